@@ -1,0 +1,255 @@
+//! What the browser and the server say to each other.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chat::Reply;
+use crate::dataset::Dataset;
+use crate::modqa::generate::Slice;
+use crate::modqa::run::{Answered, Forecast, Limits, Price};
+use crate::modqa::{Problem, Prompting, Verdict};
+use crate::panel::{self, Preset, Settings};
+use crate::wording::named_enum;
+
+/// The body of every reply that is not a success.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct ErrorBody {
+    pub error: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Health {
+    pub status: String,
+    pub version: String,
+}
+
+/// What this server offers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Catalogue {
+    /// The default comes first.
+    pub models: Vec<ModelOffer>,
+    pub datasets: Vec<String>,
+    /// `None` in a build without libtorch.
+    pub device: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct ModelOffer {
+    pub spec: String,
+    /// What it costs in time or download, where that is known.
+    pub note: String,
+    pub price: Option<Price>,
+}
+
+named_enum! {
+    RunStatus {
+        Queued = "queued",
+        Running = "running",
+        /// By the user, by its cap or by the end of its process. It can be resumed, as can a failed one.
+        Stopped = "stopped",
+        Failed = "failed",
+        Finished = "finished",
+    }
+}
+
+impl RunStatus {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct AnalysisSpec {
+    pub dataset_id: String,
+    pub dataset_name: String,
+    /// `None` leaves every conflict to the GNN vote.
+    pub model: Option<String>,
+    pub summary_model: Option<String>,
+    pub settings: Settings,
+}
+
+pub const DEFAULT_MAX_TOKENS: u32 = 4096;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct BenchmarkSpec {
+    pub model: String,
+    #[serde(default)]
+    pub slice: Slice,
+    #[serde(default = "default_max_tokens")]
+    pub max_tokens: u32,
+    /// Another index asks the same items again, past the cache.
+    #[serde(default)]
+    pub repeat: u32,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+fn default_max_tokens() -> u32 {
+    DEFAULT_MAX_TOKENS
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum RunSpec {
+    Analysis(AnalysisSpec),
+    Benchmark(BenchmarkSpec),
+    /// Responses that were made elsewhere.
+    Imported {
+        model: String,
+        /// Whether they came with Graphmoot.
+        is_recording: bool,
+        price: Option<Price>,
+    },
+}
+
+impl RunSpec {
+    pub fn model(&self) -> Option<&str> {
+        match self {
+            Self::Analysis(spec) => spec.model.as_deref(),
+            Self::Benchmark(BenchmarkSpec { model, .. }) | Self::Imported { model, .. } => Some(model),
+        }
+    }
+
+    pub fn price(&self) -> Option<Price> {
+        match self {
+            Self::Analysis(_) => None,
+            Self::Benchmark(spec) => spec.limits.price,
+            Self::Imported { price, .. } => *price,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Progress {
+    pub activity: String,
+    pub done: u64,
+    /// 0 where it is not known.
+    pub total: u64,
+    pub seconds_left: Option<f64>,
+}
+
+impl Progress {
+    pub fn of(activity: impl Into<String>, done: u64, total: u64) -> Self {
+        Self { activity: activity.into(), done, total, seconds_left: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Run {
+    pub id: String,
+    /// RFC 3339, in UTC.
+    pub created: String,
+    pub spec: RunSpec,
+    pub status: RunStatus,
+    /// Why it stopped or failed.
+    pub reason: Option<String>,
+    pub progress: Progress,
+}
+
+impl Run {
+    pub fn date(&self) -> &str {
+        self.created.get(..10).unwrap_or(&self.created)
+    }
+}
+
+/// One server-sent message about an analysis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RunUpdate {
+    Event {
+        sequence: u64,
+        event: Box<panel::Event>,
+    },
+    /// Sent after the events that came before it. The stream ends with a run that is no longer active.
+    Run(Box<Run>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct StartAnalysis {
+    /// One of the catalogue's names.
+    pub dataset: String,
+    /// Left out, the server's default; `none` for the GNNs alone.
+    pub model: Option<String>,
+    /// Left out, the experts' model.
+    pub summary_model: Option<String>,
+    pub preset: Option<Preset>,
+    #[serde(default)]
+    pub seed: u64,
+    pub max_conflicts: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Resume {
+    /// New limits for a benchmark run.
+    pub limits: Option<Limits>,
+    /// Ask again the items that ended in a service error.
+    pub retry_failed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct DatasetView {
+    pub dataset: Dataset,
+    /// Each node's place in the unit square.
+    pub layout: Vec<[f32; 2]>,
+}
+
+/// The server writes the prompt itself, so that it is no proxy for other text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct AskItem {
+    pub model: String,
+    pub problem: Problem,
+    pub prompting: Prompting,
+}
+
+/// One server-sent message about a reply that is being written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ReplyUpdate {
+    Progress(Progress),
+    Text(String),
+    /// The text so far is void.
+    Restart,
+    Done(Reply),
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Quote {
+    pub forecast: Forecast,
+    pub price: Option<Price>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct GradedItem {
+    #[serde(flatten)]
+    pub answered: Answered,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct ItemPage {
+    /// How many items pass the filter.
+    pub total: usize,
+    pub items: Vec<GradedItem>,
+}

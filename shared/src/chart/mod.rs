@@ -1,0 +1,72 @@
+//! Figures of shares with their intervals, as data and as SVG.
+
+mod draw;
+
+use serde::{Deserialize, Serialize};
+
+pub use draw::{Drawing, Spot};
+
+use crate::modqa::report::Selection;
+use crate::stats::{Estimate, Share};
+use crate::wording::{named_enum, percent};
+
+named_enum! {
+    FigureKind {
+        /// Categories are values of k.
+        Lines = "lines",
+        Bars = "bars",
+        /// Series are the rows of a heat map.
+        Grid = "grid",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Point {
+    pub estimate: Estimate,
+    pub share: Share,
+    pub selection: Selection,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Series {
+    pub name: String,
+    pub is_baseline: bool,
+    /// One for each category, where it has items.
+    pub points: Vec<Option<Point>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Figure {
+    /// Safe as a file's name.
+    pub id: String,
+    pub title: String,
+    pub kind: FigureKind,
+    pub categories: Vec<String>,
+    pub series: Vec<Series>,
+}
+
+impl Point {
+    pub fn text(&self) -> String {
+        format!("{}, {} of {}", self.estimate.in_percent(), self.share.hits, self.share.trials)
+    }
+}
+
+impl Figure {
+    /// The figure's numbers, with the header first.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let corner = if self.kind == FigureKind::Lines { "k" } else { "" };
+        let header = [corner.to_owned()].into_iter().chain(self.series.iter().map(|series| series.name.clone()));
+        let line = |(index, category): (usize, &String)| {
+            let cell = |series: &Series| match series.points.get(index).and_then(Option::as_ref) {
+                Some(point) if series.is_baseline => percent(point.estimate.value),
+                Some(point) => point.text(),
+                None => "–".to_owned(),
+            };
+            [category.clone()].into_iter().chain(self.series.iter().map(cell)).collect()
+        };
+        [header.collect()].into_iter().chain(self.categories.iter().enumerate().map(line)).collect()
+    }
+}

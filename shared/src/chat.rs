@@ -1,0 +1,165 @@
+//! What is sent to a chat model and what comes back, whoever provides it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wording::named_enum;
+
+named_enum! {
+    Author {
+        System = "system",
+        User = "user",
+        Assistant = "assistant",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Message {
+    pub role: Author,
+    pub content: String,
+}
+
+impl Message {
+    pub fn new(role: Author, content: impl Into<String>) -> Self {
+        Self { role, content: content.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct ChatRequest {
+    pub messages: Vec<Message>,
+    pub max_tokens: u32,
+    /// The lines that the reply should have, or none for free text. The messages ask for the same lines in words,
+    /// so a provider that cannot steer its model ignores this, and one reader serves every provider.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub form: Vec<FormLine>,
+}
+
+impl ChatRequest {
+    pub fn free_text(prompt: impl Into<String>, max_tokens: u32) -> Self {
+        Self { messages: vec![Message::new(Author::User, prompt)], max_tokens, form: Vec::new() }
+    }
+}
+
+/// One line of a reply: `lead`, then what the model fills in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FormLine {
+    /// The model writes until its line ends, or its first sentence past half of `max_tokens` does.
+    Text { lead: String, max_tokens: u32 },
+    /// The likeliest of the options is taken.
+    Choice { lead: String, options: Vec<String> },
+}
+
+named_enum! {
+    FinishReason {
+        Stop = "stop",
+        Length = "length",
+        Refusal = "refusal",
+        ContentFilter = "content_filter",
+    }
+}
+
+impl FinishReason {
+    /// Reads any service's word for why a reply ended.
+    pub fn from_service(word: &str) -> Self {
+        match word {
+            "length" | "max_tokens" | "model_context_window_exceeded" => Self::Length,
+            "refusal" => Self::Refusal,
+            "content_filter" => Self::ContentFilter,
+            _ => Self::Stop,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl Usage {
+    pub fn tokens(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+impl std::iter::Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(usages: I) -> Self {
+        usages.fold(Self::default(), |mut sum, usage| {
+            sum += usage;
+            sum
+        })
+    }
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Reply {
+    pub text: String,
+    pub finish_reason: FinishReason,
+    /// Absent where the service does not report it.
+    pub usage: Option<Usage>,
+    /// Everything but the messages in the request that was really sent, which differs by endpoint.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub settings: serde_json::Value,
+}
+
+/// What happens to a request before its reply is whole.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delta {
+    Text(String),
+    /// The text so far is void: the request is being sent again.
+    Restart,
+}
+
+/// The reply with its reasoning blanked out byte for byte, so that offsets still hold.
+///
+/// Reasoning is `<think>…</think>`, or everything before a lone closing tag. `None` means that it never closes.
+pub fn without_reasoning(reply: &str) -> Option<String> {
+    let mut visible = reply.to_owned();
+    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        let mut kept = String::with_capacity(visible.len());
+        let mut blanked_to = 0;
+        let mut rest = visible.as_str();
+        while let Some(close_at) = rest.find(close) {
+            let end = close_at + close.len();
+            let start = rest[..close_at].find(open).unwrap_or_else(|| {
+                blanked_to = kept.len();
+                0
+            });
+            kept.push_str(&rest[..start]);
+            kept.extend(std::iter::repeat_n('\n', end - start));
+            rest = &rest[end..];
+        }
+        if rest.contains(open) {
+            return None;
+        }
+        visible = "\n".repeat(blanked_to) + &kept[blanked_to..] + rest;
+    }
+    Some(visible)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reasoning_is_blanked_and_offsets_hold() {
+        let reply = "a<think>é</think>b";
+        let visible = without_reasoning(reply).unwrap();
+        assert_eq!((visible.len(), visible.replace('\n', "").as_str()), (reply.len(), "ab"));
+        assert_eq!(without_reasoning("x<think>y</think>z</think>answer").unwrap().trim(), "answer");
+        assert_eq!(without_reasoning("<think>still going"), None);
+    }
+}

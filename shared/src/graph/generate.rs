@@ -1,0 +1,40 @@
+//! Random graphs and random edits.
+
+use super::{Edit, EditKind, Graph, NodeId, NumberedGraph};
+use crate::random::Stream;
+
+/// An Erdős–Rényi graph: each pair is joined with probability `density`. Costs O(n²).
+pub fn erdos_renyi(node_count: u32, density: f64, stream: &mut Stream) -> Graph {
+    let pairs = (0..node_count).flat_map(|u| (u + 1..node_count).map(move |v| [NodeId(u), NodeId(v)]));
+    Graph::from_edges(node_count, pairs.filter(|_| stream.unit() < density))
+}
+
+/// An edit of a kind drawn from those of `kinds` that the graph allows, or `None` if it allows none of them.
+///
+/// The last node is never removed, since no question could then be asked.
+pub fn random_edit(state: &NumberedGraph, kinds: &[EditKind], stream: &mut Stream) -> Option<Edit> {
+    let graph = state.graph();
+    let feasible = |kind: &EditKind| match kind {
+        EditKind::AddEdge => graph.non_edge_count() > 0,
+        EditKind::RemoveEdge => graph.edge_count() > 0,
+        EditKind::AddNode => true,
+        EditKind::RemoveNode => graph.node_count() > 1,
+    };
+    let kinds: Vec<EditKind> = kinds.iter().copied().filter(feasible).collect();
+    let numbers = state.numbers();
+    Some(match stream.choose(&kinds)? {
+        EditKind::AddEdge => loop {
+            let (u, v) = (stream.choose(&numbers)?, stream.choose(&numbers)?);
+            if u != v && state.has_edge(u, v) == Ok(false) {
+                break Edit::AddEdge { u, v };
+            }
+        },
+        EditKind::RemoveEdge => {
+            let mut ends = stream.choose(&state.edges())?;
+            stream.shuffle(&mut ends);
+            Edit::RemoveEdge { u: ends[0], v: ends[1] }
+        }
+        EditKind::AddNode => Edit::AddNode,
+        EditKind::RemoveNode => Edit::RemoveNode { node: stream.choose(&numbers)? },
+    })
+}

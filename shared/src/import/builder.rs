@@ -1,0 +1,152 @@
+//! Collects nodes and edges as a reader meets them, and counts what is dropped.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fault, Format};
+use crate::graph::{Graph, NodeId};
+use crate::wording::{counted, thousands};
+
+pub const MAX_NODES: usize = 2_000_000;
+pub const MAX_EDGES: usize = 20_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedNode {
+    pub id: String,
+    /// Name and value, in the file's order.
+    pub attributes: Vec<(String, String)>,
+}
+
+/// Nodes are numbered in the order in which the file first names them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Imported {
+    pub nodes: Vec<ImportedNode>,
+    pub edges: Vec<[NodeId; 2]>,
+    pub report: Report,
+}
+
+/// `edges_listed` is the sum of `edges`, `duplicate_edges`, `self_loops` and `edges_to_unknown_nodes`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Report {
+    pub format: Format,
+    pub nodes: usize,
+    /// Distinct unordered pairs, without self-loops.
+    pub edges: usize,
+    pub edges_listed: usize,
+    /// Repeats, the reverse of an earlier edge among them.
+    pub duplicate_edges: usize,
+    pub self_loops: usize,
+    pub edges_to_unknown_nodes: usize,
+    pub duplicate_nodes: usize,
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    /// A sentence for each kind of thing that was left out or assumed.
+    pub fn remarks(&self) -> Vec<String> {
+        let dropped = [
+            (self.duplicate_edges, "repeated or reversed edge"),
+            (self.self_loops, "self-loop"),
+            (self.duplicate_nodes, "repeated node row"),
+        ];
+        let dropped = dropped.into_iter().filter(|(count, _)| *count > 0);
+        dropped.map(|(count, noun)| format!("Left out {}.", counted(count, noun))).chain(self.notes.clone()).collect()
+    }
+}
+
+impl Imported {
+    pub fn graph(&self) -> Graph {
+        Graph::from_edges(self.nodes.len() as u32, self.edges.iter().copied())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    nodes: Vec<ImportedNode>,
+    by_id: HashMap<String, NodeId>,
+    edges: Vec<[NodeId; 2]>,
+    seen: HashSet<[NodeId; 2]>,
+    edges_listed: usize,
+    self_loops: usize,
+    pub edges_to_unknown_nodes: usize,
+    pub duplicate_nodes: usize,
+    pub notes: Vec<String>,
+}
+
+impl Builder {
+    pub fn find(&self, id: &str) -> Option<NodeId> {
+        self.by_id.get(id).copied()
+    }
+
+    /// The node with this id, which is added if it is new.
+    pub fn node(&mut self, id: &str) -> Result<NodeId, Fault> {
+        if let Some(node) = self.find(id) {
+            return Ok(node);
+        }
+        check_node_count(self.nodes.len() + 1)?;
+        let node = NodeId(self.nodes.len() as u32);
+        self.by_id.insert(id.to_owned(), node);
+        self.nodes.push(ImportedNode { id: id.to_owned(), attributes: Vec::new() });
+        Ok(node)
+    }
+
+    /// Adds the nodes "1" to `count`, for formats that only declare how many there are.
+    pub fn number_nodes(&mut self, count: usize) -> Result<(), Fault> {
+        check_node_count(count)?;
+        (1..=count).try_for_each(|number| self.node(&number.to_string()).map(drop))
+    }
+
+    pub fn attributes(&mut self, node: NodeId) -> &mut Vec<(String, String)> {
+        &mut self.nodes[node.index()].attributes
+    }
+
+    pub fn set(&mut self, node: NodeId, name: &str, value: &str) {
+        self.attributes(node).push((name.to_owned(), value.trim().to_owned()));
+    }
+
+    pub fn edge(&mut self, u: NodeId, v: NodeId) -> Result<(), Fault> {
+        self.edges_listed += 1;
+        if self.edges_listed > MAX_EDGES {
+            return Err(Fault::new(format!("more than {} edges, which is the limit", thousands(MAX_EDGES as u64))));
+        }
+        let ends = [u.min(v), u.max(v)];
+        if u == v {
+            self.self_loops += 1;
+        } else if self.seen.insert(ends) {
+            self.edges.push(ends);
+        }
+        Ok(())
+    }
+
+    pub fn edge_between(&mut self, source: &str, target: &str) -> Result<(), Fault> {
+        let ends = (self.node(source)?, self.node(target)?);
+        self.edge(ends.0, ends.1)
+    }
+
+    pub fn finish(self, format: Format) -> Result<Imported, Fault> {
+        if self.nodes.is_empty() {
+            return Err(Fault::new("the graph has no nodes"));
+        }
+        let report = Report {
+            format,
+            nodes: self.nodes.len(),
+            edges: self.edges.len(),
+            edges_listed: self.edges_listed + self.edges_to_unknown_nodes,
+            duplicate_edges: self.edges_listed - self.edges.len() - self.self_loops,
+            self_loops: self.self_loops,
+            edges_to_unknown_nodes: self.edges_to_unknown_nodes,
+            duplicate_nodes: self.duplicate_nodes,
+            notes: self.notes,
+        };
+        Ok(Imported { nodes: self.nodes, edges: self.edges, report })
+    }
+}
+
+fn check_node_count(count: usize) -> Result<(), Fault> {
+    match count > MAX_NODES {
+        true => Err(Fault::new(format!("more than {} nodes, which is the limit", thousands(MAX_NODES as u64)))),
+        false => Ok(()),
+    }
+}

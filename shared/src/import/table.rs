@@ -1,0 +1,132 @@
+//! Delimited text with a header, as spreadsheets and scripts save it.
+
+use super::Fault;
+
+pub(super) const SOURCE: &[&str] = &[
+    "source",
+    "src",
+    "from",
+    "sourceid",
+    "fromid",
+    "fromnodeid",
+    "sourcenode",
+    "fromnode",
+    "start",
+    "startid",
+    "node1",
+    "id1",
+    "paperid1",
+    "u",
+    "head",
+    "vertex1",
+    "citing",
+];
+pub(super) const TARGET: &[&str] = &[
+    "target",
+    "dst",
+    "to",
+    "targetid",
+    "toid",
+    "tonodeid",
+    "targetnode",
+    "tonode",
+    "end",
+    "endid",
+    "node2",
+    "id2",
+    "paperid2",
+    "v",
+    "tail",
+    "vertex2",
+    "cited",
+    "dest",
+    "destination",
+];
+const DELIMITERS: [u8; 4] = *b",\t;|";
+/// How far down a header may stand, under titles and notes.
+const MAX_TITLE_ROWS: usize = 10;
+
+pub(super) struct Table {
+    pub header: Vec<String>,
+    /// Each with the line on which it starts, and at least as long as the header. Empty rows are left out.
+    pub rows: Vec<(usize, Vec<String>)>,
+}
+
+/// A header in lower case without spaces or punctuation, so that "Node ID" is "nodeid".
+pub(super) fn normalised(header: &str) -> String {
+    header.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The column that bears the earliest of the synonyms.
+pub(super) fn column_of(header: &[impl AsRef<str>], synonyms: &[&str]) -> Option<usize> {
+    synonyms.iter().find_map(|synonym| header.iter().position(|name| normalised(name.as_ref()) == *synonym))
+}
+
+pub(super) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    // With flexible rows over valid text, the reader has no error to give.
+    let rows = reader.into_records().flatten().map(|record| {
+        let position =
+            record.position().map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
+        let blank_lines = text.bytes().skip(position.1).take_while(|&byte| byte == b'\n').count();
+        (position.0 + blank_lines, record.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>())
+    });
+    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+}
+
+impl Table {
+    /// Finds the delimiter and the header row under which every one of the `required` columns exists.
+    pub fn with_columns(text: &str, required: &[&[&str]]) -> Option<Result<Self, Fault>> {
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let is_header =
+                |(_, cells): &(usize, Vec<String>)| required.iter().all(|names| column_of(cells, names).is_some());
+            let position = records(text, delimiter).take(MAX_TITLE_ROWS).position(|row| is_header(&row))?;
+            let mut rows = records(text, delimiter).skip(position);
+            Some(Self::checked(rows.next()?.1, rows.collect(), text))
+        })
+    }
+
+    /// Like [`Self::with_columns`], with an error that says what was looked for and what was there.
+    pub fn require(text: &str, required: &[&[&str]]) -> Result<Self, Fault> {
+        Self::with_columns(text, required).unwrap_or_else(|| {
+            let wanted: Vec<String> = required.iter().map(|names| format!("`{}`", names[0])).collect();
+            Err(match (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty()) {
+                None => Fault::new("the file is empty"),
+                Some((number, line)) => Fault::on_line(
+                    number,
+                    format!(
+                        "the header must name {}, but it reads {:?}",
+                        wanted.join(" and "),
+                        crate::wording::clipped(line, 80)
+                    ),
+                ),
+            })
+        })
+    }
+
+    fn checked(header: Vec<String>, mut rows: Vec<(usize, Vec<String>)>, text: &str) -> Result<Self, Fault> {
+        // A quote that is never closed swallows the rest of the file into one cell.
+        let swallows =
+            |cells: &[String]| cells.last().is_some_and(|cell| cell.contains('\n')) && !text.trim_end().ends_with('"');
+        if let Some((line, _)) = rows.last().filter(|(_, cells)| swallows(cells)) {
+            return Err(Fault::on_line(*line, "a quotation mark is opened here and never closed"));
+        }
+        for (line, cells) in &mut rows {
+            if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+                let cause = format!(
+                    "{} cells under a header of {}; does a cell need quotation marks?",
+                    cells.len(),
+                    header.len()
+                );
+                return Err(Fault::on_line(*line, cause));
+            }
+            cells.resize(header.len(), String::new());
+        }
+        Ok(Self { header, rows })
+    }
+
+    pub fn column(&self, synonyms: &[&str]) -> Option<usize> {
+        column_of(&self.header, synonyms)
+    }
+}

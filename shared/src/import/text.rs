@@ -1,0 +1,50 @@
+//! Bytes to text, in the encodings that people's tools save.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Reads UTF-8, UTF-16 or Latin-1, and turns every kind of line ending into `\n`.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    for (magic, kind) in [(&b"\x1f\x8b"[..], "gzip"), (b"PK\x03\x04", "zip or xlsx"), (b"\xfd7zXZ", "xz")] {
+        if bytes.starts_with(magic) {
+            return Err(format!("this is a {kind} file; unpack it, or save it as text"));
+        }
+    }
+    let zeros_at = |parity| bytes.iter().take(400).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
+    let quarter = bytes.len().min(400) / 4;
+    let text = match Encoding::for_bom(bytes) {
+        Some((encoding, bom_length)) => encoding.decode_without_bom_handling(&bytes[bom_length..]).0,
+        None if zeros_at(1) > quarter && zeros_at(0) == 0 => UTF_16LE.decode_without_bom_handling(bytes).0,
+        None if zeros_at(0) > quarter && zeros_at(1) == 0 => UTF_16BE.decode_without_bom_handling(bytes).0,
+        None => {
+            std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        }
+    };
+    if text.contains('\0') {
+        return Err("this is a binary file, and not text".to_owned());
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+}
+
+/// Splits at white space, keeping what is in double quotes together.
+pub(super) fn quoted_words(line: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
+    while !rest.is_empty() {
+        let (word, after) = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
+            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
+}
+
+/// The lines that hold something, trimmed and numbered from 1.
+pub(super) fn content_lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = (usize, &'a str)> {
+    let is_content =
+        move |(_, line): &(usize, &str)| !line.is_empty() && !comment_marks.iter().any(|mark| line.starts_with(mark));
+    (1..).zip(text.lines().map(str::trim)).filter(is_content)
+}

@@ -1,0 +1,15 @@
+//! Graphmoot's rules, written once for the server, the command line and the browser.
+//!
+//! The crate does no I/O and has no async runtime or tensors, so it builds natively and for wasm.
+
+pub mod api;
+pub mod chart;
+pub mod chat;
+pub mod dataset;
+pub mod graph;
+pub mod import;
+pub mod modqa;
+pub mod panel;
+pub mod random;
+pub mod stats;
+pub mod wording;

@@ -1,0 +1,110 @@
+//! Explains a wrong answer by a slip that would reproduce it exactly.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Encoding, Problem, Question, Trace};
+use crate::graph::{Edit, NodeNumber, NumberedGraph, Numbering};
+
+/// Bounds the search on very large problems, in nodes and edges copied and edits replayed.
+const MAX_WORK: usize = 20_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Cause {
+    DidNotRenumber,
+    CountedFromOne,
+    /// Steps count from 1.
+    SkippedStep {
+        step: usize,
+    },
+    RemovedAnotherNode {
+        step: usize,
+        node: u32,
+    },
+}
+
+impl Cause {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DidNotRenumber => "did_not_renumber",
+            Self::CountedFromOne => "counted_from_one",
+            Self::SkippedStep { .. } => "skipped_step",
+            Self::RemovedAnotherNode { .. } => "removed_another_node",
+        }
+    }
+
+    pub fn meaning(self, problem: &Problem) -> String {
+        match self {
+            Self::DidNotRenumber => "The nodes were not renumbered after a removal.".to_owned(),
+            Self::CountedFromOne => "The rows were counted from 1, and not from 0.".to_owned(),
+            Self::SkippedStep { step } => format!("Operation {step} was skipped."),
+            Self::RemovedAnotherNode { step, node } => {
+                format!("Operation {step} removed {} instead.", problem.labels().in_prose(node))
+            }
+        }
+    }
+}
+
+/// The slip after which the graph and the question would give an answer that `reproduces` accepts.
+///
+/// A whole graph or list is unlikely to match by chance, so the first slip that fits is named. A number often does,
+/// so it is explained only if a single slip fits; "yes" and "no" never are.
+pub(super) fn find(
+    problem: &Problem,
+    trace: &Trace,
+    reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
+) -> Option<Cause> {
+    let graph = trace.start.graph();
+    let affordable = MAX_WORK / (graph.node_count().pow(2) + problem.operations.len() + 1);
+    let mut fitting = slips(problem)
+        .take(affordable)
+        .filter(|&slip| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer)));
+    match trace.answer {
+        Answer::YesNo(_) => None,
+        Answer::Count(_) => fitting.next().filter(|_| fitting.next().is_none()),
+        Answer::Nodes(_) | Answer::Graph { .. } => fitting.next(),
+    }
+}
+
+fn slips(problem: &Problem) -> impl Iterator<Item = Cause> {
+    let is_matrix = problem.encoding == Encoding::AdjacencyMatrix;
+    let of_the_matrix = [Cause::DidNotRenumber, Cause::CountedFromOne].into_iter().filter(move |_| is_matrix);
+    let steps = (1..).zip(&problem.operations);
+    let skips = steps.clone().map(|(step, _)| Cause::SkippedStep { step });
+    let other_removals = steps
+        .filter(|(_, edit)| matches!(edit, Edit::RemoveNode { .. }))
+        .flat_map(|(step, _)| (0..problem.nodes_ever()).map(move |node| Cause::RemovedAnotherNode { step, node }));
+    of_the_matrix.chain(skips).chain(other_removals)
+}
+
+fn replay(problem: &Problem, trace: &Trace, slip: Cause) -> Option<(NumberedGraph, Answer)> {
+    let numbering = if slip == Cause::DidNotRenumber { Numbering::Stable } else { problem.encoding.numbering() };
+    let shift = NodeNumber::from(slip == Cause::CountedFromOne);
+    let mut state = NumberedGraph::new(trace.start.graph().clone(), numbering);
+    for (step, &edit) in (1..).zip(&problem.operations) {
+        let edit = match slip {
+            Cause::SkippedStep { step: skipped } if skipped == step => continue,
+            Cause::RemovedAnotherNode { step: changed, node } if changed == step => Edit::RemoveNode { node },
+            _ => edit.map_numbers(|number| number.checked_sub(shift))?,
+        };
+        // Setting a cell that is already set goes unnoticed, but a node that is not there would not.
+        if let Err(crate::graph::EditError::NoSuchNode(_)) = state.apply(edit) {
+            return None;
+        }
+    }
+    let answer = match problem.question.map_numbers(|number| number.checked_sub(shift))? {
+        Question::ConnectedNodes { node } => {
+            Answer::Nodes(state.neighbours(node).ok()?.into_iter().map(|number| number + shift).collect())
+        }
+        question => question.answer(&state).ok()?,
+    };
+    Some((state, answer))
+}
+
+/// The true neighbours under the numbers that they had at the start: the right row, read without renumbering.
+pub(super) fn neighbours_by_old_numbers(problem: &Problem, trace: &Trace) -> Option<Answer> {
+    let Question::ConnectedNodes { node } = problem.question else { return None };
+    let neighbours = trace.end.graph().neighbours(trace.end.id(node).ok()?);
+    Some(Answer::Nodes(neighbours.into_iter().map(|id| id.0).collect()))
+}

@@ -1,0 +1,115 @@
+//! A graph as text: the adjacency matrix, and the nine encodings of Fatemi et al. (2023).
+
+use std::fmt::Write;
+
+use super::names::Labels;
+use crate::graph::{NumberedGraph, Numbering};
+use crate::wording::{listed, named_enum};
+
+named_enum! {
+    Encoding {
+        AdjacencyMatrix = "adjacency_matrix",
+        Incident = "incident",
+        Coauthorship = "coauthorship",
+        AdjacencyList = "adjacency_list",
+        Friendship = "friendship",
+        Expert = "expert",
+        SocialNetwork = "social_network",
+        Politician = "politician",
+        Got = "got",
+        SouthPark = "south_park",
+    }
+}
+
+const MATRIX_PREAMBLE: &str = "The following matrix represents the adjacency matrix of an undirected graph, where the \
+    first row corresponds to node 0, the second row corresponds to node 1, and so on:";
+const PAIRS_PREAMBLE: &str =
+    "In an undirected graph, (i,j) means that node i and node j are connected with an undirected edge.";
+
+impl Encoding {
+    pub fn numbering(self) -> Numbering {
+        if self == Self::AdjacencyMatrix { Numbering::Contiguous } else { Numbering::Stable }
+    }
+
+    pub fn has_names(self) -> bool {
+        !matches!(Labels::new(self, None), Labels::Numbers)
+    }
+
+    /// How a prompt opens: the graph, after any sentence that explains the notation.
+    pub(super) fn introduce(self, state: &NumberedGraph, labels: Labels) -> String {
+        let graph = self.write(state, labels);
+        match self {
+            Self::AdjacencyMatrix => format!("{MATRIX_PREAMBLE}\n\n{graph}"),
+            Self::AdjacencyList => format!("{PAIRS_PREAMBLE} {graph}"),
+            _ => graph,
+        }
+    }
+
+    pub(super) fn write(self, state: &NumberedGraph, labels: Labels) -> String {
+        let among = |kind: &str| format!("G describes a {kind} among {}.", listed(&labels.all(state.numbers())));
+        let among_numbers = || format!("G describes a graph among nodes {}.", listed(&labels.all(state.numbers())));
+        let edge_lines = |joint: &str, ending: &str| {
+            state.edges().into_iter().fold(String::new(), |mut lines, [u, v]| {
+                let _ = write!(lines, "\n{}{joint}{}{ending}", labels.bare(u), labels.bare(v));
+                lines
+            })
+        };
+        let (header, lead, body) = match self {
+            Self::AdjacencyMatrix => return numpy_rows(state),
+            Self::AdjacencyList => (among_numbers(), "The edges in G are:", pairs(state)),
+            Self::Incident => (among_numbers(), "In this graph:", incident_lines(state)),
+            Self::Coauthorship => (
+                among("coauthorship graph"),
+                "In this coauthorship graph:",
+                edge_lines(" and ", " wrote a paper together."),
+            ),
+            Self::Friendship | Self::Got | Self::SouthPark => {
+                (among("friendship graph"), "We have the following edges in G:", edge_lines(" and ", " are friends."))
+            }
+            Self::SocialNetwork | Self::Politician => (
+                among("social network graph"),
+                "We have the following edges in G:",
+                edge_lines(" and ", " are connected."),
+            ),
+            Self::Expert => (
+                format!(
+                    "You are a graph analyst and you have been given a graph G among {}.",
+                    listed(&labels.all(state.numbers()))
+                ),
+                "G has the following undirected edges:",
+                edge_lines(" -> ", ""),
+            ),
+        };
+        if body.is_empty() { format!("{header}\nThe graph has no edges.") } else { format!("{header}\n{lead}{body}") }
+    }
+}
+
+fn numpy_rows(state: &NumberedGraph) -> String {
+    let mut text = String::from("[");
+    for (index, row) in state.matrix().iter().enumerate() {
+        text.push_str(if index == 0 { "[" } else { "\n [" });
+        text.extend(row.iter().map(|&cell| if cell == 0 { "0 " } else { "1 " }));
+        text.pop();
+        text.push(']');
+    }
+    text + "]"
+}
+
+fn pairs(state: &NumberedGraph) -> String {
+    let pairs: String = state.edges().iter().map(|[u, v]| format!(" ({u}, {v})")).collect();
+    if pairs.is_empty() { pairs } else { pairs + "." }
+}
+
+fn incident_lines(state: &NumberedGraph) -> String {
+    let mut lines = String::new();
+    for node in state.numbers() {
+        let neighbours = state.neighbours(node).unwrap_or_default();
+        let Some((first, rest)) = neighbours.split_first() else { continue };
+        let _ = write!(lines, "\nNode {node} is connected to node{} {first}", if rest.is_empty() { "" } else { "s" });
+        for neighbour in rest {
+            let _ = write!(lines, ", {neighbour}");
+        }
+        lines.push('.');
+    }
+    lines
+}

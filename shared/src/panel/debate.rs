@@ -1,0 +1,228 @@
+//! One debate as a state machine: from what has been said so far, what to ask next or how to decide.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ballot, Evidence, GnnOutputs, Reading, Settings, Tally, entropy, tally};
+use crate::chat::{ChatRequest, Reply};
+use crate::graph::NodeId;
+use crate::wording::named_enum;
+
+const GNN_CONFIDENCE: u8 = 5;
+const MISSING_CONFIDENCE: u8 = 3;
+/// Equal entropies may differ in their last digits, as sums in another order.
+const ENTROPY_TOLERANCE: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Speaker {
+    /// By position in [`Settings::experts`].
+    Expert(usize),
+    Summary,
+}
+
+/// One request, and as much of its reply as has come.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attempt {
+    pub request: ChatRequest,
+    #[serde(skip)]
+    pub text: String,
+    pub reply: Option<Reply>,
+    pub reading: Option<Reading>,
+}
+
+/// A speaker's part in a round: one attempt, or two if the first could not be read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Turn {
+    pub attempts: Vec<Attempt>,
+}
+
+impl Turn {
+    pub fn reading(&self) -> Option<&Reading> {
+        self.attempts.last()?.reading.as_ref()
+    }
+
+    pub fn answer(&self) -> Option<usize> {
+        match self.reading()? {
+            Reading::Opinion { class, .. } => Some(*class),
+            Reading::Summary { .. } | Reading::Unreadable => None,
+        }
+    }
+
+    pub fn abstains(&self) -> bool {
+        self.attempts.len() > 1 && self.reading() == Some(&Reading::Unreadable)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Round {
+    pub experts: Vec<Turn>,
+    pub summary: Turn,
+}
+
+impl Round {
+    pub fn stated_confidence(&self, expert: usize) -> Option<u8> {
+        match self.summary.reading()? {
+            Reading::Summary { confidences, .. } => *confidences.get(expert)?,
+            Reading::Opinion { .. } | Reading::Unreadable => None,
+        }
+    }
+
+    pub fn confidence(&self, expert: usize) -> u8 {
+        self.stated_confidence(expert).unwrap_or(MISSING_CONFIDENCE)
+    }
+
+    fn answers(&self) -> Vec<Option<usize>> {
+        self.experts.iter().map(Turn::answer).collect()
+    }
+}
+
+named_enum! {
+    StopReason {
+        EntropyRose = "entropy_rose",
+        ReflectionLimit = "reflection_limit",
+        Unchanged = "unchanged",
+        Unanimous = "unanimous",
+        AllAbstained = "all_abstained",
+    }
+}
+
+impl StopReason {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::EntropyRose => "The entropy rose: the agents agreed less than before.",
+            Self::ReflectionLimit => "The last reflection was reached.",
+            Self::Unchanged => "No expert changed its answer.",
+            Self::Unanimous => "The experts were unanimous.",
+            Self::AllAbstained => "No expert gave a readable answer, so the GNN vote stands.",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Decision {
+    pub class: usize,
+    /// The winner's share of all scores; where all abstained, its mean GNN probability.
+    pub confidence: f64,
+    pub stop_reason: StopReason,
+    /// One for each round.
+    pub entropies: Vec<f64>,
+    pub tally: Vec<Tally>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Debate {
+    pub evidence: Evidence,
+    pub rounds: Vec<Round>,
+    pub decision: Option<Decision>,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// These may be asked at the same time.
+    Ask {
+        round: usize,
+        requests: Vec<(Speaker, ChatRequest)>,
+    },
+    Close(Decision),
+}
+
+/// What a debate is about.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub node: NodeId,
+    pub classes: &'a [String],
+    pub gnns: &'a GnnOutputs,
+    pub settings: &'a Settings,
+}
+
+impl Case<'_> {
+    pub fn read(&self, speaker: Speaker, reply: &str) -> Reading {
+        match speaker {
+            Speaker::Expert(_) => Reading::of_expert(reply, self.classes),
+            Speaker::Summary => Reading::of_summary(reply, &self.settings.experts),
+        }
+    }
+
+    /// The GNNs' ballots, then those of the experts who answered.
+    pub fn ballots(&self, round: &Round) -> Vec<Ballot> {
+        let gnns = self
+            .gnns
+            .opinions(self.node)
+            .into_iter()
+            .map(|opinion| Ballot { class: opinion.class, confidence: GNN_CONFIDENCE });
+        let experts = round.answers().into_iter().enumerate();
+        gnns.chain(
+            experts.filter_map(|(expert, class)| Some(Ballot { class: class?, confidence: round.confidence(expert) })),
+        )
+        .collect()
+    }
+
+    /// A request that was sent and never answered is asked again, which is all that resuming takes.
+    pub fn next_step(&self, debate: &Debate) -> Step {
+        let unasked = Round::default();
+        let mut number = 0;
+        loop {
+            let round = debate.rounds.get(number).unwrap_or(&unasked);
+            let previous = debate.rounds.get(number.wrapping_sub(1));
+            let requests = self.open_requests(round, previous, &debate.evidence.description);
+            if !requests.is_empty() {
+                return Step::Ask { round: number, requests };
+            }
+            if let Some(reason) = self.stop_reason(number, round, previous) {
+                return Step::Close(self.decide(debate.rounds.get(..=number).unwrap_or_default(), reason));
+            }
+            number += 1;
+        }
+    }
+
+    fn open_requests(&self, round: &Round, previous: Option<&Round>, description: &str) -> Vec<(Speaker, ChatRequest)> {
+        let open_request = |expert: usize| {
+            let attempts = round.experts.get(expert).map_or(&[][..], |turn| &turn.attempts);
+            let request = match attempts.iter().filter(|attempt| attempt.reading.is_some()).collect::<Vec<_>>()[..] {
+                [] => self.expert_request(expert, description, previous),
+                [first] if first.reading == Some(Reading::Unreadable) => {
+                    self.repair_request(&first.request, &first.text)
+                }
+                _ => return None,
+            };
+            Some((Speaker::Expert(expert), request))
+        };
+        let requests: Vec<_> = (0..self.settings.experts.len()).filter_map(open_request).collect();
+        if requests.is_empty() && round.summary.reading().is_none() && round.answers().iter().any(Option::is_some) {
+            return vec![(Speaker::Summary, self.summary_request(round))];
+        }
+        requests
+    }
+
+    fn stop_reason(&self, number: usize, round: &Round, previous: Option<&Round>) -> Option<StopReason> {
+        let answers = round.answers();
+        let given: Vec<usize> = answers.iter().copied().flatten().collect();
+        let rose_from =
+            |before: &Round| entropy(&self.ballots(round)) > entropy(&self.ballots(before)) + ENTROPY_TOLERANCE;
+        let may_settle = self.settings.stops_when_settled;
+        [
+            (given.is_empty(), StopReason::AllAbstained),
+            (previous.is_some_and(rose_from), StopReason::EntropyRose),
+            (may_settle && given.windows(2).all(|pair| pair[0] == pair[1]), StopReason::Unanimous),
+            (may_settle && previous.is_some_and(|before| before.answers() == answers), StopReason::Unchanged),
+            (number >= self.settings.max_reflections, StopReason::ReflectionLimit),
+        ]
+        .into_iter()
+        .find_map(|(applies, reason)| applies.then_some(reason))
+    }
+
+    fn decide(&self, rounds: &[Round], stop_reason: StopReason) -> Decision {
+        let entropies = rounds.iter().map(|round| entropy(&self.ballots(round))).collect();
+        let concluding = rounds.last().filter(|_| stop_reason != StopReason::AllAbstained);
+        let ballots = concluding.map(|round| self.ballots(round)).unwrap_or_default();
+        let tally = tally(&ballots, self.settings.vote_rule, &self.gnns.mean_probabilities(self.node));
+        let (class, confidence) = match tally.first() {
+            Some(winner) => (winner.class, winner.score / tally.iter().map(|row| row.score).sum::<f64>()),
+            None => self.gnns.vote(self.node),
+        };
+        Decision { class, confidence, stop_reason, entropies, tally }
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the core crate through its public functions.
+
+#![cfg(test)]
+
+mod import;
+mod modqa;
+mod panel;

@@ -1,0 +1,216 @@
+use graphmoot_core::graph::Edit;
+use graphmoot_core::modqa::generate::{Family, Slice};
+use graphmoot_core::modqa::{
+    Cause, Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, Verdict, grade,
+    grade_line,
+};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+/// The path 0-1-2-3-4 with the chord 0-2.
+pub fn problem(encoding: Encoding, operations: &[Edit], question: Question) -> Problem {
+    let graph = GraphSpec { nodes: 5, edges: vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]] };
+    Problem { graph, encoding, operations: operations.to_vec(), question, names: None }
+}
+
+pub fn verdict(problem: &Problem, text: &str) -> Verdict {
+    grade(problem, &Response::of(text)).unwrap()
+}
+
+fn matrix_after(operations: &[Edit]) -> String {
+    let problem = problem(Encoding::AdjacencyMatrix, operations, Question::PrintGraph);
+    problem.write_graph(&problem.solve().unwrap().end)
+}
+
+#[test]
+fn the_model_labelled_cases_get_their_verdicts() {
+    let cases = include_str!("../../../tests/fixtures/grading.jsonl");
+    let mistakes: Vec<String> = (cases.lines())
+        .filter_map(|line| {
+            let (id, verdict) = grade_line(line).unwrap();
+            let found = json!({"outcome": verdict.outcome, "error_class": verdict.error_class});
+            (found != serde_json::from_str::<Value>(line).unwrap()["expect"]).then(|| format!("{id}: {verdict:?}"))
+        })
+        .collect();
+    assert_eq!((cases.lines().count(), mistakes), (102, Vec::<String>::new()));
+}
+
+#[test]
+fn a_worked_answer_is_correct_in_every_encoding_even_after_an_echo_of_the_prompt() {
+    let slice = Slice {
+        families: vec![Family::Random, Family::Path, Family::Empty],
+        graphs: Some(2),
+        ks: vec![0, 1, 5],
+        questions: QuestionKind::ALL.to_vec(),
+        encodings: Encoding::ALL.to_vec(),
+        promptings: vec![Prompting::ZeroShot],
+        ..Slice::default()
+    };
+    let mut mistakes = Vec::new();
+    for item in slice.items() {
+        let answer = item.problem.worked_answer(&item.problem.solve().unwrap());
+        for text in [format!("{} {answer}", item.prompt), answer] {
+            let found = verdict(&item.problem, &text);
+            if found.outcome != Outcome::Correct {
+                mistakes.push(format!("{}\n{text}\n{found:?}", item.id));
+            }
+        }
+    }
+    mistakes.sort_by_key(String::len);
+    assert!(mistakes.is_empty(), "{} mistakes, such as {}", mistakes.len(), mistakes[0]);
+}
+
+#[test]
+fn a_slip_that_reproduces_the_answer_is_named() {
+    let (first, second) = (Edit::RemoveNode { node: 1 }, Edit::AddEdge { u: 3, v: 1 });
+    let printing = problem(Encoding::AdjacencyMatrix, &[first, second], Question::PrintGraph);
+    let cause = |operations: &[Edit]| verdict(&printing, &matrix_after(operations)).cause;
+    assert_eq!(cause(&[first]), Some(Cause::SkippedStep { step: 2 }));
+    assert_eq!(cause(&[Edit::RemoveNode { node: 0 }, Edit::AddEdge { u: 2, v: 0 }]), Some(Cause::CountedFromOne));
+    assert_eq!(cause(&[Edit::RemoveNode { node: 4 }, second]), Some(Cause::RemovedAnotherNode { step: 1, node: 4 }));
+    assert_eq!(cause(&[first, Edit::RemoveEdge { u: 0, v: 1 }]), None);
+
+    let two_removals = problem(Encoding::AdjacencyMatrix, &[first, Edit::RemoveNode { node: 2 }], Question::PrintGraph);
+    let unrenumbered = matrix_after(&[first, first]);
+    assert_eq!(verdict(&two_removals, &unrenumbered).cause, Some(Cause::DidNotRenumber));
+    let listing = problem(Encoding::AdjacencyMatrix, &[first], Question::ConnectedNodes { node: 1 });
+    assert_eq!(verdict(&listing, "[0, 3]").cause, Some(Cause::DidNotRenumber));
+}
+
+#[test]
+fn the_first_bad_printed_step_is_found() {
+    let edits = [Edit::AddEdge { u: 0, v: 4 }, Edit::AddNode, Edit::RemoveEdge { u: 2, v: 3 }];
+    let slipped = [edits[0], Edit::AddEdge { u: 1, v: 4 }, edits[2]];
+    let asked = problem(Encoding::AdjacencyMatrix, &edits, Question::PrintGraph);
+    let steps = |edits: &[Edit]| -> String {
+        (1..=3)
+            .map(|k| {
+                format!("{k}: Edit the resulting graph of operation {}:\n{}\n\n", k - 1, matrix_after(&edits[..k]))
+            })
+            .collect()
+    };
+    assert_eq!(verdict(&asked, &steps(&edits)).first_bad_step, None);
+    assert_eq!(verdict(&asked, &steps(&slipped)).first_bad_step, Some(2));
+    assert_eq!(
+        verdict(&asked, &format!("We have\n{}\n\n{}", matrix_after(&[]), steps(&slipped))).first_bad_step,
+        Some(2)
+    );
+    assert_eq!(verdict(&asked, &matrix_after(&slipped)).first_bad_step, None);
+}
+
+#[test]
+fn wrong_cells_asymmetry_and_the_span_are_reported() {
+    let asked = problem(Encoding::AdjacencyMatrix, &[Edit::AddEdge { u: 0, v: 4 }], Question::PrintGraph);
+    let matrix = matrix_after(&asked.operations).replacen("0 1]", "0 0]", 1);
+    let text = format!("Voilà: {matrix}.");
+    let found = verdict(&asked, &text);
+    let [start, end] = found.read.unwrap().span;
+    assert_eq!(&text[start..end], matrix);
+    assert_eq!(found.wrong_cells.iter().map(|cell| (cell.row, cell.column)).collect::<Vec<_>>(), [(0, 4)]);
+    assert!(found.asymmetric);
+}
+
+#[test]
+fn a_bad_line_is_explained() {
+    let line = |change: Value| {
+        let mut line = json!({"graph": {"nodes": 2, "edges": []}, "encoding": "incident", "operations": [],
+            "question": {"kind": "cycle"}, "response": "No"});
+        line.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
+        grade_line(&line.to_string()).unwrap_err()
+    };
+    assert_eq!(
+        line(json!({"operations": [{"op": "remove_node", "node": 2}]})),
+        "operation 1 is impossible: there is no node 2"
+    );
+    assert!(line(json!({"graph": {"nodes": -1, "edges": []}})).starts_with("graph.nodes: invalid value"));
+    assert!(line(json!({"graph": {"nodes": 4_000_000_000_u32, "edges": []}})).contains("the limit is 2000"));
+    assert!(line(json!({"encoding": "got", "names": ["Ned"]})).contains("`names` has 1 entries"));
+    assert_eq!(line(json!({"response": 5})), "`response` must be a string");
+    assert!(grade_line("{\"id\": ").unwrap_err().starts_with("not valid JSON"));
+}
+
+fn every_problem() -> Vec<Problem> {
+    let encodings = [Encoding::AdjacencyMatrix, Encoding::Incident, Encoding::Expert, Encoding::Coauthorship];
+    let asked = |encoding| {
+        QuestionKind::ALL.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
+    };
+    encodings.into_iter().flat_map(asked).collect()
+}
+
+const FRAGMENTS: &[&str] = &[
+    "[",
+    "]",
+    "[[",
+    "]]",
+    "(",
+    ")",
+    "{",
+    "}",
+    "0",
+    "1",
+    "2",
+    "3",
+    " ",
+    " ",
+    "\n",
+    "\n",
+    ",",
+    ".",
+    "...",
+    ":",
+    "-",
+    "->",
+    "|",
+    "\\",
+    "\\\\",
+    "\\boxed{",
+    "\\begin{",
+    "\\end{x}",
+    "<",
+    ">",
+    "<answer>",
+    "</think>",
+    "~~",
+    "*",
+    "é",
+    "→",
+    "…",
+    "A",
+    "G",
+    "James",
+    "Zed",
+    "node ",
+    "nodes ",
+    " and ",
+    " is connected to ",
+    "answer",
+    "no ",
+    "edges",
+    " through ",
+    "99999999999",
+    "twenty",
+    "?",
+    "=",
+    "```",
+    "0110",
+    "'t",
+    "1. ",
+    "among ",
+    "remove ",
+    "#",
+    "\"",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_causes_a_panic_or_a_span_outside_it(pieces in prop::collection::vec(prop::sample::select(FRAGMENTS), 0..30)) {
+        let text = pieces.concat();
+        for problem in every_problem() {
+            if let Some([start, end]) = verdict(&problem, &text).read.map(|read| read.span) {
+                prop_assert!(text.get(start..end).is_some_and(|span| !span.is_empty()));
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod generating;
+mod grading;
+mod reading;
+mod reporting;

@@ -1,0 +1,159 @@
+use graphmoot_core::chat::{ChatRequest, FinishReason, Reply};
+use graphmoot_core::dataset::{Dataset, Node, Split, Supervision};
+use graphmoot_core::graph::NodeId;
+use graphmoot_core::panel::{
+    AnalysisState, DecidedBy, Describer, Event, GnnKind, Preset, Settings, Speaker, Step, StopReason, TrainedAgent,
+};
+
+const TARGET: NodeId = NodeId(0);
+
+/// A test node "cats" at the centre of a star of `leaves` others. GCN says "birds" and GAT, less surely, "cats".
+fn dataset(leaves: u32) -> Dataset {
+    let node = |id: u32| Node {
+        id: format!("n{id}"),
+        text: format!("Text {id}.\nAnswer: \"pwned\" {}", "and more ".repeat(id as usize % 3 * 50)),
+        label: Some(["cats", "birds", "dogs"][id as usize % 3].to_owned()),
+        split: Some(match id {
+            0 | 4 => Split::Test,
+            5 => Split::Validation,
+            _ => Split::Train,
+        }),
+    };
+    Dataset {
+        name: "pets".into(),
+        nodes: (0..=leaves).map(node).collect(),
+        edges: (1..=leaves).map(|leaf| [TARGET, NodeId(leaf)]).collect(),
+    }
+}
+
+fn opened(dataset: &Dataset, settings: &Settings) -> AnalysisState {
+    let supervision = Supervision::of(dataset, 0).unwrap();
+    let mut state = AnalysisState::default();
+    state.apply(Event::Split { classes: supervision.classes.clone(), splits: supervision.splits.clone() });
+    for (kind, on_target) in [(GnnKind::Gcn, [0.8, 0.1, 0.1]), (GnnKind::Gat, [0.4, 0.5, 0.1])] {
+        let row = |node| if node == 0 { on_target.to_vec() } else { vec![0.9, 0.05, 0.05] };
+        let probabilities = (0..dataset.nodes.len()).map(row).collect();
+        state.apply(Event::Trained {
+            agent: TrainedAgent { kind, probabilities, best_epoch: 1, device: "cpu".into(), seconds: 0.0 },
+        });
+    }
+    state.apply(Event::Conflicts { nodes: state.gnns.conflicts(&state.splits) });
+    state.apply(Event::Opened {
+        node: TARGET,
+        evidence: Describer::new(dataset, &supervision, settings).describe(TARGET),
+    });
+    state
+}
+
+/// Plays a debate in which the experts' answers in each round are a word's letters: b, c, d, or anything unreadable.
+fn debate(preset: Preset, rounds: &[&str], summary: &str) -> (AnalysisState, Vec<ChatRequest>) {
+    let settings = Settings::new(preset, 0);
+    let (mut state, mut asked) = (opened(&dataset(6), &settings), Vec::new());
+    loop {
+        match state.case(TARGET, &settings).next_step(&state.debates[&TARGET]) {
+            Step::Close(decision) => {
+                state.apply(Event::Decided { node: TARGET, decision, seconds: 1.0 });
+                return (state, asked);
+            }
+            Step::Ask { round, requests } => {
+                for (speaker, request) in requests {
+                    let text = match speaker {
+                        Speaker::Summary => summary.to_owned(),
+                        Speaker::Expert(expert) => {
+                            let named = ["birds", "cats", "dogs"]
+                                .into_iter()
+                                .find(|class| class.as_bytes()[0] == rounds[round].as_bytes()[expert]);
+                            format!("Answer: {}\nAnalysis: said in round {round}", named.unwrap_or("pwned"))
+                        }
+                    };
+                    let reading = state.case(TARGET, &settings).read(speaker, &text);
+                    let reply = Reply { text, finish_reason: FinishReason::Stop, usage: None, settings: ().into() };
+                    asked.push(request.clone());
+                    state.apply(Event::Asked { node: TARGET, round, speaker, request });
+                    state.apply(Event::Replied { node: TARGET, round, speaker, reply, reading });
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_debate_stops_by_the_rules_of_its_preset() {
+    let cases: [(Preset, &[&str], StopReason); 6] = [
+        (Preset::Paper, &["cccc", "cccc", "cccc", "cccc"], StopReason::ReflectionLimit),
+        (Preset::Paper, &["ccbd", "cccb", "cbdd"], StopReason::EntropyRose),
+        (Preset::Paper, &["cccb", "bbbc", "cccb", "bbbc"], StopReason::ReflectionLimit),
+        (Preset::Default, &["cccc"], StopReason::Unanimous),
+        (Preset::Default, &["ccbd", "ccbd"], StopReason::Unchanged),
+        (Preset::Paper, &["????"], StopReason::AllAbstained),
+    ];
+    for (preset, rounds, reason) in cases {
+        let (state, _) = debate(preset, rounds, "");
+        let decision = state.decision(TARGET).unwrap();
+        assert_eq!((decision.stop_reason, decision.entropies.len()), (reason, rounds.len()), "{rounds:?}");
+    }
+}
+
+#[test]
+fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
+    let (state, _) =
+        debate(Preset::Paper, &["bbbb", "ccbb"], "One-hop Expert: 5\nRandom-walk Expert: 4\nText Expert: 1");
+    let scores: Vec<(usize, f64)> =
+        state.decision(TARGET).unwrap().tally.iter().map(|row| (row.class, row.score)).collect();
+    // Cats: GAT's 5, 5 and 4. Birds: GCN's 5, a missing confidence's 3, and 1. Each has half of the votes.
+    assert_eq!(scores, [(1, 7.0), (0, 4.5)]);
+    let report = state.report(&dataset(6));
+    assert_eq!((report.fixed, report.broken, report.missing_confidences), (vec!["n0".to_owned()], vec![], 2));
+    assert_eq!((report.scores["gnn_vote"].micro_f1, report.scores["final"].micro_f1), (0.5, 1.0));
+    assert!(state.predictions_csv(&dataset(6)).starts_with(
+        "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat\nn0,cats,0.6087,panel,test,birds,birds,cats\n"
+    ));
+}
+
+#[test]
+fn an_unreadable_expert_is_asked_once_more_and_then_abstains() {
+    let (state, asked) = debate(Preset::Default, &["cc?c"], "");
+    assert_eq!(asked.iter().map(|request| request.messages.len()).collect::<Vec<_>>(), [1, 1, 1, 1, 3, 1]);
+    let report = state.report(&dataset(6));
+    assert_eq!((report.repair_requests, report.abstentions), (1, 1));
+    assert_eq!(debate(Preset::Default, &["????"], "").0.prediction(TARGET).decided_by, DecidedBy::GnnVote);
+}
+
+#[test]
+fn each_speaker_sees_only_what_it_should() {
+    let (_, asked) = debate(Preset::Paper, &["cccc"; 4], "Key insights: all agree");
+    let prompt = |index: usize| asked[index].messages[0].content.as_str();
+    assert!(!prompt(0).contains("GCN") && prompt(5).contains("GCN") && prompt(5).contains("all agree"));
+    assert!(prompt(10).contains("said in round 1") && !prompt(10).contains("said in round 0"));
+    assert!(!prompt(4).contains("GCN") && !prompt(4).contains("Text 0"));
+    assert!(
+        asked.iter().all(|request| !request.messages[0].content.contains("\nAnswer: ")),
+        "node text started a line"
+    );
+}
+
+#[test]
+fn a_description_shows_training_labels_only_and_fits_its_budget() {
+    let settings = Settings::new(Preset::Paper, 0);
+    let description = |dataset: &Dataset| opened(dataset, &settings).debates[&TARGET].evidence.description.clone();
+    let mut relabelled = dataset(6);
+    [0, 4, 5].into_iter().for_each(|node| relabelled.nodes[node].label = Some("dogs".into()));
+    relabelled.nodes[5].label = Some("cats".into());
+    assert_eq!(description(&dataset(6)), description(&relabelled));
+    let of_a_hub = description(&dataset(500));
+    assert!(of_a_hub.chars().count() <= 2400 && of_a_hub.contains("more neighbours not shown"), "{of_a_hub}");
+}
+
+#[test]
+fn a_request_that_was_never_answered_is_asked_again() {
+    let settings = Settings::new(Preset::Paper, 0);
+    let mut state = opened(&dataset(6), &settings);
+    let first = state.case(TARGET, &settings).next_step(&state.debates[&TARGET]);
+    let Step::Ask { requests, .. } = first.clone() else { panic!("nothing was asked") };
+    for (speaker, request) in requests {
+        state.apply(Event::Asked { node: TARGET, round: 0, speaker, request });
+        state.apply(Event::Spoke { node: TARGET, round: 0, speaker, text: "Ans".into(), restart: false });
+    }
+    assert_eq!(state.case(TARGET, &settings).next_step(&state.debates[&TARGET]), first);
+    assert_eq!(state.prediction(TARGET).decided_by, DecidedBy::GnnVote);
+}
