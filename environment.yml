@@ -9,4 +9,3 @@ dependencies:
   - binaryen=121
   - cxx-compiler
   - libtorch=2.10.0=cpu_mkl*
-  - shellcheck

@@ -115,7 +115,7 @@ impl Describer {
             (count, true) => format!("It has {}, none of a known category:\n", counted(count, "one-hop neighbour")),
             (count, false) => {
                 format!(
-                    "It has {}. Their known categories: {}.\n",
+                    "It has {}. Known categories among them: {}.\n",
                     counted(count, "one-hop neighbour"),
                     known.join(", ")
                 )

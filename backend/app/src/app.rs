@@ -1,0 +1,55 @@
+//! What every service needs, and the errors that are the caller's to mend.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use sha2::{Digest, Sha256};
+
+use crate::config::Config;
+use crate::models::Models;
+use crate::store::Store;
+
+pub struct App {
+    pub home: PathBuf,
+    pub store: Store,
+    pub models: Models,
+}
+
+impl App {
+    /// `first_models` go before those that the configuration lists.
+    pub async fn open(first_models: &[String]) -> anyhow::Result<Self> {
+        let home = home()?;
+        let models = Models::new(Config::find(&home)?, first_models)?;
+        std::fs::create_dir_all(&home).with_context(|| format!("cannot create {}", home.display()))?;
+        Ok(Self { store: Store::open(&home.join("graphmoot.db")).await?, models, home })
+    }
+}
+
+pub fn home() -> anyhow::Result<PathBuf> {
+    let chosen = std::env::var_os("GRAPHMOOT_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    chosen
+        .or_else(|| Some(dirs::data_dir()?.join("graphmoot")))
+        .context("there is no data folder here: set GRAPHMOOT_HOME")
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    Conflict(String),
+}
+
+/// The SHA-256 of the value's JSON, in hexadecimal.
+pub fn fingerprint(value: &impl serde::Serialize) -> anyhow::Result<String> {
+    Ok(format!("{:x}", Sha256::digest(serde_json::to_vec(value)?)))
+}
+
+/// Runs long computation off the threads that serve requests.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}

@@ -1,0 +1,67 @@
+//! `graphmoot doctor`.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use graphmoot_core::chat::ChatRequest;
+use graphmoot_core::wording::{clipped, counted};
+
+use super::terminal::{Meter, say};
+use crate::app::{App, home};
+use crate::config::Config;
+use crate::models::{Asking, Models, torch};
+
+const PROBE_PATIENCE: Duration = Duration::from_secs(90);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also probe this model. Repeatable
+    #[arg(long = "model", value_name = "SPEC")]
+    models: Vec<String>,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut is_healthy = true;
+    let mut report = |subject: &str, finding: anyhow::Result<String>| {
+        is_healthy &= finding.is_ok();
+        let (mark, text) = finding.map_or_else(|error| ("FAIL", format!("{error:#}")), |text| ("ok", text));
+        say(&format!("{mark:4} {subject:9} {text}"))
+    };
+    report("device", Ok(torch::device().unwrap_or("none").to_owned()))?;
+    report("libtorch", torch::self_check())?;
+    report("database", check_database().await)?;
+    let models = Models::new(Config::find(&home()?)?, &[])?;
+    let mut specs = [args.models.as_slice(), models.configured()].concat();
+    if let (true, Ok(default)) = (specs.is_empty(), models.default_spec()) {
+        match torch::is_downloaded(default.trim_start_matches("local/")).await {
+            true => specs.push(default),
+            false => report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?,
+        }
+    }
+    for spec in specs {
+        report("model", probe(&models, &spec).await)?;
+    }
+    Ok(if is_healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn check_database() -> anyhow::Result<String> {
+    let app = App::open(&[]).await?;
+    app.store.check().await?;
+    Ok(format!("SQLite in {}, {}", app.home.display(), counted(app.store.runs().await?.len(), "run")))
+}
+
+async fn probe(models: &Models, spec: &str) -> anyhow::Result<String> {
+    models.identity(spec)?;
+    let meter = Meter::new();
+    let model = models
+        .connect(spec, Asking::default(), Arc::new(move |progress| meter.show(&progress)))
+        .await
+        .context(spec.to_owned())?;
+    let (started, request) = (Instant::now(), ChatRequest::free_text("Say hello in one word.", 16));
+    let reply = tokio::time::timeout(PROBE_PATIENCE, model.chat(&request, &|_| ())).await;
+    let reply =
+        reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_PATIENCE:?}"))?.context(spec.to_owned())?;
+    Ok(format!("{spec} replied {:?} in {:.1} s", clipped(&reply.text, 40), started.elapsed().as_secs_f64()))
+}

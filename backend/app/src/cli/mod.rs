@@ -1,0 +1,91 @@
+//! The command line. Results go to standard output; progress, notes and errors to standard error.
+
+mod analyze;
+mod data;
+mod doctor;
+mod modqa;
+mod runs;
+mod serve;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+/// A workbench for seeing how models reason about graphs.
+#[derive(Parser)]
+#[command(name = "graphmoot", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the pages and the API
+    Serve(serve::Args),
+    /// Label a graph's nodes with GNNs, and have LLM experts debate where they conflict (GMAgent)
+    Analyze(analyze::Args),
+    /// Generate, run, grade and report the graph-editing benchmark (GraphModQA)
+    #[command(subcommand)]
+    Modqa(Box<modqa::Command>),
+    /// Look at graph data
+    #[command(subcommand)]
+    Data(data::Command),
+    /// List the stored runs
+    Runs,
+    /// Check the device, libtorch, the database and each configured model
+    Doctor(doctor::Args),
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let filter = EnvFilter::try_from_env("GRAPHMOOT_LOG").unwrap_or_else(|_| EnvFilter::new("graphmoot=info"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(run(command));
+        // Computation that nobody awaits any more must not hold up the exit.
+        runtime.shutdown_background();
+        result
+    });
+    match result {
+        Ok(code) => code,
+        // The reader has seen enough, as with `| head`.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            terminal::note(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Serve(args) => serve::run(args).await,
+        Command::Analyze(args) => analyze::run(args).await,
+        Command::Modqa(command) => modqa::run(*command).await,
+        Command::Data(command) => data::run(command),
+        Command::Runs => runs::list().await,
+        Command::Doctor(args) => doctor::run(args).await,
+    }
+}
+
+/// Parses one of `all` by its name, and lists the names in the help.
+fn one_of<T>(all: &'static [T]) -> impl TypedValueParser<Value = T>
+where
+    T: Clone + Send + Sync + std::fmt::Display + std::str::FromStr<Err = String>,
+{
+    PossibleValuesParser::new(all.iter().map(ToString::to_string)).try_map(|name| name.parse::<T>())
+}
+
+fn write_file(path: &std::path::Path, text: &str) -> anyhow::Result<()> {
+    std::fs::write(path, text).map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
+}

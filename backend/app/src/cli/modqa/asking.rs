@@ -1,0 +1,114 @@
+//! `graphmoot modqa run`.
+
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+
+use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress};
+use graphmoot_core::modqa::Outcome;
+use graphmoot_core::modqa::report::Filter;
+use graphmoot_core::modqa::run::{Limits, Price};
+use graphmoot_core::wording::counted;
+
+use super::flags::{SliceFlags, parse_price};
+use crate::app::App;
+use crate::cli::runs::{exit_code, stop_signal};
+use crate::cli::terminal::{Meter, note, say};
+use crate::runs::{Observer, benchmark, results, work_on};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// provider/model, such as openai/gpt-4o or local/HuggingFaceTB/SmolLM2-135M-Instruct
+    #[arg(long, value_name = "SPEC")]
+    model: String,
+    /// Print the estimate, and ask nothing
+    #[arg(long)]
+    estimate: bool,
+    /// The longest reply, reasoning included
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
+    max_tokens: u32,
+    /// Requests at once [default: 4]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<usize>,
+    /// Requests a minute to a service, at most
+    #[arg(long, value_name = "N")]
+    rate: Option<f64>,
+    /// Pause before the whole run's input and output tokens could pass this
+    #[arg(long, value_name = "N")]
+    cap_tokens: Option<u64>,
+    /// Pause before the whole run's cost could pass this; needs a price
+    #[arg(long, value_name = "AMOUNT")]
+    cap_money: Option<f64>,
+    /// For a million tokens [default: from graphmoot.toml]
+    #[arg(long, value_name = "INPUT,OUTPUT", value_parser = parse_price)]
+    price: Option<Price>,
+    /// Ask again the items that ended in a service error
+    #[arg(long)]
+    retry_failed: bool,
+    /// Another index is another run, which asks the same items anew
+    #[arg(long, value_name = "INDEX", default_value_t = 0)]
+    repeat: u32,
+    #[command(flatten)]
+    slice: SliceFlags,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits {
+        concurrency: args.concurrency,
+        requests_per_minute: args.rate,
+        token_cap: args.cap_tokens,
+        money_cap: args.cap_money,
+        price: args.price,
+    };
+    let spec = BenchmarkSpec {
+        model: args.model,
+        slice: args.slice.into_slice()?,
+        max_tokens: args.max_tokens,
+        repeat: args.repeat,
+        limits,
+    };
+    let app = App::open(&[]).await?;
+    let spec = benchmark::complete(&app, spec)?;
+    let quote = benchmark::quote(&spec).await?;
+    let estimate = quote.forecast.sentence(quote.price);
+    if args.estimate {
+        return Ok(say(&estimate).map(|()| ExitCode::SUCCESS)?);
+    }
+    let order = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
+    let stop = stop_signal()?;
+    let run =
+        work_on(&app, order, &stop, Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) }))
+            .await?;
+    let rows = app.store.rows(&run.id).await?;
+    let count = |outcome| rows.iter().filter(|row| row.outcome == outcome).count();
+    let (correct, failed) = (count(Outcome::Correct), count(Outcome::ServiceError));
+    if !rows.is_empty() {
+        note(&format!(
+            "{correct} of {} correct. For tables and figures: graphmoot modqa report {}",
+            counted(rows.len() - failed, "graded item"),
+            run.id
+        ));
+    }
+    let failures = Filter { outcome: Some(Outcome::ServiceError), ..Filter::default() };
+    if let Some(first) = results::item_page(&app, &run.id, &failures, 0, 1).await?.items.pop() {
+        let cause = first.answered.response.error.unwrap_or_default();
+        note(&format!("{} failed; --retry-failed asks again. The first: {cause}", counted(failed, "request")));
+    }
+    let code = exit_code(&run, &stop, "The same command resumes it, with a higher cap if need be.");
+    say(&run.id)?;
+    if failed > 0 && failed == rows.len() { code.map(|_| ExitCode::FAILURE) } else { code }
+}
+
+struct Watcher {
+    meter: Meter,
+    /// Shown with the first progress, which is before any request and after the service has been reached.
+    estimate: Mutex<Option<String>>,
+}
+
+impl Observer for Watcher {
+    fn progress(&self, progress: &Progress) {
+        if let Some(estimate) = self.estimate.lock().ok().and_then(|mut estimate| estimate.take()) {
+            self.meter.note(&estimate);
+        }
+        self.meter.show(progress);
+    }
+}

@@ -1,0 +1,100 @@
+//! The flags that several `modqa` commands share.
+
+use graphmoot_core::modqa::generate::{Family, Modification, Slice};
+use graphmoot_core::modqa::report::Filter;
+use graphmoot_core::modqa::run::Price;
+use graphmoot_core::modqa::{Encoding, ErrorClass, GraphSpec, Outcome, Prompting, QuestionKind};
+
+use crate::cli::one_of;
+use crate::cli::terminal::note;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Which items (repeat a filter, or use commas, for several values)")]
+pub struct SliceFlags {
+    /// Graphs of each family [default: 250; 100 for each cell of the grid; 500 static]
+    #[arg(long, value_name = "N")]
+    graphs: Option<u32>,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Each family defaults to the paper's experiment on it [default: random]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Family::ALL))]
+    family: Vec<Family>,
+    /// Your own graph, as a file or a folder; --graphs is then the number of edit sequences [default: 1]
+    #[arg(long, value_name = "DATA")]
+    graph: Option<String>,
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Modification::ALL))]
+    modification: Vec<Modification>,
+    /// The number of operations [default: 1 to 5]
+    #[arg(long, value_delimiter = ',')]
+    k: Vec<usize>,
+    /// [default: the first five]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(QuestionKind::ALL))]
+    question: Vec<QuestionKind>,
+    /// [default: the first three]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Encoding::ALL))]
+    encoding: Vec<Encoding>,
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Prompting::ALL))]
+    prompting: Vec<Prompting>,
+}
+
+impl SliceFlags {
+    pub fn into_slice(self) -> anyhow::Result<Slice> {
+        let slice = Slice {
+            seed: self.seed,
+            families: self.family,
+            graphs: self.graphs,
+            graph: self.graph.as_deref().map(own_graph).transpose()?,
+            modifications: self.modification,
+            ks: self.k,
+            questions: self.question,
+            encodings: self.encoding,
+            promptings: self.prompting,
+        };
+        slice.check().map_err(anyhow::Error::msg)?;
+        Ok(slice)
+    }
+}
+
+pub fn own_graph(data: &str) -> anyhow::Result<GraphSpec> {
+    let imported = crate::datasets::import(data)?;
+    let graph = GraphSpec::of(&imported.graph());
+    graph.build().map_err(|error| anyhow::anyhow!("{data}: {error}"))?;
+    imported.report.remarks().iter().for_each(|remark| note(remark));
+    Ok(graph)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Only the items with")]
+pub struct FilterFlags {
+    #[arg(long, value_parser = one_of(Family::ALL))]
+    family: Option<Family>,
+    #[arg(long, value_parser = one_of(Modification::ALL))]
+    modification: Option<Modification>,
+    #[arg(long)]
+    k: Option<usize>,
+    #[arg(long, value_parser = one_of(QuestionKind::ALL))]
+    question: Option<QuestionKind>,
+    #[arg(long, value_parser = one_of(Encoding::ALL))]
+    encoding: Option<Encoding>,
+    #[arg(long, value_parser = one_of(Prompting::ALL))]
+    prompting: Option<Prompting>,
+    #[arg(long, value_parser = one_of(Outcome::ALL))]
+    outcome: Option<Outcome>,
+    #[arg(long, value_parser = one_of(ErrorClass::ALL))]
+    error_class: Option<ErrorClass>,
+}
+
+impl From<FilterFlags> for Filter {
+    fn from(
+        FilterFlags { family, modification, k, question, encoding, prompting, outcome, error_class }: FilterFlags,
+    ) -> Self {
+        Self { family, modification, k, question, encoding, prompting, outcome, error_class, ..Self::default() }
+    }
+}
+
+pub fn parse_price(text: &str) -> Result<Price, String> {
+    let amount = |text: &str| text.trim().parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0);
+    let price =
+        text.split_once(',').and_then(|(input, output)| Some(Price { input: amount(input)?, output: amount(output)? }));
+    price.ok_or_else(|| "expected the prices of a million input and output tokens, such as 2.5,10".to_owned())
+}

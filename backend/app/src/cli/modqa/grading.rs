@@ -1,0 +1,62 @@
+//! `graphmoot modqa grade` and `regrade`.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use graphmoot_core::modqa::{GRADER_VERSION, Verdict, grade_line};
+use graphmoot_core::wording::counted;
+use serde::Serialize;
+
+use crate::app::App;
+use crate::cli::terminal::{note, say};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OutputLine {
+    Graded {
+        id: serde_json::Value,
+        #[serde(flatten)]
+        verdict: Verdict,
+    },
+    Bad {
+        line: usize,
+        error: String,
+    },
+}
+
+pub fn grade_file(path: &Path) -> anyhow::Result<ExitCode> {
+    let mut out = super::buffered_stdout()?;
+    let (mut first_bad, mut bad_count, mut count) = (None, 0, 0);
+    for line in crate::json_lines::read(path)? {
+        let (line, text) = line?;
+        count += 1;
+        let output = match text.and_then(|text| grade_line(&text)) {
+            Ok((id, verdict)) => OutputLine::Graded { id, verdict },
+            Err(error) => {
+                bad_count += 1;
+                first_bad.get_or_insert_with(|| format!("{}, line {line}: {error}", path.display()));
+                OutputLine::Bad { line, error }
+            }
+        };
+        writeln!(out, "{}", serde_json::to_string(&output)?)?;
+    }
+    out.flush()?;
+    if count == 0 {
+        note(&format!("{} has no lines to grade.", path.display()));
+    }
+    match first_bad {
+        None => Ok(ExitCode::SUCCESS),
+        Some(first) => anyhow::bail!("{first} ({bad_count} of {} could not be graded)", counted(count, "line")),
+    }
+}
+
+pub async fn regrade(run: &str) -> anyhow::Result<ExitCode> {
+    let (count, changed) = crate::runs::results::regrade(&App::open(&[]).await?, run).await?;
+    say(&format!(
+        "Graded {} with grader {GRADER_VERSION}: {} changed.",
+        counted(count, "response"),
+        counted(changed, "outcome")
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}

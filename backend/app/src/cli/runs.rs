@@ -1,0 +1,64 @@
+//! Working on a run in the foreground, and listing runs.
+
+use std::process::ExitCode;
+
+use graphmoot_core::api::{Run, RunSpec, RunStatus};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use super::terminal::{note, say_table};
+use crate::app::App;
+
+const INTERRUPTED: u8 = 130;
+const PAUSED: u8 = 3;
+
+/// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
+pub fn stop_signal() -> anyhow::Result<CancellationToken> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let stop = CancellationToken::new();
+    let to_cancel = stop.clone();
+    tokio::spawn(async move {
+        loop {
+            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            if to_cancel.is_cancelled() {
+                std::process::exit(INTERRUPTED.into());
+            }
+            to_cancel.cancel();
+        }
+    });
+    Ok(stop)
+}
+
+/// A failed run becomes the command's error; a stopped one gets a note on how to go on.
+pub fn exit_code(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> anyhow::Result<ExitCode> {
+    let reason = run.reason.clone().unwrap_or_default();
+    match run.status {
+        RunStatus::Finished => Ok(ExitCode::SUCCESS),
+        RunStatus::Failed => Err(anyhow::anyhow!(reason)),
+        _ => {
+            note(&format!("The run stopped because {reason}. {how_to_resume}"));
+            Ok(ExitCode::from(if stop.is_cancelled() { INTERRUPTED } else { PAUSED }))
+        }
+    }
+}
+
+pub async fn list() -> anyhow::Result<ExitCode> {
+    let app = App::open(&[]).await?;
+    crate::runs::recordings::install(&app, None).await?;
+    let row = |run: Run| {
+        let subject = match &run.spec {
+            RunSpec::Analysis(spec) => format!("GMAgent on {}", spec.dataset_name),
+            _ => format!("GraphModQA, {} of {} items", run.progress.done, run.progress.total),
+        };
+        vec![
+            run.id.clone(),
+            run.date().to_owned(),
+            run.status.to_string(),
+            subject,
+            run.spec.model().unwrap_or("none").to_owned(),
+        ]
+    };
+    let header = ["run", "date", "status", "what", "model"].map(str::to_owned).to_vec();
+    say_table(&[header].into_iter().chain(app.store.runs().await?.into_iter().map(row)).collect::<Vec<_>>())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,87 @@
+//! Writing to the terminal: notes, tables, and the progress of a run.
+
+use std::io::{IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use graphmoot_core::api::Progress;
+use graphmoot_core::wording::{clipped, duration, thousands};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Where standard error is a log and not a terminal, progress is a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(15);
+
+/// Users' and models' text must not be able to steer the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+/// One line on standard error.
+pub fn note(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(text));
+}
+
+/// One line on standard output. Unlike `println!`, it does not panic on a closed pipe.
+pub fn say(text: &str) -> std::io::Result<()> {
+    writeln!(std::io::stdout(), "{}", printable(text))
+}
+
+pub fn say_table(rows: &[Vec<String>]) -> std::io::Result<()> {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> =
+        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| width(column).min(200)).collect();
+    rows.iter().try_for_each(|row| {
+        say(row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect::<String>().trim_end())
+    })
+}
+
+pub struct Meter {
+    bar: ProgressBar,
+    last_logged: Mutex<Option<(String, Instant)>>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {prefix}\n{wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self { bar: ProgressBar::no_length().with_style(style), last_logged: Mutex::new(None) }
+    }
+
+    pub fn show(&self, progress: &Progress) {
+        let count = if progress.total > 0 {
+            format!(": {} of {}", thousands(progress.done), thousands(progress.total))
+        } else {
+            String::new()
+        };
+        let left = progress.seconds_left.map_or(String::new(), |seconds| format!(", about {} left", duration(seconds)));
+        let line = printable(&format!("{}{count}{left}", progress.activity));
+        if std::io::stderr().is_terminal() {
+            self.bar.set_length(progress.total.max(1));
+            self.bar.set_position(progress.done);
+            self.bar.set_prefix(line);
+        } else if let Ok(mut last) = self.last_logged.lock()
+            && last.as_ref().is_none_or(|(activity, at)| *activity != progress.activity || at.elapsed() > LOG_INTERVAL)
+        {
+            *last = Some((progress.activity.clone(), Instant::now()));
+            note(&line);
+        }
+    }
+
+    /// The end of what a model is writing, under the bar.
+    pub fn show_words(&self, speaker: &str, text: &str) {
+        let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(100))..];
+        self.bar.set_message(printable(&format!("{speaker}: {}", clipped(tail, 100))));
+    }
+
+    pub fn note(&self, text: &str) {
+        self.bar.suspend(|| note(text));
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

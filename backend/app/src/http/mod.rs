@@ -1,0 +1,94 @@
+//! The HTTP server: every route, with the role that may call it.
+
+mod access;
+mod analyses;
+mod benchmarks;
+mod error;
+mod pages;
+mod playground;
+mod runs;
+mod system;
+
+use std::sync::Arc;
+
+use axum::http::{HeaderName, HeaderValue, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Router};
+use tokio_util::sync::CancellationToken;
+use tower_http::compression::CompressionLayer;
+use tower_http::set_header::SetResponseHeaderLayer;
+use utoipa::OpenApi;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::app::App;
+use crate::jobs::Jobs;
+use access::Role::{Owner, Visitor};
+
+const MAX_BODY_BYTES: usize = 32 << 20;
+const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+];
+
+#[derive(Clone)]
+pub struct Server {
+    pub app: Arc<App>,
+    pub jobs: Jobs,
+    /// Ends the streams, which would otherwise keep the server from stopping.
+    pub shutdown: CancellationToken,
+}
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Graphmoot", description = "Each operation's `x-role` says who may call it."),
+    components(schemas(graphmoot_core::api::ErrorBody))
+)]
+struct Document;
+
+pub fn router(server: Server) -> Router {
+    let (router, document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(Visitor.may_call(routes!(system::get_health)))
+        .routes(Visitor.may_call(routes!(system::get_openapi)))
+        .routes(Owner.may_call(routes!(system::get_catalogue)))
+        .routes(Owner.may_call(routes!(playground::ask_item)))
+        .routes(Owner.may_call(routes!(runs::list_runs)))
+        .routes(Owner.may_call(routes!(runs::get_run)))
+        .routes(Owner.may_call(routes!(runs::stop_run)))
+        .routes(Owner.may_call(routes!(runs::resume_run)))
+        .routes(Owner.may_call(routes!(analyses::start_analysis)))
+        .routes(Owner.may_call(routes!(analyses::follow_analysis)))
+        .routes(Owner.may_call(routes!(analyses::get_predictions)))
+        .routes(Owner.may_call(routes!(analyses::get_analysis_report)))
+        .routes(Owner.may_call(routes!(analyses::get_transcripts)))
+        .routes(Owner.may_call(routes!(analyses::get_dataset)))
+        .routes(Owner.may_call(routes!(benchmarks::quote_benchmark)))
+        .routes(Owner.may_call(routes!(benchmarks::start_benchmark)))
+        .routes(Owner.may_call(routes!(benchmarks::get_report)))
+        .routes(Owner.may_call(routes!(benchmarks::get_report_page)))
+        .routes(Owner.may_call(routes!(benchmarks::get_cells)))
+        .routes(Owner.may_call(routes!(benchmarks::list_items)))
+        .split_for_parts();
+    let router = (router.fallback(pages::get_page).with_state(server))
+        .layer(Extension(Arc::new(document)))
+        .layer(axum::extract::DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(axum::middleware::map_response(error::as_json))
+        .layer(CompressionLayer::new().quality(tower_http::CompressionLevel::Fastest));
+    SAFETY_HEADERS.into_iter().fold(router, |router, (name, value)| {
+        router.layer(SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value)))
+    })
+}
+
+/// The file's name is ours, so no user's text reaches a header.
+fn download(file_name: &'static str, content_type: &'static str, body: String) -> Response {
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    (
+        [(header::CONTENT_TYPE, format!("{content_type}; charset=utf-8")), (header::CONTENT_DISPOSITION, disposition)],
+        body,
+    )
+        .into_response()
+}

@@ -1,0 +1,16 @@
+//! The `graphmoot` binary. The command line and the routes are thin callers of the same services.
+
+mod app;
+mod cli;
+mod config;
+mod datasets;
+mod http;
+mod jobs;
+mod json_lines;
+mod models;
+mod runs;
+mod store;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,150 @@
+//! From a SPEC such as `openai/gpt-4o` to a model that can be asked. Addresses and keys never come from a request.
+
+#[cfg_attr(not(feature = "torch"), path = "without_torch.rs")]
+pub mod torch;
+
+use std::sync::Arc;
+
+use graphmoot_core::api::{Catalogue, ModelOffer, Progress};
+use graphmoot_core::modqa::run::Price;
+use graphmoot_llm::{ChatModel, Endpoint, HttpModel, Protocol};
+
+use crate::app::Refusal;
+use crate::config::Config;
+
+pub type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// Name, protocol, the variables for the address and the key, and the address where none is set.
+const SERVICES: [(&str, Protocol, &str, &str, &str); 3] = [
+    ("openai", Protocol::OpenAi, "OPENAI_BASE_URL", "OPENAI_API_KEY", "https://api.openai.com/v1"),
+    ("anthropic", Protocol::Anthropic, "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "https://api.anthropic.com"),
+    ("ollama", Protocol::Ollama, "OLLAMA_HOST", "OLLAMA_API_KEY", "127.0.0.1"),
+];
+
+/// How a model is to be asked.
+#[derive(Clone, Copy, Default)]
+pub struct Asking {
+    /// Someone waits for this very reply, so a local model puts it before any run.
+    pub is_interactive: bool,
+    pub requests_per_minute: Option<f64>,
+}
+
+enum Source<'a> {
+    Local(&'a str),
+    Remote(Endpoint, &'a str),
+}
+
+pub struct Models {
+    config: Config,
+    pub torch: torch::Torch,
+}
+
+impl Models {
+    pub fn new(mut config: Config, first_models: &[String]) -> anyhow::Result<Self> {
+        config.models.splice(..0, first_models.iter().cloned());
+        let models = Self { config, torch: torch::Torch::default() };
+        first_models.iter().try_for_each(|spec| models.source(spec).map(drop))?;
+        Ok(models)
+    }
+
+    pub fn configured(&self) -> &[String] {
+        &self.config.models
+    }
+
+    pub fn catalogue(&self) -> Catalogue {
+        let configured = self.config.models.iter().map(|spec| (spec.as_str(), ""));
+        let mut models: Vec<ModelOffer> = Vec::new();
+        for (spec, note) in configured.chain(torch::built_in_models()) {
+            match models.iter_mut().find(|offer| offer.spec == spec) {
+                Some(offer) => note.clone_into(&mut offer.note),
+                None => {
+                    models.push(ModelOffer { spec: spec.to_owned(), note: note.to_owned(), price: self.price(spec) })
+                }
+            }
+        }
+        Catalogue { models, datasets: crate::datasets::available_names(), device: torch::device().map(str::to_owned) }
+    }
+
+    pub fn default_spec(&self) -> Result<String, Refusal> {
+        let first = self.catalogue().models.into_iter().next();
+        first
+            .map(|offer| offer.spec)
+            .ok_or_else(|| Refusal::Invalid("this build has no local models: name a model".to_owned()))
+    }
+
+    pub fn price(&self, spec: &str) -> Option<Price> {
+        self.config.prices.get(spec).copied()
+    }
+
+    /// A request may name any model of a configured service, but only the local ones on offer: others are paths.
+    pub fn check_offered(&self, spec: &str) -> Result<(), Refusal> {
+        match self.source(spec)? {
+            Source::Local(_) if self.catalogue().models.iter().all(|offer| offer.spec != spec) => {
+                Err(Refusal::Invalid(format!("{spec} is not offered here: add it to `models` in graphmoot.toml")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells apart models of one name at different endpoints.
+    pub fn identity(&self, spec: &str) -> Result<String, Refusal> {
+        Ok(match self.source(spec)? {
+            Source::Local(name) => {
+                format!("local {}", std::fs::canonicalize(name).unwrap_or_else(|_| name.into()).display())
+            }
+            Source::Remote(endpoint, model) => format!("{} {model}", endpoint.address()),
+        })
+    }
+
+    /// Downloads and loads a local model, or makes sure that a service can be reached.
+    pub async fn connect(
+        &self,
+        spec: &str,
+        asking: Asking,
+        on_progress: OnProgress,
+    ) -> anyhow::Result<Arc<dyn ChatModel>> {
+        match self.source(spec)? {
+            Source::Local(name) => self.torch.load(name, asking.is_interactive, on_progress).await,
+            Source::Remote(endpoint, model) => {
+                let model = HttpModel::new(endpoint, model, asking.requests_per_minute)?;
+                model.check_reachable().await?;
+                Ok(Arc::new(model))
+            }
+        }
+    }
+
+    fn source<'a>(&self, spec: &'a str) -> Result<Source<'a>, Refusal> {
+        let invalid = |cause: String| Refusal::Invalid(format!("{spec}: {cause}"));
+        let (provider, model) = (spec.split_once('/').filter(|(_, model)| !model.is_empty()))
+            .ok_or_else(|| invalid("a model is named as provider/model, such as openai/gpt-4o".to_owned()))?;
+        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let endpoint =
+            match (self.config.endpoints.get(provider), SERVICES.iter().find(|service| service.0 == provider)) {
+                _ if provider == "local" => return Ok(Source::Local(model)),
+                (Some(config), _) => {
+                    let key = config
+                        .api_key_env
+                        .as_deref()
+                        .map(|name| variable(name).ok_or_else(|| invalid(format!("{name} is not set"))));
+                    Endpoint::new(config.protocol, &config.base_url, key.transpose()?.as_deref())
+                        .map_err(|cause| invalid(format!("the endpoint in graphmoot.toml cannot be used: {cause}")))?
+                }
+                (None, Some(&(_, protocol, address_variable, key_variable, default_address))) => {
+                    let (address, key) = (variable(address_variable), variable(key_variable));
+                    if address.is_none() && key.is_none() && protocol != Protocol::Ollama {
+                        return Err(invalid(format!(
+                            "set {key_variable}, or {address_variable} for a server that needs no key"
+                        )));
+                    }
+                    Endpoint::new(protocol, address.as_deref().unwrap_or(default_address).trim(), key.as_deref())
+                        .map_err(|cause| invalid(format!("{address_variable} cannot be used: {cause}")))?
+                }
+                (None, None) => {
+                    return Err(invalid(format!(
+                        "{provider:?} is not local, openai, anthropic, ollama or an endpoint in graphmoot.toml"
+                    )));
+                }
+            };
+        Ok(Source::Remote(endpoint, model))
+    }
+}

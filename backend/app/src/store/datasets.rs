@@ -1,0 +1,33 @@
+//! Data sets are stored whole, so that a run can be replayed after its files have moved or changed.
+
+use graphmoot_core::dataset::Dataset;
+
+use super::{FORMAT, Store, decode};
+use crate::app::{Refusal, fingerprint};
+
+impl Store {
+    pub async fn add_dataset(&self, dataset: &Dataset) -> anyhow::Result<String> {
+        let id = fingerprint(dataset)?[..24].to_owned();
+        sqlx::query("INSERT INTO datasets (id, format, body) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING")
+            .bind(&id)
+            .bind(FORMAT)
+            .bind(serde_json::to_string(dataset)?)
+            .execute(&self.pool)
+            .await?;
+        Ok(id)
+    }
+
+    /// With its layout, once that has been made.
+    pub async fn dataset(&self, id: &str) -> anyhow::Result<(Dataset, Option<Vec<[f32; 2]>>)> {
+        let query = sqlx::query_as("SELECT format, body, layout FROM datasets WHERE id = $1").bind(id);
+        let row: Option<(i64, String, Option<String>)> = query.fetch_optional(&self.pool).await?;
+        let (format, body, layout) = row.ok_or_else(|| Refusal::NotFound(format!("there is no data set {id:?}")))?;
+        Ok((decode(format, &body)?, layout.map(|layout| decode(format, &layout)).transpose()?))
+    }
+
+    pub async fn set_layout(&self, id: &str, layout: &[[f32; 2]]) -> anyhow::Result<()> {
+        let query =
+            sqlx::query("UPDATE datasets SET layout = $2 WHERE id = $1").bind(id).bind(serde_json::to_string(layout)?);
+        Ok(query.execute(&self.pool).await.map(drop)?)
+    }
+}

@@ -1,0 +1,101 @@
+//! A benchmark run's answers with their verdicts, and the cache of replies.
+
+use futures::TryStreamExt;
+use graphmoot_core::api::GradedItem;
+use graphmoot_core::chat::Reply;
+use graphmoot_core::modqa::report::Row;
+use graphmoot_core::modqa::run::{Answered, Event};
+use graphmoot_core::modqa::{Verdict, grade};
+use sqlx::SqliteConnection;
+
+use super::{FORMAT, Store, decode, events};
+
+pub struct Grade {
+    pub row: Row,
+    verdict: Verdict,
+}
+
+impl Grade {
+    pub fn of(answered: &Answered) -> anyhow::Result<Self> {
+        let verdict = grade(&answered.item.problem, &answered.response)?;
+        Ok(Self { row: Row::of(answered, &verdict), verdict })
+    }
+
+    async fn save(&self, connection: &mut SqliteConnection, run: &str, sequence: i64) -> anyhow::Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO grades (run_id, item_id, sequence, format, summary, verdict) VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT (run_id, item_id) DO UPDATE SET sequence = $3, format = $4, summary = $5, verdict = $6",
+        );
+        let query = query.bind(run).bind(&self.row.item).bind(sequence).bind(FORMAT);
+        query
+            .bind(serde_json::to_string(&self.row)?)
+            .bind(serde_json::to_string(&self.verdict)?)
+            .execute(connection)
+            .await?;
+        Ok(())
+    }
+}
+
+impl Store {
+    /// Stores answers with their grades, and any reply that is new to the cache, all or none.
+    pub async fn add_answers(
+        &self,
+        run: &str,
+        answers: Vec<(Answered, Grade)>,
+        to_cache: Option<(&str, &Reply)>,
+    ) -> anyhow::Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        for (answered, grade) in answers {
+            let sequence = events::append(&mut transaction, run, &Event::Answered(Box::new(answered))).await?;
+            grade.save(&mut transaction, run, sequence).await?;
+        }
+        if let Some((request_hash, reply)) = to_cache {
+            let query = sqlx::query(
+                "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+            );
+            query
+                .bind(request_hash)
+                .bind(FORMAT)
+                .bind(serde_json::to_string(reply)?)
+                .execute(&mut *transaction)
+                .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Each grade is given with the sequence number of its answer.
+    pub async fn replace_grades(&self, run: &str, grades: &[(u64, Grade)]) -> anyhow::Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        for (sequence, grade) in grades {
+            grade.save(&mut transaction, run, *sequence as i64).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn cached_reply(&self, request_hash: &str) -> anyhow::Result<Option<Reply>> {
+        let query =
+            sqlx::query_as("SELECT format, body FROM cached_replies WHERE request_hash = $1").bind(request_hash);
+        let row: Option<(i64, String)> = query.fetch_optional(&self.pool).await?;
+        row.map(|(format, body)| decode(format, &body)).transpose()
+    }
+
+    /// In the order of the items' ids, which does not depend on when replies came.
+    pub async fn rows(&self, run: &str) -> anyhow::Result<Vec<Row>> {
+        let query =
+            sqlx::query_as::<_, (i64, String)>("SELECT format, summary FROM grades WHERE run_id = $1 ORDER BY item_id");
+        let rows = query.bind(run).fetch(&self.pool).map_err(anyhow::Error::from);
+        rows.and_then(async |(format, summary)| decode(format, &summary)).try_collect().await
+    }
+
+    /// With the sequence number of its answer.
+    pub async fn graded_item(&self, run: &str, item: &str) -> anyhow::Result<(u64, GradedItem)> {
+        let query = sqlx::query_as(
+            "SELECT events.sequence, events.format, events.body, grades.format, grades.verdict
+             FROM grades JOIN events USING (run_id, sequence) WHERE run_id = $1 AND item_id = $2",
+        );
+        let (sequence, event_format, event, format, verdict): (i64, i64, String, i64, String) =
+            query.bind(run).bind(item).fetch_one(&self.pool).await?;
+        let Event::Answered(answered) = decode(event_format, &event)?;
+        Ok((sequence as u64, GradedItem { answered: *answered, verdict: decode(format, &verdict)? }))
+    }
+}

@@ -1,0 +1,60 @@
+//! A hard cap: a request leaves only if the cap would hold with it, and with all others in flight, at their worst.
+
+use std::collections::HashMap;
+
+use graphmoot_core::chat::Usage;
+use graphmoot_core::modqa::run::Limits;
+
+pub struct Budget {
+    limits: Limits,
+    /// Includes, at their worst, requests whose use was never learnt.
+    spent: Usage,
+    in_flight: HashMap<String, Usage>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, spent: Usage) -> Self {
+        Self { limits, spent, in_flight: HashMap::new() }
+    }
+
+    pub fn try_reserve(&mut self, request: &str, worst_case: Usage) -> bool {
+        let fits = self.limits.allow([self.committed(), worst_case].into_iter().sum());
+        if fits {
+            self.in_flight.insert(request.to_owned(), worst_case);
+        }
+        fits
+    }
+
+    /// Replaces a reservation by what was really used, where that is known.
+    pub fn settle(&mut self, request: &str, used: Option<Usage>) {
+        self.spent += used.or(self.in_flight.remove(request)).unwrap_or_default();
+    }
+
+    /// What has been spent, with the requests in flight at their worst.
+    pub fn committed(&self) -> Usage {
+        self.in_flight.values().copied().chain([self.spent]).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requests_in_flight_count_at_their_worst() {
+        let tokens = |output_tokens| Usage { input_tokens: 0, output_tokens };
+        let mut budget = Budget::new(Limits { token_cap: Some(100), ..Limits::default() }, tokens(10));
+        assert!(
+            budget.try_reserve("a", tokens(40))
+                && budget.try_reserve("b", tokens(40))
+                && !budget.try_reserve("c", tokens(40))
+        );
+        budget.settle("a", Some(tokens(5)));
+        budget.settle("b", None);
+        assert!(
+            budget.committed() == tokens(55)
+                && budget.try_reserve("c", tokens(45))
+                && !budget.try_reserve("d", tokens(1))
+        );
+    }
+}

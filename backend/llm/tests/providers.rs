@@ -1,0 +1,227 @@
+//! Each provider against a local server that plays a script, faults included.
+
+#![cfg(test)]
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use graphmoot_core::chat::{Author, ChatRequest, Delta, FinishReason, Message, Reply, Usage};
+use graphmoot_llm::{ChatError, ChatModel, Endpoint, HttpModel, Protocol};
+use serde_json::{Value, json};
+
+const KEY: &str = "sk-very-secret";
+
+struct Service {
+    model: HttpModel,
+    received: Arc<Mutex<Vec<(String, HeaderMap, Value)>>>,
+}
+
+impl Service {
+    async fn playing(protocol: Protocol, script: impl IntoIterator<Item = Response>) -> Self {
+        let script = Arc::new(Mutex::new(VecDeque::from_iter(script)));
+        let received = Arc::new(Mutex::new(Vec::new()));
+        let log = received.clone();
+        let router = Router::new().fallback(async move |uri: Uri, headers: HeaderMap, Json(body): Json<Value>| {
+            log.lock().unwrap().push((uri.to_string(), headers, body));
+            script.lock().unwrap().pop_front().expect("one request too many")
+        });
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let endpoint =
+            Endpoint::new(protocol, &format!("http://{}/v1", listener.local_addr().unwrap()), Some(KEY)).unwrap();
+        tokio::spawn(axum::serve(listener, router).into_future());
+        Self { model: HttpModel::new(endpoint, "m", None).unwrap(), received }
+    }
+
+    /// Also checks that the streamed pieces add up to the reply.
+    async fn ask(&self) -> Result<Reply, ChatError> {
+        let mut request = ChatRequest::free_text("Hello", 50);
+        request.messages.insert(0, Message::new(Author::System, "Be brief"));
+        let streamed = Mutex::new(String::new());
+        let on_delta = |delta| match delta {
+            Delta::Text(text) => streamed.lock().unwrap().push_str(&text),
+            Delta::Restart => streamed.lock().unwrap().clear(),
+        };
+        self.model.chat(&request, &on_delta).await.inspect(|reply| assert_eq!(reply.text, *streamed.lock().unwrap()))
+    }
+
+    fn request(&self, index: usize) -> (String, HeaderMap, Value) {
+        self.received.lock().unwrap()[index].clone()
+    }
+
+    fn request_count(&self) -> usize {
+        self.received.lock().unwrap().len()
+    }
+}
+
+fn events(events: &[Value]) -> Response {
+    let data = |event: &Value| {
+        format!(": ping\r\n\r\ndata: {}\r\n\r\n", event.as_str().map_or(event.to_string(), str::to_owned))
+    };
+    // A byte at a time, so that characters and lines are split between chunks.
+    let bytes =
+        events.iter().map(data).collect::<String>().into_bytes().into_iter().map(|byte| Ok::<_, String>(vec![byte]));
+    ([("content-type", "text/event-stream")], axum::body::Body::from_stream(futures::stream::iter(bytes)))
+        .into_response()
+}
+
+fn error(status: u16, error: Value) -> Response {
+    (StatusCode::from_u16(status).unwrap(), [("retry-after-ms", "1")], Json(json!({"error": error}))).into_response()
+}
+
+fn delta(delta: Value, finish_reason: Option<&str>) -> Value {
+    json!({"choices": [{"delta": delta, "finish_reason": finish_reason}]})
+}
+
+fn hello() -> Response {
+    events(&[
+        delta(json!({"role": "assistant", "content": null, "reasoning_content": "hmm"}), None),
+        delta(json!({"content": "Hé", "reasoning": "hmm"}), None),
+        delta(json!({"content": "llo"}), Some("stop")),
+        json!({"choices": [], "usage": {"prompt_tokens": 3, "completion_tokens": 2}}),
+        json!("[DONE]"),
+    ])
+}
+
+#[tokio::test]
+async fn openai_streams_text_without_reasoning_and_usage_from_the_last_chunk() {
+    let service = Service::playing(Protocol::OpenAi, [hello()]).await;
+    let reply = service.ask().await.unwrap();
+    assert_eq!((reply.text.as_str(), reply.usage), ("Héllo", Some(Usage { input_tokens: 3, output_tokens: 2 })));
+    assert_eq!(
+        reply.settings,
+        json!({"model": "m", "max_tokens": 50, "temperature": 0, "stream": true, "stream_options": {"include_usage": true}})
+    );
+    let (path, headers, _) = service.request(0);
+    assert_eq!(
+        (path.as_str(), headers["authorization"].to_str().unwrap()),
+        ("/v1/chat/completions", "Bearer sk-very-secret")
+    );
+}
+
+#[tokio::test]
+async fn a_reasoning_models_refusals_are_learnt_once() {
+    let refusal = |parameter: &str| error(400, json!({"message": "Unsupported", "param": parameter}));
+    let service =
+        Service::playing(Protocol::OpenAi, [refusal("max_tokens"), refusal("temperature"), hello(), hello()]).await;
+    let (first, second) = (service.ask().await.unwrap().settings, service.ask().await.unwrap().settings);
+    assert!(first["max_completion_tokens"] == 50 && first["max_tokens"].is_null() && first["temperature"].is_null());
+    assert_eq!((first, service.request_count()), (second, 4));
+}
+
+#[tokio::test]
+async fn passing_faults_are_retried_and_a_broken_stream_starts_over() {
+    let script = [
+        events(&[delta(json!({"content": "Hal"}), None)]),
+        error(429, json!({"message": "Slow down", "code": "rate_limit_exceeded"})),
+        error(503, json!({"message": "Loading model"})),
+        error(408, json!("timeout")),
+        hello(),
+    ];
+    assert_eq!(Service::playing(Protocol::OpenAi, script).await.ask().await.unwrap().text, "Héllo");
+    let down = Service::playing(Protocol::OpenAi, (0..6).map(|_| error(500, json!({"message": "Oops"})))).await;
+    assert!(matches!(down.ask().await, Err(ChatError::Failed(message)) if message.ends_with("HTTP 500: Oops")));
+}
+
+#[tokio::test]
+async fn what_no_retry_mends_is_not_retried_and_never_shows_the_key() {
+    let cases = [
+        (error(429, json!({"message": "Pay up", "code": "insufficient_quota"})), true),
+        (error(401, json!({"message": format!("Incorrect API key: {KEY}")})), true),
+        (error(404, json!("model 'm' not found")), true),
+        ((StatusCode::TEMPORARY_REDIRECT, [("location", "/elsewhere")]).into_response(), true),
+        ((StatusCode::TOO_MANY_REQUESTS, [("retry-after", "86400")]).into_response(), true),
+        (error(400, json!({"message": "the request exceeds the context", "type": "exceed_context_size_error"})), false),
+        (
+            error(
+                400,
+                json!({"message": "'max_tokens' or 'max_completion_tokens' is too large", "param": "max_tokens"}),
+            ),
+            false,
+        ),
+    ];
+    for (response, stops_everything) in cases {
+        let service = Service::playing(Protocol::OpenAi, [response]).await;
+        let error = service.ask().await.unwrap_err();
+        assert_eq!(
+            (matches!(error, ChatError::Unusable(_)), service.request_count()),
+            (stops_everything, 1),
+            "{error}"
+        );
+        assert!(!error.to_string().contains(KEY));
+    }
+}
+
+#[tokio::test]
+async fn empty_refused_filtered_and_cut_replies_are_replies() {
+    let whole = |message: Value, reason: &str| {
+        Json(json!({"choices": [{"message": message, "finish_reason": reason}]})).into_response()
+    };
+    let cases = [
+        (whole(json!({"content": null, "refusal": null}), "stop"), "", FinishReason::Stop),
+        (whole(json!({"content": null, "refusal": "No."}), "stop"), "No.", FinishReason::Refusal),
+        (events(&[delta(json!({}), Some("content_filter"))]), "", FinishReason::ContentFilter),
+        (events(&[delta(json!({"content": "[[0"}), Some("length"))]), "[[0", FinishReason::Length),
+    ];
+    for (response, text, finish_reason) in cases {
+        let reply = Service::playing(Protocol::OpenAi, [response]).await.ask().await.unwrap();
+        assert_eq!((reply.text.as_str(), reply.finish_reason, reply.usage), (text, finish_reason, None));
+    }
+}
+
+#[tokio::test]
+async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
+    let usage = json!({"input_tokens": 3, "cache_creation_input_tokens": 10, "cache_read_input_tokens": 100, "output_tokens": 1});
+    let start = json!({"type": "message_start", "message": {"content": [], "usage": usage}});
+    let text = json!({"type": "content_block_delta", "delta": {"type": "text_delta", "text": "Hi"}});
+    let script = [
+        error(400, json!({"type": "invalid_request_error", "message": "`temperature` is deprecated for this model."})),
+        error(529, json!({"type": "overloaded_error", "message": "Overloaded"})),
+        events(&[
+            start.clone(),
+            text.clone(),
+            json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}),
+        ]),
+        events(&[
+            start,
+            json!({"type": "content_block_delta", "delta": {"type": "thinking_delta", "thinking": "hmm"}}),
+            text,
+            json!({"type": "message_delta", "delta": {"stop_reason": "model_context_window_exceeded"}, "usage": {"output_tokens": 7}}),
+            json!({"type": "message_stop"}),
+        ]),
+    ];
+    let service = Service::playing(Protocol::Anthropic, script).await;
+    let reply = service.ask().await.unwrap();
+    assert_eq!((reply.text.as_str(), reply.finish_reason), ("Hi", FinishReason::Length));
+    assert_eq!(reply.usage, Some(Usage { input_tokens: 113, output_tokens: 7 }));
+    let (path, headers, body) = service.request(3);
+    assert!(path == "/v1/messages" && headers["x-api-key"] == KEY && headers["anthropic-version"] == "2023-06-01");
+    assert_eq!(
+        body,
+        json!({"model": "m", "system": "Be brief", "messages": [{"role": "user", "content": "Hello"}], "max_tokens": 50, "stream": true})
+    );
+}
+
+#[tokio::test]
+async fn ollama_is_given_room_for_the_whole_prompt_and_told_not_to_cut_it() {
+    let lines = |lines: &[Value]| lines.iter().map(|line| format!("{line}\n")).collect::<String>().into_response();
+    let text = json!({"message": {"content": "Hi", "thinking": "hmm"}, "done": false});
+    let done = json!({"message": {"content": ""}, "done": true, "done_reason": "stop", "prompt_eval_count": 9, "eval_count": 1});
+    let script = [
+        lines(&[text.clone(), json!({"error": "runner crashed"})]),
+        lines(&[text, done]),
+        error(400, json!("the input length exceeds the context length")),
+    ];
+    let service = Service::playing(Protocol::Ollama, script).await;
+    let reply = service.ask().await.unwrap();
+    assert_eq!((reply.text.as_str(), reply.usage), ("Hi", Some(Usage { input_tokens: 9, output_tokens: 1 })));
+    let too_long = service.model.chat(&ChatRequest::free_text("0 ".repeat(10_000), 50), &|_| ()).await;
+    assert!(matches!(too_long, Err(ChatError::Failed(_))));
+    let (path, _, body) = service.request(2);
+    assert_eq!(
+        (path.as_str(), &body["truncate"], &body["options"]["num_ctx"]),
+        ("/api/chat", &json!(false), &json!(32768))
+    );
+}

@@ -1,0 +1,102 @@
+//! A model's `config.json`, and the rotary frequencies that it implies.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::ModelError;
+use crate::hub::read_json;
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Config {
+    pub hidden_size: i64,
+    pub intermediate_size: i64,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: i64,
+    num_key_value_heads: Option<i64>,
+    head_dim: Option<i64>,
+    pub vocab_size: i64,
+    pub rms_norm_eps: f64,
+    pub max_position_embeddings: usize,
+    rope_theta: Option<f64>,
+    #[serde(default)]
+    rope_scaling: Value,
+    /// Where transformers 5 keeps both of the above.
+    #[serde(default)]
+    rope_parameters: Value,
+    #[serde(default)]
+    pub eos_token_id: Value,
+}
+
+impl Config {
+    pub fn read(folder: &Path) -> Result<Self, ModelError> {
+        let path = folder.join("config.json");
+        let unusable = |cause: String| ModelError::Unusable(format!("{}: {cause}", path.display()));
+        let json: Value = read_json(&path)?;
+        if !matches!(json["model_type"].as_str(), Some("llama" | "qwen2")) {
+            return Err(unusable(format!(
+                "the model's type is {}, and only llama and qwen2 run locally",
+                json["model_type"]
+            )));
+        }
+        let unsupported = [
+            (!json["quantization_config"].is_null(), "quantized weights"),
+            (json["use_sliding_window"] == true, "sliding-window attention"),
+            (
+                json["hidden_act"].as_str().is_some_and(|activation| activation != "silu"),
+                "an activation other than SiLU",
+            ),
+        ];
+        if let Some((_, feature)) = unsupported.iter().find(|(is_used, _)| *is_used) {
+            return Err(unusable(format!("a model with {feature} cannot run locally")));
+        }
+        let config: Self = serde_json::from_value(json).map_err(|error| unusable(error.to_string()))?;
+        let sizes = [config.num_attention_heads, config.kv_heads(), config.hidden_size, config.vocab_size];
+        if sizes.iter().any(|&size| !(1..1 << 24).contains(&size))
+            || config.num_attention_heads % config.kv_heads() != 0
+        {
+            return Err(unusable("the sizes and numbers of heads do not fit together".to_owned()));
+        }
+        match config.rope_type() {
+            "default" | "llama3" | "linear" => Ok(config),
+            other => Err(unusable(format!("a model with {other:?} position scaling cannot run locally"))),
+        }
+    }
+
+    pub fn kv_heads(&self) -> i64 {
+        self.num_key_value_heads.unwrap_or(self.num_attention_heads)
+    }
+
+    pub fn head_size(&self) -> i64 {
+        self.head_dim.unwrap_or(self.hidden_size / self.num_attention_heads)
+    }
+
+    fn rope(&self, key: &str) -> &Value {
+        if self.rope_parameters[key].is_null() { &self.rope_scaling[key] } else { &self.rope_parameters[key] }
+    }
+
+    fn rope_type(&self) -> &str {
+        self.rope("rope_type").as_str().or(self.rope("type").as_str()).unwrap_or("default")
+    }
+
+    /// Radians a position, for each pair of a head's channels.
+    pub fn rotary_frequencies(&self) -> Vec<f32> {
+        let number = |key, default| self.rope(key).as_f64().unwrap_or(default);
+        let theta = number("rope_theta", self.rope_theta.unwrap_or(10_000.0));
+        let (factor, low, high) =
+            (number("factor", 1.0), number("low_freq_factor", 1.0), number("high_freq_factor", 4.0));
+        let frequency = |pair: i64| {
+            let plain = theta.powf(-2.0 * pair as f64 / self.head_size() as f64);
+            // Llama 3 slows the long waves by `factor`, leaves the short ones, and blends those between.
+            let turns = number("original_max_position_embeddings", 8192.0) * plain / std::f64::consts::TAU;
+            let unscaled_share = match self.rope_type() {
+                "llama3" => ((turns - low) / (high - low)).clamp(0.0, 1.0),
+                "linear" => 0.0,
+                _ => 1.0,
+            };
+            (plain * (unscaled_share + (1.0 - unscaled_share) / factor)) as f32
+        };
+        (0..self.head_size() / 2).map(frequency).collect()
+    }
+}

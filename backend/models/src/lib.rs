@@ -1,0 +1,49 @@
+//! Everything in Graphmoot that touches tensors: the GNN agents and the local language model.
+//!
+//! `Tensor` is not `Sync` and libtorch's seed is global, so all models live on the [`Engine`]'s one thread.
+
+mod decoder;
+mod engine;
+mod gnn;
+mod hub;
+
+pub use engine::{Engine, Generation, Priority, TrainingUpdate};
+pub use gnn::TrainingData;
+pub use hub::{DownloadProgress, ModelFiles};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ModelError {
+    /// The model cannot be had or cannot run, whatever it is asked.
+    #[error("{0}")]
+    Unusable(String),
+    /// This one request cannot be served.
+    #[error("{0}")]
+    Rejected(String),
+}
+
+impl From<tch::TchError> for ModelError {
+    fn from(error: tch::TchError) -> Self {
+        // libtorch follows its message with a C++ stack.
+        Self::Unusable(format!("libtorch failed: {}", error.to_string().lines().next().unwrap_or_default()))
+    }
+}
+
+/// "cuda" where a GPU can be used, and otherwise "cpu".
+pub fn device_name() -> &'static str {
+    if device().is_cuda() { "cuda" } else { "cpu" }
+}
+
+/// Multiplies two matrices on the device, and describes what did so.
+pub fn self_check() -> Result<String, ModelError> {
+    let ones = tch::Tensor::f_ones([8, 8], (tch::Kind::Float, device()))?;
+    let sum = ones.f_matmul(&ones)?.f_sum(None)?.f_double_value(&[])?;
+    if sum != 512.0 {
+        return Err(ModelError::Unusable(format!("libtorch gave {sum} for a product whose sum is 512")));
+    }
+    let build = if tch::utils::has_cuda() { "CUDA" } else { "CPU" };
+    Ok(format!("{build} build, {} threads", tch::get_num_threads()))
+}
+
+fn device() -> tch::Device {
+    tch::Device::cuda_if_available()
+}

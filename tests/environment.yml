@@ -1,0 +1,9 @@
+# Linters for the project's shell and Python, which only `./dev test` needs.
+name: graphmoot-lint
+channels:
+  - conda-forge
+dependencies:
+  - shellcheck=0.11
+  - ruff=0.14
+  - mypy=1.18
+  - python=3.13
