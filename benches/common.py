@@ -1,0 +1,29 @@
+"""What the benchmarks share: running the built binary, and ending on a figure."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NoReturn
+
+BINARY = Path(__file__).parent.parent / "target" / "release" / "graphmoot"
+_scratch = tempfile.TemporaryDirectory(prefix="graphmoot-bench-")
+SCRATCH = Path(_scratch.name)
+os.environ["GRAPHMOOT_HOME"] = str(SCRATCH / "home")
+
+
+def graphmoot(*arguments: str | Path) -> str:
+    return subprocess.run([BINARY, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def analyze(data: str | Path, *arguments: str) -> Any:
+    """The report of a GMAgent run."""
+    graphmoot("analyze", data, "--out", SCRATCH / "out", *arguments)
+    return json.loads((SCRATCH / "out" / "report.json").read_text())
+
+
+def finish(figure: str, meets_target: bool) -> NoReturn:
+    print(figure + ("" if meets_target else " MISSED"))
+    sys.exit(0 if meets_target else 1)

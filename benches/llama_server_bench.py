@@ -1,0 +1,60 @@
+"""Runs both methods through `openai/…` against a real llama-server with SmolLM2-135M."""
+
+import json
+import os
+import socket
+import subprocess
+import time
+import urllib.request
+from typing import Any
+
+from common import SCRATCH, analyze, finish, graphmoot
+from huggingface_hub import snapshot_download
+
+MODEL = "openai/smollm2"
+
+
+def wait_until_healthy(address: str) -> None:
+    for _ in range(120):
+        try:
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/health").close()
+            return
+        except OSError:
+            time.sleep(0.5)
+    finish("llama-server did not start", False)
+
+
+def asked(*flags: str) -> list[Any]:
+    only = ["--graphs", "1", "--k", "1", "--encoding", "adjacency_matrix", "--max-tokens", "48"]
+    run = graphmoot("modqa", "run", "--model", MODEL, *only, *flags).split()[-1]
+    return [json.loads(line) for line in graphmoot("modqa", "export", run).splitlines()]
+
+
+def main() -> None:
+    folder = snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=["*.json", "model.safetensors"])
+    weights = SCRATCH / "model.gguf"
+    convert = ["convert_hf_to_gguf.py", folder, "--outfile", str(weights), "--outtype", "q8_0"]
+    subprocess.run(convert, check=True, stderr=subprocess.DEVNULL)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    serve = ["llama-server", "-m", str(weights), "--port", str(port), "-c", "2048", "-np", "1", "--api-key", "a-key"]
+    with subprocess.Popen(serve, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        try:
+            wait_until_healthy(f"http://127.0.0.1:{port}")
+            os.environ.update(OPENAI_BASE_URL=f"http://127.0.0.1:{port}/v1", OPENAI_API_KEY="a-key")
+            # Three worked examples do not fit in this context, and must come back as service errors.
+            items = asked("--question", "node_count", "--prompting", "zero_shot,cot_3")
+            report = analyze("debian", "--model", MODEL, "--max-conflicts", "1", "--max-tokens", "64")
+        finally:
+            server.terminate()
+    answered = [item for item in items if item["response"] and item["usage"]["output_tokens"] > 0]
+    overflowed = [item for item in items if "context" in (item["error"] or "")]
+    finish(
+        f"{len(answered)} items answered with usage and {len(overflowed)} refused as too long, of {len(items)}; "
+        f"{report['debated']} debate of {report['llm_calls']} calls, with {report['abstentions']} abstentions",
+        len(answered) == len(overflowed) == 5 and report["debated"] == 1,
+    )
+
+
+if __name__ == "__main__":
+    main()

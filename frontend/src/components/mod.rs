@@ -1,0 +1,50 @@
+//! Parts that more than one page uses.
+
+mod drawing;
+mod fields;
+mod matrix;
+mod runs;
+mod verdict;
+
+use leptos::prelude::*;
+
+pub use drawing::GraphDrawing;
+pub use fields::{Chips, Choice, ModelField, Number, Select, Text};
+pub use matrix::MatrixTable;
+pub use runs::{RunControls, RunList, progress_text};
+pub use verdict::VerdictView;
+
+use crate::server::Fetched;
+
+#[component]
+pub fn Trouble(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
+    move || message.get().map(|message| view! { <p class="problem" role="alert">{message}</p> })
+}
+
+/// The view of what was fetched, or that it is on its way, or why it is not.
+pub fn loaded<T, V: IntoView + 'static>(fetched: Option<Fetched<T>>, view: impl FnOnce(T) -> V) -> AnyView {
+    match fetched {
+        None => view! { <p class="empty" role="status">"Loading…"</p> }.into_any(),
+        Some(Err(message)) => view! { <Trouble message=Some(message) /> }.into_any(),
+        Some(Ok(value)) => view(value).into_any(),
+    }
+}
+
+/// The first row is the header.
+#[component]
+pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
+    let mut rows = rows.into_iter();
+    let header =
+        rows.next().unwrap_or_default().into_iter().map(|cell| view! { <th scope="col">{cell}</th> }).collect_view();
+    let line = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+    view! {
+        <div class="scrolls">
+            <table class="data"><thead><tr>{header}</tr></thead><tbody>{rows.map(line).collect_view()}</tbody></table>
+        </div>
+    }
+}
+
+/// `tone` is "good", "bad", "live" or nothing.
+pub fn badge(text: impl Into<String>, tone: &'static str) -> AnyView {
+    view! { <span class=format!("badge {tone}")>{text.into()}</span> }.into_any()
+}

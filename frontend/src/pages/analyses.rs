@@ -1,0 +1,100 @@
+//! Starts a GMAgent run, and lists the earlier ones.
+
+use graphmoot_core::api::{Catalogue, Run, StartAnalysis};
+use graphmoot_core::panel::Preset;
+use leptos::prelude::*;
+
+use crate::browser::TaskSlot;
+use crate::components::{Choice, ModelField, Number, RunList, Select, Trouble, loaded};
+use crate::route::Route;
+use crate::server;
+
+/// Starts a run of any kind, and opens its page.
+#[derive(Clone, Copy)]
+pub(super) struct Starter {
+    pub is_busy: RwSignal<bool>,
+    pub trouble: RwSignal<Option<String>>,
+    task: TaskSlot,
+}
+
+impl Starter {
+    pub fn new() -> Self {
+        Self { is_busy: RwSignal::new(false), trouble: RwSignal::new(None), task: TaskSlot::new() }
+    }
+
+    pub fn start(self, path: &'static str, request: impl serde::Serialize + 'static) {
+        self.is_busy.set(true);
+        self.task.run(async move {
+            self.trouble.set(server::post::<Run>(path, &request).await.map(|run| Route::of(&run).open()).err());
+            self.is_busy.set(false);
+        });
+    }
+}
+
+pub(super) fn sample_run() -> StartAnalysis {
+    StartAnalysis {
+        dataset: "debian".to_owned(),
+        model: None,
+        summary_model: None,
+        preset: None,
+        seed: 0,
+        max_conflicts: None,
+    }
+}
+
+#[component]
+pub fn Analyses() -> impl IntoView {
+    let catalogue = server::catalogue();
+    view! {
+        <h1>"Debates"</h1>
+        <p class="muted">"GMAgent trains a GCN and a GAT to label a graph's nodes, and has LLM experts debate those on which the two conflict."</p>
+        <section class="card">
+            <h2>"A new run"</h2>
+            {move || loaded(catalogue.get(), |catalogue| view! { <Form catalogue /> })}
+        </section>
+        <RunList section=Route::Analyses />
+    }
+}
+
+#[component]
+fn Form(catalogue: Catalogue) -> impl IntoView {
+    let (dataset, model) = (RwSignal::new(sample_run().dataset), RwSignal::new(String::new()));
+    let (preset, seed, max_conflicts) = (RwSignal::new(Preset::Default), RwSignal::new(0_u64), RwSignal::new(None));
+    let datasets: Vec<(String, String)> = catalogue.datasets.iter().map(|name| (name.clone(), name.clone())).collect();
+    let counts = [
+        (None, "all"),
+        (Some(0), "none: GNNs only"),
+        (Some(1), "the closest one"),
+        (Some(5), "the closest 5"),
+        (Some(20), "the closest 20"),
+    ];
+    let starter = Starter::new();
+    let start = move |_| {
+        let (dataset, model, preset) = (dataset.get(), Some(model.get()), Some(preset.get()));
+        starter.start(
+            "api/analyses",
+            StartAnalysis {
+                dataset,
+                model,
+                preset,
+                seed: seed.get(),
+                max_conflicts: max_conflicts.get(),
+                ..sample_run()
+            },
+        );
+    };
+    view! {
+        <div class="row fields">
+            <Select label="Data" value=dataset options=datasets />
+            <Choice label="Preset" value=preset all=Preset::ALL />
+            <Select label="Conflicts to debate" value=max_conflicts options=counts.map(|(count, text)| (count, text.to_owned())).to_vec() />
+            <Number label="Seed" value=seed min=0 max=999_999 />
+        </div>
+        <ModelField value=model offers=catalogue.models />
+        <Trouble message=starter.trouble />
+        <div class="row">
+            <button class="primary" disabled=starter.is_busy on:click=start>"Start"</button>
+            <span class="muted small">"For your own graph, run " <code>"graphmoot analyze FOLDER --out DIR"</code> ". It appears here too."</span>
+        </div>
+    }
+}

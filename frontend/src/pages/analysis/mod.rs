@@ -1,0 +1,130 @@
+//! One GMAgent run. Live and replayed runs look the same, since both are the same events folded in order.
+
+mod conflicts;
+mod discussion;
+mod graph_map;
+mod turn;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use graphmoot_core::api::{AnalysisSpec, DatasetView, Resume, Run, RunSpec, RunUpdate};
+use graphmoot_core::graph::NodeId;
+use graphmoot_core::panel::AnalysisState;
+use graphmoot_core::wording::counted;
+use leptos::prelude::*;
+
+use crate::browser::{TaskSlot, sleep};
+use crate::components::{RunControls, Trouble, loaded};
+use crate::server::{self, Fetched, Messages};
+
+/// What the parts of the page share.
+#[derive(Clone, Copy)]
+struct Page {
+    spec: StoredValue<AnalysisSpec>,
+    data: StoredValue<Arc<DatasetView>>,
+    state: RwSignal<AnalysisState>,
+    is_active: Memo<bool>,
+    /// Changes when predictions do, and not with every word that an expert writes.
+    milestones: Memo<(bool, usize)>,
+    /// The conflict that the user picked; without one, the page follows the run.
+    picked: RwSignal<Option<NodeId>>,
+    shown: Memo<Option<NodeId>>,
+}
+
+#[component]
+pub fn Analysis(id: String) -> impl IntoView {
+    let fetched = LocalResource::new(move || {
+        let path = format!("api/runs/{id}");
+        async move {
+            let run: Run = server::get(&path).await?;
+            let RunSpec::Analysis(spec) = run.spec.clone() else {
+                return Err("This run is not a GMAgent run.".to_owned());
+            };
+            let data: DatasetView = server::get(&format!("api/datasets/{}", spec.dataset_id)).await?;
+            Fetched::Ok((run, spec, Arc::new(data)))
+        }
+    });
+    move || loaded(fetched.get(), |(run, spec, data)| view! { <Loaded run spec data /> })
+}
+
+/// Reads the run's events from where it left off, and reconnects until the run has ended.
+async fn follow(
+    run: RwSignal<Run>,
+    state: RwSignal<AnalysisState>,
+    last_event: StoredValue<u64>,
+    trouble: RwSignal<Option<String>>,
+) {
+    loop {
+        let path = format!("api/analyses/{}/updates?after={}", run.read_untracked().id, last_event.get_value());
+        let mut messages = Messages::get(&path).await;
+        trouble.set(messages.as_ref().err().map(|cause| format!("{cause} Trying again…")));
+        while let Ok(messages) = &mut messages
+            && let Some(updates) = messages.next().await
+        {
+            for update in updates {
+                match update {
+                    RunUpdate::Event { sequence, event } => {
+                        state.write().apply(*event);
+                        last_event.set_value(sequence);
+                    }
+                    RunUpdate::Run(latest) if latest.status.is_active() => run.set(*latest),
+                    RunUpdate::Run(ended) => return run.set(*ended),
+                }
+            }
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+}
+
+#[component]
+fn Loaded(run: Run, spec: AnalysisSpec, data: Arc<DatasetView>) -> impl IntoView {
+    let facts = [
+        counted(data.dataset.nodes.len(), "node"),
+        counted(data.dataset.edges.len(), "edge"),
+        spec.model.clone().unwrap_or_else(|| "GNNs only".to_owned()),
+        format!("{} preset", spec.settings.preset),
+        format!("seed {}", spec.settings.seed),
+        run.date().to_owned(),
+    ];
+    let (title, id) = (format!("GMAgent on {}", spec.dataset_name), run.id.clone());
+    let (run, state, picked) = (RwSignal::new(run), RwSignal::new(AnalysisState::default()), RwSignal::new(None));
+    let (last_event, trouble, task) = (StoredValue::new(0), RwSignal::new(None), TaskSlot::new());
+    let listen = Callback::new(move |()| task.run(follow(run, state, last_event, trouble)));
+    listen.run(());
+    let is_active = Memo::new(move |_| run.read().status.is_active());
+    let shown = Memo::new(move |before: Option<&Option<NodeId>>| {
+        let state = state.read();
+        let conflicts = state.conflicts.as_deref()?;
+        // The first debate stays up, so that its reader is not carried off when it ends.
+        picked.get().or(before.copied().flatten()).or_else(|| {
+            let live =
+                conflicts.iter().find(|node| state.debates.contains_key(node) && state.decision(**node).is_none());
+            live.filter(|_| is_active.get_untracked()).or(conflicts.first()).copied()
+        })
+    });
+    let milestones = Memo::new(move |_| state.with(|state| (state.conflicts.is_some(), state.decided().count())));
+    let page = Page {
+        spec: StoredValue::new(spec),
+        data: StoredValue::new(data),
+        state,
+        is_active,
+        milestones,
+        picked,
+        shown,
+    };
+    let download = move |name: &'static str| view! { <a class="small" href=format!("api/analyses/{id}/{name}") download=name>{name}</a> };
+    view! {
+        <div class="row spread">
+            <div><h1>{title}</h1><p class="muted small">{facts.join(" · ")}</p></div>
+            <div class="row">{move || milestones.get().0.then(|| ["predictions.csv", "report.json", "transcripts.jsonl"].map(&download))}</div>
+        </div>
+        <RunControls run=run.into() resume=Callback::new(|()| Ok(Resume::default())) on_resumed=listen />
+        <Trouble message=trouble />
+        <div class="overview">
+            <graph_map::GraphMap page />
+            <div class="stack"><conflicts::Scores page /><conflicts::Conflicts page /></div>
+        </div>
+        {move || shown.get().map(|node| view! { <discussion::Discussion page node /> })}
+    }
+}

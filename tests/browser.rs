@@ -1,0 +1,165 @@
+//! The pages in real Chromium.
+
+use fantoccini::Locator;
+use graphmoot_core::graph::Edit;
+use graphmoot_core::graph::generate::erdos_renyi;
+use graphmoot_core::modqa::generate::Examples;
+use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
+use graphmoot_core::random::{Purpose, Stream};
+use serde_json::json;
+
+use crate::benchmark_runs::counting_llm;
+use crate::support::browser::Browser;
+use crate::support::scripted_llm::ScriptedLlm;
+use crate::support::{SMALL_MODEL, Sandbox};
+
+#[tokio::test]
+async fn from_the_start_page_a_real_model_debates_and_answers() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
+    let browser = Browser::open(&server.url).await;
+    browser.wait_for("main", "The experts will be").await;
+    browser.check_layout("start").await;
+    browser.click("Start a debate on the sample").await;
+    browser.wait_for(".words.writing", "Answer:").await;
+    browser.wait_for(".decision", "The vote:").await;
+    browser.check_layout("debate").await;
+    browser.click("Stop").await;
+    browser.wait_for(".status", "stopped").await;
+    let discussion = browser.texts("#discussion").await;
+    assert!(browser.texts(".turn .words").await.iter().filter(|words| words.len() > 10).count() >= 5, "{discussion:?}");
+    assert!(browser.texts(".conflicts .badge").await.contains(&"GNN vote".to_owned()));
+    let painted = "const canvas = document.querySelector('canvas');
+        return canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.filter(value => value > 0).length";
+    assert!(browser.script(painted).await.as_u64().unwrap() > 10_000);
+
+    browser.click("Playground").await;
+    browser.choose("Question", "node_count").await;
+    browser.click("Ask the model").await;
+    browser.wait_for(".verdict", "True answer").await;
+    browser.wait_for(".badge", "live from SmolLM2-135M").await;
+    browser.check_layout("asked").await;
+
+    browser.client.back().await.unwrap();
+    browser.wait_for(".decision", "The vote:").await;
+    assert_eq!(browser.texts("#discussion").await, discussion, "the replay differs from the live run");
+}
+
+#[tokio::test]
+async fn the_playground_edits_and_grades_with_the_server_gone_and_as_native_code_does() {
+    let sandbox = Sandbox::new();
+    let mut server = sandbox.serve("").await;
+    let browser = Browser::open(&server.url).await;
+    server.process.kill().await.unwrap();
+    browser.click("Playground").await;
+    browser.wait_for("main", "No model can be asked from here").await;
+    browser.fill("Seed", "42").await;
+    browser.fill("Nodes", "8").await;
+    let graph = erdos_renyi(8, 0.35, &mut Stream::new(42, Purpose::Graph, [0, 0]));
+    let [u, v] = graph.edges().last().unwrap().map(|node| node.0);
+    browser.click_on(Locator::Css(&format!("[aria-label='Remove the edge between {u} and {v}']"))).await;
+    browser.click("Add node").await;
+    browser.choose("Other", "8").await;
+    browser.click("Remove edge").await;
+    browser.wait_for(".problem", "There is no edge between 0 and 8").await;
+    browser.click("Add edge").await;
+    browser.choose("Node", "2").await;
+    browser.click("Remove node").await;
+    browser.wait_for("#operations", "Remove node 2 from the resulting graph of operation 3 and renumber").await;
+
+    let operations =
+        vec![Edit::RemoveEdge { u, v }, Edit::AddNode, Edit::AddEdge { u: 0, v: 8 }, Edit::RemoveNode { node: 2 }];
+    let problem = |encoding| Problem {
+        graph: GraphSpec::of(&graph),
+        encoding,
+        operations: operations.clone(),
+        question: Question::PrintGraph,
+        names: None,
+    };
+    // Worked examples are drawn by the benchmark's generator, so this compares its bytes in wasm with those here.
+    browser.choose("Prompting", "cot_3").await;
+    for &encoding in Encoding::ALL.iter().rev() {
+        browser.choose("Encoding", encoding.name()).await;
+        let native = Examples::new(0).prompt(&problem(encoding), &problem(encoding).solve().unwrap(), Prompting::Cot3);
+        assert_eq!(browser.wait_for("#prompt", &native[..native.len().min(400)]).await, native, "{encoding}");
+    }
+    browser.choose("Prompting", "zero_shot").await;
+
+    let mut rows = problem(Encoding::AdjacencyMatrix).solve().unwrap().end.matrix();
+    browser.fill("Or paste or type one", &format!("{rows:?}")).await;
+    browser.wait_for(".verdict", "✓ correct").await;
+    (rows[0][7], rows[7][0]) = (0, 0);
+    browser.fill("Or paste or type one", &format!("<b>Here:</b> {rows:?}")).await;
+    browser.wait_for(".verdict", "Operation 3 was skipped").await;
+    assert_eq!(
+        (browser.texts("td.wrong").await, browser.texts(".verdict b").await.len()),
+        (vec!["0".to_owned(); 2], 0)
+    );
+    browser.check_layout("playground").await;
+}
+
+#[tokio::test]
+async fn a_models_markup_stays_text_in_a_discussion() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    let server = sandbox.serve("--model openai/m").await;
+    let browser = Browser::open(&format!("{}/#/analyses", server.url)).await;
+    browser.choose("Preset", "paper").await;
+    browser.choose("Conflicts to debate", "the closest 5").await;
+    browser.check_layout("debates").await;
+    browser.click("Start").await;
+    browser.wait_for("#effect", "In 5 debates").await;
+    browser.click_on(Locator::Css(".conflicts li:nth-child(2) button")).await;
+    browser.wait_for(".words", "it looks like <img src=x> fun.").await;
+    assert_eq!(
+        [browser.texts(".turn").await.len(), browser.texts("#discussion img, #discussion i").await.len()],
+        [20, 0]
+    );
+    browser.click_on(Locator::Css(".conflicts li:nth-child(6) button")).await;
+    browser.wait_for("#discussion", "was not debated").await;
+}
+
+#[tokio::test]
+async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
+    let llm = counting_llm().await;
+    let sandbox = llm.sandbox();
+    let server = sandbox.serve("--model openai/counter").await;
+    let browser = Browser::open(&format!("{}/#/benchmarks", server.url)).await;
+    for chip in ["node_count", "print_graph", "incident", "adjacency_matrix"] {
+        browser.click(chip).await;
+    }
+    browser.fill("Reply tokens", "20").await;
+    browser.fill("Token cap", "3000").await;
+    browser.wait_for("#estimate", "30 items").await;
+    browser.check_layout("benchmarks").await;
+    llm.answer_only(3);
+    browser.click("Start").await;
+    browser.wait_for(".status", "Asking: 3 of 30").await;
+    llm.answer_only(usize::MAX);
+    browser.wait_for(".status", "its cap").await;
+    browser.fill("Token cap", "").await;
+    browser.click("Resume").await;
+    browser.wait_for(".status", "finished").await;
+    browser.click_on(Locator::Css("#k-add_edge .spot[title$='2 of 2']")).await;
+    browser.wait_for("#position", "Items 1 to 2 of 2").await;
+    assert!(
+        browser.texts("dialog mark").await.iter().all(|span| span.parse::<u32>().is_ok()) && llm.prompts().len() == 30
+    );
+    browser.click("Close").await;
+
+    let grid = json!({"model": "openai/counter", "slice": {"families": ["grid"], "graphs": 2, "ks": [1], "questions": ["node_count"], "encodings": ["incident"]}});
+    let grid = server.wait_for_status(&server.post("/api/benchmarks", grid).await.1, "finished").await;
+    browser.script(&format!("location.hash = '#/benchmarks/{}'", grid["id"].as_str().unwrap())).await;
+    browser.wait_for(".figure.grid", "density 0.9").await;
+    browser.check_layout("grid").await;
+
+    browser.script("location.hash = '#/benchmarks/recorded-smollm2-360m'").await;
+    browser.wait_for("main", "Real responses, recorded on").await;
+    browser.choose("Compare with", "SmolLM2-135M").await;
+    browser.wait_for("#summary", "SmolLM2-135M-Instruct against SmolLM2-360M-Instruct").await;
+    browser.check_layout("report").await;
+    browser.click_on(Locator::Css("#error-classes .spot[title*='360M'][title*='unmodified']")).await;
+    browser.wait_for("dialog .verdict", "The matrix is the input, unchanged.").await;
+    assert!(!browser.texts("dialog td.wrong").await.is_empty() && !browser.texts("dialog mark").await[0].is_empty());
+    browser.check_layout("items").await;
+}

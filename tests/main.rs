@@ -1,0 +1,10 @@
+//! Tests of the whole product: the built binary, its database, its routes, and its pages in Chromium.
+
+#![cfg(test)]
+
+mod analyze;
+mod benchmark_runs;
+mod browser;
+mod command_line;
+mod http;
+mod support;

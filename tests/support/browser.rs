@@ -1,0 +1,128 @@
+//! Chromium, driven as a user would: by labels and by what buttons say.
+
+use std::os::unix::fs::MetadataExt;
+use std::process::Stdio;
+
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+use super::eventually;
+
+pub struct Browser {
+    driver: Child,
+    pub client: Client,
+    /// Closing it would end the driver at its next line of log.
+    _log: tokio::io::Lines<BufReader<tokio::process::ChildStdout>>,
+}
+
+impl Drop for Browser {
+    /// Ends the driver's whole process group, so that a failed test leaves no Chromium behind.
+    fn drop(&mut self) {
+        let group = format!("-{}", self.driver.id().unwrap());
+        let _ = std::process::Command::new("bash").args(["-c", "kill -KILL -- $0", &group]).status();
+    }
+}
+
+impl Browser {
+    pub async fn open(url: &str) -> Self {
+        let driver = Command::new("chromedriver").arg("--port=0").process_group(0).stdout(Stdio::piped()).spawn();
+        let mut driver = driver.expect("chromedriver is not on PATH");
+        let mut log = BufReader::new(driver.stdout.take().unwrap()).lines();
+        let port = loop {
+            if let Some((_, port)) = log.next_line().await.unwrap().unwrap().split_once("successfully on port ") {
+                break port.trim_end_matches('.').to_owned();
+            }
+        };
+        let quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+            --disable-component-update --disable-sync --disable-dev-shm-usage --no-proxy-server --window-size=1360,1000";
+        // Chromium's sandbox refuses to start as root.
+        let is_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
+        let flags: Vec<&str> = quiet.split_whitespace().chain(is_root.then_some("--no-sandbox")).collect();
+        let binary = std::env::split_paths(&std::env::var_os("PATH").unwrap())
+            .map(|folder| folder.join("chromium"))
+            .find(|path| path.is_file());
+        let capabilities =
+            json!({"goog:chromeOptions": {"binary": binary.expect("chromium is not on PATH"), "args": flags}});
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let client = builder
+            .capabilities(capabilities.as_object().unwrap().clone())
+            .connect(&format!("http://127.0.0.1:{port}"))
+            .await
+            .unwrap();
+        let browser = Self { driver, client, _log: log };
+        browser.client.goto(url).await.unwrap();
+        browser.wait_for("nav", "Graphmoot").await;
+        let watch = "window.faults = []; for (const kind of ['error', 'unhandledrejection', 'securitypolicyviolation'])
+            addEventListener(kind, event => faults.push(`${kind}: ${event.message ?? event.reason ?? event.violatedDirective}`));
+            console.error = message => faults.push(String(message));";
+        browser.script(watch).await;
+        browser
+    }
+
+    pub async fn script(&self, script: &str) -> Value {
+        self.client.execute(script, Vec::new()).await.unwrap()
+    }
+
+    /// The text of each element that the CSS selector finds.
+    pub async fn texts(&self, selector: &str) -> Vec<String> {
+        assert_eq!(self.script("return window.faults ?? []").await, json!([]), "the page had errors");
+        let script = "return [...document.querySelectorAll(arguments[0])].map(element => element.textContent)";
+        serde_json::from_value(self.client.execute(script, vec![selector.into()]).await.unwrap()).unwrap()
+    }
+
+    pub async fn wait_for(&self, selector: &str, wanted: &str) -> String {
+        let find = async || self.texts(selector).await.into_iter().find(|text| text.contains(wanted));
+        eventually(&format!("{wanted:?} in {selector}"), find).await
+    }
+
+    /// Tries again where the element is not there yet, or has just been drawn anew.
+    pub async fn click_on(&self, locator: Locator<'_>) {
+        eventually(&format!("{locator:?}"), async || self.client.find(locator).await.ok()?.click().await.ok()).await;
+    }
+
+    pub async fn click(&self, text: &str) {
+        self.click_on(Locator::XPath(&format!(
+            "//*[self::a or self::button][normalize-space()=\"{text}\"][not(@disabled)]"
+        )))
+        .await;
+    }
+
+    pub async fn choose(&self, label: &str, option: &str) {
+        self.click_on(Locator::XPath(&format!("//label[span='{label}']//option[contains(., '{option}')]"))).await;
+    }
+
+    /// Replaces what the field holds, and leaves it.
+    pub async fn fill(&self, label: &str, text: &str) {
+        let path = format!("//label[span='{label}']/*[self::input or self::textarea]");
+        let field = eventually(label, async || self.client.find(Locator::XPath(&path)).await.ok()).await;
+        let (control, release, backspace, tab) = ('\u{e009}', '\u{e000}', '\u{e003}', '\u{e004}');
+        field.send_keys(&format!("{control}a{release}{backspace}{text}{tab}")).await.unwrap();
+    }
+
+    /// Checks that the page fits a phone. With GRAPHMOOT_SCREENSHOTS set to a folder, also saves it there, wide and light,
+    /// and narrow and dark.
+    pub async fn check_layout(&self, name: &str) {
+        for (width, scheme) in [(390, "dark"), (1360, "light")] {
+            self.client.set_window_size(width, 1000).await.unwrap();
+            let overflow =
+                self.script("const page = document.documentElement; return page.scrollWidth - page.clientWidth").await;
+            assert_eq!(overflow, 0, "{name} is wider than a window of {width} pixels");
+            if let Some(folder) = std::env::var_os("GRAPHMOOT_SCREENSHOTS") {
+                let height = self
+                    .script(&format!(
+                        "document.documentElement.style.colorScheme = '{scheme}'; return document.body.scrollHeight"
+                    ))
+                    .await;
+                self.client
+                    .set_window_size(width, (height.as_u64().unwrap() as u32 + 150).clamp(900, 2600))
+                    .await
+                    .unwrap();
+                let path = std::path::Path::new(&folder).join(format!("{name}-{scheme}.png"));
+                std::fs::write(path, self.client.screenshot().await.unwrap()).unwrap();
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! An OpenAI-compatible server whose replies a test decides.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::{Sandbox, eventually};
+
+pub const KEY: &str = "sk-test-not-to-be-shown";
+pub const TOKENS_A_REPLY: usize = 110;
+
+pub struct ScriptedLlm {
+    pub base_url: String,
+    prompts: Arc<Mutex<Vec<String>>>,
+    /// Requests past this many wait unanswered until it is raised.
+    answer_limit: Arc<AtomicUsize>,
+}
+
+impl ScriptedLlm {
+    /// `respond` gives the text for a prompt, or an HTTP status to fail with.
+    pub async fn start(respond: impl Fn(&str) -> Result<String, u16> + Clone + Send + Sync + 'static) -> Self {
+        let (prompts, answer_limit) = (Arc::new(Mutex::new(Vec::new())), Arc::new(AtomicUsize::new(usize::MAX)));
+        let (log, limit) = (prompts.clone(), answer_limit.clone());
+        let chat = async move |Json(body): Json<Value>| {
+            let prompt = body["messages"][0]["content"].as_str().unwrap().to_owned();
+            let number = {
+                let mut log = log.lock().unwrap();
+                log.push(prompt.clone());
+                log.len()
+            };
+            while number > limit.load(SeqCst) {
+                tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+            }
+            match respond(&prompt) {
+                Ok(text) => {
+                    let mut chunks: Vec<Value> = text
+                        .split_inclusive(' ')
+                        .map(|word| json!({"choices": [{"delta": {"content": word}}]}))
+                        .collect();
+                    chunks.push(json!({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}));
+                    let events: String = chunks.iter().map(|chunk| format!("data: {chunk}\n\n")).collect();
+                    ([("content-type", "text/event-stream")], events).into_response()
+                }
+                Err(status) => {
+                    (StatusCode::from_u16(status).unwrap(), Json(json!({"error": {"message": format!("No, {KEY}")}})))
+                        .into_response()
+                }
+            }
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let base_url = format!("http://{}/v1", listener.local_addr().unwrap());
+        tokio::spawn(
+            axum::serve(listener, Router::new().route("/v1/chat/completions", axum::routing::post(chat))).into_future(),
+        );
+        Self { base_url, prompts, answer_limit }
+    }
+
+    /// A panel whose experts all say "games".
+    pub async fn panel() -> Self {
+        Self::start(|prompt| {
+            Ok(match prompt.starts_with("You are the summary agent") {
+                true => "One-hop Expert confidence: 4\nKey insights: <i>fun</i>\nGlobal summary: games".to_owned(),
+                false => "Answer: games\nAnalysis: it looks like <img src=x> fun.".to_owned(),
+            })
+        })
+        .await
+    }
+
+    pub fn sandbox(&self) -> Sandbox {
+        Sandbox::new().with("OPENAI_BASE_URL", &self.base_url).with("OPENAI_API_KEY", KEY)
+    }
+
+    pub fn prompts(&self) -> Vec<String> {
+        self.prompts.lock().unwrap().clone()
+    }
+
+    pub fn answer_only(&self, count: usize) {
+        self.answer_limit.store(count, SeqCst);
+    }
+
+    pub async fn wait_for_requests(&self, count: usize) {
+        eventually("requests", async || (self.prompts().len() >= count).then_some(())).await;
+    }
+}
