@@ -10,8 +10,8 @@ use crate::support::scripted_llm::{KEY, ScriptedLlm, TOKENS_A_REPLY};
 use crate::support::{Ran, Sandbox, interrupt};
 
 /// Forty items, each with a prompt of its own.
-const SLICE: &str =
-    "--graphs 4 --k 1,2 --question node_count --encoding incident --prompting zero_shot --max-tokens 20";
+const SLICE: &str = "--graphs 5 --k 1,2 --modification add_edge,remove_edge,add_node,remove_node --question node_count \
+    --encoding incident --prompting zero_shot --max-tokens 20";
 
 /// Counts the nodes that the prompt starts with, and so is right only where no node is added or removed.
 pub async fn counting_llm() -> ScriptedLlm {
@@ -51,11 +51,11 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
 
     let table = sandbox.run(&format!("modqa report {run} --out report")).await.stdout;
     assert!(
-        table.contains("## Accuracy against k: add_edge") && table.contains("100.0% (51.0 to 100.0), 4 of 4"),
+        table.contains("## Accuracy against k: add_edge") && table.contains("100.0% (56.6 to 100.0), 5 of 5"),
         "{table}"
     );
     assert!(table.lines().any(|line| line.starts_with("Cost") && line.ends_with("8.0000")), "{table}");
-    assert_eq!(sandbox.read("report/cells.csv").lines().count(), 1 + 5 * 2);
+    assert_eq!(sandbox.read("report/cells.csv").lines().count(), 1 + 4 * 2);
     assert!(
         sandbox.read("report/k-add_node.svg").starts_with("<svg")
             && sandbox.read("report/report.html").matches("<svg").count() > 5

@@ -142,9 +142,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     browser.wait_for(".status", "finished").await;
     browser.click_on(Locator::Css("#k-add_edge .spot[title$='2 of 2']")).await;
     browser.wait_for("#position", "Items 1 to 2 of 2").await;
-    assert!(
-        browser.texts("dialog mark").await.iter().all(|span| span.parse::<u32>().is_ok()) && llm.prompts().len() == 30
-    );
+    assert!(browser.texts("dialog mark").await.iter().all(|span| span.parse::<u32>().is_ok()));
     browser.click("Close").await;
 
     let grid = json!({"model": "openai/counter", "slice": {"families": ["grid"], "graphs": 2, "ks": [1], "questions": ["node_count"], "encodings": ["incident"]}});

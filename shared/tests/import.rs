@@ -39,6 +39,11 @@ const SAMPLES: &[(Format, &str)] = &[
         subgraph cluster_0 { label=\"x\" \"no\" + \"de\" } // end\n}",
     ),
     (Format::Dot, "graph{1--2--3;4}"),
+    (Format::EdgeList, "```csv\nsource,target\na,b\nb,c\nd,\n```\n"),
+    (
+        Format::NodeLink,
+        r#"{"nodes": [{"id": "NaN", "x": NaN}, {"id": "null", "x": -Infinity}], "links": [["NaN", "\""], ["\"", "c"]]}"#,
+    ),
     (Format::Pajek, "*Network x\n*Vertices 4\n1 \"a b\" 0.1 0.2\n*Arcs\n1 2 1.0\n*Edgeslist\n2 3 1\n"),
     (Format::Pajek, "*vertices 4\n*matrix\n0 1 0 0\n0 0 1 0\n0 0 0 0\n0 0 0 0\n"),
     (Format::MatrixMarket, "%%MatrixMarket matrix coordinate real general\n% c\n4 4 3\n1 2 1.5\n3 2 -1e3\n4 4 1\n"),

@@ -1,6 +1,6 @@
 //! A small graph after its edits: what was added is bold, and what was removed is dashed.
 
-use graphmoot_core::graph::layout::force_layout;
+use graphmoot_core::graph::layout::small_graph_layout;
 use graphmoot_core::graph::{Graph, NodeId};
 use graphmoot_core::modqa::{Problem, Trace};
 use leptos::prelude::*;
@@ -10,7 +10,7 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// The first graph is laid out alone, and added nodes go round it, so that no edit moves a node.
 fn places(start: &Graph, nodes_ever: u32) -> Vec<[f32; 2]> {
-    let inner = force_layout(start).into_iter().map(|point| point.map(|share| SIDE * (0.14 + 0.72 * share)));
+    let inner = small_graph_layout(start).into_iter().map(|point| point.map(|share| SIDE * (0.14 + 0.72 * share)));
     let outer = (0..nodes_ever - start.ids_issued()).map(|added| {
         let (sin, cos) = (GOLDEN_ANGLE * added as f32 - 0.8).sin_cos();
         [cos, sin].map(|share| SIDE * (0.5 + 0.45 * share / cos.abs().max(sin.abs())))

@@ -2,7 +2,8 @@
 
 use fjadra::{Link, ManyBody, Node, PositionX, PositionY, SimulationBuilder};
 
-use super::Graph;
+use super::{Graph, NodeId};
+use crate::random::{Purpose, Stream};
 
 /// A force-directed (Barnes-Hut) layout inside the unit square, indexed by node id. Costs O(n log n) a tick.
 pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
@@ -24,6 +25,49 @@ pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
     into_unit_square(&simulation.positions().collect::<Vec<_>>())
 }
 
+/// For a graph whose every edge is to be read: of several force layouts and a ring, the first in which no node touches
+/// another node or edge, or else the clearest. Costs O(n × m) for each.
+pub fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
+    const ATTEMPTS: u64 = 8;
+    const CLEAR_ENOUGH: f32 = 0.1;
+    let (count, edges) = (graph.ids_issued(), graph.edges());
+    // The simulation starts from the order of the nodes, so another order gives another layout.
+    let attempt = |attempt: u64| {
+        let mut renamed: Vec<NodeId> = (0..count).map(NodeId).collect();
+        Stream::new(attempt, Purpose::Pivots, [1, 0]).shuffle(&mut renamed);
+        let points =
+            force_layout(&Graph::from_edges(count, edges.iter().map(|ends| ends.map(|node| renamed[node.index()]))));
+        renamed.iter().map(|node| points[node.index()]).collect::<Vec<_>>()
+    };
+    let on_ring = |node: u32| (std::f32::consts::TAU * node as f32 / count as f32).sin_cos();
+    let ring: Vec<[f32; 2]> = (0..count).map(on_ring).map(|(sin, cos)| [0.5 + sin / 2.0, 0.5 - cos / 2.0]).collect();
+    let mut best = (clearance(&ring, &edges), ring);
+    for points in (0..ATTEMPTS).map(attempt) {
+        match clearance(&points, &edges) {
+            CLEAR_ENOUGH.. => return points,
+            gap if gap > best.0 => best = (gap, points),
+            _ => {}
+        }
+    }
+    best.1
+}
+
+/// The least distance from a node to an edge that is not its own, or half that to another node.
+fn clearance(points: &[[f32; 2]], edges: &[[NodeId; 2]]) -> f32 {
+    let to_segment = |[x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]| {
+        let (run, rise) = (to[0] - from[0], to[1] - from[1]);
+        let along = (((x - from[0]) * run + (y - from[1]) * rise) / (run * run + rise * rise).max(f32::EPSILON))
+            .clamp(0.0, 1.0);
+        (x - from[0] - along * run).hypot(y - from[1] - along * rise)
+    };
+    let gaps = points.iter().enumerate().flat_map(|(node, &point)| {
+        let foreign = edges.iter().map(|ends| ends.map(NodeId::index)).filter(move |ends| !ends.contains(&node));
+        let to_nodes = points[..node].iter().map(move |&other| to_segment(point, other, other) / 2.0);
+        foreign.map(move |[u, v]| to_segment(point, points[u], points[v])).chain(to_nodes)
+    });
+    gaps.fold(f32::MAX, f32::min)
+}
+
 fn into_unit_square(positions: &[[f64; 2]]) -> Vec<[f32; 2]> {
     let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
         positions.iter().fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point[axis]), high.max(point[axis])))
@@ -36,7 +80,6 @@ fn into_unit_square(positions: &[[f64; 2]]) -> Vec<[f32; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::graph::NodeId;
 
     #[test]
     fn joined_nodes_lie_closer_than_separate_ones() {
@@ -45,6 +88,14 @@ mod tests {
         let distance = |a: usize, b: usize| (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
         assert!(distance(0, 1) < (3..6).map(|other| distance(0, other)).sum::<f32>() / 3.0);
         assert!(points.iter().flatten().all(|coordinate| (0.0..=1.0).contains(coordinate)));
+    }
+
+    #[test]
+    fn in_a_small_drawing_no_edge_runs_through_a_node() {
+        for seed in 0..20 {
+            let graph = crate::graph::generate::erdos_renyi(8, 0.4, &mut Stream::new(seed, Purpose::Graph, [0, 0]));
+            assert!(clearance(&small_graph_layout(&graph), &graph.edges()) >= 0.1, "seed {seed}");
+        }
     }
 
     #[test]

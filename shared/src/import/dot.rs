@@ -195,12 +195,7 @@ fn token_at(rest: &str) -> Option<(Token, usize)> {
         None => (Token::End, 0),
         Some(_) if rest.starts_with("->") || rest.starts_with("--") => (Token::EdgeOperator, 2),
         Some('"') => {
-            let mut is_escaped = false;
-            let close = 1 + rest[1..].find(|letter| {
-                let closes = letter == '"' && !is_escaped;
-                is_escaped = letter == '\\' && !is_escaped;
-                closes
-            })?;
+            let close = super::text::string_length(rest)? - 1;
             (Token::Quoted(rest[1..close].replace("\\\n", "").replace("\\\"", "\"")), close + 1)
         }
         Some('<') => {

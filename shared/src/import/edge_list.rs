@@ -88,6 +88,11 @@ fn take_header(rows: &mut Rows, builder: &mut Builder) -> Option<[usize; 2]> {
 
 /// Prose also has two words a line, so rows of many different lengths are refused.
 fn check_shape(rows: &Rows) -> Result<(), Fault> {
+    if let Some((line, _)) =
+        rows.first().filter(|(_, cells)| cells.len() == 1 && column_of(cells, &SOURCE[..3]).is_some())
+    {
+        return Err(Fault::on_line(*line, "the header names a source, and no target"));
+    }
     let Some((_, first)) = rows.iter().find(|(_, cells)| cells.len() > 1) else {
         return Err(Fault::new("no edges were found: expected two ids a line, or a graph format that is read here"));
     };

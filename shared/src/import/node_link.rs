@@ -9,7 +9,7 @@ use crate::graph::NodeId;
 const ID_KEYS: [&str; 3] = ["id", "key", "name"];
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let document: Value = serde_json::from_str(text).map_err(|error| {
+    let document: Value = serde_json::from_str(&without_non_numbers(text)).map_err(|error| {
         Fault::on_line(
             error.line(),
             format!("not valid JSON: {}", error.to_string().split(" at line").next().unwrap_or("")),
@@ -63,6 +63,19 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         builder.edge(source, target)?;
     }
     Ok(())
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. Outside strings they become null.
+fn without_non_numbers(mut rest: &str) -> String {
+    let mut json = String::with_capacity(rest.len());
+    while !rest.is_empty() {
+        let (bare, quoted) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        let (string, after) = quoted.split_at(super::text::string_length(quoted).unwrap_or(quoted.len()));
+        json += &bare.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null");
+        json += string;
+        rest = after;
+    }
+    json
 }
 
 /// Cytoscape keeps an element's fields under `data`.

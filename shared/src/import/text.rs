@@ -24,7 +24,25 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if text.contains('\0') {
         return Err("this is a binary file, and not text".to_owned());
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+    Ok(unfenced(&text).map_or(text, Cow::from))
+}
+
+/// What stands in a Markdown fence, as text copied from a chat does, with its lines keeping their numbers.
+fn unfenced(text: &str) -> Option<String> {
+    let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
+    Some(inside[inside.find('\n')?..].to_owned())
+}
+
+/// The length of the string in double quotes that starts the text, in which a backslash escapes what follows it.
+pub(super) fn string_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    let close = text.strip_prefix('"')?.find(|letter| {
+        let closes = letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        closes
+    })?;
+    Some(close + 2)
 }
 
 /// Splits at white space, keeping what is in double quotes together.

@@ -94,7 +94,8 @@ impl Case<'_> {
         let scores = leads
             .into_iter()
             .map(|lead| FormLine::Choice { lead, options: (1..=5).map(|score| score.to_string()).collect() });
-        let texts = ["Key insights:", "Global summary:"]
+        // After a run of digits a small model would write another, so each sentence is begun for it.
+        let texts = ["Key insights: The experts", "Global summary: The panel"]
             .map(|lead| FormLine::Text { lead: lead.to_owned(), max_tokens: LINE_TOKENS });
         self.request(prompt, scores.chain(texts).collect())
     }

@@ -6,6 +6,8 @@ use crate::random::{Purpose, Stream};
 
 const Z_95: f64 = 1.959_963_984_540_054;
 const RESAMPLES: usize = 1000;
+/// Resampling fewer clusters than this gives intervals that are far too narrow.
+const MIN_CLUSTERS: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -67,8 +69,8 @@ fn wilson(value: f64, trials: f64) -> Estimate {
 /// A share of trials that come in clusters, such as the questions about one graph.
 ///
 /// With one trial a cluster this is Wilson's interval. Otherwise whole clusters are resampled, and the interval is
-/// never narrower than Wilson's. Where the clusters do not vary, resampling would claim certainty, so each counts as
-/// one trial.
+/// never narrower than Wilson's. Where the clusters are few or do not vary, resampling would claim too much, so each
+/// counts as one trial.
 pub fn clustered_share(clusters: &[Share]) -> Option<Estimate> {
     let total: Share = clusters.iter().copied().sum();
     let independent = total.wilson()?;
@@ -77,7 +79,7 @@ pub fn clustered_share(clusters: &[Share]) -> Option<Estimate> {
     }
     let resampled =
         resample(&clusters.iter().map(|cluster| (cluster.hits as f64, cluster.trials as f64)).collect::<Vec<_>>());
-    Some(match resampled.low < resampled.high {
+    Some(match resampled.low < resampled.high && clusters.len() >= MIN_CLUSTERS {
         true => Estimate {
             low: resampled.low.min(independent.low),
             high: resampled.high.max(independent.high),
@@ -92,8 +94,12 @@ pub fn clustered_difference(clusters: &[[Share; 2]]) -> Option<Estimate> {
     let leads: Vec<(f64, f64)> =
         clusters.iter().map(|[a, b]| (a.hits as f64 - b.hits as f64, a.trials as f64)).collect();
     let resampled = leads.iter().any(|(_, trials)| *trials > 0.0).then(|| resample(&leads))?;
-    // With no variation, this share of unseen clusters could still differ.
-    let reach = if resampled.low < resampled.high { 0.0 } else { wilson(0.0, leads.len() as f64).high };
+    // With few clusters or no variation, this share of unseen clusters could still differ.
+    let reach = if resampled.low < resampled.high && leads.len() >= MIN_CLUSTERS {
+        0.0
+    } else {
+        wilson(0.0, leads.len() as f64).high
+    };
     Some(Estimate { low: (resampled.low - reach).max(-1.0), high: (resampled.high + reach).min(1.0), ..resampled })
 }
 
@@ -132,6 +138,7 @@ mod tests {
         let found = clustered_share(&clusters).unwrap();
         assert!(found.value == 0.5 && found.low < 0.35 && found.high > 0.65, "{found:?}");
         assert!(clustered_share(&[Share { hits: 0, trials: 100 }; 4]).unwrap().high > 0.4);
+        assert!(clustered_share(&[4, 6].map(|hits| Share { hits, trials: 10 })).unwrap().low < 0.1);
     }
 
     #[test]

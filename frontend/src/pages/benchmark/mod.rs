@@ -121,9 +121,9 @@ fn ReportView(report: Report, opened: RwSignal<Option<Selection>>) -> impl IntoV
     }
     let table = |(title, rows)| view! { <section class="card"><h2>{title}</h2><Table rows /></section> };
     view! {
-        <div class="columns" id="summary">{report.summary_tables().into_iter().map(table).collect_view()}</div>
+        <div class="figures" id="summary">{report.summary_tables().into_iter().map(table).collect_view()}</div>
         <p class="muted">"Click any point to read its items."</p>
-        <div class="columns">{report.figures.into_iter().map(|figure| view! { <FigureCard figure opened /> }).collect_view()}</div>
+        <div class="figures">{report.figures.into_iter().map(|figure| view! { <FigureCard figure opened /> }).collect_view()}</div>
         <p class="muted small">{METHOD}</p>
     }
     .into_any()

@@ -109,7 +109,7 @@ pub fn Answering(exercise: Exercise) -> impl IntoView {
         }
     };
     view! {
-        <div class="columns">
+        <div class="columns even">
             <section class="card">
                 <h2>"3. A response"</h2>
                 {asking}

@@ -28,7 +28,7 @@ pub fn Playground() -> impl IntoView {
     view! {
         <h1>"Playground"</h1>
         <p class="muted">"Edit a graph, read the prompt that this makes, and grade an answer: a model's, or your own."</p>
-        <div class="columns">
+        <div class="columns even">
             <Editor exercise />
             <section class="card">
                 <div class="row spread">

@@ -101,9 +101,8 @@ impl Gatherer<'_> {
 
 impl Block {
     fn is_followed_by_another(&self, next: &Row) -> bool {
-        let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else { return false };
-        let has_header = is_header(&first.cells);
-        let is_complete = self.rows.len() >= last.cells.len() && !(has_header && self.rows.len() == 1);
+        let Some(last) = self.rows.last() else { return false };
+        let is_complete = self.rows.len() >= last.cells.len();
         let restarts = matches!((last.label, next.label), (Some(before), Some(now)) if now <= before);
         self.opened_at.is_none()
             && (is_header(&next.cells) || restarts || self.follows_gap && (is_complete || last.cells.len() == 1))

@@ -78,8 +78,9 @@ struct Scope<'a> {
     majority: row::Majority,
 }
 
-pub const METHOD: &str = "Accuracy counts every outcome but `correct` as a miss, and leaves service errors out. \
-    Intervals are 95%: Wilson's where each graph gives one item, and otherwise from resampling whole graphs. \
+pub const METHOD: &str = "Accuracy counts every outcome but a correct answer as a miss, and leaves service errors out. \
+    Intervals are 95%: Wilson's where each graph gives one item, and otherwise from resampling whole graphs; with \
+    under ten graphs, each counts as a single trial. \
     The majority baseline gives each kind of question its commonest true answer; the copy baseline answers from the \
     graph before the edits. Answers are read by a parser and not by a second model, so scores are not strictly \
     comparable with the paper's.";
