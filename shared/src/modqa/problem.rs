@@ -97,9 +97,9 @@ impl Question {
 
     pub fn answer(self, state: &NumberedGraph) -> Result<Answer, EditError> {
         Ok(match self {
-            Self::NodeCount => Answer::Count(state.graph().node_count() as u64),
-            Self::EdgeCount => Answer::Count(state.graph().edge_count() as u64),
-            Self::NodeDegree { node } => Answer::Count(state.graph().degree(state.id(node)?) as u64),
+            Self::NodeCount => Answer::Count(state.graph().node_count() as i64),
+            Self::EdgeCount => Answer::Count(state.graph().edge_count() as i64),
+            Self::NodeDegree { node } => Answer::Count(state.graph().degree(state.id(node)?) as i64),
             Self::ConnectedNodes { node } => Answer::Nodes(state.neighbours(node)?),
             Self::PrintGraph => Answer::Graph { nodes: state.numbers(), edges: state.edges() },
             Self::EdgeExistence { u, v } => Answer::YesNo(state.has_edge(u, v)?),
@@ -114,9 +114,13 @@ impl Question {
 #[serde(untagged)]
 pub enum Answer {
     YesNo(bool),
-    Count(u64),
+    /// Signed, since a model may answer with a negative number.
+    Count(i64),
     Nodes(Vec<u32>),
-    Graph { nodes: Vec<u32>, edges: Vec<[u32; 2]> },
+    Graph {
+        nodes: Vec<u32>,
+        edges: Vec<[u32; 2]>,
+    },
 }
 
 /// All that grading needs to know of an item.

@@ -50,9 +50,9 @@ fn answer_by_hand(problem: &Problem) -> Answer {
     let edges: Vec<[u32; 2]> =
         labels.iter().flat_map(|&u| neighbours(u).into_iter().filter(move |&v| v > u).map(move |v| [u, v])).collect();
     match problem.question {
-        Question::NodeCount => Answer::Count(labels.len() as u64),
-        Question::EdgeCount => Answer::Count(edges.len() as u64),
-        Question::NodeDegree { node } => Answer::Count(neighbours(node).len() as u64),
+        Question::NodeCount => Answer::Count(labels.len() as i64),
+        Question::EdgeCount => Answer::Count(edges.len() as i64),
+        Question::NodeDegree { node } => Answer::Count(neighbours(node).len() as i64),
         Question::ConnectedNodes { node } => Answer::Nodes(neighbours(node)),
         Question::EdgeExistence { u, v } => Answer::YesNo(neighbours(u).contains(&v)),
         Question::PrintGraph => Answer::Graph { nodes: labels.clone(), edges },

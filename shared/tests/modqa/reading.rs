@@ -103,6 +103,10 @@ fn counts() {
             "The matrix is 7 x 7, so there are 7 nodes.",
             "After adding nodes 5 and 6, the graph has **7** nodes. Node 6 has 0 edges.",
             "Total nodes = 5 + 2 = 7",
+            "There are 7 nodes in the new graph, as 2 nodes were added.",
+            "7 nodes (2 added).",
+            "Initial nodes: 5\n- Operation 1: +1\n- Operation 2: +1\n\nFinal count: 5 + 1 + 1 = **7 nodes**",
+            "**Final Answer:** The graph contains **7** nodes, numbered 0 through 6.",
         ],
     );
     assert_read_as(
@@ -135,6 +139,12 @@ fn counts() {
         ],
     );
     assert_read_as(
+        Encoding::Incident,
+        Question::NodeDegree { node: 2 },
+        json!(-3),
+        &["Degree = 7 - 10\nSo, the degree of node 2 is -3."],
+    );
+    assert_read_as(
         Encoding::Coauthorship,
         Question::NodeDegree { node: 2 },
         json!(0),
@@ -147,6 +157,7 @@ fn counts() {
         &[
             "Let me look at node 2 after operation 1.",
             "What is the degree of node 2?",
+            "Here node 4 is connected to 3, so its degree is 1.",
             "I can't tell which one you mean.",
         ],
     );
@@ -176,6 +187,10 @@ fn lists_of_nodes() {
             "Node 2 was connected to 0, 1. Now it is connected to 0, 1, 3.",
             "Row 2 is [1 1 0 1 0]. So the neighbors are 0, 1 and 3.",
             "Its edges are (0, 2), (1, 2) and (2, 3).",
+            "Node 2 is connected to 0, 4.\n\nIn the end, node 2 (originally node 3) is connected to:\n- Node 0\n- Node 1\n- Node 3 (originally node 4)",
+            "Node 2's neighbors: **0, 1, 3**",
+            "The nodes connected to node 2 are nodes 0, 1, and 3 (in the new numbering), which correspond to 0, 1, 4.",
+            "Looking at row 2: [1 1 0 1 0]\n- Column 0: 1\n- Column 1: 1\n- Column 3: 1\n\nAnswer: Node 2 is connected to nodes 0, 1, 3.",
             "Node 2 is connected to node 0.\nNode 2 is connected to node 1.\nNode 2 is connected to node 3.",
             "**Answer:**\n- 0\n- 1\n- 3\n\nNode 2 is not connected to node 4.",
             "Node 2 is connected to 0, 1 and 3 (formerly node 4) after 2 operations.",
@@ -287,6 +302,8 @@ fn graphs_in_words() {
             "0 -> 1\n1 -> 2",
             "0-1, 1-2",
             "0 -- 1 -- 2",
+            "Node 0 is connected to node 1.\nNode 3 has been removed.\nNode 2 is connected to node 1 (edge to 3 removed).",
+            "G describes a graph among 0, 1, and 2. In this graph:\n\n- **Node 0**: connected to 1\n- **Node 1**: connected to 0, 2\n\nThis is the final graph.",
             "0 1\n1 2",
             "0: [1]\n1: [0, 2]\n2: [1]",
             "{0: [1], 1: [0, 2], 2: [1]}",
@@ -306,6 +323,7 @@ fn graphs_in_words() {
         &[
             "James and Robert are friends. Robert and John are friends.",
             "James - Robert\nRobert – John",
+            "### Final Resulting Graph\n\n**Nodes:** James, Robert, John\n\n**Edges:**\n1. James and Robert\n2. Robert & John\n\nMichael was removed.",
             "**James**: Robert\n**Robert**: James, John\n**John**: Robert",
             "Robert is friends with James and John.",
             "(James, Robert), (John, Robert)",

@@ -67,6 +67,10 @@ fn best_in(sentence: &Sentence, wanted: Topic, asked: Option<NodeNumber>, is_fir
     let announced_at = after_answer_cue(sentence);
     let mut best: Option<(Read, Force)> = None;
     let mut context = Context::default();
+    let mentions_asked = sentence
+        .tokens
+        .iter()
+        .any(|token| matches!(token.kind, Kind::Name(node) | Kind::Number(node) if Some(node) == asked));
     let (mut remark_ends, mut labels_end, mut position) = (0, 0, 0);
     while position < sentence.len() {
         remark_ends = after_remark(sentence, position).unwrap_or(0).max(remark_ends);
@@ -88,6 +92,8 @@ fn best_in(sentence: &Sentence, wanted: Topic, asked: Option<NodeNumber>, is_fir
                 Some(if is_first { Force::Marked } else { Force::Stated })
             }
             Some(_) if announced_at == Some(position) => Some(Force::Marked),
+            // Another node's degree is no answer, as when a worked example is echoed.
+            Some(_) if asked.is_some() && context.subject.is_some() && !mentions_asked => None,
             Some(_) if in_remark => Some(Force::Weak),
             force => force,
         };
@@ -104,8 +110,8 @@ impl Context {
         let before = position.wrapping_sub(1);
         if starts_clause(sentence, position) {
             self.is_past = false;
-            // "The degree of node 3, after the edits, is 4" keeps its subject.
-            if self.topic.is_none() && !sentence.word_is(position, "now") {
+            // "The degree of node 3, after the edits, is 4" keeps its subject, as does "so its degree is 4".
+            if self.topic.is_none() && !sentence.has_word(position..position + 3, "now it its his her") {
                 self.subject = None;
             }
         }
@@ -176,9 +182,9 @@ fn end_of_labels(sentence: &Sentence, first: usize) -> usize {
 }
 
 /// A number in digits or words that starts here, and the position of its last token.
-fn quantity_at(sentence: &Sentence, position: usize) -> Option<(u64, usize)> {
+fn quantity_at(sentence: &Sentence, position: usize) -> Option<(i64, usize)> {
     let rank =
-        |at: usize, words: &str| words.split(' ').position(|word| sentence.word_is(at, word)).map(|rank| rank as u64);
+        |at: usize, words: &str| words.split(' ').position(|word| sentence.word_is(at, word)).map(|rank| rank as i64);
     let below_hundred = |at: usize| match rank(at, TENS) {
         None => Some((rank(at, UNITS)?, at)),
         Some(tens) => {
@@ -188,7 +194,17 @@ fn quantity_at(sentence: &Sentence, position: usize) -> Option<(u64, usize)> {
         }
     };
     match sentence.kind(position)? {
-        Kind::Number(value) => Some((u64::from(value), position)),
+        Kind::Number(value) => Some((i64::from(value), position)),
+        Kind::Mark('-' | '−') => {
+            let ([before, sign, digits], Kind::Number(value)) =
+                (sentence.tokens.get(position.checked_sub(1)?..position + 2)?, sentence.kind(position + 1)?)
+            else {
+                return None;
+            };
+            let follows_operand =
+                matches!(before.kind, Kind::Number(_) | Kind::Mark(')')) || before.span[1] == sign.span[0];
+            (!follows_operand && sign.span[1] == digits.span[0]).then_some((-i64::from(value), position + 1))
+        }
         Kind::Word if sentence.word_is(position, "no") => noun_after(sentence, position).map(|_| (0, position)),
         Kind::Word => match below_hundred(position)? {
             (hundreds, last) if sentence.word_is(last + 1, "hundred") => {
@@ -223,8 +239,9 @@ fn force_of(
         && matches!(sentence.kind(last + 2), Some(Kind::Number(_) | Kind::Mark('(')))
         || sentence.mark_is(before, "+−×/÷")
         || sentence.mark_is(before, "-") && matches!(sentence.kind(first.wrapping_sub(2)), Some(Kind::Number(_)));
+    let verb = (last + 2..last + 6).find(|&at| !sentence.word_is(at, "is are was were has have been being get"));
     let is_change = sentence.word_is(before, BY_HOW_MUCH)
-        || noun.is_some() && sentence.has_word(last + 1..last + 5, "added removed deleted new fewer");
+        || noun.is_some() && verb.is_some_and(|verb| sentence.word_is(verb, "added removed deleted"));
     if is_operand || is_change {
         return None;
     }

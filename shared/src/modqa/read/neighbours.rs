@@ -34,7 +34,7 @@ pub(super) fn read(prose: &Prose, asked: NodeNumber) -> Option<Read> {
         }
         let Some(offer) = offer else {
             under_past_heading =
-                sentence.mark_is(sentence.len() - 1, ":") && sentence.has_word(0..sentence.len(), PAST);
+                sentence.mark_is(sentence.len() - 1, ":") && past_positions(sentence).last() == Some(&true);
             return None;
         };
         let (start, force) = match offer.is_entry {

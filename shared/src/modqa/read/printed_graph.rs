@@ -55,7 +55,7 @@ pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
         } else if says_no_edges(&sentence) && blocks.current.edges.is_empty() {
             blocks.extend(prose, span).has_edge_part = true;
         } else if sentence.tokens.iter().any(|token| token.kind == Kind::Word) && !is_abbreviation(&sentence) {
-            blocks.current.is_closed = blocks.current.has_edge_part;
+            blocks.current.is_closed |= blocks.current.has_edge_part && !stands_for_a_removed_node(&sentence);
             continue;
         }
         if is_abbreviation(&sentence) && blocks.current.has_edge_part && !blocks.current.is_closed {
@@ -64,6 +64,15 @@ pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
     }
     blocks.finish_current();
     blocks.finished
+}
+
+/// "Node 3 has been removed", in the place of that node's line.
+fn stands_for_a_removed_node(sentence: &Sentence) -> bool {
+    let opens_with_node =
+        matches!(node_lists(sentence).as_slice(), [list] if list.first <= 2 && list.members.len() == 1);
+    opens_with_node
+        && sentence.has_word(2..sentence.len(), "removed deleted")
+        && !sentence.mark_is(sentence.len() - 1, ":")
 }
 
 fn is_nodes_heading(sentence: &Sentence) -> bool {
