@@ -43,6 +43,8 @@ pub async fn is_downloaded(name: &str) -> bool {
 #[derive(Default)]
 pub struct Torch {
     engine: OnceLock<Engine>,
+    /// A second download of the same file would time out on the first one's lock.
+    downloading: tokio::sync::Mutex<()>,
 }
 
 impl Torch {
@@ -59,7 +61,13 @@ impl Torch {
         let (activity, report) = (format!("Downloading {name} (MB)"), on_progress.clone());
         let on_bytes =
             move |done: u64, total: u64| report(Progress::of(&activity, done / 1_000_000, total / 1_000_000));
-        let files = ModelFiles::fetch(name, Arc::new(on_bytes)).await?;
+        let files = match ModelFiles::cached(name).await {
+            Some(files) => files,
+            None => {
+                let _turn = self.downloading.lock().await;
+                ModelFiles::fetch(name, Arc::new(on_bytes)).await?
+            }
+        };
         on_progress(Progress::of(format!("Loading {name}"), 0, 0));
         self.engine().load(files.clone()).await?;
         let priority = if is_interactive { Priority::Interactive } else { Priority::Background };

@@ -30,8 +30,9 @@ fn reference(name: &str) -> Reference {
 }
 
 fn smol_files() -> ModelFiles {
+    static FILES: std::sync::OnceLock<ModelFiles> = std::sync::OnceLock::new();
     let fetching = ModelFiles::fetch("HuggingFaceTB/SmolLM2-135M-Instruct", Arc::new(|_, _| ()));
-    tokio::runtime::Runtime::new().unwrap().block_on(fetching).unwrap()
+    FILES.get_or_init(|| tokio::runtime::Runtime::new().unwrap().block_on(fetching).unwrap()).clone()
 }
 
 /// Reads the first half in one pass and the rest a token at a time, with another prompt's tokens in between.
