@@ -10,7 +10,15 @@ from statistics import median
 from common import BINARY, SCRATCH, finish, graphmoot
 
 # Texts that a careless reader would take quadratic time over.
-HARD_TEXTS = ["[[0 1 0]\n [1 0 1]]\n\n", "[(", "0 ", "Node 1 is connected to nodes 2, 3. ", "- 1\n", "(1, 2) ", "<think></think>"]
+HARD_TEXTS = [
+    "[[0 1 0]\n [1 0 1]]\n\n",
+    "[(",
+    "0 ",
+    "Node 1 is connected to nodes 2, 3. ",
+    "- 1\n",
+    "(1, 2) ",
+    "<think></think>",
+]
 
 
 def timed(command: list[str | Path], output: Path) -> float:
@@ -36,7 +44,7 @@ def peak_megabytes(graphs: int) -> float:
 def writing_against_copying() -> float:
     full, copy = SCRATCH / "full.jsonl", SCRATCH / "copy.jsonl"
     pairs = [(timed([BINARY, "modqa", "generate"], full), timed(["cat", full], copy)) for _ in range(3)]
-    writing, copying = (median(times) for times in zip(*pairs, strict=True))
+    writing, copying = median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
     print(f"the full set, {full.stat().st_size / 1e9:.2f} GB: written in {writing:.1f} s, copied in {copying:.1f} s")
     full.unlink()
     copy.unlink()

@@ -3,7 +3,6 @@ name: graphmoot-lint
 channels:
   - conda-forge
 dependencies:
-  - shellcheck=0.11
-  - ruff=0.14
-  - mypy=1.18
-  - python=3.13
+  - shellcheck>=0.11
+  - ruff>=0.16
+  - mypy>=2.3
