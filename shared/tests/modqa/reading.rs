@@ -46,6 +46,7 @@ fn matrices() {
             "[0 1 0]\n[1 0 1]  <- changed\n[0 1 0] (new node)",
             "0,1,0\r\n1,0,1\r\n0,1,0\r\n",
             "0 1 0\n\n1 0 1\n\n0 1 0",
+            "[[0 1 0]\n [1 0 1]\n [0 1 0]]\n\nThe following matrix represents a graph, where the first row corresponds to node 0:\n\n[[0 0 0]\n [0 0 0]\n [0 0 0]]",
             "0 0 0\n0 0 0\n0 0 0\n\n0 1 0\n1 0 1\n0 1 0",
             "[[0 1\n  0]\n [1 0\n  1]\n [0 1\n  0]]",
             "A: [[0 1 0]\n [1 0 1]\n [0 1 0]]\nI set entries [0, 1] and [1, 0] to 1, and (1,2), (2,1) too.",

@@ -83,9 +83,9 @@ impl Draft {
         let so_far = vocabulary.decode(&self.written);
         let ends_line = |token: u32| vocabulary.ends_reply(token) || vocabulary.decode(&[token]).contains('\n');
         let ranked: Vec<i64> = Vec::try_from(&logits.topk(logits.size()[0].min(16), 0, true, true).1)?;
-        // A line does not end before it has said anything.
-        let token =
-            ranked.into_iter().map(|token| token as u32).find(|&token| !so_far.trim().is_empty() || !ends_line(token));
+        // A line does not end before it has said anything, or where it has just announced something.
+        let may_end = !so_far.trim().is_empty() && !so_far.ends_with(':');
+        let token = ranked.into_iter().map(|token| token as u32).find(|&token| may_end || !ends_line(token));
         let has_said_enough = 2 * self.written.len() >= max_tokens && so_far.ends_with(['.', '!', '?']);
         match token.filter(|&token| !ends_line(token)) {
             Some(token) if has_said_enough && vocabulary.decode(&[token]).starts_with(' ') => self.settled += &so_far,

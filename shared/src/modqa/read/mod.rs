@@ -75,8 +75,9 @@ impl LeadIn {
         let step = words().zip(words().skip(1)).find(|(noun, _)| prose::is_one_of(noun, "operation step op"));
         Self {
             step: step.and_then(|(_, number)| number.parse().ok()),
+            // "Corresponds" is from the prompt's own opening, which small models repeat after their answer.
             is_input: !is_result
-                && has("original originally initial initially input given start started starting before"),
+                && has("original originally initial initially input given start started starting before corresponds"),
             is_final,
             is_aside: !is_result && has("changes changed removed added differences difference intermediate"),
         }
