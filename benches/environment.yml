@@ -7,5 +7,8 @@ dependencies:
   - transformers
   - networkx
   - llama.cpp=*=cpu*
-  - gguf
   - sentencepiece
+  - pip
+  - pip:
+      # llama.cpp's converter needs a newer gguf than conda-forge has.
+      - gguf>=0.18

@@ -34,7 +34,7 @@ def main() -> None:
     folder = snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=["*.json", "model.safetensors"])
     weights = SCRATCH / "model.gguf"
     convert = ["convert_hf_to_gguf.py", folder, "--outfile", str(weights), "--outtype", "q8_0"]
-    subprocess.run(convert, check=True, stderr=subprocess.DEVNULL)
+    subprocess.run(convert, check=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     serve = ["llama-server", "-m", str(weights), "--port", str(port), "-c", "2048", "-np", "1", "--api-key", "a-key"]

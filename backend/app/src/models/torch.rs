@@ -22,16 +22,13 @@ pub fn self_check() -> anyhow::Result<String> {
     Ok(graphmoot_models::self_check()?)
 }
 
-/// The default first. docs/models.md gives the measurements behind the order and the notes.
+/// The default first. docs/measurements.md gives the measurements behind the order and the notes.
 pub fn built_in_models() -> Vec<(&'static str, &'static str)> {
     let for_gpus = [("local/Qwen/Qwen2.5-1.5B-Instruct", "3.1 GB to download once")];
     let anywhere = [
-        ("local/HuggingFaceTB/SmolLM2-135M-Instruct", "0.3 GB to download once; about 20 s a debate on 2 CPU cores"),
-        ("local/HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB to download once; about 50 s a debate on 2 CPU cores"),
-        (
-            "local/HuggingFaceTB/SmolLM2-1.7B-Instruct",
-            "3.4 GB to download once; needs a GPU, or 10 GB of memory and patience",
-        ),
+        ("local/HuggingFaceTB/SmolLM2-135M-Instruct", "0.3 GB to download once; about 10 s a debate on 2 CPU cores"),
+        ("local/HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB to download once; about 25 s a debate on 2 CPU cores"),
+        ("local/HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB to download once; very slow without a GPU"),
     ];
     for_gpus.into_iter().filter(|_| device() == Some("cuda")).chain(anywhere).collect()
 }
