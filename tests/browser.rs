@@ -1,11 +1,7 @@
-//! The pages in real Chromium.
+//! The pages that need a server, in real Chromium.
 
 use fantoccini::Locator;
-use graphmoot_core::graph::Edit;
-use graphmoot_core::graph::generate::erdos_renyi;
-use graphmoot_core::modqa::generate::Examples;
-use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
-use graphmoot_core::random::{Purpose, Stream};
+use graphmoot_core::chat::FinishReason;
 use serde_json::json;
 
 use crate::benchmark_runs::counting_llm;
@@ -34,10 +30,10 @@ async fn from_the_start_page_a_real_model_debates_and_answers() {
     assert!(browser.script(painted).await.as_u64().unwrap() > 10_000);
 
     browser.click("Playground").await;
-    browser.choose("Question", "node_count").await;
+    browser.choose("Question", "node count").await;
     browser.click("Ask the model").await;
     browser.wait_for(".verdict", "True answer").await;
-    browser.wait_for(".badge", "live from SmolLM2-135M").await;
+    browser.wait_for(".origin", "live SmolLM2-135M").await;
     browser.check_layout("asked").await;
 
     browser.client.back().await.unwrap();
@@ -46,56 +42,31 @@ async fn from_the_start_page_a_real_model_debates_and_answers() {
 }
 
 #[tokio::test]
-async fn the_playground_edits_and_grades_with_the_server_gone_and_as_native_code_does() {
-    let sandbox = Sandbox::new();
-    let mut server = sandbox.serve("").await;
-    let browser = Browser::open(&server.url).await;
+async fn a_live_model_is_asked_in_three_ways_and_a_link_to_its_replies_does_not_call_them_live() {
+    let llm = counting_llm().await;
+    let sandbox = llm.sandbox();
+    let mut server = sandbox.serve("--model openai/counter").await;
+    let browser = Browser::open(&format!("{}/#/playground", server.url)).await;
+    browser.choose("Encoding", "incident").await;
+    browser.choose("Question", "node count").await;
+    browser.click("Beat the model").await;
+    browser.click("Show them now").await;
+    browser.click("Ask in all three ways").await;
+    browser.wait_for(".reply:nth-child(3) .verdict", "True answer").await;
+    assert_eq!(browser.texts(".reply .origin .badge").await, ["live"; 3]);
+    let verdicts = browser.texts(".reply .verdict").await;
+    let link = browser
+        .link_once(|state| {
+            state.replies.iter().filter(|reply| reply.finish_reason == Some(FinishReason::Stop)).count() == 3
+        })
+        .await;
+    browser.visit(&link).await;
+    browser.wait_for(".reply:nth-child(3) .origin", "from a link said to be by counter").await;
+    assert_eq!(browser.texts(".reply .verdict").await, verdicts);
     server.process.kill().await.unwrap();
-    browser.click("Playground").await;
-    browser.wait_for("main", "No model can be asked from here").await;
-    browser.fill("Seed", "42").await;
-    browser.fill("Nodes", "8").await;
-    let graph = erdos_renyi(8, 0.35, &mut Stream::new(42, Purpose::Graph, [0, 0]));
-    let [u, v] = graph.edges().last().unwrap().map(|node| node.0);
-    browser.click_on(Locator::Css(&format!("[aria-label='Remove the edge between {u} and {v}']"))).await;
-    browser.click("Add node").await;
-    browser.choose("Other", "8").await;
-    browser.click("Remove edge").await;
-    browser.wait_for(".problem", "There is no edge between 0 and 8").await;
-    browser.click("Add edge").await;
-    browser.choose("Node", "2").await;
-    browser.click("Remove node").await;
-    browser.wait_for("#operations", "Remove node 2 from the resulting graph of operation 3 and renumber").await;
-
-    let operations =
-        vec![Edit::RemoveEdge { u, v }, Edit::AddNode, Edit::AddEdge { u: 0, v: 8 }, Edit::RemoveNode { node: 2 }];
-    let problem = |encoding| Problem {
-        graph: GraphSpec::of(&graph),
-        encoding,
-        operations: operations.clone(),
-        question: Question::PrintGraph,
-        names: None,
-    };
-    // Worked examples are drawn by the benchmark's generator, so this compares its bytes in wasm with those here.
-    browser.choose("Prompting", "cot_3").await;
-    for &encoding in Encoding::ALL.iter().rev() {
-        browser.choose("Encoding", encoding.name()).await;
-        let native = Examples::new(0).prompt(&problem(encoding), &problem(encoding).solve().unwrap(), Prompting::Cot3);
-        assert_eq!(browser.wait_for("#prompt", &native[..native.len().min(400)]).await, native, "{encoding}");
-    }
-    browser.choose("Prompting", "zero_shot").await;
-
-    let mut rows = problem(Encoding::AdjacencyMatrix).solve().unwrap().end.matrix();
-    browser.fill("Or paste or type one", &format!("{rows:?}")).await;
-    browser.wait_for(".verdict", "✓ correct").await;
-    (rows[0][7], rows[7][0]) = (0, 0);
-    browser.fill("Or paste or type one", &format!("<b>Here:</b> {rows:?}")).await;
-    browser.wait_for(".verdict", "Operation 3 was skipped").await;
-    assert_eq!(
-        (browser.texts("td.wrong").await, browser.texts(".verdict b").await.len()),
-        (vec!["0".to_owned(); 2], 0)
-    );
-    browser.check_layout("playground").await;
+    browser.click("Ask in all three ways").await;
+    browser.wait_for(".problem", "The Graphmoot server cannot be reached").await;
+    assert_eq!(browser.texts(".reply .verdict").await, verdicts);
 }
 
 #[tokio::test]
@@ -128,6 +99,12 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     for chip in ["node_count", "print_graph", "incident", "adjacency_matrix"] {
         browser.click(chip).await;
     }
+    browser.choose("Family of graphs", "own").await;
+    sandbox.write("pair.dot", "graph { a -- b -- c");
+    let upload = browser.client.find(Locator::Css("input[type=file]")).await.unwrap();
+    upload.send_keys(sandbox.path("pair.dot").to_str().unwrap()).await.unwrap();
+    browser.wait_for("#estimate", "pair.dot").await;
+    browser.choose("Family of graphs", "random").await;
     browser.fill("Reply tokens", "20").await;
     browser.fill("Token cap", "3000").await;
     browser.wait_for("#estimate", "30 items").await;
@@ -157,7 +134,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     browser.wait_for("#summary", "SmolLM2-135M-Instruct against SmolLM2-360M-Instruct").await;
     browser.check_layout("report").await;
     browser.click_on(Locator::Css("#error-classes .spot[title*='360M'][title*='unmodified']")).await;
-    browser.wait_for("dialog .verdict", "The matrix is the input, unchanged.").await;
+    browser.wait_for("dialog .verdict", "It left the graph as it was").await;
     assert!(!browser.texts("dialog td.wrong").await.is_empty() && !browser.texts("dialog mark").await[0].is_empty());
     browser.check_layout("items").await;
 }

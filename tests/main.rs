@@ -7,4 +7,7 @@ mod benchmark_runs;
 mod browser;
 mod command_line;
 mod http;
+mod lessons;
+mod playground;
 mod support;
+mod teaching;

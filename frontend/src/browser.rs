@@ -1,9 +1,27 @@
-//! Timers and tasks.
+//! Timers, tasks and the browser's own storage.
 
 use std::time::Duration;
 
 use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
+
+/// The number is the version of the keys and of what they hold.
+const STORAGE_PREFIX: &str = "graphmoot.1.";
+
+pub fn stored(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(&format!("{STORAGE_PREFIX}{key}")).ok()?
+}
+
+/// Whether it was kept: storage may be full, or turned off.
+pub fn store(key: &str, value: &str) -> bool {
+    let storage = window().local_storage().ok().flatten();
+    storage.is_some_and(|storage| storage.set_item(&format!("{STORAGE_PREFIX}{key}"), value).is_ok())
+}
+
+/// In UTC, as the server dates its runs.
+pub fn today() -> String {
+    String::from(js_sys::Date::new_0().to_iso_string()).chars().take("2000-01-01".len()).collect()
+}
 
 pub async fn sleep(duration: Duration) {
     let (done, waiting) = futures::channel::oneshot::channel();
@@ -15,13 +33,15 @@ pub async fn sleep(duration: Duration) {
 #[derive(Clone, Copy)]
 pub struct TaskSlot(StoredValue<Option<AbortHandle>>);
 
-impl TaskSlot {
-    pub fn new() -> Self {
+impl Default for TaskSlot {
+    fn default() -> Self {
         let slot = Self(StoredValue::new(None));
         on_cleanup(move || slot.cancel());
         slot
     }
+}
 
+impl TaskSlot {
     pub fn run(self, task: impl Future<Output = ()> + 'static) {
         self.cancel();
         let (task, handle) = abortable(task);

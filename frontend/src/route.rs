@@ -1,12 +1,27 @@
 //! Hash routes, which work under any path and with no server behind them.
 
-use graphmoot_core::api::{Run, RunSpec};
-use leptos::prelude::window;
+use std::cell::Cell;
+use std::time::Duration;
 
+use graphmoot_core::api::{Run, RunSpec};
+use leptos::prelude::{document, set_timeout, window};
+use wasm_bindgen::JsValue;
+
+/// Browsers limit how often the address may change.
+const KEEP_AFTER: Duration = Duration::from_millis(120);
+
+/// What follows a page's name is a run's or a lesson's id, or a code of `graphmoot_core::learn::code`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Start,
-    Playground,
+    Playground(Option<String>),
+    Lessons,
+    Lesson { id: String, step: Option<String> },
+    Teach(Option<String>),
+    Exercises(String),
+    Sheets(String),
+    Key(String),
+    Class,
     Analyses,
     Analysis(String),
     Benchmarks,
@@ -14,17 +29,33 @@ pub enum Route {
     Unknown,
 }
 
+fn hash() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
 impl Route {
     pub fn current() -> Self {
-        let hash = window().location().hash().unwrap_or_default();
+        let hash = hash();
+        let path = hash.trim_matches(['#', '/']);
+        let (page, rest) = path.split_once('/').map_or((path, None), |(page, rest)| (page, Some(rest.to_owned())));
         let is_id = |id: &str| id.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
-        match hash.split(['#', '/']).filter(|part| !part.is_empty()).collect::<Vec<_>>()[..] {
-            [] => Self::Start,
-            ["playground"] => Self::Playground,
-            ["analyses"] => Self::Analyses,
-            ["analyses", id] if is_id(id) => Self::Analysis(id.to_owned()),
-            ["benchmarks"] => Self::Benchmarks,
-            ["benchmarks", id] if is_id(id) => Self::Benchmark(id.to_owned()),
+        match (page, rest) {
+            ("", None) => Self::Start,
+            ("playground", code) => Self::Playground(code),
+            ("lessons", None) => Self::Lessons,
+            ("lessons", Some(rest)) => match rest.split_once('/') {
+                Some((id, step)) => Self::Lesson { id: id.to_owned(), step: Some(step.to_owned()) },
+                None => Self::Lesson { id: rest, step: None },
+            },
+            ("teach", code) => Self::Teach(code),
+            ("exercises", code) => Self::Exercises(code.unwrap_or_default()),
+            ("sheets", code) => Self::Sheets(code.unwrap_or_default()),
+            ("key", code) => Self::Key(code.unwrap_or_default()),
+            ("class", None) => Self::Class,
+            ("analyses", None) => Self::Analyses,
+            ("analyses", Some(id)) if is_id(&id) => Self::Analysis(id),
+            ("benchmarks", None) => Self::Benchmarks,
+            ("benchmarks", Some(id)) if is_id(&id) => Self::Benchmark(id),
             _ => Self::Unknown,
         }
     }
@@ -37,34 +68,67 @@ impl Route {
     }
 
     pub fn href(&self) -> String {
-        match self {
-            Self::Start | Self::Unknown => "#/".to_owned(),
-            Self::Playground => "#/playground".to_owned(),
-            Self::Analyses => "#/analyses".to_owned(),
-            Self::Analysis(id) => format!("#/analyses/{id}"),
-            Self::Benchmarks => "#/benchmarks".to_owned(),
-            Self::Benchmark(id) => format!("#/benchmarks/{id}"),
-        }
+        let (page, rest) = match self {
+            Self::Start | Self::Unknown => ("", None),
+            Self::Playground(code) => ("playground", code.as_ref()),
+            Self::Lessons => ("lessons", None),
+            Self::Lesson { id, step: Some(step) } => return format!("#/lessons/{id}/{step}"),
+            Self::Lesson { id, step: None } => ("lessons", Some(id)),
+            Self::Teach(code) => ("teach", code.as_ref()),
+            Self::Exercises(code) => ("exercises", Some(code)),
+            Self::Sheets(code) => ("sheets", Some(code)),
+            Self::Key(code) => ("key", Some(code)),
+            Self::Class => ("class", None),
+            Self::Analyses => ("analyses", None),
+            Self::Analysis(id) => ("analyses", Some(id)),
+            Self::Benchmarks => ("benchmarks", None),
+            Self::Benchmark(id) => ("benchmarks", Some(id)),
+        };
+        rest.map_or(format!("#/{page}"), |rest| format!("#/{page}/{rest}"))
+    }
+
+    /// The whole address, to be sent to someone else.
+    pub fn url(&self) -> String {
+        let here = window().location().href().unwrap_or_default();
+        format!("{}{}", here.split(['?', '#']).next().unwrap_or(""), self.href())
     }
 
     pub fn open(&self) {
         let _ = window().location().set_hash(&self.href());
     }
 
-    pub fn section(&self) -> Self {
+    /// Once changes pause, puts the page's new state into the address, and into the masthead's way back to it.
+    pub fn keep(route: impl FnOnce() -> Self + 'static) {
+        thread_local!(static LATEST: Cell<u32> = const { Cell::new(0) });
+        let (turn, address) = (LATEST.get().wrapping_add(1), hash());
+        LATEST.set(turn);
+        let write = move || {
+            let Some(route) = (LATEST.get() == turn).then(route) else { return };
+            route.section_link().iter().for_each(|link| drop(link.set_attribute("href", &route.href())));
+            if let Some(history) = window().history().ok().filter(|_| hash() == address) {
+                let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&route.href()));
+            }
+        };
+        set_timeout(write, KEEP_AFTER);
+    }
+
+    pub fn section(&self) -> &'static str {
         match self {
-            Self::Analysis(_) => Self::Analyses,
-            Self::Benchmark(_) => Self::Benchmarks,
-            other => other.clone(),
+            Self::Start | Self::Unknown | Self::Exercises(_) => "",
+            Self::Playground(_) => "playground",
+            Self::Lessons | Self::Lesson { .. } => "lessons",
+            Self::Teach(_) | Self::Sheets(_) | Self::Key(_) | Self::Class => "teach",
+            Self::Analyses | Self::Analysis(_) => "analyses",
+            Self::Benchmarks | Self::Benchmark(_) => "benchmarks",
         }
     }
 
-    pub fn title(&self) -> &'static str {
-        match self {
-            Self::Start | Self::Unknown => "Start",
-            Self::Playground => "Playground",
-            Self::Analyses | Self::Analysis(_) => "Debates",
-            Self::Benchmarks | Self::Benchmark(_) => "Benchmark",
-        }
+    pub(crate) fn section_link(&self) -> Option<web_sys::Element> {
+        document().get_element_by_id(&format!("to-{}", self.section()))
+    }
+
+    /// The workbench's, by the same rule as in `start.js`.
+    pub fn needs_server() -> bool {
+        matches!(hash().trim_start_matches(['#', '/']).split('/').next(), Some("analyses" | "benchmarks"))
     }
 }

@@ -12,9 +12,14 @@ use web_sys::ReadableStreamDefaultReader;
 
 pub const UNREACHABLE: &str = "The Graphmoot server cannot be reached.";
 
+const NO_SERVER: &str = "That needs a Graphmoot server, and this is the static site.";
+
 pub type Fetched<T> = Result<T, String>;
 
 async fn send(request: Result<Request, gloo_net::Error>) -> Fetched<Response> {
+    if !crate::files::has_server() {
+        return Err(NO_SERVER.to_owned());
+    }
     let response = request.map_err(|error| error.to_string())?.send().await.map_err(|_| UNREACHABLE)?;
     match response.ok() {
         true => Ok(response),

@@ -8,6 +8,7 @@ pub mod chat;
 pub mod dataset;
 pub mod graph;
 pub mod import;
+pub mod learn;
 pub mod modqa;
 pub mod panel;
 pub mod random;

@@ -16,6 +16,7 @@ pub enum Purpose {
     Walks = 5,
     Pivots = 6,
     Resampling = 7,
+    Exercise = 8,
 }
 
 pub struct Stream(ChaCha8Rng);

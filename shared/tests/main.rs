@@ -3,5 +3,6 @@
 #![cfg(test)]
 
 mod import;
+mod learn;
 mod modqa;
 mod panel;

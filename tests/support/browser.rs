@@ -6,6 +6,7 @@ use std::process::Stdio;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
@@ -14,6 +15,7 @@ use super::eventually;
 pub struct Browser {
     driver: Child,
     pub client: Client,
+    downloads: TempDir,
     /// Closing it would end the driver at its next line of log.
     _log: tokio::io::Lines<BufReader<tokio::process::ChildStdout>>,
 }
@@ -44,22 +46,53 @@ impl Browser {
         let binary = std::env::split_paths(&std::env::var_os("PATH").unwrap())
             .map(|folder| folder.join("chromium"))
             .find(|path| path.is_file());
-        let capabilities =
-            json!({"goog:chromeOptions": {"binary": binary.expect("chromium is not on PATH"), "args": flags}});
+        let downloads = TempDir::new().unwrap();
+        let prefs = json!({"download.default_directory": downloads.path(), "profile.default_content_setting_values.automatic_downloads": 1});
+        let capabilities = json!({"goog:chromeOptions": {"binary": binary.expect("chromium is not on PATH"), "args": flags, "prefs": prefs}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = builder
             .capabilities(capabilities.as_object().unwrap().clone())
             .connect(&format!("http://127.0.0.1:{port}"))
             .await
             .unwrap();
-        let browser = Self { driver, client, _log: log };
-        browser.client.goto(url).await.unwrap();
-        browser.wait_for("nav", "Graphmoot").await;
+        let browser = Self { driver, client, downloads, _log: log };
+        browser.visit(url).await;
+        browser
+    }
+
+    /// Loads the address afresh, as a reload or a link from elsewhere does.
+    pub async fn visit(&self, url: &str) {
+        self.client.goto("about:blank").await.unwrap();
+        self.client.goto(url).await.unwrap();
         let watch = "window.faults = []; for (const kind of ['error', 'unhandledrejection', 'securitypolicyviolation'])
             addEventListener(kind, event => faults.push(`${kind}: ${event.message ?? event.reason ?? event.violatedDirective}`));
             console.error = message => faults.push(String(message));";
-        browser.script(watch).await;
-        browser
+        self.script(watch).await;
+        self.wait_for("h1", "").await;
+    }
+
+    pub async fn address(&self) -> String {
+        self.client.current_url().await.unwrap().to_string()
+    }
+
+    /// What a text area or field holds.
+    pub async fn value(&self, selector: &str) -> String {
+        self.client.find(Locator::Css(selector)).await.unwrap().prop("value").await.unwrap().unwrap()
+    }
+
+    pub async fn downloaded(&self, name: &str) -> Vec<u8> {
+        eventually(name, async || {
+            std::fs::read(self.downloads.path().join(name)).ok().filter(|bytes| !bytes.is_empty())
+        })
+        .await
+    }
+
+    /// WebDriver cannot drag from the desktop, so this sends the event that a drop ends in.
+    pub async fn drop_files(&self, files: &[(&str, &[u8])]) {
+        let script = "const dataTransfer = new DataTransfer();
+            for (const [name, bytes] of arguments[0]) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            document.querySelector('h1').dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true, cancelable: true}));";
+        self.client.execute(script, vec![json!(files)]).await.unwrap();
     }
 
     pub async fn script(&self, script: &str) -> Value {
@@ -85,7 +118,7 @@ impl Browser {
 
     pub async fn click(&self, text: &str) {
         self.click_on(Locator::XPath(&format!(
-            "//*[self::a or self::button][normalize-space()=\"{text}\"][not(@disabled)]"
+            "//*[self::a or self::button][normalize-space()=\"{text}\"][not(@disabled or @aria-disabled)]"
         )))
         .await;
     }
@@ -102,20 +135,31 @@ impl Browser {
         field.send_keys(&format!("{control}a{release}{backspace}{text}{tab}")).await.unwrap();
     }
 
-    /// Checks that the page fits a phone. With GRAPHMOOT_SCREENSHOTS set to a folder, also saves it there, wide and light,
-    /// and narrow and dark.
+    /// Each serious or critical violation that axe-core finds.
+    async fn accessibility_faults(&self) -> Value {
+        let modules = std::env::var("NODE_MODULES").expect("./dev test installs axe-core");
+        let axe = std::fs::read_to_string(format!("{modules}/axe-core/axe.min.js")).unwrap();
+        if self.script("return !window.axe").await == true {
+            self.script(&axe).await;
+        }
+        let run = "return axe.run({preload: false, resultTypes: ['violations']}).then(({violations}) => violations
+            .filter(({impact}) => ['serious', 'critical'].includes(impact))
+            .flatMap(({id, nodes}) => nodes.slice(0, 3).map(node => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)))";
+        self.script(run).await
+    }
+
+    /// Checks that the page is accessible and fits its window, narrow and dark, then wide and light. With
+    /// GRAPHMOOT_SCREENSHOTS set to a folder, also saves both there.
     pub async fn check_layout(&self, name: &str) {
         for (width, scheme) in [(390, "dark"), (1360, "light")] {
             self.client.set_window_size(width, 1000).await.unwrap();
             let overflow =
                 self.script("const page = document.documentElement; return page.scrollWidth - page.clientWidth").await;
             assert_eq!(overflow, 0, "{name} is wider than a window of {width} pixels");
+            self.script(&format!("document.documentElement.style.colorScheme = '{scheme}'")).await;
+            assert_eq!(self.accessibility_faults().await, json!([]), "{name}, {scheme}");
             if let Some(folder) = std::env::var_os("GRAPHMOOT_SCREENSHOTS") {
-                let height = self
-                    .script(&format!(
-                        "document.documentElement.style.colorScheme = '{scheme}'; return document.body.scrollHeight"
-                    ))
-                    .await;
+                let height = self.script("return document.body.scrollHeight").await;
                 self.client
                     .set_window_size(width, (height.as_u64().unwrap() as u32 + 150).clamp(900, 2600))
                     .await

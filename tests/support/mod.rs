@@ -1,7 +1,9 @@
 //! Runs the binary in a home of its own.
 
 pub mod browser;
+mod input;
 pub mod scripted_llm;
+pub mod site;
 
 use std::path::PathBuf;
 use std::process::Stdio;

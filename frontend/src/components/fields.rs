@@ -6,39 +6,89 @@ use std::str::FromStr;
 use graphmoot_core::api::ModelOffer;
 use leptos::prelude::*;
 
+/// A value that a field shows and sets: a signal, or a part of something larger.
+pub struct Bound<T: Send + Sync + 'static>(Callback<(), T>, Callback<T>);
+
+impl<T: Send + Sync> Clone for Bound<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Bound<T> {}
+
+impl<T: Send + Sync> Bound<T> {
+    pub fn new(get: impl Fn() -> T + Send + Sync + 'static, set: impl Fn(T) + Send + Sync + 'static) -> Self {
+        Self(Callback::new(move |()| get()), Callback::new(set))
+    }
+
+    pub fn get(self) -> T {
+        self.0.run(())
+    }
+
+    pub fn set(self, value: T) {
+        self.1.run(value);
+    }
+}
+
+impl<T: Clone + Send + Sync> From<RwSignal<T>> for Bound<T> {
+    fn from(signal: RwSignal<T>) -> Self {
+        Self::new(move || signal.get(), move |value| signal.set(value))
+    }
+}
+
+/// The markup of every list, which knows no type of value so that the wasm holds it once.
+fn select(label: &'static str, texts: Signal<Vec<String>>, index: Bound<usize>) -> AnyView {
+    let chosen = Memo::new(move |_| index.get());
+    let choose = move |event| event_target_value(&event).parse().into_iter().for_each(|own| index.set(own));
+    let option = move |(own, text): (usize, String)| view! { <option value=own prop:selected=move || chosen.get() == own>{text}</option> };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <select on:change=choose>{move || texts.get().into_iter().enumerate().map(option).collect::<Vec<_>>()}</select>
+        </label>
+    }
+    .into_any()
+}
+
 /// One of `options`, each a value with its text.
 #[component]
 pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
     label: &'static str,
-    value: RwSignal<T>,
+    #[prop(into)] value: Bound<T>,
     #[prop(into)] options: Signal<Vec<(T, String)>>,
 ) -> impl IntoView {
-    let choose = move |event| {
-        let index: Option<usize> = event_target_value(&event).parse().ok();
-        if let Some((chosen, _)) = index.and_then(|index| options.get().into_iter().nth(index)) {
-            value.set(chosen);
-        }
+    let index = move || {
+        let value = value.get();
+        options.read().iter().position(|(own, _)| *own == value).unwrap_or(0)
     };
-    let option = move |(index, (own, text)): (usize, (T, String))| {
-        view! { <option value=index prop:selected=move || *value.read() == own>{text}</option> }
-    };
-    view! {
-        <label class="field">
-            <span>{label}</span>
-            <select on:change=choose>{move || options.get().into_iter().enumerate().map(option).collect_view()}</select>
-        </label>
-    }
+    let choose =
+        move |index: usize| options.get().into_iter().nth(index).into_iter().for_each(|(own, _)| value.set(own));
+    select(
+        label,
+        Signal::derive(move || options.get().into_iter().map(|(_, text)| text).collect()),
+        Bound::new(index, choose),
+    )
 }
 
 /// One of an enum's values.
 #[component]
 pub fn Choice<T: Copy + PartialEq + Display + Send + Sync + 'static>(
     label: &'static str,
-    value: RwSignal<T>,
+    #[prop(into)] value: Bound<T>,
     all: &'static [T],
 ) -> impl IntoView {
-    let options: Vec<(T, String)> = all.iter().map(|&option| (option, option.to_string())).collect();
-    view! { <Select label value options /> }
+    let texts: Vec<String> = all.iter().map(|option| option.to_string().replace('_', " ")).collect();
+    let index = move || all.iter().position(|&own| own == value.get()).unwrap_or(0);
+    select(
+        label,
+        texts.into(),
+        Bound::new(index, move |index: usize| all.get(index).into_iter().for_each(|&own| value.set(own))),
+    )
+}
+
+pub fn checkbox(label: &'static str, value: Bound<bool>) -> AnyView {
+    view! { <label class="check"><input type="checkbox" prop:checked=move || value.get() on:change=move |event| value.set(event_target_checked(&event)) />{label}</label> }.into_any()
 }
 
 /// Some of an enum's values, and never none.
@@ -75,7 +125,7 @@ pub fn Text(
 #[component]
 pub fn Number<T>(
     label: &'static str,
-    value: RwSignal<T>,
+    #[prop(into)] value: Bound<T>,
     min: T,
     max: T,
     #[prop(default = "1")] step: &'static str,

@@ -1,6 +1,6 @@
 //! Parts that more than one page uses.
 
-mod drawing;
+mod actions;
 mod fields;
 mod matrix;
 mod runs;
@@ -8,11 +8,11 @@ mod verdict;
 
 use leptos::prelude::*;
 
-pub use drawing::GraphDrawing;
-pub use fields::{Chips, Choice, ModelField, Number, Select, Text};
+pub use actions::{button, button_if, copy_button, file_field, primary_button, take_dropped_files};
+pub use fields::{Bound, Chips, Choice, ModelField, Number, Select, Text, checkbox};
 pub use matrix::MatrixTable;
-pub use runs::{RunControls, RunList, progress_text};
-pub use verdict::VerdictView;
+pub use runs::{RunControls, RunList, Starter, progress_text, sample_run};
+pub use verdict::{VerdictView, answer_in_words};
 
 use crate::server::Fetched;
 
@@ -38,7 +38,7 @@ pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
         rows.next().unwrap_or_default().into_iter().map(|cell| view! { <th scope="col">{cell}</th> }).collect_view();
     let line = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
-        <div class="scrolls">
+        <div class="scrolls" tabindex="0">
             <table class="data"><thead><tr>{header}</tr></thead><tbody>{rows.map(line).collect_view()}</tbody></table>
         </div>
     }

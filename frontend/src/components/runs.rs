@@ -1,6 +1,6 @@
 //! Runs: a list of them, and one's status with its controls.
 
-use graphmoot_core::api::{Progress, Resume, Run, RunSpec, RunStatus};
+use graphmoot_core::api::{Progress, Resume, Run, RunSpec, RunStatus, StartAnalysis};
 use graphmoot_core::wording::{counted, duration, thousands};
 use leptos::prelude::*;
 
@@ -8,6 +8,35 @@ use super::{Trouble, badge, loaded};
 use crate::browser::TaskSlot;
 use crate::route::Route;
 use crate::server::{self, as_sentence};
+
+/// Starts a run of any kind, and opens its page.
+#[derive(Clone, Copy, Default)]
+pub struct Starter {
+    pub is_busy: RwSignal<bool>,
+    pub trouble: RwSignal<Option<String>>,
+    task: TaskSlot,
+}
+
+impl Starter {
+    pub fn start(self, path: &'static str, request: impl serde::Serialize + 'static) {
+        self.is_busy.set(true);
+        self.task.run(async move {
+            self.trouble.set(server::post::<Run>(path, &request).await.map(|run| Route::of(&run).open()).err());
+            self.is_busy.set(false);
+        });
+    }
+}
+
+pub fn sample_run() -> StartAnalysis {
+    StartAnalysis {
+        dataset: "debian".to_owned(),
+        model: None,
+        summary_model: None,
+        preset: None,
+        seed: 0,
+        max_conflicts: None,
+    }
+}
 
 pub fn progress_text(progress: &Progress) -> String {
     let count = if progress.total > 0 {
@@ -47,7 +76,7 @@ pub fn RunList(section: Route) -> impl IntoView {
         }
     };
     let table = move |mut runs: Vec<Run>| {
-        runs.retain(|run| section == Route::Start || Route::of(run).section() == section);
+        runs.retain(|run| section == Route::Start || Route::of(run).section() == section.section());
         if runs.is_empty() {
             return view! { <p class="empty">"There are no runs yet. Each is kept here, and can be replayed or resumed."</p> }.into_any();
         }
@@ -72,7 +101,7 @@ pub fn RunControls(
     on_resumed: Callback<()>,
     #[prop(optional, into)] has_failures: Signal<bool>,
 ) -> impl IntoView {
-    let (trouble, task) = (RwSignal::new(None), TaskSlot::new());
+    let (trouble, task) = (RwSignal::new(None), TaskSlot::default());
     let status = Memo::new(move |_| run.read().status);
     let call = move |verb: &'static str, retry_failed: bool| {
         let (path, body) = (
@@ -93,7 +122,7 @@ pub fn RunControls(
         <div class="row status" role="status">
             {move || status_badge(&run.read())}
             <Show when=move || status.get().is_active()>
-                <progress max=move || run.read().progress.total.max(1) value=move || Some(&run.read().progress).filter(|progress| progress.total > 0).map(|progress| progress.done) />
+                <progress aria-label="Progress" max=move || run.read().progress.total.max(1) value=move || Some(&run.read().progress).filter(|progress| progress.total > 0).map(|progress| progress.done) />
                 <span class="muted">{move || progress_text(&run.read().progress)}</span>
                 <button on:click=move |_| call("stop", false)>"Stop"</button>
             </Show>

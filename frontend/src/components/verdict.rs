@@ -1,5 +1,6 @@
 //! A verdict, with what was read beside what is true.
 
+use graphmoot_core::learn::diagnose;
 use graphmoot_core::modqa::{Answer, Outcome, Problem, ReadValue, Response, Trace, Verdict};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
@@ -9,43 +10,48 @@ use super::{MatrixTable, Table, badge};
 const MAX_LISTED: usize = 60;
 
 #[component]
-pub fn VerdictView(problem: Problem, response: Response, verdict: Verdict) -> impl IntoView {
+pub fn VerdictView(
+    problem: Problem,
+    response: Response,
+    verdict: Verdict,
+    /// For a narrow column: the true matrix is left out.
+    #[prop(optional)]
+    is_brief: bool,
+) -> impl IntoView {
+    let trace = problem.solve().ok()?;
     let outcome = match verdict.outcome {
         Outcome::Correct => badge("✓ correct", "good"),
         other => badge(format!("✗ {other}"), "bad"),
     };
-    let findings = [
-        Some(verdict.error_class.map_or(verdict.outcome.meaning(), |class| class.meaning()).to_owned()),
-        verdict.cause.map(|cause| cause.meaning(&problem)),
-        verdict
-            .first_bad_step
-            .map(|step| format!("The first graph that went wrong is the one after operation {step}.")),
-        (!verdict.wrong_cells.is_empty())
-            .then(|| format!("It has {}.", counted(verdict.wrong_cells.len(), "wrong cell"))),
-        verdict.asymmetric.then(|| "It is not symmetric.".to_owned()),
-        response.error,
-    ];
+    let bad_step = verdict
+        .first_bad_step
+        .map(|step| format!("The first graph that went wrong is the one after operation {step}."));
+    let findings = diagnose(&problem, &trace, &verdict, "It").into_iter().map(|found| found.sentence);
+    let findings: Vec<String> = findings.chain(bad_step).chain(response.error).collect();
     let [start, end] = verdict.read.as_ref().map_or([0, 0], |read| read.span);
     let part = |range: std::ops::Range<usize>| response.text.get(range).unwrap_or_default().to_owned();
     let marked = (!response.text.trim().is_empty()).then(|| {
         view! {
             <details open=true>
                 <summary>{if start < end { "The response, with the part that was read" } else { "The response" }}</summary>
-                <pre>{part(0..start)} <mark>{part(start..end)}</mark> {part(end..response.text.len())}</pre>
+                <pre tabindex="0">{part(0..start)} <mark>{part(start..end)}</mark> {part(end..response.text.len())}</pre>
             </details>
         }
     });
-    view! {
+    let class =
+        verdict.error_class.map(|class| view! { <span class="badge" title=class.meaning()>{class.name()}</span> });
+    let view = view! {
         <div class="stack verdict">
-            <div class="row">{outcome} {verdict.error_class.map(|class| badge(class.name(), ""))}</div>
-            <p>{findings.into_iter().flatten().collect::<Vec<_>>().join(" ")}</p>
-            {problem.solve().ok().map(|trace| comparison(&problem, &trace, &verdict))}
+            <div class="row">{outcome} {class}</div>
+            <p>{findings.join(" ")}</p>
+            {comparison(&problem, &trace, &verdict, is_brief)}
             {marked}
         </div>
-    }
+    };
+    Some(view.into_any())
 }
 
-fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict) -> AnyView {
+fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: bool) -> AnyView {
     let marks = |class| {
         let mark = |cell: &graphmoot_core::modqa::WrongCell| {
             (
@@ -58,37 +64,18 @@ fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict) -> AnyView {
         verdict.wrong_cells.iter().take(1600).map(mark).collect::<Vec<_>>()
     };
     let line = |name: &str, text: String| vec![name.to_owned(), text];
-    let truth = line("True answer", in_words(problem, &trace.answer));
-    let rows = match verdict.read.as_ref().map(|read| (&read.value, &read.unknown_names)) {
-        Some((ReadValue::Matrix(rows), _)) => {
+    let truth = line("True answer", answer_in_words(problem, &trace.answer));
+    let rows = match verdict.read.as_ref().map(|read| &read.value) {
+        Some(ReadValue::Matrix(rows)) => {
             return view! {
                 <div class="row matrices">
                     <MatrixTable rows=rows.clone() caption="Read from the response" marks=marks("wrong") />
-                    <MatrixTable rows=trace.end.matrix() caption="The true answer" marks=marks("missed") />
+                    {(!is_brief).then(|| view! { <MatrixTable rows=trace.end.matrix() caption="The true answer" marks=marks("missed") /> })}
                 </div>
             }
             .into_any();
         }
-        Some((ReadValue::Answer(read), unknown)) => {
-            let mut rows = vec![line("Read", in_words(problem, read)), truth];
-            if let (Answer::Graph { nodes, edges }, Answer::Graph { nodes: true_nodes, edges: true_edges }) =
-                (read, &trace.answer)
-            {
-                let edge = |&[u, v]: &[u32; 2]| format!("{}–{}", problem.label(u), problem.label(v));
-                let node = |&node: &u32| problem.label(node);
-                let differences = [
-                    ("Missing edges", only_in(true_edges, edges, edge)),
-                    ("Extra edges", only_in(edges, true_edges, edge)),
-                    ("Missing nodes", only_in(true_nodes, nodes, node)),
-                    ("Extra nodes", only_in(nodes, true_nodes, node)),
-                ];
-                let differences =
-                    differences.into_iter().filter(|(_, text)| !text.is_empty() && verdict.outcome != Outcome::Correct);
-                rows.extend(differences.map(|(name, text)| line(name, text)));
-            }
-            rows.extend((!unknown.is_empty()).then(|| line("Unknown names", some_of(unknown.iter().cloned()))));
-            rows
-        }
+        Some(ReadValue::Answer(read)) => vec![line("Read", answer_in_words(problem, read)), truth],
         None => vec![truth],
     };
     view! { <Table rows=[Vec::new()].into_iter().chain(rows).collect() /> }.into_any()
@@ -100,12 +87,7 @@ fn some_of(texts: impl Iterator<Item = String>) -> String {
     texts.join(", ")
 }
 
-/// Both lists are sorted.
-fn only_in<T: Ord>(these: &[T], those: &[T], name: impl Fn(&T) -> String) -> String {
-    some_of(these.iter().filter(|value| those.binary_search(value).is_err()).map(name))
-}
-
-fn in_words(problem: &Problem, answer: &Answer) -> String {
+pub fn answer_in_words(problem: &Problem, answer: &Answer) -> String {
     match answer {
         Answer::YesNo(is_yes) => if *is_yes { "yes" } else { "no" }.to_owned(),
         Answer::Count(count) => count.to_string(),

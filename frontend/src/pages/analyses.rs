@@ -1,46 +1,12 @@
 //! Starts a GMAgent run, and lists the earlier ones.
 
-use graphmoot_core::api::{Catalogue, Run, StartAnalysis};
+use graphmoot_core::api::{Catalogue, StartAnalysis};
 use graphmoot_core::panel::Preset;
 use leptos::prelude::*;
 
-use crate::browser::TaskSlot;
-use crate::components::{Choice, ModelField, Number, RunList, Select, Trouble, loaded};
+use crate::components::{Choice, ModelField, Number, RunList, Select, Starter, Trouble, loaded, sample_run};
 use crate::route::Route;
 use crate::server;
-
-/// Starts a run of any kind, and opens its page.
-#[derive(Clone, Copy)]
-pub(super) struct Starter {
-    pub is_busy: RwSignal<bool>,
-    pub trouble: RwSignal<Option<String>>,
-    task: TaskSlot,
-}
-
-impl Starter {
-    pub fn new() -> Self {
-        Self { is_busy: RwSignal::new(false), trouble: RwSignal::new(None), task: TaskSlot::new() }
-    }
-
-    pub fn start(self, path: &'static str, request: impl serde::Serialize + 'static) {
-        self.is_busy.set(true);
-        self.task.run(async move {
-            self.trouble.set(server::post::<Run>(path, &request).await.map(|run| Route::of(&run).open()).err());
-            self.is_busy.set(false);
-        });
-    }
-}
-
-pub(super) fn sample_run() -> StartAnalysis {
-    StartAnalysis {
-        dataset: "debian".to_owned(),
-        model: None,
-        summary_model: None,
-        preset: None,
-        seed: 0,
-        max_conflicts: None,
-    }
-}
 
 #[component]
 pub fn Analyses() -> impl IntoView {
@@ -68,7 +34,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         (Some(5), "the closest 5"),
         (Some(20), "the closest 20"),
     ];
-    let starter = Starter::new();
+    let starter = Starter::default();
     let start = move |_| {
         let (dataset, model, preset) = (dataset.get(), Some(model.get()), Some(preset.get()));
         starter.start(

@@ -3,22 +3,17 @@
 use std::time::Duration;
 
 use graphmoot_core::api::{BenchmarkSpec, Catalogue, DEFAULT_MAX_TOKENS, Quote};
-use graphmoot_core::import::{File, read_graph_file};
 use graphmoot_core::modqa::generate::{Family, Modification, Slice};
 use graphmoot_core::modqa::run::Limits;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 use leptos::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
-use super::analyses::Starter;
 use super::benchmark::limits::{LimitFields, LimitsForm};
 use crate::browser::{TaskSlot, sleep};
-use crate::components::{Chips, Choice, ModelField, Number, RunList, Text, Trouble, loaded};
+use crate::components::{Chips, Choice, ModelField, Number, RunList, Starter, Text, Trouble, loaded};
+use crate::files::{bytes_of, import_graph};
 use crate::route::Route;
-use crate::server::{self, Fetched, as_sentence};
-
-/// A graph small enough for a prompt fits in far less.
-const MAX_FILE_BYTES: f64 = 20e6;
+use crate::server::{self, Fetched};
 
 #[component]
 pub fn Benchmarks() -> impl IntoView {
@@ -35,16 +30,7 @@ pub fn Benchmarks() -> impl IntoView {
 }
 
 async fn read_graph(file: web_sys::File) -> Fetched<GraphSpec> {
-    if file.size() > MAX_FILE_BYTES {
-        return Err(format!("{} is over 20 MB, which is the limit here.", file.name()));
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| format!("{} cannot be read.", file.name()))?;
-    let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
-    Ok(GraphSpec::of(
-        &read_graph_file(File { name: &file.name(), bytes: &bytes })
-            .map_err(|error| as_sentence(&error.to_string()))?
-            .graph(),
-    ))
+    Ok(import_graph(&file.name(), &bytes_of(&file).await?).await?.0)
 }
 
 #[component]
@@ -57,7 +43,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         (RwSignal::new(Modification::ALL.to_vec()), RwSignal::new(vec![QuestionKind::PrintGraph]));
     let (encodings, promptings) =
         (RwSignal::new(vec![Encoding::AdjacencyMatrix]), RwSignal::new(vec![Prompting::ZeroShot]));
-    let (own_graph, reading) = (RwSignal::new(Err("Choose a graph file.".to_owned())), TaskSlot::new());
+    let (own_graph, reading) = (RwSignal::new(Err("Choose a graph file.".to_owned())), TaskSlot::default());
     let as_in_the_paper = move |_| {
         let paper = Slice { families: vec![family.get()], ..Slice::default() }.resolved();
         graphs.set(paper.graphs.unwrap_or(1));
@@ -88,7 +74,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             limits: limits.read()?,
         })
     });
-    let (estimate, quoting, starter) = (RwSignal::new(None::<Fetched<String>>), TaskSlot::new(), Starter::new());
+    let (estimate, quoting, starter) =
+        (RwSignal::new(None::<Fetched<String>>), TaskSlot::default(), Starter::default());
     Effect::new(move || {
         let spec = spec.get();
         estimate.set(None);

@@ -2,6 +2,42 @@
 
 use super::{Edit, EditKind, Graph, NodeId, NumberedGraph};
 use crate::random::Stream;
+use crate::wording::named_enum;
+
+named_enum! {
+    Shape {
+        Random = "random",
+        Tree = "tree",
+        Path = "path",
+        Cycle = "cycle",
+        Star = "star",
+        Grid = "grid",
+        Complete = "complete",
+        Empty = "empty",
+    }
+}
+
+impl Shape {
+    /// Only a random graph has a density, and only it and a tree use the stream.
+    pub fn draw(self, node_count: u32, density: f64, stream: &mut Stream) -> Graph {
+        let width = node_count.saturating_sub(1).isqrt() + 1;
+        let earlier_neighbours = |v: u32, stream: &mut Stream| match self {
+            Self::Tree => vec![stream.below(v as usize) as u32],
+            Self::Cycle if v == node_count - 1 => vec![v - 1, 0],
+            Self::Path | Self::Cycle => vec![v - 1],
+            Self::Star => vec![0],
+            Self::Grid => (!v.is_multiple_of(width)).then(|| v - 1).into_iter().chain(v.checked_sub(width)).collect(),
+            Self::Complete => (0..v).collect(),
+            Self::Random | Self::Empty => Vec::new(),
+        };
+        if self == Self::Random {
+            return erdos_renyi(node_count, density, stream);
+        }
+        let edges =
+            (1..node_count).flat_map(|v| earlier_neighbours(v, stream).into_iter().map(move |u| [u, v].map(NodeId)));
+        Graph::from_edges(node_count, edges)
+    }
+}
 
 /// An Erdős–Rényi graph: each pair is joined with probability `density`. Costs O(n²).
 pub fn erdos_renyi(node_count: u32, density: f64, stream: &mut Stream) -> Graph {

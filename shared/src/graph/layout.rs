@@ -25,9 +25,48 @@ pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
     into_unit_square(&simulation.positions().collect::<Vec<_>>())
 }
 
+/// Places in the unit square for the graph's nodes, then for `spare` more, each where there is most room left.
+/// Adding a node to a drawing then moves no other.
+pub fn layout_with_room(graph: &Graph, spare: usize) -> Vec<[f32; 2]> {
+    const MOST_NODES_READ_SINGLY: usize = 24;
+    const SPOTS_A_SIDE: u16 = 23;
+    let (points, margin) = match graph.node_count() <= MOST_NODES_READ_SINGLY {
+        true => (small_graph_layout(graph), 0.11),
+        false => (force_layout(graph), 0.04),
+    };
+    let mut points: Vec<[f32; 2]> =
+        points.iter().map(|point| point.map(|share| margin + (1.0 - 2.0 * margin) * share)).collect();
+    let distance = |a: [f32; 2], b: [f32; 2]| to_segment(a, b, b);
+    // Edges count too where they are few enough to be read.
+    let edges = Some(graph.edges()).filter(|edges| edges.len() < 100).unwrap_or_default();
+    let spot = |index: u16| {
+        let spot = [index % SPOTS_A_SIDE, index / SPOTS_A_SIDE]
+            .map(|step| 0.06 + 0.88 * f32::from(step) / f32::from(SPOTS_A_SIDE - 1));
+        let to_edges = edges.iter().map(|[u, v]| 2.0 * to_segment(spot, points[u.index()], points[v.index()]));
+        (spot, points.iter().map(|&point| distance(spot, point)).chain(to_edges).fold(f32::MAX, f32::min))
+    };
+    let mut spots: Vec<([f32; 2], f32)> = (0..SPOTS_A_SIDE * SPOTS_A_SIDE).map(spot).collect();
+    // Past a comfortable gap, nearer the middle is better than further into a corner.
+    let worth = |&(spot, room): &([f32; 2], f32)| room.min(0.24) - 0.05 * distance(spot, [0.5, 0.5]);
+    for _ in 0..spare {
+        let Some(&(best, _)) = spots.iter().max_by(|a, b| worth(a).total_cmp(&worth(b))) else { break };
+        spots.iter_mut().for_each(|(spot, room)| *room = room.min(distance(*spot, best)));
+        points.push(best);
+    }
+    points
+}
+
+/// The distance from a point to the nearest point of a line segment.
+pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
+    let (run, rise) = (to[0] - from[0], to[1] - from[1]);
+    let along =
+        (((x - from[0]) * run + (y - from[1]) * rise) / (run * run + rise * rise).max(f32::EPSILON)).clamp(0.0, 1.0);
+    (x - from[0] - along * run).hypot(y - from[1] - along * rise)
+}
+
 /// For a graph whose every edge is to be read: of several force layouts and a ring, the first in which no node touches
 /// another node or edge, or else the clearest. Costs O(n × m) for each.
-pub fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
+fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
     const ATTEMPTS: u64 = 8;
     const CLEAR_ENOUGH: f32 = 0.1;
     let (count, edges) = (graph.ids_issued(), graph.edges());
@@ -54,12 +93,6 @@ pub fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
 
 /// The least distance from a node to an edge that is not its own, or half that to another node.
 fn clearance(points: &[[f32; 2]], edges: &[[NodeId; 2]]) -> f32 {
-    let to_segment = |[x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]| {
-        let (run, rise) = (to[0] - from[0], to[1] - from[1]);
-        let along = (((x - from[0]) * run + (y - from[1]) * rise) / (run * run + rise * rise).max(f32::EPSILON))
-            .clamp(0.0, 1.0);
-        (x - from[0] - along * run).hypot(y - from[1] - along * rise)
-    };
     let gaps = points.iter().enumerate().flat_map(|(node, &point)| {
         let foreign = edges.iter().map(|ends| ends.map(NodeId::index)).filter(move |ends| !ends.contains(&node));
         let to_nodes = points[..node].iter().map(move |&other| to_segment(point, other, other) / 2.0);

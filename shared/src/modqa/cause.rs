@@ -33,17 +33,6 @@ impl Cause {
             Self::RemovedAnotherNode { .. } => "removed_another_node",
         }
     }
-
-    pub fn meaning(self, problem: &Problem) -> String {
-        match self {
-            Self::DidNotRenumber => "The nodes were not renumbered after a removal.".to_owned(),
-            Self::CountedFromOne => "The rows were counted from 1, and not from 0.".to_owned(),
-            Self::SkippedStep { step } => format!("Operation {step} was skipped."),
-            Self::RemovedAnotherNode { step, node } => {
-                format!("Operation {step} removed {} instead.", problem.labels().in_prose(node))
-            }
-        }
-    }
 }
 
 /// The slip after which the graph and the question would give an answer that `reproduces` accepts.

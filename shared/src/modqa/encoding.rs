@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::names::Labels;
-use crate::graph::{NumberedGraph, Numbering};
+use crate::graph::{Matrix, NodeNumber, NumberedGraph, Numbering};
 use crate::wording::{listed, named_enum};
 
 named_enum! {
@@ -35,6 +35,16 @@ impl Encoding {
         !matches!(Labels::new(self, None), Labels::Numbers)
     }
 
+    /// A node's number, or its name in the encoding's own list.
+    pub fn label(self, number: NodeNumber) -> String {
+        Labels::new(self, None).bare(number).to_string()
+    }
+
+    /// The graph under the encoding's own labels.
+    pub fn write_graph(self, state: &NumberedGraph) -> String {
+        self.write(state, Labels::new(self, None))
+    }
+
     /// How a prompt opens: the graph, after any sentence that explains the notation.
     pub(super) fn introduce(self, state: &NumberedGraph, labels: Labels) -> String {
         let graph = self.write(state, labels);
@@ -55,7 +65,7 @@ impl Encoding {
             })
         };
         let (header, lead, body) = match self {
-            Self::AdjacencyMatrix => return numpy_rows(state),
+            Self::AdjacencyMatrix => return write_matrix(&state.matrix()),
             Self::AdjacencyList => (among_numbers(), "The edges in G are:", pairs(state)),
             Self::Incident => (among_numbers(), "In this graph:", incident_lines(state)),
             Self::Coauthorship => (
@@ -84,9 +94,10 @@ impl Encoding {
     }
 }
 
-fn numpy_rows(state: &NumberedGraph) -> String {
+/// As numpy prints it.
+pub fn write_matrix(rows: &Matrix) -> String {
     let mut text = String::from("[");
-    for (index, row) in state.matrix().iter().enumerate() {
+    for (index, row) in rows.iter().enumerate() {
         text.push_str(if index == 0 { "[" } else { "\n [" });
         text.extend(row.iter().map(|&cell| if cell == 0 { "0 " } else { "1 " }));
         text.pop();

@@ -14,7 +14,7 @@ pub mod run;
 mod worked;
 
 pub use cause::Cause;
-pub use encoding::Encoding;
+pub use encoding::{Encoding, write_matrix};
 pub use error_class::ErrorClass;
 pub use grade::{GRADER_VERSION, Outcome, Response, Verdict, WrongCell, grade, grade_line, parse_line};
 pub use problem::{Answer, GraphSpec, MAX_NODES, Problem, ProblemError, Question, QuestionKind, Trace};

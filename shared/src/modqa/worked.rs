@@ -57,7 +57,8 @@ impl Problem {
         self.operations.iter().map(step).collect()
     }
 
-    fn conclusion(&self, trace: &Trace) -> Option<String> {
+    /// The sentence that answers the question, unless the answer is the graph itself.
+    pub(crate) fn conclusion(&self, trace: &Trace) -> Option<String> {
         let labels = self.labels();
         let neighbours_of = |asked| {
             let neighbours = labels.all(trace.end.neighbours(asked).unwrap_or_default());

@@ -89,7 +89,7 @@ fn Loaded(run: Run, spec: AnalysisSpec, data: Arc<DatasetView>) -> impl IntoView
     ];
     let (title, id) = (format!("GMAgent on {}", spec.dataset_name), run.id.clone());
     let (run, state, picked) = (RwSignal::new(run), RwSignal::new(AnalysisState::default()), RwSignal::new(None));
-    let (last_event, trouble, task) = (StoredValue::new(0), RwSignal::new(None), TaskSlot::new());
+    let (last_event, trouble, task) = (StoredValue::new(0), RwSignal::new(None), TaskSlot::default());
     let listen = Callback::new(move |()| task.run(follow(run, state, last_event, trouble)));
     listen.run(());
     let is_active = Memo::new(move |_| run.read().status.is_active());

@@ -46,7 +46,7 @@ fn Loaded(run: Run, others: Vec<Run>) -> impl IntoView {
         _ => ("Imported responses of", None),
     };
     let facts = format!("{origin} {} · run {}", run.date(), run.id);
-    let (run, trouble, polling) = (RwSignal::new(run), RwSignal::new(None), TaskSlot::new());
+    let (run, trouble, polling) = (RwSignal::new(run), RwSignal::new(None), TaskSlot::default());
     let poll = Callback::new(move |()| {
         polling.run(async move {
             loop {

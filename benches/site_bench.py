@@ -1,0 +1,115 @@
+"""The static site in Chromium: what its first page weighs, and how long an edit keeps the page busy."""
+
+import gzip
+import mimetypes
+import os
+import shutil
+import statistics
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from common import finish
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+SITE = Path(__file__).parent.parent / "site"
+MAX_BYTES = 700_000
+# Nodes, density, and the milliseconds within which 95% of edits must be drawn.
+CASES = [(20, 0.5, 16), (200, 0.05, 100)]
+EDITS = 100
+sent: dict[str, int] = {}
+
+# Each edit is made as a frame begins, and timed until that frame's script, style, layout and paint are done.
+TIME_EDITS = """
+const [count, done] = arguments;
+const button = text => [...document.querySelectorAll("button")].find(button => button.textContent == text);
+const cell = turn => document.querySelector(`[data-cell="${1 + turn % 4},${6 + turn % 5}"]`);
+const frame = action => new Promise(resolve => requestAnimationFrame(() => {
+    const [start, channel] = [performance.now(), new MessageChannel()];
+    action();
+    channel.port1.onmessage = () => resolve(performance.now() - start);
+    channel.port2.postMessage(0);
+}));
+(async () => {
+    const times = [];
+    for (let turn = 0; turn < count; turn++) {
+        const target = turn % 5 == 3 ? button("Add node") : turn % 5 == 4 ? button("Remove node") : cell(turn);
+        times.push(await frame(() => target.click()));
+        const steps = document.querySelectorAll(".timeline li").length - 1;
+        const isGraded = document.querySelector(".verdict .badge");
+        if (steps != turn % 10 + 1 || !isGraded) return done(`edit ${turn} was not made and graded`);
+        await new Promise(resolve => setTimeout(resolve, 200));
+        for (let undone = 0; steps == 10 && undone < 10; undone++) await frame(() => button("Undo").click());
+    }
+    done(times);
+})();
+"""
+
+
+class Compressing(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        path = SITE / (self.path.rsplit("/", 1)[1] or "index.html")
+        if not path.is_file():
+            return self.send_error(404)
+        body = gzip.compress(path.read_bytes(), 6)
+        sent[path.name] = len(body)
+        self.send_response(200)
+        self.send_header("Content-Type", mimetypes.guess_type(path)[0] or "application/octet-stream")
+        self.send_header("Content-Encoding", "gzip")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *arguments: object) -> None:
+        pass
+
+
+def chromium() -> webdriver.Chrome:
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or ""
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    flags += " disable-sync disable-dev-shm-usage no-proxy-server window-size=1360,1000"
+    for flag in flags.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(f"--{flag}")
+    browser = webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
+    browser.implicitly_wait(30)
+    browser.set_script_timeout(300)
+    return browser
+
+
+def edit_times(browser: webdriver.Chrome, nodes: int, density: float) -> list[float]:
+    for label, value in [("Density", density), ("Nodes", nodes)]:
+        field = browser.find_element(By.XPATH, f"//label[span='{label}']/input")
+        field.send_keys(Keys.CONTROL, "a", Keys.NULL, str(value), Keys.TAB)
+    browser.find_element(By.XPATH, f"//p[contains(., 'At the start: {nodes} nodes')]")
+    # With a response on the page, each edit also grades it again.
+    browser.find_element(By.XPATH, "//button[.='Start from the unedited graph']").click()
+    browser.execute_script("scrollTo(0, 0)")
+    times = browser.execute_async_script(TIME_EDITS, EDITS)
+    if isinstance(times, str):
+        raise RuntimeError(times)
+    return list(times)
+
+
+def main() -> None:
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Compressing)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with chromium() as browser:
+        browser.get(f"http://127.0.0.1:{server.server_port}/course/#/playground")
+        browser.find_element(By.CSS_SELECTOR, ".drawing")
+        browser.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0]())")
+        later = ("importer", "lessons", "recordings", "offline")
+        first, whole = sum(size for name, size in sent.items() if not name.startswith(later)), sum(sent.values())
+        figures, is_met = [f"first page {first / 1000:.0f} KB, with the offline copy {whole / 1000:.0f} KB"], True
+        for nodes, density, budget in CASES:
+            times = edit_times(browser, nodes, density)
+            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+            spread = f"median {median:.1f} ms, 95% {slow:.1f} ms, most {max(times):.1f} ms"
+            figures.append(f"{nodes} nodes: {spread} ({slow / budget:.2f} of {budget} ms)")
+            is_met &= slow <= budget
+    finish("; ".join(figures), is_met and whole <= MAX_BYTES)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+//! The operations in a row, to step through and rearrange.
+
+use leptos::prelude::*;
+
+use super::Board;
+use crate::components::button_if;
+
+pub fn timeline(board: Board) -> AnyView {
+    let step = Memo::new(move |_| board.scene.read().step);
+    let titles = Memo::new(move |_| board.scene.read().titles());
+    let count = move || titles.read().len();
+    // A presenter's remote sends these two keys.
+    let remote = window_event_listener(leptos::ev::keydown, move |event| {
+        let is_presenting = document().document_element().is_some_and(|page| page.class_list().contains("presenting"));
+        match event.key().as_str() {
+            "PageDown" if is_presenting => board.go_to(step.get() + 1),
+            "PageUp" if is_presenting => board.go_to(step.get().saturating_sub(1)),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+    on_cleanup(move || remote.remove());
+    let stop = move |(index, title): (usize, String)| {
+        view! {
+            <li class:ahead={move || index > step.get()}>
+                <button aria-current=move || (index == step.get()).then_some("step") on:click=move |_| board.go_to(index)>{title}</button>
+            </li>
+        }
+    };
+    let stops = move || {
+        let numbered = (1..).zip(titles.get()).map(|(number, title): (usize, String)| format!("{number}. {title}"));
+        ["Start".to_owned()].into_iter().chain(numbered).enumerate().map(stop).collect::<Vec<_>>()
+    };
+    let status = move || {
+        let frame = board.frame.read();
+        let when = titles
+            .read()
+            .get(step.get().wrapping_sub(1))
+            .map_or("At the start".to_owned(), |title| format!("After “{title}”"));
+        format!("{when}: {}. {}", frame.size(), frame.renumbering().unwrap_or_default())
+    };
+    let swap = move |to: usize| board.revise(|scene| scene.swap(to).map(|()| None));
+    let rearranging = board.is_editable.then(|| {
+        view! {
+            <div class="row tight" role="group" aria-label="This operation">
+                {button_if("Move earlier", move || step.get() > 1, move || swap(step.get() - 1))}
+                {button_if("Move later", move || (1..count()).contains(&step.get()), move || swap(step.get() + 1))}
+                {button_if("Delete operation", move || step.get() > 0, move || board.revise(|scene| Ok(scene.delete())))}
+            </div>
+        }
+    });
+    view! {
+        <div class="timeline">
+            <div class="row tight">
+                {button_if("Back", move || step.get() > 0, move || board.go_to(step.get() - 1))}
+                {button_if("Forward", move || step.get() < count(), move || board.go_to(step.get() + 1))}
+            </div>
+            <ol aria-label="Timeline">{stops}</ol>
+            {rearranging}
+        </div>
+        <p class="step-status" role="status">{status}</p>
+    }
+    .into_any()
+}

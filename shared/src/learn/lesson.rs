@@ -1,0 +1,126 @@
+//! Lessons, as the files in `static/lessons` hold them.
+
+use serde::Deserialize;
+
+use super::{Mistake, Scene};
+use crate::modqa::{Problem, Prompting};
+use crate::panel::{Ballot, Tally, VoteRule, entropy, tally};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    /// Links and stored progress use the ids of lessons and steps, so those never change.
+    pub id: String,
+    pub title: String,
+    pub summary: String,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub id: String,
+    pub title: String,
+    /// Paragraphs of plain text.
+    pub text: Vec<String>,
+    pub show: Option<Show>,
+    pub task: Task,
+    /// Shown once the task is done.
+    pub then: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Show {
+    /// The graph in all three views, and its operations to step through.
+    Timeline(Problem),
+    /// A real reply, by its model's name and its item's id.
+    Recorded { model: String, id: String, mistake: Mistake },
+    /// Responses with one and the same slip, side by side.
+    Constructed { problem: Problem, promptings: Vec<Prompting> },
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Task {
+    Choose {
+        question: String,
+        options: Vec<Choice>,
+    },
+    /// Bring the graph to where the problem's operations would.
+    Edit {
+        goal: String,
+        problem: Problem,
+    },
+    Predict(Problem),
+    Vote(Vote),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    pub text: String,
+    /// Why it is wrong. The right option has none.
+    pub because: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Vote {
+    pub goal: String,
+    pub classes: Vec<String>,
+    pub agents: Vec<Agent>,
+    /// What the learner may change: the experts' confidences, or else their answers.
+    #[serde(default)]
+    pub changes_confidence: bool,
+    pub winner: Option<usize>,
+    /// The goal's bounds on the entropy.
+    pub entropy: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Agent {
+    pub name: String,
+    pub class: usize,
+    pub confidence: u8,
+    /// A GNN neither reflects nor is scored.
+    #[serde(default)]
+    pub is_fixed: bool,
+}
+
+impl Lesson {
+    /// Reads lesson files that stand one after another.
+    pub fn read_all(files: &str) -> Result<Vec<Self>, String> {
+        let lessons = serde_json::Deserializer::from_str(files).into_iter();
+        lessons.collect::<Result<_, _>>().map_err(|error| format!("The lessons cannot be read: {error}."))
+    }
+}
+
+/// Whether the learner's scene shows the graph that the problem's operations lead to.
+pub fn reaches(scene: &Scene, problem: &Problem) -> bool {
+    Scene::of(problem).is_ok_and(|goal| goal.shown_graph() == scene.shown_graph())
+}
+
+impl Vote {
+    pub fn ballots(&self) -> Vec<Ballot> {
+        self.agents.iter().map(|agent| Ballot { class: agent.class, confidence: agent.confidence }).collect()
+    }
+
+    pub fn tally(ballots: &[Ballot]) -> Vec<Tally> {
+        tally(ballots, VoteRule::FrequencyTimesConfidence, &[])
+    }
+
+    /// `None` for a tie, which in a run the GNNs' probabilities would break.
+    pub fn winner(ballots: &[Ballot]) -> Option<usize> {
+        match Self::tally(ballots).as_slice() {
+            [first, second, ..] if first.score == second.score => None,
+            rows => rows.first().map(|row| row.class),
+        }
+    }
+
+    pub fn is_met_by(&self, ballots: &[Ballot]) -> bool {
+        self.entropy.is_none_or(|[low, high]| (low..=high).contains(&entropy(ballots)))
+            && self.winner.is_none_or(|wanted| Self::winner(ballots) == Some(wanted))
+    }
+}

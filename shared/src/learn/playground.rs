@@ -1,0 +1,104 @@
+//! All that a playground link holds, and the recorded replies that the playground can show.
+
+use serde::{Deserialize, Serialize};
+
+use super::code::Coded;
+use super::{Change, Scene};
+use crate::chat::FinishReason;
+use crate::modqa::{Encoding, GraphSpec, Problem, Prompting, QuestionKind, Response};
+use crate::wording::named_enum;
+
+named_enum! {
+    Tab {
+        Edit = "edit",
+        Predict = "predict",
+    }
+}
+
+/// A field that a later release adds needs `#[serde(default)]`, so that older links still open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Playground {
+    pub scene: Scene,
+    pub tab: Tab,
+    pub prompting: Prompting,
+    /// A response that the user typed or pasted.
+    pub typed: String,
+    /// The learner's answer, once they have touched it.
+    pub prediction: Option<String>,
+    pub shows_models: bool,
+    /// Whose answers are compared.
+    pub source: Option<String>,
+    /// Live replies to the scene's problem.
+    pub replies: Vec<ModelReply>,
+}
+
+impl Default for Playground {
+    /// An item that has recorded answers.
+    fn default() -> Self {
+        let graph = GraphSpec { nodes: 7, edges: vec![[0, 1], [0, 5], [0, 6], [1, 4], [2, 6], [3, 4], [4, 5]] };
+        let scene = Scene {
+            graph,
+            changes: vec![Change::AddNode(7), Change::AddEdge(7, 5)],
+            step: 2,
+            encoding: Encoding::AdjacencyMatrix,
+            question: QuestionKind::PrintGraph,
+            asked: [0, 1],
+            places: Default::default(),
+        };
+        Self {
+            scene,
+            tab: Tab::Edit,
+            prompting: Prompting::ZeroShot,
+            typed: String::new(),
+            prediction: None,
+            shows_models: false,
+            source: None,
+            replies: Vec::new(),
+        }
+    }
+}
+
+impl Coded for Playground {
+    fn check(&self) -> Result<(), String> {
+        self.scene.check()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelReply {
+    pub model: String,
+    pub date: String,
+    pub prompting: Prompting,
+    pub response: String,
+    pub finish_reason: Option<FinishReason>,
+}
+
+impl ModelReply {
+    pub fn to_response(&self) -> Response {
+        Response { text: self.response.clone(), finish_reason: self.finish_reason, error: None }
+    }
+
+    /// The model's name without its provider and owner.
+    pub fn model_name(&self) -> &str {
+        self.model.rsplit('/').next().unwrap_or(&self.model)
+    }
+}
+
+/// A line of a recorded run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    pub id: String,
+    pub problem: Problem,
+    pub reply: ModelReply,
+}
+
+impl Recording {
+    pub fn read_all(json_lines: &str) -> Result<Vec<Self>, String> {
+        let read = |line: &str| {
+            let line = crate::modqa::parse_line(line)?;
+            let reply = ModelReply::deserialize(&line).map_err(|error| error.to_string())?;
+            Ok(Self { id: line["id"].as_str().unwrap_or("").to_owned(), problem: Problem::from_line(&line)?, reply })
+        };
+        json_lines.lines().filter(|line| !line.trim().is_empty()).map(read).collect()
+    }
+}

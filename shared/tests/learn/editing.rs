@@ -1,0 +1,185 @@
+use graphmoot_core::graph::Edit::{AddEdge, AddNode, RemoveNode};
+use graphmoot_core::graph::generate::Shape;
+use graphmoot_core::graph::layout::{layout_with_room, to_segment};
+use graphmoot_core::import::{File, read_graph_file};
+use graphmoot_core::learn::{Change, Fate, MAX_CHANGES, Scene, export, read_pasted, stated_edges};
+use graphmoot_core::modqa::generate::Slice;
+use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting};
+use graphmoot_core::random::{Purpose, Stream};
+
+use super::kite_scene;
+
+fn stream(seed: u64) -> Stream {
+    Stream::new(seed, Purpose::Graph, [0, 0])
+}
+
+#[test]
+fn a_removal_shows_the_leaving_node_and_the_old_numbers() {
+    let mut scene = kite_scene(&[RemoveNode { node: 1 }]);
+    let frame = scene.frame(1);
+    let nodes: Vec<_> = frame.nodes.iter().map(|node| (node.label.as_str(), node.was.as_deref(), node.fate)).collect();
+    assert_eq!(nodes[..3], [("0", None, Fate::Kept), ("1", None, Fate::Removed), ("1", Some("2"), Fate::Kept)]);
+    assert_eq!(frame.size(), "4 nodes and 3 edges");
+    assert_eq!(frame.renumbering().unwrap(), "The later nodes are renumbered: 2 → 1, 3 → 2, 4 → 3.");
+    scene.encoding = Encoding::Friendship;
+    assert_eq!(scene.frame(1).renumbering().unwrap(), "The other nodes keep their labels.");
+}
+
+#[test]
+fn later_operations_keep_their_nodes_when_an_earlier_one_changes() {
+    let mut scene = kite_scene(&[AddNode, AddEdge { u: 5, v: 4 }]);
+    scene.step = 0;
+    scene.insert(&[Change::AddNode(scene.fresh_key()), Change::RemoveNode(0)]).unwrap();
+    assert_eq!(scene.titles(), ["Add node 5", "Remove node 0", "Add node 5", "Add edge 5–3"]);
+    assert_eq!(scene.swap(3), Ok(()));
+    assert_eq!(scene.titles(), ["Add node 5", "Add node 6", "Remove node 0", "Add edge 5–3"]);
+    scene.step = 2;
+    assert_eq!(scene.delete().unwrap(), "Dropped 1 later operation that this made impossible: “Add edge 5–3”.");
+    assert_eq!((scene.titles(), scene.step), (vec!["Add node 5".to_owned(), "Remove node 0".to_owned()], 1));
+}
+
+#[test]
+fn an_impossible_edit_is_explained_and_changes_nothing() {
+    let mut scene = kite_scene(&[AddNode, AddEdge { u: 5, v: 4 }]);
+    scene.encoding = Encoding::Expert;
+    let before = scene.clone();
+    let refusals = [
+        (Change::AddEdge(0, 1), "A and B are already joined"),
+        (Change::RemoveEdge(0, 4), "there is no edge between A and E"),
+        (Change::AddEdge(2, 2), "an edge needs two different nodes"),
+    ];
+    for (change, why) in refusals {
+        assert_eq!(scene.insert(&[change]), Err(format!("That cannot be done: {why}.")));
+    }
+    assert!(
+        scene
+            .insert(&(0..6).map(Change::RemoveNode).collect::<Vec<_>>())
+            .unwrap_err()
+            .contains("the last node has to stay")
+    );
+    assert!(scene.swap(1).unwrap_err().starts_with("Operation 1 would be impossible: it names a node"));
+    assert_eq!(scene, before);
+}
+
+#[test]
+fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() {
+    for seed in 0..200 {
+        let (mut stream, mut scene) = (stream(seed), kite_scene(&[]));
+        scene.encoding = stream.choose(Encoding::ALL).unwrap();
+        for turn in 0..14 {
+            scene.step = stream.below(scene.changes.len() + 1);
+            match stream.below(6) {
+                0 => drop(scene.delete()),
+                1 => drop(scene.swap(scene.step + 1)),
+                _ => drop(scene.insert(&[scene.random_change(seed * 100 + turn).unwrap()]).unwrap()),
+            }
+            assert_eq!(scene.check(), Ok(()), "seed {seed}");
+        }
+        assert_eq!(
+            scene.problem().solve().unwrap().end.graph().edge_count(),
+            scene.frame(scene.changes.len()).present_edges().count()
+        );
+        // Under a matrix, the text after a removal is in the new numbers, which typing does not use.
+        for step in (0..scene.changes.len()).filter(|_| scene.encoding != Encoding::AdjacencyMatrix) {
+            let (mut typed, wanted) = (Scene { step, ..scene.clone() }, scene.frame(step + 1).text);
+            assert_eq!(typed.changes_to(&scene.frame(step).text), Ok(Vec::new()));
+            typed.insert(&typed.changes_to(&wanted).unwrap()).unwrap();
+            assert_eq!(typed.frame(typed.step).text, wanted, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn typed_sentences_become_operations_or_name_their_fault() {
+    let scene = kite_scene(&[]);
+    let text = scene.frame(0).text;
+    let changes = |old: &str, new: &str| scene.changes_to(&text.replacen(old, new, 1));
+    assert_eq!(changes("nodes 1, 2.", "nodes 1, 4."), Ok(vec![Change::RemoveEdge(0, 2), Change::AddEdge(0, 4)]));
+    assert_eq!(changes("0, 1, 2, 3, and 4", "0, 2, 4"), Ok(vec![Change::RemoveNode(3), Change::RemoveNode(1)]));
+    assert_eq!(changes("In this graph:", "5: 0"), Ok(vec![Change::AddNode(5), Change::AddEdge(0, 5)]));
+    assert_eq!(changes("and 4", "4, 9").unwrap_err(), "There is no node 9. The next node to be added is called 5.");
+    assert_eq!(changes("nodes 1, 2.", "nodes 1, Zoë.").unwrap_err(), "Line 3: “Zoë” is no node of this encoding.");
+    assert_eq!(changes("nodes 1, 2.", "nodes 0.").unwrap_err(), "Line 3: a node cannot be joined to itself.");
+    assert_eq!(changes("to nodes 1, 2.", "to").unwrap_err(), "Line 3: an edge needs two nodes.");
+}
+
+#[test]
+fn each_edge_is_found_in_its_sentence() {
+    for (encoding, sentence, mention) in [
+        (Encoding::Incident, "Node 0 is connected to nodes 1, 2.", "1"),
+        (Encoding::AdjacencyList, "(0, 1)", "(0, 1)"),
+        (Encoding::Expert, "A -> B", "A -> B"),
+    ] {
+        let text = Scene { encoding, ..kite_scene(&[]) }.frame(0).text;
+        let first = stated_edges(&text, encoding).remove(0);
+        assert_eq!((first.ends, &text[first.sentence], &text[first.mention]), ([0, 1], sentence, mention));
+    }
+}
+
+#[test]
+fn what_is_exported_opens_again() {
+    for &encoding in Encoding::ALL {
+        let scene = Scene { encoding, ..kite_scene(&[AddNode, RemoveNode { node: 1 }]) };
+        let (frame, shown) = (scene.frame(2), scene.shown_graph().0);
+        for text in [export::graphml(&frame), export::dot(&frame)] {
+            assert_eq!(
+                GraphSpec::of(&read_graph_file(File { name: "pasted", bytes: text.as_bytes() }).unwrap().graph()),
+                shown
+            );
+        }
+        assert_eq!(read_pasted(&frame.text, &scene).unwrap().unwrap().0.graph, shown, "{encoding}");
+        let item = export::item(&scene.problem(), Prompting::Map).unwrap();
+        let (opened, prompting) = read_pasted(&item, &kite_scene(&[])).unwrap().unwrap();
+        assert_eq!((opened.problem(), prompting), (scene.problem(), Some(Prompting::Map)));
+    }
+    for item in
+        (Slice { graphs: Some(1), ks: vec![4], promptings: vec![Prompting::ZeroShot], ..Slice::default() }).items()
+    {
+        let opened = read_pasted(&serde_json::to_string(&item).unwrap(), &kite_scene(&[])).unwrap().unwrap().0;
+        assert!(
+            export::item(&opened.problem(), item.prompting)
+                .unwrap()
+                .contains(&serde_json::to_string(&item.prompt).unwrap()),
+            "{}",
+            item.id
+        );
+    }
+}
+
+#[test]
+fn a_pasted_matrix_is_read_or_refused_and_an_edge_list_is_left_alone() {
+    let read = |text: &str| read_pasted(text, &kite_scene(&[])).map(|read| read.map(|(scene, _)| scene.graph.edges));
+    for text in [
+        "[[0 1 0]\n [1 0 1]\n [0 1 0]]",
+        "[[0,1,0],[1,0,1],[0,1,0]]",
+        "\u{feff}0;1;0\r\n1;0;1\r\n\r\n0;1;0\r\n",
+        "010\n101\n010",
+    ] {
+        assert_eq!(read(text), Some(Ok(vec![[0, 1], [1, 2]])), "{text}");
+    }
+    assert_eq!(
+        read("0 1 0\n0 0 1\n0 1 0"),
+        Some(Err("(0, 1) and (1, 0) differ, but edges have no direction.".to_owned()))
+    );
+    assert_eq!(read("0 1 0\n1 0\n0 0 0"), Some(Err("The matrix has 3 rows, but row 1 has 2 cells.".to_owned())));
+    assert_eq!([read("0 1\n1 10\n10 11"), read("a b"), read("")], [None, None, None]);
+}
+
+#[test]
+fn shapes_have_their_edges_at_any_size() {
+    let edges = |shape: Shape, nodes| shape.draw(nodes, 1.0, &mut stream(0)).edge_count();
+    assert_eq!(Shape::ALL.iter().map(|&shape| edges(shape, 9)).collect::<Vec<_>>(), [36, 8, 8, 9, 8, 12, 36, 0]);
+    assert!(Shape::ALL.iter().all(|&shape| edges(shape, 1) == 0 && edges(shape, 2) <= 1));
+}
+
+#[test]
+fn added_nodes_have_room_of_their_own() {
+    for seed in 0..10 {
+        let places = layout_with_room(&Shape::Random.draw(8, 0.4, &mut stream(seed)), MAX_CHANGES);
+        assert_eq!(places.len(), 8 + MAX_CHANGES);
+        for added in 8..13 {
+            let gap = places[..added].iter().map(|&other| to_segment(places[added], other, other)).fold(1.0, f32::min);
+            assert!(gap > 2.5 * export::node_radius(13), "seed {seed}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The shipped lessons are data, so this is what holds them to the rules.
+
+use std::collections::BTreeSet;
+
+use graphmoot_core::learn::lesson::{Lesson, Show, Task, Vote, reaches};
+use graphmoot_core::learn::{Playground, Recording, Scene, constructed_response, diagnose};
+use graphmoot_core::modqa::{Outcome, Response, grade};
+use graphmoot_core::panel::Ballot;
+
+fn folder(name: &str, extension: &str) -> String {
+    let entries = std::fs::read_dir(format!("{}/../static/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let paths: BTreeSet<_> =
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == extension).collect();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}
+
+/// Tries every way to set the experts' answers, or their confidences.
+fn can_be_met(vote: &Vote, ballots: &mut Vec<Ballot>, from: usize) -> bool {
+    let Some(agent) = vote.agents.get(from) else { return vote.is_met_by(ballots) };
+    let own = Ballot { class: agent.class, confidence: agent.confidence };
+    let options: Vec<Ballot> = match (agent.is_fixed, vote.changes_confidence) {
+        (true, _) => vec![own],
+        (false, true) => (1..=5).map(|confidence| Ballot { confidence, ..own }).collect(),
+        (false, false) => (0..vote.classes.len()).map(|class| Ballot { class, ..own }).collect(),
+    };
+    options.into_iter().any(|ballot| {
+        ballots[from] = ballot;
+        can_be_met(vote, ballots, from + 1)
+    })
+}
+
+#[test]
+fn every_step_can_be_done_is_not_done_at_first_and_shows_what_it_claims() {
+    let recordings = Recording::read_all(&folder("recordings", "jsonl")).unwrap();
+    assert!(recordings.iter().any(|recording| recording.problem == Playground::default().scene.problem()));
+    let mut ids = Vec::new();
+    for lesson in Lesson::read_all(&folder("lessons", "json")).unwrap() {
+        for step in &lesson.steps {
+            let id = format!("{}/{}", lesson.id, step.id);
+            let is_sound = match &step.task {
+                Task::Choose { options, .. } => {
+                    options.len() > 1 && options.iter().filter(|option| option.because.is_none()).count() == 1
+                }
+                Task::Edit { problem, .. } => !reaches(&Scene { step: 0, ..Scene::of(problem).unwrap() }, problem),
+                Task::Predict(problem) => {
+                    let trace = problem.solve().unwrap();
+                    let outcome = |text| grade(problem, &Response::of(text)).unwrap().outcome;
+                    outcome(problem.worked_answer(&trace)) == Outcome::Correct
+                        && Scene::of(problem).unwrap().problem().operations == problem.operations
+                }
+                Task::Vote(vote) => !vote.is_met_by(&vote.ballots()) && can_be_met(vote, &mut vote.ballots(), 0),
+            };
+            let shows_it = match &step.show {
+                None => true,
+                Some(Show::Timeline(problem)) => Scene::of(problem).is_ok(),
+                Some(Show::Constructed { problem, promptings }) => {
+                    promptings.iter().all(|&prompting| constructed_response(problem, prompting, true).is_some())
+                }
+                Some(Show::Recorded { model, id, mistake }) => {
+                    let Recording { problem, reply, .. } =
+                        recordings.iter().find(|one| one.id == *id && one.reply.model_name() == model).unwrap();
+                    diagnose(problem, &problem.solve().unwrap(), &grade(problem, &reply.to_response()).unwrap(), "It")
+                        [0]
+                    .mistake
+                        == *mistake
+                }
+            };
+            assert!(is_sound && shows_it && !ids.contains(&id), "{id}");
+            ids.push(id);
+        }
+    }
+    // Links and stored progress name these: add to them, and take none away.
+    insta::assert_snapshot!(ids.join("\n"));
+}

@@ -1,0 +1,86 @@
+// Loads the wasm entry that the address needs, and what that entry asks for later.
+
+/** @typedef {{ default: () => Promise<unknown>, read_graph: (name: string, bytes: Uint8Array) => string }} Entry */
+
+const page = document.documentElement;
+/** @type {Map<string, Promise<unknown>>} */
+const started = new Map();
+
+/** @returns {boolean} Whether the pages come from `graphmoot serve`, and not from `./dev site`. */
+export function hasServer() {
+  return page.dataset.server === "yes";
+}
+
+/**
+ * Runs `start` once for a name, and again only if it failed.
+ * @template T
+ * @param {string} name
+ * @param {() => Promise<T>} start
+ * @returns {Promise<T>}
+ */
+function once(name, start) {
+  const result = /** @type {Promise<T>} */ (started.get(name) ?? start());
+  started.set(name, result);
+  result.catch(() => started.delete(name));
+  return result;
+}
+
+/** @param {string} name @returns {Promise<Entry>} */
+function entry(name) {
+  return once(name, async () => {
+    /** @type {Entry} */
+    const module = await import(`./${name}.js`);
+    await module.default();
+    return module;
+  });
+}
+
+/** @param {string} name @returns {Promise<string>} */
+export function asset(name) {
+  return once(name, async () => {
+    const response = await fetch(name);
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    return response.text();
+  });
+}
+
+/** @param {string} name @param {Uint8Array} bytes @returns {Promise<string>} */
+export async function readGraph(name, bytes) {
+  return (await entry("importer")).read_graph(name, bytes);
+}
+
+async function followAddress() {
+  const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
+  const needsWorkbench = hasServer() && /^#\/*(analyses|benchmarks)(\/|$)/.test(location.hash);
+  loading.hidden = false;
+  loading.textContent = "Loading Graphmoot…";
+  try {
+    await entry(needsWorkbench ? "workbench" : "playground");
+    loading.hidden = true;
+  } catch (error) {
+    loading.textContent = `This page cannot be loaded. Check the connection, and reload. (${error})`;
+  }
+}
+
+/** Presentation mode is in the query, so that it lasts from page to page. @param {boolean} isOn */
+function present(isOn) {
+  const address = new URL(location.href);
+  if (isOn !== address.searchParams.has("present")) {
+    address.search = isOn ? "present" : "";
+    history.replaceState(null, "", address);
+  }
+  page.classList.toggle("presenting", isOn);
+  document.getElementById("present")?.setAttribute("aria-pressed", String(isOn));
+}
+
+/** Fetches the rest, so that every page goes on working when the connection drops. */
+async function prepareForOffline() {
+  await Promise.allSettled([asset("lessons.json-seq"), asset("recordings.jsonl"), entry("importer")]);
+  // Only a secure page has workers of this kind. With one, a reload works offline too.
+  if (!hasServer()) await navigator.serviceWorker?.register("offline.js").catch(() => {});
+}
+
+document.getElementById("present")?.addEventListener("click", () => present(!page.classList.contains("presenting")));
+present(new URLSearchParams(location.search).has("present"));
+addEventListener("hashchange", followAddress);
+void followAddress().then(prepareForOffline);

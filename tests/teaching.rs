@@ -1,0 +1,88 @@
+//! A teacher sets exercises, students hand in, and the teacher gathers the results, all on the static site.
+
+use fantoccini::Locator;
+use graphmoot_core::learn::ExerciseSet;
+use graphmoot_core::learn::code::Coded;
+
+use crate::support::browser::Browser;
+use crate::support::site::Site;
+
+#[tokio::test]
+async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
+    let site = Site::serve().await;
+    let browser = Browser::open(&site.page("teach")).await;
+    browser.fill("Title", "<i>Week</i> 3").await;
+    browser.fill("Operations", "9").await;
+    browser.choose("Kind", "remove node").await;
+    browser.wait_for(".problem", "Exercise 1: A graph of 5 nodes cannot take 9 such operations").await;
+    browser.fill("Operations", "2").await;
+    browser.choose("Question", "node count").await;
+    browser.click_on(Locator::Css("input[type=checkbox]")).await;
+    browser.click("Playground").await;
+    browser.click("Add to an exercise set").await;
+    browser.wait_for("fieldset", "The same in every variant").await;
+    browser.check_layout("teach").await;
+    let link = browser.value("input[readonly]").await;
+    let set = ExerciseSet::from_code(link.rsplit('/').next().unwrap()).unwrap();
+    assert_eq!((set.title.as_str(), set.exercises.len(), set.is_practice), ("<i>Week</i> 3", 4, true));
+
+    browser.click("Sheets to print").await;
+    browser.wait_for("h2", "<i>Week</i> 3, variant 4").await;
+    assert_eq!([browser.texts(".printed").await.len(), browser.texts("p.key, main i").await.len()], [16, 0]);
+    browser.check_layout("sheets").await;
+    browser.click("Back to the set").await;
+    browser.click("Answer key").await;
+    browser.wait_for("h2", "Key: ").await;
+    assert_eq!(browser.texts(".printed:first-child p.key").await, ["3"; 4]);
+    browser.check_layout("key").await;
+
+    let begin = async |name: &str, count: &str| {
+        browser.fill("Your name", name).await;
+        browser.click("Begin").await;
+        browser.wait_for("main", &format!("{name}, variant {}", set.variant_for(name))).await;
+        browser.fill("Your answer: a number", count).await;
+    };
+    browser.visit(&link).await;
+    begin("Zoë", "3").await;
+    let posed = &set.problems(set.variant_for("Zoë")).unwrap()[1];
+    let (trace, typed) = (posed.solve().unwrap(), "Or type the matrix");
+    browser.fill(typed, &posed.write_graph(&trace.end)).await;
+    browser.visit(&link).await;
+    browser.wait_for("main", "You have answered 2 of 4").await;
+    browser.check_layout("exercises").await;
+    browser.click("Save the result file").await;
+    let file = browser.downloaded("graphmoot-Zoë.txt").await;
+    browser.click("I am someone else").await;
+    begin("=Bo<b>", "5").await;
+    browser.click("Check").await;
+    browser.wait_for(".feedback", "5 is too many.").await;
+    let code = browser.value("#hand-in").await;
+
+    browser.visit(&site.page("class")).await;
+    browser
+        .drop_files(&[("a.txt", &file), ("again.txt", &file), ("cut.txt", &file[..200]), ("photo.png", b"\x89PNG")])
+        .await;
+    browser.wait_for("main", "Added 1 result. 1 already here.").await;
+    let troubles = browser.texts(".problem").await;
+    assert!(
+        troubles[0].starts_with("Code 1 in cut.txt is damaged") && troubles[1].contains("photo.png"),
+        "{troubles:?}"
+    );
+    browser.fill("Or paste their codes, with any text around them", &format!("Here is mine: {code} Bye")).await;
+    browser.click("Add the codes").await;
+    browser.visit(&site.page("class")).await;
+    assert_eq!(browser.texts(".class tbody :is(th, td:nth-child(3))").await, ["=Bo<b> ", "0 of 4", "Zoë ", "2 of 4"]);
+    browser.wait_for(".mistakes li", "Gave no readable answer2 of 2").await;
+    browser.click("✗ Another wrong answer (1 check)").await;
+    browser.wait_for(".class .reply", "5 is too many.").await;
+    browser.check_layout("class").await;
+    browser.click("Save as CSV").await;
+    let csv = String::from_utf8(browser.downloaded("class.csv").await).unwrap();
+    assert!(csv.contains(&format!("\n'=Bo<b>,{},0,4,0,wrong_answer,1,", set.variant_for("=Bo<b>"))), "{csv}");
+    browser.click("Remove all").await;
+    browser.click("Put back").await;
+    browser.wait_for("h2", "2 results").await;
+
+    browser.visit(&link[..link.len() - 5]).await;
+    browser.wait_for(".problem", "This link is damaged").await;
+}
