@@ -105,9 +105,9 @@ async fn every_step_opens_and_the_panel_moves_with_its_votes() {
             browser.check_layout(&format!("lesson-{}", lesson.id)).await;
         }
     }
-    browser.wait_for("#panel-outcome", "The verdict is games. Entropy: 0.64, from 0.64.").await;
+    browser.wait_for("#panel-outcome", "The verdict is games. Entropy is 0.64.").await;
     browser.choose("Answer", "graphics").await;
-    browser.wait_for("#panel-outcome", "Entropy: 1.01, from 0.64. It rose").await;
+    browser.wait_for("#panel-outcome", "Entropy is 1.01, up from 0.64").await;
     browser.wait_for(".then", "the debate stops").await;
     browser.click("2").await;
     browser.wait_for("#panel-outcome", "The verdict is graphics.").await;

@@ -208,7 +208,7 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
     for button in ["SVG", "PNG", "GraphML", "DOT", "Item JSON"] {
         browser.click(button).await;
     }
-    assert_eq!(String::from_utf8(browser.downloaded("graph.svg").await).unwrap().matches("<line").count(), 8);
+    assert_eq!(String::from_utf8(browser.downloaded("graph.svg").await).unwrap().matches("<path").count(), 8);
     let png = browser.downloaded("graph.png").await;
     assert!(
         png.starts_with(b"\x89PNG") && png[16..20] == 1600_u32.to_be_bytes() && png.len() > 70_000,

@@ -1,7 +1,6 @@
 //! The drawing. What the step added is bold, and what it removed is dashed.
 
-use std::fmt::Write;
-
+use graphmoot_core::graph::course::Course;
 use graphmoot_core::graph::layout::to_segment;
 use graphmoot_core::learn::export::node_radius;
 use graphmoot_core::learn::{Change, Fate, FrameNode, Key};
@@ -62,11 +61,15 @@ impl Drawing {
         nearest(frame.present_nodes().map(distance), self.radius() * 1.4)
     }
 
+    fn courses(self) -> impl Fn([Key; 2]) -> Course {
+        let (places, radius) = (self.places(), self.radius());
+        let nodes: Vec<[f32; 2]> = self.board.frame.read().nodes.iter().map(|node| places[node.key as usize]).collect();
+        move |[u, v]| Course::between([u.min(v), u.max(v)].map(|key| places[key as usize]), &nodes, radius)
+    }
+
     fn edge_at(self, point: [f32; 2]) -> Option<[Key; 2]> {
-        let (frame, places) = (self.board.frame.read(), self.places());
-        let distance = |[u, v]: [&FrameNode; 2]| {
-            (to_segment(point, places[u.key as usize], places[v.key as usize]), [u.key, v.key])
-        };
+        let (frame, course) = (self.board.frame.read(), self.courses());
+        let distance = |[u, v]: [&FrameNode; 2]| (course([u.key, v.key]).distance_to(point), [u.key, v.key]);
         nearest(frame.present_edges().map(distance), EDGE_REACH).filter(|_| self.node_at(point).is_none())
     }
 
@@ -181,12 +184,7 @@ impl Drawing {
 
     /// All the lines of one kind are one path, which keeps a large graph quick.
     fn path(self, pairs: impl Iterator<Item = [Key; 2]>) -> String {
-        let places = self.places();
-        pairs.fold(String::new(), |mut path, ends| {
-            let [[x1, y1], [x2, y2]] = ends.map(|key| places[key as usize].map(|share| (share * SIDE).round() as i32));
-            let _ = write!(path, "M{x1} {y1}L{x2} {y2}");
-            path
-        })
+        pairs.map(self.courses()).map(|course| course.path(SIDE)).collect()
     }
 }
 
@@ -217,6 +215,7 @@ pub fn drawing(board: Board) -> AnyView {
             let was = if is_gone { Some(&node.label) } else { node.was.as_ref() };
             let (label, scale) =
                 if is_gone { ("×".to_owned(), 1.0) } else { (node.label.clone(), node.label_scale()) };
+            let was = was.map_or(String::new(), |was| format!(" was {was}"));
             let below = if y > SIDE * 0.9 { -1.55 } else { 1.55 };
             view! {
                 <g
@@ -225,12 +224,12 @@ pub fn drawing(board: Board) -> AnyView {
                     transform=format!("translate({x} {y})")
                     role="button"
                     aria-hidden=is_gone.then_some("true")
-                    aria-label=format!("Node {}", node.label)
+                    aria-label=format!("Node {}{was}", node.label)
                     aria-pressed=if picked == Some(node.key) { "true" } else { "false" }
                 >
                     <circle r=radius />
                     <text font-size={radius * scale}>{label}</text>
-                    <text class="was" y={radius * below} font-size={radius * 0.72}>{was.map_or(String::new(), |was| format!("was {was}"))}</text>
+                    <text class="was" y={radius * below} font-size={radius * 0.72}>{was.clone()}</text>
                 </g>
             }
         };

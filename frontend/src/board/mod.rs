@@ -8,8 +8,10 @@ mod tools;
 
 use graphmoot_core::graph::layout::layout_with_room;
 use graphmoot_core::learn::{Change, Fate, Frame, Key, MAX_CHANGES, Scene};
+use graphmoot_core::modqa::Encoding;
 use leptos::prelude::*;
 
+use crate::components::{Bound, Choice};
 pub use grid::{Cell, Cells, Grid};
 pub use timeline::timeline;
 pub use tools::{edit_tools, notice};
@@ -197,16 +199,22 @@ impl Board {
     }
 
     /// All three views, side by side where there is room.
-    pub fn views(self) -> AnyView {
-        let pane = |title: Signal<String>, content: AnyView| view! { <div class="pane"><p class="muted small">{title}</p>{content}</div> };
-        let encoding = Signal::derive(move || {
-            format!("Sentences ({})", self.scene.read().text_encoding().name().replace('_', " "))
-        });
+    pub fn views(self, offers_encodings: bool) -> AnyView {
+        let pane = |title: AnyView, content: AnyView| view! { <div class="pane"><div class="pane-title muted small">{title}</div>{content}</div> };
+        let encoding = Bound::new(
+            move || self.scene.read().text_encoding(),
+            move |encoding| self.scene.write().encoding = encoding,
+        );
+        let sentences_title = match offers_encodings {
+            // The matrix has a pane of its own.
+            true => view! { <Choice label="Sentences" value=encoding all=&Encoding::ALL[1..] /> }.into_any(),
+            false => (move || format!("Sentences ({})", encoding.get().name().replace('_', " "))).into_any(),
+        };
         view! {
             <div class="panes">
-                {pane("Drawing".into(), self.drawing())}
-                {pane("Adjacency matrix".into(), self.matrix())}
-                {pane(encoding, self.sentences())}
+                {pane("Drawing".into_any(), self.drawing())}
+                {pane("Adjacency matrix".into_any(), self.matrix())}
+                {pane(sentences_title, self.sentences())}
             </div>
         }
         .into_any()

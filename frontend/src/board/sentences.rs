@@ -56,10 +56,14 @@ pub fn sentences(board: Board) -> AnyView {
     };
     // What an encoding writes is ASCII, so the browser's offsets are bytes.
     let light_at = move |offset: Option<u32>| {
-        let holds = |edge: &StatedEdge| {
-            offset.is_some_and(|offset| (edge.mention.start..=edge.mention.end).contains(&(offset as usize)))
+        // Anywhere in a sentence lights the edge that it names nearest.
+        let distance = |edge: &StatedEdge| {
+            let offset = offset.map(|offset| offset as usize).filter(|offset| edge.sentence.contains(offset))?;
+            Some(edge.mention.start.saturating_sub(offset) + offset.saturating_sub(edge.mention.end))
         };
-        board.light(stated.read().iter().find(|(_, edge)| holds(edge)).map(|(keys, _)| *keys));
+        board.light(
+            stated.read().iter().filter_map(|(keys, edge)| Some((distance(edge)?, *keys))).min().map(|(_, keys)| keys),
+        );
     };
     let hover = move |event: MouseEvent| {
         if js_sys::Reflect::has(&document(), &"caretPositionFromPoint".into()) == Ok(true) {

@@ -51,11 +51,13 @@ pub fn timeline(board: Board) -> AnyView {
     });
     view! {
         <div class="timeline">
-            <div class="row tight">
-                {button_if("Back", move || step.get() > 0, move || board.go_to(step.get() - 1))}
-                {button_if("Forward", move || step.get() < count(), move || board.go_to(step.get() + 1))}
+            <div class="stepper">
+                <div class="row tight">
+                    {button_if("Back", move || step.get() > 0, move || board.go_to(step.get() - 1))}
+                    {button_if("Forward", move || step.get() < count(), move || board.go_to(step.get() + 1))}
+                </div>
+                <ol aria-label="Timeline">{stops}</ol>
             </div>
-            <ol aria-label="Timeline">{stops}</ol>
             {rearranging}
         </div>
         <p class="step-status" role="status">{status}</p>

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 pub use actions::{button, button_if, copy_button, file_field, primary_button, take_dropped_files};
 pub use fields::{Bound, Chips, Choice, ModelField, Number, Select, Text, checkbox};
 pub use matrix::MatrixTable;
-pub use runs::{RunControls, RunList, Starter, progress_text, sample_run};
+pub use runs::{RunControls, RunList, Starter, progress_text};
 pub use verdict::{VerdictView, answer_in_words};
 
 use crate::server::Fetched;

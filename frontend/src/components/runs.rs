@@ -1,6 +1,6 @@
 //! Runs: a list of them, and one's status with its controls.
 
-use graphmoot_core::api::{Progress, Resume, Run, RunSpec, RunStatus, StartAnalysis};
+use graphmoot_core::api::{Progress, Resume, Run, RunSpec, RunStatus};
 use graphmoot_core::wording::{counted, duration, thousands};
 use leptos::prelude::*;
 
@@ -17,24 +17,19 @@ pub struct Starter {
     task: TaskSlot,
 }
 
-impl Starter {
-    pub fn start(self, path: &'static str, request: impl serde::Serialize + 'static) {
-        self.is_busy.set(true);
-        self.task.run(async move {
-            self.trouble.set(server::post::<Run>(path, &request).await.map(|run| Route::of(&run).open()).err());
-            self.is_busy.set(false);
-        });
-    }
+/// Only the id is read, so that the start page need not carry a reader for every kind of run.
+#[derive(serde::Deserialize)]
+struct Started {
+    id: String,
 }
 
-pub fn sample_run() -> StartAnalysis {
-    StartAnalysis {
-        dataset: "debian".to_owned(),
-        model: None,
-        summary_model: None,
-        preset: None,
-        seed: 0,
-        max_conflicts: None,
+impl Starter {
+    pub fn start(self, path: &'static str, request: impl serde::Serialize + 'static, page: fn(String) -> Route) {
+        self.is_busy.set(true);
+        self.task.run(async move {
+            self.trouble.set(server::post::<Started>(path, &request).await.map(|run| page(run.id).open()).err());
+            self.is_busy.set(false);
+        });
     }
 }
 
@@ -57,7 +52,7 @@ fn status_badge(run: &Run) -> AnyView {
     }
 }
 
-/// The runs of one section, or all of them under `Route::Start`.
+/// The runs of one section.
 #[component]
 pub fn RunList(section: Route) -> impl IntoView {
     let runs = LocalResource::new(|| server::get::<Vec<Run>>("api/runs"));
@@ -76,7 +71,7 @@ pub fn RunList(section: Route) -> impl IntoView {
         }
     };
     let table = move |mut runs: Vec<Run>| {
-        runs.retain(|run| section == Route::Start || Route::of(run).section() == section.section());
+        runs.retain(|run| Route::of(run).section() == section.section());
         if runs.is_empty() {
             return view! { <p class="empty">"There are no runs yet. Each is kept here, and can be replayed or resumed."</p> }.into_any();
         }

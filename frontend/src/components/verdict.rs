@@ -38,8 +38,9 @@ pub fn VerdictView(
             </details>
         }
     });
-    let class =
-        verdict.error_class.map(|class| view! { <span class="badge" title=class.meaning()>{class.name()}</span> });
+    let class = verdict
+        .error_class
+        .map(|class| view! { <span class="badge" title=class.meaning()>{class.name().replace('_', " ")}</span> });
     let view = view! {
         <div class="stack verdict">
             <div class="row">{outcome} {class}</div>

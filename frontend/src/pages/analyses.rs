@@ -4,7 +4,7 @@ use graphmoot_core::api::{Catalogue, StartAnalysis};
 use graphmoot_core::panel::Preset;
 use leptos::prelude::*;
 
-use crate::components::{Choice, ModelField, Number, RunList, Select, Starter, Trouble, loaded, sample_run};
+use crate::components::{Choice, ModelField, Number, RunList, Select, Starter, Trouble, loaded};
 use crate::route::Route;
 use crate::server;
 
@@ -24,7 +24,7 @@ pub fn Analyses() -> impl IntoView {
 
 #[component]
 fn Form(catalogue: Catalogue) -> impl IntoView {
-    let (dataset, model) = (RwSignal::new(sample_run().dataset), RwSignal::new(String::new()));
+    let (dataset, model) = (RwSignal::new("debian".to_owned()), RwSignal::new(String::new()));
     let (preset, seed, max_conflicts) = (RwSignal::new(Preset::Default), RwSignal::new(0_u64), RwSignal::new(None));
     let datasets: Vec<(String, String)> = catalogue.datasets.iter().map(|name| (name.clone(), name.clone())).collect();
     let counts = [
@@ -45,8 +45,9 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
                 preset,
                 seed: seed.get(),
                 max_conflicts: max_conflicts.get(),
-                ..sample_run()
+                summary_model: None,
             },
+            Route::Analysis,
         );
     };
     view! {

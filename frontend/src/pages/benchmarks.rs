@@ -91,7 +91,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             reading.run(async move { own_graph.set(read_graph(file).await) });
         }
     };
-    let start = move |_| spec.get().into_iter().for_each(|spec| starter.start("api/benchmarks", spec));
+    let start =
+        move |_| spec.get().into_iter().for_each(|spec| starter.start("api/benchmarks", spec, Route::Benchmark));
     view! {
         <ModelField value=model offers=catalogue.models />
         <div class="row fields">

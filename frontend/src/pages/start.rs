@@ -4,7 +4,7 @@ use graphmoot_core::learn::Playground;
 use leptos::prelude::*;
 
 use crate::board::Board;
-use crate::components::{RunList, Starter, Trouble, sample_run};
+use crate::components::{Starter, Trouble};
 use crate::files::has_server;
 use crate::route::Route;
 use crate::server;
@@ -31,8 +31,8 @@ fn debating() -> AnyView {
         <p class="muted small">{cost}</p>
         <Trouble message=starter.trouble />
         <div class="row">
-            <button class="primary" disabled=starter.is_busy on:click=move |_| starter.start("api/analyses", sample_run())>"Start a debate on the sample"</button>
-            <a class="button" href=Route::Analyses.href()>"Choose the settings"</a>
+            <button class="primary" disabled=starter.is_busy on:click=move |_| starter.start("api/analyses", serde_json::json!({"dataset": "debian"}), Route::Analysis)>"Start a debate on the sample"</button>
+            <a class="button" href=Route::Analyses.href()>"Settings and earlier runs"</a>
         </div>
     }
     .into_any()
@@ -68,7 +68,6 @@ pub fn page() -> AnyView {
                 {debating()}
             </section>
         </div>
-        {has_server().then(|| view! { <RunList section=Route::Start /> })}
     }
     .into_any()
 }

@@ -1,6 +1,7 @@
 //! The one graph model of both methods: undirected, without self-loops or parallel edges.
 
 pub mod centrality;
+pub mod course;
 mod edit;
 pub mod generate;
 pub mod layout;

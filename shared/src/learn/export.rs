@@ -1,6 +1,7 @@
 //! The graph at a step, as files. Labels are the encodings' own, letters and digits only, so none needs escaping.
 
 use super::{Frame, FrameNode};
+use crate::graph::course::Course;
 use crate::modqa::generate::{Examples, Item, Modification};
 use crate::modqa::{Problem, ProblemError, Prompting};
 
@@ -34,15 +35,15 @@ pub fn node_radius(node_count: usize) -> f32 {
 
 /// Black on white, for slides and print. `places` is by key, in the unit square.
 pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
-    let place =
-        |node: &FrameNode| places.get(node.key as usize).map_or([0.0; 2], |at| at.map(|share| share * PICTURE_SIDE));
-    let radius = PICTURE_SIDE * node_radius(frame.present_nodes().count());
-    let line = |[[x1, y1], [x2, y2]]: [[f32; 2]; 2]| {
-        format!("<line x1=\"{x1:.1}\" y1=\"{y1:.1}\" x2=\"{x2:.1}\" y2=\"{y2:.1}\"/>\n")
+    let place = |node: &FrameNode| places.get(node.key as usize).copied().unwrap_or_default();
+    let obstacles: Vec<[f32; 2]> = frame.present_nodes().map(place).collect();
+    let radius = PICTURE_SIDE * node_radius(obstacles.len());
+    let line = |ends| {
+        format!("<path d=\"{}\"/>\n", Course::between(ends, &obstacles, radius / PICTURE_SIDE).path(PICTURE_SIDE))
     };
     let lines: String = frame.present_edges().map(|ends| line(ends.map(place))).collect();
     let nodes = each_node(frame, |node| {
-        let [x, y] = place(node);
+        let [x, y] = place(node).map(|share| share * PICTURE_SIDE);
         format!(
             "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" fill=\"#fff\" stroke=\"#222\"/>\
              <text x=\"{x:.1}\" y=\"{y:.1}\" dy=\".35em\" font-size=\"{:.1}\">{}</text>\n",
@@ -53,7 +54,7 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PICTURE_SIDE}\" height=\"{PICTURE_SIDE}\" \
          viewBox=\"0 0 {PICTURE_SIDE} {PICTURE_SIDE}\" font-family=\"sans-serif\" text-anchor=\"middle\" stroke-width=\"{:.1}\">\n\
-         <title>A graph of {}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n<g stroke=\"#667\">\n{lines}</g>\n{nodes}</svg>\n",
+         <title>A graph of {}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n<g fill=\"none\" stroke=\"#667\">\n{lines}</g>\n{nodes}</svg>\n",
         radius / 12.0,
         frame.size()
     )

@@ -43,7 +43,7 @@ impl Default for Playground {
             encoding: Encoding::AdjacencyMatrix,
             question: QuestionKind::PrintGraph,
             asked: [0, 1],
-            places: Default::default(),
+            places: [(7, [80, 80])].into(),
         };
         Self {
             scene,

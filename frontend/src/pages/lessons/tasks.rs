@@ -17,7 +17,7 @@ pub fn shown(show: Show) -> AnyView {
     match show {
         Show::Timeline(problem) => with_scene(&problem, |scene| {
             let board = Board::new(Scene { step: 0, ..scene }, false);
-            view! { {board.views()} {(!problem.operations.is_empty()).then(|| timeline(board))} }.into_any()
+            view! { {board.views(false)} {(!problem.operations.is_empty()).then(|| timeline(board))} }.into_any()
         }),
         Show::Recorded { model, id, .. } => {
             let recordings = recordings();
@@ -60,7 +60,7 @@ pub fn task(task: Task, on_done: Callback<()>) -> AnyView {
         Task::Edit { goal, problem } => with_scene(&problem.clone(), |scene| {
             let board = Board::new(Scene { changes: Vec::new(), step: 0, ..scene }, true);
             let is_reached = Memo::new(move |_| reaches(&board.scene.read(), &problem));
-            view! { {goal_line(goal, is_reached, on_done)} {board.views()} {timeline(board)} {edit_tools(board)} }
+            view! { {goal_line(goal, is_reached, on_done)} {board.views(false)} {timeline(board)} {edit_tools(board)} }
                 .into_any()
         }),
     }

@@ -51,16 +51,16 @@ pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
             }
         };
         let trend = match entropy - first_entropy {
-            change if change > 1e-9 => "It rose, so a debate would stop here.",
-            change if change < -1e-9 => "It fell: the agents agree more.",
-            _ => "It is as it was.",
+            change if change > 1e-9 => format!(", up from {first_entropy:.2}, so a debate would stop here"),
+            change if change < -1e-9 => format!(", down from {first_entropy:.2}: the agents agree more"),
+            _ => String::new(),
         };
         view! {
             <p class="muted small">"Score = share of the votes × their summed confidence"</p>
             {(0..names.len()).map(line).collect::<Vec<_>>()}
             <p id="panel-outcome" role="status">
                 {winner.map_or("It is a tie, which the GNNs' probabilities would break.".to_owned(), |class| format!("The verdict is {}.", name(class)))}
-                {format!(" Entropy: {entropy:.2}, from {first_entropy:.2}. {trend}")}
+                {format!(" Entropy is {entropy:.2}{trend}.")}
             </p>
             <div class="bar entropy"><div style:width=format!("{}%", 100.0 * entropy / most_entropy)></div></div>
             <p class="row spread muted small"><span>"0: all agree"</span><span>{format!("{most_entropy:.2}: evenly split")}</span></p>

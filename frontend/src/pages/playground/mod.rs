@@ -59,7 +59,7 @@ pub fn page(code: Option<String>) -> AnyView {
 fn editor(session: Session) -> AnyView {
     let board = session.board;
     view! {
-        <section class="card" aria-label="Editor">{board.views()} {timeline(board)} {edit_tools(board)}</section>
+        <section class="card" aria-label="Editor">{board.views(true)} {timeline(board)} {edit_tools(board)}</section>
         {exchange::card(session)}
     }
     .into_any()
