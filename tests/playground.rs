@@ -77,6 +77,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     (rows[0][7], rows[7][0]) = (0, 0);
     browser.fill("Paste or type a response", &format!("<b>Here:</b> {rows:?}")).await;
     browser.wait_for(".verdict", "It skipped operation 3").await;
+    browser.wait_for(".verdict pre", "<b>Here:</b>").await;
     assert_eq!(
         (browser.texts("td.wrong").await, browser.texts(".verdict b").await.len()),
         (vec!["0".to_owned(); 2], 0)
@@ -186,6 +187,7 @@ async fn the_timeline_renumbers_without_moving_a_node_and_a_link_holds_it_all() 
     browser.choose("About node", "4").await;
     browser.fill("Paste or type a response", "Its degree is 3").await;
     let link = browser.link_once(|state| state.typed == "Its degree is 3").await;
+    browser.wait_for(".verdict pre", "Its degree is 3").await;
     let shown = async || (browser.texts(".timeline, .step-status, #prompt, .verdict").await, places(&browser).await);
     let first = shown().await;
     browser.visit(&link).await;

@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod components;
 pub mod files;
+pub mod patch;
 pub mod route;
 pub mod server;
 pub mod shell;

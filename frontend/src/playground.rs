@@ -10,7 +10,7 @@ mod pages {
 }
 
 use graphmoot_frontend::route::Route;
-use graphmoot_frontend::{browser, components, files, route, server, shell};
+use graphmoot_frontend::{browser, components, files, patch, route, server, shell};
 use leptos::prelude::*;
 use pages::{lessons, playground, start, teach};
 

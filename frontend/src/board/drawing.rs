@@ -9,6 +9,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{KeyboardEvent, MouseEvent, PointerEvent};
 
 use super::{Board, in_thousandths, unique_id};
+use crate::patch::{Piece, keep_filled};
 
 const SIDE: f32 = 400.0;
 /// As shares of the side: how near an edge counts as on it, how far a press moves before it is a drag, and an arrow's move.
@@ -217,24 +218,24 @@ pub fn drawing(board: Board) -> AnyView {
                 if is_gone { ("×".to_owned(), 1.0) } else { (node.label.clone(), node.label_scale()) };
             let was = was.map_or(String::new(), |was| format!(" was {was}"));
             let below = if y > SIDE * 0.9 { -1.55 } else { 1.55 };
-            view! {
-                <g
-                    id=(cursor == Some(node.key)).then(|| cursor_id.get_value())
-                    class=node.fate.name()
-                    transform=format!("translate({x} {y})")
-                    role="button"
-                    aria-hidden=is_gone.then_some("true")
-                    aria-label=format!("Node {}{was}", node.label)
-                    aria-pressed=if picked == Some(node.key) { "true" } else { "false" }
-                >
-                    <circle r=radius />
-                    <text font-size={radius * scale}>{label}</text>
-                    <text class="was" y={radius * below} font-size={radius * 0.72}>{was.clone()}</text>
-                </g>
-            }
+            let number = |value: f32| format!("{value:.1}");
+            let text = |size: f32| Piece::new("text").with("font-size", number(radius * size));
+            (Piece::new("g").with("role", "button").with("class", node.fate.name()).hidden_if(is_gone))
+                .with("id", if cursor == Some(node.key) { cursor_id.get_value() } else { String::new() })
+                .with("transform", format!("translate({x} {y})"))
+                .with("aria-label", format!("Node {}{was}", node.label))
+                .with("aria-pressed", (picked == Some(node.key)).to_string())
+                .holding([
+                    Piece::new("circle").with("r", number(radius)),
+                    text(scale).text(label),
+                    text(0.72).with("class", "was").with("y", number(radius * below)).text(was),
+                ])
         };
         board.frame.read().nodes.iter().map(circle).collect::<Vec<_>>()
     };
+    let stroke_width = Memo::new(move |_| (drawing.radius() * SIDE / 11.0 * 4.0).round() / 4.0);
+    let layer = NodeRef::<leptos::svg::G>::new();
+    keep_filled(move || layer.get().map(Into::into), nodes);
     let keys = match board.is_editable {
         true => {
             "Arrows choose a node, Enter on two nodes joins or parts them, N adds one, Delete removes it, and Shift with an arrow moves it."
@@ -245,7 +246,7 @@ pub fn drawing(board: Board) -> AnyView {
         <svg
             class="drawing"
             viewBox="0 0 400 400"
-            stroke-width=move || drawing.radius() * SIDE / 11.0
+            stroke-width=stroke_width
             role="application"
             tabindex="0"
             aria-label=move || format!("A drawing of {}. {keys}", board.frame.read().size())
@@ -263,7 +264,7 @@ pub fn drawing(board: Board) -> AnyView {
         >
             <path class="lit" class:absent=move || lit().is_some_and(|pair| !board.frame.read().has_edge(pair)) d=move || drawing.path(lit().into_iter()) />
             {[Fate::Kept, Fate::Removed, Fate::Added].map(edges)}
-            {nodes}
+            <g node_ref=layer />
         </svg>
     }
     .into_any()

@@ -9,9 +9,13 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::unique_id;
+use crate::patch::{Piece, keep_filled};
 
 const MOST_SHOWN_WHOLE: usize = 26;
 const WINDOW: usize = 12;
+const MAX_ROW_LETTERS: usize = 9;
+/// Cells are sized for one of these numbers of columns, so that most added nodes resize none of them.
+const SIZED_FOR: [usize; 6] = [6, 8, 12, 16, 22, MOST_SHOWN_WHOLE];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cell {
@@ -67,13 +71,23 @@ fn cell_under(event: &MouseEvent) -> Option<[usize; 2]> {
     place.split_once(',').and_then(|(row, column)| Some([row.parse().ok()?, column.parse().ok()?]))
 }
 
-fn heading(node: &FrameNode, scope: &'static str, is_lit: bool) -> impl IntoView + use<> {
-    let shown: String = node.label.chars().take(if scope == "col" { 3 } else { 9 }).collect();
-    view! {
-        <th scope=scope class=node.fate.name() class:lit=is_lit title=node.label.clone() aria-hidden=(node.fate == Fate::Removed).then_some("true")>
-            <s aria-hidden="true">{node.was.clone().unwrap_or_default()}</s><span>{shown}</span>
-        </th>
-    }
+fn classes<const N: usize>(names: [(bool, &str); N]) -> String {
+    names
+        .into_iter()
+        .filter(|(applies, name)| *applies && !name.is_empty())
+        .map(|(_, name)| name)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// `leaving` is the class of what a removal takes away.
+fn heading(node: &FrameNode, scope: &'static str, is_lit: bool, leaving: &str) -> Piece {
+    let (shown, is_gone) =
+        (node.label.chars().take(if scope == "col" { 3 } else { MAX_ROW_LETTERS }), node.fate == Fate::Removed);
+    let was = Piece::new("s").hidden_if(true).text(node.was.clone().unwrap_or_default());
+    (Piece::new("th").with("scope", scope).with("title", &node.label).hidden_if(is_gone))
+        .with("class", classes([(is_lit, "lit"), (node.fate == Fate::Added, "added"), (is_gone, leaving)]))
+        .holding([was, Piece::new("span").text(shown.collect::<String>())])
 }
 
 impl Grid {
@@ -114,40 +128,48 @@ impl Grid {
         let content = move || {
             let ([rows, columns], cursor, lit, cells) = (windows(), cursor.get(), lit.get(), cells.read());
             let is_lit = |index: usize| lit.is_some_and(|pair| pair.contains(&index));
+            let leaving = if cells.is_odd_step { "removed odd" } else { "removed" };
             let cell = |row: usize, column: usize| {
                 let cell = cells.rows.get(row).and_then(|cells| cells.get(column));
                 let fates = [row, column].map(|index| cells.headings[index].fate);
-                let classes = [
-                    (cell.is_some_and(|cell| cell.value != 0), "one "),
-                    (lit.is_some_and(|pair| pair == [row, column] || pair == [column, row]), "lit "),
-                    (row == column, "diagonal "),
-                    (fates[1] == Fate::Removed, "removed "),
-                    (fates.contains(&Fate::Added), "added "),
+                let class = classes([
+                    (cell.is_some_and(|cell| cell.value != 0), "one"),
+                    (lit.is_some_and(|pair| pair == [row, column] || pair == [column, row]), "lit"),
+                    (row == column, "diagonal"),
+                    (fates.contains(&Fate::Removed), leaving),
+                    (fates[0] == Fate::Removed, "flat"),
+                    (fates[1] == Fate::Removed, "thin"),
+                    (fates.contains(&Fate::Added), "added"),
                     (true, cell.map_or("", |cell| cell.mark)),
-                ];
-                let class: String =
-                    classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
-                view! {
-                    <td
-                        id=(cursor == [row, column]).then(|| cursor_id.get_value())
-                        class=class
-                        aria-hidden=fates.contains(&Fate::Removed).then_some("true")
-                        data-cell=format!("{row},{column}")
-                    >
-                        {cell.map_or(String::new(), |cell| cell.value.to_string())}
-                    </td>
-                }
+                ]);
+                (Piece::new("td").with("class", class).with("data-cell", format!("{row},{column}")))
+                    .with("id", if cursor == [row, column] { cursor_id.get_value() } else { String::new() })
+                    .hidden_if(fates.contains(&Fate::Removed))
+                    .text(cell.map_or(String::new(), |cell| cell.value.to_string()))
             };
             let line = |row: usize| {
                 let node = &cells.headings[row];
-                view! { <tr class=node.fate.name() aria-hidden=(node.fate == Fate::Removed).then_some("true")>{heading(node, "row", is_lit(row))} {columns.clone().map(|column| cell(row, column)).collect::<Vec<_>>()}</tr> }
+                let pieces = [heading(node, "row", is_lit(row), leaving)]
+                    .into_iter()
+                    .chain(columns.clone().map(|column| cell(row, column)));
+                Piece::new("tr").with("role", "row").hidden_if(node.fate == Fate::Removed).holding(pieces)
             };
-            let tops = columns
-                .clone()
-                .map(|column| heading(&cells.headings[column], "col", is_lit(column)))
-                .collect::<Vec<_>>();
-            view! { <thead><tr><td class="corner"></td> {tops}</tr></thead><tbody>{rows.map(line).collect::<Vec<_>>()}</tbody> }
+            let tops = columns.clone().map(|column| heading(&cells.headings[column], "col", is_lit(column), leaving));
+            let top = Piece::new("tr")
+                .with("role", "row")
+                .holding([Piece::new("td").with("class", "corner")].into_iter().chain(tops));
+            vec![Piece::new("thead").holding([top]), Piece::new("tbody").holding(rows.map(line))]
         };
+        let table = NodeRef::<leptos::html::Table>::new();
+        keep_filled(move || table.get().map(Element::from), content);
+        let letters = Memo::new(move |_| {
+            let length =
+                |node: &FrameNode| node.label.len().min(MAX_ROW_LETTERS) * if node.was.is_some() { 2 } else { 1 };
+            // Room for an old number beside a new one is kept at all times.
+            cells.read().headings.iter().map(length).fold(4, usize::max)
+        });
+        let sized_for =
+            Memo::new(move |_| SIZED_FOR.into_iter().find(|&columns| columns >= windows()[1].len()).unwrap_or(WINDOW));
         let is_large = Memo::new(move |_| cells.read().headings.len() > MOST_SHOWN_WHOLE);
         let show = Callback::new(move |cell: [usize; 2]| {
             moved_to.set(cell);
@@ -161,8 +183,9 @@ impl Grid {
                 <table
                     class="matrix live"
                     class:editable=edits.is_some()
-                    class:odd=move || cells.read().is_odd_step
-                    style=("--columns", move || windows()[1].len().to_string())
+                    node_ref=table
+                    style=("--columns", move || sized_for.get().to_string())
+                    style=("--letters", move || letters.get().to_string())
                     role="grid"
                     tabindex="0"
                     aria-label=format!("{name}{keys}")
@@ -172,9 +195,7 @@ impl Grid {
                     on:mouseleave=move |_| on_point.run(None)
                     on:blur=move |_| on_point.run(None)
                     on:keydown=key
-                >
-                    {content}
-                </table>
+                />
             </div>
         }
         .into_any()

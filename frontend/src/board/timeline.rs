@@ -1,9 +1,12 @@
 //! The operations in a row, to step through and rearrange.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 
 use super::Board;
 use crate::components::button_if;
+use crate::patch::{Piece, keep_filled};
 
 pub fn timeline(board: Board) -> AnyView {
     let step = Memo::new(move |_| board.scene.read().step);
@@ -20,16 +23,36 @@ pub fn timeline(board: Board) -> AnyView {
         event.prevent_default();
     });
     on_cleanup(move || remote.remove());
+    let list = NodeRef::<leptos::html::Ol>::new();
+    let show_current = move || {
+        let list = list.try_get_untracked()??;
+        let (stop, bounds) = (
+            list.children().item(step.try_get_untracked()? as u32)?.get_bounding_client_rect(),
+            list.get_bounding_client_rect(),
+        );
+        list.scroll_by_with_x_and_y(stop.right() - bounds.right() + 40.0, stop.bottom() - bounds.bottom() + 4.0);
+        Some(())
+    };
+    // A moment later, since measuring the page now would lay it out twice.
+    Effect::watch(
+        move || step.track(),
+        move |(), _, _| set_timeout(move || _ = show_current(), Duration::from_millis(50)),
+        true,
+    );
     let stop = move |(index, title): (usize, String)| {
-        view! {
-            <li class:ahead={move || index > step.get()}>
-                <button aria-current=move || (index == step.get()).then_some("step") on:click=move |_| board.go_to(index)>{title}</button>
-            </li>
-        }
+        let button = Piece::new("button")
+            .with("value", index.to_string())
+            .with("aria-current", if index == step.get() { "step" } else { "" });
+        Piece::new("li").with("class", if index > step.get() { "ahead" } else { "" }).holding([button.text(title)])
     };
     let stops = move || {
         let numbered = (1..).zip(titles.get()).map(|(number, title): (usize, String)| format!("{number}. {title}"));
-        ["Start".to_owned()].into_iter().chain(numbered).enumerate().map(stop).collect::<Vec<_>>()
+        ["Start".to_owned()].into_iter().chain(numbered).enumerate().map(stop).collect()
+    };
+    keep_filled(move || list.get().map(Into::into), stops);
+    let go = move |event: web_sys::MouseEvent| {
+        let pressed = event_target::<web_sys::Element>(&event).get_attribute("value");
+        pressed.and_then(|index| index.parse().ok()).into_iter().for_each(|index| board.go_to(index));
     };
     let status = move || {
         let frame = board.frame.read();
@@ -56,7 +79,7 @@ pub fn timeline(board: Board) -> AnyView {
                     {button_if("Back", move || step.get() > 0, move || board.go_to(step.get() - 1))}
                     {button_if("Forward", move || step.get() < count(), move || board.go_to(step.get() + 1))}
                 </div>
-                <ol aria-label="Timeline">{stops}</ol>
+                <ol node_ref=list aria-label="Timeline" on:click=go></ol>
             </div>
             {rearranging}
         </div>

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use graphmoot_core::api::ModelOffer;
 use leptos::prelude::*;
 
+use crate::patch::{Piece, keep_filled_then};
+
 /// A value that a field shows and sets: a signal, or a part of something larger.
 pub struct Bound<T: Send + Sync + 'static>(Callback<(), T>, Callback<T>);
 
@@ -39,16 +41,15 @@ impl<T: Clone + Send + Sync> From<RwSignal<T>> for Bound<T> {
 
 /// The markup of every list, which knows no type of value so that the wasm holds it once.
 fn select(label: &'static str, texts: Signal<Vec<String>>, index: Bound<usize>) -> AnyView {
-    let chosen = Memo::new(move |_| index.get());
-    let choose = move |event| event_target_value(&event).parse().into_iter().for_each(|own| index.set(own));
-    let option = move |(own, text): (usize, String)| view! { <option value=own prop:selected=move || chosen.get() == own>{text}</option> };
-    view! {
-        <label class="field">
-            <span>{label}</span>
-            <select on:change=choose>{move || texts.get().into_iter().enumerate().map(option).collect::<Vec<_>>()}</select>
-        </label>
-    }
-    .into_any()
+    let (list, chosen) = (NodeRef::<leptos::html::Select>::new(), Memo::new(move |_| index.get()));
+    let options = move || texts.get().into_iter().map(|text| Piece::new("option").text(text)).collect();
+    let show_chosen = move || list.get().into_iter().for_each(|list| list.set_selected_index(chosen.get() as i32));
+    keep_filled_then(Box::new(move || list.get().map(Into::into)), Box::new(options), Box::new(show_chosen));
+    let choose = move |_| {
+        list.get().and_then(|list| list.selected_index().try_into().ok()).into_iter().for_each(|own| index.set(own))
+    };
+    view! { <label class="field"><span>{label}</span><select node_ref=list on:change=choose></select></label> }
+        .into_any()
 }
 
 /// One of `options`, each a value with its text.

@@ -1,6 +1,9 @@
 //! An adjacency matrix with its indices.
 
+use std::fmt::Write;
+
 use graphmoot_core::graph::Matrix;
+use graphmoot_core::modqa::WrongCell;
 use leptos::prelude::*;
 
 /// A model may write far more than any page should draw.
@@ -10,38 +13,39 @@ const MAX_SIDE: usize = 40;
 pub fn MatrixTable(
     rows: Matrix,
     caption: &'static str,
-    /// Row, column, and the class and title of the cell there.
+    /// The cells that a response has wrong, and the class that marks them.
     #[prop(optional)]
-    marks: Vec<(usize, usize, &'static str, String)>,
+    marks: Option<(Vec<WrongCell>, &'static str)>,
     /// For paper, where a part is no use.
     #[prop(optional)]
     is_whole: bool,
 ) -> impl IntoView {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let side = if is_whole { usize::MAX } else { MAX_SIDE };
-    let cell = |row: usize, column: usize, value: u32| {
-        let mark = marks.iter().find(|mark| (mark.0, mark.1) == (row, column));
-        let class = format!("{} {}", if value == 0 { "" } else { "one" }, mark.map_or("", |mark| mark.2));
-        view! { <td class=class title=mark.map(|mark| mark.3.clone())>{value}</td> }
-    };
-    let heading = |index: usize, scope: &'static str| view! { <th scope=scope>{index}</th> };
-    let line = |(row, cells): (usize, &Vec<u32>)| {
-        let cells = cells.iter().take(side).enumerate().map(|(column, &value)| cell(row, column, value));
-        view! { <tr>{heading(row, "row")} {cells.collect_view()}</tr> }
-    };
-    let cut = if rows.len().max(width) > side {
-        format!(" (the first {side} of {} × {width})", rows.len())
-    } else {
-        String::new()
-    };
-    view! {
-        <div class="scrolls" tabindex="0">
-            <table class="matrix">
-                <caption>{caption} {cut}</caption>
-                <thead><tr><td class="corner"></td> {(0..width.min(side)).map(|column| heading(column, "col")).collect_view()}</tr></thead>
-                <tbody>{rows.iter().take(side).enumerate().map(line).collect_view()}</tbody>
-            </table>
-        </div>
+    let (side, (wrong_cells, mark)) = (if is_whole { usize::MAX } else { MAX_SIDE }, marks.unwrap_or_default());
+    // One string is far quicker than an element for each cell. Only numbers and our own constants go into it.
+    let mut html = format!("<caption>{caption}");
+    if rows.len().max(width) > side {
+        let _ = write!(html, " (the first {side} of {} × {width})", rows.len());
     }
-    .into_any()
+    html += "</caption><thead><tr><td class=corner>";
+    (0..width.min(side)).for_each(|column| _ = write!(html, "<th scope=col>{column}"));
+    html += "<tbody>";
+    for (row, cells) in rows.iter().take(side).enumerate() {
+        let _ = write!(html, "<tr><th scope=row>{row}");
+        let wrong_here: Vec<&WrongCell> = wrong_cells.iter().filter(|cell| cell.row == row).take(side).collect();
+        for (column, value) in cells.iter().take(side).enumerate() {
+            let one = if *value == 0 { "" } else { "one" };
+            let _ = match wrong_here.iter().find(|cell| cell.column == column) {
+                Some(WrongCell { read, expected, .. }) => {
+                    write!(
+                        html,
+                        "<td class='{one} {mark}' title='({row}, {column}) is {read}, and should be {expected}'>{value}"
+                    )
+                }
+                None if one.is_empty() => write!(html, "<td>0"),
+                None => write!(html, "<td class=one>{value}"),
+            };
+        }
+    }
+    view! { <div class="scrolls" tabindex="0"><table class="matrix" inner_html=html /></div> }
 }

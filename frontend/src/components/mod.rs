@@ -12,7 +12,7 @@ pub use actions::{button, button_if, copy_button, file_field, primary_button, ta
 pub use fields::{Bound, Chips, Choice, ModelField, Number, Select, Text, checkbox};
 pub use matrix::MatrixTable;
 pub use runs::{RunControls, RunList, Starter, progress_text};
-pub use verdict::{VerdictView, answer_in_words};
+pub use verdict::{VerdictView, answer_in_words, verdict_details, verdict_headline};
 
 use crate::server::Fetched;
 

@@ -18,6 +18,11 @@ pub fn VerdictView(
     #[prop(optional)]
     is_brief: bool,
 ) -> impl IntoView {
+    view! { <div class="stack verdict">{verdict_headline(&problem, &response, &verdict)} {verdict_details(&problem, &response, &verdict, is_brief)}</div> }
+}
+
+/// The outcome, and the mistake in words.
+pub fn verdict_headline(problem: &Problem, response: &Response, verdict: &Verdict) -> Option<AnyView> {
     let trace = problem.solve().ok()?;
     let outcome = match verdict.outcome {
         Outcome::Correct => badge("✓ correct", "good"),
@@ -26,8 +31,16 @@ pub fn VerdictView(
     let bad_step = verdict
         .first_bad_step
         .map(|step| format!("The first graph that went wrong is the one after operation {step}."));
-    let findings = diagnose(&problem, &trace, &verdict, "It").into_iter().map(|found| found.sentence);
-    let findings: Vec<String> = findings.chain(bad_step).chain(response.error).collect();
+    let findings = diagnose(problem, &trace, verdict, "It").into_iter().map(|found| found.sentence);
+    let findings: Vec<String> = findings.chain(bad_step).chain(response.error.clone()).collect();
+    let class = verdict
+        .error_class
+        .map(|class| view! { <span class="badge" title=class.meaning()>{class.name().replace('_', " ")}</span> });
+    Some(view! { <div class="row">{outcome} {class}</div><p>{findings.join(" ")}</p> }.into_any())
+}
+
+/// What was read beside what is true, and the response itself.
+pub fn verdict_details(problem: &Problem, response: &Response, verdict: &Verdict, is_brief: bool) -> Option<AnyView> {
     let [start, end] = verdict.read.as_ref().map_or([0, 0], |read| read.span);
     let part = |range: std::ops::Range<usize>| response.text.get(range).unwrap_or_default().to_owned();
     let marked = (!response.text.trim().is_empty()).then(|| {
@@ -38,32 +51,11 @@ pub fn VerdictView(
             </details>
         }
     });
-    let class = verdict
-        .error_class
-        .map(|class| view! { <span class="badge" title=class.meaning()>{class.name().replace('_', " ")}</span> });
-    let view = view! {
-        <div class="stack verdict">
-            <div class="row">{outcome} {class}</div>
-            <p>{findings.join(" ")}</p>
-            {comparison(&problem, &trace, &verdict, is_brief)}
-            {marked}
-        </div>
-    };
-    Some(view.into_any())
+    Some(view! { {comparison(problem, &problem.solve().ok()?, verdict, is_brief)} {marked} }.into_any())
 }
 
 fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: bool) -> AnyView {
-    let marks = |class| {
-        let mark = |cell: &graphmoot_core::modqa::WrongCell| {
-            (
-                cell.row,
-                cell.column,
-                class,
-                format!("({}, {}) is {}, and should be {}", cell.row, cell.column, cell.read, cell.expected),
-            )
-        };
-        verdict.wrong_cells.iter().take(1600).map(mark).collect::<Vec<_>>()
-    };
+    let marks = |class| (verdict.wrong_cells.clone(), class);
     let line = |name: &str, text: String| vec![name.to_owned(), text];
     let truth = line("True answer", answer_in_words(problem, &trace.answer));
     let rows = match verdict.read.as_ref().map(|read| &read.value) {

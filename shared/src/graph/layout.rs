@@ -61,7 +61,9 @@ pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
     let (run, rise) = (to[0] - from[0], to[1] - from[1]);
     let along =
         (((x - from[0]) * run + (y - from[1]) * rise) / (run * run + rise * rise).max(f32::EPSILON)).clamp(0.0, 1.0);
-    (x - from[0] - along * run).hypot(y - from[1] - along * rise)
+    // `hypot` is several times slower in wasm, and this runs for every edge and node of a drawing.
+    let (across, down) = (x - from[0] - along * run, y - from[1] - along * rise);
+    (across * across + down * down).sqrt()
 }
 
 /// For a graph whose every edge is to be read: of several force layouts and a ring, the first in which no node touches

@@ -1,21 +1,41 @@
 //! The prompt, a response to it, and the verdict.
 
+use std::time::Duration;
+
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Prompting, Response, grade};
 use leptos::prelude::*;
 
 use super::asking::Asker;
 use super::{Session, item_fields};
-use crate::components::{Select, VerdictView, button, copy_button};
+use crate::browser::{TaskSlot, sleep};
+use crate::components::{Select, button, copy_button, verdict_details, verdict_headline};
 use crate::learner::{Origin, prompting_title};
+
+const PAUSE: Duration = Duration::from_millis(80);
+
+/// Follows `source` a moment late. The long prompt and the verdict's two matrices would cost an edit its frame.
+fn after_a_pause<T: Clone + Send + Sync + 'static>(source: Memo<T>) -> RwSignal<T> {
+    let (late, task) = (RwSignal::new(source.get_untracked()), TaskSlot::default());
+    let catch_up = move |value: &T, _: Option<&T>, _| {
+        let value = value.clone();
+        task.run(async move {
+            sleep(PAUSE).await;
+            late.set(value);
+        });
+    };
+    Effect::watch(move || source.get(), catch_up, false);
+    late
+}
 
 pub fn cards(session: Session, asker: Asker) -> AnyView {
     let Session { problem, prompting, typed, .. } = session;
+    let asked = after_a_pause(Memo::new(move |_| (problem.get(), prompting.get())));
     let prompt = Memo::new(move |_| {
-        let problem = problem.read();
+        let (problem, prompting) = &*asked.read();
         problem
             .solve()
-            .map(|trace| Examples::new(0).prompt(&problem, &trace, prompting.get()))
+            .map(|trace| Examples::new(0).prompt(problem, &trace, *prompting))
             .unwrap_or_else(|error| error.to_string())
     });
     let promptings: Vec<_> =
@@ -34,17 +54,24 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
             problem.with(|problem| problem.solve().map(|trace| problem.write_graph(&trace.start))).unwrap_or_default(),
         )
     };
-    let verdict = move || {
-        let response =
-            Some(response.get()).filter(|response| *response != Response::default() && asker.writing.read().is_none());
-        let graded = response.and_then(|response| Some((grade(&problem.read(), &response).ok()?, response)));
-        let Some((verdict, response)) = graded else {
-            return view! { <p class="empty">"The verdict appears here as soon as there is a response."</p> }
-                .into_any();
-        };
-        let label =
-            reply.get().map_or_else(|| Origin::Pasted.label(None), |(reply, origin)| origin.label(Some(&reply)));
-        view! { {label} <VerdictView problem=problem.get() response verdict /> }.into_any()
+    let graded = Memo::new(move |_| {
+        let response = Some(response.get())
+            .filter(|response| *response != Response::default() && asker.writing.read().is_none())?;
+        Some((grade(&problem.read(), &response).ok()?, problem.get(), response))
+    });
+    let shown_details = after_a_pause(graded);
+    let headline = move || match graded.get() {
+        None => view! { <p class="empty">"The verdict appears here as soon as there is a response."</p> }.into_any(),
+        Some((verdict, problem, response)) => {
+            let label =
+                reply.get().map_or_else(|| Origin::Pasted.label(None), |(reply, origin)| origin.label(Some(&reply)));
+            view! { {label} {verdict_headline(&problem, &response, &verdict)} }.into_any()
+        }
+    };
+    let details = move || {
+        shown_details
+            .get()
+            .and_then(|(verdict, problem, response)| verdict_details(&problem, &response, &verdict, false))
     };
     view! {
         <div class="columns even">
@@ -63,7 +90,7 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
                 <div class="row">{button("Start from the unedited graph", start_from_input)}</div>
             </section>
         </div>
-        <section class="card" aria-live="polite"><h2>"The verdict"</h2>{verdict}</section>
+        <section class="card"><h2>"The verdict"</h2><div class="stack verdict"><div class="stack" aria-live="polite">{headline}</div>{details}</div></section>
     }
     .into_any()
 }
