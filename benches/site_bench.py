@@ -111,7 +111,7 @@ def main() -> None:
             spread = f"median {statistics.median(times):.1f} ms ({medians}), 95% {slow:.1f} ms"
             figures.append(f"{nodes} nodes: {spread} ({slow / budget:.2f} of {budget} ms)")
             is_met &= slow <= budget
-    finish("; ".join(figures), is_met and whole <= MAX_BYTES)
+    finish("; ".join(figures), is_met and first <= MAX_BYTES)
 
 
 if __name__ == "__main__":

@@ -16,15 +16,16 @@ async fn press(browser: &Browser, name: &str) {
     browser.keys("Enter").await;
 }
 
-/// The whole site counts, since the first page goes on to fetch the rest for use offline.
+/// Of all the site's files, only the graph-file readers can wait until a page is up.
 #[test]
-fn the_site_weighs_at_most_700_kb_compressed() {
-    let compressed = |entry: std::io::Result<std::fs::DirEntry>| {
+fn the_first_page_weighs_at_most_700_kb_compressed() {
+    let compressed = |entry: std::fs::DirEntry| {
         let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        gzip.write_all(&std::fs::read(entry.unwrap().path()).unwrap()).unwrap();
+        gzip.write_all(&std::fs::read(entry.path()).unwrap()).unwrap();
         gzip.finish().unwrap().len()
     };
-    let bytes: usize = std::fs::read_dir(Site::folder()).unwrap().map(compressed).sum();
+    let files = std::fs::read_dir(Site::folder()).unwrap().flatten();
+    let bytes: usize = files.filter(|file| !file.file_name().to_string_lossy().starts_with("importer")).map(compressed).sum();
     assert!((100_000..=FIRST_PAGE_BYTES).contains(&bytes), "{bytes}");
 }
 
