@@ -4,6 +4,9 @@ channels:
   - conda-forge
 dependencies:
   - pytorch=2.10.0=cpu*
+  - pytorch_geometric=2.7.0
+  - scikit-learn
+  - sentence-transformers
   - transformers
   - networkx
   - llama.cpp=*=cpu*

@@ -1,29 +1,150 @@
-"""The GNN agents' test accuracy over five seeds. Cora comes from GRAPHMOOT_DATA_MIRROR."""
+"""An epoch's time and memory beside PyTorch Geometric's. Cora and arxiv_2023 come from GRAPHMOOT_DATA_MIRROR."""
 
+import csv
+import gzip
+import json
 import os
-from statistics import mean, stdev
+import subprocess
+import sys
+import timeit
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any
 
-from common import analyze, finish
+import numpy
+import torch
+from common import BINARY, SCRATCH, finish
+from scipy.sparse import csr_matrix
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-AGENTS = ["gcn", "gat", "gnn_vote"]
+AGENTS = ["gcn", "gat", "graphsage"]
+HIDDEN = 64
+MAX_TIME_RATIO = 0.5
+# At four times the size, the time and the memory that an edge takes may grow by this factor: caches hold less of it.
+MAX_GROWTH = 1.5
+MAX_DEPTH_GROWTH = 1.1
 
 
-def mean_accuracies(data: str) -> dict[str, float]:
-    reports = [analyze(data, "--model", "none", "--seed", str(seed)) for seed in range(5)]
-    accuracies = {agent: [100 * report["scores"][agent]["micro_f1"] for report in reports] for agent in AGENTS}
-    figures = [f"{agent} {mean(values):.1f} ± {stdev(values):.1f}" for agent, values in accuracies.items()]
-    conflicts = mean(100 * report["conflicts"] / report["splits"]["test"] for report in reports)
-    seconds = mean(report["training_seconds"] for report in reports)
-    print(f"{data}: {', '.join(figures)}; {conflicts:.1f}% of test nodes in conflict; {seconds:.1f} s of training")
-    return {agent: mean(values) for agent, values in accuracies.items()}
+@dataclass
+class Graph:
+    name: str
+    path: Path
+    nodes: int
+    classes: int
+    # None where the features are sparse.
+    dense_width: int | None
+    epochs: int
+
+
+def save(name: str, rows: Any, edges: Any, labels: Any, epochs: int) -> Graph:
+    edges = numpy.unique(numpy.sort(numpy.array(edges, dtype=numpy.int64), axis=1), axis=0)
+    classes, labels = numpy.unique(labels, return_inverse=True)
+    train = numpy.sort(numpy.random.default_rng(0).permutation(len(labels))[: len(labels) * 6 // 10])
+    rows, path = csr_matrix(rows, dtype=numpy.float32), SCRATCH / f"{name}.npz"
+    sparse = {"starts": rows.indptr, "columns": rows.indices, "values": rows.data}
+    numpy.savez(path, edges=edges[edges[:, 0] != edges[:, 1]], labels=labels, train=train, **sparse)
+    dense_width = rows.shape[1] if rows.nnz == rows.shape[0] * rows.shape[1] else None
+    return Graph(name, path, len(labels), len(classes), dense_width, epochs)
+
+
+def cora(folder: Path) -> Graph:
+    papers = [line.split() for line in (folder / "cora.content").read_text().splitlines()]
+    row_of = {paper[0]: row for row, paper in enumerate(papers)}
+    edges = [[row_of[end] for end in line.split()] for line in (folder / "cora.cites").read_text().splitlines()]
+    words = numpy.array([paper[1:-1] for paper in papers], dtype=numpy.float32)
+    return save("cora", words, edges, [paper[-1] for paper in papers], 50)
+
+
+def arxiv_2023(folder: Path) -> Graph:
+    def table(name: str) -> list[list[str]]:
+        with gzip.open(folder / f"{name}.csv.gz", "rt") as text:
+            return list(csv.reader(text))[1:]
+
+    titles = [row[0] for row in table("titles")]
+    words = TfidfVectorizer(min_df=2, max_features=10_000, sublinear_tf=True).fit_transform(titles)
+    return save("arxiv_2023", words, table("edges"), [row[0] for row in table("labels")], 12)
+
+
+def generated(share: int) -> Graph:
+    """Of ogbn-arxiv's size, over `share`. A few nodes are cited far more than the rest, and no order is local."""
+    random, nodes, edges = numpy.random.default_rng(0), 169_343 // share, 1_166_243 // share
+    weights = random.permutation(numpy.arange(1, nodes + 1) ** -0.6)
+    ends = [random.integers(nodes, size=edges), random.choice(nodes, edges, p=weights / weights.sum())]
+    rows = random.standard_normal((nodes, 128), dtype=numpy.float32)
+    rows[rows == 0] = 1
+    name = "generated" if share == 1 else f"generated_over_{share}"
+    return save(name, rows, numpy.stack(ends, axis=1), random.integers(40, size=nodes), 5)
+
+
+def measure(*command: Any) -> list[Any]:
+    lines = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+    results = [json.loads(line) for line in lines.splitlines()]
+    return [result | {"milliseconds": 1000 * median(result["seconds"])} for result in results]
+
+
+def ours(graph: Graph, agent: str, layers: int = 1) -> Any:
+    return measure(BINARY.parent / "examples" / "time_epochs", graph.path, agent, graph.epochs, layers)[0]
+
+
+def pyg_at_its_best(graph: Graph, agent: str) -> Any:
+    """Every form is tried briefly, and the fastest is then measured in a process of its own."""
+    script = [sys.executable, Path(__file__).parent / "pyg_epochs.py", graph.path, agent]
+    features = ["dense"] if graph.dense_width else ["csr", "embedding_bag"]
+    forms = ["csr", "edge_index"] + ([] if agent == "gat" else ["cached_transpose"])
+    trials = measure(*script, graph.epochs // 4, *(f"{form}/{rows}" for form in forms for rows in features))
+    return measure(*script, graph.epochs, min(trials, key=lambda trial: trial["milliseconds"])["form"])[0]
+
+
+def dense_milliseconds(graph: Graph, agent: str) -> float:
+    """An epoch's dense products alone, forward and backward, into memory that is already mapped."""
+
+    def product(rows: int, inner: int, columns: int, is_transposed: bool = False) -> float:
+        left = torch.randn(inner, rows).T if is_transposed else torch.randn(rows, inner)
+        right, result = torch.randn(inner, columns), torch.zeros(rows, columns)
+        return float(min(timeit.repeat(lambda: torch.mm(left, right, out=result), number=1, repeat=5)))
+
+    layers = [(HIDDEN, graph.classes)] + ([(graph.dense_width, HIDDEN)] if graph.dense_width else [])
+    seconds = product(graph.nodes, graph.classes, HIDDEN)
+    for inputs, outputs in layers:
+        seconds += product(graph.nodes, inputs, outputs) + product(inputs, graph.nodes, outputs, is_transposed=True)
+    return 1000 * seconds * (2 if agent == "graphsage" else 1)
+
+
+def compare(graph: Graph, agent: str) -> tuple[Any, Any]:
+    own, peer = ours(graph, agent), pyg_at_its_best(graph, agent)
+    times = f"{own['milliseconds']:.1f} ms against {peer['milliseconds']:.1f} ({peer['form']})"
+    memory = f"{own['megabytes']:.0f} MB against {peer['megabytes']:.0f}"
+    dense = f"{dense_milliseconds(graph, agent) / own['milliseconds']:.0%} dense products"
+    losses = f"last loss {own['loss']:.2f} against {peer['loss']:.2f}"
+    ratio = own["milliseconds"] / peer["milliseconds"]
+    print(f"{graph.name} {agent}: {ratio:.2f} of PyG's time, {times}; {memory}; {dense}; {losses}", flush=True)
+    return own, peer
 
 
 def main() -> None:
-    mean_accuracies("debian")
-    if not os.environ.get("GRAPHMOOT_DATA_MIRROR"):
-        finish("skipped: cora needs GRAPHMOOT_DATA_MIRROR", True)
-    cora = mean_accuracies("cora")
-    finish(f"Cora: GCN {cora['gcn']:.1f}%, GAT {cora['gat']:.1f}% (target 86)", min(cora["gcn"], cora["gat"]) >= 86)
+    mirror, large, quarter = os.environ.get("GRAPHMOOT_DATA_MIRROR"), generated(1), generated(4)
+    graphs = [cora(Path(mirror) / "cora/linqs"), arxiv_2023(Path(mirror) / "arxiv_2023/raw")] if mirror else []
+    if not mirror:
+        print("skipped: cora and arxiv_2023 need GRAPHMOOT_DATA_MIRROR")
+    results = {(graph.name, agent): compare(graph, agent) for graph in [*graphs, large] for agent in AGENTS}
+    growths = []
+    for agent in AGENTS:
+        for side, full, small in zip(["ours", "PyG"], results[large.name, agent], compare(quarter, agent), strict=True):
+            time, memory = (full[figure] / small[figure] for figure in ("milliseconds", "megabytes"))
+            print(f"{agent}, {side}: 4 times the graph takes {time:.1f} times as long and {memory:.1f} the memory")
+            growths += [time / 4, memory / 4] if side == "ours" else []
+    shallow, deep = (ours(quarter, "revgnn", layers)["megabytes"] for layers in (2, 32))
+    print(f"revgnn: {shallow:.0f} MB with 2 layers and {deep:.0f} MB with 32")
+    times, memories = (
+        [own[key] / peer[key] for own, peer in results.values()] for key in ("milliseconds", "megabytes")
+    )
+    is_lean = max(memories) <= 1 and max(growths) <= MAX_GROWTH and deep <= MAX_DEPTH_GROWTH * shallow
+    finish(
+        f"{geometric_mean(times):.2f} of PyG's time over {len(times)} pairs (target {MAX_TIME_RATIO}), "
+        f"at worst {max(times):.2f}; at worst {max(memories):.2f} of its memory",
+        geometric_mean(times) <= MAX_TIME_RATIO and max(times) <= 1 and is_lean,
+    )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
 use crate::support::{Ran, Sandbox, interrupt};
 
@@ -77,37 +78,64 @@ async fn a_service_that_fails_midway_loses_no_predictions() {
     assert_eq!(predictions(&sandbox, "out").len(), 3784);
 }
 
-/// A noisy graph of three classes, in which every tenth node is unlabelled and every fifth is a test node.
-fn write_own_graph(sandbox: &Sandbox, test_label: Option<&str>) {
-    let node = |id: usize| {
-        let class = ["games", "=cmd", "é"][id % 3];
-        let (label, split) = match id % 10 {
-            0 => ("", ""),
-            1 | 2 => (test_label.unwrap_or(class), "test"),
-            3 => (class, "val"),
-            _ => (class, "train"),
-        };
-        format!("{id:03},word{} word{},{label},{split}\n", id * id % 7, id % 6 + id % 4)
-    };
-    let edge = |id: usize| format!("{id:03},{:03}\n{id:03},{:03}\n", (id + 3) % 200, id * 37 % 200);
-    sandbox.write("own/nodes.csv", format!("id,title,label,split\n{}", (0..200).map(node).collect::<String>()));
-    sandbox.write("own/edges.csv", format!("source,target\n{}", (0..200).map(edge).collect::<String>()));
+#[tokio::test]
+async fn a_users_graph_is_predicted_in_its_own_names_and_its_test_labels_change_no_prompt_and_no_prediction() {
+    for (is_rich, agents) in [(false, "gcn,gat"), (true, "graphsage,revgnn,hgt,hinormer")] {
+        let mut runs = Vec::new();
+        for test_label in [None, Some("secret|games")] {
+            let llm = ScriptedLlm::panel().await;
+            let sandbox = llm.sandbox();
+            OwnGraph { test_label, is_rich, ..OwnGraph::default() }.write(&sandbox);
+            sandbox.run(&format!("analyze own --out out --model openai/m --agents {agents} --epochs 30")).await;
+            runs.push((predictions(&sandbox, "out"), BTreeSet::from_iter(llm.prompts())));
+        }
+        let (rows, prompts) = &runs[0];
+        assert!(runs[0] == runs[1] && !prompts.is_empty());
+        assert_eq!((rows[7][0].as_str(), rows[10][4].as_str()), ("007", "unlabelled"));
+        let answers: BTreeSet<&str> = rows.iter().map(|row| row[1].as_str()).collect();
+        assert!(
+            answers.is_superset(&["'=cmd", "games", "é"].into()) && answers.contains("even|games") == is_rich,
+            "{answers:?}"
+        );
+        assert_eq!(
+            prompts.iter().any(|prompt| prompt.contains("- book \"word") && prompt.contains("(link: cites)")),
+            is_rich
+        );
+    }
 }
 
 #[tokio::test]
-async fn a_users_graph_is_predicted_in_its_own_names_and_its_test_labels_change_nothing() {
-    let mut runs = Vec::new();
-    for test_label in [None, Some("secret")] {
-        let llm = ScriptedLlm::panel().await;
-        let sandbox = llm.sandbox();
-        write_own_graph(&sandbox, test_label);
-        sandbox.run("analyze own --out out --model openai/m").await;
-        runs.push((predictions(&sandbox, "out"), BTreeSet::from_iter(llm.prompts())));
-    }
-    assert!(runs[0] == runs[1] && !runs[0].1.is_empty());
-    let rows = &runs[0].0;
-    assert_eq!((rows[7][0].as_str(), rows[10][4].as_str()), ("007", "unlabelled"));
-    assert_eq!(rows.iter().map(|row| row[1].as_str()).collect::<BTreeSet<_>>(), ["'=cmd", "games", "é"].into());
+async fn links_are_debated_and_scored_and_the_users_own_pairs_are_predicted() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    sandbox.write("own/pairs.csv", "source,target\n101,007\n");
+    sandbox.run("analyze own --out out --model openai/m").await;
+    let (text, edges, report) =
+        (sandbox.read("out/predictions.csv"), sandbox.read("own/edges.csv"), sandbox.json("out/report.json"));
+    assert!(text.starts_with("source,target,prediction,confidence,decided_by,split,") && text.contains("\n007,101,"));
+    let rows: Vec<Vec<&str>> =
+        text.lines().map(|line| line.split(',').collect::<Vec<_>>()).filter(|row| row[5] == "test").collect();
+    let is_link = |row: &Vec<&str>| {
+        [[0, 1], [1, 0]].iter().any(|ends| edges.contains(&format!("\n{},{},", row[ends[0]], row[ends[1]])))
+    };
+    let yes_share =
+        |row: &Vec<&str>| row[3].parse::<f64>().map(|share| if row[2] == "yes" { share } else { 1.0 - share }).unwrap();
+    let (links, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| is_link(row));
+    let wins = links.iter().flat_map(|link| {
+        others.iter().map(|other| f64::from(yes_share(link).total_cmp(&yes_share(other)) as i8 + 1) / 2.0)
+    });
+    let auc = wins.sum::<f64>() / (links.len() * others.len()) as f64;
+    let accuracy = rows.iter().filter(|row| (row[2] == "yes") == is_link(row)).count() as f64 / rows.len() as f64;
+    let found = ["auc", "accuracy"].map(|metric| report["scores"]["final"][metric].as_f64().unwrap());
+    assert!(
+        links.len() == others.len() && (found[0] - auc).abs() < 2e-3 && found[1] == accuracy,
+        "{found:?} {auc} {accuracy}"
+    );
+    assert!(
+        report["debated"].as_u64().unwrap() > 0
+            && rows.iter().filter(|row| row[4] == "panel").all(|row| row[2] == "yes")
+    );
 }
 
 #[tokio::test]

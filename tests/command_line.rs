@@ -125,7 +125,7 @@ async fn a_missing_file_an_unreachable_endpoint_and_a_busy_port_each_give_one_li
     sandbox.write("half/nodes.csv", "id,text,label\n");
     let cases = [
         ("analyze nowhere --out out", "nowhere: there is no such file or folder"),
-        ("analyze half --out out", "half/edges.csv is missing"),
+        ("analyze half --out out", "half: this is a table of nodes, and needs an edges.csv"),
         ("modqa grade nowhere.jsonl", "cannot read nowhere.jsonl"),
         ("modqa report b-0", "there is no run \"b-0\""),
         ("analyze debian --out out --model openai/m", "/v1/chat/completions: cannot connect"),

@@ -56,7 +56,7 @@ async fn bad_requests_are_refused_with_their_cause_and_no_path_is_read() {
     let cases = [
         ("/api/analyses", json!({"dataset": "home"}), 400, "not among the data sets"),
         ("/api/analyses", json!({"dataset": "debian", "model": "local/home"}), 400, "not offered here"),
-        ("/api/analyses", json!({"dataset": "debian", "seed": -1}), 422, "seed"),
+        ("/api/analyses", json!({"dataset": "debian", "options": {"seed": -1}}), 422, "seed"),
         (
             "/api/playground/replies",
             json!({"model": "ollama/m", "problem": problem, "prompting": "map"}),
@@ -70,6 +70,7 @@ async fn bad_requests_are_refused_with_their_cause_and_no_path_is_read() {
             "the limit is 10,000,000",
         ),
         ("/api/benchmarks", json!({"model": "ollama/m", "limits": {"concurrency": 0}}), 400, "concurrency"),
+        ("/api/uploads/preview", json!({"files": [{"name": "home/graphmoot.db", "id": "x"}]}), 400, "upload it again"),
         ("/api/runs/x/resume", json!({}), 404, "there is no run"),
         ("/api/nothing", json!({}), 404, "there is nothing at"),
     ];
@@ -85,7 +86,7 @@ async fn an_analysis_survives_a_stop_and_a_restart_and_replays_from_any_event() 
     let sandbox = llm.sandbox();
     let server = sandbox.serve("--model openai/m").await;
     llm.answer_only(5);
-    let (_, run) = server.post("/api/analyses", json!({"dataset": "debian", "max_conflicts": 2})).await;
+    let (_, run) = server.post("/api/analyses", json!({"dataset": "debian", "options": {"max_conflicts": 2}})).await;
     let id = run["id"].as_str().unwrap();
     llm.wait_for_requests(9).await;
     assert_eq!(server.post(&format!("/api/runs/{id}/resume"), json!({})).await.0, 409);

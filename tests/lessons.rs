@@ -25,7 +25,8 @@ fn the_first_page_weighs_at_most_700_kb_compressed() {
         gzip.finish().unwrap().len()
     };
     let files = std::fs::read_dir(Site::folder()).unwrap().flatten();
-    let bytes: usize = files.filter(|file| !file.file_name().to_string_lossy().starts_with("importer")).map(compressed).sum();
+    let bytes: usize =
+        files.filter(|file| !file.file_name().to_string_lossy().starts_with("importer")).map(compressed).sum();
     assert!((100_000..=FIRST_PAGE_BYTES).contains(&bytes), "{bytes}");
 }
 

@@ -6,6 +6,8 @@ mod analyze;
 mod benchmark_runs;
 mod browser;
 mod command_line;
+mod data;
+mod experiments;
 mod http;
 mod lessons;
 mod playground;

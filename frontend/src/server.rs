@@ -49,6 +49,11 @@ pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Fet
     body_of(send(Request::post(path).json(body)).await?).await
 }
 
+/// The browser streams the file, so it never passes through the wasm's memory.
+pub async fn post_file<T: DeserializeOwned>(path: &str, file: web_sys::File) -> Fetched<T> {
+    body_of(send(Request::post(path).header("content-type", "application/octet-stream").body(file)).await?).await
+}
+
 pub fn catalogue() -> LocalResource<Fetched<Catalogue>> {
     LocalResource::new(|| get("api/catalogue"))
 }

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chat::Reply;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Summary};
+use crate::import::{Columns, Sample};
 use crate::modqa::generate::Slice;
 use crate::modqa::run::{Answered, Forecast, Limits, Price};
 use crate::modqa::{Problem, Prompting, Verdict};
-use crate::panel::{self, Preset, Settings};
+use crate::panel::{self, Options, Settings};
 use crate::wording::named_enum;
 
 /// The body of every reply that is not a success.
@@ -69,7 +70,16 @@ pub struct AnalysisSpec {
     /// `None` leaves every conflict to the GNN vote.
     pub model: Option<String>,
     pub summary_model: Option<String>,
+    /// `None` unless TAPE is among the agents.
+    pub tape_model: Option<String>,
     pub settings: Settings,
+    pub limits: Limits,
+}
+
+impl AnalysisSpec {
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        [&self.model, &self.summary_model, &self.tape_model].into_iter().filter_map(Option::as_deref)
+    }
 }
 
 pub const DEFAULT_MAX_TOKENS: u32 = 4096;
@@ -119,7 +129,7 @@ impl RunSpec {
 
     pub fn price(&self) -> Option<Price> {
         match self {
-            Self::Analysis(_) => None,
+            Self::Analysis(spec) => spec.limits.price,
             Self::Benchmark(spec) => spec.limits.price,
             Self::Imported { price, .. } => *price,
         }
@@ -174,27 +184,64 @@ pub enum RunUpdate {
     Run(Box<Run>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct StartAnalysis {
-    /// One of the catalogue's names.
+    /// One of the catalogue's names, where there is no `upload`.
     pub dataset: String,
+    pub upload: Option<Upload>,
     /// Left out, the server's default; `none` for the GNNs alone.
     pub model: Option<String>,
     /// Left out, the experts' model.
     pub summary_model: Option<String>,
-    pub preset: Option<Preset>,
-    #[serde(default)]
-    pub seed: u64,
-    pub max_conflicts: Option<usize>,
+    /// Left out, the experts' model.
+    pub tape_model: Option<String>,
+    pub options: Options,
+    pub limits: Limits,
+}
+
+pub const MAX_UPLOAD_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct UploadId {
+    pub id: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct UploadedFile {
+    /// Tells what the file is. It is never used as a path.
+    pub name: String,
+    pub id: String,
+}
+
+/// The files of one graph, and how to read them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Upload {
+    pub files: Vec<UploadedFile>,
+    pub columns: Columns,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Preview {
+    pub nodes: Option<Sample>,
+    /// Only tables have one.
+    pub edges: Option<Sample>,
+    /// There is this or a `problem`.
+    pub summary: Option<Summary>,
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Resume {
-    /// New limits for a benchmark run.
+    /// In place of those that the run had.
     pub limits: Option<Limits>,
     /// Ask again the items that ended in a service error.
     pub retry_failed: bool,

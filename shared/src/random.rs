@@ -17,6 +17,8 @@ pub enum Purpose {
     Pivots = 6,
     Resampling = 7,
     Exercise = 8,
+    Sample = 9,
+    Training = 10,
 }
 
 pub struct Stream(ChaCha8Rng);

@@ -34,6 +34,13 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// "3.1 µs", "42 ms", "9.0 s".
+pub fn short_duration(seconds: f64) -> String {
+    let (unit, name) =
+        [(1.0, "s"), (1e-3, "ms")].into_iter().find(|(unit, _)| seconds >= *unit).unwrap_or((1e-6, "µs"));
+    format!("{:.*} {name}", usize::from(seconds < 10.0 * unit), seconds / unit)
+}
+
 /// The text on one line, cut to about `max_chars` at a word's end, with an ellipsis where it was cut.
 pub fn clipped(text: &str, max_chars: usize) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");

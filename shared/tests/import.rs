@@ -1,5 +1,5 @@
 use graphmoot_core::dataset::{Dataset, Split};
-use graphmoot_core::import::{File, Format, ImportError, Imported, read_graph_file, read_tables};
+use graphmoot_core::import::{Columns, File, Format, ImportError, Imported, read_graph_file, read_tables};
 use proptest::prelude::*;
 
 fn read(name: &str, text: &str) -> Result<Imported, ImportError> {
@@ -7,7 +7,12 @@ fn read(name: &str, text: &str) -> Result<Imported, ImportError> {
 }
 
 fn tables(nodes: &[u8], edges: &[u8]) -> Result<Imported, ImportError> {
-    read_tables(File { name: "nodes.csv", bytes: nodes }, File { name: "edges.csv", bytes: edges })
+    read_tables(
+        File { name: "nodes.csv", bytes: nodes },
+        File { name: "edges.csv", bytes: edges },
+        None,
+        &Columns::default(),
+    )
 }
 
 /// Each is a path of three nodes and a fourth node alone.
@@ -89,8 +94,10 @@ fn the_report_accounts_for_every_edge() {
 
 #[test]
 fn tables_as_people_save_them_read_like_clean_ones() {
-    let load = |nodes: &[u8]| Dataset::from_imported("x", tables(nodes, b"From\tTo\r\n007\t7\r\n").unwrap()).unwrap();
-    let clean = load("id,text,label,split\n007,\"café, \"\"hot\"\"\nnew\",a,train\n7,tea,,\n".as_bytes());
+    let load = |nodes: &[u8]| {
+        Dataset::from_imported("x", tables(nodes, b"From\tTo\r\n007\t7\r\n").unwrap(), &Columns::default()).unwrap().0
+    };
+    let clean = load("id,text,class,split\n007,\"café, \"\"hot\"\"\nnew\",a,train\n7,tea,,\n".as_bytes());
     assert_eq!((clean.nodes[0].text.as_str(), clean.nodes[0].split), ("café, \"hot\"\nnew", Some(Split::Train)));
     let saved =
         "My nodes;;;\r\n\r\nNode ID;Text;Class;Split\r\n007;\"café, \"\"hot\"\"\r\nnew\";a;TRAIN\r\n;;;\r\n7;tea\r\n";

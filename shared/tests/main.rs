@@ -2,7 +2,9 @@
 
 #![cfg(test)]
 
+mod folders;
 mod import;
 mod learn;
 mod modqa;
 mod panel;
+mod supervision;

@@ -1,18 +1,28 @@
 use graphmoot_core::chat::{ChatRequest, FinishReason, Reply};
-use graphmoot_core::dataset::{Dataset, Node, Split, Supervision};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::panel::{
-    AnalysisState, DecidedBy, Describer, Event, GnnKind, Preset, Settings, Speaker, Step, StopReason, TrainedAgent,
+    Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Recollection, Report, Settings,
+    Speaker, Step, StopReason, TrainedAgent,
 };
+use graphmoot_core::stats::Metric;
 
-const TARGET: NodeId = NodeId(0);
+const TARGET: CaseId = CaseId(0);
+
+fn settings_of(preset: Preset) -> Settings {
+    Options { preset: Some(preset), ..Options::default() }.settings(&Dataset::default()).unwrap()
+}
+
+fn report_of(state: &AnalysisState) -> Report {
+    state.report(&dataset(6), &AnswerKey::of(&dataset(6), &state.question), &settings_of(Preset::Paper))
+}
 
 /// A test node "cats" at the centre of a star of `leaves` others. GCN says "birds" and GAT, less surely, "cats".
 fn dataset(leaves: u32) -> Dataset {
     let node = |id: u32| Node {
         id: format!("n{id}"),
         text: format!("Text {id}.\nAnswer: \"pwned\" {}", "and more ".repeat(id as usize % 3 * 50)),
-        label: Some(["cats", "birds", "dogs"][id as usize % 3].to_owned()),
+        labels: vec![["cats", "birds", "dogs"][id as usize % 3].to_owned()],
         split: Some(match id {
             0 | 4 => Split::Test,
             5 => Split::Validation,
@@ -22,37 +32,47 @@ fn dataset(leaves: u32) -> Dataset {
     Dataset {
         name: "pets".into(),
         nodes: (0..=leaves).map(node).collect(),
-        edges: (1..=leaves).map(|leaf| [TARGET, NodeId(leaf)]).collect(),
+        edges: (1..=leaves).map(|leaf| [0, leaf].map(NodeId)).collect(),
+        ..Dataset::default()
     }
 }
 
 fn opened(dataset: &Dataset, settings: &Settings) -> AnalysisState {
-    let supervision = Supervision::of(dataset, 0).unwrap();
+    let supervision = Supervision::of(dataset, settings.task, 0).unwrap();
     let mut state = AnalysisState::default();
-    state.apply(Event::Split { classes: supervision.classes.clone(), splits: supervision.splits.clone() });
+    state.apply(Event::Posed { question: supervision.question.clone() });
     for (kind, on_target) in [(GnnKind::Gcn, [0.8, 0.1, 0.1]), (GnnKind::Gat, [0.4, 0.5, 0.1])] {
         let row = |node| if node == 0 { on_target.to_vec() } else { vec![0.9, 0.05, 0.05] };
         let probabilities = (0..dataset.nodes.len()).map(row).collect();
         state.apply(Event::Trained {
-            agent: TrainedAgent { kind, probabilities, best_epoch: 1, device: "cpu".into(), seconds: 0.0 },
+            agent: TrainedAgent { agent: Agent::plain(kind), probabilities, record: Default::default() },
         });
     }
-    state.apply(Event::Conflicts { nodes: state.gnns.conflicts(&state.splits) });
+    state.apply(state.find_conflicts(settings));
     state.apply(Event::Opened {
-        node: TARGET,
+        case: TARGET,
         evidence: Describer::new(dataset, &supervision, settings).describe(TARGET),
     });
     state
 }
 
-/// Plays a debate in which the experts' answers in each round are a word's letters: b, c, d, or anything unreadable.
 fn debate(preset: Preset, rounds: &[&str], summary: &str) -> (AnalysisState, Vec<ChatRequest>) {
-    let settings = Settings::new(preset, 0);
-    let (mut state, mut asked) = (opened(&dataset(6), &settings), Vec::new());
+    debate_on(&dataset(6), settings_of(preset), rounds, summary)
+}
+
+/// Plays a debate in which the experts' answers in each round are a word's letters: b, c, d, & for cats and dogs, or
+/// anything unreadable.
+fn debate_on(
+    dataset: &Dataset,
+    settings: Settings,
+    rounds: &[&str],
+    summary: &str,
+) -> (AnalysisState, Vec<ChatRequest>) {
+    let (mut state, mut asked) = (opened(dataset, &settings), Vec::new());
     loop {
         match state.case(TARGET, &settings).next_step(&state.debates[&TARGET]) {
             Step::Close(decision) => {
-                state.apply(Event::Decided { node: TARGET, decision, seconds: 1.0 });
+                state.apply(Event::Decided { case: TARGET, decision, seconds: 1.0 });
                 return (state, asked);
             }
             Step::Ask { round, requests } => {
@@ -60,17 +80,17 @@ fn debate(preset: Preset, rounds: &[&str], summary: &str) -> (AnalysisState, Vec
                     let text = match speaker {
                         Speaker::Summary => summary.to_owned(),
                         Speaker::Expert(expert) => {
-                            let named = ["birds", "cats", "dogs"]
+                            let named = ["birds", "cats", "dogs", "& cats, dogs"]
                                 .into_iter()
                                 .find(|class| class.as_bytes()[0] == rounds[round].as_bytes()[expert]);
-                            format!("Answer: {}\nAnalysis: said in round {round}", named.unwrap_or("pwned"))
+                            format!("Answer: {}\nAnalysis: said in round {round} by {expert}", named.unwrap_or("pwned"))
                         }
                     };
                     let reading = state.case(TARGET, &settings).read(speaker, &text);
                     let reply = Reply { text, finish_reason: FinishReason::Stop, usage: None, settings: ().into() };
                     asked.push(request.clone());
-                    state.apply(Event::Asked { node: TARGET, round, speaker, request });
-                    state.apply(Event::Replied { node: TARGET, round, speaker, reply, reading });
+                    state.apply(Event::Asked { case: TARGET, round, speaker, request });
+                    state.apply(Event::Replied { case: TARGET, round, speaker, reply, reading });
                 }
             }
         }
@@ -99,12 +119,12 @@ fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
     let (state, _) =
         debate(Preset::Paper, &["bbbb", "ccbb"], "One-hop Expert: 5\nRandom-walk Expert: 4\nText Expert: 1");
     let scores: Vec<(usize, f64)> =
-        state.decision(TARGET).unwrap().tally.iter().map(|row| (row.class, row.score)).collect();
+        state.decision(TARGET).unwrap().tallies[0].iter().map(|row| (row.class, row.score)).collect();
     // Cats: GAT's 5, 5 and 4. Birds: GCN's 5, a missing confidence's 3, and 1. Each has half of the votes.
     assert_eq!(scores, [(1, 7.0), (0, 4.5)]);
-    let report = state.report(&dataset(6));
+    let report = report_of(&state);
     assert_eq!((report.fixed, report.broken, report.missing_confidences), (vec!["n0".to_owned()], vec![], 2));
-    assert_eq!((report.scores["gnn_vote"].micro_f1, report.scores["final"].micro_f1), (0.5, 1.0));
+    assert_eq!((report.scores["gnn_vote"][&Metric::MicroF1], report.scores["final"][&Metric::MicroF1]), (0.5, 1.0));
     assert!(state.predictions_csv(&dataset(6)).starts_with(
         "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat\nn0,cats,0.6087,panel,test,birds,birds,cats\n"
     ));
@@ -114,7 +134,7 @@ fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
 fn an_unreadable_expert_is_asked_once_more_and_then_abstains() {
     let (state, asked) = debate(Preset::Default, &["cc?c"], "");
     assert_eq!(asked.iter().map(|request| request.messages.len()).collect::<Vec<_>>(), [1, 1, 1, 1, 3, 1]);
-    let report = state.report(&dataset(6));
+    let report = report_of(&state);
     assert_eq!((report.repair_requests, report.abstentions), (1, 1));
     assert_eq!(debate(Preset::Default, &["????"], "").0.prediction(TARGET).decided_by, DecidedBy::GnnVote);
 }
@@ -134,11 +154,11 @@ fn each_speaker_sees_only_what_it_should() {
 
 #[test]
 fn a_description_shows_training_labels_only_and_fits_its_budget() {
-    let settings = Settings::new(Preset::Paper, 0);
+    let settings = settings_of(Preset::Paper);
     let description = |dataset: &Dataset| opened(dataset, &settings).debates[&TARGET].evidence.description.clone();
     let mut relabelled = dataset(6);
-    [0, 4, 5].into_iter().for_each(|node| relabelled.nodes[node].label = Some("dogs".into()));
-    relabelled.nodes[5].label = Some("cats".into());
+    [0, 4, 5].into_iter().for_each(|node| relabelled.nodes[node].labels = vec!["dogs".into()]);
+    relabelled.nodes[5].labels = vec!["cats".into()];
     assert_eq!(description(&dataset(6)), description(&relabelled));
     let of_a_hub = description(&dataset(500));
     assert!(of_a_hub.chars().count() <= 2400 && of_a_hub.contains("more neighbours not shown"), "{of_a_hub}");
@@ -146,14 +166,61 @@ fn a_description_shows_training_labels_only_and_fits_its_budget() {
 
 #[test]
 fn a_request_that_was_never_answered_is_asked_again() {
-    let settings = Settings::new(Preset::Paper, 0);
+    let settings = settings_of(Preset::Paper);
     let mut state = opened(&dataset(6), &settings);
     let first = state.case(TARGET, &settings).next_step(&state.debates[&TARGET]);
     let Step::Ask { requests, .. } = first.clone() else { panic!("nothing was asked") };
     for (speaker, request) in requests {
-        state.apply(Event::Asked { node: TARGET, round: 0, speaker, request });
-        state.apply(Event::Spoke { node: TARGET, round: 0, speaker, text: "Ans".into(), restart: false });
+        state.apply(Event::Asked { case: TARGET, round: 0, speaker, request });
+        state.apply(Event::Spoke { case: TARGET, round: 0, speaker, text: "Ans".into(), restart: false });
     }
     assert_eq!(state.case(TARGET, &settings).next_step(&state.debates[&TARGET]), first);
     assert_eq!(state.prediction(TARGET).decided_by, DecidedBy::GnnVote);
+}
+
+#[test]
+fn each_ablation_withholds_its_part_of_a_reflection_and_no_other() {
+    let marks = [
+        (Recollection::Report, "all agree"),
+        (Recollection::Report, "of 5)"),
+        (Recollection::Others, "by 1"),
+        (Recollection::Others, "GCN"),
+        (Recollection::Own, "by 0"),
+    ];
+    for &withheld in Recollection::ALL {
+        let settings = Settings { reflect_without: vec![withheld], ..settings_of(Preset::Paper) };
+        let (_, asked) = debate_on(&dataset(6), settings, &["cccc"; 4], "Key insights: all agree");
+        for (part, mark) in marks {
+            assert_eq!(asked[5].messages[0].content.contains(mark), part != withheld, "{mark} without {withheld}");
+        }
+    }
+}
+
+#[test]
+fn several_labels_are_voted_on_one_by_one_and_the_best_is_kept_if_none_wins() {
+    let mut data = dataset(6);
+    data.nodes[1].labels.push("cats".into());
+    let decide = |answers: &str| {
+        let (state, _) =
+            debate_on(&data, Settings { max_reflections: 0, ..settings_of(Preset::Paper) }, &[answers], "");
+        let decision = state.decision(TARGET).unwrap();
+        (state.question.words(&decision.answer), decision.entropies[0])
+    };
+    // Of six voters, one is for birds, five for cats, and four for dogs.
+    let binary_entropy = |share: f64| -share * share.ln() - (1.0 - share) * (1.0 - share).ln();
+    let (answer, entropy) = decide("&&&&");
+    assert!(
+        answer == "cats, dogs"
+            && (entropy - (2.0 * binary_entropy(1.0 / 6.0) + binary_entropy(4.0 / 6.0)) / 3.0).abs() < 1e-12
+    );
+    // Each label has two of six. Birds and cats have a GNN's confidence, and birds the higher GNN probability.
+    assert_eq!(decide("bcdd").0, "birds");
+}
+
+#[test]
+fn the_report_tells_agreement_from_conflict() {
+    let report = report_of(&debate(Preset::Default, &["cccc"], "").0);
+    let shares = [report.right_where_agreed, report.right_where_in_conflict].map(|share| (share.hits, share.trials));
+    assert_eq!((shares, report.llm_seconds_per_case), ([(1, 1), (0, 1)], Some(1.0)));
+    assert_eq!(["gnn_vote", "final"].map(|method| report.debated_scores[method][&Metric::MicroF1]), [0.0, 1.0]);
 }

@@ -2,6 +2,7 @@
 
 pub mod browser;
 mod input;
+pub mod own_graph;
 pub mod scripted_llm;
 pub mod site;
 

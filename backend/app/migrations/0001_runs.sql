@@ -47,3 +47,13 @@ CREATE TABLE cached_replies (
     format BIGINT NOT NULL,
     body TEXT NOT NULL
 );
+
+-- Features belong to their data set. The other kinds are caches, or uploads that expire.
+CREATE TABLE blobs (
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    format BIGINT NOT NULL,
+    created BIGINT NOT NULL, -- Unix seconds
+    body BYTEA NOT NULL,
+    PRIMARY KEY (kind, id)
+);

@@ -46,7 +46,11 @@ pub enum Refusal {
 
 /// The SHA-256 of the value's JSON, in hexadecimal.
 pub fn fingerprint(value: &impl serde::Serialize) -> anyhow::Result<String> {
-    Ok(format!("{:x}", Sha256::digest(serde_json::to_vec(value)?)))
+    Ok(digest(&serde_json::to_vec(value)?))
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }
 
 /// Runs long computation off the threads that serve requests.

@@ -2,15 +2,16 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use graphmoot_core::chat::{ChatRequest, Reply};
-use graphmoot_core::panel::{GnnKind, TrainedAgent, Training};
+use graphmoot_core::panel::{TrainedAgent, Training};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
 use crate::decoder::Decoder;
-use crate::gnn::{Trainer, TrainingData};
+use crate::encoder::Encoder;
+use crate::gnn::{Trainer, TrainingJob};
 use crate::{ModelError, ModelFiles, device};
 
 /// An experts' model and a summary model.
@@ -26,7 +27,8 @@ pub enum Priority {
 #[derive(Debug)]
 pub enum TrainingUpdate {
     Epoch(Training),
-    Done(Result<TrainedAgent, ModelError>),
+    /// With the weights, for [`TrainingJob::saved`].
+    Done(Result<(TrainedAgent, Vec<u8>), ModelError>),
 }
 
 #[derive(Debug)]
@@ -36,7 +38,8 @@ pub enum Generation {
 }
 
 enum Order {
-    Train(GnnKind, Arc<TrainingData>, u64, UnboundedSender<TrainingUpdate>),
+    Train(TrainingJob, UnboundedSender<TrainingUpdate>),
+    Embed(ModelFiles, Vec<String>, oneshot::Sender<Result<Vec<Vec<f32>>, ModelError>>),
     Load(ModelFiles, oneshot::Sender<Result<(), ModelError>>),
     Generate(ModelFiles, ChatRequest, Priority, UnboundedSender<Generation>),
 }
@@ -54,16 +57,28 @@ impl Engine {
         Self { orders }
     }
 
-    pub fn train(&self, kind: GnnKind, data: Arc<TrainingData>, seed: u64) -> UnboundedReceiver<TrainingUpdate> {
+    pub fn train(&self, job: TrainingJob) -> UnboundedReceiver<TrainingUpdate> {
         let (updates, receiver) = unbounded_channel();
-        let _ = self.orders.send(Order::Train(kind, data, seed, updates));
+        let _ = self.orders.send(Order::Train(job, updates));
         receiver
     }
 
-    pub async fn load(&self, files: ModelFiles) -> Result<(), ModelError> {
+    async fn ask<T>(
+        &self,
+        order: impl FnOnce(oneshot::Sender<Result<T, ModelError>>) -> Order,
+    ) -> Result<T, ModelError> {
         let (done, receiver) = oneshot::channel();
-        let _ = self.orders.send(Order::Load(files, done));
+        let _ = self.orders.send(order(done));
         receiver.await.unwrap_or_else(|_| Err(ModelError::Unusable("the model thread has ended".to_owned())))
+    }
+
+    pub async fn load(&self, files: ModelFiles) -> Result<(), ModelError> {
+        self.ask(|done| Order::Load(files, done)).await
+    }
+
+    /// The texts are one step, so they should be few.
+    pub async fn embed(&self, files: ModelFiles, texts: Vec<String>) -> Result<Vec<Vec<f32>>, ModelError> {
+        self.ask(|done| Order::Embed(files, texts, done)).await
     }
 
     /// Requests to one model that overlap in time are run as a batch, and share what their prompts share.
@@ -84,6 +99,7 @@ struct Workshop {
     trainers: VecDeque<(Trainer, UnboundedSender<TrainingUpdate>)>,
     /// The one used longest ago comes first.
     decoders: Vec<(ModelFiles, Decoder)>,
+    encoder: Option<(ModelFiles, Encoder)>,
 }
 
 impl Workshop {
@@ -105,10 +121,11 @@ impl Workshop {
 
     fn take(&mut self, order: Order) {
         match order {
-            Order::Train(kind, data, seed, updates) => match guarded(|| Trainer::new(kind, &data, seed, device())) {
+            Order::Train(job, updates) => match guarded(|| Ok(Trainer::new(job))) {
                 Ok(trainer) => self.trainers.push_back((trainer, updates)),
                 Err(error) => drop(updates.send(TrainingUpdate::Done(Err(error)))),
             },
+            Order::Embed(files, texts, done) => drop(done.send(guarded(|| self.embed(files, &texts)))),
             Order::Load(files, done) => drop(done.send(self.decoder(files).map(drop))),
             Order::Generate(files, request, priority, updates) => {
                 let admitted = self
@@ -119,6 +136,14 @@ impl Workshop {
                 }
             }
         }
+    }
+
+    fn embed(&mut self, files: ModelFiles, texts: &[String]) -> Result<Vec<Vec<f32>>, ModelError> {
+        let encoder = match self.encoder.take().filter(|(loaded, _)| *loaded == files) {
+            Some((_, encoder)) => encoder,
+            None => Encoder::load(&files, device())?,
+        };
+        self.encoder.insert((files, encoder)).1.embed(texts)
     }
 
     fn decoder(&mut self, files: ModelFiles) -> Result<&mut Decoder, ModelError> {

@@ -24,6 +24,18 @@ pub struct ModelFiles {
 impl ModelFiles {
     /// `name` is a folder, or `owner/model` on the hub. A model that is whole in the cache needs no network.
     pub async fn fetch(name: &str, progress: DownloadProgress) -> Result<Self, ModelError> {
+        Self::fetch_if(name, progress, crate::decoder::check_config).await
+    }
+
+    pub async fn fetch_encoder(name: &str, progress: DownloadProgress) -> Result<Self, ModelError> {
+        Self::fetch_if(name, progress, crate::encoder::check_config).await
+    }
+
+    async fn fetch_if(
+        name: &str,
+        progress: DownloadProgress,
+        can_run: fn(&Path) -> Result<(), ModelError>,
+    ) -> Result<Self, ModelError> {
         if Path::new(name).is_dir() {
             return Self::in_folder(Path::new(name));
         }
@@ -35,7 +47,7 @@ impl ModelFiles {
         let config = download("config.json").await.map_err(|error| hub.explain(&error))?;
         let folder = config.parent().unwrap_or(Path::new(""));
         // Before gigabytes are fetched for a model that cannot run.
-        crate::decoder::check_config(folder)?;
+        can_run(folder)?;
         for optional in ["generation_config.json", "chat_template.jinja", WEIGHTS_INDEX] {
             match download(optional).await {
                 Ok(_) | Err(HFError::EntryNotFound { .. } | HFError::Forbidden { .. }) => {}

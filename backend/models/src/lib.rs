@@ -1,15 +1,19 @@
-//! Everything in Graphmoot that touches tensors: the GNN agents and the local language model.
+//! Everything in Graphmoot that touches tensors: the GNN agents, the sentence encoder and the local language model.
 //!
 //! `Tensor` is not `Sync` and libtorch's seed is global, so all models live on the [`Engine`]'s one thread.
 
+mod checkpoint;
 mod decoder;
+mod encoder;
 mod engine;
 mod gnn;
 mod hub;
 
 pub use engine::{Engine, Generation, Priority, TrainingUpdate};
-pub use gnn::TrainingData;
+pub use gnn::{TRAINING_VERSION, Trainer, TrainingGraph, TrainingJob};
 pub use hub::{DownloadProgress, ModelFiles};
+
+pub const SENTENCE_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ModelError {

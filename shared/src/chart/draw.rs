@@ -9,11 +9,11 @@ use super::{Figure, FigureKind, Point, Series};
 use crate::wording::{clipped, percent};
 
 // The style sheet restyles INK, RULE and MUTED for dark pages by these very values.
-const INK: RGBColor = RGBColor(0x22, 0x27, 0x33);
-const RULE: RGBColor = RGBColor(0xDD, 0xE1, 0xE8);
-const MUTED: RGBColor = RGBColor(0x66, 0x6F, 0x80);
+pub(super) const INK: RGBColor = RGBColor(0x22, 0x27, 0x33);
+pub(super) const RULE: RGBColor = RGBColor(0xDD, 0xE1, 0xE8);
+pub(super) const MUTED: RGBColor = RGBColor(0x66, 0x6F, 0x80);
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const PALETTE: [RGBColor; 6] = [
+pub(super) const PALETTE: [RGBColor; 6] = [
     RGBColor(0x00, 0x72, 0xB2),
     RGBColor(0xD5, 0x5E, 0x00),
     RGBColor(0x00, 0x9E, 0x73),
@@ -25,8 +25,8 @@ const WIDTH: i32 = 480;
 const TITLE_HEIGHT: i32 = 34;
 const LEGEND_ROW: i32 = 18;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 pub struct Drawing {
     pub svg: String,
@@ -226,6 +226,6 @@ fn points(series: &Series) -> impl Iterator<Item = (usize, &Point)> {
     series.points.iter().enumerate().filter_map(|(category, point)| Some((category, point.as_ref()?)))
 }
 
-fn text(size: u32, colour: RGBColor, anchor: HPos) -> TextStyle<'static> {
+pub(super) fn text(size: u32, colour: RGBColor, anchor: HPos) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&colour).pos(Pos::new(anchor, VPos::Center))
 }

@@ -1,10 +1,12 @@
 //! Figures of shares with their intervals, as data and as SVG.
 
 mod draw;
+mod spread;
 
 use serde::{Deserialize, Serialize};
 
 pub use draw::{Drawing, Spot};
+pub use spread::{Panel, spread_svg};
 
 use crate::modqa::report::Selection;
 use crate::stats::{Estimate, Share};

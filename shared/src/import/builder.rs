@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Format};
+use super::{Columns, Fault, Format};
+use crate::dataset::{FeatureRows, LinkPlan, Types};
 use crate::graph::{Graph, NodeId};
 use crate::wording::{counted, thousands};
 
@@ -23,6 +24,12 @@ pub struct ImportedNode {
 pub struct Imported {
     pub nodes: Vec<ImportedNode>,
     pub edges: Vec<[NodeId; 2]>,
+    pub edge_types: Types,
+    /// Those that a layout has apart from the attributes.
+    pub features: Option<FeatureRows>,
+    pub links: LinkPlan,
+    /// Those that reading the tables has decided.
+    pub columns: Columns,
     pub report: Report,
 }
 
@@ -50,6 +57,8 @@ impl Report {
             (self.duplicate_edges, "repeated or reversed edge"),
             (self.self_loops, "self-loop"),
             (self.duplicate_nodes, "repeated node row"),
+            // The tables' reader has a note that says where.
+            (if self.format.is_layout() { self.edges_to_unknown_nodes } else { 0 }, "dangling edge"),
         ];
         let dropped = dropped.into_iter().filter(|(count, _)| *count > 0);
         dropped.map(|(count, noun)| format!("Left out {}.", counted(count, noun))).chain(self.notes.clone()).collect()
@@ -68,8 +77,12 @@ pub(super) struct Builder {
     by_id: HashMap<String, NodeId>,
     edges: Vec<[NodeId; 2]>,
     seen: HashSet<[NodeId; 2]>,
+    edge_types: Types,
     edges_listed: usize,
     self_loops: usize,
+    pub features: Option<FeatureRows>,
+    pub links: LinkPlan,
+    pub columns: Columns,
     pub edges_to_unknown_nodes: usize,
     pub duplicate_nodes: usize,
     pub notes: Vec<String>,
@@ -78,6 +91,10 @@ pub(super) struct Builder {
 impl Builder {
     pub fn find(&self, id: &str) -> Option<NodeId> {
         self.by_id.get(id).copied()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().map(|node| node.id.as_str())
     }
 
     /// The node with this id, which is added if it is new.
@@ -92,10 +109,10 @@ impl Builder {
         Ok(node)
     }
 
-    /// Adds the nodes "1" to `count`, for formats that only declare how many there are.
-    pub fn number_nodes(&mut self, count: usize) -> Result<(), Fault> {
+    /// Adds nodes numbered from `first`, for formats that only declare how many there are.
+    pub fn number_nodes(&mut self, first: usize, count: usize) -> Result<(), Fault> {
         check_node_count(count)?;
-        (1..=count).try_for_each(|number| self.node(&number.to_string()).map(drop))
+        (first..first + count).try_for_each(|number| self.node(&number.to_string()).map(drop))
     }
 
     pub fn attributes(&mut self, node: NodeId) -> &mut Vec<(String, String)> {
@@ -107,6 +124,20 @@ impl Builder {
     }
 
     pub fn edge(&mut self, u: NodeId, v: NodeId) -> Result<(), Fault> {
+        self.typed_edge(u, v, "")
+    }
+
+    /// Counts an edge with an id that is no node's, and leaves it out.
+    pub fn edge_if_known(&mut self, ids: [&str; 2], edge_type: &str) -> Result<(), Fault> {
+        if let [Some(u), Some(v)] = ids.map(|id| self.find(id)) {
+            return self.typed_edge(u, v, edge_type);
+        }
+        self.edges_to_unknown_nodes += 1;
+        Ok(())
+    }
+
+    /// A pair keeps the type with which it is first listed.
+    pub fn typed_edge(&mut self, u: NodeId, v: NodeId, edge_type: &str) -> Result<(), Fault> {
         self.edges_listed += 1;
         if self.edges_listed > MAX_EDGES {
             return Err(Fault::new(format!("more than {} edges, which is the limit", thousands(MAX_EDGES as u64))));
@@ -116,6 +147,9 @@ impl Builder {
             self.self_loops += 1;
         } else if self.seen.insert(ends) {
             self.edges.push(ends);
+            let too_many =
+                || Fault::new(format!("there are more than {} edge types; choose none as the type", Types::MAX));
+            self.edge_types.push(edge_type).ok_or_else(too_many)?;
         }
         Ok(())
     }
@@ -140,7 +174,8 @@ impl Builder {
             duplicate_nodes: self.duplicate_nodes,
             notes: self.notes,
         };
-        Ok(Imported { nodes: self.nodes, edges: self.edges, report })
+        let Self { nodes, edges, edge_types, features, links, columns, .. } = self;
+        Ok(Imported { nodes, edges, edge_types: edge_types.unless_single(), features, links, columns, report })
     }
 }
 

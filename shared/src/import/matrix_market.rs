@@ -15,7 +15,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     };
     let column_offset = if rows == columns { 0 } else { rows };
     builder
-        .number_nodes(column_offset.saturating_add(columns))
+        .number_nodes(1, column_offset.saturating_add(columns))
         .map_err(|fault| Fault::on_line(size_line, fault.cause))?;
     if rows != columns {
         builder

@@ -1,13 +1,19 @@
 //! Graph files, read from bytes. Every graph becomes undirected, and the report accounts for what that drops.
 
 mod builder;
+mod columns;
 mod dot;
 mod edge_list;
+mod folder;
 mod gexf;
 mod gml;
 mod graphml;
+mod heterogeneous;
+mod json_lines;
+mod linqs;
 mod matrix_market;
 mod node_link;
+mod ogb;
 mod pajek;
 mod table;
 mod tables;
@@ -15,7 +21,10 @@ mod text;
 mod xml;
 
 pub use builder::{Imported, ImportedNode, MAX_EDGES, MAX_NODES, Report};
-pub use tables::{Cora, read_cora, read_tables};
+pub use columns::Columns;
+pub(crate) use columns::{normalised, numbers_in};
+pub use folder::{Folder, Sample, read_folder};
+pub use tables::read_tables;
 pub use text::decode;
 
 use crate::wording::named_enum;
@@ -38,6 +47,17 @@ named_enum! {
         Pajek = "pajek",
         MatrixMarket = "matrix_market",
         NodeLink = "node_link_json",
+        Linqs = "linqs",
+        Ogb = "ogb",
+        Hgb = "hgb",
+        Hne = "hne",
+    }
+}
+
+impl Format {
+    /// Whether it is a benchmark's, in which each file and column has a fixed meaning.
+    pub fn is_layout(self) -> bool {
+        matches!(self, Self::Linqs | Self::Ogb | Self::Hgb | Self::Hne)
     }
 }
 
@@ -78,7 +98,11 @@ impl Fault {
 pub fn read_graph_file(file: File) -> Result<Imported, ImportError> {
     let read = || {
         let text = decode(file.bytes).map_err(Fault::new)?;
-        let extension = file.name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());
+        let extension = file
+            .name
+            .trim_end_matches(".gz")
+            .rsplit_once('.')
+            .map_or(String::new(), |(_, extension)| extension.to_lowercase());
         let format = detect(&text, &extension)?;
         let mut builder = builder::Builder::default();
         match format {
@@ -89,7 +113,7 @@ pub fn read_graph_file(file: File) -> Result<Imported, ImportError> {
             Format::Pajek => pajek::read(&text, &mut builder),
             Format::MatrixMarket => matrix_market::read(&text, &mut builder),
             Format::NodeLink => node_link::read(&text, &mut builder),
-            Format::EdgeList | Format::Tables => edge_list::read(&text, extension == "adjlist", &mut builder),
+            _ => edge_list::read(&text, extension == "adjlist", &mut builder),
         }?;
         builder.finish(format)
     };
@@ -113,6 +137,7 @@ fn detect(text: &str, extension: &str) -> Result<Format, Fault> {
             "gexf" => Format::Gexf,
             other => return Err(Fault::new(format!("this XML file is <{other}>, and only GraphML and GEXF are read"))),
         },
+        (_, "jsonl" | "ndjson") => Format::EdgeList,
         _ if first_line.starts_with(['{', '[']) => Format::NodeLink,
         ("*vertices" | "*network" | "*arcs" | "*edges", _) | (_, "paj") => Format::Pajek,
         (_, "dot" | "gv") => Format::Dot,

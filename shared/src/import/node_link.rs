@@ -66,7 +66,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. Outside strings they become null.
-fn without_non_numbers(mut rest: &str) -> String {
+pub(super) fn without_non_numbers(mut rest: &str) -> String {
     let mut json = String::with_capacity(rest.len());
     while !rest.is_empty() {
         let (bare, quoted) = rest.split_at(rest.find('"').unwrap_or(rest.len()));

@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 "vertices" => {
                     let declared = words.get(1).and_then(|word| word.parse().ok());
                     let declared = declared.ok_or_else(|| Fault::on_line(number, "`*Vertices` needs their number"))?;
-                    builder.number_nodes(declared).map_err(on_line)?;
+                    builder.number_nodes(1, declared).map_err(on_line)?;
                     (count, first_mode) =
                         (Some(declared), words.get(2).and_then(|word| word.parse().ok()).unwrap_or(0));
                     Section::Vertices

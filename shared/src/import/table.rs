@@ -1,6 +1,6 @@
-//! Delimited text with a header, as spreadsheets and scripts save it.
+//! Rows under a header, as spreadsheets and scripts save them.
 
-use super::Fault;
+use super::{Fault, json_lines, normalised};
 
 pub(super) const SOURCE: &[&str] = &[
     "source",
@@ -52,14 +52,13 @@ pub(super) struct Table {
     pub rows: Vec<(usize, Vec<String>)>,
 }
 
-/// A header in lower case without spaces or punctuation, so that "Node ID" is "nodeid".
-pub(super) fn normalised(header: &str) -> String {
-    header.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The column that bears the earliest of the synonyms.
+/// The column that bears the earliest of the synonyms, as written or else in any spelling.
 pub(super) fn column_of(header: &[impl AsRef<str>], synonyms: &[&str]) -> Option<usize> {
-    synonyms.iter().find_map(|synonym| header.iter().position(|name| normalised(name.as_ref()) == *synonym))
+    let named = |synonym: &&str| {
+        let exact = header.iter().position(|name| name.as_ref() == *synonym);
+        exact.or_else(|| header.iter().position(|name| normalised(name.as_ref()) == normalised(synonym)))
+    };
+    synonyms.iter().find_map(named)
 }
 
 pub(super) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
@@ -78,6 +77,10 @@ pub(super) fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize,
 impl Table {
     /// Finds the delimiter and the header row under which every one of the `required` columns exists.
     pub fn with_columns(text: &str, required: &[&[&str]]) -> Option<Result<Self, Fault>> {
+        if let Some(table) = json_lines::read(text) {
+            let has_columns = |table: &Self| required.iter().all(|names| table.column(names).is_some());
+            return Some(table).filter(|table| table.as_ref().map_or(true, has_columns));
+        }
         DELIMITERS.into_iter().find_map(|delimiter| {
             let is_header =
                 |(_, cells): &(usize, Vec<String>)| required.iter().all(|names| column_of(cells, names).is_some());
@@ -85,6 +88,24 @@ impl Table {
             let mut rows = records(text, delimiter).skip(position);
             Some(Self::checked(rows.next()?.1, rows.collect(), text))
         })
+    }
+
+    /// The first rows, whatever the columns are called. The header is the first row that is as wide as any.
+    pub fn top(text: &str, row_count: usize) -> Option<Self> {
+        if let Some(table) = json_lines::read(text) {
+            return table.ok();
+        }
+        let width = |(_, cells): &(usize, Vec<String>)| cells.iter().filter(|cell| !cell.is_empty()).count();
+        let split_by = |delimiter| records(text, delimiter).take(MAX_TITLE_ROWS + row_count).collect::<Vec<_>>();
+        // Commas inside a text cell split some rows, and the true delimiter splits nearly all.
+        let rows = DELIMITERS
+            .map(split_by)
+            .into_iter()
+            .rev()
+            .max_by_key(|rows| rows.iter().filter(|row| row.1.len() > 1).count())?;
+        let widest = rows.iter().map(width).max()?;
+        let mut rows = rows.into_iter().skip_while(|row| width(row) + 1 < widest || width(row) < widest.min(2));
+        Some(Self { header: rows.next()?.1, rows: rows.take(row_count).collect() })
     }
 
     /// Like [`Self::with_columns`], with an error that says what was looked for and what was there.

@@ -1,62 +1,68 @@
 //! A graph given as a table of nodes and a table of edges.
 
+use std::collections::HashMap;
+
 use super::builder::Builder;
 use super::table::{SOURCE, TARGET, Table};
-use super::{Fault, File, Format, ImportError, Imported, decode};
-use crate::wording::counted;
+use super::{Columns, Fault, File, Format, ImportError, Imported, MAX_EDGES, MAX_NODES, decode, normalised};
+use crate::graph::NodeId;
+use crate::wording::{counted, thousands};
 
-const ID: &[&str] = &["id", "nodeid", "node", "paperid", "key", "name", "vertex"];
+pub(super) const ID: &[&str] = &["id", "nodeid", "node", "paperid", "key", "name", "vertex", "identifier", "uid"];
+const EDGE_TYPE: &[&str] = &["edgetype", "relation", "relationship", "linktype", "type", "kind", "etype"];
 
-/// The plain form: `id` and any other columns in one file, `source` and `target` in the other.
-pub fn read_tables(nodes: File, edges: File) -> Result<Imported, ImportError> {
+/// The plain form: `id` and any other columns in one file, `source` and `target` in the other, and likewise in any
+/// file of pairs to predict.
+pub fn read_tables(nodes: File, edges: File, pairs: Option<File>, chosen: &Columns) -> Result<Imported, ImportError> {
     let mut builder = Builder::default();
-    add_nodes(nodes, &mut builder).map_err(|fault| fault.in_file(nodes))?;
-    add_edges(edges, &mut builder).map_err(|fault| fault.in_file(edges))?;
+    add_nodes(nodes, chosen, &mut builder).map_err(|fault| fault.in_file(nodes))?;
+    add_edges(edges, chosen, &mut builder).map_err(|fault| fault.in_file(edges))?;
+    if let Some(pairs) = pairs {
+        add_candidates(pairs, &mut builder).map_err(|fault| fault.in_file(pairs))?;
+    }
     builder.finish(Format::Tables).map_err(|fault| fault.in_file(nodes))
 }
 
-/// Cora with its text, which keeps the labels in a table of their own.
-pub struct Cora<'a> {
-    pub texts: File<'a>,
-    pub labels: File<'a>,
-    pub citations: File<'a>,
-}
-
-pub fn read_cora(files: &Cora) -> Result<Imported, ImportError> {
-    let mut builder = Builder::default();
-    add_nodes(files.texts, &mut builder).map_err(|fault| fault.in_file(files.texts))?;
-    let labels = table_of(files.labels, &[ID, &["label"]]).map_err(|fault| fault.in_file(files.labels))?;
-    let [id, label] = [ID, &["label"]].map(|names| labels.column(names).unwrap_or(0));
-    for (_, cells) in &labels.rows {
-        let node = builder.node(&cells[id]).map_err(|fault| fault.in_file(files.labels))?;
-        builder.set(node, "label", &cells[label]);
+/// The table, and the position of each column: the chosen one, or else the one with a usual name.
+pub(super) fn table_with<const N: usize>(
+    file: File,
+    columns: [(Option<&str>, &[&str]); N],
+    (max_rows, noun): (usize, &str),
+) -> Result<(Table, [usize; N]), Fault> {
+    let text = decode(file.bytes).map_err(Fault::new)?;
+    // Without quotation marks a line is a row, and lines are counted far sooner than they are read.
+    if text.lines().filter(|line| !line.trim().is_empty()).nth(max_rows + 20).is_some() && !text.contains('"') {
+        return Err(Fault::new(format!("more than {} {noun}, which is the limit", thousands(max_rows as u64))));
     }
-    add_edges(files.citations, &mut builder).map_err(|fault| fault.in_file(files.citations))?;
-    builder.finish(Format::Tables).map_err(|fault| fault.in_file(files.texts))
+    let names =
+        columns.map(|(chosen, usual)| chosen.filter(|name| !name.is_empty()).map_or(usual.to_vec(), |name| vec![name]));
+    let table = Table::require(&text, &names.each_ref().map(Vec::as_slice))?;
+    let positions = names.map(|names| table.column(&names).unwrap_or(0));
+    Ok((table, positions))
 }
 
-fn table_of(file: File, required: &[&[&str]]) -> Result<Table, Fault> {
-    Table::require(&decode(file.bytes).map_err(Fault::new)?, required)
-}
-
-fn add_nodes(file: File, builder: &mut Builder) -> Result<(), Fault> {
-    let table = table_of(file, &[ID])?;
-    let id_column = table.column(ID).unwrap_or(0);
+pub(super) fn add_nodes(file: File, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
+    let (table, [id_column]) = table_with(file, [(chosen.id.as_deref(), ID)], (MAX_NODES, "nodes"))?;
     if table.rows.is_empty() {
         return Err(Fault::new("there are no rows under the header"));
     }
+    let mut seen = HashMap::new();
+    if let Some(name) =
+        table.header.iter().find(|name| !name.is_empty() && seen.insert(name.to_lowercase(), ()).is_some())
+    {
+        return Err(Fault::new(format!("two columns are called {name:?}")));
+    }
+    builder.columns.id = Some(table.header[id_column].clone());
+    // Ids that are names are all the text that some graphs have.
+    let id_is_text = chosen.text.iter().flatten().any(|name| normalised(name) == normalised(&table.header[id_column]));
     for (line, cells) in &table.rows {
         let id = &cells[id_column];
         if id.is_empty() {
             return Err(Fault::on_line(*line, "the id is empty"));
         }
         // A column without a name is a row index, as pandas writes it.
-        let named = table
-            .header
-            .iter()
-            .zip(cells)
-            .enumerate()
-            .filter(|&(column, (name, _))| column != id_column && !name.is_empty());
+        let named = (0..).zip(table.header.iter().zip(cells));
+        let named = named.filter(|&(column, (name, _))| (column != id_column || id_is_text) && !name.is_empty());
         let attributes: Vec<(String, String)> = named.map(|(_, (name, cell))| (name.clone(), cell.clone())).collect();
         match builder.find(id) {
             Some(earlier) if *builder.attributes(earlier) == attributes => builder.duplicate_nodes += 1,
@@ -72,33 +78,80 @@ fn add_nodes(file: File, builder: &mut Builder) -> Result<(), Fault> {
     Ok(())
 }
 
-fn add_edges(file: File, builder: &mut Builder) -> Result<(), Fault> {
-    let table = table_of(file, &[SOURCE, TARGET])?;
-    let columns = [SOURCE, TARGET].map(|names| table.column(names).unwrap_or(0));
-    let mut first_unknown = None;
+pub(super) fn add_edges(file: File, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
+    let ends = [(chosen.source.as_deref(), SOURCE), (chosen.target.as_deref(), TARGET)];
+    let (table, columns) = table_with(file, ends, (MAX_EDGES, "edges"))?;
+    if columns[0] == columns[1] {
+        return Err(Fault::new(format!("{:?} cannot be both the source and the target", table.header[columns[0]])));
+    }
+    // Gephi's `Type` says whether an edge is directed.
+    let is_direction = |cell: &str| ["directed", "undirected", "mixed"].contains(&cell.to_lowercase().as_str());
+    let type_column = match chosen.edge_type.as_deref() {
+        Some("") => None,
+        Some(name) => Some(table.column(&[name]).ok_or_else(|| Fault::new(format!("there is no column {name:?}")))?),
+        None => {
+            table.column(EDGE_TYPE).filter(|&column| !table.rows.iter().any(|(_, cells)| is_direction(&cells[column])))
+        }
+    };
+    let name_of = |column: Option<usize>| Some(column.map(|column| table.header[column].clone()).unwrap_or_default());
+    let Columns { source, target, edge_type, .. } = &mut builder.columns;
+    (*source, *target, *edge_type) = (name_of(Some(columns[0])), name_of(Some(columns[1])), name_of(type_column));
+    let mut unknown = Vec::new();
     for (line, cells) in &table.rows {
         let ids = columns.map(|column| cells[column].as_str());
         match ids.map(|id| builder.find(id)) {
-            [Some(u), Some(v)] => builder.edge(u, v)?,
-            [source, _] => {
-                builder.edges_to_unknown_nodes += 1;
-                first_unknown.get_or_insert((*line, ids[usize::from(source.is_some())]));
-            }
+            [Some(u), Some(v)] => builder.typed_edge(u, v, type_column.map_or("", |column| &cells[column]))?,
+            [source, _] => unknown.push((*line, ids[usize::from(source.is_some())])),
         }
     }
-    match first_unknown {
-        Some((line, id)) if builder.edges_to_unknown_nodes == table.rows.len() => {
-            return Err(Fault::on_line(
-                line,
-                format!("no edge joins two ids of the nodes table; {id:?} is not among them"),
-            ));
-        }
-        Some((line, id)) => builder.notes.push(format!(
-            "Left out {} with an id that is no node's, the first being {id:?} on line {line} of {}.",
-            counted(builder.edges_to_unknown_nodes, "edge"),
-            file.name
+    builder.edges_to_unknown_nodes += unknown.len();
+    let Some(&(line, id)) = unknown.first() else { return Ok(()) };
+    check_for_rewritten_numbers(&unknown, builder)?;
+    if unknown.len() == table.rows.len() {
+        return Err(Fault::on_line(
+            line,
+            format!("no edge joins two ids of the nodes table; {id:?} is not among them"),
+        ));
+    }
+    builder.notes.push(format!(
+        "Left out {} with an id that is no node's, the first being {id:?} on line {line} of {}.",
+        counted(unknown.len(), "edge"),
+        file.name
+    ));
+    Ok(())
+}
+
+/// A spreadsheet saves 007 as 7, and pandas saves 7 as 7.0. Only the user knows whether those are the same node.
+fn check_for_rewritten_numbers(unknown: &[(usize, &str)], builder: &Builder) -> Result<(), Fault> {
+    fn as_number(id: &str) -> Option<&str> {
+        let digits = id.strip_suffix(".0").unwrap_or(id);
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.trim_start_matches('0'))
+    }
+    let numbers: HashMap<&str, &str> = builder.ids().filter_map(|id| Some((as_number(id)?, id))).collect();
+    match unknown.iter().find_map(|&(line, id)| Some((line, id, numbers.get(as_number(id)?)?))) {
+        None => Ok(()),
+        Some((line, id, node)) => Err(Fault::on_line(
+            line,
+            format!(
+                "no node has the id {id:?}, but one has {node:?}; ids are text, so save both files with them as text"
+            ),
         )),
-        None => {}
     }
+}
+
+fn add_candidates(file: File, builder: &mut Builder) -> Result<(), Fault> {
+    let (table, columns) = table_with(file, [(None, SOURCE), (None, TARGET)], (MAX_NODES, "pairs"))?;
+    for (line, cells) in &table.rows {
+        let node = |column: usize| -> Result<NodeId, Fault> {
+            builder
+                .find(&cells[column])
+                .ok_or_else(|| Fault::on_line(*line, format!("no node has the id {:?}", cells[column])))
+        };
+        match [node(columns[0])?, node(columns[1])?] {
+            [u, v] if u == v => return Err(Fault::on_line(*line, "a pair needs two different nodes")),
+            ends => builder.links.candidates.push(ends),
+        }
+    }
+    builder.links.is_the_usual_task = true;
     Ok(())
 }

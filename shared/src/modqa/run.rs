@@ -54,6 +54,16 @@ impl Limits {
         }
     }
 
+    /// The caps that remain for one run, where others that share them have spent this much.
+    pub fn left_after(&self, spent: Usage) -> Self {
+        let cost = self.price.map_or(0.0, |price| price.of(spent));
+        Self {
+            token_cap: self.token_cap.map(|cap| cap.saturating_sub(spent.tokens())),
+            money_cap: self.money_cap.map(|cap| (cap - cost).max(0.0)),
+            ..self.clone()
+        }
+    }
+
     pub fn allow(&self, total: Usage) -> bool {
         self.token_cap.is_none_or(|cap| total.tokens() <= cap)
             && self.money_cap.zip(self.price).is_none_or(|(cap, price)| price.of(total) <= cap)

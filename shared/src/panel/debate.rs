@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ballot, Evidence, GnnOutputs, Reading, Settings, Tally, entropy, tally};
 use crate::chat::{ChatRequest, Reply};
-use crate::graph::NodeId;
+use crate::dataset::{Answer, CaseId, Question, Target};
 use crate::wording::named_enum;
 
 const GNN_CONFIDENCE: u8 = 5;
@@ -42,9 +42,9 @@ impl Turn {
         self.attempts.last()?.reading.as_ref()
     }
 
-    pub fn answer(&self) -> Option<usize> {
+    pub fn answer(&self) -> Option<&Answer> {
         match self.reading()? {
-            Reading::Opinion { class, .. } => Some(*class),
+            Reading::Opinion { answer, .. } => Some(answer),
             Reading::Summary { .. } | Reading::Unreadable => None,
         }
     }
@@ -72,7 +72,7 @@ impl Round {
         self.stated_confidence(expert).unwrap_or(MISSING_CONFIDENCE)
     }
 
-    fn answers(&self) -> Vec<Option<usize>> {
+    fn answers(&self) -> Vec<Option<&Answer>> {
         self.experts.iter().map(Turn::answer).collect()
     }
 }
@@ -84,6 +84,7 @@ named_enum! {
         Unchanged = "unchanged",
         Unanimous = "unanimous",
         AllAbstained = "all_abstained",
+        AnsweredAlone = "answered_alone",
     }
 }
 
@@ -95,6 +96,7 @@ impl StopReason {
             Self::Unchanged => "No expert changed its answer.",
             Self::Unanimous => "The experts were unanimous.",
             Self::AllAbstained => "No expert gave a readable answer, so the GNN vote stands.",
+            Self::AnsweredAlone => "One model answered alone, as a baseline.",
         }
     }
 }
@@ -102,13 +104,14 @@ impl StopReason {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Decision {
-    pub class: usize,
-    /// The winner's share of all scores; where all abstained, its mean GNN probability.
+    pub answer: Answer,
+    /// The winner's share of all scores, as a mean over any labels; where all abstained, the GNN vote's confidence.
     pub confidence: f64,
     pub stop_reason: StopReason,
     /// One for each round.
     pub entropies: Vec<f64>,
-    pub tally: Vec<Tally>,
+    /// One vote; or with several labels one on each label, in which class 1 is for it and class 0 against.
+    pub tallies: Vec<Vec<Tally>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -132,8 +135,8 @@ pub enum Step {
 /// What a debate is about.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    pub node: NodeId,
-    pub classes: &'a [String],
+    pub id: CaseId,
+    pub question: &'a Question,
     pub gnns: &'a GnnOutputs,
     pub settings: &'a Settings,
 }
@@ -141,23 +144,36 @@ pub struct Case<'a> {
 impl Case<'_> {
     pub fn read(&self, speaker: Speaker, reply: &str) -> Reading {
         match speaker {
-            Speaker::Expert(_) => Reading::of_expert(reply, self.classes),
+            Speaker::Expert(_) => Reading::of_expert(reply, self.question),
             Speaker::Summary => Reading::of_summary(reply, &self.settings.experts),
         }
     }
 
-    /// The GNNs' ballots, then those of the experts who answered.
-    pub fn ballots(&self, round: &Round) -> Vec<Ballot> {
-        let gnns = self
-            .gnns
-            .opinions(self.node)
+    /// For each vote that [`Decision::tallies`] has: the GNNs' ballots, then those of the experts who answered.
+    fn ballots(&self, round: &Round) -> Vec<Vec<Ballot>> {
+        let opinions = if self.settings.single_llm { Vec::new() } else { self.gnns.opinions(self.id) };
+        let gnns = opinions.iter().map(|(_, opinion)| (&opinion.answer, GNN_CONFIDENCE));
+        let experts = round
+            .answers()
             .into_iter()
-            .map(|opinion| Ballot { class: opinion.class, confidence: GNN_CONFIDENCE });
-        let experts = round.answers().into_iter().enumerate();
-        gnns.chain(
-            experts.filter_map(|(expert, class)| Some(Ballot { class: class?, confidence: round.confidence(expert) })),
-        )
-        .collect()
+            .zip(0..)
+            .filter_map(|(answer, expert)| Some((answer?, round.confidence(expert))));
+        let voters: Vec<(&Answer, u8)> = gnns.chain(experts).collect();
+        let cast = |class_of: &dyn Fn(&Answer) -> usize| {
+            voters.iter().map(|&(answer, confidence)| Ballot { class: class_of(answer), confidence }).collect()
+        };
+        match self.question.target {
+            Target::SeveralLabels => {
+                (0..self.question.classes.len()).map(|label| cast(&|answer| answer.has(label).into())).collect()
+            }
+            Target::OneLabel | Target::Link => vec![cast(&Answer::first)],
+        }
+    }
+
+    /// With several labels, the mean of each label's binary entropy.
+    pub fn entropy(&self, round: &Round) -> f64 {
+        let votes = self.ballots(round);
+        votes.iter().map(|ballots| entropy(ballots)).sum::<f64>() / votes.len().max(1) as f64
     }
 
     /// A request that was sent and never answered is asked again, which is all that resuming takes.
@@ -191,7 +207,8 @@ impl Case<'_> {
             Some((Speaker::Expert(expert), request))
         };
         let requests: Vec<_> = (0..self.settings.experts.len()).filter_map(open_request).collect();
-        if requests.is_empty() && round.summary.reading().is_none() && round.answers().iter().any(Option::is_some) {
+        let needs_summary = !self.settings.single_llm && round.summary.reading().is_none();
+        if requests.is_empty() && needs_summary && round.answers().iter().any(Option::is_some) {
             return vec![(Speaker::Summary, self.summary_request(round))];
         }
         requests
@@ -199,12 +216,12 @@ impl Case<'_> {
 
     fn stop_reason(&self, number: usize, round: &Round, previous: Option<&Round>) -> Option<StopReason> {
         let answers = round.answers();
-        let given: Vec<usize> = answers.iter().copied().flatten().collect();
-        let rose_from =
-            |before: &Round| entropy(&self.ballots(round)) > entropy(&self.ballots(before)) + ENTROPY_TOLERANCE;
+        let given: Vec<&Answer> = answers.iter().copied().flatten().collect();
+        let rose_from = |before: &Round| self.entropy(round) > self.entropy(before) + ENTROPY_TOLERANCE;
         let may_settle = self.settings.stops_when_settled;
         [
             (given.is_empty(), StopReason::AllAbstained),
+            (self.settings.single_llm, StopReason::AnsweredAlone),
             (previous.is_some_and(rose_from), StopReason::EntropyRose),
             (may_settle && given.windows(2).all(|pair| pair[0] == pair[1]), StopReason::Unanimous),
             (may_settle && previous.is_some_and(|before| before.answers() == answers), StopReason::Unchanged),
@@ -215,14 +232,49 @@ impl Case<'_> {
     }
 
     fn decide(&self, rounds: &[Round], stop_reason: StopReason) -> Decision {
-        let entropies = rounds.iter().map(|round| entropy(&self.ballots(round))).collect();
-        let concluding = rounds.last().filter(|_| stop_reason != StopReason::AllAbstained);
-        let ballots = concluding.map(|round| self.ballots(round)).unwrap_or_default();
-        let tally = tally(&ballots, self.settings.vote_rule, &self.gnns.mean_probabilities(self.node));
-        let (class, confidence) = match tally.first() {
-            Some(winner) => (winner.class, winner.score / tally.iter().map(|row| row.score).sum::<f64>()),
-            None => self.gnns.vote(self.node),
+        let entropies = rounds.iter().map(|round| self.entropy(round)).collect();
+        let Some(concluding) = rounds.last().filter(|_| stop_reason != StopReason::AllAbstained) else {
+            let vote = self.gnns.vote(self.id);
+            return Decision {
+                answer: vote.answer,
+                confidence: vote.confidence,
+                stop_reason,
+                entropies,
+                tallies: Vec::new(),
+            };
         };
-        Decision { class, confidence, stop_reason, entropies, tally }
+        let (votes, rule, gnns) =
+            (self.ballots(concluding), self.settings.vote_rule, self.gnns.mean_probabilities(self.id));
+        let share = |rows: &[Tally], class: usize| {
+            let own = rows.iter().find(|row| row.class == class).map_or(0.0, |row| row.score);
+            own / rows.iter().map(|row| row.score).sum::<f64>()
+        };
+        let winner = |rows: &Vec<Tally>| rows.first().map(|row| row.class);
+        if self.question.target != Target::SeveralLabels {
+            let rows = tally(&votes.concat(), rule, &gnns);
+            let answer = Answer::of(winner(&rows));
+            return Decision {
+                confidence: share(&rows, answer.first()),
+                answer,
+                stop_reason,
+                entropies,
+                tallies: vec![rows],
+            };
+        }
+        let tallies: Vec<Vec<Tally>> =
+            votes.iter().zip(&gnns).map(|(ballots, &yes)| tally(ballots, rule, &[1.0 - yes, yes])).collect();
+        let shares: Vec<f64> = tallies.iter().map(|rows| share(rows, 1)).collect();
+        let mut answer = Answer::of((0..tallies.len()).filter(|&label| winner(&tallies[label]) == Some(1)));
+        if answer.classes().is_empty() {
+            let by_support = |&a: &usize, &b: &usize| shares[a].total_cmp(&shares[b]).then(gnns[a].total_cmp(&gnns[b]));
+            answer = Answer::of((0..shares.len()).max_by(by_support));
+        }
+        Decision {
+            confidence: Target::SeveralLabels.confidence(&answer, &shares),
+            answer,
+            stop_reason,
+            entropies,
+            tallies,
+        }
     }
 }

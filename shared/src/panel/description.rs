@@ -1,12 +1,12 @@
-//! The graph description that experts are shown for one node.
+//! The graph description that experts are shown for one node or pair.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::dataset::{Dataset, Supervision};
+use crate::dataset::{CaseId, Dataset, Question, Supervision, Types};
 use crate::graph::centrality::Centrality;
 use crate::graph::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
@@ -17,34 +17,52 @@ const WALK_STEPS: usize = 4;
 const CHARS_PER_TOKEN: usize = 4;
 /// A neighbour is shown with at least this much of its text, or not at all.
 const MIN_NEIGHBOUR_CHARS: usize = 110;
+/// For the line that says how many were left out.
+const OMISSION_CHARS: usize = 40;
+const MAX_TYPE_CHARS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Evidence {
     /// Those that were shown.
     pub neighbours: Vec<NodeId>,
-    /// Each without the node at which it starts.
+    /// Each starts at a node of the case.
     pub walks: Vec<Vec<NodeId>>,
     pub description: String,
 }
 
-/// Holds texts and training labels only, so no other label can reach a prompt.
+/// Holds texts, training labels and the edges of a [`Supervision`] only, so nothing held out can reach a prompt.
 pub struct Describer {
+    question: Question,
     texts: Vec<String>,
-    training_labels: BTreeMap<NodeId, String>,
+    node_types: Types,
+    edge_types: Types,
+    /// Positions in `edge_types`.
+    typed_edges: HashMap<[NodeId; 2], usize>,
+    training_labels: BTreeMap<NodeId, Vec<String>>,
     graph: Graph,
     centrality: Centrality,
     seed: u64,
     budget_chars: usize,
 }
 
+fn length(text: &str) -> usize {
+    text.chars().count()
+}
+
 impl Describer {
     pub fn new(dataset: &Dataset, supervision: &Supervision, settings: &Settings) -> Self {
-        let graph = dataset.graph();
-        let label = |&(node, class): &(NodeId, usize)| (node, clipped(&supervision.classes[class], usize::MAX));
+        let Supervision { question, train, edges, edge_types, .. } = supervision;
+        let graph = Graph::from_edges(dataset.nodes.len() as u32, edges.iter().copied());
+        let names =
+            |classes: &[usize]| classes.iter().map(|&class| clipped(question.class_name(class), usize::MAX)).collect();
         Self {
+            question: question.clone(),
             texts: dataset.nodes.iter().map(|node| node.text.clone()).collect(),
-            training_labels: supervision.train.iter().map(label).collect(),
+            node_types: dataset.node_types.clone(),
+            edge_types: edge_types.clone(),
+            typed_edges: edges.iter().copied().zip(0..edge_types.members.len()).collect(),
+            training_labels: train.iter().map(|(case, answer)| (NodeId(case.0), names(answer.classes()))).collect(),
             centrality: Centrality::of(&graph, settings.seed),
             graph,
             seed: settings.seed,
@@ -52,29 +70,83 @@ impl Describer {
         }
     }
 
-    pub fn describe(&self, node: NodeId) -> Evidence {
-        let walks: Vec<Vec<NodeId>> =
-            (0..WALKS).map(|number| self.walk(node, number)).filter(|walk| !walk.is_empty()).collect();
-        let head = format!("Target node: {}\n", self.quoted(node, self.budget_chars * 3 / 10));
-        let tail = self.walk_lines(node, &walks) + &self.centrality_line(node);
+    pub fn describe(&self, case: CaseId) -> Evidence {
+        match self.question.pairs.get(case.index()) {
+            Some(&ends) => self.describe_pair(ends),
+            None => self.describe_node(NodeId(case.0)),
+        }
+    }
 
+    fn describe_node(&self, node: NodeId) -> Evidence {
+        let walks = self.walks(node, WALKS);
         let mut neighbours = self.graph.neighbours(node);
-        let mut section = self.neighbour_heading(&neighbours);
-        let room =
-            self.budget_chars.saturating_sub([&head, &section, &tail].iter().map(|part| part.chars().count()).sum());
-        Stream::new(self.seed, Purpose::Walks, [node.0.into(), WALKS]).shuffle(&mut neighbours);
+        let head =
+            format!("Target node: {}\n{}", self.quoted(node, self.budget_chars * 3 / 10), self.heading(&neighbours));
+        let tail = format!("{}Centrality: {}.", self.walk_lines(&walks, &[(node, "target")]), self.centralities(node));
+        let room = self.budget_chars.saturating_sub(length(&head) + length(&tail));
+        let list = self.list(&mut neighbours, Some(node), room);
+        Evidence { neighbours, walks, description: head + &list + &tail }
+    }
+
+    fn describe_pair(&self, [a, b]: [NodeId; 2]) -> Evidence {
+        let walks = [self.walks(a, WALKS - 1), self.walks(b, 1)].concat();
+        let [a_text, b_text] = [a, b].map(|node| self.quoted(node, self.budget_chars * 3 / 20));
+        let mut description = format!("Node A: {a_text}\nNode B: {b_text}\n");
+        let tail = format!(
+            "{}Centrality of A: {}.\nCentrality of B: {}.",
+            self.walk_lines(&walks, &[(a, "A"), (b, "B")]),
+            self.centralities(a),
+            self.centralities(b)
+        );
+        let (shared, only_a) = self.graph.neighbours(a).into_iter().partition(|&node| self.graph.has_edge(node, b));
+        let only_b = self.graph.neighbours(b).into_iter().filter(|&node| !self.graph.has_edge(node, a)).collect();
+        let groups: [(Vec<NodeId>, _, _, _); 3] = [
+            (shared, None, "They share", "neighbour"),
+            (only_a, Some(a), "A has", "other neighbour"),
+            (only_b, Some(b), "B has", "other neighbour"),
+        ];
+        let mut neighbours = Vec::new();
+        // What one group does not need is left to the next.
+        for ((mut group, owner, lead, noun), groups_left) in groups.into_iter().zip([2, 2, 1]) {
+            let _ = writeln!(description, "{lead} {}.", counted(group.len(), noun));
+            let room = self.budget_chars.saturating_sub(length(&description) + length(&tail)) / groups_left;
+            description += &self.list(&mut group, owner, room);
+            neighbours.extend(group);
+        }
+        Evidence { neighbours, walks, description: description + &tail }
+    }
+
+    /// A line for as many neighbours as fit in `room`, those with a known label first. The others are taken out.
+    fn list(&self, neighbours: &mut Vec<NodeId>, owner: Option<NodeId>, room: usize) -> String {
+        let room = room.saturating_sub(OMISSION_CHARS);
+        Stream::new(self.seed, Purpose::Walks, [owner.map_or(u64::MAX, |node| node.0.into()), WALKS])
+            .shuffle(neighbours);
         neighbours.sort_by_key(|neighbour| !self.training_labels.contains_key(neighbour));
-        let omitted = neighbours.len().saturating_sub(room / MIN_NEIGHBOUR_CHARS);
-        neighbours.truncate(neighbours.len() - omitted);
-        for &neighbour in &neighbours {
-            let label = self.label_note(neighbour);
-            let text_chars = (room / neighbours.len()).saturating_sub(label.len() + 10);
-            let _ = writeln!(section, "- {}{label}", self.quoted(neighbour, text_chars));
-        }
-        if omitted > 0 {
-            let _ = writeln!(section, "({} not shown.)", counted(omitted, "more neighbour"));
-        }
-        Evidence { neighbours, walks, description: head + &section + &tail }
+        let line = |neighbour: NodeId, text_chars: usize| {
+            let edge = owner.and_then(|owner| self.typed_edges.get(&[owner.min(neighbour), owner.max(neighbour)]));
+            let link =
+                edge.and_then(|&edge| self.edge_types.name(edge)).map(|name| format!(" (link: {})", plain(name)));
+            format!(
+                "- {}{}{}\n",
+                self.quoted(neighbour, text_chars),
+                self.label_note(neighbour),
+                link.unwrap_or_default()
+            )
+        };
+        let mut spare = room;
+        let fits = |&&neighbour: &&NodeId| {
+            spare.checked_sub(length(&line(neighbour, MIN_NEIGHBOUR_CHARS))).map(|left| spare = left).is_some()
+        };
+        let shown = neighbours.iter().take_while(fits).count();
+        let omitted = neighbours.len() - shown;
+        neighbours.truncate(shown);
+        let text_chars = MIN_NEIGHBOUR_CHARS + spare / shown.max(1);
+        let omission = (omitted > 0).then(|| format!("({} not shown.)\n", counted(omitted, "more neighbour")));
+        neighbours.iter().map(|&neighbour| line(neighbour, text_chars)).chain(omission).collect()
+    }
+
+    fn walks(&self, start: NodeId, count: u64) -> Vec<Vec<NodeId>> {
+        (0..count).map(|number| self.walk(start, number)).filter(|walk| walk.len() > 1).collect()
     }
 
     /// Steps straight back only from a dead end, so that four steps see more than two nodes.
@@ -87,50 +159,43 @@ impl Describer {
             (previous, current) = (Some(current), stream.choose(&onward).or(previous)?);
             Some(current)
         };
-        std::iter::from_fn(step).take(WALK_STEPS).collect()
+        [start].into_iter().chain(std::iter::from_fn(step).take(WALK_STEPS)).collect()
     }
 
-    /// One line in quotation marks, which the text itself cannot close.
+    /// The node's type, and its text on one line in quotation marks, which the text itself cannot close.
     fn quoted(&self, node: NodeId, max_chars: usize) -> String {
+        let node_type = self.node_types.name(node.index()).map(|name| plain(name) + " ").unwrap_or_default();
         match clipped(&self.texts[node.index()], max_chars).replace('"', "'") {
-            text if text.is_empty() => "(no text)".to_owned(),
-            text => format!("\"{text}\""),
+            text if text.is_empty() => format!("{node_type}(no text)"),
+            text => format!("{node_type}\"{text}\""),
         }
     }
 
     fn label_note(&self, node: NodeId) -> String {
-        self.training_labels.get(&node).map_or(String::new(), |label| format!(" [{label}]"))
+        self.training_labels.get(&node).map_or(String::new(), |labels| format!(" [{}]", labels.join(", ")))
     }
 
-    fn neighbour_heading(&self, neighbours: &[NodeId]) -> String {
+    fn heading(&self, neighbours: &[NodeId]) -> String {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for label in neighbours.iter().filter_map(|neighbour| self.training_labels.get(neighbour)) {
+        for label in neighbours.iter().filter_map(|neighbour| self.training_labels.get(neighbour)).flatten() {
             *counts.entry(label).or_default() += 1;
         }
         let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let known: Vec<String> = counts.iter().take(6).map(|(label, count)| format!("{label} ({count})")).collect();
-        match (neighbours.len(), known.is_empty()) {
-            (0, _) => "It has no neighbours.\n".to_owned(),
-            (count, true) => format!("It has {}, none of a known category:\n", counted(count, "one-hop neighbour")),
-            (count, false) => {
-                format!(
-                    "It has {}. Known categories among them: {}.\n",
-                    counted(count, "one-hop neighbour"),
-                    known.join(", ")
-                )
-            }
+        match (counted(neighbours.len(), "one-hop neighbour"), known.is_empty()) {
+            _ if neighbours.is_empty() => "It has no neighbours.\n".to_owned(),
+            (count, true) => format!("It has {count}, none of a known category:\n"),
+            (count, false) => format!("It has {count}. Known categories among them: {}.\n", known.join(", ")),
         }
     }
 
-    fn walk_lines(&self, start: NodeId, walks: &[Vec<NodeId>]) -> String {
-        let step_chars = self.budget_chars / 60;
-        let step = |&node: &NodeId| match node == start {
-            true => "target".to_owned(),
-            false => self.quoted(node, step_chars) + &self.label_note(node),
+    fn walk_lines(&self, walks: &[Vec<NodeId>], names: &[(NodeId, &str)]) -> String {
+        let step = |&node: &NodeId| match names.iter().find(|(named, _)| *named == node) {
+            Some((_, name)) => (*name).to_owned(),
+            None => self.quoted(node, self.budget_chars / 60) + &self.label_note(node),
         };
-        let line =
-            |walk: &Vec<NodeId>| format!("- target -> {}\n", walk.iter().map(step).collect::<Vec<_>>().join(" -> "));
+        let line = |walk: &Vec<NodeId>| format!("- {}\n", walk.iter().map(step).collect::<Vec<_>>().join(" -> "));
         if walks.is_empty() {
             String::new()
         } else {
@@ -138,12 +203,17 @@ impl Describer {
         }
     }
 
-    fn centrality_line(&self, node: NodeId) -> String {
+    fn centralities(&self, node: NodeId) -> String {
         let ranked = |values: &[f64]| {
             let lower = values.iter().filter(|&&value| value < values[node.index()]).count();
             format!("{:.3} (above {}% of nodes)", values[node.index()], 100 * lower / values.len())
         };
         let (closeness, betweenness) = (ranked(&self.centrality.closeness), ranked(&self.centrality.betweenness));
-        format!("Centrality: degree {}, closeness {closeness}, betweenness {betweenness}.", self.graph.degree(node))
+        format!("degree {}, closeness {closeness}, betweenness {betweenness}", self.graph.degree(node))
     }
+}
+
+/// A type's name stands outside quotation marks, so it is kept short and cannot open any.
+fn plain(type_name: &str) -> String {
+    clipped(type_name, MAX_TYPE_CHARS).replace('"', "'")
 }

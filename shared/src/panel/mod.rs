@@ -1,20 +1,30 @@
-//! GMAgent: GNN agents label a graph, and a panel of LLM experts debates the nodes on which they conflict.
+//! GMAgent: GNN agents label a graph's nodes or pairs, and a panel of LLM experts debates those on which they conflict.
 
+mod agents;
 mod debate;
 mod description;
 mod events;
-mod gnn_agents;
+mod experiment;
+mod experts;
+mod explanation;
+mod gnn_outputs;
+mod predictions;
 mod prompts;
 mod reading;
 mod report;
 mod settings;
 mod vote;
 
+pub use agents::{Agent, FeatureSource, GnnKind};
 pub use debate::{Attempt, Case, Debate, Decision, Round, Speaker, Step, StopReason, Turn};
 pub use description::{Describer, Evidence};
-pub use events::{AnalysisState, Event, Training};
-pub use gnn_agents::{GnnKind, GnnOpinion, GnnOutputs, TrainedAgent};
+pub use events::{AnalysisState, Event, Explaining, Training};
+pub use experiment::Experiment;
+pub use experts::Expert;
+pub use explanation::Explanation;
+pub use gnn_outputs::{GnnOutputs, Opinion, TrainedAgent, TrainingRecord};
+pub use predictions::{DecidedBy, Prediction};
 pub use reading::Reading;
-pub use report::{Change, DecidedBy, Prediction, Report};
-pub use settings::{Expert, Preset, Settings};
+pub use report::{Change, Report};
+pub use settings::{Options, Preset, Recollection, Settings};
 pub use vote::{Ballot, Tally, VoteRule, entropy, tally};

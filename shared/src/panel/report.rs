@@ -1,32 +1,23 @@
-//! An analysis's predictions and scores. This is the only part of the panel that looks at test labels.
+//! An analysis's scores. This is the only part of the panel that looks at test labels.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnalysisState, GnnKind, StopReason};
+use super::{Agent, AnalysisState, DecidedBy, Explaining, Opinion, Settings, TrainingRecord};
 use crate::chat::Usage;
-use crate::dataset::{Dataset, Split};
-use crate::graph::NodeId;
-use crate::stats::Scores;
-use crate::wording::{csv_text, named_enum};
+use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
+use crate::stats::{Metric, Share, auc, f1_scores};
+use crate::wording::{counted, percent, short_duration};
 
-named_enum! {
-    DecidedBy {
-        Agreement = "agreement",
-        GnnVote = "gnn_vote",
-        Panel = "panel",
-    }
-}
+pub(super) const GNN_VOTE: &str = "gnn_vote";
+pub(super) const FINAL: &str = "final";
+const SINGLE_LLM: &str = "single_llm";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prediction {
-    pub class: usize,
-    pub confidence: f64,
-    pub decided_by: DecidedBy,
-}
+/// By method, then by metric.
+pub(super) type Scores = BTreeMap<String, BTreeMap<Metric, f64>>;
 
-/// What the panel did to the GNN vote on a test node.
+/// What the panel did to the GNN vote on a test case. With several labels, right means the very set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Fixed,
@@ -38,61 +29,103 @@ pub enum Change {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = AnalysisReport))]
 pub struct Report {
-    /// Nodes in each split.
+    pub target: Target,
+    /// Cases in each split.
     pub splits: BTreeMap<String, usize>,
-    /// On the test nodes: for each GNN agent, `gnn_vote` and `final`. Empty where there are no test nodes.
-    pub scores: BTreeMap<String, Scores>,
+    /// On the test cases: for each GNN agent, `gnn_vote` and `final`. Empty where there are no test cases.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub scores: Scores,
+    /// The same on those test cases only that were put to the LLMs.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub debated_scores: Scores,
+    /// How often the GNN vote is right on the test cases where the GNNs agree, and on those where they conflict.
+    pub right_where_agreed: Share,
+    pub right_where_in_conflict: Share,
     pub conflicts: usize,
     pub debated: usize,
-    /// The ids of test nodes that the GNN vote had wrong and the panel has right.
+    /// The test cases that the GNN vote had wrong and the panel has right.
     pub fixed: Vec<String>,
-    /// The ids of test nodes that the GNN vote had right and the panel has wrong.
+    /// The test cases that the GNN vote had right and the panel has wrong.
     pub broken: Vec<String>,
     pub stop_reasons: BTreeMap<String, usize>,
     pub repair_requests: usize,
     pub abstentions: usize,
     pub missing_confidences: usize,
+    /// Of the debates.
     pub llm_calls: usize,
     pub usage: Usage,
+    /// What TAPE's explanations took, beside the debates.
+    pub explaining: Option<Explaining>,
+    pub training: BTreeMap<String, TrainingRecord>,
     pub training_seconds: f64,
     pub debate_seconds: f64,
+    /// All GNNs' time to predict every case, over the cases.
+    pub gnn_seconds_per_case: f64,
+    pub llm_seconds_per_case: Option<f64>,
 }
 
 impl Report {
-    /// The GNN agents, then their vote, then the final answer.
-    pub fn ordered_scores(&self) -> impl Iterator<Item = (&'static str, Scores)> {
-        let names = GnnKind::ALL.iter().map(|kind| kind.name()).chain(["gnn_vote", "final"]);
-        names.filter_map(|name| Some((name, *self.scores.get(name)?)))
+    /// Each method's name in `scores`, with its title: the GNN agents, their vote, and the final answer.
+    pub fn methods(settings: &Settings) -> Vec<(String, String)> {
+        let agents = settings.agents.iter().map(|agent: &Agent| (agent.to_string(), agent.title()));
+        let last = if settings.single_llm { (SINGLE_LLM, "Single LLM") } else { (FINAL, "Final") };
+        agents.chain([(GNN_VOTE, "GNN vote"), last].map(|(name, title)| (name.to_owned(), title.to_owned()))).collect()
+    }
+
+    /// A row for each method, under a header. The single LLM is set against the others on the cases that it was asked.
+    pub fn table(&self, settings: &Settings) -> Vec<Vec<String>> {
+        let noun = format!("test {}", self.target.case_noun());
+        let (scores, cases) = match settings.single_llm && !self.debated_scores.is_empty() {
+            true => (&self.debated_scores, self.debated),
+            false => (&self.scores, self.splits.get("test").copied().unwrap_or(0)),
+        };
+        let metrics = self.target.metrics();
+        let header = [counted(cases, &noun)].into_iter().chain(metrics.map(|metric| metric.title().to_owned()));
+        let row = |(name, title): (String, String)| {
+            let scores = scores.get(&name)?;
+            let cells = metrics.map(|metric| scores.get(&metric).copied().map_or("–".to_owned(), percent));
+            Some([title].into_iter().chain(cells).collect())
+        };
+        [header.collect()].into_iter().chain(Self::methods(settings).into_iter().filter_map(row)).collect()
+    }
+
+    /// The paper's Figure 3, in words.
+    pub fn findings(&self) -> Vec<String> {
+        let noun = self.target.case_noun();
+        let right = |share: Share, verb: &str| {
+            let cases = counted(share.trials as usize, &format!("test {noun}"));
+            Some(format!("The GNNs {verb} on {cases}, where their vote is right on {}.", percent(share.value()?)))
+        };
+        let llms = self.llm_seconds_per_case.map(|seconds| format!(", and the LLMs {}", short_duration(seconds)));
+        let time = format!(
+            "A {noun} takes the GNNs {}{}.",
+            short_duration(self.gnn_seconds_per_case),
+            llms.unwrap_or_default()
+        );
+        let shares = [right(self.right_where_agreed, "agree"), right(self.right_where_in_conflict, "conflict")];
+        shares.into_iter().flatten().chain([time]).collect()
     }
 }
 
-impl AnalysisState {
-    /// A conflict that has not been debated, or on which all abstained, is decided by the GNN vote.
-    pub fn prediction(&self, node: NodeId) -> Prediction {
-        match self.decision(node).filter(|decision| decision.stop_reason != StopReason::AllAbstained) {
-            Some(decision) => {
-                Prediction { class: decision.class, confidence: decision.confidence, decided_by: DecidedBy::Panel }
-            }
-            None => {
-                let (class, confidence) = self.gnns.vote(node);
-                let decided_by = if self.gnns.disagree_on(node) { DecidedBy::GnnVote } else { DecidedBy::Agreement };
-                Prediction { class, confidence, decided_by }
-            }
+fn score(target: Target, cases: &[(&Answer, Opinion)]) -> BTreeMap<Metric, f64> {
+    let f1 = f1_scores(cases.iter().map(|(truth, opinion)| (truth.classes(), opinion.answer.classes())));
+    let yes_share =
+        |opinion: &Opinion| if opinion.answer.is_link() { opinion.confidence } else { 1.0 - opinion.confidence };
+    let values = match target {
+        Target::Link => {
+            let right = cases.iter().filter(|(truth, opinion)| **truth == opinion.answer).count();
+            let area = auc(cases.iter().map(|(truth, opinion)| (yes_share(opinion), truth.is_link())));
+            [area, (!cases.is_empty()).then(|| right as f64 / cases.len() as f64)]
         }
-    }
+        Target::OneLabel | Target::SeveralLabels => [0, 1].map(|index| Some(f1?[index])),
+    };
+    target.metrics().into_iter().zip(values).filter_map(|(metric, value)| Some((metric, value?))).collect()
+}
 
-    fn test_label<'d>(&self, dataset: &'d Dataset, node: NodeId) -> Option<&'d str> {
-        dataset
-            .nodes
-            .get(node.index())?
-            .label
-            .as_deref()
-            .filter(|_| self.splits.get(node.index()) == Some(&Split::Test))
-    }
-
-    pub fn change(&self, dataset: &Dataset, node: NodeId) -> Option<Change> {
-        let (truth, decision) = (self.test_label(dataset, node)?, self.decision(node)?);
-        Some(match [self.gnns.vote(node).0, decision.class].map(|class| self.class_name(class) == truth) {
+impl AnalysisState {
+    pub fn change(&self, key: &AnswerKey, case: CaseId) -> Option<Change> {
+        let (truth, decision) = (key.answers.get(&case)?, self.decision(case)?);
+        Some(match [&self.gnns.vote(case).answer, &decision.answer].map(|answer| answer == truth) {
             [false, true] => Change::Fixed,
             [true, false] => Change::Broken,
             [true, true] => Change::StillRight,
@@ -100,41 +133,70 @@ impl AnalysisState {
         })
     }
 
-    pub fn scores(&self, dataset: &Dataset) -> BTreeMap<String, Scores> {
-        let tested: Vec<(NodeId, &str)> = (0..dataset.nodes.len() as u32)
-            .map(NodeId)
-            .filter_map(|node| Some((node, self.test_label(dataset, node)?)))
-            .collect();
-        let score = |name: &str, predict: &dyn Fn(NodeId) -> usize| {
-            let pairs = tested.iter().map(|&(node, truth)| (truth, self.class_name(predict(node))));
-            Some((name.to_owned(), Scores::of(pairs)?))
+    fn scores(&self, tested: &[(&CaseId, &Answer)], with_single_llm: bool) -> Scores {
+        let mut scores = Scores::new();
+        let mut add = |name: String, predict: &dyn Fn(CaseId) -> Opinion| {
+            let cases: Vec<_> = tested.iter().map(|&(&case, truth)| (truth, predict(case))).collect();
+            scores.extend(Some((name, score(self.question.target, &cases))).filter(|(_, values)| !values.is_empty()));
         };
-        let agents = self.gnns.agents.iter().enumerate().map(|(index, agent)| {
-            score(agent.kind.name(), &|node| self.gnns.opinions(node).get(index).map_or(0, |opinion| opinion.class))
-        });
-        let combined =
-            [score("gnn_vote", &|node| self.gnns.vote(node).0), score("final", &|node| self.prediction(node).class)];
-        agents.chain(combined.into_iter().filter(|_| self.conflicts.is_some())).flatten().collect()
+        for trained in &self.gnns.agents {
+            add(trained.agent.to_string(), &|case| self.gnns.opinion_of(trained, case));
+        }
+        add(GNN_VOTE.to_owned(), &|case| self.gnns.vote(case));
+        add(FINAL.to_owned(), &|case| self.prediction(case).opinion);
+        if with_single_llm {
+            // Where it abstains it has no GNN vote to fall back on.
+            add(SINGLE_LLM.to_owned(), &|case| match self.prediction(case) {
+                prediction if prediction.decided_by == DecidedBy::Panel => prediction.opinion,
+                _ => Opinion { answer: Answer::default(), confidence: 0.5 },
+            });
+        }
+        scores
     }
 
-    pub fn report(&self, dataset: &Dataset) -> Report {
-        let ids_with = |change| {
-            let nodes = self.debates.keys().filter(|&&node| self.change(dataset, node) == Some(change));
-            nodes.map(|node| dataset.nodes[node.index()].id.clone()).collect()
+    pub fn report(&self, dataset: &Dataset, key: &AnswerKey, settings: &Settings) -> Report {
+        let titles_with = |change| {
+            let cases = self.debates.keys().filter(|&&case| self.change(key, case) == Some(change));
+            cases.map(|&case| self.question.title(dataset, case)).collect()
         };
+        let tested = Vec::from_iter(&key.answers);
+        let debated: Vec<_> = tested.iter().copied().filter(|(case, _)| self.decision(**case).is_some()).collect();
+        let records = || self.gnns.agents.iter().map(|trained| &trained.record);
         let mut report = Report {
-            scores: self.scores(dataset),
+            target: self.question.target,
+            scores: self.scores(&tested, false),
+            debated_scores: self.scores(&debated, settings.single_llm),
             conflicts: self.conflicts.as_ref().map_or(0, Vec::len),
             debated: self.decided().count(),
-            fixed: ids_with(Change::Fixed),
-            broken: ids_with(Change::Broken),
-            training_seconds: self.gnns.agents.iter().fold(0.0, |sum, agent| sum + agent.seconds),
+            fixed: titles_with(Change::Fixed),
+            broken: titles_with(Change::Broken),
+            explaining: self.explaining,
+            training: self
+                .gnns
+                .agents
+                .iter()
+                .map(|trained| (trained.agent.to_string(), trained.record.clone()))
+                .collect(),
+            training_seconds: records().fold(0.0, |sum, record| sum + record.training_seconds),
             debate_seconds: self.decided().fold(0.0, |sum, debate| sum + debate.seconds),
+            gnn_seconds_per_case: records().fold(0.0, |sum, record| sum + record.inference_seconds)
+                / self.question.splits.len().max(1) as f64,
             ..Report::default()
         };
-        for split in &self.splits {
+        report.llm_seconds_per_case = (report.debated > 0).then(|| report.debate_seconds / report.debated as f64);
+        for (&case, truth) in tested {
+            let is_conflict = self.gnns.disagree_on(case);
+            let share = if is_conflict { &mut report.right_where_in_conflict } else { &mut report.right_where_agreed };
+            share.record(self.gnns.vote(case).answer == *truth);
+        }
+        for split in &self.question.splits {
             *report.splits.entry(split.to_string()).or_default() += 1;
         }
+        self.count_debates(&mut report);
+        report
+    }
+
+    fn count_debates(&self, report: &mut Report) {
         for decision in self.debates.values().filter_map(|debate| debate.decision.as_ref()) {
             *report.stop_reasons.entry(decision.stop_reason.to_string()).or_default() += 1;
         }
@@ -153,20 +215,5 @@ impl AnalysisState {
                 report.usage += reply.usage.unwrap_or_default();
             }
         }
-        report
-    }
-
-    pub fn predictions_csv(&self, dataset: &Dataset) -> String {
-        let fixed_columns = ["id", "prediction", "confidence", "decided_by", "split", "gnn_vote"];
-        let header = fixed_columns.into_iter().chain(self.gnns.agents.iter().map(|agent| agent.kind.name()));
-        let rows = (0..).map(NodeId).zip(&dataset.nodes).zip(&self.splits).map(|((id, node), split)| {
-            let Prediction { class, confidence, decided_by } = self.prediction(id);
-            let confidence = format!("{confidence:.4}");
-            let vote = self.class_name(self.gnns.vote(id).0);
-            let cells = [&node.id, self.class_name(class), &confidence, decided_by.name(), split.name(), vote];
-            let opinions = self.gnns.opinions(id).into_iter().map(|opinion| self.class_name(opinion.class));
-            cells.into_iter().chain(opinions).map(str::to_owned).collect()
-        });
-        csv_text([header.map(str::to_owned).collect()].into_iter().chain(rows))
     }
 }

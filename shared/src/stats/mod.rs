@@ -1,7 +1,9 @@
-//! Metrics and intervals.
+//! Metrics, intervals and tests.
 
-mod f1;
 mod interval;
+mod metrics;
+mod wilcoxon;
 
-pub use f1::Scores;
 pub use interval::{Estimate, Share, clustered_difference, clustered_share};
+pub use metrics::{Metric, auc, f1_scores, mean_and_deviation};
+pub use wilcoxon::signed_rank_p_value;

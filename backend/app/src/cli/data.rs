@@ -1,84 +1,104 @@
-//! `graphmoot data inspect`.
+//! `graphmoot data inspect`, and the flags that say how to read DATA.
 
-use std::collections::BTreeMap;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use graphmoot_core::dataset::Dataset;
-use graphmoot_core::import::Report;
-use graphmoot_core::wording::{clipped, thousands};
-use serde::Serialize;
+use graphmoot_core::dataset::{Dataset, Summary};
+use graphmoot_core::import::Columns;
 
-use super::terminal::{say, say_table};
+use super::terminal::{Meter, say, say_table};
+use crate::datasets;
+use crate::models::OnProgress;
 
-/// A file whose `label` is each node's name would otherwise list them all.
-const MAX_LISTED_LABELS: usize = 50;
+pub const DATA_HELP: &str = "A data set's name (debian, cora, arxiv, arxiv_2023, imdb, pubmed, dblp), a graph file, a workbook, a zip, or a folder with nodes.csv and edges.csv";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Count a graph's nodes, edges and labels, and say what reading it left out
     Inspect {
-        /// A data set's name (debian, cora), a graph file, or a folder with nodes.csv and edges.csv
+        #[arg(help = DATA_HELP)]
         data: String,
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        columns: ColumnFlags,
     },
 }
 
-#[derive(Serialize)]
-struct Inspection {
-    #[serde(flatten)]
-    report: Report,
-    components: usize,
-    labelled_nodes: usize,
-    nodes_without_text: usize,
-    distinct_labels: usize,
-    /// Empty where there are more than [`MAX_LISTED_LABELS`].
-    label_counts: BTreeMap<String, usize>,
+#[derive(clap::Args)]
+#[command(next_help_heading = "Columns, or node attributes (each is told from its name if not given; \"\" is none)")]
+pub struct ColumnFlags {
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// May be given several times [default: all that have no other use]
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    #[arg(long, value_name = "NAME")]
+    label_column: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    split_column: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    node_type_column: Option<String>,
+    /// Its cells are lists of numbers
+    #[arg(long, value_name = "NAME")]
+    features_column: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    source_column: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    target_column: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    edge_type_column: Option<String>,
 }
 
-pub fn run(Command::Inspect { data, json }: Command) -> anyhow::Result<ExitCode> {
-    let imported = crate::datasets::import(&data)?;
-    let (mut report, components) = (imported.report.clone(), imported.graph().component_count());
-    // A graph that cannot be analysed can still be counted.
-    let nodes = Dataset::from_imported(&data, imported).map(|dataset| dataset.nodes).unwrap_or_else(|cause| {
-        report.notes.push(format!("Its labels cannot be used: {cause}."));
-        Vec::new()
-    });
-    let mut label_counts: BTreeMap<String, usize> = BTreeMap::new();
-    nodes.iter().filter_map(|node| node.label.clone()).for_each(|label| *label_counts.entry(label).or_default() += 1);
-    let inspection = Inspection {
-        report,
-        components,
-        labelled_nodes: label_counts.values().sum(),
-        nodes_without_text: nodes.iter().filter(|node| node.text.is_empty()).count(),
-        distinct_labels: label_counts.len(),
-        label_counts: if label_counts.len() > MAX_LISTED_LABELS { BTreeMap::new() } else { label_counts },
+impl From<ColumnFlags> for Columns {
+    fn from(flags: ColumnFlags) -> Self {
+        let text = Some(flags.text_column).filter(|names| !names.is_empty());
+        Self {
+            id: flags.id_column,
+            text: text.map(|names| names.into_iter().filter(|name| !name.is_empty()).collect()),
+            label: flags.label_column,
+            split: flags.split_column,
+            node_type: flags.node_type_column,
+            features: flags.features_column,
+            source: flags.source_column,
+            target: flags.target_column,
+            edge_type: flags.edge_type_column,
+        }
+    }
+}
+
+fn meter() -> OnProgress {
+    let meter = Meter::new();
+    Arc::new(move |progress| meter.show(&progress))
+}
+
+/// With the import's remarks.
+pub async fn load(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, Vec<String>)> {
+    let (dataset, summary) = datasets::load(data, &columns.into(), &meter()).await?;
+    Ok((dataset, summary.remarks()))
+}
+
+pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitCode> {
+    datasets::fetch(&data, &meter()).await?;
+    let columns = Columns::from(columns);
+    let summary: Summary = match datasets::interpret(&data, datasets::import(&data, &columns)?, &columns) {
+        Ok((_, summary)) => summary,
+        Err(error) if columns != Columns::default() => return Err(error),
+        // A graph that cannot be analysed can still be counted.
+        Err(error) => {
+            let none = || Some(String::new());
+            let bare = Columns { label: none(), split: none(), node_type: none(), features: none(), ..columns };
+            let mut summary = datasets::interpret(&data, datasets::import(&data, &bare)?, &bare)?.1;
+            summary.report.notes.push(format!("Its labels and features cannot be used: {error}."));
+            summary
+        }
     };
     if json {
-        say(&serde_json::to_string(&inspection)?)?;
+        say(&serde_json::to_string(&summary)?)?;
     } else {
-        inspection.say()?;
+        say_table(&summary.table())?;
+        summary.remarks().iter().try_for_each(|remark| say(remark))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-impl Inspection {
-    fn say(&self) -> std::io::Result<()> {
-        let counts = [
-            ("nodes", self.report.nodes),
-            ("edges", self.report.edges),
-            ("components", self.components),
-            ("nodes without text", self.nodes_without_text),
-            ("labelled nodes", self.labelled_nodes),
-            ("distinct labels", self.distinct_labels),
-        ];
-        let labels = self.label_counts.iter().map(|(label, &count)| (format!("  {}", clipped(label, 40)), count));
-        let counts = counts.into_iter().map(|(name, count)| (name.to_owned(), count)).chain(labels);
-        let rows = counts.map(|(name, count)| vec![name, thousands(count as u64)]);
-        say_table(
-            &[vec!["format".to_owned(), self.report.format.to_string()]].into_iter().chain(rows).collect::<Vec<_>>(),
-        )?;
-        self.report.remarks().iter().try_for_each(|remark| say(remark))
-    }
 }

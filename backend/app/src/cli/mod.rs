@@ -1,8 +1,9 @@
 //! The command line. Results go to standard output; progress, notes and errors to standard error.
 
-mod analyze;
 mod data;
 mod doctor;
+mod gmagent;
+mod limit_flags;
 mod modqa;
 mod runs;
 mod serve;
@@ -26,14 +27,16 @@ struct Cli {
 enum Command {
     /// Serve the pages and the API
     Serve(serve::Args),
-    /// Label a graph's nodes with GNNs, and have LLM experts debate where they conflict (GMAgent)
-    Analyze(analyze::Args),
+    /// Label a graph's nodes or predict its links with GNNs, and have LLM experts debate where they conflict (GMAgent)
+    Analyze(Box<gmagent::analyze::Args>),
+    /// Repeat an analysis over seeds, and print means, deviations and a Wilcoxon test
+    Experiment(Box<gmagent::experiment::Args>),
     /// Generate, run, grade and report the graph-editing benchmark (GraphModQA)
     #[command(subcommand)]
     Modqa(Box<modqa::Command>),
     /// Look at graph data
     #[command(subcommand)]
-    Data(data::Command),
+    Data(Box<data::Command>),
     /// List the stored runs
     Runs,
     /// Check the device, libtorch, the database and each configured model
@@ -70,9 +73,10 @@ pub fn main() -> ExitCode {
 async fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve(args) => serve::run(args).await,
-        Command::Analyze(args) => analyze::run(args).await,
+        Command::Analyze(args) => gmagent::analyze::run(*args).await,
+        Command::Experiment(args) => gmagent::experiment::run(*args).await,
         Command::Modqa(command) => modqa::run(*command).await,
-        Command::Data(command) => data::run(command),
+        Command::Data(command) => data::run(*command).await,
         Command::Runs => runs::list().await,
         Command::Doctor(args) => doctor::run(args).await,
     }

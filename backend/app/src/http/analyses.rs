@@ -9,34 +9,36 @@ use axum::response::{IntoResponse, Response, Sse};
 use futures::{StreamExt, TryStreamExt, stream};
 use graphmoot_core::api::{DatasetView, Run, RunSpec, RunUpdate, StartAnalysis};
 use graphmoot_core::graph::layout::force_layout;
-use graphmoot_core::panel::{Preset, Settings};
 use serde::Deserialize;
 
 use super::error::ApiResult;
 use super::{Server, download};
 use crate::app::{Refusal, blocking};
 use crate::datasets;
-use crate::runs::analysis::{self, Outcome, ReportFile};
+use crate::runs::analysis::{self, AnalysisModels, Outcome, ReportFile};
 use crate::store::Store;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(120);
 const EVENTS_A_POLL: u32 = 500;
 
-/// Starts GMAgent on one of the catalogue's data sets.
+/// Starts GMAgent on one of the catalogue's data sets, or on an upload.
 #[utoipa::path(post, path = "/api/analyses", responses((status = OK, body = Run)))]
 pub async fn start_analysis(State(server): State<Server>, Json(start): Json<StartAnalysis>) -> ApiResult<Json<Run>> {
-    if !datasets::available_names().contains(&start.dataset) {
-        Err(Refusal::Invalid(format!("{:?} is not among the data sets on offer", start.dataset)))?;
-    }
-    let named_models = start.model.iter().filter(|model| *model != "none").chain(&start.summary_model);
-    named_models.into_iter().try_for_each(|model| server.app.models.check_offered(model))?;
-    let (dataset, _) = blocking(move || datasets::load(&start.dataset)).await??;
-    let settings = Settings {
-        max_conflicts: start.max_conflicts,
-        ..Settings::new(start.preset.unwrap_or(Preset::Default), start.seed)
+    let (app, StartAnalysis { dataset, upload, model, summary_model, tape_model, options, limits }) =
+        (&server.app, start);
+    let mut named_models = model.iter().filter(|model| *model != "none").chain(&summary_model).chain(&tape_model);
+    named_models.try_for_each(|model| app.models.check_offered(model))?;
+    let dataset = match upload {
+        Some(upload) => {
+            let (preview, dataset) = datasets::read_upload(&app.store, upload).await?;
+            dataset.ok_or_else(|| Refusal::Invalid(preview.problem.unwrap_or_default()))?
+        }
+        None if datasets::available_names().contains(&dataset) => datasets::load_named(&dataset).await?,
+        None => Err(Refusal::Invalid(format!("{dataset:?} is not among the data sets on offer")))?,
     };
-    let order = analysis::create(&server.app, &dataset, start.model, start.summary_model, settings).await?;
-    Ok(Json(server.jobs.submit(order).await?))
+    let spec =
+        analysis::specify(app, &dataset, AnalysisModels { model, summary_model, tape_model }, &options, limits).await?;
+    Ok(Json(server.jobs.submit(analysis::create(app, spec, None).await?).await?))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -96,7 +98,7 @@ impl Follower {
     }
 }
 
-/// A prediction for every node, as far as the run has come.
+/// A prediction for every node or pair, as far as the run has come.
 #[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "text/csv")))]
 pub async fn get_predictions(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;

@@ -8,6 +8,7 @@ mod pages;
 mod playground;
 mod runs;
 mod system;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -60,6 +61,8 @@ pub fn router(server: Server) -> Router {
         .routes(Owner.may_call(routes!(runs::get_run)))
         .routes(Owner.may_call(routes!(runs::stop_run)))
         .routes(Owner.may_call(routes!(runs::resume_run)))
+        .routes(Owner.may_call(routes!(uploads::add_upload)))
+        .routes(Owner.may_call(routes!(uploads::preview_upload)))
         .routes(Owner.may_call(routes!(analyses::start_analysis)))
         .routes(Owner.may_call(routes!(analyses::follow_analysis)))
         .routes(Owner.may_call(routes!(analyses::get_predictions)))

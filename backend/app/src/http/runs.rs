@@ -7,7 +7,7 @@ use graphmoot_core::api::{BenchmarkSpec, Resume, Run, RunSpec};
 use super::Server;
 use super::error::ApiResult;
 use crate::app::Refusal;
-use crate::runs::{Order, benchmark};
+use crate::runs::{Order, analysis, benchmark};
 
 /// All runs, the newest first.
 #[utoipa::path(get, path = "/api/runs", responses((status = OK, body = Vec<Run>)))]
@@ -37,7 +37,7 @@ pub async fn resume_run(
 ) -> ApiResult<Json<Run>> {
     let spec = match (server.app.store.run(&id).await?.spec, resume.limits) {
         (RunSpec::Imported { .. }, _) => Err(Refusal::Invalid("imported responses have no model to ask".to_owned()))?,
-        (RunSpec::Analysis(_), Some(_)) => Err(Refusal::Invalid("an analysis takes no limits".to_owned()))?,
+        (RunSpec::Analysis(spec), Some(limits)) => RunSpec::Analysis(analysis::with_limits(&server.app, spec, limits)?),
         (RunSpec::Benchmark(spec), Some(limits)) => {
             RunSpec::Benchmark(benchmark::complete(&server.app, BenchmarkSpec { limits, ..spec })?)
         }

@@ -6,7 +6,9 @@ pub mod torch;
 use std::sync::Arc;
 
 use graphmoot_core::api::{Catalogue, ModelOffer, Progress};
+use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision};
 use graphmoot_core::modqa::run::Price;
+use graphmoot_core::panel::{Agent, Settings, TrainedAgent, Training};
 use graphmoot_llm::{ChatModel, Endpoint, HttpModel, Protocol};
 
 use crate::app::Refusal;
@@ -27,6 +29,25 @@ pub struct Asking {
     /// Someone waits for this very reply, so a local model puts it before any run.
     pub is_interactive: bool,
     pub requests_per_minute: Option<f64>,
+}
+
+/// What one agent is to learn from.
+#[cfg_attr(not(feature = "torch"), expect(dead_code, reason = "nothing trains without libtorch"))]
+pub struct Lesson<'a> {
+    pub agent: Agent,
+    pub dataset: &'a Dataset,
+    pub supervision: &'a Supervision,
+    pub settings: &'a Settings,
+    pub features: Vec<Arc<FeatureRows>>,
+    /// The weights that the same lesson gave before.
+    pub saved: Option<Vec<u8>>,
+}
+
+#[cfg_attr(not(feature = "torch"), expect(dead_code, reason = "nothing trains without libtorch"))]
+pub enum Learnt {
+    Epoch(Training),
+    /// With its weights.
+    All(TrainedAgent, Vec<u8>),
 }
 
 enum Source<'a> {

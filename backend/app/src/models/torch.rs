@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Context;
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
-use graphmoot_core::dataset::{Dataset, Supervision};
-use graphmoot_core::panel::{Event, GnnKind};
 use graphmoot_llm::{ChatError, ChatModel, OnDelta};
-use graphmoot_models::{Engine, Generation, ModelError, ModelFiles, Priority, TrainingData, TrainingUpdate};
+use graphmoot_models::{
+    DownloadProgress, Engine, Generation, ModelError, ModelFiles, Priority, TrainingGraph, TrainingJob, TrainingUpdate,
+};
+pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION};
 
-use super::OnProgress;
+use super::{Learnt, Lesson, OnProgress};
 
 const ENGINE_GONE: &str = "the model thread has ended";
 
@@ -55,42 +56,71 @@ impl Torch {
         is_interactive: bool,
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
-        let (activity, report) = (format!("Downloading {name} (MB)"), on_progress.clone());
-        let on_bytes =
-            move |done: u64, total: u64| report(Progress::of(&activity, done / 1_000_000, total / 1_000_000));
-        let files = match ModelFiles::cached(name).await {
-            Some(files) => files,
-            None => {
-                let _turn = self.downloading.lock().await;
-                ModelFiles::fetch(name, Arc::new(on_bytes)).await?
-            }
-        };
+        let files = self.files(name, &on_progress, |on_bytes| ModelFiles::fetch(name, on_bytes)).await?;
         on_progress(Progress::of(format!("Loading {name}"), 0, 0));
         self.engine().load(files.clone()).await?;
         let priority = if is_interactive { Priority::Interactive } else { Priority::Background };
         Ok(Arc::new(LocalModel { engine: self.engine().clone(), files, priority }))
     }
 
-    /// Trains the agents in turn. The events are their epochs and, for each, `Trained`.
-    pub async fn train(
+    async fn files<Fetching: Future<Output = Result<ModelFiles, ModelError>>>(
         &self,
-        dataset: Arc<Dataset>,
-        supervision: Supervision,
-        agents: Vec<GnnKind>,
-        seed: u64,
-        events: tokio::sync::mpsc::UnboundedSender<Event>,
-    ) -> anyhow::Result<()> {
-        let data = Arc::new(crate::app::blocking(move || TrainingData::new(&dataset, supervision)).await?);
-        for agent in agents {
-            let mut updates = self.engine().train(agent, data.clone(), seed);
-            loop {
-                match updates.recv().await.context(ENGINE_GONE)? {
-                    TrainingUpdate::Epoch(training) => events.send(Event::Epoch { agent, training })?,
-                    TrainingUpdate::Done(trained) => break events.send(Event::Trained { agent: trained? })?,
-                }
-            }
+        name: &str,
+        on_progress: &OnProgress,
+        fetch: impl FnOnce(DownloadProgress) -> Fetching,
+    ) -> Result<ModelFiles, ModelError> {
+        if let Some(files) = ModelFiles::cached(name).await {
+            return Ok(files);
         }
-        Ok(())
+        let (activity, report) = (format!("Downloading {name} (MB)"), on_progress.clone());
+        let _turn = self.downloading.lock().await;
+        fetch(Arc::new(move |done, total| report(Progress::of(&activity, done / 1_000_000, total / 1_000_000)))).await
+    }
+
+    pub async fn encoder(&self, on_progress: OnProgress) -> anyhow::Result<Encoder> {
+        let fetch = |on_bytes| ModelFiles::fetch_encoder(SENTENCE_ENCODER, on_bytes);
+        Ok(Encoder { engine: self.engine().clone(), files: self.files(SENTENCE_ENCODER, &on_progress, fetch).await? })
+    }
+
+    pub fn train(
+        &self,
+        Lesson { agent, dataset, supervision, settings, features, saved }: Lesson,
+    ) -> anyhow::Result<Learning> {
+        let (node_count, node_types) = (dataset.nodes.len(), dataset.node_types.clone());
+        let graph = Arc::new(TrainingGraph { node_count, node_types, supervision: supervision.clone() });
+        let (seed, max_epochs, revgnn_layers) = (settings.seed, settings.max_epochs, settings.revgnn_layers);
+        Ok(Learning(self.engine().train(TrainingJob {
+            agent,
+            graph,
+            features,
+            seed,
+            max_epochs,
+            revgnn_layers,
+            saved,
+        })))
+    }
+}
+
+pub struct Encoder {
+    engine: Engine,
+    files: ModelFiles,
+}
+
+impl Encoder {
+    pub async fn embed(&self, texts: Vec<String>) -> anyhow::Result<Vec<Vec<f32>>> {
+        Ok(self.engine.embed(self.files.clone(), texts).await?)
+    }
+}
+
+/// Dropping it stops the training.
+pub struct Learning(tokio::sync::mpsc::UnboundedReceiver<TrainingUpdate>);
+
+impl Learning {
+    pub async fn next(&mut self) -> anyhow::Result<Learnt> {
+        Ok(match self.0.recv().await.context(ENGINE_GONE)? {
+            TrainingUpdate::Epoch(training) => Learnt::Epoch(training),
+            TrainingUpdate::Done(result) => result.map(|(trained, weights)| Learnt::All(trained, weights))?,
+        })
     }
 }
 

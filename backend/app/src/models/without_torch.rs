@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::bail;
-use graphmoot_core::dataset::{Dataset, Supervision};
-use graphmoot_core::panel::{Event, GnnKind};
 use graphmoot_llm::ChatModel;
-use tokio::sync::mpsc::UnboundedSender;
 
-use super::OnProgress;
+use super::{Learnt, Lesson, OnProgress};
+
+pub const SENTENCE_ENCODER: &str = "";
+pub const TRAINING_VERSION: u32 = 0;
 
 pub fn device() -> Option<&'static str> {
     None
@@ -34,14 +34,24 @@ impl Torch {
         bail!("local/{name} needs a build with the feature `torch`")
     }
 
-    pub async fn train(
-        &self,
-        _: Arc<Dataset>,
-        _: Supervision,
-        _: Vec<GnnKind>,
-        _: u64,
-        _: UnboundedSender<Event>,
-    ) -> anyhow::Result<()> {
+    pub async fn encoder(&self, _: OnProgress) -> anyhow::Result<Absent> {
+        bail!("sentence embeddings need a build with the feature `torch`")
+    }
+
+    pub fn train(&self, _: Lesson) -> anyhow::Result<Absent> {
         bail!("training GNNs needs a build with the feature `torch`")
+    }
+}
+
+/// An encoder or a training, of which this build can have none.
+pub enum Absent {}
+
+impl Absent {
+    pub async fn embed(&self, _: Vec<String>) -> anyhow::Result<Vec<Vec<f32>>> {
+        match *self {}
+    }
+
+    pub async fn next(&mut self) -> anyhow::Result<Learnt> {
+        match *self {}
     }
 }

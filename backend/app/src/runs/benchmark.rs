@@ -15,12 +15,11 @@ use graphmoot_llm::{Budget, ChatError, ChatModel};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::{ASKED_TO_STOP, Ending, Order, Work};
+use super::{ASKED_TO_STOP, DEFAULT_CONCURRENCY, Ending, Order, Work};
 use crate::app::{App, Refusal, blocking, fingerprint};
 use crate::models::Asking;
 use crate::store::Grade;
 
-const DEFAULT_CONCURRENCY: usize = 4;
 /// Twenty times the paper's whole set.
 const MAX_ITEMS: u64 = 10_000_000;
 /// Replies in flight are paid for, so a run that stops waits this long for them.

@@ -2,7 +2,6 @@
 
 pub mod analysis;
 pub mod benchmark;
-mod debate;
 pub mod importing;
 pub mod recordings;
 pub mod report_page;
@@ -22,6 +21,7 @@ use crate::models::OnProgress;
 use crate::store::{LEASE, Standing, Store};
 
 const HEARTBEAT: Duration = Duration::from_millis(400);
+const DEFAULT_CONCURRENCY: usize = 4;
 const ASKED_TO_STOP: &str = "it was asked to stop";
 
 /// Whoever watches a run from inside its process. Others read the store.

@@ -1,13 +1,17 @@
 //! Data sets are stored whole, so that a run can be replayed after its files have moved or changed.
 
-use graphmoot_core::dataset::Dataset;
+use graphmoot_core::dataset::{Dataset, FeatureRows};
 
-use super::{FORMAT, Store, decode};
-use crate::app::{Refusal, fingerprint};
+use super::{Blob, FORMAT, Store, decode};
+use crate::app::{Refusal, digest, fingerprint};
 
 impl Store {
     pub async fn add_dataset(&self, dataset: &Dataset) -> anyhow::Result<String> {
-        let id = fingerprint(dataset)?[..24].to_owned();
+        let features = dataset.features.as_ref().map(FeatureRows::to_bytes);
+        let id = fingerprint(&(dataset, features.as_deref().map(digest)))?[..24].to_owned();
+        if let Some(features) = features {
+            self.add_blobs(Blob::Features, &[(&id, &features)]).await?;
+        }
         sqlx::query("INSERT INTO datasets (id, format, body) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING")
             .bind(&id)
             .bind(FORMAT)
@@ -17,7 +21,7 @@ impl Store {
         Ok(id)
     }
 
-    /// With its layout, once that has been made.
+    /// Without its features, and with its layout once that has been made.
     pub async fn dataset(&self, id: &str) -> anyhow::Result<(Dataset, Option<Vec<[f32; 2]>>)> {
         let query = sqlx::query_as("SELECT format, body, layout FROM datasets WHERE id = $1").bind(id);
         let row: Option<(i64, String, Option<String>)> = query.fetch_optional(&self.pool).await?;

@@ -36,6 +36,13 @@ impl Grade {
     }
 }
 
+async fn cache(connection: &mut SqliteConnection, request_hash: &str, reply: &Reply) -> anyhow::Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+    );
+    Ok(query.bind(request_hash).bind(FORMAT).bind(serde_json::to_string(reply)?).execute(connection).await.map(drop)?)
+}
+
 impl Store {
     /// Stores answers with their grades, and any reply that is new to the cache, all or none.
     pub async fn add_answers(
@@ -50,15 +57,7 @@ impl Store {
             grade.save(&mut transaction, run, sequence).await?;
         }
         if let Some((request_hash, reply)) = to_cache {
-            let query = sqlx::query(
-                "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-            );
-            query
-                .bind(request_hash)
-                .bind(FORMAT)
-                .bind(serde_json::to_string(reply)?)
-                .execute(&mut *transaction)
-                .await?;
+            cache(&mut transaction, request_hash, reply).await?;
         }
         Ok(transaction.commit().await?)
     }
@@ -70,6 +69,10 @@ impl Store {
             grade.save(&mut transaction, run, *sequence as i64).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    pub async fn cache_reply(&self, request_hash: &str, reply: &Reply) -> anyhow::Result<()> {
+        cache(&mut *self.pool.acquire().await?, request_hash, reply).await
     }
 
     pub async fn cached_reply(&self, request_hash: &str) -> anyhow::Result<Option<Reply>> {

@@ -1,5 +1,6 @@
 //! The database. Its SQL is common to SQLite and PostgreSQL.
 
+mod blobs;
 mod datasets;
 mod events;
 mod grades;
@@ -14,6 +15,7 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 
+pub use blobs::Blob;
 pub use grades::Grade;
 pub use runs::{LEASE, Standing};
 

@@ -1,23 +1,11 @@
 //! The Llama architecture. Qwen2 is the same with biases on its queries, keys and values.
 
-use std::collections::HashMap;
-
 use tch::{Device, Kind, Tensor};
 
 use super::cache::{Pass, TokenCache};
 use super::config::Config;
+use crate::checkpoint::{Checkpoint, Linear};
 use crate::{ModelError, ModelFiles};
-
-struct Linear {
-    weight: Tensor,
-    bias: Option<Tensor>,
-}
-
-impl Linear {
-    fn apply(&self, input: &Tensor) -> Tensor {
-        input.linear(&self.weight, self.bias.as_ref())
-    }
-}
 
 struct Block {
     attention_norm: Tensor,
@@ -38,49 +26,11 @@ pub(super) struct Llama {
     frequencies: Tensor,
 }
 
-struct Weights {
-    by_name: HashMap<String, Tensor>,
-    device: Device,
-}
-
-impl Weights {
-    fn take(&mut self, name: &str, shape: &[i64]) -> Result<Tensor, ModelError> {
-        let tensor =
-            self.by_name.remove(name).ok_or_else(|| ModelError::Unusable(format!("the weights lack {name}")))?;
-        if tensor.size() != shape {
-            return Err(ModelError::Unusable(format!(
-                "{name} should have the shape {shape:?}, and has {:?}",
-                tensor.size()
-            )));
-        }
-        // On a CPU, half precision is several times slower.
-        let kind = if self.device.is_cuda() { Kind::BFloat16 } else { Kind::Float };
-        Ok(tensor.f_to_device_(self.device, kind, false, false)?)
-    }
-
-    /// Layers with the same input, stacked into one; each is given with its number of outputs.
-    fn linear(&mut self, prefix: &str, inputs: i64, layers: &[(&str, i64)]) -> Result<Linear, ModelError> {
-        let has_bias = self.by_name.contains_key(&format!("{prefix}.{}.bias", layers[0].0));
-        let mut stack = |part: &str, columns: &[i64]| {
-            let take = |&(layer, outputs): &(&str, i64)| {
-                self.take(&format!("{prefix}.{layer}.{part}"), &[&[outputs], columns].concat())
-            };
-            Ok::<_, ModelError>(Tensor::f_cat(&layers.iter().map(take).collect::<Result<Vec<_>, _>>()?, 0)?)
-        };
-        Ok(Linear { weight: stack("weight", &[inputs])?, bias: has_bias.then(|| stack("bias", &[])).transpose()? })
-    }
-}
-
 impl Llama {
     pub fn load(files: &ModelFiles, device: Device) -> Result<Self, ModelError> {
         let config = Config::read(&files.folder)?;
-        let mut weights = Weights { by_name: HashMap::new(), device };
-        for path in &files.weights {
-            let tensors = Tensor::read_safetensors(path);
-            weights.by_name.extend(
-                tensors.map_err(|error| ModelError::Unusable(format!("{} is damaged: {error}", path.display())))?,
-            );
-        }
+        // On a CPU, half precision is several times slower.
+        let mut weights = Checkpoint::read(files, device, if device.is_cuda() { Kind::BFloat16 } else { Kind::Float })?;
         let (hidden, inner) = (config.hidden_size, config.intermediate_size);
         let (queries, keys) = (config.num_attention_heads * config.head_size(), config.kv_heads() * config.head_size());
         let block = |layer: usize| {
@@ -100,7 +50,7 @@ impl Llama {
         };
         let blocks = (0..config.num_hidden_layers).map(block).collect::<Result<_, ModelError>>()?;
         let embeddings = weights.take("model.embed_tokens.weight", &[config.vocab_size, hidden])?;
-        let unembeddings = match weights.by_name.contains_key("lm_head.weight") {
+        let unembeddings = match weights.has("lm_head.weight") {
             true => weights.take("lm_head.weight", &[config.vocab_size, hidden])?,
             false => embeddings.shallow_clone(),
         };

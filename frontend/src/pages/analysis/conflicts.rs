@@ -1,52 +1,43 @@
 //! The run's scores, and its list of conflicts.
 
-use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::Change;
+use graphmoot_core::dataset::{CaseId, Target};
+use graphmoot_core::panel::{Agent, Change};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 
 use super::Page;
-use crate::components::{Table, badge};
+use crate::components::{Table, badge, button};
+
+/// Links can conflict in their thousands.
+const LISTED_AT_ONCE: usize = 200;
 
 #[component]
 pub(super) fn Scores(page: Page) -> impl IntoView {
     let training = move || {
-        let line = |kind: &graphmoot_core::panel::GnnKind| match page.state.read().training.get(kind) {
-            Some(epoch) => vec![
-                kind.title().to_owned(),
-                format!("{} of {}", epoch.epoch, epoch.epochs),
-                epoch.validation_accuracy.map_or("–".to_owned(), percent),
-            ],
-            None => vec![kind.title().to_owned(), "waiting".to_owned(), "–".to_owned()],
+        let state = page.state.read();
+        let line = |&agent: &Agent| {
+            let trained =
+                state.gnns.agents.iter().find(|trained| trained.agent == agent).map(|trained| &trained.record);
+            let (stage, score) = match (trained, state.training.get(&agent)) {
+                (Some(record), _) => {
+                    (if record.was_reused { "reused" } else { "done" }.to_owned(), record.validation_score)
+                }
+                (None, Some(epoch)) => (epoch.epoch.to_string(), epoch.validation_score),
+                (None, None) => ("waiting".to_owned(), None),
+            };
+            vec![agent.title(), stage, score.map_or("–".to_owned(), percent)]
         };
-        let header = ["Training", "Epoch", "Validation accuracy"].map(str::to_owned).to_vec();
+        let score = if state.question.target == Target::Link { "Validation AUC" } else { "Validation Micro-F1" };
+        let header = ["Training", "Epoch", score].map(str::to_owned).to_vec();
         view! { <Table rows=[header].into_iter().chain(page.spec.read_value().settings.agents.iter().map(line)).collect() /> }
     };
     let scores = move || {
-        let report = page.state.read_untracked().report(&page.data.read_value().dataset);
-        let column = |name: &str| match name {
-            "gnn_vote" => "GNN vote".to_owned(),
-            "final" => "Final".to_owned(),
-            agent => agent.to_uppercase(),
-        };
-        let line = |name: &str, cell: &dyn Fn(&str, graphmoot_core::stats::Scores) -> String| {
-            [name.to_owned()]
-                .into_iter()
-                .chain(report.ordered_scores().map(|(agent, scores)| cell(agent, scores)))
-                .collect::<Vec<_>>()
-        };
-        let rows = vec![
-            line(&counted(*report.splits.get("test").unwrap_or(&0), "test node"), &|agent, _| column(agent)),
-            line("Micro-F1", &|_, scores| percent(scores.micro_f1)),
-            line("Macro-F1", &|_, scores| percent(scores.macro_f1)),
-        ];
-        let effect = format!(
-            "In {}, the panel has fixed {} and broken {}.",
-            counted(report.debated, "debate"),
-            report.fixed.len(),
-            report.broken.len()
-        );
-        view! { <Table rows /> <p class="muted small" id="effect">{effect}</p> }
+        let settings = &page.spec.read_value().settings;
+        let report = page.state.read_untracked().report(&page.data.read_value().dataset, &page.key.read(), settings);
+        let (debates, fixed, broken) = (counted(report.debated, "debate"), report.fixed.len(), report.broken.len());
+        let effect =
+            (!settings.single_llm).then(|| format!("In {debates}, the panel has fixed {fixed} and broken {broken}. "));
+        view! { <Table rows=report.table(settings) /> <p class="muted small" id="effect">{effect}{report.findings().join(" ")}</p> }
     };
     view! { <section class="card" id="scores">{move || if page.milestones.get().0 { scores().into_any() } else { training.into_any() }}</section> }
 }
@@ -62,39 +53,47 @@ pub(super) fn change_badge(change: Change) -> AnyView {
 
 #[component]
 pub(super) fn Conflicts(page: Page) -> impl IntoView {
-    let conflicts = Memo::new(move |_| page.state.read().conflicts.clone());
-    let entry = move |node: NodeId| {
+    let (cases, listed) = (page.cases, RwSignal::new(LISTED_AT_ONCE));
+    let entry = move |case: CaseId| {
         let state = page.state.read_untracked();
-        let opinions: Vec<&str> =
-            state.gnns.opinions(node).iter().map(|opinion| state.class_name(opinion.class)).collect();
+        let mut opinions: Vec<String> =
+            state.gnns.opinions(case).iter().map(|(_, opinion)| state.question.words(&opinion.answer)).collect();
+        opinions.sort();
+        opinions.dedup();
         let stage = Memo::new(move |_| {
-            page.state.with(|state| state.debates.get(&node).map(|debate| debate.decision.is_some()))
+            page.state.with(|state| state.debates.get(&case).map(|debate| debate.decision.is_some()))
         });
-        let outcome =
-            move || match (stage.get(), page.state.read_untracked().change(&page.data.read_value().dataset, node)) {
-                (_, Some(change)) => change_badge(change),
-                (Some(true), None) => badge("decided", ""),
-                (Some(false), None) if page.is_active.get() => badge("debating", "live"),
-                _ => badge("GNN vote", ""),
-            };
+        let outcome = move || match (stage.get(), page.state.read_untracked().change(&page.key.read(), case)) {
+            (_, Some(change)) => change_badge(change),
+            (Some(true), None) => badge("decided", ""),
+            (Some(false), None) if page.is_active.get() => badge("debating", "live"),
+            _ => badge("GNN vote", ""),
+        };
         view! {
             <li>
-                <button aria-pressed=move || (page.shown.get() == Some(node)).to_string() on:click=move |_| page.picked.set(Some(node))>
-                    <strong>{page.data.read_value().dataset.nodes[node.index()].id.clone()}</strong>
+                <button aria-pressed=move || (page.shown.get() == Some(case)).to_string() on:click=move |_| page.picked.set(Some(case))>
+                    <strong>{state.question.title(&page.data.read_value().dataset, case)}</strong>
                     <span class="muted small">{opinions.join(" or ")}</span>
                     {outcome}
                 </button>
             </li>
         }
     };
-    let list = move || match conflicts.get() {
-        None => view! { <p class="empty">"Conflicts appear once the GNNs are trained."</p> }.into_any(),
-        Some(nodes) if nodes.is_empty() => {
-            view! { <p class="empty">"The GNNs agree on every node to be predicted."</p> }.into_any()
-        }
-        Some(nodes) => view! { <ul class="conflicts">{nodes.into_iter().map(entry).collect_view()}</ul> }.into_any(),
+    let more = move || {
+        let has_more = cases.read().as_ref().is_some_and(|cases| cases.len() > listed.get());
+        has_more.then(|| view! { <li>{button("List more", move || *listed.write() += LISTED_AT_ONCE)}</li> })
     };
-    let title =
-        move || conflicts.read().as_ref().map_or("Conflicts".to_owned(), |nodes| counted(nodes.len(), "conflict"));
+    let list = move || {
+        match cases.get() {
+        None => view! { <p class="empty">"Conflicts appear once the GNNs are trained."</p> }.into_any(),
+        Some(cases) if cases.is_empty() => view! { <p class="empty">"The GNNs agree on everything that is to be predicted."</p> }.into_any(),
+        Some(cases) => view! {
+            <ul class="conflicts"><For each=move || Vec::from_iter(cases.iter().copied().take(listed.get())) key=|case| *case children=entry />{more}</ul>
+        }
+        .into_any(),
+    }
+    };
+    let noun = if page.spec.read_value().settings.single_llm { "case" } else { "conflict" };
+    let title = move || cases.read().as_ref().map_or("Conflicts".to_owned(), |cases| counted(cases.len(), noun));
     view! { <section class="card"><h2>{title}</h2>{list}</section> }
 }

@@ -1,5 +1,6 @@
-//! The whole graph on a canvas, coloured by prediction, with the conflicts ringed.
+//! The whole graph on a canvas, coloured by prediction or, where links are predicted, by type. Conflicts are ringed.
 
+use graphmoot_core::dataset::{CaseId, Target};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::wording::clipped;
 use leptos::prelude::*;
@@ -13,6 +14,8 @@ const PALETTE: [&str; 10] =
     ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#7b61d6", "#aa4499", "#44aa99"];
 const UNTRAINED: &str = "#8a93a3";
 const PICKING_RADIUS: f64 = 12.0;
+/// More rings than this would hide the graph.
+const MAX_RINGED_CASES: usize = 300;
 
 /// Which point of the layout is in the middle, and how far in the view is zoomed.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +52,13 @@ fn pixel_of(event: &MouseEvent) -> [f64; 2] {
     [event.offset_x(), event.offset_y()].map(f64::from)
 }
 
+/// The nodes of the first cases in the list, each with its case.
+fn ringed(page: Page) -> Vec<(NodeId, CaseId)> {
+    let (cases, state) = (page.cases.read(), page.state.read_untracked());
+    let first = cases.iter().flatten().copied().take(MAX_RINGED_CASES).chain(page.shown.get());
+    first.flat_map(|case| state.question.nodes(case).into_iter().map(move |node| (node, case))).collect()
+}
+
 fn draw(canvas: &HtmlCanvasElement, page: Page, camera: Camera, classes: &[usize]) -> Option<()> {
     let (size, density) = (size_of(canvas), window().device_pixel_ratio());
     canvas.set_width((size[0] * density) as u32);
@@ -56,7 +66,8 @@ fn draw(canvas: &HtmlCanvasElement, page: Page, camera: Camera, classes: &[usize
     let pen: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     pen.scale(density, density).ok()?;
     let ink = window().get_computed_style(canvas).ok()??.get_property_value("color").ok()?;
-    let (data, shown) = (page.data.get_value(), page.shown.get());
+    let data = page.data.get_value();
+    let shown = page.shown.get().map(|case| page.state.read_untracked().question.nodes(case)).unwrap_or_default();
     let points: Vec<[f64; 2]> = data.layout.iter().map(|&point| camera.to_screen(point, size)).collect();
     let trace_edges = |keep: &dyn Fn(&[NodeId; 2]) -> bool| {
         pen.begin_path();
@@ -85,9 +96,9 @@ fn draw(canvas: &HtmlCanvasElement, page: Page, camera: Camera, classes: &[usize
     }
     pen.set_stroke_style_str(&ink);
     pen.set_line_width(1.3);
-    trace_edges(&|ends| shown.is_some_and(|node| ends.contains(&node)));
-    for &node in page.state.read_untracked().conflicts.iter().flatten() {
-        let is_shown = Some(node) == shown;
+    trace_edges(&|ends| shown.iter().any(|node| ends.contains(node)));
+    for (node, _) in ringed(page) {
+        let is_shown = shown.contains(&node);
         pen.begin_path();
         pen.set_line_width(if is_shown { 3.0 } else { 1.3 });
         circle(points[node.index()], radius + if is_shown { 7.0 } else { 3.5 });
@@ -100,12 +111,18 @@ fn draw(canvas: &HtmlCanvasElement, page: Page, camera: Camera, classes: &[usize
 pub(super) fn GraphMap(page: Page) -> impl IntoView {
     let (canvas, camera) = (NodeRef::<leptos::html::Canvas>::new(), RwSignal::new(WHOLE_GRAPH));
     let (hovered, drag) = (RwSignal::new(None), StoredValue::new(None::<([f64; 2], Camera)>));
+    let is_link = Memo::new(move |_| page.state.read().question.target == Target::Link);
     let classes = Memo::new(move |_| {
-        let (state, count) = (
-            page.state.read_untracked(),
-            if page.milestones.get().0 { page.data.read_value().layout.len() } else { 0 },
-        );
-        (0..count as u32).map(|node| state.prediction(NodeId(node)).class).collect::<Vec<usize>>()
+        let (state, data) = (page.state.read_untracked(), page.data.read_value());
+        let class = |node: usize| match is_link.get() {
+            true => data.dataset.node_types.index(node),
+            false => state.prediction(CaseId(node as u32)).opinion.answer.first(),
+        };
+        (0..if page.milestones.get().0 { data.layout.len() } else { 0 }).map(class).collect::<Vec<usize>>()
+    });
+    let names = Memo::new(move |_| match is_link.get() {
+        true => page.data.read_value().dataset.node_types.names.clone(),
+        false => page.state.read().question.classes.clone(),
     });
     Effect::new(move || _ = canvas.get().and_then(|canvas| draw(&canvas, page, camera.get(), &classes.read())));
     let on_resize = window_event_listener(leptos::ev::resize, move |_| camera.notify());
@@ -135,9 +152,10 @@ pub(super) fn GraphMap(page: Page) -> impl IntoView {
         let was_dragged = drag
             .get_value()
             .is_some_and(|(from, _)| (from[0] - pixel_of(&event)[0]).hypot(from[1] - pixel_of(&event)[1]) > 4.0);
-        let conflicts = page.state.read().conflicts.clone().unwrap_or_default();
-        if let Some(node) = nearest(&mut conflicts.into_iter(), pixel_of(&event)).filter(|_| !was_dragged) {
-            page.picked.set(Some(node));
+        let ringed = ringed(page);
+        let node = nearest(&mut ringed.iter().map(|(node, _)| *node), pixel_of(&event)).filter(|_| !was_dragged);
+        if let Some((_, case)) = ringed.into_iter().find(|(own, _)| Some(*own) == node) {
+            page.picked.set(Some(case));
         }
     };
     let on_wheel = move |event: web_sys::WheelEvent| {
@@ -153,22 +171,25 @@ pub(super) fn GraphMap(page: Page) -> impl IntoView {
     };
     let zoom = move |factor| camera.set(camera.get().zoomed(factor, size().map(|side| side / 2.0), size()));
     let focus = move |_| {
-        if let Some(node) = page.shown.get() {
+        if let Some(node) = page.shown.get().and_then(|case| page.state.read().question.nodes(case).pop()) {
             camera.set(Camera { centre: page.data.read_value().layout[node.index()].map(f64::from), zoom: 6.0 });
         }
     };
     let caption = move || match hovered.get() {
-        None => "Colours are predictions, and rings are conflicts: click one. Drag to pan; Ctrl and the wheel zoom."
-            .to_owned(),
+        None => {
+            let colours = if is_link.get() {
+                "Rings are the ends of pairs in conflict"
+            } else {
+                "Colours are predictions, and rings are conflicts"
+            };
+            format!("{colours}: click one. Drag to pan; Ctrl and the wheel zoom.")
+        }
         Some(node) => {
-            let class = classes
-                .read()
-                .get(node.index())
-                .map(|&class| format!("[{}] ", page.state.read_untracked().class_name(class)));
+            let class =
+                classes.read().get(node.index()).and_then(|&class| Some(format!("[{}] ", names.read().get(class)?)));
             class.unwrap_or_default() + &clipped(&page.data.read_value().dataset.nodes[node.index()].text, 200)
         }
     };
-    let names = Memo::new(move |_| page.state.read().classes.clone());
     let key = |(name, colour): (String, &&'static str)| view! { <span><span class="swatch" style:background=*colour></span>{name}</span> };
     view! {
         <section class="card">

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graphmoot_core::api::{AnalysisSpec, DatasetView, Resume, Run, RunSpec, RunUpdate};
-use graphmoot_core::graph::NodeId;
+use graphmoot_core::dataset::{AnswerKey, CaseId};
 use graphmoot_core::panel::AnalysisState;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
@@ -24,12 +24,15 @@ struct Page {
     spec: StoredValue<AnalysisSpec>,
     data: StoredValue<Arc<DatasetView>>,
     state: RwSignal<AnalysisState>,
+    key: Memo<AnswerKey>,
+    /// Those that the page lists: the agenda, then the other conflicts. `None` until the GNNs are trained.
+    cases: Memo<Option<Vec<CaseId>>>,
     is_active: Memo<bool>,
     /// Changes when predictions do, and not with every word that an expert writes.
     milestones: Memo<(bool, usize)>,
     /// The conflict that the user picked; without one, the page follows the run.
-    picked: RwSignal<Option<NodeId>>,
-    shown: Memo<Option<NodeId>>,
+    picked: RwSignal<Option<CaseId>>,
+    shown: Memo<Option<CaseId>>,
 }
 
 #[component]
@@ -93,26 +96,26 @@ fn Loaded(run: Run, spec: AnalysisSpec, data: Arc<DatasetView>) -> impl IntoView
     let listen = Callback::new(move |()| task.run(follow(run, state, last_event, trouble)));
     listen.run(());
     let is_active = Memo::new(move |_| run.read().status.is_active());
-    let shown = Memo::new(move |before: Option<&Option<NodeId>>| {
-        let state = state.read();
-        let conflicts = state.conflicts.as_deref()?;
+    let (spec, data) = (StoredValue::new(spec), StoredValue::new(data));
+    let is_trained = Memo::new(move |_| state.read().conflicts.is_some());
+    let key = Memo::new(move |_| match is_trained.get() {
+        true => AnswerKey::of(&data.read_value().dataset, &state.read_untracked().question),
+        false => AnswerKey::default(),
+    });
+    let cases =
+        Memo::new(move |_| is_trained.get().then(|| state.read_untracked().listed_cases(&spec.read_value().settings)));
+    let shown = Memo::new(move |before: Option<&Option<CaseId>>| {
+        let cases = cases.read();
+        let cases = cases.as_deref()?;
         // The first debate stays up, so that its reader is not carried off when it ends.
         picked.get().or(before.copied().flatten()).or_else(|| {
-            let live =
-                conflicts.iter().find(|node| state.debates.contains_key(node) && state.decision(**node).is_none());
-            live.filter(|_| is_active.get_untracked()).or(conflicts.first()).copied()
+            let state = state.read_untracked();
+            let live = cases.iter().find(|case| state.debates.contains_key(case) && state.decision(**case).is_none());
+            live.filter(|_| is_active.get_untracked()).or(cases.first()).copied()
         })
     });
-    let milestones = Memo::new(move |_| state.with(|state| (state.conflicts.is_some(), state.decided().count())));
-    let page = Page {
-        spec: StoredValue::new(spec),
-        data: StoredValue::new(data),
-        state,
-        is_active,
-        milestones,
-        picked,
-        shown,
-    };
+    let milestones = Memo::new(move |_| (is_trained.get(), state.read().decided().count()));
+    let page = Page { spec, data, state, key, cases, is_active, milestones, picked, shown };
     let download = move |name: &'static str| view! { <a class="small" href=format!("api/analyses/{id}/{name}") download=name>{name}</a> };
     view! {
         <div class="row spread">
@@ -125,6 +128,6 @@ fn Loaded(run: Run, spec: AnalysisSpec, data: Arc<DatasetView>) -> impl IntoView
             <graph_map::GraphMap page />
             <div class="stack"><conflicts::Scores page /><conflicts::Conflicts page /></div>
         </div>
-        {move || shown.get().map(|node| view! { <discussion::Discussion page node /> })}
+        {move || shown.get().map(|case| view! { <discussion::Discussion page case /> })}
     }
 }

@@ -1,14 +1,14 @@
 //! What one speaker says in one round, word by word as it comes.
 
-use graphmoot_core::graph::NodeId;
+use graphmoot_core::dataset::CaseId;
 use graphmoot_core::panel::{AnalysisState, Reading, Round, Speaker, Turn};
 use leptos::prelude::*;
 
 use super::Page;
 use crate::components::badge;
 
-fn round_of(state: &AnalysisState, node: NodeId, round: usize) -> Option<&Round> {
-    state.debates.get(&node)?.rounds.get(round)
+fn round_of(state: &AnalysisState, case: CaseId, round: usize) -> Option<&Round> {
+    state.debates.get(&case)?.rounds.get(round)
 }
 
 fn turn_of(round: &Round, speaker: Speaker) -> Option<&Turn> {
@@ -19,16 +19,16 @@ fn turn_of(round: &Round, speaker: Speaker) -> Option<&Turn> {
 }
 
 /// The badges over an expert's words, each a text and a tone.
-fn remarks(state: &AnalysisState, node: NodeId, round: usize, expert: usize) -> Option<Vec<(String, &'static str)>> {
-    let held = round_of(state, node, round)?;
+fn remarks(state: &AnalysisState, case: CaseId, round: usize, expert: usize) -> Option<Vec<(String, &'static str)>> {
+    let held = round_of(state, case, round)?;
     let turn = held.experts.get(expert)?;
-    let before = round_of(state, node, round.wrapping_sub(1)).and_then(|earlier| earlier.experts.get(expert)?.answer());
+    let before = round_of(state, case, round.wrapping_sub(1)).and_then(|earlier| earlier.experts.get(expert)?.answer());
     let is_scored = turn.answer().is_some() && held.summary.reading().is_some();
     let remarks = [
-        turn.answer().map(|class| (state.class_name(class).to_owned(), "live")),
+        turn.answer().map(|answer| (state.question.words(answer), "live")),
         before
             .filter(|&before| turn.answer().is_some_and(|now| now != before))
-            .map(|before| (format!("was {}", state.class_name(before)), "bad")),
+            .map(|before| (format!("was {}", state.question.words(before)), "bad")),
         is_scored.then(|| (format!("confidence {}", held.confidence(expert)), "")),
         (turn.attempts.len() > 1).then(|| (if turn.abstains() { "abstains" } else { "asked twice" }.to_owned(), "bad")),
     ];
@@ -36,10 +36,10 @@ fn remarks(state: &AnalysisState, node: NodeId, round: usize, expert: usize) -> 
 }
 
 #[component]
-pub(super) fn TurnCard(page: Page, node: NodeId, round: usize, speaker: Speaker) -> impl IntoView {
+pub(super) fn TurnCard(page: Page, case: CaseId, round: usize, speaker: Speaker) -> impl IntoView {
     let of_attempt = move |text: fn(&graphmoot_core::panel::Attempt) -> String| {
         Memo::new(move |_| {
-            page.state.with(|state| turn_of(round_of(state, node, round)?, speaker)?.attempts.last().map(text))
+            page.state.with(|state| turn_of(round_of(state, case, round)?, speaker)?.attempts.last().map(text))
         })
     };
     let prompt = of_attempt(|attempt| {
@@ -55,14 +55,14 @@ pub(super) fn TurnCard(page: Page, node: NodeId, round: usize, speaker: Speaker)
     });
     let is_writing = Memo::new(move |_| {
         let is_open =
-            |state: &AnalysisState| Some(turn_of(round_of(state, node, round)?, speaker)?.reading().is_none());
+            |state: &AnalysisState| Some(turn_of(round_of(state, case, round)?, speaker)?.reading().is_none());
         page.is_active.get() && is_open(&page.state.read()) == Some(true)
     });
     let (name, expert) = match speaker {
         Speaker::Expert(expert) => (page.spec.read_value().settings.experts[expert].name.clone(), Some(expert)),
         Speaker::Summary => ("Summary agent".to_owned(), None),
     };
-    let remarks = Memo::new(move |_| remarks(&page.state.read(), node, round, expert?));
+    let remarks = Memo::new(move |_| remarks(&page.state.read(), case, round, expert?));
     view! {
         <Show when=move || prompt.read().is_some()>
             <article class="turn" class:summary=expert.is_none()>

@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress};
 use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::Filter;
-use graphmoot_core::modqa::run::{Limits, Price};
+use graphmoot_core::modqa::run::Limits;
 use graphmoot_core::wording::counted;
 
-use super::flags::{SliceFlags, parse_price};
+use super::flags::SliceFlags;
 use crate::app::App;
+use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::{exit_code, stop_signal};
 use crate::cli::terminal::{Meter, note, say};
 use crate::runs::{Observer, benchmark, results, work_on};
@@ -26,21 +27,6 @@ pub struct Args {
     /// The longest reply, reasoning included
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
-    /// Requests at once [default: 4]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<usize>,
-    /// Requests a minute to a service, at most
-    #[arg(long, value_name = "N")]
-    rate: Option<f64>,
-    /// Pause before the whole run's input and output tokens could pass this
-    #[arg(long, value_name = "N")]
-    cap_tokens: Option<u64>,
-    /// Pause before the whole run's cost could pass this; needs a price
-    #[arg(long, value_name = "AMOUNT")]
-    cap_money: Option<f64>,
-    /// For a million tokens [default: from graphmoot.toml]
-    #[arg(long, value_name = "INPUT,OUTPUT", value_parser = parse_price)]
-    price: Option<Price>,
     /// Ask again the items that ended in a service error
     #[arg(long)]
     retry_failed: bool,
@@ -49,16 +35,12 @@ pub struct Args {
     repeat: u32,
     #[command(flatten)]
     slice: SliceFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let limits = Limits {
-        concurrency: args.concurrency,
-        requests_per_minute: args.rate,
-        token_cap: args.cap_tokens,
-        money_cap: args.cap_money,
-        price: args.price,
-    };
+    let limits = args.limits.over(&Limits::default());
     let spec = BenchmarkSpec {
         model: args.model,
         slice: args.slice.into_slice()?,

@@ -14,8 +14,9 @@ use graphmoot_core::wording::counted;
 use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
 use serde::Serialize;
 
-use super::flags::{FilterFlags, SliceFlags, own_graph, parse_price};
+use super::flags::{FilterFlags, SliceFlags, own_graph};
 use crate::app::App;
+use crate::cli::limit_flags::parse_price;
 use crate::cli::terminal::{note, say};
 use crate::runs::importing::{Importer, read_line};
 use crate::runs::results;

@@ -2,7 +2,6 @@
 
 use graphmoot_core::modqa::generate::{Family, Modification, Slice};
 use graphmoot_core::modqa::report::Filter;
-use graphmoot_core::modqa::run::Price;
 use graphmoot_core::modqa::{Encoding, ErrorClass, GraphSpec, Outcome, Prompting, QuestionKind};
 
 use crate::cli::one_of;
@@ -56,7 +55,7 @@ impl SliceFlags {
 }
 
 pub fn own_graph(data: &str) -> anyhow::Result<GraphSpec> {
-    let imported = crate::datasets::import(data)?;
+    let imported = crate::datasets::import(data, &Default::default())?;
     let graph = GraphSpec::of(&imported.graph());
     graph.build().map_err(|error| anyhow::anyhow!("{data}: {error}"))?;
     imported.report.remarks().iter().for_each(|remark| note(remark));
@@ -90,11 +89,4 @@ impl From<FilterFlags> for Filter {
     ) -> Self {
         Self { family, modification, k, question, encoding, prompting, outcome, error_class, ..Self::default() }
     }
-}
-
-pub fn parse_price(text: &str) -> Result<Price, String> {
-    let amount = |text: &str| text.trim().parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0);
-    let price =
-        text.split_once(',').and_then(|(input, output)| Some(Price { input: amount(input)?, output: amount(output)? }));
-    price.ok_or_else(|| "expected the prices of a million input and output tokens, such as 2.5,10".to_owned())
 }

@@ -1,0 +1,120 @@
+//! The flags that `analyze` and `experiment` share.
+
+use anyhow::Context;
+use graphmoot_core::api::AnalysisSpec;
+use graphmoot_core::dataset::{Dataset, Task};
+use graphmoot_core::modqa::run::Limits;
+use graphmoot_core::panel::{Agent, FeatureSource, Options, Preset, Recollection, VoteRule};
+
+use crate::app::App;
+use crate::cli::data::{ColumnFlags, load};
+use crate::cli::limit_flags::LimitFlags;
+use crate::cli::one_of;
+use crate::runs::analysis::{self, AnalysisModels};
+
+#[derive(clap::Args)]
+pub struct AnalysisFlags {
+    #[command(flatten)]
+    pub method: MethodFlags,
+    /// Debate only this many conflicts, the closest votes first
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    pub max_conflicts: Option<usize>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    #[command(flatten)]
+    columns: ColumnFlags,
+}
+
+/// What a run cannot change once it has started.
+#[derive(clap::Args)]
+pub struct MethodFlags {
+    /// What to predict [default: link for pubmed, dblp and data with pairs.csv; otherwise node]
+    #[arg(long, value_parser = one_of(Task::ALL))]
+    task: Option<Task>,
+    /// `paper` debates on when the experts already agree [default: default]
+    #[arg(long, value_parser = one_of(Preset::ALL))]
+    preset: Option<Preset>,
+    /// Fixes the split, the training and the random walks; an experiment's first
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+
+    /// Any of gcn, gat, graphsage, revgnn, hgt, hinormer and tape; `gcn:minilm` has features of its own [default: gcn,gat]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "The GNNs")]
+    agents: Vec<Agent>,
+    /// [default: data where it has any, otherwise tfidf]
+    #[arg(long, value_parser = one_of(FeatureSource::ALL), help_heading = "The GNNs")]
+    features: Option<FeatureSource>,
+    /// At most; training stops after 30 without a better validation score [default: 200]
+    #[arg(long, value_name = "N", help_heading = "The GNNs")]
+    epochs: Option<usize>,
+    /// [default: 3]
+    #[arg(long, value_name = "N", help_heading = "The GNNs")]
+    revgnn_layers: Option<usize>,
+    /// The model that explains every node for TAPE [default: the experts']
+    #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
+    tape_model: Option<String>,
+
+    /// The experts' model as provider/model, or `none` to leave conflicts to the GNN vote [default: a local model]
+    #[arg(long, value_name = "SPEC", help_heading = "The panel")]
+    model: Option<String>,
+    /// The summary agent's model [default: the experts']
+    #[arg(long, value_name = "SPEC", help_heading = "The panel")]
+    summary_model: Option<String>,
+    /// How many of the 8 built-in roles [default: 4]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    experts: Option<usize>,
+    /// Your own experts: a JSON list of {"name": …, "role": …}
+    #[arg(long, value_name = "FILE", conflicts_with = "experts", help_heading = "The panel")]
+    roles: Option<std::path::PathBuf>,
+    /// Withhold from a reflection the summary report, the others' answers, or the expert's own
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(Recollection::ALL), help_heading = "The panel")]
+    reflect_without: Vec<Recollection>,
+    /// [default: frequency_times_confidence]
+    #[arg(long, value_name = "RULE", value_parser = one_of(VoteRule::ALL), help_heading = "The panel")]
+    vote: Option<VoteRule>,
+    /// The baseline: the model answers test cases alone, with no GNN, summary or reflection
+    #[arg(long, conflicts_with_all = ["experts", "roles", "summary_model", "reflect_without", "vote"], help_heading = "The panel")]
+    single_llm: bool,
+    /// Debate only this many conflicts, drawn at random
+    #[arg(long, value_name = "N", conflicts_with = "max_conflicts", help_heading = "The panel")]
+    sample: Option<usize>,
+    /// The longest reply, reasoning included [default: 1024]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    max_tokens: Option<u32>,
+}
+
+impl AnalysisFlags {
+    /// Loads the data, and returns it with the first seed's run.
+    pub async fn specify(self, data: &str) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {
+        let method = self.method;
+        let roles = method.roles.map(|path| {
+            let bytes = crate::datasets::read_file(&path)?;
+            let text = graphmoot_core::import::decode(&bytes).map_err(anyhow::Error::msg);
+            text.and_then(|text| Ok(serde_json::from_str(&text)?)).with_context(|| path.display().to_string())
+        });
+        let options = Options {
+            preset: method.preset,
+            seed: method.seed,
+            task: method.task,
+            agents: method.agents,
+            features: method.features,
+            epochs: method.epochs,
+            revgnn_layers: method.revgnn_layers,
+            experts: method.experts,
+            roles: roles.transpose()?.unwrap_or_default(),
+            reflect_without: method.reflect_without,
+            vote_rule: method.vote,
+            single_llm: method.single_llm,
+            max_conflicts: self.max_conflicts.or(method.sample),
+            at_random: method.sample.is_some(),
+            max_tokens: method.max_tokens,
+        };
+        let (dataset, remarks) = load(data, self.columns).await?;
+        let app = App::open(&[]).await?;
+        let models =
+            AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };
+        let spec = analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
+        remarks.iter().for_each(|remark| crate::cli::terminal::note(remark));
+        Ok((app, dataset, spec))
+    }
+}

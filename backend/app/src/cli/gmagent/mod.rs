@@ -1,0 +1,6 @@
+//! GMAgent's commands.
+
+pub mod analyze;
+pub mod experiment;
+mod flags;
+mod watcher;

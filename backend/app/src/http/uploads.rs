@@ -1,0 +1,36 @@
+//! The user's own graph: its files go up one by one, and are then read with the columns that the user chooses.
+
+use axum::Json;
+use axum::body::{Body, HttpBody};
+use axum::extract::State;
+use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId};
+
+use super::Server;
+use super::error::ApiResult;
+use crate::app::Refusal;
+use crate::datasets;
+
+/// Keeps a file's bytes for a day.
+#[utoipa::path(
+    post, path = "/api/uploads", request_body(content = Vec<u8>, content_type = "application/octet-stream"),
+    responses((status = OK, body = UploadId))
+)]
+pub async fn add_upload(State(server): State<Server>, body: Body) -> ApiResult<Json<UploadId>> {
+    let limit = format!(
+        "an upload may have {} MB; give a larger graph to `graphmoot analyze` by its path",
+        MAX_UPLOAD_BYTES >> 20
+    );
+    if body.size_hint().lower() > MAX_UPLOAD_BYTES as u64 {
+        Err(Refusal::Invalid(limit.clone()))?;
+    }
+    let bytes = axum::body::to_bytes(body, MAX_UPLOAD_BYTES)
+        .await
+        .map_err(|_| Refusal::Invalid(format!("the file did not arrive whole: {limit}")))?;
+    Ok(Json(UploadId { id: server.app.store.add_upload(&bytes).await? }))
+}
+
+/// The top of each table, and the import report or else what stands in its way.
+#[utoipa::path(post, path = "/api/uploads/preview", responses((status = OK, body = Preview)))]
+pub async fn preview_upload(State(server): State<Server>, Json(upload): Json<Upload>) -> ApiResult<Json<Preview>> {
+    Ok(Json(datasets::read_upload(&server.app.store, upload).await?.0))
+}

@@ -1,0 +1,82 @@
+//! Makes the features that agents read. Sentence embeddings are cached, text by text.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Context;
+use graphmoot_core::api::Progress;
+use graphmoot_core::dataset::{Dataset, FeatureRows};
+use graphmoot_core::panel::FeatureSource;
+
+use crate::app::{blocking, fingerprint};
+use crate::models::torch::SENTENCE_ENCODER;
+use crate::runs::Work;
+use crate::store::Blob;
+
+/// A call from the playground waits for at most this many.
+const TEXTS_A_STEP: usize = 16;
+
+pub(super) struct FeatureMaker<'a> {
+    pub work: &'a Work<'a>,
+    pub dataset: &'a Arc<Dataset>,
+    pub dataset_id: &'a str,
+    pub made: BTreeMap<FeatureSource, Arc<FeatureRows>>,
+}
+
+impl FeatureMaker<'_> {
+    pub async fn get(&mut self, source: FeatureSource) -> anyhow::Result<Arc<FeatureRows>> {
+        if let Some(rows) = self.made.get(&source) {
+            return Ok(rows.clone());
+        }
+        let dataset = self.dataset.clone();
+        fn texts(dataset: &Dataset) -> Vec<&str> {
+            dataset.nodes.iter().map(|node| node.text.as_str()).collect()
+        }
+        let rows = match source {
+            FeatureSource::TfIdf => blocking(move || FeatureRows::tf_idf(&texts(&dataset))).await?,
+            FeatureSource::MiniLm => embed(self.work, &texts(&dataset)).await?,
+            FeatureSource::Data => {
+                let bytes = self.work.app.store.blob(Blob::Features, self.dataset_id).await?;
+                bytes
+                    .and_then(|bytes| FeatureRows::from_bytes(&bytes))
+                    .context("the data set's stored features are damaged")?
+            }
+        };
+        Ok(self.made.entry(source).or_insert(Arc::new(rows)).clone())
+    }
+}
+
+pub(super) async fn embed(work: &Work<'_>, texts: &[&str]) -> anyhow::Result<FeatureRows> {
+    let (store, torch) = (&work.app.store, &work.app.models.torch);
+    let (mut embeddings, mut missing) = (HashMap::new(), Vec::new());
+    for &text in texts {
+        if !embeddings.contains_key(text) {
+            let key = fingerprint(&(SENTENCE_ENCODER, text))?;
+            let cached = store.blob(Blob::Embedding, &key).await?;
+            missing.extend(cached.is_none().then_some((text, key)));
+            embeddings.insert(text, cached.unwrap_or_default());
+        }
+    }
+    if !missing.is_empty() {
+        let (encoder, started) = (torch.encoder(work.report.clone()).await?, Instant::now());
+        missing.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        // The longest go first, so the time left goes by length and not by count.
+        let weight =
+            |texts: &[(&str, String)]| texts.iter().map(|(text, _)| text.len().min(1200) + 20).sum::<usize>() as f64;
+        let (total_weight, mut done_weight) = (weight(&missing), 0.0);
+        for (done, step) in (0..).step_by(TEXTS_A_STEP).zip(missing.chunks(TEXTS_A_STEP)) {
+            let seconds_left = (done > 0).then(|| started.elapsed().as_secs_f64() * (total_weight / done_weight - 1.0));
+            (work.report)(Progress { seconds_left, ..Progress::of("Embedding texts", done, missing.len() as u64) });
+            let vectors = encoder.embed(step.iter().map(|(text, _)| (*text).to_owned()).collect()).await?;
+            let bytes = vectors.iter().map(|vector| vector.iter().flat_map(|value| value.to_le_bytes()).collect());
+            embeddings.extend(step.iter().map(|(text, _)| *text).zip(bytes));
+            let blobs: Vec<(&str, &[u8])> =
+                step.iter().map(|(text, key)| (key.as_str(), embeddings[text].as_slice())).collect();
+            store.add_blobs(Blob::Embedding, &blobs).await?;
+            done_weight += weight(step);
+        }
+    }
+    let vectors = texts.iter().map(|text| embeddings[text].as_chunks().0);
+    Ok(vectors.map(|vector| (0..).zip(vector.iter().copied().map(f32::from_le_bytes))).collect())
+}

@@ -1,0 +1,82 @@
+//! The files of an analysis, as far as it has come.
+
+use graphmoot_core::api::{AnalysisSpec, Run, RunSpec};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
+use graphmoot_core::panel::{AnalysisState, Report};
+use serde::Serialize;
+
+use super::replay;
+use crate::app::{App, Refusal};
+
+const REPORT_FORMAT: u32 = 1;
+
+pub struct Outcome {
+    run: Run,
+    pub spec: AnalysisSpec,
+    pub dataset: Dataset,
+    pub state: AnalysisState,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct ReportFile {
+    format: u32,
+    run: String,
+    created: String,
+    status: graphmoot_core::api::RunStatus,
+    #[serde(flatten)]
+    spec: AnalysisSpec,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+impl Outcome {
+    pub async fn of(app: &App, id: &str) -> anyhow::Result<Self> {
+        let run = app.store.run(id).await?;
+        let RunSpec::Analysis(spec) = run.spec.clone() else {
+            return Err(Refusal::Invalid(format!("the run {id} is not an analysis")).into());
+        };
+        let state = replay(app, id).await?;
+        if state.conflicts.is_none() {
+            return Err(
+                Refusal::Conflict(format!("the run {id} has no predictions yet: its GNNs are not trained")).into()
+            );
+        }
+        Ok(Self { dataset: app.store.dataset(&spec.dataset_id).await?.0, run, spec, state })
+    }
+
+    pub fn report(&self) -> ReportFile {
+        let Run { id, created, status, .. } = self.run.clone();
+        ReportFile {
+            format: REPORT_FORMAT,
+            run: id,
+            created,
+            status,
+            spec: self.spec.clone(),
+            report: self.state.report(
+                &self.dataset,
+                &AnswerKey::of(&self.dataset, &self.state.question),
+                &self.spec.settings,
+            ),
+        }
+    }
+
+    /// A line for each debate, with every prompt and reply. Classes are positions in its `classes`.
+    pub fn transcripts(&self) -> String {
+        let opened = self
+            .state
+            .agenda(&self.spec.settings)
+            .iter()
+            .filter_map(|case| Some((*case, self.state.debates.get(case)?)));
+        let line = |(case, debate): (CaseId, _)| {
+            let (id, classes) = (self.state.question.title(&self.dataset, case), &self.state.question.classes);
+            let (model, summary_model, date) = (&self.spec.model, &self.spec.summary_model, self.run.date());
+            let transcript = serde_json::json!({
+                "format": REPORT_FORMAT, "id": id, "nodes": self.state.question.ids(&self.dataset, case),
+                "model": model, "summary_model": summary_model, "date": date,
+                "classes": classes, "debate": debate,
+            });
+            format!("{transcript}\n")
+        };
+        opened.map(line).collect()
+    }
+}

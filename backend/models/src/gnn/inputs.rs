@@ -1,0 +1,113 @@
+//! The graph and its features, in the forms that networks read.
+
+use graphmoot_core::dataset::{FeatureRows, Supervision, Types};
+use tch::{Device, Kind, Tensor};
+
+use super::autograd::Value;
+use super::kernels::LANES;
+use super::sparse::SparseMatrix;
+
+/// From this share of values that are not zero, a dense product is the faster one.
+const DENSE_SHARE: f64 = 0.25;
+
+/// All that an agent sees of the graph: the edges that are not held out, and training and validation labels.
+pub struct TrainingGraph {
+    pub node_count: usize,
+    pub node_types: Types,
+    pub supervision: Supervision,
+}
+
+impl TrainingGraph {
+    /// Target, source and the position of the edge, for each edge in both directions.
+    pub(super) fn arcs(&self) -> impl Iterator<Item = (u32, u32, usize)> + Clone {
+        self.supervision.edges.iter().enumerate().flat_map(|(edge, [u, v])| [(u.0, v.0, edge), (v.0, u.0, edge)])
+    }
+
+    fn degrees(&self) -> Vec<f32> {
+        let mut degrees = vec![0.0; self.node_count];
+        self.arcs().for_each(|(target, ..)| degrees[target as usize] += 1.0);
+        degrees
+    }
+
+    /// With a loop at each node, and 1 / sqrt(degree of source × degree of target) on each edge.
+    pub(super) fn normalised(&self, device: Device) -> SparseMatrix {
+        let scales: Vec<f32> = self.degrees().into_iter().map(|degree| (degree + 1.0).sqrt().recip()).collect();
+        let arcs = (0..self.node_count as u32)
+            .map(|node| (node, node))
+            .chain(self.arcs().map(|(target, source, _)| (target, source)));
+        SparseMatrix::symmetric(
+            self.node_count,
+            arcs.map(|(u, v)| (u, v, scales[u as usize] * scales[v as usize])),
+            device,
+        )
+    }
+
+    /// Takes the mean of each node's neighbours.
+    pub(super) fn mean(&self, device: Device) -> SparseMatrix {
+        let degrees = self.degrees();
+        let entries = self.arcs().map(|(target, source, _)| (target, source, degrees[target as usize].recip()));
+        SparseMatrix::new([self.node_count; 2], entries, device).0
+    }
+
+    /// The nodes of each type, in rising order.
+    pub(super) fn nodes_by_type(&self) -> Vec<Vec<i64>> {
+        let mut nodes = vec![Vec::new(); self.node_types.count()];
+        (0..self.node_count).for_each(|node| nodes[self.node_types.index(node)].push(node as i64));
+        nodes
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Features {
+    /// With where each entry of the transpose is among those of the matrix.
+    Sparse(SparseMatrix, Value),
+    Dense(Value),
+}
+
+impl Features {
+    pub fn new(rows: &FeatureRows, device: Device) -> Self {
+        let is_dense = rows.entry_count() as f64 > DENSE_SHARE * (rows.row_count() * rows.width()) as f64;
+        if is_dense { Self::standardised(rows, device) } else { Self::sparse(rows, device) }
+    }
+
+    /// Each column has mean 0 and deviation 1.
+    fn standardised(rows: &FeatureRows, device: Device) -> Self {
+        let mut values = vec![0.0; rows.row_count() * rows.width()];
+        for (dense, row) in values.chunks_mut(rows.width()).zip(rows.rows()) {
+            row.iter().for_each(|&(column, value)| dense[column as usize] = value);
+        }
+        let mut matrix = Tensor::from_slice(&values).view([-1, rows.width() as i64]);
+        drop(values);
+        let (deviation, mean) = matrix.std_mean_dim(0, false, true);
+        matrix -= mean;
+        matrix /= deviation.clamp_min(1e-12);
+        Self::Dense(Value::constant(matrix.to_kind(Kind::Float).to(device)))
+    }
+
+    /// No value is larger than 1. A node without features gets one of its own, so it is learnt from its edges.
+    fn sparse(rows: &FeatureRows, device: Device) -> Self {
+        let mut largest = vec![1.0_f32; rows.width()];
+        rows.rows()
+            .flatten()
+            .for_each(|&(column, value)| largest[column as usize] = largest[column as usize].max(value.abs()));
+        let (mut entries, mut width) = (Vec::with_capacity(rows.entry_count()), rows.width());
+        for (node, row) in (0..).zip(rows.rows()) {
+            entries.extend(row.iter().map(|&(column, value)| (node, column, value / largest[column as usize])));
+            if row.is_empty() {
+                entries.push((node, width as u32, 1.0));
+                width += 1;
+            }
+        }
+        // Dropout takes eight at a time.
+        entries.resize(entries.len().next_multiple_of(LANES), (rows.row_count() as u32 - 1, 0, 0.0));
+        let (matrix, origins) = SparseMatrix::new([rows.row_count(), width], entries.iter().copied(), device);
+        Self::Sparse(matrix, Value::constant(origins))
+    }
+
+    pub fn width(&self) -> i64 {
+        match self {
+            Self::Sparse(matrix, _) => matrix.transposed.count(),
+            Self::Dense(matrix) => matrix.tensor.size()[1],
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The networks, a file each.
+
+mod gat;
+mod gcn;
+mod graphsage;
+mod hgt;
+mod hinormer;
+#[cfg(test)]
+mod reference_tests;
+mod revgnn;
+
+use graphmoot_core::panel::GnnKind;
+use tch::Tensor;
+
+use super::TrainingJob;
+use super::autograd::{Pass, Value};
+use super::inputs::Features;
+use super::weights::Weights;
+
+pub(super) const HIDDEN_UNITS: i64 = 64;
+
+pub(super) trait Network {
+    /// One row for each node.
+    fn encode(&self, pass: &Pass, features: &Features) -> Value;
+
+    /// The outputs of some nodes, from what `encode` gave.
+    fn read_out(&self, pass: &Pass, encoded: &Value, nodes: &Tensor) -> Value {
+        pass.select(encoded, nodes)
+    }
+
+    /// The most nodes to read out at once, for a network with a `read_out` of its own.
+    fn batch_size(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// `outputs` is a multiple of eight.
+pub(super) fn build(job: &TrainingJob, weights: &mut Weights, inputs: i64, outputs: i64) -> Box<dyn Network> {
+    let (graph, sizes) = (&*job.graph, [inputs, outputs]);
+    match job.agent.kind {
+        // TAPE is a GCN on each of its three kinds of features.
+        GnnKind::Gcn | GnnKind::Tape => Box::new(gcn::Gcn::new(weights, graph, sizes)),
+        GnnKind::Gat => Box::new(gat::Gat::new(weights, graph, sizes)),
+        GnnKind::GraphSage => Box::new(graphsage::GraphSage::new(weights, graph, sizes)),
+        GnnKind::RevGnn => Box::new(revgnn::RevGnn::new(weights, graph, sizes, job.revgnn_layers)),
+        GnnKind::Hgt => Box::new(hgt::Hgt::new(weights, graph, sizes)),
+        GnnKind::Hinormer => Box::new(hinormer::Hinormer::new(weights, graph, sizes, job.seed)),
+    }
+}

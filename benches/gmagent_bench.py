@@ -1,0 +1,42 @@
+"""The GNN agents' scores over seeds, beside the paper's. All data but Debian comes from GRAPHMOOT_DATA_MIRROR."""
+
+import json
+import os
+
+from common import SCRATCH, finish, graphmoot
+
+ALL_AGENTS = "gcn,gat,graphsage,revgnn,hgt,hinormer"
+# Seeds and agents. The larger graphs have fewer, so that the whole takes under half an hour on 2 cores.
+RUNS = {
+    "debian": (10, "gcn,gat"),
+    "cora": (10, ALL_AGENTS),
+    "imdb": (5, ALL_AGENTS),
+    "arxiv": (3, ALL_AGENTS),
+    "arxiv_2023": (3, "gcn,gat,graphsage"),
+    "pubmed": (3, "gcn,gat,graphsage"),
+}
+# Micro- and Macro-F1 in the paper's Table 2, in the order of ALL_AGENTS.
+PAPER = {
+    "cora": [(81.87, 81.29), (81.50, 81.42), (84.53, 83.68), (84.19, 82.21), (82.61, 81.05), (82.84, 81.28)],
+    "imdb": [(64.35, 58.17), (64.31, 58.94), (62.34, 53.57), (65.89, 59.90), (67.12, 63.38), (67.47, 64.09)],
+}
+MAX_SHORTFALL = 2
+
+
+def main() -> None:
+    has_mirror, gaps = bool(os.environ.get("GRAPHMOOT_DATA_MIRROR")), {}
+    for data, (seeds, agents) in RUNS.items() if has_mirror else [("debian", RUNS["debian"])]:
+        flags = ["--out", str(SCRATCH / data), "--model", "none", "--seeds", str(seeds), "--agents", agents]
+        print(data, graphmoot("experiment", data, *flags), sep="\n", flush=True)
+        rows = json.loads((SCRATCH / data / "experiment.json").read_text())["results"]["rows"]
+        for row, published in zip(rows, PAPER.get(data, []), strict=False):
+            for metric, figure in zip(["micro_f1", "macro_f1"], published, strict=True):
+                gaps[f"{data} {row['method']} {metric}"] = 100 * row["scores"][metric]["mean"] - figure
+    if not has_mirror:
+        finish("skipped: the paper's data sets need GRAPHMOOT_DATA_MIRROR", True)
+    short = [f"{name} {gap:+.1f}" for name, gap in gaps.items() if gap < -MAX_SHORTFALL]
+    finish(f"{len(short)} of {len(gaps)} figures are over {MAX_SHORTFALL} points under the paper's: {short}", not short)
+
+
+if __name__ == "__main__":
+    main()

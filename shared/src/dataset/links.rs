@@ -1,0 +1,115 @@
+//! Holds links out, and draws as many pairs that are not links.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, CaseId, Dataset, Question, Split, Supervision, Target};
+use crate::graph::NodeId;
+use crate::random::{Purpose, Stream};
+use crate::wording::counted;
+
+const MIN_LINKS: usize = 10;
+/// Draws for one pair, before the graph is taken to have no more that are unlinked.
+const MAX_DRAWS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct LinkPlan {
+    pub is_the_usual_task: bool,
+    /// Only edges of this type are predicted; all pass messages.
+    pub edge_type: Option<String>,
+    pub validation_percent: usize,
+    /// Unused where there are `test_pairs`.
+    pub test_percent: usize,
+    /// The data's own test set, each pair with whether it is a link.
+    pub test_pairs: Vec<([NodeId; 2], bool)>,
+    /// Pairs that the user wants predicted.
+    pub candidates: Vec<[NodeId; 2]>,
+}
+
+impl Default for LinkPlan {
+    fn default() -> Self {
+        Self {
+            is_the_usual_task: false,
+            edge_type: None,
+            validation_percent: 20,
+            test_percent: 20,
+            test_pairs: Vec::new(),
+            candidates: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn ordered([u, v]: [NodeId; 2]) -> [NodeId; 2] {
+    [u.min(v), u.max(v)]
+}
+
+impl Supervision {
+    pub(super) fn of_links(dataset: &Dataset, seed: u64) -> Result<Self, String> {
+        let plan = &dataset.links;
+        // Sorted by their ends, so that a case's position says nothing of its answer.
+        let mut cases: BTreeMap<[NodeId; 2], (Split, bool)> = BTreeMap::new();
+        cases.extend(plan.candidates.iter().map(|&ends| (ordered(ends), (Split::Unlabelled, false))));
+        cases.extend(plan.test_pairs.iter().map(|&(ends, _)| (ordered(ends), (Split::Test, false))));
+        let is_predicted = |edge: &usize| {
+            let name = dataset.edge_types.name(*edge);
+            plan.edge_type.is_none() || name.is_none() || name == plan.edge_type.as_deref()
+        };
+        let ends_of = |edge: usize| ordered(dataset.edges[edge]);
+        let mut links: Vec<[NodeId; 2]> = (0..dataset.edges.len())
+            .filter(is_predicted)
+            .map(ends_of)
+            .filter(|ends| !cases.contains_key(ends))
+            .collect();
+        if links.len() < MIN_LINKS {
+            return Err(format!("predicting links needs {MIN_LINKS} to learn from, and there are {}", links.len()));
+        }
+        // The order of a file's rows does not change what a seed holds out.
+        links.sort_unstable();
+        let mut stream = Stream::new(seed, Purpose::Split, [1, 0]);
+        stream.shuffle(&mut links);
+        let test_percent = if plan.test_pairs.is_empty() { plan.test_percent } else { 0 };
+        let [test_count, validation_count] =
+            [test_percent, plan.validation_percent].map(|share| links.len() * share / 100);
+        let mut training_links = links.split_off((test_count + validation_count).min(links.len()));
+        training_links.sort_unstable();
+
+        let all_edges: HashSet<[NodeId; 2]> = (0..dataset.edges.len()).map(ends_of).collect();
+        let mut by_type = vec![Vec::new(); dataset.node_types.count()];
+        (0..dataset.nodes.len()).for_each(|node| by_type[dataset.node_types.index(node)].push(NodeId(node as u32)));
+        for (rank, &link) in links.iter().enumerate() {
+            let split = if rank < test_count { Split::Test } else { Split::Validation };
+            // Of the link's own types, or the types alone would give it away.
+            let draw = || link.map(|end| stream.choose(&by_type[dataset.node_types.index(end.index())]).unwrap_or(end));
+            let is_free =
+                |ends: &[NodeId; 2]| ends[0] != ends[1] && !all_edges.contains(ends) && !cases.contains_key(ends);
+            let unlinked =
+                std::iter::repeat_with(draw).take(MAX_DRAWS).map(ordered).find(is_free).ok_or_else(|| {
+                    format!(
+                        "the graph is too dense to set {} against as many unlinked pairs",
+                        counted(links.len(), "link")
+                    )
+                })?;
+            cases.extend([(link, (split, true)), (unlinked, (split, false))]);
+        }
+
+        let visible: Vec<usize> =
+            (0..dataset.edges.len()).filter(|&edge| !cases.contains_key(&ends_of(edge))).collect();
+        let validation = (0..).map(CaseId).zip(cases.values()).filter(|(_, (split, _))| *split == Split::Validation);
+        Ok(Self {
+            train: Vec::new(),
+            validation: validation.map(|(case, &(_, is_link))| (case, Answer::for_link(is_link))).collect(),
+            edges: visible.iter().copied().map(ends_of).collect(),
+            edge_types: dataset.edge_types.among(&visible),
+            training_links,
+            question: Question {
+                target: Target::Link,
+                classes: ["no", "yes"].map(str::to_owned).to_vec(),
+                splits: cases.values().map(|(split, _)| *split).collect(),
+                pairs: cases.into_keys().collect(),
+                choices: [false, true].map(Answer::for_link).to_vec(),
+            },
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! What a run asks: the cases, each a node or a pair of nodes, and the answers that they can have.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dataset, Split};
+use crate::graph::NodeId;
+use crate::stats::Metric;
+use crate::wording::named_enum;
+
+named_enum! {
+    Task {
+        Node = "node",
+        Link = "link",
+    }
+}
+
+/// The kind of answer, which the task and the training labels decide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    #[default]
+    OneLabel,
+    SeveralLabels,
+    /// The classes are "no" and "yes".
+    Link,
+}
+
+impl Target {
+    pub fn metrics(self) -> [Metric; 2] {
+        match self {
+            Self::OneLabel | Self::SeveralLabels => [Metric::MicroF1, Metric::MacroF1],
+            Self::Link => [Metric::Auc, Metric::Accuracy],
+        }
+    }
+
+    pub fn case_noun(self) -> &'static str {
+        if self == Self::Link { "pair" } else { "node" }
+    }
+
+    /// The likeliest class; with several labels, each that is likelier than not, or failing that the likeliest.
+    pub fn answer(self, probabilities: &[f64]) -> Answer {
+        let classes = 0..probabilities.len();
+        let likely = Answer::of(classes.clone().filter(|&class| probabilities[class] > 0.5));
+        match self == Self::SeveralLabels && !likely.classes().is_empty() {
+            true => likely,
+            false => Answer::of(classes.rev().max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b]))),
+        }
+    }
+
+    /// The answer's probability; with several labels, the mean probability of its side on each label.
+    pub fn confidence(self, answer: &Answer, probabilities: &[f64]) -> f64 {
+        let side = |(class, share): (usize, &f64)| if answer.has(class) { *share } else { 1.0 - share };
+        match self {
+            Self::SeveralLabels => probabilities.iter().enumerate().map(side).sum::<f64>() / probabilities.len() as f64,
+            Self::OneLabel | Self::Link => probabilities.get(answer.first()).copied().unwrap_or(0.0),
+        }
+    }
+}
+
+/// A position in [`Question::splits`]. Where the cases are nodes, it is also the node's position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct CaseId(pub u32);
+
+impl CaseId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Positions in [`Question::classes`], in rising order. Only [`Target::SeveralLabels`] has more than one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = PanelAnswer))]
+pub struct Answer(Vec<usize>);
+
+impl Answer {
+    pub fn of(classes: impl IntoIterator<Item = usize>) -> Self {
+        let mut classes: Vec<usize> = classes.into_iter().collect();
+        classes.sort_unstable();
+        classes.dedup();
+        Self(classes)
+    }
+
+    pub fn for_link(is_link: bool) -> Self {
+        Self(vec![is_link.into()])
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.has(1)
+    }
+
+    pub fn classes(&self) -> &[usize] {
+        &self.0
+    }
+
+    pub fn first(&self) -> usize {
+        self.0.first().copied().unwrap_or(0)
+    }
+
+    pub fn has(&self, class: usize) -> bool {
+        self.0.contains(&class)
+    }
+}
+
+/// Holds nothing that depends on a test label.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = PanelQuestion))]
+pub struct Question {
+    pub target: Target,
+    pub classes: Vec<String>,
+    /// One for each case.
+    pub splits: Vec<Split>,
+    /// For links, each case's ends.
+    pub pairs: Vec<[NodeId; 2]>,
+    /// What a model that is steered chooses among: each class, and the commonest sets of labels in training.
+    pub choices: Vec<Answer>,
+}
+
+impl Question {
+    pub fn cases(&self) -> impl Iterator<Item = CaseId> + use<> {
+        (0..self.splits.len() as u32).map(CaseId)
+    }
+
+    /// The test cases, and those that the user wants predicted.
+    pub fn open_cases(&self) -> impl Iterator<Item = CaseId> {
+        self.cases().filter(|case| matches!(self.splits[case.index()], Split::Test | Split::Unlabelled))
+    }
+
+    /// The case's node, or its two.
+    pub fn nodes(&self, case: CaseId) -> Vec<NodeId> {
+        self.pairs.get(case.index()).map_or_else(|| vec![NodeId(case.0)], |ends| ends.to_vec())
+    }
+
+    /// The user's own ids of the case's nodes.
+    pub fn ids<'d>(&self, dataset: &'d Dataset, case: CaseId) -> Vec<&'d str> {
+        self.nodes(case).iter().filter_map(|node| Some(dataset.nodes.get(node.index())?.id.as_str())).collect()
+    }
+
+    pub fn title(&self, dataset: &Dataset, case: CaseId) -> String {
+        self.ids(dataset, case).join(" – ")
+    }
+
+    pub fn class_name(&self, class: usize) -> &str {
+        self.classes.get(class).map_or("", String::as_str)
+    }
+
+    pub fn joined(&self, answer: &Answer, separator: &str) -> String {
+        answer.classes().iter().map(|&class| self.class_name(class)).collect::<Vec<_>>().join(separator)
+    }
+
+    pub fn words(&self, answer: &Answer) -> String {
+        self.joined(answer, ", ")
+    }
+}

@@ -1,0 +1,119 @@
+//! The kinds of GNN agent, and the features that one reads.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wording::named_enum;
+
+named_enum! {
+    GnnKind {
+        Gcn = "gcn",
+        Gat = "gat",
+        GraphSage = "graphsage",
+        RevGnn = "revgnn",
+        Hgt = "hgt",
+        Hinormer = "hinormer",
+        Tape = "tape",
+    }
+}
+
+named_enum! {
+    FeatureSource {
+        Data = "data",
+        TfIdf = "tfidf",
+        MiniLm = "minilm",
+    }
+}
+
+impl GnnKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Gcn => "GCN",
+            Self::Gat => "GAT",
+            Self::GraphSage => "GraphSAGE",
+            Self::RevGnn => "RevGNN",
+            Self::Hgt => "HGT",
+            Self::Hinormer => "HINormer",
+            Self::Tape => "TAPE",
+        }
+    }
+
+    /// How it forms a node's representation, as the experts are told.
+    pub fn role(self) -> &'static str {
+        match self {
+            Self::Gcn => "averages each node's features with its neighbours'",
+            Self::Gat => "weighs each node's neighbours by learned attention",
+            Self::GraphSage => "keeps each node's own features apart from the mean of its neighbours'",
+            Self::RevGnn => "reaches distant nodes through a deep stack of reversible layers",
+            Self::Hgt => "attends to neighbours according to the types of the nodes and of the links",
+            Self::Hinormer => "runs a transformer over each node's surroundings, encoded by structure and by type",
+            Self::Tape => "learns from a language model's prediction and explanation for each node, beside its text",
+        }
+    }
+}
+
+/// Written as `gcn`, or with features of its own as `gcn:minilm`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Agent {
+    pub kind: GnnKind,
+    /// Without these, the run's.
+    pub features: Option<FeatureSource>,
+}
+
+impl Agent {
+    pub const fn plain(kind: GnnKind) -> Self {
+        Self { kind, features: None }
+    }
+
+    pub fn title(self) -> String {
+        let features = match self.features {
+            None => "",
+            Some(FeatureSource::Data) => " on the data's features",
+            Some(FeatureSource::TfIdf) => " on TF-IDF",
+            Some(FeatureSource::MiniLm) => " on sentence embeddings",
+        };
+        format!("{}{features}", self.kind.title())
+    }
+}
+
+impl std::fmt::Display for Agent {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}{}", self.kind, self.features.map(|features| format!(":{features}")).unwrap_or_default())
+    }
+}
+
+impl std::str::FromStr for Agent {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        let (kind, features) =
+            text.split_once(':').map_or((text.as_str(), None), |(kind, features)| (kind, Some(features)));
+        let kind = if kind == "sage" { GnnKind::GraphSage } else { kind.parse()? };
+        Ok(Self { kind, features: features.map(str::parse).transpose()? })
+    }
+}
+
+impl From<Agent> for String {
+    fn from(agent: Agent) -> Self {
+        agent.to_string()
+    }
+}
+
+impl TryFrom<String> for Agent {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+#[cfg(feature = "schema")]
+impl utoipa::PartialSchema for Agent {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::schema::Schema> {
+        String::schema()
+    }
+}
+
+#[cfg(feature = "schema")]
+impl utoipa::ToSchema for Agent {}

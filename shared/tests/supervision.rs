@@ -1,0 +1,167 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use graphmoot_core::dataset::{AnswerKey, Dataset, LinkPlan, Node, Split, Supervision, Target, Task, Types};
+use graphmoot_core::graph::NodeId;
+use graphmoot_core::graph::generate::erdos_renyi;
+use graphmoot_core::panel::{Describer, Options};
+use graphmoot_core::random::{Purpose, Stream};
+
+fn labelled(labels: impl IntoIterator<Item = &'static str>) -> Dataset {
+    let node = |(id, labels): (usize, &str)| Node {
+        id: id.to_string(),
+        text: format!("text {id}"),
+        labels: labels.split_terminator('|').map(str::to_owned).collect(),
+        split: None,
+    };
+    Dataset { nodes: labels.into_iter().enumerate().map(node).collect(), ..Dataset::default() }
+}
+
+fn split_counts(supervision: &Supervision) -> Vec<usize> {
+    Split::ALL
+        .iter()
+        .map(|wanted| supervision.question.splits.iter().filter(|split| *split == wanted).count())
+        .collect()
+}
+
+fn of_nodes(dataset: &Dataset, seed: u64) -> Supervision {
+    Supervision::of(dataset, Task::Node, seed).unwrap()
+}
+
+#[test]
+fn labelled_nodes_are_split_60_20_20_by_the_seed() {
+    let data = labelled((0..103).map(|node| if node < 100 { ["a", "b"][node % 2] } else { "" }));
+    assert_eq!(split_counts(&of_nodes(&data, 0)), [60, 20, 20, 3, 0]);
+    assert_ne!(of_nodes(&data, 0).question.splits, of_nodes(&data, 1).question.splits);
+}
+
+#[test]
+fn a_given_split_without_validation_lends_a_fifth_and_types_without_labels_are_context() {
+    let mut data = labelled((0..110).map(|node| if node < 100 { ["a", "a|b"][node % 2] } else { "" }));
+    data.nodes
+        .iter_mut()
+        .zip(0..100)
+        .for_each(|(node, rank)| node.split = Some(if rank < 30 { Split::Train } else { Split::Test }));
+    data.node_types = Types::of((0..110).map(|node| if node < 102 { "movie" } else { "actor" })).unwrap();
+    let supervision = of_nodes(&data, 0);
+    assert_eq!(
+        (split_counts(&supervision), supervision.question.target),
+        (vec![24, 6, 70, 2, 8], Target::SeveralLabels)
+    );
+}
+
+#[test]
+fn test_labels_do_not_reach_the_agents() {
+    let data = labelled((0..50).map(|node| ["a", "b"][node % 2]));
+    let (mut changed, supervision) = (data.clone(), of_nodes(&data, 3));
+    for (node, _) in
+        changed.nodes.iter_mut().zip(&supervision.question.splits).filter(|(_, split)| **split == Split::Test)
+    {
+        node.labels = vec!["never seen".into(), "a".into()];
+    }
+    assert_eq!(supervision, of_nodes(&changed, 3));
+    let key = AnswerKey::of(&changed, &supervision.question);
+    assert!(key.answers.len() == 10 && key.answers.keys().all(|&case| key.words(case).unwrap() == "a, never seen"));
+}
+
+#[test]
+fn data_that_cannot_be_learnt_from_is_explained() {
+    let cause = |data: &Dataset, task| Supervision::of(data, task, 0).unwrap_err();
+    assert!(cause(&labelled(["", ""]), Task::Node).contains("no node has a label"));
+    assert!(cause(&labelled(["a"; 9]), Task::Node).contains("nothing to tell apart"));
+    assert!(cause(&labelled(["a"; 9]), Task::Link).contains("needs 10 to learn from"));
+    let edges = erdos_renyi(9, 1.0, &mut Stream::new(0, Purpose::Graph, [0, 0])).edges();
+    assert!(cause(&Dataset { edges, ..labelled(["a"; 9]) }, Task::Link).contains("too dense"));
+}
+
+fn typed_graph(seed: u64) -> Dataset {
+    let edges = erdos_renyi(60, 0.12, &mut Stream::new(seed, Purpose::Graph, [0, 0])).edges();
+    Dataset {
+        node_types: Types::of((0..60).map(|node| ["gene", "drug", "drug"][node % 3])).unwrap(),
+        edge_types: Types::of(
+            edges.iter().map(|[u, v]| if u.0 % 3 == 0 || v.0 % 3 == 0 { "acts on" } else { "is like" }),
+        )
+        .unwrap(),
+        edges,
+        ..labelled([""; 60])
+    }
+}
+
+#[test]
+fn each_held_out_link_has_an_unlinked_pair_of_its_types_and_split() {
+    for seed in 0..10 {
+        let data = typed_graph(seed);
+        let supervision = Supervision::of(&data, Task::Link, seed).unwrap();
+        let question = &supervision.question;
+        let answers = AnswerKey::of(&data, question).answers.into_iter().chain(supervision.validation.clone());
+        let mut balance: BTreeMap<_, i32> = BTreeMap::new();
+        for (case, answer) in answers {
+            let ends = question.pairs[case.index()];
+            assert_eq!(answer.is_link(), data.edges.contains(&ends));
+            let types = BTreeSet::from(ends.map(|node| data.node_types.index(node.index())));
+            *balance.entry((question.splits[case.index()], types)).or_default() +=
+                if answer.is_link() { 1 } else { -1 };
+        }
+        assert!(balance.values().all(|&surplus| surplus == 0) && question.pairs.is_sorted(), "{balance:?}");
+        let fifth = data.edges.len() / 5;
+        assert_eq!(
+            (split_counts(&supervision), supervision.edges.len()),
+            (vec![0, 2 * fifth, 2 * fifth, 0, 0], data.edges.len() - 2 * fifth)
+        );
+    }
+}
+
+/// The GNNs and the describer get their edges from the supervision alone. So if it, and every description with its
+/// neighbours, walks and centralities, is the same whether the held-out pairs are links or not, none depends on them.
+#[test]
+fn a_held_out_link_is_in_no_message_passing_neighbour_list_walk_or_centrality() {
+    let data = typed_graph(0);
+    let settings = Options { task: Some(Task::Link), ..Options::default() }.settings(&data).unwrap();
+    let supervision = Supervision::of(&data, Task::Link, 0).unwrap();
+    let is_held_out = |ends: &[NodeId; 2]| supervision.question.pairs.contains(ends);
+    assert!(!supervision.edges.iter().chain(&supervision.training_links).any(is_held_out));
+    let visible_only =
+        Dataset { edges: supervision.edges.clone(), edge_types: supervision.edge_types.clone(), ..data.clone() };
+    let [with, without] = [&data, &visible_only].map(|data| Describer::new(data, &supervision, &settings));
+    for case in supervision.question.cases() {
+        let (evidence, [a, b]) = (with.describe(case), supervision.question.pairs[case.index()]);
+        assert_eq!(evidence, without.describe(case));
+        assert!(
+            !evidence.neighbours.contains(&a)
+                && !evidence.neighbours.contains(&b)
+                && evidence.description.chars().count() <= 2400
+        );
+        assert!(
+            evidence
+                .walks
+                .iter()
+                .flat_map(|walk| walk.windows(2))
+                .all(|step| !is_held_out(&[step[0].min(step[1]), step[0].max(step[1])]))
+        );
+        let degree = supervision.edges.iter().filter(|ends| ends.contains(&a)).count();
+        assert!(
+            evidence.description.contains(&format!("Centrality of A: degree {degree},")),
+            "{}",
+            evidence.description
+        );
+    }
+}
+
+#[test]
+fn the_datas_own_test_pairs_are_hidden_whatever_their_answers() {
+    let data = typed_graph(1);
+    let supervise = |is_link: bool| {
+        let test_pairs = vec![([data.edges[0][1], data.edges[0][0]], is_link), ([NodeId(1), NodeId(2)], !is_link)];
+        let links = LinkPlan {
+            test_pairs,
+            edge_type: Some("is like".to_owned()),
+            validation_percent: 10,
+            ..LinkPlan::default()
+        };
+        Supervision::of(&Dataset { links, ..data.clone() }, Task::Link, 0).unwrap()
+    };
+    let supervision = supervise(true);
+    assert!(supervision == supervise(false) && !supervision.edges.contains(&data.edges[0]));
+    assert!(
+        split_counts(&supervision)[2] == 2 && supervision.training_links.iter().flatten().all(|node| node.0 % 3 > 0)
+    );
+}
