@@ -138,7 +138,7 @@ fn every_form_of_the_users_graph_gives_the_same_data_set() {
         &[
             (
                 "vertices.tsv",
-                "Node ID\tText\tClass\tNode Type\tfeat_0\tfeat_1\n007\tCafé\t['a', 'b']\tfilm\t1\t2\n7\tTea\t\tactor\t3\t4",
+                "Node ID\tText\tClass\tNode Type\tfeat_0\tfeat_1\n007\tCafé\t['a', 'b']\tfilm\t1,0\t2\n7\tTea\t\tactor\t3\t4",
             ),
             ("links.txt", "src;dst\n7;007"),
             ("README.md", "#"),
@@ -210,6 +210,15 @@ fn a_label_that_names_the_node_is_text_and_the_class_beside_it_is_the_label() {
 }
 
 #[test]
+fn labels_that_may_be_one_are_pointed_out() {
+    let (_, summary) = load(&[
+        ("nodes.csv", "id,label\n1,Rule_Learning\n2,rule learning.\n3,C\n4,C++\n"),
+        ("edges.csv", "source,target\n"),
+    ]);
+    assert_eq!(summary.report.notes, ["Took \"Rule_Learning\" and \"rule learning.\" to be different."]);
+}
+
+#[test]
 fn what_is_ambiguous_or_wrong_is_named() {
     let edges = ("edges.csv", "source,target\n007,8\n");
     let label_as_text = Columns { text: Some(vec!["label".to_owned()]), ..Columns::default() };
@@ -229,6 +238,7 @@ fn what_is_ambiguous_or_wrong_is_named() {
         load_with(&[("num-node-list.csv", "2000001"), OGB[1]], &Columns::default()),
         load_with(&[HGB[1], HGB[2], ("label.dat", "9\tx\t0\t1\n")], &Columns::default()),
         load_with(&[("nodes.csv", "id,text\n1,2\n")], &Columns::default()),
+        load_with(&[("nodes.csv", "id,f0,f1\n007,1,2\n8,n/a,2\n"), edges], &Columns::default()),
         load_with(&[HGB[1], HGB[3]], &Columns::default()),
         load_with(&[("nodes.csv", &"id\n".repeat(2_000_100)), edges], &Columns::default()),
     ];

@@ -96,8 +96,8 @@ impl<'a> Attributes<'a> {
 
     fn features(&self, chosen: Option<&str>) -> Result<Vec<usize>, String> {
         let is_list =
-            |column| self.values(column).all(|value| numbers_in(value).is_ok_and(|numbers| numbers.len() > 1));
-        if let Some(column) = self.choose(chosen, FEATURES, |column| self.distinct(column) > 0 && is_list(column))? {
+            |column| self.values(column).any(|value| numbers_in(value).is_ok_and(|numbers| numbers.len() > 1));
+        if let Some(column) = self.choose(chosen, FEATURES, is_list)? {
             return Ok(vec![column]);
         }
         let is_numbered = |column: &usize| {
@@ -105,7 +105,7 @@ impl<'a> Attributes<'a> {
             let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
             stem != name
                 && NUMBERED_FEATURES.contains(&stem)
-                && self.values(*column).all(|value| value.parse::<f32>().is_ok())
+                && self.values(*column).any(|value| numbers_in(value).is_ok())
         };
         let numbered: Vec<usize> = (0..self.columns.len()).filter(is_numbered).collect();
         Ok(if chosen.is_none() && numbered.len() > 1 { numbered } else { Vec::new() })
@@ -118,7 +118,9 @@ impl<'a> Attributes<'a> {
             let missing = if columns.len() > 1 { "0" } else { "" };
             let cells: Vec<&str> =
                 columns.iter().map(|&column| self.value(Some(column), index).unwrap_or(missing)).collect();
-            let numbers = numbers_in(&cells.join(" ")).map_err(|cause| fault(format!("cannot be read: {cause}")))?;
+            // In a cell of one number, a comma is a decimal comma.
+            let list = if columns.len() > 1 { cells.join(" ").replace(',', ".") } else { cells.concat() };
+            let numbers = numbers_in(&list).map_err(|cause| fault(format!("cannot be read: {cause}")))?;
             if !numbers.is_empty() && rows.width() > 0 && numbers.len() != rows.width() {
                 return Err(fault(format!(
                     "are {}, after nodes with {}",

@@ -38,11 +38,21 @@ fn counts<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
     counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }
 
+/// A note on the first two names that differ only in case or punctuation, which may be one name typed twice.
+fn lookalikes<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String> {
+    let mut seen = BTreeMap::new();
+    let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-', '.'], "");
+    let (first, second) = names.into_iter().find_map(|name| Some((seen.insert(plain(name), name)?, name)))?;
+    Some(format!("Took {:?} and {:?} to be different.", clipped(first, 40), clipped(second, 40)))
+}
+
 impl Summary {
-    pub fn of(dataset: &Dataset, report: Report, columns: Columns) -> Self {
+    pub fn of(dataset: &Dataset, mut report: Report, columns: Columns) -> Self {
         let nodes_with = |test: fn(&super::Node) -> bool| dataset.nodes.iter().filter(|node| test(node)).count();
         let type_counts = |types: &Types| counts((0..types.members.len()).filter_map(|member| types.name(member)));
         let label_counts = counts(dataset.nodes.iter().flat_map(|node| &node.labels).map(String::as_str));
+        let types = [&dataset.node_types, &dataset.edge_types].map(|types| lookalikes(&types.names));
+        report.notes.extend([lookalikes(label_counts.keys())].into_iter().chain(types).flatten());
         let mut parts = petgraph::unionfind::UnionFind::new(dataset.nodes.len());
         let merges = dataset.edges.iter().filter(|[u, v]| parts.union(u.0, v.0)).count();
         Self {

@@ -10,6 +10,7 @@ use anyhow::{anyhow, bail};
 use graphmoot_core::api::{Preview, Upload};
 use graphmoot_core::dataset::{Dataset, Summary};
 use graphmoot_core::import::{Columns, Folder, Imported, Sample, read_folder};
+use graphmoot_core::wording::{clipped, listed};
 
 use files::Files;
 pub use files::read_file;
@@ -101,11 +102,10 @@ pub async fn read_upload(store: &Store, upload: Upload) -> anyhow::Result<(Previ
         let expired = || Refusal::Invalid(format!("{} is no longer here: upload it again", file.name));
         contents.push((file.name.clone(), store.blob(Blob::Upload, &file.id).await?.ok_or_else(expired)?));
     }
-    let name = match upload.files.as_slice() {
-        [] => return Err(Refusal::Invalid("the upload has no files".to_owned()).into()),
-        [only] => only.name.clone(),
-        _ => "the upload".to_owned(),
-    };
+    if contents.is_empty() {
+        return Err(Refusal::Invalid("the upload has no files".to_owned()).into());
+    }
+    let name = clipped(&listed(&contents.iter().map(|(name, _)| name).collect::<Vec<_>>()), 80);
     blocking(move || {
         let (files, columns) = (Files::in_memory(&name, contents), &upload.columns);
         let [nodes, edges] = Sample::of_tables(&files, columns).map_or([None, None], |samples| samples.map(Some));

@@ -152,15 +152,18 @@ impl OwnData {
 }
 
 fn report(summary: Summary) -> impl IntoView {
-    let (parts, totals): (Vec<_>, Vec<_>) =
-        summary.table().into_iter().skip(1).partition(|row| row[0].starts_with(' '));
-    let sentence = |rows: Vec<Vec<String>>| {
-        rows.iter().map(|row| format!("{}: {}", row[0].trim(), row[1])).collect::<Vec<_>>().join(" · ")
-    };
+    let table = summary.table();
+    let count = |row: &Vec<String>| format!("{}: {}", row[0].trim(), row[1]);
+    let groups = || table[1..].chunk_by(|_, next| next[0].starts_with(' '));
+    let totals: Vec<String> = groups().map(|group| count(&group[0])).collect();
+    let parts = groups().filter(|group| group.len() > 1).map(|group| {
+        let counts: Vec<String> = group[1..].iter().map(count).collect();
+        view! { <p class="muted small">{format!("Of the {}, {}", group[0][0], counts.join(" · "))}</p> }
+    });
     view! {
         <div id="import-report" class="note stack">
-            <p><strong>{sentence(totals)}</strong></p>
-            {(!parts.is_empty()).then(|| view! { <p class="muted small">{sentence(parts)}</p> })}
+            <p><strong>{totals.join(" · ")}</strong></p>
+            {parts.collect::<Vec<_>>()}
             {summary.remarks().into_iter().map(|remark| view! { <p>{remark}</p> }).collect::<Vec<_>>()}
         </div>
     }

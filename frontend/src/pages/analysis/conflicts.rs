@@ -73,7 +73,7 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
             <li>
                 <button aria-pressed=move || (page.shown.get() == Some(case)).to_string() on:click=move |_| page.picked.set(Some(case))>
                     <strong>{state.question.title(&page.data.read_value().dataset, case)}</strong>
-                    <span class="muted small">{opinions.join(" or ")}</span>
+                    <span class="muted small">{opinions.join(" / ")}</span>
                     {outcome}
                 </button>
             </li>

@@ -14,5 +14,5 @@ pub(super) use cross_entropy::cross_entropy;
 pub(super) use dot_attention::DotAttention;
 pub(super) use elementwise::{Activation, AdamStep, activate, activation_gradient};
 pub(super) use lanes::{Dropout, LANES};
-pub(super) use raw::unwritten;
+pub(super) use raw::{release_freed_memory, unwritten};
 pub(super) use sparse_product::sparse_product;

@@ -1,4 +1,4 @@
-//! All of the project's unsafe code: a tensor's memory as a slice, and work on libtorch's own threads.
+//! All of the project's unsafe code: a tensor's memory as a slice, hints on memory, and work on libtorch's own threads.
 
 #![allow(unsafe_code, reason = "tch gives a tensor's memory only as a pointer, and does not bind OpenMP")]
 
@@ -58,6 +58,12 @@ pub(in crate::gnn) fn unwritten(shape: &[i64]) -> Tensor {
         unsafe { libc::madvise(first.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
     tensor
+}
+
+/// Gives freed memory back to the system. glibc seldom reuses an aligned block once small ones have settled around it.
+pub(in crate::gnn) fn release_freed_memory() {
+    // SAFETY: it touches only memory that is free.
+    unsafe { libc::malloc_trim(0) };
 }
 
 #[inline(always)]

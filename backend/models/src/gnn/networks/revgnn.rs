@@ -8,10 +8,13 @@ use super::{HIDDEN_UNITS, Network};
 use crate::gnn::TrainingGraph;
 use crate::gnn::autograd::{Pass, Value};
 use crate::gnn::inputs::Features;
-use crate::gnn::kernels::{Activation, Dropout};
+use crate::gnn::kernels::{Activation, Dropout, release_freed_memory};
 use crate::gnn::layers::HALF;
 use crate::gnn::sparse::SparseMatrix;
 use crate::gnn::weights::Weights;
+
+/// From this many values, the blocks that each layer frees would add up in the heap as if they had been kept.
+const LARGE_HALF: usize = 1 << 18;
 
 /// Adds to one half of the channels a function of the other half. Two make a layer.
 #[derive(Clone)]
@@ -22,6 +25,9 @@ struct Block {
 
 impl Block {
     fn apply(&self, pass: &Pass, mean: &SparseMatrix, half: &Value, dropout: Dropout) -> Value {
+        if half.tensor.numel() > LARGE_HALF {
+            release_freed_memory();
+        }
         let activated = pass.activate(pass.layer_norm(half, &self.norm), Activation::Relu, dropout);
         self.convolution.apply(pass, mean, &Features::Dense(activated))
     }
