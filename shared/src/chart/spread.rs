@@ -53,11 +53,13 @@ fn draw_panel(page: &Area, left: i32, panel: &Panel) -> Drawn<()> {
     let shown = ends.chain(panel.values.iter().flatten().copied());
     let (low, high) = shown.fold((1.0_f64, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
     page.draw_text(&panel.title, &text(15, INK, HPos::Center), (left + PANEL_WIDTH / 2, TOP - 14))?;
-    let mut chart = ChartBuilder::on(&page.clone().shrink((left, TOP), (PANEL_WIDTH, i32::MAX / 2)))
-        .margin_left(18)
-        .margin_right(18)
-        .x_label_area_size(AXIS_HEIGHT)
-        .build_cartesian_2d(low.min(high) - 0.005..high.max(low) + 0.005, 0.0..1.0)?;
+    let mut chart = ChartBuilder::on(
+        &page.clone().shrink((left, TOP), (PANEL_WIDTH, ROW_HEIGHT * panel.values.len() as i32 + AXIS_HEIGHT)),
+    )
+    .margin_left(18)
+    .margin_right(18)
+    .x_label_area_size(AXIS_HEIGHT)
+    .build_cartesian_2d(low.min(high) - 0.005..high.max(low) + 0.005, 0.0..1.0)?;
     (chart.configure_mesh().disable_y_mesh().disable_y_axis().x_labels(5).max_light_lines(0))
         .bold_line_style(RULE)
         .axis_style(RULE)
@@ -76,4 +78,17 @@ fn draw_panel(page: &Area, left: i32, panel: &Panel) -> Drawn<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_axis_is_labelled_inside_the_picture() {
+        let svg = spread_svg("title", &["GCN"], &[Panel { title: "AUC".to_owned(), values: vec![vec![0.8, 0.9]] }]);
+        let tick = svg.split("<text").find(|text| text.contains("86.0%") || text.contains("85.0%")).unwrap();
+        let y: i32 = tick.split(" y=\"").nth(1).unwrap().split('"').next().unwrap().parse().unwrap();
+        assert!((TOP + ROW_HEIGHT..TOP + ROW_HEIGHT + AXIS_HEIGHT).contains(&y), "{svg}");
+    }
 }

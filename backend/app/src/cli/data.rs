@@ -29,24 +29,31 @@ pub enum Command {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Columns, or node attributes (each is told from its name if not given; \"\" is none)")]
 pub struct ColumnFlags {
+    /// Of the table of nodes
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
     /// May be given several times [default: all that have no other use]
     #[arg(long, value_name = "NAME")]
     text_column: Vec<String>,
+    /// Several labels are joined by |
     #[arg(long, value_name = "NAME")]
     label_column: Option<String>,
+    /// Holds train, val or test
     #[arg(long, value_name = "NAME")]
     split_column: Option<String>,
+    /// Names each node's type
     #[arg(long, value_name = "NAME")]
     node_type_column: Option<String>,
     /// Its cells are lists of numbers
     #[arg(long, value_name = "NAME")]
     features_column: Option<String>,
+    /// Of the table of edges
     #[arg(long, value_name = "NAME")]
     source_column: Option<String>,
+    /// Of the table of edges
     #[arg(long, value_name = "NAME")]
     target_column: Option<String>,
+    /// Names each edge's type
     #[arg(long, value_name = "NAME")]
     edge_type_column: Option<String>,
 }
