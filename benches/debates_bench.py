@@ -1,4 +1,4 @@
-"""Real debates on a random sample of each task's conflicts, and TAPE on a part of Cora, all with a small local model."""
+"""Real debates on a random sample of each task's conflicts, and TAPE on a part of Cora, with a small local model."""
 
 import csv
 import os
