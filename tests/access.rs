@@ -95,6 +95,9 @@ async fn every_route_is_walked_by_each_kind_of_caller() {
     sandbox.write("graphmoot.toml", "[visitors]\nmodel = 'openai/m'\ndaily_tokens = 1");
     walk(&sandbox.serve("").await, &[], ids, &["visitor", "reader", "guest"]).await;
     assert_eq!(local.get("/api/runs").await.as_array().unwrap().len(), 2);
+    let run_file = format!("/api/analyses/{}/run.jsonl", ids[0]);
+    let (owners, visitors) = (lead.text(&run_file).await, (0..20).map(|_| local.text(&run_file)));
+    assert!(futures::future::join_all(visitors).await.iter().all(|file| *file == owners));
     assert_eq!(
         call(&local, "GET", &format!("/api/benchmarks/report?runs={}", RECORDED.join(",")), &[], None).await.0,
         403
@@ -140,6 +143,28 @@ async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_s
         assert!(found.0 == status && found.1.contains(wanted) && !found.1.contains("127.0.0.1"), "{turn}: {found:?}");
     }
     assert_eq!(llm.prompts().len(), 4);
+}
+
+#[tokio::test]
+async fn joins_are_limited_by_network_and_those_who_have_joined_go_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("graphmoot.toml", "[visitors]\ndaily_tokens = 5");
+    sandbox.try_run("serve").await.assert_fails_in_one_line("`model` and `daily_tokens` need each other");
+    sandbox.write("graphmoot.toml", "[visitors]\nhourly_joins = 2\nbehind_proxy = true");
+    let server = sandbox.serve_lead("").await;
+    let path = format!("/api/work/{}", server.add_study(plan(json!({}))).await.invitation);
+    let steps = [
+        ("a", "2001:db8::1", "consent", 200),
+        ("b", "2001:db8::2", "consent", 200),
+        ("c", "2001:db8::3", "consent", 429),
+        ("a", "2001:db8::1", "consent", 200),
+        ("c", "2001:db8:1::3", "consent", 200),
+    ];
+    for (worker, address, step, status) in steps {
+        let headers = [("authorization", &*format!("Bearer {}", worker.repeat(20))), ("x-forwarded-for", address)];
+        let found = call(&server, "POST", &path, &headers, Some(&json!({"step": step}))).await;
+        assert_eq!(found.0, status, "{worker} from {address}: {}", found.1);
+    }
 }
 
 #[tokio::test]

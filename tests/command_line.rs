@@ -165,3 +165,11 @@ async fn doctor_probes_each_configured_model_once() {
     );
     assert_eq!([working.prompts().len(), refusing.prompts().len()], [1, 1]);
 }
+
+#[tokio::test]
+async fn each_shell_has_completions_down_to_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Sandbox::new().run(&format!("completions {shell}")).await.stdout;
+        assert!(script.contains("regrade") && script.contains("max-conflicts"), "{shell}");
+    }
+}

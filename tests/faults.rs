@@ -1,11 +1,11 @@
-//! Killed processes, a full disk and a full queue.
+//! Killed processes, a full disk, a full queue, and models that fail or hang.
 
 use serde_json::{Value, json};
 use tokio::process::Command;
 
 use crate::benchmark_runs::counting_llm;
 use crate::support::scripted_llm::{KEY, ScriptedLlm, TOKENS_A_REPLY};
-use crate::support::{Ran, Server, eventually, interrupt, signal};
+use crate::support::{Ran, Sandbox, Server, eventually, interrupt, signal};
 
 /// Forty items, each with a prompt of its own.
 fn benchmark(limits: Value) -> Value {
@@ -90,6 +90,25 @@ async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
 }
 
 #[tokio::test]
+async fn a_worker_on_postgres_streams_through_any_server_and_serves_its_metrics() {
+    let sandbox = Sandbox::new().on_postgres();
+    let (first, second) = tokio::join!(sandbox.serve("--runs 0"), sandbox.serve("--runs 0"));
+    let start = json!({"dataset": "debian", "options": {"agents": ["gcn", "mlp"]}});
+    let run = first.post("/api/analyses", start).await.1;
+    let updates = format!("{}/api/analyses/{}/updates", second.url, run["id"].as_str().unwrap());
+    let stream = second.client.get(updates).send().await.unwrap();
+    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let _worker = sandbox.spawn(&format!("worker --metrics {address}"));
+    let streamed = stream.text().await.unwrap();
+    assert!(streamed.contains(r#""event":"epoch""#) && streamed.contains(r#""status":"finished""#));
+    let counted = async || {
+        let metrics = first.client.get(format!("http://{address}/metrics")).send().await.unwrap().text().await.unwrap();
+        metrics.contains(r#"graphmoot_runs_ended_total{status="finished"} 1"#).then_some(())
+    };
+    eventually("the run in the worker's metrics", counted).await;
+}
+
+#[tokio::test]
 async fn a_worker_that_stalled_and_lost_its_run_writes_nothing_more() {
     let llm = counting_llm().await;
     let sandbox = llm.sandbox().on_postgres();
@@ -147,4 +166,73 @@ async fn the_hundred_and_first_waiting_run_is_refused() {
         spec["repeat"] = repeat.into();
         assert_eq!(server.post("/api/benchmarks", spec).await.0, if repeat < 100 { 200 } else { 429 });
     }
+}
+
+#[tokio::test]
+async fn a_hanging_service_fails_a_benchmark_and_a_debate_and_both_resume() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    sandbox.write("graphmoot.toml", "silence_seconds = 1");
+    let server = sandbox.serve("").await;
+    llm.answer_only(0);
+    let options = json!({"agents": ["gcn", "mlp"], "trial": 0, "max_conflicts": 1});
+    let runs = [
+        server.post("/api/benchmarks", benchmark(json!({"concurrency": 1}))).await.1,
+        server.post("/api/analyses", json!({"dataset": "debian", "model": "openai/m", "options": options})).await.1,
+    ];
+    for run in &runs {
+        let ended = async || {
+            let run = server.get(&format!("/api/runs/{}", run["id"].as_str().unwrap())).await;
+            run["reason"].is_string().then_some(run)
+        };
+        let run = eventually("an end", ended).await;
+        assert!(run["status"] == "failed" && run["reason"].as_str().unwrap().contains("silent for 1 s"), "{run}");
+    }
+    drop(server);
+    sandbox.write("graphmoot.toml", "");
+    llm.answer_only(usize::MAX);
+    let server = sandbox.serve("").await;
+    for run in &runs {
+        server.post(&format!("/api/runs/{}/resume", run["id"].as_str().unwrap()), json!({"retry_failed": true})).await;
+        server.wait_for_status(run, "finished").await;
+    }
+    let items = server.get(&format!("/api/benchmarks/{}/items", runs[0]["id"].as_str().unwrap())).await;
+    assert!(items["total"] == 40 && !items.to_string().contains("silent"), "{items}");
+}
+
+/// A model of 48 tokens, whose tokenizer gives every word the number `token`.
+fn write_model(sandbox: &Sandbox, name: &str, token: u32) {
+    let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/decoder/tiny-llama3");
+    for file in ["config.json", "model.safetensors"] {
+        sandbox.write(&format!("{name}/{file}"), std::fs::read(fixture.join(file)).unwrap());
+    }
+    let tokenizer = json!({"model": {"type": "WordLevel", "vocab": {"word": token}, "unk_token": "word"}});
+    sandbox.write(&format!("{name}/tokenizer.json"), tokenizer.to_string());
+    sandbox.write(&format!("{name}/tokenizer_config.json"), json!({"chat_template": "word"}).to_string());
+}
+
+#[tokio::test]
+async fn a_libtorch_error_fails_its_own_run_and_the_server_answers_while_another_trains() {
+    let sandbox = Sandbox::new();
+    write_model(&sandbox, "broken", 9999);
+    write_model(&sandbox, "sound", 5);
+    let server = sandbox.serve("--model local/broken --model local/sound").await;
+    let options = json!({"agents": ["revgnn", "gcn"], "revgnn_layers": 64});
+    let (_, training) = server.post("/api/analyses", json!({"dataset": "debian", "options": options})).await;
+    let path = format!("/api/runs/{}", training["id"].as_str().unwrap_or_else(|| panic!("{training}")));
+    let is_training = async || server.get(&path).await["progress"]["activity"] == "Training RevGNN";
+    eventually("training", async || is_training().await.then_some(())).await;
+
+    let mut spec = benchmark(json!({}));
+    (spec["model"], spec["max_tokens"]) = ("local/broken".into(), 1.into());
+    let failed = server.wait_for_status(&server.post("/api/benchmarks", spec.clone()).await.1, "failed").await;
+    assert!(failed["reason"].as_str().unwrap().contains("libtorch failed: index"), "{failed}");
+    assert!(server.get("/api/benchmarks/report?runs=recorded-smollm2-135m").await["error"].is_null());
+    assert!(is_training().await);
+
+    server.post(&format!("{path}/cancel"), json!({})).await;
+    spec["model"] = "local/sound".into();
+    let (_, run) = server.post("/api/benchmarks", spec).await;
+    server.wait_for_status(&run, "finished").await;
+    assert_eq!(answered(&server, &run).await, 40);
 }

@@ -15,6 +15,7 @@ mod faults;
 mod formats;
 mod http;
 mod lessons;
+mod limits;
 mod playground;
 mod revisions;
 mod studies;

@@ -2,26 +2,10 @@
 
 use graphmoot_core::dataset::{Dataset, Split, Summary, Task};
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::import::{Columns, Folder, Format, ImportError, Sample, read_folder};
+use graphmoot_core::import::{Columns, Format, Sample, read_folder};
 use proptest::prelude::*;
 
-type Files<'a> = &'a [(&'a str, &'a str)];
-
-struct InMemory<'a>(Files<'a>);
-
-impl Folder for InMemory<'_> {
-    fn title(&self) -> String {
-        "folder".to_owned()
-    }
-
-    fn paths(&self) -> Vec<String> {
-        self.0.iter().map(|(path, _)| (*path).to_owned()).collect()
-    }
-
-    fn read(&self, path: &str) -> Result<(String, Vec<u8>), ImportError> {
-        Ok((path.to_owned(), self.0.iter().find(|(own, _)| *own == path).unwrap().1.into()))
-    }
-}
+use crate::samples::{Files, HGB, HNE, InMemory, LINQS, OGB};
 
 fn load_with(files: Files, columns: &Columns) -> Result<(Dataset, Summary), String> {
     let imported = read_folder(&InMemory(files), columns).map_err(|error| error.to_string())?;
@@ -38,41 +22,6 @@ fn load(files: Files) -> (Dataset, Summary) {
 fn labels(dataset: &Dataset) -> Vec<String> {
     dataset.nodes.iter().map(|node| node.labels.join("|")).collect()
 }
-
-const LINQS: Files =
-    &[("x/cora.content", "31\t0\t1\t0\tTheory\n7\t1\t0\t0\tRules\n"), ("x/cora.cites", "7\t31\n31\t7\n7\t99\n")];
-const OGB: Files = &[
-    ("raw/num-node-list.csv", "3\n"),
-    ("raw/edge.csv", "0,1\n2,1\n"),
-    ("raw/node-label.csv", "1\n0\n1\n"),
-    ("raw/node-feat.csv", "0.5,-1\n0,2\n1e-3,3\n"),
-    ("split/time/train.csv", "0\n"),
-    ("split/time/test.csv", "2\n"),
-    ("mapping/labelidx2arxivcategeory.csv", "label idx,arxiv category\n0,arxiv cs na\n1,arxiv cs mm\n"),
-    ("mapping/nodeidx2paperid.csv", "node idx,paper id\n0,90\n1,80\n2,70\n"),
-    ("titleabs.tsv", "70\t\"third\tits abstract\n5\tnot in the graph\t\n90\tfirst\t\n"),
-];
-const HGB: Files = &[
-    (
-        "info.dat",
-        r#"{"node.dat": {"node type": {"0": "movie", "1": "actor", "2": "term"}, "color": {"0": NaN}},
-        "link.dat": {"link type": {"0": {"meaning": "stars"}, "2": {"meaning": "has"}}}, "label.dat": {"node type": {"0": {"0": "Drama", "1": "Comedy"}}}}"#,
-    ),
-    ("node.dat", "0\tThe_Film\t0\t1.0,0.0\n1\tOther\t0\t0.0,2.0\n2\tword\t2\n3\tAnn_Lee\t1\t0.0,0.0,3.0\n"),
-    ("link.dat", "0\t3\t0\t1\n3\t0\t1\t1\n1\t2\t2\t1\n1\t3\t0\t1\n"),
-    ("label.dat", "0\tThe_Film\t0\t1,0\n"),
-    ("label.dat.test", "1\tOther\t0\t1\n"),
-];
-const HNE: Files = &[
-    (
-        "info.dat",
-        "node.dat\n\nTYPE\tMEANING\n0\t\tGENE\n1\t\tDISEASE\n\nlink.dat\n\n0\t\t0\t\t1\tGENE-causing-DISEASE\n1\t\t1\t\t1\tDISEASE-and-DISEASE\n\nlabel.dat\n\n1\t\t0\t\tcancer\n",
-    ),
-    ("node.dat", "0\tflu\t1\t0.1,0.2\n1\tp53\t0\t0.3,0.4\n2\tcold\t1\t0.5,0.6\n3\tgout\t1\t0.7,0.8\n"),
-    ("link.dat", "1\t0\t0\t5\n0\t2\t1\t2\n"),
-    ("link.dat.test", "0\t3\t1\n3\t0\t1\n2\t3\t0\n"),
-    ("label.dat", "0\tflu\t1\t0\n"),
-];
 
 #[test]
 fn linqs_and_ogb_give_their_features_labels_texts_and_splits() {

@@ -1,6 +1,8 @@
 use graphmoot_core::dataset::{Dataset, Split};
-use graphmoot_core::import::{Columns, File, Format, ImportError, Imported, read_graph_file, read_tables};
+use graphmoot_core::import::{Columns, File, ImportError, Imported, read_graph_file, read_tables};
 use proptest::prelude::*;
+
+use crate::samples::SAMPLES;
 
 fn read(name: &str, text: &str) -> Result<Imported, ImportError> {
     read_graph_file(File { name, bytes: text.as_bytes() })
@@ -14,58 +16,6 @@ fn tables(nodes: &[u8], edges: &[u8]) -> Result<Imported, ImportError> {
         &Columns::default(),
     )
 }
-
-/// Each is a path of three nodes and a fourth node alone.
-pub const SAMPLES: &[(Format, &str)] = &[
-    (Format::EdgeList, "# a comment\n1 2\n2\t3 0.5\n3 2\n4 4\n"),
-    (Format::EdgeList, "a b {'weight': 1, 'c': 2}\nb c {}\nd\n"),
-    (Format::EdgeList, "Weight;From;To\n1;\"a; x\";b\n\n2;b;c\n3;d;\n"),
-    (Format::EdgeList, "left,right\n1,2\n2,3\n4,4\n"),
-    (Format::EdgeList, "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n"),
-    (Format::EdgeList, ",a,b,c,d\na,0,2,0,0\nb,2,0,1,0\nc,0,1,0,0\nd,0,0,0,0\n"),
-    (
-        Format::GraphMl,
-        r#"<?xml version="1.0"?><g:graphml xmlns:g="x"><g:graph><g:edge source="a" target="b &amp; co"/><g:node id="a"/>
-        <g:node id="b &amp; co"><g:graph><g:node id="c"/></g:graph></g:node><g:node id="d"/><g:edge source="c" target="b &amp; co"/></g:graph></g:graphml>"#,
-    ),
-    (
-        Format::Gexf,
-        r#"<gexf><graph><nodes><node id="1"/><node id="2"/><node id="3"/><node id="4"/></nodes>
-        <edges><edge source="1" target="2"/><edge source="3" target="2"/></edges></graph></gexf>"#,
-    ),
-    (
-        Format::Gml,
-        "Creator \"x [y]\"\ngraph [ directed 1 node [ id 1 graphics [ id 9 ] ] node [id 2] # note\n node [id 3] node [id 4]\n\
-        edge [source 1 target 2] edge [source 2 target 3] ]",
-    ),
-    (
-        Format::Dot,
-        "/* c */ strict digraph \"G\" { rankdir=LR; node [shape=box]\n b:p:n -> {a; \"c\" [label=<<b>c</b>>]} [w=-1.5]\n\
-        subgraph cluster_0 { label=\"x\" \"no\" + \"de\" } // end\n}",
-    ),
-    (Format::Dot, "graph{1--2--3;4}"),
-    (Format::EdgeList, "```csv\nsource,target\na,b\nb,c\nd,\n```\n"),
-    (
-        Format::NodeLink,
-        r#"{"nodes": [{"id": "NaN", "x": NaN}, {"id": "null", "x": -Infinity}], "links": [["NaN", "\""], ["\"", "c"]]}"#,
-    ),
-    (Format::Pajek, "*Network x\n*Vertices 4\n1 \"a b\" 0.1 0.2\n*Arcs\n1 2 1.0\n*Edgeslist\n2 3 1\n"),
-    (Format::Pajek, "*vertices 4\n*matrix\n0 1 0 0\n0 0 1 0\n0 0 0 0\n0 0 0 0\n"),
-    (Format::MatrixMarket, "%%MatrixMarket matrix coordinate real general\n% c\n4 4 3\n1 2 1.5\n3 2 -1e3\n4 4 1\n"),
-    (Format::MatrixMarket, "%%MatrixMarket matrix array integer symmetric\n4 4\n0\n1\n0\n0\n0\n1\n0\n0\n0\n0\n"),
-    (
-        Format::NodeLink,
-        r#"{"nodes": [{"id": 5}, {"id": 0}, {"id": "x"}, {"id": [1, 2]}], "edges": [{"source": 5, "target": 0}, {"source": 0, "target": "x"}]}"#,
-    ),
-    (
-        Format::NodeLink,
-        r#"{"nodes": [{"name": "a"}, {"name": "b"}, {"name": "a"}, {"name": "d"}], "links": [{"source": 0, "target": 1}, {"source": 1, "target": 2}]}"#,
-    ),
-    (
-        Format::NodeLink,
-        r#"{"elements": {"nodes": [{"data": {"id": "a"}}, {"data": {"id": "d"}}], "edges": [{"data": {"source": "a", "target": "b"}}, {"data": {"source": "b", "target": "c"}}]}}"#,
-    ),
-];
 
 #[test]
 fn every_format_is_told_from_its_contents() {
@@ -152,4 +102,42 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_small_table_that_stands_for_a_huge_one_is_refused() {
+    let each = |write: fn(usize) -> String| (0..5000).map(write).collect::<String>();
+    let own_fields = each(|row| format!("{{\"id\": {row}, \"field {row}\": 1}},"));
+    let forms = [
+        format!("id{}\n{}", each(|column| format!(",c{column}")), each(|row| format!("{row}\n"))),
+        own_fields.replace("},", "}\n"),
+        format!("[{own_fields}{{}}]"),
+    ];
+    for nodes in forms {
+        let error = tables(nodes.as_bytes(), b"source,target\n0,1\n").unwrap_err();
+        assert!(error.cause.contains("leave out more than 10,000,000 cells"), "{error}");
+    }
+}
+
+#[test]
+fn too_many_nodes_in_json_are_counted_and_refused() {
+    let error = read("g.json", &format!("{{\"nodes\": [{}0]}}", "0,".repeat(2_000_000))).unwrap_err();
+    assert_eq!(error.cause, "more than 2,000,000 nodes, which is the limit");
+}
+
+#[test]
+fn a_short_file_that_gives_much_to_every_node_is_refused() {
+    let (long, each) = ("n".repeat(1_000_000), |write: fn(usize) -> String| (0..4000).map(write).collect::<String>());
+    let nodes = each(|node| format!("<node id='{node}'><data key='k'>v</data></node>"));
+    let all = each(|node| format!("{node} "));
+    let errors = [
+        tables(format!("id,{long}\n{}", each(|row| format!("{row}\n"))).as_bytes(), b"source,target\n0,1\n"),
+        read("g.graphml", &format!("<graphml><key id='k' attr.name='{long}'/><graph>{nodes}</graph></graphml>")),
+        read("g.dot", &format!("graph {{ {{{all}}} [label={long}] }}")),
+    ];
+    for error in errors.map(Result::unwrap_err) {
+        assert!(error.cause.contains("more than 800,000,000 bytes in the nodes' attributes"), "{error}");
+    }
+    let error = read("g.dot", &format!("graph {{ {{{all}}} [{}] }}", "a=b ".repeat(4000))).unwrap_err();
+    assert!(error.cause.contains("more than 10,000,000 attributes"), "{error}");
 }

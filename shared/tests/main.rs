@@ -10,6 +10,7 @@ mod learn;
 mod modqa;
 mod panel;
 mod replay;
+mod samples;
 mod study;
 mod supervision;
 mod tuning;

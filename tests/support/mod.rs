@@ -19,7 +19,7 @@ use tokio::process::{Child, Command};
 
 pub const SMALL_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 /// Only bounds a test that hangs: no test measures time.
-const PATIENCE: Duration = Duration::from_secs(400);
+pub const PATIENCE: Duration = Duration::from_secs(400);
 
 pub struct Sandbox {
     folder: TempDir,

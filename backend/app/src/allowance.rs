@@ -1,4 +1,4 @@
-//! What visitors may spend on playground items. A request is counted at its worst before it leaves.
+//! What strangers may spend, and how often they may come. A request is counted at its worst before it leaves.
 
 use std::net::IpAddr;
 
@@ -18,21 +18,41 @@ const DAY: i64 = 24 * HOUR;
 
 /// `[visitors]` in graphmoot.toml.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Allowance {
-    pub model: String,
+#[serde(default, deny_unknown_fields)]
+pub struct Visitors {
+    /// The one that they may ask.
+    pub model: Option<String>,
     /// For all of them together, from midnight UTC.
     daily_tokens: u32,
-    /// For each.
-    #[serde(default = "usual_requests")]
     hourly_requests: u32,
+    /// A lecture hall may share one address.
+    hourly_joins: u32,
     /// Whether the last address in `X-Forwarded-For` is the visitor's. Without a proxy, anyone could make that up.
-    #[serde(default)]
     pub behind_proxy: bool,
 }
 
-fn usual_requests() -> u32 {
-    20
+impl Default for Visitors {
+    fn default() -> Self {
+        Self { model: None, daily_tokens: 0, hourly_requests: 20, hourly_joins: 500, behind_proxy: false }
+    }
+}
+
+/// What tells strangers apart: an IPv4 address, or the /64 of IPv6 addresses that one household has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Network(u128);
+
+impl Network {
+    pub fn of(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V4(address) => address.to_bits().into(),
+            IpAddr::V6(address) => address.to_bits() >> 64 << 64,
+        })
+    }
+
+    async fn may(self, store: &Store, deed: &str, times_an_hour: u32) -> anyhow::Result<bool> {
+        let counter = digest(format!("{deed} {} {}", self.0, Timestamp::now().as_second() / HOUR).as_bytes());
+        store.draw_on(&counter, 1, times_an_hour.into(), HOUR).await
+    }
 }
 
 pub struct Reservation {
@@ -40,28 +60,36 @@ pub struct Reservation {
     tokens: i64,
 }
 
-impl Allowance {
-    pub async fn reserve(&self, store: &Store, visitor: IpAddr, prompt: &str) -> anyhow::Result<Reservation> {
+impl Visitors {
+    pub fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(self.model.is_some() == (self.daily_tokens > 0), "`model` and `daily_tokens` need each other");
+        Ok(())
+    }
+
+    pub async fn count_join(&self, store: &Store, worker: Network) -> anyhow::Result<()> {
+        if !worker.may(store, "join", self.hourly_joins).await? {
+            Err(Refusal::TooMany(
+                "too many have joined from your network within this hour: try again later".to_owned(),
+            ))?;
+        }
+        Ok(())
+    }
+
+    pub async fn reserve(&self, store: &Store, visitor: Network, prompt: &str) -> anyhow::Result<Reservation> {
         if prompt.len() > MAX_PROMPT_BYTES {
             Err(Refusal::Invalid(format!(
                 "a visitor's prompt may have {} KB: use a smaller graph",
                 MAX_PROMPT_BYTES / 1000
             )))?;
         }
-        // One connection has a whole /64 of IPv6 addresses.
-        let network = match visitor.to_canonical() {
-            IpAddr::V4(address) => address.to_bits().into(),
-            IpAddr::V6(address) => address.to_bits() >> 64 << 64,
-        };
-        let now = Timestamp::now().as_second();
-        let own = digest(format!("{network} {}", now / HOUR).as_bytes());
-        if !store.draw_on(&own, 1, self.hourly_requests.into(), HOUR).await? {
+        if !visitor.may(store, "ask", self.hourly_requests).await? {
             Err(Refusal::TooMany(format!(
                 "a visitor may ask {} times an hour: try again later",
                 self.hourly_requests
             )))?;
         }
-        let (counter, tokens) = (format!("day {}", now / DAY), worst_case(prompt, REPLY_TOKENS).tokens() as i64);
+        let counter = format!("day {}", Timestamp::now().as_second() / DAY);
+        let tokens = worst_case(prompt, REPLY_TOKENS).tokens() as i64;
         match store.draw_on(&counter, tokens, self.daily_tokens.into(), DAY).await? {
             true => Ok(Reservation { counter, tokens }),
             false => {

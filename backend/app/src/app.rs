@@ -60,6 +60,10 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
+pub fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
 /// 122 random bits, in hexadecimal.
 pub fn random_id() -> String {
     uuid::Uuid::new_v4().simple().to_string()

@@ -18,7 +18,9 @@ pub struct Config {
     pub endpoints: BTreeMap<String, EndpointConfig>,
     /// By model spec.
     pub prices: BTreeMap<String, Price>,
-    pub visitors: Option<crate::allowance::Allowance>,
+    pub visitors: crate::allowance::Visitors,
+    /// How long a service may send nothing.
+    pub silence_seconds: Option<std::num::NonZeroU32>,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +45,7 @@ impl Config {
                 1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
             anyhow!("{}, line {line}: {}", path.display(), error.message())
         })?;
+        config.visitors.check().with_context(|| format!("{}: [visitors]", path.display()))?;
         for (model, &price) in &config.prices {
             let limits = Limits { price: Some(price), ..Limits::default() };
             limits

@@ -14,7 +14,8 @@ pub const SESSION_SECONDS: i64 = 30 * 24 * 60 * 60;
 const PASSWORD_CHARS: std::ops::RangeInclusive<usize> = 10..=200;
 const AFTER_A_WRONG_GUESS: Duration = Duration::from_secs(1);
 
-pub async fn set_password(store: &Store, password: String) -> anyhow::Result<()> {
+/// Returns its hash.
+pub async fn set_password(store: &Store, password: String) -> anyhow::Result<String> {
     if !PASSWORD_CHARS.contains(&password.chars().count()) {
         Err(Refusal::Invalid(format!(
             "a password has {} to {} characters",
@@ -24,29 +25,24 @@ pub async fn set_password(store: &Store, password: String) -> anyhow::Result<()>
     }
     let hash =
         blocking(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string())).await?;
-    store.set_password_hash(&hash.map_err(|error| anyhow!("the password cannot be hashed: {error}"))?).await
+    let hash = hash.map_err(|error| anyhow!("the password cannot be hashed: {error}"))?;
+    store.set_password_hash(&hash).await.map(|()| hash)
 }
 
-/// Returns a new session's token.
+/// Returns a new session's token. A wrong guess takes a second, so callers should take turns.
 pub async fn sign_in(store: &Store, password: String) -> anyhow::Result<String> {
-    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    static QUEUE: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(8);
     let unset = || Refusal::Forbidden("no password is set: run `graphmoot password` on the server".to_owned());
     let hash = store.password_hash().await?.ok_or_else(unset)?;
-    let busy = |_| Refusal::Conflict("too many are trying to sign in: try again shortly".to_owned());
-    let (place, stored) = (QUEUE.try_acquire().map_err(busy)?, hash.clone());
-    // On a thread, so that a guesser who hangs up does not cut the wait short.
-    let check = move || {
-        let _held = (place, TURN.lock());
-        let verify = |hash: PasswordHash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
-        PasswordHash::new(&stored).is_ok_and(verify) || {
-            std::thread::sleep(AFTER_A_WRONG_GUESS);
-            false
-        }
-    };
-    if !blocking(check).await? {
+    let stored = hash.clone();
+    let verify = move |hash: PasswordHash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
+    if !blocking(move || PasswordHash::new(&stored).is_ok_and(verify)).await? {
+        tokio::time::sleep(AFTER_A_WRONG_GUESS).await;
         Err(Refusal::Forbidden("that is not the password".to_owned()))?;
     }
+    new_session(store, &hash).await
+}
+
+pub async fn new_session(store: &Store, password_hash: &str) -> anyhow::Result<String> {
     let token = random_id() + &random_id();
-    store.add_session(&digest(token.as_bytes()), SESSION_SECONDS, &hash).await.map(|()| token)
+    store.add_session(&digest(token.as_bytes()), SESSION_SECONDS, password_hash).await.map(|()| token)
 }

@@ -15,6 +15,8 @@ pub(crate) enum Remedy {
     /// Send it again in the form that the service asks for.
     Adapt(Quirks),
     Reconnect,
+    /// Give up the request, and the model too if the request before was also met with silence.
+    Silence,
     GiveUpRequest,
     GiveUpModel,
 }
@@ -37,9 +39,6 @@ impl Failure {
             .map_or("no reply".to_owned(), ToString::to_string);
         match error.is_connect() {
             true => Self { message: format!("cannot connect: {cause}"), remedy: Remedy::Reconnect },
-            false if error.is_timeout() => {
-                Self { message: "the service went silent".to_owned(), remedy: Remedy::GiveUpRequest }
-            }
             false => Self::passing(format!("the connection broke: {cause}")),
         }
     }

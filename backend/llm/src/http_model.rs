@@ -1,6 +1,8 @@
 //! A model behind an HTTP service, with streaming and retries.
 
+use std::future::ready;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use eventsource_stream::{EventStreamError, Eventsource};
@@ -30,6 +32,9 @@ pub struct HttpModel {
     client: reqwest::Client,
     quirks: Mutex<Quirks>,
     pace: Pace,
+    longest_silence: Duration,
+    /// Whether the last request to end went silent. One may be the item's fault, and two are the service's.
+    was_silent: AtomicBool,
 }
 
 #[async_trait::async_trait]
@@ -41,7 +46,10 @@ impl ChatModel for HttpModel {
             self.pace.wait_turn().await;
             let mut reply = Gathered::default();
             let mut body = self.body(request, quirks);
-            let failure = match (self.attempt(&body, quirks, &mut reply, on_delta).await, reply.finish_reason) {
+            let outcome = self.attempt(&body, quirks, &mut reply, on_delta).await;
+            let is_silent = outcome.as_ref().is_err_and(|failure| failure.remedy == Remedy::Silence);
+            let was_silent = self.was_silent.swap(is_silent, Ordering::Relaxed);
+            let failure = match (outcome, reply.finish_reason) {
                 (Ok(()), Some(finish_reason)) => {
                     *self.quirks.lock().await = quirks;
                     body.as_object_mut().map(|fields| fields.remove("messages"));
@@ -67,7 +75,10 @@ impl ChatModel for HttpModel {
                 Remedy::Retry(None) if attempts < MAX_ATTEMPTS => back_off(attempts, &message).await,
                 Remedy::Reconnect if attempts < MAX_CONNECTION_ATTEMPTS => back_off(attempts, &message).await,
                 Remedy::Reconnect | Remedy::GiveUpModel => return Err(ChatError::Unusable(message)),
-                Remedy::Retry(_) | Remedy::Adapt(_) | Remedy::GiveUpRequest => return Err(ChatError::Failed(message)),
+                Remedy::Silence if was_silent => return Err(ChatError::Unusable(message)),
+                Remedy::Retry(_) | Remedy::Adapt(_) | Remedy::Silence | Remedy::GiveUpRequest => {
+                    return Err(ChatError::Failed(message));
+                }
             }
         }
     }
@@ -85,7 +96,6 @@ impl HttpModel {
         let client = (reqwest::Client::builder().default_headers(endpoint.headers.clone()))
             .user_agent(concat!("graphmoot/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(Duration::from_secs(10))
-            .read_timeout(LONGEST_SILENCE)
             // A redirect would carry the key to another host.
             .redirect(reqwest::redirect::Policy::none());
         let client = if endpoint.is_loopback() { client.no_proxy() } else { client }.build();
@@ -96,6 +106,20 @@ impl HttpModel {
             client,
             quirks: Mutex::default(),
             pace: Pace::new(requests_per_minute),
+            longest_silence: LONGEST_SILENCE,
+            was_silent: AtomicBool::default(),
+        })
+    }
+
+    pub fn with_longest_silence(self, longest_silence: Duration) -> Self {
+        Self { longest_silence, ..self }
+    }
+
+    /// The connection's own timeout would not do: a gateway keeps a dead stream open with comments, pings or spaces.
+    async fn unless_silent<T>(&self, hearing: impl Future<Output = T>) -> Result<T, Failure> {
+        tokio::time::timeout(self.longest_silence, hearing).await.map_err(|_| Failure {
+            message: format!("the service was silent for {}", duration(self.longest_silence.as_secs_f64())),
+            remedy: Remedy::Silence,
         })
     }
 
@@ -127,7 +151,7 @@ impl HttpModel {
         on_delta: OnDelta<'_>,
     ) -> Result<(), Failure> {
         let sending = self.client.post(self.endpoint.chat_url.clone()).json(body).send();
-        let response = sending.await.map_err(|error| Failure::of_transport(&error))?;
+        let response = self.unless_silent(sending).await?.map_err(|error| Failure::of_transport(&error))?;
         let (status, headers) = (response.status(), response.headers().clone());
         let mut received = 0;
         let mut chunks = response.bytes_stream().map(|chunk| {
@@ -142,8 +166,10 @@ impl HttpModel {
         if status.is_success()
             && headers.get("content-type").is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream"))
         {
-            let mut events = chunks.eventsource();
-            while let Some(event) = events.next().await {
+            let mut events = chunks.eventsource().filter(|event| {
+                ready(!event.as_ref().is_ok_and(|event| event.event == "ping" || event.data.trim().is_empty()))
+            });
+            while let Some(event) = self.unless_silent(events.next()).await? {
                 match event {
                     // Some servers close a whole reply with this alone, and give no reason.
                     Ok(event) if event.data.trim() == "[DONE]" => {
@@ -159,8 +185,22 @@ impl HttpModel {
         }
         let is_json_lines = status.is_success() && self.endpoint.protocol == Protocol::Ollama;
         let mut pending = Vec::new();
-        while let Some(chunk) = chunks.next().await {
-            for part in chunk?.split_inclusive(|&byte| byte == b'\n') {
+        loop {
+            let mut heard = Vec::new();
+            let until_said = async {
+                while let Some(chunk) = chunks.next().await.transpose()? {
+                    heard.extend_from_slice(&chunk);
+                    if !chunk.trim_ascii().is_empty() {
+                        break;
+                    }
+                }
+                Ok::<_, Failure>(())
+            };
+            self.unless_silent(until_said).await??;
+            if heard.is_empty() {
+                break;
+            }
+            for part in heard.split_inclusive(|&byte| byte == b'\n') {
                 pending.extend_from_slice(part);
                 if is_json_lines && part.ends_with(b"\n") {
                     self.take_in(&std::mem::take(&mut pending), reply, on_delta)?;

@@ -4,10 +4,12 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
+use futures::StreamExt;
 use graphmoot_core::chat::{Author, ChatRequest, Delta, FinishReason, Message, Reply, Usage};
 use graphmoot_llm::{ChatError, ChatModel, Endpoint, HttpModel, Protocol};
 use serde_json::{Value, json};
@@ -224,4 +226,26 @@ async fn ollama_is_given_room_for_the_whole_prompt_and_told_not_to_cut_it() {
         (path.as_str(), &body["truncate"], &body["options"]["num_ctx"]),
         ("/api/chat", &json!(false), &json!(32768))
     );
+}
+
+#[tokio::test]
+async fn a_reply_of_nothing_but_keep_alives_fails_its_request_and_a_second_the_model() {
+    let kinds = [
+        ("text/event-stream", ": here\n\n"),
+        ("text/event-stream", "event: ping\ndata: {}\n\n"),
+        ("application/json", " \n"),
+    ];
+    for (kind, keep_alive) in kinds {
+        let endless = || {
+            let ticks = futures::stream::repeat(()).then(move |()| async move {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+                Ok::<_, std::io::Error>(keep_alive)
+            });
+            ([("content-type", kind)], axum::body::Body::from_stream(ticks)).into_response()
+        };
+        let mut service = Service::playing(Protocol::OpenAi, [endless(), endless()]).await;
+        service.model = service.model.with_longest_silence(Duration::from_millis(200));
+        assert!(matches!(service.ask().await, Err(ChatError::Failed(cause)) if cause.contains("was silent for")));
+        assert!(matches!(service.ask().await, Err(ChatError::Unusable(cause)) if cause.contains("was silent for")));
+    }
 }

@@ -61,7 +61,7 @@ fn status_badge(run: &Run) -> AnyView {
 /// The runs of one section.
 #[component]
 pub fn RunList(section: Route) -> impl IntoView {
-    let runs = LocalResource::new(|| server::get::<Vec<Run>>("api/runs"));
+    let runs = server::resource::<Vec<Run>>("api/runs".to_owned());
     let line = |run: Run| {
         let subject = match &run.spec {
             RunSpec::Analysis(spec) => format!("GMAgent on {}", spec.dataset_name),

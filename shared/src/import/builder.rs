@@ -10,6 +10,8 @@ use crate::graph::{Graph, NodeId};
 use crate::wording::{counted, thousands};
 
 pub const MAX_NODES: usize = 2_000_000;
+/// With their names. A short file can give one long name or value to every node.
+const MAX_ATTRIBUTE_BYTES: usize = 800_000_000;
 pub const MAX_EDGES: usize = 20_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +82,7 @@ pub(super) struct Builder {
     edge_types: Types,
     edges_listed: usize,
     self_loops: usize,
+    attribute_bytes: usize,
     pub features: Option<FeatureRows>,
     pub links: LinkPlan,
     pub columns: Columns,
@@ -102,7 +105,7 @@ impl Builder {
         if let Some(node) = self.find(id) {
             return Ok(node);
         }
-        check_node_count(self.nodes.len() + 1)?;
+        check_count(self.nodes.len() + 1, MAX_NODES, "nodes")?;
         let node = NodeId(self.nodes.len() as u32);
         self.by_id.insert(id.to_owned(), node);
         self.nodes.push(ImportedNode { id: id.to_owned(), attributes: Vec::new() });
@@ -111,16 +114,19 @@ impl Builder {
 
     /// Adds nodes numbered from `first`, for formats that only declare how many there are.
     pub fn number_nodes(&mut self, first: usize, count: usize) -> Result<(), Fault> {
-        check_node_count(count)?;
+        check_count(count, MAX_NODES, "nodes")?;
         (first..first + count).try_for_each(|number| self.node(&number.to_string()).map(drop))
     }
 
-    pub fn attributes(&mut self, node: NodeId) -> &mut Vec<(String, String)> {
-        &mut self.nodes[node.index()].attributes
+    pub fn attributes(&self, node: NodeId) -> &[(String, String)] {
+        &self.nodes[node.index()].attributes
     }
 
-    pub fn set(&mut self, node: NodeId, name: &str, value: &str) {
-        self.attributes(node).push((name.to_owned(), value.trim().to_owned()));
+    pub fn set(&mut self, node: NodeId, name: &str, value: &str) -> Result<(), Fault> {
+        self.attribute_bytes += name.len() + value.len();
+        check_count(self.attribute_bytes, MAX_ATTRIBUTE_BYTES, "bytes in the nodes' attributes and their names")?;
+        self.nodes[node.index()].attributes.push((name.to_owned(), value.trim().to_owned()));
+        Ok(())
     }
 
     pub fn edge(&mut self, u: NodeId, v: NodeId) -> Result<(), Fault> {
@@ -139,9 +145,7 @@ impl Builder {
     /// A pair keeps the type with which it is first listed.
     pub fn typed_edge(&mut self, u: NodeId, v: NodeId, edge_type: &str) -> Result<(), Fault> {
         self.edges_listed += 1;
-        if self.edges_listed > MAX_EDGES {
-            return Err(Fault::new(format!("more than {} edges, which is the limit", thousands(MAX_EDGES as u64))));
-        }
+        check_count(self.edges_listed, MAX_EDGES, "edges")?;
         let ends = crate::graph::ordered([u, v]);
         if u == v {
             self.self_loops += 1;
@@ -179,9 +183,9 @@ impl Builder {
     }
 }
 
-fn check_node_count(count: usize) -> Result<(), Fault> {
-    match count > MAX_NODES {
-        true => Err(Fault::new(format!("more than {} nodes, which is the limit", thousands(MAX_NODES as u64)))),
+pub(super) fn check_count(count: usize, most: usize, noun: &str) -> Result<(), Fault> {
+    match count > most {
+        true => Err(Fault::new(format!("more than {} {noun}, which is the limit", thousands(most as u64)))),
         false => Ok(()),
     }
 }

@@ -1,10 +1,12 @@
 //! Graphviz's DOT language. Ports are dropped, and an edge to a subgraph goes to each of its nodes.
 
 use super::Fault;
-use super::builder::Builder;
+use super::builder::{Builder, check_count};
 use crate::graph::NodeId;
 
 const MAX_NESTING: usize = 100;
+/// One statement can give each of many attributes to each of many nodes.
+const MAX_ATTRIBUTES: usize = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
@@ -21,11 +23,12 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     token: Token,
+    attributes_given: usize,
     builder: &'a mut Builder,
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut parser = Parser { text, at: 0, token: Token::End, builder };
+    let mut parser = Parser { text, at: 0, token: Token::End, attributes_given: 0, builder };
     parser.advance()?;
     parser.take_keyword("strict")?;
     if !parser.take_keyword("graph")? && !parser.take_keyword("digraph")? {
@@ -81,7 +84,9 @@ impl Parser<'_> {
         }
         let attributes = self.attributes()?;
         for &node in from.iter().filter(|_| !is_edge) {
-            self.builder.attributes(node).extend(attributes.iter().cloned());
+            self.attributes_given += attributes.len();
+            check_count(self.attributes_given, MAX_ATTRIBUTES, "attributes of nodes")?;
+            attributes.iter().try_for_each(|(name, value)| self.builder.set(node, name, value))?;
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rows::Row;
 use super::table::{SOURCE, TARGET, Table};
 use super::{
     Columns, Fault, File, ImportError, Imported, decode, heterogeneous, linqs, ogb, read_graph_file, read_tables,
@@ -217,7 +218,8 @@ impl Sample {
         let contents = Some(Contents::of(folder)).filter(|contents| contents.layout().is_none())?;
         let sample = |path: &str| {
             let table = contents.load(path).ok()?.parse(|text| Ok(Table::top(text, SAMPLE_ROWS))).ok()??;
-            Some(Self::new(path, &table.header, table.rows.into_iter().map(|(_, cells)| cells)))
+            let cells = |row: Row| (0..table.header.len()).map(|column| row.cell(column).to_owned()).collect();
+            Some(Self::new(path, &table.header, table.rows.iter().map(cells)))
         };
         match (contents.tables(chosen).ok()?, contents.nearest(&TABLE_EXTENSIONS).as_slice()) {
             ([Some(nodes), Some(edges)], _) if nodes != edges => Some([sample(nodes)?, sample(edges)?]),

@@ -22,13 +22,13 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 }
                 "node" => {
                     let node = builder.node(element.require("id")?)?;
-                    element.get("label").into_iter().for_each(|label| builder.set(node, "label", label));
+                    element.get("label").into_iter().try_for_each(|label| builder.set(node, "label", label))?;
                     open_nodes.push(node);
                 }
                 "attvalue" => {
                     let key = element.get("for").or(element.get("id"));
                     if let (Some(&node), Some(key), Some(value)) = (open_nodes.last(), key, element.get("value")) {
-                        builder.set(node, titles.get(key).map_or(key, String::as_str), value);
+                        builder.set(node, titles.get(key).map_or(key, String::as_str), value)?;
                     }
                 }
                 "edge" => edges.push([element.require("source")?, element.require("target")?].map(str::to_owned)),

@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
             match record {
                 "node" => {
                     let node = builder.node(&take("id")?)?;
-                    builder.attributes(node).append(&mut fields);
+                    fields.drain(..).try_for_each(|(name, value)| builder.set(node, &name, &value))?;
                 }
                 "edge" => edges.push([take("source")?, take("target")?]),
                 _ => {}

@@ -29,9 +29,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 ("node" | "graph" | "edge", _) => drop(owners.pop()),
                 ("data", Some(node)) if !content.is_empty() => {
                     let key = element.require("key")?;
-                    builder.set(node, key_names.get(key).map_or(key, String::as_str), content);
+                    builder.set(node, key_names.get(key).map_or(key, String::as_str), content)?;
                 }
-                ("NodeLabel", Some(node)) if !content.is_empty() => builder.set(node, "label", content),
+                ("NodeLabel", Some(node)) if !content.is_empty() => builder.set(node, "label", content)?,
                 _ => {}
             },
         }

@@ -98,8 +98,8 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
             return Err(Fault::new(format!("the id {:?} was used before", cells[0])));
         }
         let node = builder.node(cells[0])?;
-        builder.set(node, "name", &cells[1].replace('_', " "));
-        builder.set(node, "type", &named(&info.node_types, cells[2]));
+        builder.set(node, "name", &cells[1].replace('_', " "))?;
+        builder.set(node, "type", &named(&info.node_types, cells[2]))?;
         features.push(cells[2], cells.get(3).copied().unwrap_or_default()).map_err(Fault::new)
     })?;
     builder.features = features.finish();
@@ -119,9 +119,8 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
             let labels: Vec<String> =
                 cells.get(3).into_iter().flat_map(|numbers| numbers.split(',')).map(label).collect();
             let node = known(&builder, cells[0])?;
-            builder.set(node, "label", &labels.join(LABEL_SEPARATOR));
-            builder.set(node, "split", split.name());
-            Ok(())
+            builder.set(node, "label", &labels.join(LABEL_SEPARATOR))?;
+            builder.set(node, "split", split.name())
         })?;
     }
     // HNE's third column says whether the pair is a link. HGB lists links only, and those are split anew.

@@ -17,7 +17,7 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
     };
     let mut builder = Builder::default();
     for (node, label) in add_features(&load(".content")?, &mut builder)? {
-        builder.set(node, "label", &label);
+        builder.set(node, "label", &label).map_err(|fault| contents.fault(fault.cause))?;
     }
     load(".cites")?.parse(|text| {
         content_lines(text, &[]).try_for_each(|(line, text)| match text.split_whitespace().collect::<Vec<_>>()[..] {
@@ -70,7 +70,7 @@ pub(super) fn read_with_text(contents: &Contents) -> Result<Imported, ImportErro
         table
             .rows
             .iter()
-            .try_for_each(|(_, cells)| builder.node(&cells[id]).map(|node| builder.set(node, "label", &cells[label])))
+            .try_for_each(|row| builder.node(row.cell(id)).and_then(|node| builder.set(node, "label", row.cell(label))))
     })?;
     add("graph.csv", &|citations, builder| add_edges(citations.file(), &usual, builder))?;
     if let Some(path) = contents.find(|name| name.ends_with(".content")) {

@@ -15,6 +15,7 @@ mod matrix_market;
 mod node_link;
 mod ogb;
 mod pajek;
+mod rows;
 mod table;
 mod tables;
 mod text;

@@ -1,15 +1,29 @@
 //! Node-link JSON, as NetworkX, D3, Cytoscape, Graphology and vis.js write it.
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Fault;
-use super::builder::Builder;
+use super::builder::{Builder, check_count};
+use super::{Fault, MAX_EDGES, MAX_NODES};
 use crate::graph::NodeId;
 
 const ID_KEYS: [&str; 3] = ["id", "key", "name"];
 
+/// The usual form's arrays, counted and not kept: as values they take thirty times their text.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Counted {
+    nodes: Vec<IgnoredAny>,
+    #[serde(alias = "edges")]
+    links: Vec<IgnoredAny>,
+}
+
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let document: Value = serde_json::from_str(&without_non_numbers(text)).map_err(|error| {
+    let text = without_non_numbers(text);
+    let counted: Counted = serde_json::from_str(&text).unwrap_or_default();
+    check_count(counted.nodes.len(), MAX_NODES, "nodes").and(check_count(counted.links.len(), MAX_EDGES, "edges"))?;
+    let document: Value = serde_json::from_str(&text).map_err(|error| {
         Fault::on_line(
             error.line(),
             format!("not valid JSON: {}", error.to_string().split(" at line").next().unwrap_or("")),
@@ -37,7 +51,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         let attributes =
             [*node, &node["attributes"], &node["metadata"]].into_iter().filter_map(Value::as_object).flatten();
         for (name, value) in attributes.filter(|(name, value)| *name != "id" && !value.is_object()) {
-            id_text(value).into_iter().for_each(|value| builder.set(added, name, &value));
+            id_text(value).into_iter().try_for_each(|value| builder.set(added, name, &value))?;
         }
         in_order.push(added);
     }

@@ -30,7 +30,7 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
         texts.parse(|text| {
             for (paper, text) in text.lines().filter_map(|line| line.split_once('\t')) {
                 let node = nodes.get(paper).and_then(|node| builder.find(node));
-                node.into_iter().for_each(|node| builder.set(node, "text", &text.replace('\t', "\n")));
+                node.into_iter().try_for_each(|node| builder.set(node, "text", &text.replace('\t', "\n")))?;
             }
             Ok(())
         })?;
@@ -48,8 +48,7 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
                     .map(|index| name(&index.to_string()))
                     .collect(),
             };
-            builder.set(node, "label", &labels.join(LABEL_SEPARATOR));
-            Ok(())
+            builder.set(node, "label", &labels.join(LABEL_SEPARATOR)).map_err(|fault| fault.cause)
         })?;
     }
     if let Some(numbers) = contents.optional("node-feat.csv")? {
@@ -72,8 +71,10 @@ pub(super) fn read_arxiv_2023(contents: &Contents) -> Result<Imported, ImportErr
         file.parse(|text| {
             let rows: Vec<_> = records(text, b',').skip(1).collect();
             check_row_count(rows.len(), count)?;
-            (0..).map(NodeId).zip(rows).for_each(|(node, (_, cells))| builder.set(node, attribute, &cells.join(",")));
-            Ok(())
+            (0..)
+                .map(NodeId)
+                .zip(rows)
+                .try_for_each(|(node, (_, cells))| builder.set(node, attribute, &cells.join(",")))
         })?;
     }
     finish(contents, builder, "edges.csv", 1)
@@ -126,7 +127,9 @@ fn finish(contents: &Contents, mut builder: Builder, edges: &str, header_rows: u
         })?;
     }
     if splits.contains(&Split::Train) {
-        (0..).map(NodeId).zip(splits).for_each(|(node, split)| builder.set(node, "split", split.name()));
+        for (node, split) in (0..).map(NodeId).zip(splits) {
+            builder.set(node, "split", split.name()).map_err(|fault| contents.fault(fault.cause))?;
+        }
     }
     builder.finish(Format::Ogb).map_err(|fault| contents.fault(fault.cause))
 }

@@ -58,7 +58,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
             Section::Vertices => {
                 let node = vertex(builder, words[0])?;
                 if let Some(&label) = words.get(1) {
-                    builder.set(node, "label", label);
+                    builder.set(node, "label", label)?;
                     by_label.insert(label, node);
                 }
             }

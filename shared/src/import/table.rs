@@ -1,6 +1,9 @@
 //! Rows under a header, as spreadsheets and scripts save them.
 
+use super::builder::check_count;
+use super::rows::{Row, Rows};
 use super::{Fault, json_lines, normalised};
+use crate::wording::{clipped, thousands};
 
 pub(super) const SOURCE: &[&str] = &[
     "source",
@@ -45,11 +48,12 @@ pub(super) const TARGET: &[&str] = &[
 const DELIMITERS: [u8; 4] = *b",\t;|";
 /// How far down a header may stand, under titles and notes.
 const MAX_TITLE_ROWS: usize = 10;
+const MAX_MISSING_CELLS: usize = 10_000_000;
 
 pub(super) struct Table {
     pub header: Vec<String>,
-    /// Each with the line on which it starts, and at least as long as the header. Empty rows are left out.
-    pub rows: Vec<(usize, Vec<String>)>,
+    /// Empty rows are left out.
+    pub rows: Rows,
 }
 
 /// The column that bears the earliest of the synonyms, as written or else in any spelling.
@@ -63,12 +67,17 @@ pub(super) fn column_of(header: &[impl AsRef<str>], synonyms: &[&str]) -> Option
 
 /// Without quotation marks a line is a row, and lines are counted far sooner, and in far less memory, than they are read.
 pub(super) fn check_row_count(text: &str, max_rows: usize, noun: &str) -> Result<(), Fault> {
-    match text.lines().filter(|line| !line.trim().is_empty()).nth(max_rows + 2 * MAX_TITLE_ROWS).is_some()
-        && !text.contains('"')
-    {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).skip(2 * MAX_TITLE_ROWS);
+    if text.contains('"') { Ok(()) } else { check_count(lines.count(), max_rows, noun) }
+}
+
+/// A cell that is written out takes a byte or more. Without this, a megabyte of short rows under a long header asks for terabytes.
+pub(super) fn check_cell_count(columns: usize, rows: usize, text: &str) -> Result<(), Fault> {
+    match columns.saturating_mul(rows) > text.len() + MAX_MISSING_CELLS {
         true => Err(Fault::new(format!(
-            "more than {} {noun}, which is the limit",
-            crate::wording::thousands(max_rows as u64)
+            "the table has {} columns, and its rows leave out more than {} cells, which is the limit",
+            thousands(columns as u64),
+            thousands(MAX_MISSING_CELLS as u64)
         ))),
         false => Ok(()),
     }
@@ -129,35 +138,26 @@ impl Table {
                 None => Fault::new("the file is empty"),
                 Some((number, line)) => Fault::on_line(
                     number,
-                    format!(
-                        "the header must name {}, but it reads {:?}",
-                        wanted.join(" and "),
-                        crate::wording::clipped(line, 80)
-                    ),
+                    format!("the header must name {}, but it reads {:?}", wanted.join(" and "), clipped(line, 80)),
                 ),
             })
         })
     }
 
-    fn checked(header: Vec<String>, mut rows: Vec<(usize, Vec<String>)>, text: &str) -> Result<Self, Fault> {
+    fn checked(header: Vec<String>, rows: Rows, text: &str) -> Result<Self, Fault> {
         // A quote that is never closed swallows the rest of the file into one cell.
-        let swallows =
-            |cells: &[String]| cells.last().is_some_and(|cell| cell.contains('\n')) && !text.trim_end().ends_with('"');
-        if let Some((line, _)) = rows.last().filter(|(_, cells)| swallows(cells)) {
-            return Err(Fault::on_line(*line, "a quotation mark is opened here and never closed"));
+        let swallows = |row: &Row| {
+            row.cells().next_back().is_some_and(|cell| cell.contains('\n')) && !text.trim_end().ends_with('"')
+        };
+        if let Some(row) = rows.iter().next_back().filter(swallows) {
+            return Err(Fault::on_line(row.line, "a quotation mark is opened here and never closed"));
         }
-        for (line, cells) in &mut rows {
-            if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
-                let cause = format!(
-                    "{} cells under a header of {}; does a cell need quotation marks?",
-                    cells.len(),
-                    header.len()
-                );
-                return Err(Fault::on_line(*line, cause));
-            }
-            cells.resize(header.len(), String::new());
+        if let Some(row) = rows.iter().find(|row| (header.len()..row.width()).any(|at| !row.cell(at).is_empty())) {
+            let cause =
+                format!("{} cells under a header of {}; does a cell need quotation marks?", row.width(), header.len());
+            return Err(Fault::on_line(row.line, cause));
         }
-        Ok(Self { header, rows })
+        check_cell_count(header.len(), rows.len(), text).map(|()| Self { header, rows })
     }
 
     pub fn column(&self, synonyms: &[&str]) -> Option<usize> {

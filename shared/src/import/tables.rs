@@ -52,23 +52,25 @@ pub(super) fn add_nodes(file: File, chosen: &Columns, builder: &mut Builder) -> 
     builder.columns.id = Some(table.header[id_column].clone());
     // Ids that are names are all the text that some graphs have.
     let id_is_text = chosen.text.iter().flatten().any(|name| normalised(name) == normalised(&table.header[id_column]));
-    for (line, cells) in &table.rows {
-        let id = &cells[id_column];
+    // A column without a name is a row index, as pandas writes it.
+    let is_kept = |&(column, name): &(usize, &String)| (column != id_column || id_is_text) && !name.is_empty();
+    let columns: Vec<_> = (0..).zip(&table.header).filter(is_kept).collect();
+    for row in table.rows.iter() {
+        let id = row.cell(id_column);
         if id.is_empty() {
-            return Err(Fault::on_line(*line, "the id is empty"));
+            return Err(Fault::on_line(row.line, "the id is empty"));
         }
-        // A column without a name is a row index, as pandas writes it.
-        let named = (0..).zip(table.header.iter().zip(cells));
-        let named = named.filter(|&(column, (name, _))| (column != id_column || id_is_text) && !name.is_empty());
-        let attributes: Vec<(String, String)> = named.map(|(_, (name, cell))| (name.clone(), cell.clone())).collect();
+        let values = columns.iter().map(|&(column, _)| row.cell(column).trim());
         match builder.find(id) {
-            Some(earlier) if *builder.attributes(earlier) == attributes => builder.duplicate_nodes += 1,
+            Some(earlier) if builder.attributes(earlier).iter().map(|(_, value)| value.as_str()).eq(values) => {
+                builder.duplicate_nodes += 1;
+            }
             Some(_) => {
-                return Err(Fault::on_line(*line, format!("the id {id:?} was used before, with other contents")));
+                return Err(Fault::on_line(row.line, format!("the id {id:?} was used before, with other contents")));
             }
             None => {
                 let node = builder.node(id)?;
-                *builder.attributes(node) = attributes;
+                columns.iter().try_for_each(|&(column, name)| builder.set(node, name, row.cell(column)))?;
             }
         }
     }
@@ -86,19 +88,17 @@ pub(super) fn add_edges(file: File, chosen: &Columns, builder: &mut Builder) -> 
     let type_column = match chosen.edge_type.as_deref() {
         Some("") => None,
         Some(name) => Some(table.column(&[name]).ok_or_else(|| Fault::new(format!("there is no column {name:?}")))?),
-        None => {
-            table.column(EDGE_TYPE).filter(|&column| !table.rows.iter().any(|(_, cells)| is_direction(&cells[column])))
-        }
+        None => table.column(EDGE_TYPE).filter(|&column| !table.rows.iter().any(|row| is_direction(row.cell(column)))),
     };
     let name_of = |column: Option<usize>| Some(column.map(|column| table.header[column].clone()).unwrap_or_default());
     let Columns { source, target, edge_type, .. } = &mut builder.columns;
     (*source, *target, *edge_type) = (name_of(Some(columns[0])), name_of(Some(columns[1])), name_of(type_column));
     let mut unknown = Vec::new();
-    for (line, cells) in &table.rows {
-        let ids = columns.map(|column| cells[column].as_str());
+    for row in table.rows.iter() {
+        let ids = columns.map(|column| row.cell(column));
         match ids.map(|id| builder.find(id)) {
-            [Some(u), Some(v)] => builder.typed_edge(u, v, type_column.map_or("", |column| &cells[column]))?,
-            [source, _] => unknown.push((*line, ids[usize::from(source.is_some())])),
+            [Some(u), Some(v)] => builder.typed_edge(u, v, type_column.map_or("", |column| row.cell(column)))?,
+            [source, _] => unknown.push((row.line, ids[usize::from(source.is_some())])),
         }
     }
     builder.edges_to_unknown_nodes += unknown.len();
@@ -138,14 +138,12 @@ fn check_for_rewritten_numbers(unknown: &[(usize, &str)], builder: &Builder) -> 
 
 fn add_candidates(file: File, builder: &mut Builder) -> Result<(), Fault> {
     let (table, columns) = table_with(file, [(None, SOURCE), (None, TARGET)], (MAX_NODES, "pairs"))?;
-    for (line, cells) in &table.rows {
-        let node = |column: usize| -> Result<NodeId, Fault> {
-            builder
-                .find(&cells[column])
-                .ok_or_else(|| Fault::on_line(*line, format!("no node has the id {:?}", cells[column])))
+    for row in table.rows.iter() {
+        let node = |id: &str| -> Result<NodeId, Fault> {
+            builder.find(id).ok_or_else(|| Fault::on_line(row.line, format!("no node has the id {id:?}")))
         };
-        match [node(columns[0])?, node(columns[1])?] {
-            [u, v] if u == v => return Err(Fault::on_line(*line, "a pair needs two different nodes")),
+        match [node(row.cell(columns[0]))?, node(row.cell(columns[1]))?] {
+            [u, v] if u == v => return Err(Fault::on_line(row.line, "a pair needs two different nodes")),
             ends => builder.links.candidates.push(ends),
         }
     }

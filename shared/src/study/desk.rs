@@ -32,6 +32,10 @@ enum Next {
 }
 
 impl Ledger {
+    pub fn has_joined(&self, token: &str) -> bool {
+        self.by_token.contains_key(token)
+    }
+
     /// `token` is the hash of the browser's secret, in hexadecimal.
     pub fn serve(&mut self, token: &str, step: Step, now: i64) -> Result<Screen, Rebuff> {
         let Some(&number) = self.by_token.get(token) else {

@@ -1,8 +1,10 @@
 //! A study's labels and payments as files.
 
+use std::cell::LazyCell;
+
 use serde_json::{Value, json};
 
-use super::{Answers, Ledger, Origin, Worker};
+use super::{Answers, Consensus, Ledger, Origin, Worker};
 use crate::wording::csv_text;
 
 const FORMAT: u32 = 1;
@@ -19,21 +21,10 @@ struct Line<'a> {
 impl Ledger {
     /// `timestamp` writes Unix milliseconds as RFC 3339.
     pub fn export(&self, name: &str, timestamp: fn(i64) -> String) -> Option<String> {
-        let (findings, nothing) = (self.findings(), Answers::new());
-        let final_lines = findings.consensus.iter().map(|own| {
-            let item = &self.study.items[own.item];
-            let columns = [("standing", json!(own.standing)), ("labels", json!(own.labels))];
-            let answers = vec![
-                ("final", own.settled.as_ref().unwrap_or(&nothing)),
-                ("majority", &own.majority),
-                ("dawid_skene", &own.dawid_skene),
-                ("machine", &item.machine),
-            ];
-            Line { columns: self.item_columns(own.item).into_iter().chain(columns).collect(), answers }
-        });
+        let (findings, nothing) = (LazyCell::new(|| self.findings()), Answers::new());
         let lines = match name.split_once('.')? {
             ("labels", "csv" | "jsonl") => self.raw_lines(timestamp),
-            ("final", "csv" | "jsonl") => final_lines.collect(),
+            ("final", "csv" | "jsonl") => findings.consensus.iter().map(|own| self.final_line(own, &nothing)).collect(),
             ("payments", "csv") => self.workers.iter().map(|worker| self.payment(worker)).collect(),
             ("tables", "csv") => {
                 let tables = findings.tables(|_| true).into_iter().chain(self.dashboard(0).agreement_tables());
@@ -51,6 +42,17 @@ impl Ledger {
         let origin = [("run", run), ("id", id), ("model", model), ("operation", operation), ("outcome", outcome)];
         let own = [("item", json!(item)), ("simulated", json!(self.study.plan.simulated))];
         own.into_iter().chain(origin.map(|(name, value)| (name, json!(value)))).collect()
+    }
+
+    fn final_line<'a>(&'a self, own: &'a Consensus, nothing: &'a Answers) -> Line<'a> {
+        let columns = [("standing", json!(own.standing)), ("labels", json!(own.labels))];
+        let answers = vec![
+            ("final", own.settled.as_ref().unwrap_or(nothing)),
+            ("majority", &own.majority),
+            ("dawid_skene", &own.dawid_skene),
+            ("machine", &self.study.items[own.item].machine),
+        ];
+        Line { columns: self.item_columns(own.item).into_iter().chain(columns).collect(), answers }
     }
 
     fn raw_lines(&self, timestamp: fn(i64) -> String) -> Vec<Line<'_>> {

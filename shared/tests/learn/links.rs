@@ -1,16 +1,12 @@
-use base64::Engine;
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{ExerciseSet, HandIn, Playground};
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
 
+use crate::samples::code_of_text;
+
 fn code_of(json: &Value) -> String {
     code_of_text(&json.to_string())
-}
-
-pub fn code_of_text(json: &str) -> String {
-    let packed = miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 6);
-    format!("1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed))
 }
 
 /// `version-1.txt` has codes as the first release wrote them. It is never rewritten.

@@ -1,21 +1,17 @@
 //! `graphmoot serve` and `graphmoot worker`.
 
-use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
 
 use super::runs::stop_signal;
 use super::terminal::note;
 use crate::app::App;
-use crate::http::{Server, metrics_router, router};
+use crate::http::{metrics_router, router, serve};
 use crate::jobs::{Jobs, RUNS_AT_ONCE};
-
-/// A caller who never ends a request must not keep the server from stopping.
-const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,11 +39,11 @@ pub struct WorkFlags {
 }
 
 impl WorkFlags {
-    async fn serve_metrics(&self, app: &Arc<App>) -> anyhow::Result<()> {
+    async fn serve_metrics(&self, app: &Arc<App>, shutdown: &CancellationToken) -> anyhow::Result<()> {
         if let Some(address) = &self.metrics {
             let listener =
                 TcpListener::bind(address).await.with_context(|| format!("cannot serve metrics on {address}"))?;
-            tokio::spawn(axum::serve(listener, metrics_router(app.clone())).into_future());
+            tokio::spawn(serve(listener, metrics_router(app.clone()), shutdown.clone()));
         }
         Ok(())
     }
@@ -57,7 +53,7 @@ pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitCode> {
     anyhow::ensure!(flags.runs > 0, "a worker needs --runs of 1 or more");
     let app = Arc::new(App::open(&[]).await?);
     let (jobs, shutdown) = (Jobs::open(app.clone()).await?, stop_signal()?);
-    flags.serve_metrics(&app).await?;
+    flags.serve_metrics(&app, &shutdown).await?;
     note(&format!("Working on the runs of {}", app.store.location));
     jobs.work(flags.runs, shutdown).await;
     Ok(ExitCode::SUCCESS)
@@ -70,13 +66,11 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     })?;
     let app = Arc::new(App::open(&models).await?);
     crate::runs::recordings::install(&app, None).await?;
-    app.models
-        .allowance()
-        .map(|allowance| app.models.identity(&allowance.model))
-        .transpose()
-        .context("the visitors' model")?;
+    if let Some(model) = &app.models.visitors().model {
+        app.models.identity(model).context("the visitors' model")?;
+    }
     let (jobs, shutdown) = (Jobs::open(app.clone()).await?, stop_signal()?);
-    work.serve_metrics(&app).await?;
+    work.serve_metrics(&app, &shutdown).await?;
     let mut address = listener.local_addr()?;
     let is_on_loopback = address.ip().is_loopback();
     if address.ip().is_unspecified() {
@@ -86,16 +80,8 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     if !is_on_loopback && app.store.password_hash().await?.is_none() {
         note("Nobody can start a run until the owner signs in. Set the password with `graphmoot password`.");
     }
-    let server =
-        Server { app, jobs: jobs.clone(), shutdown: shutdown.clone(), reviser: Arc::default(), is_on_loopback };
-    let serving = axum::serve(listener, router(server).into_make_service_with_connect_info::<SocketAddr>());
-    let serving = async {
-        tokio::select! {
-            ended = serving.with_graceful_shutdown(shutdown.clone().cancelled_owned()) => ended,
-            () = async { shutdown.cancelled().await; tokio::time::sleep(GRACE).await } => Ok(()),
-        }
-    };
+    let serving = serve(listener, router(app, jobs.clone(), shutdown.clone(), is_on_loopback), shutdown.clone());
     let working = futures::future::OptionFuture::from((work.runs > 0).then(|| jobs.work(work.runs, shutdown.clone())));
-    tokio::join!(serving, working).0?;
+    tokio::join!(serving, working);
     Ok(ExitCode::SUCCESS)
 }

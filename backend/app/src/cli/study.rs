@@ -57,7 +57,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
             )?;
         }
         Command::Report { study } => {
-            let board = studies::read(&open().await?, &study, |ledger| ledger.dashboard(studies::now_ms())).await?;
+            let board = studies::read(&open().await?, &study, |ledger| ledger.dashboard(crate::app::now_ms())).await?;
             let rows = board.figures().into_iter().map(|(name, value)| vec![name.to_owned(), value]).collect();
             let progress = TitledTable { title: board.plan.heading(), rows };
             say_tables([vec![progress], board.agreement_tables(), board.settled].concat())?;

@@ -3,17 +3,21 @@
 use std::net::{IpAddr, SocketAddr};
 
 use axum::Extension;
+use axum::body::Body;
 use axum::extract::{ConnectInfo, FromRequestParts, Request};
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::middleware::{Next, from_fn};
 use graphmoot_core::api::Access;
+use tower_http::timeout::DeadlineBody;
 use utoipa::openapi::extensions::ExtensionsBuilder;
 use utoipa_axum::router::UtoipaMethodRouter;
 
 use super::Server;
+use super::connections::LONGEST_PAUSE;
 use super::error::{ApiError, ApiResult, with_cause};
+use crate::allowance::Network;
 use crate::app::{Refusal, digest};
 
 pub const COOKIE: &str = "graphmoot_session";
@@ -59,18 +63,24 @@ impl Role {
             if parts.uri.to_string().contains("%00") {
                 Err(Refusal::Invalid("an address cannot hold a NUL".to_owned()))?;
             }
-            let mut is_owner = false;
-            if !matches!(self, Self::Visitor | Self::Worker) {
-                let access = Caller::from_request_parts(&mut parts, &server).await?.access;
-                is_owner = if self == Self::Lead { access.is_signed_in } else { access.is_owner };
-                let is_guest =
-                    self == Self::Guest && server.app.models.allowance().is_some() && is_own_page(&parts.headers);
-                if !(is_owner || is_guest || self == Self::Reader) {
-                    Err(not_the_owner())?;
-                }
+            // A stranger's body is small, and must not hold its connection by trickling in.
+            let body = match self {
+                Self::Visitor | Self::Worker | Self::Guest => Body::new(DeadlineBody::new(LONGEST_PAUSE, body)),
+                Self::Reader | Self::Owner | Self::Lead => body,
+            };
+            if matches!(self, Self::Visitor | Self::Worker) {
+                return Ok(next.run(Request::from_parts(parts, body)).await);
             }
-            let response = next.run(Request::from_parts(parts, body)).await;
-            ApiResult::Ok(if is_owner { with_cause(response) } else { response })
+            let Caller { access, network } = Caller::from_request_parts(&mut parts, &server).await?;
+            let is_guest = server.app.models.visitors().model.is_some() && is_own_page(&parts.headers);
+            let answering = next.run(Request::from_parts(parts, body));
+            match self {
+                Self::Lead if !access.is_signed_in => Err(not_the_owner().into()),
+                _ if access.is_owner => ApiResult::Ok(with_cause(answering.await)),
+                Self::Guest if is_guest => Ok(answering.await),
+                Self::Reader => Ok(server.readers.in_turn(network, answering).await?),
+                _ => Err(not_the_owner().into()),
+            }
         };
         (schemas, paths, router.route_layer(from_fn(guard)))
     }
@@ -97,8 +107,7 @@ fn not_the_owner() -> Refusal {
 
 pub struct Caller {
     pub access: Access,
-    /// What tells visitors apart.
-    pub address: IpAddr,
+    pub network: Network,
 }
 
 impl FromRequestParts<Server> for Caller {
@@ -114,16 +123,19 @@ impl FromRequestParts<Server> for Caller {
         };
         // A proxy or a tunnel can make anybody look local, so with a password being local is not enough.
         let is_owner = is_signed_in || !has_password && server.is_on_loopback && is_local(peer, headers);
-        let forwarded = headers
-            .get_all("x-forwarded-for")
-            .iter()
-            .next_back()
+        let network = Network::from_request_parts(parts, server).await?;
+        Ok(Self { access: Access { has_password, is_signed_in, is_owner }, network })
+    }
+}
+
+impl FromRequestParts<Server> for Network {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        let peer = ConnectInfo::<SocketAddr>::from_request_parts(parts, server).await?.ip();
+        let forwarded = (parts.headers.get_all("x-forwarded-for").iter().next_back())
             .and_then(|it| it.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-        let is_proxied = server.app.models.allowance().is_some_and(|allowance| allowance.behind_proxy);
-        Ok(Self {
-            access: Access { has_password, is_signed_in, is_owner },
-            address: forwarded.filter(|_| is_proxied).unwrap_or(peer),
-        })
+        Ok(Self::of(forwarded.filter(|_| server.app.models.visitors().behind_proxy).unwrap_or(peer)))
     }
 }
 

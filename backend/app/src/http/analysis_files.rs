@@ -42,6 +42,9 @@ pub async fn get_transcripts(State(server): State<Server>, Path(id): Path<String
 pub async fn get_run_file(State(server): State<Server>, caller: Caller, Path(id): Path<String>) -> ApiResult<Response> {
     caller.check_readable(&server, &id).await?;
     analysis::find(&server.app, &id).await?;
+    if !caller.access.is_owner {
+        return Ok(download("run.jsonl", "application/jsonl", server.run_files.get(&server.app, &id).await?));
+    }
     let (sender, mut lines) = tokio::sync::mpsc::channel(4);
     tokio::spawn(async move {
         let write = |line: String| {
@@ -62,12 +65,7 @@ pub async fn get_run_file(State(server): State<Server>, caller: Caller, Path(id)
 /// All of a run's files.
 #[utoipa::path(get, path = "/api/analyses/{id}/files.zip", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/zip")))]
 pub async fn get_all_files(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
-    let (outcome, mut run_file) = (Outcome::of(&server.app, &id).await?, String::new());
-    let append = |line: String| {
-        run_file += &line;
-        std::future::ready(Ok(()))
-    };
-    export::write_lines(&server.app, &id, append).await?;
+    let (outcome, run_file) = (Outcome::of(&server.app, &id).await?, export::whole(&server.app, &id).await?);
     let pack = move || {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, text) in outcome.files()?.1.into_iter().chain([("run.jsonl", run_file)]) {

@@ -55,7 +55,7 @@ pub async fn get_report(
     Query(chosen): Query<Chosen>,
     Query(filter): Query<Filter>,
 ) -> ApiResult<Json<Report>> {
-    for run in chosen.runs.split(',') {
+    for run in chosen.runs.split(',').collect::<std::collections::BTreeSet<_>>() {
         caller.check_readable(&server, run).await?;
     }
     Ok(Json(chosen.summed_up(&server, move |runs| Report::of(runs, &filter)).await?))

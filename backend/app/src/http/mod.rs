@@ -4,15 +4,18 @@ mod access;
 mod analyses;
 mod analysis_files;
 mod benchmarks;
+mod connections;
 mod error;
 mod observing;
 mod pages;
 mod playground;
 mod revisions;
+mod run_files;
 mod runs;
 mod session;
 mod studies;
 mod system;
+mod turns;
 mod uploads;
 mod work;
 
@@ -33,6 +36,9 @@ use crate::app::App;
 use crate::jobs::Jobs;
 use crate::runs::analysis::revising::Reviser;
 use access::Role::{Guest, Lead, Owner, Reader, Visitor, Worker};
+pub use connections::serve;
+use run_files::RunFiles;
+use turns::Turns;
 
 const MAX_BODY_BYTES: usize = 32 << 20;
 const MAX_SIGN_IN_BYTES: usize = 4 << 10;
@@ -49,13 +55,16 @@ const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
 
 #[derive(Clone)]
 pub struct Server {
-    pub app: Arc<App>,
-    pub jobs: Jobs,
+    app: Arc<App>,
+    jobs: Jobs,
     /// Ends the streams, which would otherwise keep the server from stopping.
-    pub shutdown: CancellationToken,
+    shutdown: CancellationToken,
     /// Of the run whose graph was changed last.
-    pub reviser: Arc<tokio::sync::Mutex<Option<Arc<Reviser>>>>,
-    pub is_on_loopback: bool,
+    reviser: Arc<tokio::sync::Mutex<Option<Arc<Reviser>>>>,
+    is_on_loopback: bool,
+    readers: Arc<Turns>,
+    guessers: Arc<Turns>,
+    run_files: Arc<RunFiles>,
 }
 
 #[derive(OpenApi)]
@@ -65,7 +74,11 @@ pub struct Server {
 )]
 struct Document;
 
-pub fn router(server: Server) -> Router {
+pub fn router(app: Arc<App>, jobs: Jobs, shutdown: CancellationToken, is_on_loopback: bool) -> Router {
+    // A lecture hall may share one address, and open a run at the same moment.
+    let (readers, guessers) = (Arc::new(Turns::new(2, 1000)), Arc::new(Turns::new(1, 8)));
+    let (reviser, run_files) = Default::default();
+    let server = Server { app, jobs, shutdown, reviser, is_on_loopback, readers, guessers, run_files };
     let (router, document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(Visitor.may_call(routes!(system::get_health)))
         .routes(Visitor.may_call(routes!(system::get_openapi)))

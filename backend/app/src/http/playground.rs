@@ -16,7 +16,7 @@ use graphmoot_core::modqa::generate::Examples;
 use super::Server;
 use super::access::Caller;
 use super::error::ApiResult;
-use crate::allowance::{self, Allowance};
+use crate::allowance::{self, Visitors};
 use crate::app::{Refusal, blocking};
 use crate::models::Asking;
 
@@ -31,7 +31,7 @@ pub async fn ask_item(
     caller: Caller,
     Json(AskItem { model, problem, prompting }): Json<AskItem>,
 ) -> ApiResult<impl IntoResponse> {
-    let allowance = server.app.models.allowance().filter(|_| !caller.access.is_owner);
+    let allowance = Some(server.app.models.visitors()).filter(|_| !caller.access.is_owner);
     match allowance {
         Some(allowance) => check_visitors_item(allowance, &model, &problem)?,
         None => server.app.models.check_offered(&model)?,
@@ -39,7 +39,7 @@ pub async fn ask_item(
     let prompt =
         blocking(move || problem.solve().map(|trace| Examples::new(0).prompt(&problem, &trace, prompting))).await?;
     let prompt = prompt.map_err(|error| Refusal::Invalid(error.to_string()))?;
-    let reservation = OptionFuture::from(allowance.map(|it| it.reserve(&server.app.store, caller.address, &prompt)))
+    let reservation = OptionFuture::from(allowance.map(|it| it.reserve(&server.app.store, caller.network, &prompt)))
         .await
         .transpose()?;
     let max_tokens = match reservation {
@@ -90,9 +90,10 @@ pub async fn ask_item(
 }
 
 /// Names are the one place where a visitor's own words could reach the model.
-fn check_visitors_item(allowance: &Allowance, model: &str, problem: &Problem) -> Result<(), Refusal> {
+fn check_visitors_item(visitors: &Visitors, model: &str, problem: &Problem) -> Result<(), Refusal> {
+    let lent = visitors.model.as_deref().unwrap_or_default();
     let refusal = match problem {
-        _ if model != allowance.model => format!("visitors may ask only {}", allowance.model),
+        _ if model != lent => format!("visitors may ask only {lent}"),
         Problem { names: Some(_), .. } => "a visitor's item cannot have names of its own".to_owned(),
         _ if problem.graph.nodes > MAX_VISITORS_NODES || problem.operations.len() > MAX_VISITORS_NODES as usize => {
             format!("a visitor's item may have {MAX_VISITORS_NODES} nodes, and as many operations")

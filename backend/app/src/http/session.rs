@@ -9,6 +9,7 @@ use graphmoot_core::api::{Access, Password, Session};
 use super::Server;
 use super::access::{COOKIE, Caller, session_of};
 use super::error::ApiResult;
+use crate::allowance::Network;
 use crate::owner;
 
 /// With no `Path` the cookie goes to the API's folder alone, wherever a proxy has put that.
@@ -31,10 +32,12 @@ pub async fn get_access(caller: Caller) -> Json<Access> {
 #[utoipa::path(post, path = "/api/session", responses((status = OK, body = Session)))]
 pub async fn sign_in(
     State(server): State<Server>,
+    network: Network,
     headers: HeaderMap,
     Json(given): Json<Password>,
 ) -> ApiResult<Response> {
-    Ok(with_cookie(&headers, owner::sign_in(&server.app.store, given.password).await?, owner::SESSION_SECONDS))
+    let signing_in = async move { owner::sign_in(&server.app.store, given.password).await };
+    Ok(with_cookie(&headers, server.guessers.in_turn(network, signing_in).await??, owner::SESSION_SECONDS))
 }
 
 /// Ends the caller's session.
@@ -46,7 +49,11 @@ pub async fn sign_out(State(server): State<Server>, headers: HeaderMap) -> ApiRe
 
 /// Sets the password, ends all sessions, and signs in. From then on every owner's route needs a session.
 #[utoipa::path(post, path = "/api/password", responses((status = OK, body = Session)))]
-pub async fn set_password(state: State<Server>, headers: HeaderMap, given: Json<Password>) -> ApiResult<Response> {
-    owner::set_password(&state.app.store, given.password.clone()).await?;
-    sign_in(state, headers, given).await
+pub async fn set_password(
+    State(server): State<Server>,
+    headers: HeaderMap,
+    Json(given): Json<Password>,
+) -> ApiResult<Response> {
+    let hash = owner::set_password(&server.app.store, given.password).await?;
+    Ok(with_cookie(&headers, owner::new_session(&server.app.store, &hash).await?, owner::SESSION_SECONDS))
 }

@@ -1,16 +1,15 @@
 //! Making, leading and exporting studies.
 
 use axum::Json;
-use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::response::Response;
 use graphmoot_core::api::{Draft, StudyListing, UploadId};
 use graphmoot_core::study::{Action, Dashboard, ItemDetail, Plan, Study, TitledTable};
 
 use super::error::ApiResult;
 use super::{Server, download, uploads};
-use crate::app::Refusal;
-use crate::studies::{self, now_ms};
+use crate::app::{Refusal, now_ms};
+use crate::studies;
 
 async fn dashboard(server: &Server, id: &str) -> ApiResult<Json<Dashboard>> {
     Ok(Json(studies::read(&server.app, id, |ledger| ledger.dashboard(now_ms())).await?))
@@ -41,8 +40,8 @@ pub async fn add_study(State(server): State<Server>, Json(plan): Json<Plan>) -> 
     post, path = "/api/studies/imports", request_body(content = Vec<u8>, content_type = "application/octet-stream"),
     responses((status = OK, body = UploadId))
 )]
-pub async fn import_study(State(server): State<Server>, body: Body) -> ApiResult<Json<UploadId>> {
-    let bytes = uploads::whole(body, "study to `graphmoot study import`").await?;
+pub async fn import_study(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
+    let bytes = uploads::whole(request, "study to `graphmoot study import`").await?;
     Ok(Json(UploadId { id: studies::import(&server.app, bytes.into()).await? }))
 }
 

@@ -12,7 +12,6 @@ use utoipa::openapi::OpenApi;
 use super::Server;
 use super::access::Caller;
 use super::error::ApiResult;
-use crate::allowance::Allowance;
 use crate::app::App;
 use crate::metrics;
 
@@ -31,15 +30,11 @@ pub async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<O
 /// The models and data sets on offer: to a visitor, the one model of the allowance.
 #[utoipa::path(get, path = "/api/catalogue", responses((status = OK, body = Catalogue)))]
 pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json<Catalogue> {
-    let offer = |allowance: &Allowance| ModelOffer {
-        spec: allowance.model.clone(),
-        note: "from the server's daily allowance".to_owned(),
-        price: None,
-    };
+    let offer = |spec: String| ModelOffer { spec, note: "from the server's daily allowance".to_owned(), price: None };
     Json(match caller.access.is_owner {
         true => server.app.models.catalogue(),
         false => Catalogue {
-            models: Vec::from_iter(server.app.models.allowance().map(offer)),
+            models: Vec::from_iter(server.app.models.visitors().model.clone().map(offer)),
             datasets: Vec::new(),
             device: None,
         },

@@ -1,8 +1,9 @@
 //! The user's own graph: its files go up one by one, and are then read with the columns that the user chooses.
 
 use axum::Json;
-use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::State;
+use axum::body::Bytes;
+use axum::extract::{Request, State};
+use axum::http::header::CONTENT_LENGTH;
 use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId};
 
 use super::Server;
@@ -15,18 +16,19 @@ use crate::datasets;
     post, path = "/api/uploads", request_body(content = Vec<u8>, content_type = "application/octet-stream"),
     responses((status = OK, body = UploadId))
 )]
-pub async fn add_upload(State(server): State<Server>, body: Body) -> ApiResult<Json<UploadId>> {
-    let bytes = whole(body, "graph to `graphmoot analyze`").await?;
+pub async fn add_upload(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
+    let bytes = whole(request, "graph to `graphmoot analyze`").await?;
     Ok(Json(UploadId { id: server.app.store.add_upload(&bytes).await? }))
 }
 
 /// `way_round` says where a larger file can go.
-pub async fn whole(body: Body, way_round: &str) -> Result<Bytes, Refusal> {
+pub async fn whole(request: Request, way_round: &str) -> Result<Bytes, Refusal> {
     let limit = format!("an upload may have {} MB; give a larger {way_round} by its path", MAX_UPLOAD_BYTES >> 20);
-    if body.size_hint().lower() > MAX_UPLOAD_BYTES as u64 {
+    let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+    if declared > Some(MAX_UPLOAD_BYTES as u64) {
         return Err(Refusal::Invalid(limit));
     }
-    let bytes = axum::body::to_bytes(body, MAX_UPLOAD_BYTES).await;
+    let bytes = axum::body::to_bytes(request.into_body(), MAX_UPLOAD_BYTES).await;
     bytes.map_err(|_| Refusal::Invalid(format!("the file did not arrive whole: {limit}")))
 }
 

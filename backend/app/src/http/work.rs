@@ -8,8 +8,8 @@ use graphmoot_core::study::{Ledger, Rebuff, Screen, Step};
 use super::Server;
 use super::access::bearer;
 use super::error::ApiResult;
-use crate::app::{Refusal, digest};
-use crate::studies::now_ms;
+use crate::allowance::Network;
+use crate::app::{Refusal, digest, now_ms};
 
 pub const MAX_STEP_BYTES: usize = 256 << 10;
 const MIN_SECRET_BYTES: usize = 20;
@@ -21,6 +21,7 @@ const MIN_SECRET_BYTES: usize = 20;
 pub async fn take_step(
     State(server): State<Server>,
     Path(invitation): Path<String>,
+    network: Network,
     headers: HeaderMap,
     Json(step): Json<Step>,
 ) -> ApiResult<Json<Screen>> {
@@ -29,6 +30,12 @@ pub async fn take_step(
         || Refusal::Forbidden(format!("a worker's step needs a secret of {MIN_SECRET_BYTES} characters or more"));
     let token =
         digest(bearer(&headers).filter(|secret| secret.len() >= MIN_SECRET_BYTES).ok_or_else(lacking)?.as_bytes());
+    if matches!(step, Step::Consent { .. }) {
+        let token = token.clone();
+        if !server.app.ledgers.with(&study, move |ledger: &mut Ledger| ledger.has_joined(&token)).await? {
+            server.app.models.visitors().count_join(&server.app.store, network).await?;
+        }
+    }
     let served =
         server.app.ledgers.with(&study, move |ledger: &mut Ledger| ledger.serve(&token, step, now_ms())).await?;
     Ok(Json(served.map_err(|rebuff| match rebuff {

@@ -4,6 +4,7 @@
 pub mod torch;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use graphmoot_core::api::{Catalogue, ModelOffer, Progress};
 use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision};
@@ -84,8 +85,8 @@ impl Models {
         &self.config.models
     }
 
-    pub fn allowance(&self) -> Option<&crate::allowance::Allowance> {
-        self.config.visitors.as_ref()
+    pub fn visitors(&self) -> &crate::allowance::Visitors {
+        &self.config.visitors
     }
 
     pub fn catalogue(&self) -> Catalogue {
@@ -155,7 +156,10 @@ impl Models {
         match self.source(spec)? {
             Source::Local(name) => self.torch.load(name, asking.is_interactive, on_progress).await,
             Source::Remote(endpoint, model) => {
-                let model = HttpModel::new(endpoint, model, asking.requests_per_minute)?;
+                let mut model = HttpModel::new(endpoint, model, asking.requests_per_minute)?;
+                if let Some(seconds) = self.config.silence_seconds {
+                    model = model.with_longest_silence(Duration::from_secs(seconds.get().into()));
+                }
                 model.check_reachable().await?;
                 Ok(Arc::new(model))
             }

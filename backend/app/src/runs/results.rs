@@ -19,8 +19,8 @@ pub async fn benchmark_run(app: &App, id: &str) -> anyhow::Result<Run> {
 pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Result<Vec<RunRows>> {
     let mut runs: Vec<RunRows> = Vec::new();
     for id in ids.iter().map(AsRef::as_ref) {
-        let run = benchmark_run(app, id).await?;
         if runs.iter().all(|earlier| earlier.id != id) {
+            let run = benchmark_run(app, id).await?;
             let (model, date) = (run.spec.model().unwrap_or_default().to_owned(), run.date().to_owned());
             let (rows, findings) = (app.store.rows(id).await?, crate::studies::findings_on(app, id).await?);
             runs.push(RunRows { model, date, price: run.spec.price(), rows, findings, id: run.id });

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graphmoot_core::api::{Progress, RunSpec, RunStatus};
-use jiff::Timestamp;
 use sqlx::{Any, Transaction};
 
 use super::Store;
+use crate::app::now_ms;
 
 /// A process that has been silent this long has lost its run.
 pub const LEASE: Duration = Duration::from_secs(5);
@@ -25,10 +25,6 @@ pub enum Standing {
     Held,
     AskedToStop,
     Lost,
-}
-
-pub(super) fn now_ms() -> i64 {
-    Timestamp::now().as_millisecond()
 }
 
 fn lease_end_ms() -> i64 {

@@ -5,9 +5,8 @@ use graphmoot_core::api::{Progress, Run, RunSpec, RunStatus};
 use graphmoot_core::chat::Usage;
 use jiff::Timestamp;
 
-use super::leases::now_ms;
 use super::{FORMAT, QUEUE_HOLDER, Store, decode};
-use crate::app::Refusal;
+use crate::app::{Refusal, now_ms};
 
 #[derive(sqlx::FromRow)]
 struct RunRow {

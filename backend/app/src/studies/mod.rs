@@ -14,10 +14,6 @@ use crate::app::{App, Refusal, blocking};
 
 const ARCHIVE: &str = "study.jsonl";
 
-pub fn now_ms() -> i64 {
-    Timestamp::now().as_millisecond()
-}
-
 /// Works on a copy, so that no worker waits for it.
 pub async fn read<T: Send + 'static>(
     app: &App,
@@ -62,28 +58,28 @@ pub async fn forget(app: &App, id: &str, name: String) -> anyhow::Result<()> {
     app.store.erase(id, Some(&app.ledgers.with(id, find).await?.map_err(Refusal::NotFound)?)).await
 }
 
-/// Of each study that has items from the run.
-async fn read_each<T: Send + 'static>(app: &App, run: &str, work: fn(Ledger) -> T) -> anyhow::Result<Vec<T>> {
-    let mut results = Vec::new();
-    for study in app.store.studies().await?.into_iter().filter(|study| study.runs.iter().any(|own| own == run)) {
-        results.push(read(app, &study.id, work).await?);
-    }
-    Ok(results)
+/// The ids of the studies that have items from the run.
+async fn made_from(app: &App, run: &str) -> anyhow::Result<Vec<String>> {
+    let studies = app.store.studies().await?.into_iter();
+    Ok(studies.filter(|study| study.runs.iter().any(|own| own == run)).map(|study| study.id).collect())
 }
 
 pub async fn findings_on(app: &App, run: &str) -> anyhow::Result<Vec<Findings>> {
-    read_each(app, run, |ledger| ledger.findings()).await
+    let mut findings = Vec::new();
+    for id in made_from(app, run).await? {
+        findings.push(read(app, &id, |ledger| ledger.findings()).await?);
+    }
+    Ok(findings)
 }
 
 /// Before a run is published, since its pages have the machine's classes.
 pub async fn check_all_closed(app: &App, run: &str) -> anyhow::Result<()> {
-    match read_each(app, run, |ledger| ledger.status).await?.iter().all(|status| *status == StudyStatus::Closed) {
-        true => Ok(()),
-        false => {
-            Err(Refusal::Conflict("a study of this run is not closed, and its workers must stay blind".to_owned())
-                .into())
+    for id in made_from(app, run).await? {
+        if app.ledgers.with(&id, |ledger| ledger.status).await? != StudyStatus::Closed {
+            Err(Refusal::Conflict("a study of this run is not closed, and its workers must stay blind".to_owned()))?;
         }
     }
+    Ok(())
 }
 
 pub async fn settled_tables(app: &App, run: &str) -> anyhow::Result<Vec<TitledTable>> {

@@ -111,7 +111,7 @@ pub fn view(page: Page) -> AnyView {
         }
         _ => {}
     });
-    let runs = LocalResource::new(|| server::get::<Vec<Run>>("api/runs"));
+    let runs = server::resource::<Vec<Run>>("api/runs".to_owned());
     let options = Signal::derive(move || {
         let option = |run: Run| {
             let RunSpec::Analysis(spec) = &run.spec else { return None };

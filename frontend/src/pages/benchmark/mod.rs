@@ -21,7 +21,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(1000);
 
 #[component]
 pub fn Benchmark(id: String, is_owner: bool) -> impl IntoView {
-    let runs = LocalResource::new(|| server::get::<Vec<Run>>("api/runs"));
+    let runs = server::resource::<Vec<Run>>("api/runs".to_owned());
     let split = move |mut runs: Vec<Run>| {
         runs.retain(|run| !matches!(run.spec, RunSpec::Analysis(_)));
         let position =

@@ -20,8 +20,8 @@ use crate::study;
 use editors::{fields_editor, guidelines_editor, part, text_area, text_line};
 
 pub fn page() -> AnyView {
-    let studies = LocalResource::new(|| server::get::<Vec<StudyListing>>("api/studies"));
-    let runs = LocalResource::new(|| server::get::<Vec<Run>>("api/runs"));
+    let studies = server::resource::<Vec<StudyListing>>("api/studies".to_owned());
+    let runs = server::resource::<Vec<Run>>("api/runs".to_owned());
     let line = |study: StudyListing| {
         view! { <li><a href=Route::Study(study.id).href()>{study.title}</a> " " <span class="muted small">{study.created.chars().take(10).collect::<String>()}</span></li> }
     };

@@ -20,6 +20,16 @@ pub async fn laid_out(app: &App, dataset_id: &str) -> anyhow::Result<DatasetView
     }
 }
 
+pub async fn whole(app: &App, id: &str) -> anyhow::Result<String> {
+    let mut file = String::new();
+    let append = |line: String| {
+        file += &line;
+        std::future::ready(Ok(()))
+    };
+    write_lines(app, id, append).await?;
+    Ok(file)
+}
+
 pub async fn write_lines<Writing: Future<Output = anyhow::Result<()>>>(
     app: &App,
     id: &str,
