@@ -1,4 +1,4 @@
-"""Installs from a clone and unpacks a package, deletes the clone, and uses both from another folder."""
+"""Installs from a clone and unpacks both packages, deletes the clone, and uses each from another folder."""
 
 import json
 import os
@@ -12,16 +12,25 @@ from common import SCRATCH, call, finish
 ROOT = Path(__file__).parent.parent
 
 
-def check(program: Path) -> None:
+def check(program: Path, has_torch: bool) -> None:
     """Also that it loads no library of the toolchain's."""
     folder = SCRATCH / "elsewhere"
     folder.mkdir(exist_ok=True)
     environment = {"HOME": str(folder), "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(folder / "loaded")}
-    analyze = [str(program), "analyze", "debian", "--out", "out", "--model", "none", "--agents", "gcn,gat"]
-    subprocess.run(analyze, check=True, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-    assert json.loads((folder / "out" / "report.json").read_text())["scores"]["final"]["micro_f1"] > 0.9
+
+    def run(arguments: str) -> subprocess.CompletedProcess[str]:
+        command = [str(program), *arguments.split()]
+        return subprocess.run(command, check=False, cwd=folder, env=environment, capture_output=True, text=True)
+
+    analyzed = run("analyze debian --out out --model none --agents gcn,gat")
+    if has_torch:
+        assert analyzed.returncode == 0, analyzed.stderr
+        assert json.loads((folder / "out" / "report.json").read_text())["scores"]["final"]["micro_f1"] > 0.9
+    else:
+        assert analyzed.returncode == 1 and "torch" in analyzed.stderr, analyzed.stderr
+    assert "4.2%" in run("modqa report recorded-smollm2-360m").stdout
     loaded = "".join(file.read_text() for file in folder.glob("loaded.*"))
-    assert "libtorch" in loaded and os.environ["LIBTORCH"] not in loaded
+    assert ("libtorch" in loaded) == has_torch and os.environ["LIBTORCH"] not in loaded
     serve = [str(program), "serve", "--port", "0"]
     with subprocess.Popen(serve, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -33,21 +42,26 @@ def check(program: Path) -> None:
     shutil.rmtree(folder)
 
 
+def unpacked(clone: Path, *flags: str) -> tuple[Path, float]:
+    """The package's folder, and its archive's megabytes."""
+    packed = subprocess.run([clone / "dev", "package", *flags], check=True, stdout=subprocess.PIPE, text=True)
+    archive = Path(packed.stdout.strip())
+    subprocess.run(["tar", "--extract", "--file", archive, "--directory", SCRATCH], check=True)
+    return SCRATCH / archive.name.removesuffix(".tar.gz"), archive.stat().st_size / 1e6
+
+
 def main() -> None:
     clone, started = SCRATCH / "clone", time.time()
     subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), clone], check=True)
     subprocess.run([clone / "dev", "install"], check=True, env=os.environ | {"GRAPHMOOT_PREFIX": str(SCRATCH / "own")})
     minutes = (time.time() - started) / 60
-    archive = Path(
-        subprocess.run([clone / "dev", "package"], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
-    )
-    megabytes = archive.stat().st_size / 1e6
-    subprocess.run(["tar", "--extract", "--file", archive, "--directory", SCRATCH], check=True)
+    (whole, whole_mb), (small, small_mb) = unpacked(clone), unpacked(clone, "--without-torch")
     shutil.rmtree(clone)
-    for folder in (SCRATCH / "own", SCRATCH / archive.name.removesuffix(".tar.gz")):
-        check(folder / "bin" / "graphmoot")
+    for folder in (SCRATCH / "own", whole, small):
+        check(folder / "bin" / "graphmoot", has_torch=folder != small)
     finish(
-        f"both work without their checkout; installing took {minutes:.0f} min, and the package has {megabytes:.0f} MB",
+        f"all work without their checkout; installing took {minutes:.0f} min, and the package has {whole_mb:.0f} MB, "
+        f"or {small_mb:.0f} MB without torch",
         True,
     )
 

@@ -22,7 +22,7 @@ class Caller:
         self.headers = {"Content-Type": "application/json"}
 
     def ask(self, path: str, body: object = None) -> Any:
-        self.connection.request(*(("POST", path, json.dumps(body)) if body else ("GET", path, None)), self.headers)
+        self.connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, self.headers)
         reply = self.connection.getresponse()
         text = reply.read()
         assert reply.status == 200, text

@@ -19,6 +19,8 @@ async fn from_the_start_page_a_real_model_debates_and_answers() {
     browser.check_layout("start").await;
     browser.click("Start a debate on the sample").await;
     browser.wait_for(".words.writing", "Answer:").await;
+    browser.click("Watch the debate").await;
+    browser.wait_for("#discussion-title:focus", "The discussion").await;
     browser.wait_for(".decision", "The vote:").await;
     browser.wait_for("#case", "the neighbours and walks that the experts were shown").await;
     browser.check_layout("debate").await;

@@ -169,7 +169,9 @@ async fn a_visitor_reads_a_run_once_it_is_published_and_cannot_change_it() {
     browser.visit(&page(&own)).await;
     browser.click("Publish it").await;
     browser.wait_for(".status", "visitors may read it").await;
-    browser.visit(&format!("{}/#/analyses", public.url)).await;
+    browser.visit(&public.url).await;
+    browser.wait_for("main", "Only the server's owner can start a debate").await;
+    browser.click("Published runs").await;
     browser.wait_for("td", "GMAgent on own").await;
     browser.check_layout("published").await;
     browser.click("GMAgent on own").await;

@@ -83,6 +83,15 @@ async fn the_first_study_export_opens() {
 }
 
 #[tokio::test]
+async fn the_first_study_file_makes_its_study() {
+    let sandbox = Sandbox::new();
+    sandbox.write("study.json", include_str!("fixtures/study-file-1.json"));
+    let id = sandbox.run("study new study.json").await.last_line().to_owned();
+    let report = sandbox.run(&format!("study report {id}")).await.stdout;
+    assert!(report.contains("Where small models slip") && report.contains("0 of 24"), "{report}");
+}
+
+#[tokio::test]
 async fn the_first_run_export_opens_on_the_static_site() {
     let site = crate::support::site::Site::serve().await;
     let browser = crate::support::browser::Browser::open(&site.page("replay/file/tab=run")).await;

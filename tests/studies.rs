@@ -38,7 +38,8 @@ async fn a_crowd_on_two_servers_gives_exact_overlap_blind_and_it_outlasts_a_kill
         let workers: std::collections::BTreeSet<_> = own.iter().map(|label| label["worker"].to_string()).collect();
         assert!(workers.len() == 3 && own.iter().all(|label| label["item"] == item && label["status"] == "counted"));
     }
-    assert!(server.text(&format!("{}/files/labels.csv", study.path)).await.contains(",'=said by 3\n"));
+    let table = server.text(&format!("{}/files/labels.csv", study.path)).await;
+    assert_eq!(table.matches(",'=said by ").count(), labels.len());
 }
 
 #[tokio::test]

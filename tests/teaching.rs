@@ -22,6 +22,7 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     browser.click("Add to an exercise set").await;
     browser.wait_for("fieldset", "The same in every variant").await;
     browser.check_layout("teach").await;
+    browser.wait_for(".note", "This address works only on this machine").await;
     let link = browser.value("input[readonly]").await;
     let set = ExerciseSet::from_code(link.rsplit('/').next().unwrap()).unwrap();
     assert_eq!((set.title.as_str(), set.exercises.len(), set.is_practice), ("<i>Week</i> 3", 4, true));

@@ -52,6 +52,14 @@ pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {
     view! { <div class="columns settled">{tables.into_iter().map(card).collect_view()}</div> }.into_any()
 }
 
+/// For under a link that is to be sent to others.
+pub fn local_address_warning(remedy: &'static str) -> Option<AnyView> {
+    let is_local = |host: String| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str());
+    (window().location().hostname().is_ok_and(is_local)).then(|| {
+        view! { <p class="note">"This address works only on this machine. For others, " {remedy} ", and open this page there."</p> }.into_any()
+    })
+}
+
 /// `tone` is "good", "bad", "live" or nothing.
 pub fn badge(text: impl Into<String>, tone: &'static str) -> AnyView {
     view! { <span class=format!("badge {tone}")>{text.into()}</span> }.into_any()

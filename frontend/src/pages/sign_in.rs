@@ -24,9 +24,17 @@ pub fn for_lead(page: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
 
 /// In place of the owner's page, a visitor gets the section's published runs.
 pub fn for_owner(section: Route, page: fn() -> AnyView) -> AnyView {
-    by_access(move |access, form| match access.is_owner {
+    by_access(move |access, form| {
+        match access.is_owner {
         true => page(),
-        false => view! { <h1>"Published runs"</h1><RunList section=section.clone() />{form.run(())} }.into_any(),
+        false => view! {
+            <h1>"Published runs"</h1>
+            <p class="muted">"Anyone can also " <a href="#/replay/sample">"explore a recorded run"</a> ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."</p>
+            <RunList section=section.clone() />
+            {form.run(())}
+        }
+        .into_any(),
+    }
     })
 }
 

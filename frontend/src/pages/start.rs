@@ -1,25 +1,40 @@
 //! What Graphmoot is, and the way into both methods.
 
+use graphmoot_core::api::Access;
 use graphmoot_core::learn::Playground;
 use leptos::prelude::*;
 
 use crate::board::Board;
-use crate::components::{Starter, Trouble};
+use crate::components::{Starter, Trouble, loaded};
 use crate::files::has_server;
 use crate::route::Route;
 use crate::server;
 
 fn debating() -> AnyView {
     if !has_server() {
-        return view! {
-            <p class="muted small">"A new debate needs a Graphmoot server, and this is the static site."</p>
-            <div class="row">
-                <a class="button primary" href="#/replay/sample">"Explore a recorded run"</a>
-                <a class="button" href="#/lessons/panel">"Try the vote yourself"</a>
-            </div>
-        }
-        .into_any();
+        let why = "A new debate needs a Graphmoot server, and this is the static site.";
+        return recorded_only(why, "#/lessons/panel".to_owned(), "Try the vote yourself");
     }
+    let access = server::resource::<Access>("api/session".to_owned());
+    let offer = |access: Access| match access.is_owner {
+        true => untrack(starting),
+        false => recorded_only("Only the server's owner can start a debate.", Route::Analyses.href(), "Published runs"),
+    };
+    (move || loaded(access.get(), offer)).into_any()
+}
+
+fn recorded_only(why: &'static str, other_link: String, other_title: &'static str) -> AnyView {
+    view! {
+        <p class="muted small">{why}</p>
+        <div class="row">
+            <a class="button primary" href="#/replay/sample">"Explore a recorded run"</a>
+            <a class="button" href=other_link>{other_title}</a>
+        </div>
+    }
+    .into_any()
+}
+
+fn starting() -> AnyView {
     let (starter, catalogue) = (Starter::default(), server::catalogue());
     let cost = move || {
         let offer = catalogue.get()?.ok()?.models.into_iter().next()?;
@@ -57,7 +72,7 @@ pub fn page() -> AnyView {
                 <div class="row">
                     <a class="button primary" href=Route::Playground(None).href()>"Open the playground"</a>
                     <a class="button" href=Route::Lessons.href()>"Take a lesson"</a>
-                    {has_server().then(|| view! { <a class="button" href=Route::Benchmarks.href()>"Run the benchmark"</a> })}
+                    {has_server().then(|| view! { <a class="button" href=Route::Benchmarks.href()>"The benchmark"</a> })}
                 </div>
             </section>
             <section class="card">

@@ -109,15 +109,17 @@ impl ReadyScheme {
             Self::ErrorClasses => (
                 "A program was given a graph as a matrix, and asked to change it. A 1 in row 2, column 5 means that nodes \
                 2 and 5 are joined. You see the matrix before, the program's matrix and the true one, with the \
-                differences marked. Go down this list, and take the first that fits.\n\n\
-                1. There is no matrix, or it is right, or it is not square, or it is the input unchanged.\n\
-                2. If only edges were to change: the size is wrong; or only the named cells are wrong; or a cell far from \
-                them is wrong; or cells next to them are wrong, with or without the named ones being right. Diagonal \
-                neighbours count as next to each other.\n\
-                3. If nodes were only to be added: too few or too many were; or a new row or column holds a 1; or the \
-                old part was copied wrongly.\n\
-                4. If nodes were only to be removed: too many or too few were; or the size is right, but not the cells.\n\
-                5. For a mix of operations: the number of nodes is wrong; or the size is right, but not the cells.",
+                differences marked.\n\n\
+                First rule out four things, in this order. Is there no whole matrix? Is it right? Is it ragged or not \
+                square? Is it the same as before the operations? If none fits, go by the operations.\n\n\
+                Only edges were added or removed: check the number of nodes. If that is right, look at the wrong cells. \
+                Are they only cells that the operations name? Is any far from those? If all others are next to them, \
+                diagonals included, say whether the named cells are right too.\n\n\
+                Only nodes were added: count the nodes. If there are as many as there should be, look for a 1 in the new \
+                rows and columns. If there is none, the rest was copied wrongly.\n\n\
+                Only nodes were removed: count the nodes. If there are as many as there should be, the size is right \
+                and the cells are not.\n\n\
+                Any other mix: either the number of nodes is wrong, or the size is right and the cells are not.",
                 &[
                     [
                         "Add an edge between 1 and 4. The program set row 1, column 3, and left column 4 at 0.",

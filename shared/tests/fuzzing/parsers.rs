@@ -196,8 +196,8 @@ fn panel_replies() -> Vec<String> {
 fn panel_reply(text: &str) -> bool {
     let (opening, state) = &*REPLAYED;
     let case = state.case(*state.debates.keys().next().unwrap(), &opening.spec.settings);
-    [Speaker::Expert(0), Speaker::Summary].map(|speaker| case.read(speaker, text))
-        != [Reading::Unreadable, Reading::Unreadable]
+    case.read(Speaker::Summary, text);
+    case.read(Speaker::Expert(0), text) != Reading::Unreadable
 }
 
 fn study(text: &str) -> bool {

@@ -53,7 +53,7 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     };
     view! {
         <section class="card" id="discussion">
-            <div class="row spread"><h2>"The discussion"</h2>{move || is_decided.get().then(|| stepper(page, last))}</div>
+            <div class="row spread"><h2 id="discussion-title" tabindex="-1">"The discussion"</h2>{move || is_decided.get().then(|| stepper(page, last))}</div>
             {move || rounds.get().is_none().then(undebated)}
             <For each=shown_rounds key=|round| *round let:round><RoundRow page case round /></For>
             <Show when=move || is_decided.get() && is_reached(page, last.get())>{move || untrack(|| verdict::view(page, case))}</Show>

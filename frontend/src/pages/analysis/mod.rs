@@ -25,7 +25,7 @@ use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
 use crate::browser::TaskSlot;
-use crate::components::{RunControls, Trouble, badge, file_field, take_dropped_files};
+use crate::components::{RunControls, Trouble, badge, file_field, primary_button, take_dropped_files};
 use crate::pages::limits::{LimitFields, LimitsForm};
 use crate::route::Route;
 use loading::{Feed, Opened, SAMPLE, Source};
@@ -164,7 +164,10 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool) -> AnyView {
         {controls}
         <Trouble message=trouble />
         <findings::Headline page />
-        <div class="row"><div class="tabs" role="group" aria-label="Views">{TABS.into_iter().enumerate().map(tab_button).collect_view()}</div></div>
+        <div class="row">
+            <div class="tabs" role="group" aria-label="Views">{TABS.into_iter().enumerate().map(tab_button).collect_view()}</div>
+            <Show when=move || page.is_active.get() && !page.state.read().debates.is_empty()>{primary_button("Watch the debate", move || page.watch())}</Show>
+        </div>
         {body}
     }
     .into_any()

@@ -111,14 +111,25 @@ impl Page {
 
     /// Shows the case under the graph, and moves there.
     pub fn go_to(self, case: CaseId) {
+        self.show(case, "case-title");
+    }
+
+    /// Moves to the discussion that is going on, or between two to that of the case on show.
+    pub fn watch(self) {
+        let live = self.state.read_untracked().debates.iter().find(|(_, it)| it.decision.is_none()).map(|it| *it.0);
+        if let Some(case) = live.or(self.shown.get_untracked()) {
+            self.show(case, "discussion-title");
+        }
+    }
+
+    fn show(self, case: CaseId, heading: &'static str) {
         self.place.pick(case);
         if !self.place.tab.read_untracked().is_empty() {
             self.place.tab.set(String::new());
         }
-        request_animation_frame(|| {
-            let heading = document()
-                .get_element_by_id("case-title")
-                .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
+        request_animation_frame(move || {
+            let heading =
+                document().get_element_by_id(heading).map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
             heading.inspect(|heading| heading.scroll_into_view()).map(|heading| heading.focus());
         });
     }

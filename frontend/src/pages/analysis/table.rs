@@ -41,6 +41,7 @@ fn cell(page: Page, case: CaseId, column: usize) -> (f64, String) {
             Some(Change::StillRight) => "still right",
             Some(Change::StillWrong) => "still wrong",
             None if state.decision(case).is_some() => "debated",
+            None if state.debates.contains_key(&case) => "begun",
             None => "not debated",
         }
         .to_owned(),

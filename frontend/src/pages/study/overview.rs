@@ -5,7 +5,7 @@ use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
 use super::Lead;
-use crate::components::{copy_button, sure_button, titled_tables};
+use crate::components::{copy_button, local_address_warning, sure_button, titled_tables};
 use crate::route::Route;
 use crate::server;
 
@@ -23,8 +23,6 @@ const FILES: [(&str, &str); 7] = [
 pub fn view(lead: Lead) -> AnyView {
     let board = lead.board;
     let link = Route::Work(board.read_untracked().invitation.clone()).url();
-    let is_local =
-        window().location().hostname().is_ok_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()));
     let figure = |(name, value): (&'static str, String)| view! { <div><dt>{name}</dt><dd>{value}</dd></div> };
     let settled = Memo::new(move |_| board.read().settled.clone());
     let corrections = move || {
@@ -40,7 +38,7 @@ pub fn view(lead: Lead) -> AnyView {
             <h2>"The workers' link"</h2>
             <p><code id="invitation">{link.clone()}</code></p>
             <div class="row">{copy_button("Copy the link", link.clone().into())}{copy_button("Copy it for Prolific", link.replacen('#', &format!("{PROLIFIC_QUERY}#"), 1).into())}</div>
-            {is_local.then(|| view! { <p class="muted small">"This address works only on this machine. For others, serve with --host or behind a proxy with HTTPS, and open this page at that address."</p> })}
+            {local_address_warning("serve with --host or behind a proxy with HTTPS")}
         </section>
         {corrections}
         {move || match settled.get() {

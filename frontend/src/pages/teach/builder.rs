@@ -9,7 +9,9 @@ use leptos::prelude::*;
 
 use super::printout::printed_exercise;
 use crate::browser::{store, stored};
-use crate::components::{Bound, Choice, Number, Trouble, button_if, checkbox, copy_button, loaded};
+use crate::components::{
+    Bound, Choice, Number, Trouble, button_if, checkbox, copy_button, loaded, local_address_warning,
+};
 use crate::route::Route;
 
 const DRAFT: &str = "draft";
@@ -56,6 +58,7 @@ pub fn builder(code: Option<String>) -> AnyView {
                     <a class="button" href=Route::Sheets(code.clone()).href()>"Sheets to print"</a>
                     <a class="button" href=Route::Key(code).href()>"Answer key"</a>
                 </div>
+                {local_address_warning("put the static site on any web server, or serve with --host")}
             }
         })
     };
