@@ -175,6 +175,7 @@ impl Browser {
                     .set_window_size(width, (height.as_u64().unwrap() as u32 + 150).clamp(900, 2600))
                     .await
                     .unwrap();
+                std::fs::create_dir_all(&folder).unwrap();
                 let path = std::path::Path::new(&folder).join(format!("{name}-{scheme}.png"));
                 std::fs::write(path, self.client.screenshot().await.unwrap()).unwrap();
             }
