@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from common import BINARY, SCRATCH, finish
 
-USUAL_NODES, EDGES_A_NODE = 30_000, 5
+USUAL_NODES, EDGES_A_NODE, TURNS = 30_000, 5, 7
 MAX_GROWTH, MAX_REFUSAL_MB, MAX_REFUSAL_SECONDS = 20, 1000, 15
 Edges = list[tuple[int, int]]
 
@@ -41,19 +41,27 @@ def inspect(name: str, contents: bytes) -> tuple[float, float, str]:
     return seconds, megabytes, ran.stderr.strip().replace(f"{SCRATCH}/", "")
 
 
+def cost(name: str, contents: bytes) -> tuple[float, float]:
+    """The least of several turns: loading libtorch varies by as much as the usual graph takes to read."""
+    seconds, megabytes, errors = zip(*(inspect(name, contents) for _ in range(TURNS)), strict=True)
+    assert not any(errors), errors
+    return min(seconds), min(megabytes)
+
+
 def main() -> None:
     started, missed = time.time(), []
-    idle_seconds, idle_megabytes, _ = inspect("one.txt", b"0 1\n")
+    idle_seconds, idle_megabytes = cost("one.txt", b"0 1\n")
+    print(f"starting takes {idle_seconds:.2f} s and {idle_megabytes:.0f} MB, which the ratios leave out")
     for extension, write in WRITERS.items():
         costs = []
         for nodes in (USUAL_NODES, 10 * USUAL_NODES):
             edges = [(u, (u * 7919 + step) % nodes) for u in range(nodes) for step in range(EDGES_A_NODE)]
-            seconds, megabytes, error = inspect(f"graph.{extension}", write(nodes, edges).encode())
-            assert not error, error
+            seconds, megabytes = cost(f"graph.{extension}", write(nodes, edges).encode())
+            print(f"{extension}, {nodes:,} nodes: {seconds:.2f} s, {megabytes:.0f} MB")
             costs.append((seconds - idle_seconds, megabytes - idle_megabytes))
         slower, larger = (big / small for small, big in zip(*costs, strict=True))
         print(f"{extension}: ten times the graph takes {slower:.1f} times as long, and {larger:.1f} times the memory")
-        missed += [extension] * (max(slower, larger) > MAX_GROWTH)
+        missed += [extension] * any(not 1 < growth <= MAX_GROWTH for growth in (slower, larger))
     too_large = {
         "nodes.mtx": b"%%MatrixMarket matrix coordinate pattern general\n3000000 3000000 1\n1 2\n",
         "nodes.txt": "".join(f"{u} {u + 1}\n" for u in range(2_000_001)).encode(),
