@@ -42,7 +42,18 @@ pub struct ModelOffer {
     pub spec: String,
     /// What it costs in time or download, where that is known.
     pub note: String,
+    /// On 2 CPU cores, where that was measured.
+    pub seconds_per_debate: Option<u32>,
     pub price: Option<Price>,
+}
+
+impl ModelOffer {
+    pub fn note_for_debates(&self) -> String {
+        match self.seconds_per_debate {
+            Some(seconds) => format!("{}; about {seconds} s a debate on 2 CPU cores", self.note),
+            None => self.note.clone(),
+        }
+    }
 }
 
 named_enum! {

@@ -154,12 +154,19 @@ where
 
 /// One of the server's models, or any other model of a service that it has a key for.
 #[component]
-pub fn ModelField(value: RwSignal<String>, offers: Vec<ModelOffer>) -> impl IntoView {
+pub fn ModelField(
+    value: RwSignal<String>,
+    offers: Vec<ModelOffer>,
+    #[prop(optional)] is_for_debates: bool,
+) -> impl IntoView {
     let chosen = RwSignal::new(offers.first().map(|offer| offer.spec.clone()));
     Effect::new(move || value.set(chosen.get().unwrap_or_default()));
     let offered = offers.iter().map(|offer| (Some(offer.spec.clone()), offer.spec.clone()));
     let options: Vec<(Option<String>, String)> = offered.chain([(None, "Another model…".to_owned())]).collect();
-    let note = move || offers.iter().find(|offer| offer.spec == *value.read()).map(|offer| offer.note.clone());
+    let note = move || {
+        let offer = offers.iter().find(|offer| offer.spec == *value.read())?;
+        Some(if is_for_debates { offer.note_for_debates() } else { offer.note.clone() })
+    };
     view! {
         <div class="field">
             <Select label="Model" value=chosen options />

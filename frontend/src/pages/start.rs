@@ -38,12 +38,8 @@ fn starting() -> AnyView {
     let (starter, catalogue) = (Starter::default(), server::catalogue());
     let cost = move || {
         let offer = catalogue.get()?.ok()?.models.into_iter().next()?;
-        Some(format!(
-            "The experts will be {}{}{}.",
-            offer.spec,
-            if offer.note.is_empty() { "" } else { ": " },
-            offer.note
-        ))
+        let note = offer.note_for_debates();
+        Some(format!("The experts will be {}{}{note}.", offer.spec, if note.is_empty() { "" } else { ": " }))
     };
     view! {
         <p class="muted small">{cost}</p>

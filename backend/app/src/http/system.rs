@@ -30,7 +30,8 @@ pub async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<O
 /// The models and data sets on offer: to a visitor, the one model of the allowance.
 #[utoipa::path(get, path = "/api/catalogue", responses((status = OK, body = Catalogue)))]
 pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json<Catalogue> {
-    let offer = |spec: String| ModelOffer { spec, note: "from the server's daily allowance".to_owned(), price: None };
+    let note = "from the server's daily allowance".to_owned();
+    let offer = |spec: String| ModelOffer { spec, note, seconds_per_debate: None, price: None };
     Json(match caller.access.is_owner {
         true => server.app.models.catalogue(),
         false => Catalogue {

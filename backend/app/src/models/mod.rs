@@ -90,14 +90,18 @@ impl Models {
     }
 
     pub fn catalogue(&self) -> Catalogue {
-        let configured = self.config.models.iter().map(|spec| (spec.as_str(), ""));
+        let plain = |spec: &String| ModelOffer {
+            spec: spec.clone(),
+            note: String::new(),
+            seconds_per_debate: None,
+            price: None,
+        };
         let mut models: Vec<ModelOffer> = Vec::new();
-        for (spec, note) in configured.chain(torch::built_in_models()) {
-            match models.iter_mut().find(|offer| offer.spec == spec) {
-                Some(offer) => note.clone_into(&mut offer.note),
-                None => {
-                    models.push(ModelOffer { spec: spec.to_owned(), note: note.to_owned(), price: self.price(spec) })
-                }
+        for offer in self.config.models.iter().map(plain).chain(torch::built_in_models()) {
+            let offer = ModelOffer { price: self.price(&offer.spec), ..offer };
+            match models.iter_mut().find(|earlier| earlier.spec == offer.spec) {
+                Some(earlier) => *earlier = offer,
+                None => models.push(offer),
             }
         }
         Catalogue { models, datasets: crate::datasets::available_names(), device: torch::device().map(str::to_owned) }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
-use graphmoot_core::api::Progress;
+use graphmoot_core::api::{ModelOffer, Progress};
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::{ChatError, ChatModel, OnDelta};
@@ -26,14 +26,22 @@ pub fn self_check() -> anyhow::Result<String> {
 }
 
 /// The default first. docs/measurements.md gives the measurements behind the order and the notes.
-pub fn built_in_models() -> Vec<(&'static str, &'static str)> {
-    let for_gpus = [("local/Qwen/Qwen2.5-1.5B-Instruct", "3.1 GB to download once")];
+pub fn built_in_models() -> Vec<ModelOffer> {
+    let for_gpus = [("local/Qwen/Qwen2.5-1.5B-Instruct", "3.1 GB to download once", None)];
     let anywhere = [
-        ("local/HuggingFaceTB/SmolLM2-135M-Instruct", "0.3 GB to download once; about 5 s a debate on 2 CPU cores"),
-        ("local/HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB to download once; about 15 s a debate on 2 CPU cores"),
-        ("local/HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB to download once; very slow without a GPU"),
+        ("local/HuggingFaceTB/SmolLM2-135M-Instruct", "0.3 GB to download once", Some(5)),
+        ("local/HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB to download once", Some(15)),
+        ("local/HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB to download once; very slow without a GPU", None),
     ];
-    for_gpus.into_iter().filter(|_| device() == Some("cuda")).chain(anywhere).collect()
+    let usable = for_gpus.into_iter().filter(|_| device() == Some("cuda")).chain(anywhere);
+    usable
+        .map(|(spec, note, seconds_per_debate)| ModelOffer {
+            spec: spec.to_owned(),
+            note: note.to_owned(),
+            seconds_per_debate,
+            price: None,
+        })
+        .collect()
 }
 
 pub async fn is_downloaded(name: &str) -> bool {

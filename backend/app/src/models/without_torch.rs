@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::bail;
+use graphmoot_core::api::ModelOffer;
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::ChatModel;
 
@@ -19,7 +20,7 @@ pub fn self_check() -> anyhow::Result<String> {
     Ok("not in this build, so there are no GNNs or local models".to_owned())
 }
 
-pub fn built_in_models() -> Vec<(&'static str, &'static str)> {
+pub fn built_in_models() -> Vec<ModelOffer> {
     Vec::new()
 }
 

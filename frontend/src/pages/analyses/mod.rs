@@ -157,7 +157,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         {checkbox("Have LLM experts debate", has_model.into())}
         <div class="stack" hidden=move || !has_model.get()>
             <div class="row models">
-                <ModelField value=model offers=catalogue.models />
+                <ModelField value=model offers=catalogue.models is_for_debates=true />
                 <label class="field"><span>"Summary agent's model"</span><input class="wide" placeholder="the same" bind:value=summary_model /></label>
                 <Number label="Experts" value=experts min=1 max=Expert::MAX_BUILT_IN />
             </div>

@@ -58,7 +58,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
     recipe.check().map_err(anyhow::Error::msg)?;
     let ((examples, origin), app) = (read_corpus(&args.corpus)?, App::open(&[]).await?);
-    let usual = || crate::models::torch::built_in_models().first().map(|(model, _)| (*model).to_owned());
+    let usual = || crate::models::torch::built_in_models().into_iter().next().map(|offer| offer.spec);
     let model = args.model.or_else(usual).context("tuning needs a build with the feature `torch`")?;
     let name =
         model.strip_prefix("local/").with_context(|| format!("{model}: only a local/… model can be tuned here"))?;
