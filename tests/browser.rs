@@ -8,10 +8,10 @@ use crate::benchmark_runs::counting_llm;
 
 use crate::support::browser::Browser;
 use crate::support::scripted_llm::ScriptedLlm;
-use crate::support::{SMALL_MODEL, Sandbox};
+use crate::support::{SMALL_MODEL, Sandbox, tiny_model};
 
 #[tokio::test]
-async fn from_the_start_page_a_real_model_debates_and_answers() {
+async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
     let browser = Browser::open(&server.url).await;
@@ -46,6 +46,39 @@ async fn from_the_start_page_a_real_model_debates_and_answers() {
     browser.visit(&link).await;
     browser.wait_for(".decision", "The vote:").await;
     assert_eq!(browser.texts("#discussion").await, discussion, "the replay differs from the live run");
+}
+
+#[tokio::test]
+async fn a_debates_time_is_given_only_where_a_debate_is_started() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
+    let browser = Browser::open(&server.url).await;
+    for (page, is_given) in [("", true), ("analyses", true), ("playground", false), ("benchmarks", false)] {
+        browser.visit(&format!("{}/#/{page}", server.url)).await;
+        let text = browser.wait_for("main", "to download once").await;
+        assert_eq!(text.contains("s a debate on 2 CPU cores"), is_given, "{page}");
+    }
+}
+
+#[tokio::test]
+async fn a_local_model_in_a_folder_debates_and_answers_in_the_pages() {
+    let sandbox = Sandbox::new();
+    tiny_model::write(&sandbox, "tiny");
+    let server = sandbox.serve("--model local/tiny").await;
+    let options = json!({"agents": ["gcn", "mlp"], "experts": 2, "trial": 0, "max_conflicts": 1});
+    let (_, run) = server.post("/api/analyses", json!({"dataset": "debian", "options": options})).await;
+    server.wait_for_status(&run, "finished").await;
+    let browser = Browser::open(&format!("{}/#/analyses/{}", server.url, run["id"].as_str().unwrap())).await;
+    browser.click_on(Locator::Css(".conflicts button")).await;
+    browser.wait_for(".decision", "The vote:").await;
+    let answers = browser.texts(".turn:not(.summary) .badge.live").await;
+    assert!(answers.len() >= 2, "{:?}", browser.texts("#discussion").await);
+
+    browser.click("Playground").await;
+    browser.choose("Question", "node count").await;
+    browser.click("Ask the model").await;
+    browser.wait_for(".verdict", "True answer").await;
+    browser.wait_for(".origin", "live tiny").await;
 }
 
 #[tokio::test]

@@ -5,10 +5,10 @@ use serde_json::json;
 
 use crate::checked_panel::{analyze_numbered, knowing_panel};
 use crate::support::browser::Browser;
-use crate::support::eventually;
 use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
 use crate::support::site::Site;
+use crate::support::{Sandbox, eventually};
 
 async fn link_with(browser: &Browser, part: &str) -> String {
     eventually(part, async || Some(browser.address().await).filter(|link| link.contains(part))).await
@@ -88,6 +88,23 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     browser.click_on(Locator::Css("#found button")).await;
     browser.wait_for("#case", "<img src=x>").await;
     assert!(browser.texts("main img").await.is_empty());
+}
+
+#[tokio::test]
+async fn an_agents_curves_grow_while_it_trains() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("").await;
+    let browser = Browser::open(&server.url).await;
+    // One agent, so that no other's curves can pass for growth, and a deep one, so that it outlasts the page's loading.
+    let options = json!({"agents": ["revgnn"], "revgnn_layers": 32});
+    let (_, run) =
+        server.post("/api/analyses", json!({"dataset": "debian", "model": "none", "options": options})).await;
+    browser
+        .visit(&format!("{}/#/analyses/{}", server.url, run["id"].as_str().unwrap_or_else(|| panic!("{run}"))))
+        .await;
+    let points = async || browser.texts("#scores .figure circle").await.len();
+    let first = eventually("the curves", async || Some(points().await).filter(|&count| count > 0)).await;
+    eventually("longer curves", async || (points().await > first).then_some(())).await;
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use tokio::process::Command;
 
 use crate::benchmark_runs::counting_llm;
 use crate::support::scripted_llm::{KEY, ScriptedLlm, TOKENS_A_REPLY};
-use crate::support::{Ran, Sandbox, Server, eventually, interrupt, signal};
+use crate::support::{Ran, Sandbox, Server, eventually, interrupt, signal, tiny_model};
 
 /// Forty items, each with a prompt of its own.
 fn benchmark(limits: Value) -> Value {
@@ -93,14 +93,15 @@ async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
 async fn a_worker_on_postgres_streams_through_any_server_and_serves_its_metrics() {
     let sandbox = Sandbox::new().on_postgres();
     let (first, second) = tokio::join!(sandbox.serve("--runs 0"), sandbox.serve("--runs 0"));
-    let start = json!({"dataset": "debian", "options": {"agents": ["gcn", "mlp"]}});
+    let start = json!({"dataset": "debian", "model": "none", "options": {"agents": ["gcn", "mlp"]}});
     let run = first.post("/api/analyses", start).await.1;
     let updates = format!("{}/api/analyses/{}/updates", second.url, run["id"].as_str().unwrap());
     let stream = second.client.get(updates).send().await.unwrap();
     let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let _worker = sandbox.spawn(&format!("worker --metrics {address}"));
     let streamed = stream.text().await.unwrap();
-    assert!(streamed.contains(r#""event":"epoch""#) && streamed.contains(r#""status":"finished""#));
+    let end = streamed.trim_end().lines().last().unwrap_or_default();
+    assert!(streamed.contains(r#""event":"epoch""#) && end.contains(r#""status":"finished""#), "{end}");
     let counted = async || {
         let metrics = first.client.get(format!("http://{address}/metrics")).send().await.unwrap().text().await.unwrap();
         metrics.contains(r#"graphmoot_runs_ended_total{status="finished"} 1"#).then_some(())
@@ -200,22 +201,13 @@ async fn a_hanging_service_fails_a_benchmark_and_a_debate_and_both_resume() {
     assert!(items["total"] == 40 && !items.to_string().contains("silent"), "{items}");
 }
 
-/// A model of 48 tokens, whose tokenizer gives every word the number `token`.
-fn write_model(sandbox: &Sandbox, name: &str, token: u32) {
-    let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/decoder/tiny-llama3");
-    for file in ["config.json", "model.safetensors"] {
-        sandbox.write(&format!("{name}/{file}"), std::fs::read(fixture.join(file)).unwrap());
-    }
-    let tokenizer = json!({"model": {"type": "WordLevel", "vocab": {"word": token}, "unk_token": "word"}});
-    sandbox.write(&format!("{name}/tokenizer.json"), tokenizer.to_string());
-    sandbox.write(&format!("{name}/tokenizer_config.json"), json!({"chat_template": "word"}).to_string());
-}
-
 #[tokio::test]
 async fn a_libtorch_error_fails_its_own_run_and_the_server_answers_while_another_trains() {
     let sandbox = Sandbox::new();
-    write_model(&sandbox, "broken", 9999);
-    write_model(&sandbox, "sound", 5);
+    tiny_model::write(&sandbox, "sound");
+    tiny_model::write(&sandbox, "broken");
+    let beyond_the_weights = json!({"model": {"type": "WordLevel", "vocab": {"word": 9999}, "unk_token": "word"}});
+    sandbox.write("broken/tokenizer.json", beyond_the_weights.to_string());
     let server = sandbox.serve("--model local/broken --model local/sound").await;
     let options = json!({"agents": ["revgnn", "gcn"], "revgnn_layers": 64});
     let (_, training) = server.post("/api/analyses", json!({"dataset": "debian", "options": options})).await;

@@ -3,7 +3,7 @@
 use crate::checked_panel::knowing_panel;
 use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
-use crate::support::{Ran, SMALL_MODEL, Sandbox, eventually, interrupt};
+use crate::support::{Ran, SMALL_MODEL, Sandbox, eventually, interrupt, tiny_model};
 
 #[tokio::test]
 async fn a_teachers_sound_reasoning_is_added_and_paid_for_once() {
@@ -20,13 +20,14 @@ async fn a_teachers_sound_reasoning_is_added_and_paid_for_once() {
     assert_eq!((llm.prompts().len(), &sandbox.json("corpus/corpus.json")["teacher"]["kept"]), (30, &games.into()));
 }
 
-#[tokio::test]
-async fn an_adapter_is_tuned_resumed_and_serves_as_an_expert_on_its_own_split_alone() {
+/// Also resumes the tuning, and has the adapter serve as an expert on its own split alone. Gives each step's loss.
+async fn tune_and_debate(flags: &str) -> Vec<f64> {
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
+    tiny_model::write(&sandbox, "tiny");
     OwnGraph { has_numbers_for_text: true, ..OwnGraph::default() }.write(&sandbox);
     sandbox.run("corpus own --out corpus --examples 8 --description-tokens 200").await;
-    let command = format!("tune corpus --out adapter --model {SMALL_MODEL} --batch-size 1 --learning-rate 0.002");
+    let command = format!("tune corpus --out adapter --batch-size 1 {flags}");
     let process = sandbox.spawn(&command);
     eventually("the tuning's record", async || sandbox.path("adapter/tuning.json").exists().then_some(())).await;
     sandbox.try_run(&command).await.assert_fails_in_one_line("another process is tuning");
@@ -34,12 +35,7 @@ async fn an_adapter_is_tuned_resumed_and_serves_as_an_expert_on_its_own_split_al
     assert_eq!(Ran::of(process).await.code, Some(130));
     sandbox.try_run(&format!("{command} --rank 4")).await.assert_fails_in_one_line("choose another --out");
     sandbox.run(&command).await;
-    let losses: Vec<f64> =
-        sandbox.read("adapter/loss.csv").lines().skip(1).map(|line| line[2..].parse().unwrap()).collect();
-    assert!(
-        losses.len() == 8 && losses[7] < losses[0] / 2.0 && sandbox.read("adapter/loss.svg").contains("<polyline"),
-        "{losses:?}"
-    );
+    assert!(sandbox.read("adapter/loss.svg").contains("<polyline"));
 
     let analyze = "analyze own --out out --model local/adapter --agents gcn --description-tokens 200";
     sandbox.run(&format!("{analyze} --summary-model openai/m --experts 2 --trial 0 --max-conflicts 1")).await;
@@ -48,6 +44,25 @@ async fn an_adapter_is_tuned_resumed_and_serves_as_an_expert_on_its_own_split_al
         report["debated"] == 1 && report["abstentions"] == 0 && report["usage"]["cached_tokens"].as_u64() > Some(100)
     );
     sandbox.try_run(&format!("{analyze} --task link")).await.assert_fails_in_one_line("was tuned on another split");
+    sandbox
+        .read("adapter/loss.csv")
+        .lines()
+        .skip(1)
+        .map(|line| line.split_once(',').unwrap().1.parse().unwrap())
+        .collect()
+}
+
+#[tokio::test]
+async fn an_adapter_is_tuned_and_debates_with_smollm2() {
+    let losses = tune_and_debate(&format!("--model {SMALL_MODEL} --learning-rate 0.002")).await;
+    assert!(losses.len() == 8 && losses[7] < losses[0] / 2.0, "{losses:?}");
+}
+
+#[tokio::test]
+async fn an_adapter_is_tuned_and_debates_with_a_model_in_a_folder() {
+    let losses = tune_and_debate("--model local/tiny --learning-rate 0.01 --epochs 10").await;
+    let epochs: Vec<f64> = losses.chunks(8).map(|steps| steps.iter().sum()).collect();
+    assert!(losses.len() == 80 && epochs[9] < 0.9 * epochs[0], "{epochs:?}");
 }
 
 #[tokio::test]

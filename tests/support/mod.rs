@@ -7,6 +7,7 @@ pub mod own_graph;
 mod postgres;
 pub mod scripted_llm;
 pub mod site;
+pub mod tiny_model;
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -17,6 +18,7 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
+/// A test that needs it has `with_smollm2` in its name, by which `./dev test` leaves it out where the hub refuses it.
 pub const SMALL_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 /// Only bounds a test that hangs: no test measures time.
 pub const PATIENCE: Duration = Duration::from_secs(400);
