@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 BINARY = Path(__file__).parent.parent / "target" / "release" / "graphmoot"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _scratch = tempfile.TemporaryDirectory(prefix="graphmoot-bench-")
 SCRATCH = Path(_scratch.name)
@@ -33,13 +34,25 @@ def call(url: str, body: object = None) -> bytes:
         return bytes(reply.read())
 
 
-def as_gguf(precision: str) -> Path:
-    """The small model, converted for llama.cpp."""
-    from huggingface_hub import snapshot_download
+def inspect_decoder(model: str | Path, wanted: str, given: object) -> Any:
+    """What the example of that name prints."""
+    command = [BINARY.parent / "examples" / "inspect_decoder", model, wanted]
+    ran = subprocess.run(command, input=json.dumps(given), check=True, stdout=subprocess.PIPE, text=True)
+    return json.loads(ran.stdout)
 
-    folder = snapshot_download(SMALL_MODEL, allow_patterns=["*.json", "model.safetensors"])
-    weights = SCRATCH / f"{precision}.gguf"
-    convert = ["convert_hf_to_gguf.py", folder, "--outfile", str(weights), "--outtype", precision]
+
+def model_folder(model: str) -> Path:
+    """In the hub's cache. Graphmoot fetches the files, as it does for a user."""
+    from huggingface_hub import hf_hub_download
+
+    inspect_decoder(model, "tokens", [{"role": "user", "content": "Hello."}])
+    return Path(hf_hub_download(model, "config.json", local_files_only=True)).parent
+
+
+def as_gguf(model: str) -> Path:
+    """The model in llama.cpp's Q8_0."""
+    weights = SCRATCH / "q8_0.gguf"
+    convert = ["convert_hf_to_gguf.py", str(model_folder(model)), "--outfile", str(weights), "--outtype", "q8_0"]
     subprocess.run(convert, check=True, capture_output=True)
     return weights
 

@@ -1,92 +1,66 @@
-"""Tokens a second with SmolLM2-135M: the local decoder beside transformers and llama.cpp, on the same threads."""
+"""SmolLM3-3B's start, memory and speed: the local decoder beside llama.cpp with Q8_0, on the same threads."""
 
 import json
+import os
 import subprocess
-import time
-from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-import torch
-import transformers
-from common import BINARY, SMALL_MODEL, as_gguf, finish
+import llama_cpp_peer
+from common import BINARY, DEFAULT_MODEL, SCRATCH, as_gguf, finish, model_folder
 
+WEIGHTS = 3_075_098_624
+MAX_BYTES_A_WEIGHT = 1.3
 BATCHES = [1, 4]
 REPLY_TOKENS = 64
 REPEATS = 3
+THREADS = len(os.sched_getaffinity(0))
 TOPICS = ["graphs", "rivers", "cities", "music", "stars", "bread", "ships", "trees", "maps", "bees", "salt", "iron"]
-# Read and written a second, for a batch.
-Speeds = Callable[[list[str]], list[float]]
 
 
 def prompt(topic: str) -> str:
-    """About 500 tokens, of which two prompts share only the chat template's start."""
-    notes = " ".join(f"Note {number} on {topic} is in the library." for number in range(40))
+    """About 300 tokens, of which two prompts share only the chat template's start."""
+    notes = " ".join(f"Note {number} on {topic} is in the library." for number in range(22))
     return f"{topic.title()}: {notes}\n\nWrite a long essay on the history of {topic}."
 
 
-def ours(prompts: list[str]) -> list[float]:
-    batches = json.dumps([["Warm up."], prompts])
-    command = [str(BINARY.parent / "examples" / "time_decoder"), SMALL_MODEL]
-    output = subprocess.run(command, input=batches, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return list(json.loads(output.splitlines()[-1]))
+def ours(batches: list[list[str]]) -> list[Any]:
+    """A record of the loading, and one of each batch."""
+    command = [str(BINARY.parent / "examples" / "time_decoder"), str(model_folder(DEFAULT_MODEL))]
+    # An empty cache, so that the first start converts the weights.
+    variables = os.environ | {"XDG_CACHE_HOME": str(SCRATCH / "cache"), "OMP_NUM_THREADS": str(THREADS)}
+    ran = subprocess.run(
+        command, input=json.dumps(batches), env=variables, check=True, stdout=subprocess.PIPE, text=True
+    )
+    return [json.loads(line) for line in ran.stdout.splitlines()]
 
 
-def with_transformers() -> Speeds:
-    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(SMALL_MODEL, padding_side="left")
-    model: Any = transformers.AutoModelForCausalLM.from_pretrained(SMALL_MODEL, dtype=torch.float32)
-
-    class Clock:
-        """`generate` gives it the prompt, and then each step's tokens."""
-
-        def __init__(self) -> None:
-            self.times: list[float] = []
-
-        def put(self, _: object) -> None:
-            self.times.append(time.perf_counter())
-
-        def end(self) -> None:
-            pass
-
-    def speeds(prompts: list[str]) -> list[float]:
-        chats, clock = [[{"role": "user", "content": text}] for text in prompts], Clock()
-        options = {"add_generation_prompt": True, "padding": True, "return_tensors": "pt", "return_dict": True}
-        inputs, length = tokenizer.apply_chat_template(chats, **options), REPLY_TOKENS + 1
-        with torch.inference_mode():
-            model.generate(**inputs, min_new_tokens=length, max_new_tokens=length, do_sample=False, streamer=clock)
-        start, first, *_, last = clock.times
-        return [inputs["input_ids"].numel() / (first - start), len(prompts) * REPLY_TOKENS / (last - first)]
-
-    speeds(["Warm up."])
-    return speeds
-
-
-def with_llama_cpp(precision: str) -> Speeds:
-    weights, threads = str(as_gguf(precision)), str(torch.get_num_threads())
-
-    def speeds(prompts: list[str]) -> list[float]:
-        sizes = ["-npp", "500", "-ntg", str(REPLY_TOKENS), "-npl", str(len(prompts)), "-c", "4096"]
-        command = ["llama-batched-bench", "-m", weights, "-t", threads, *sizes, "--output-format", "jsonl"]
-        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        row = json.loads(next(line for line in output.splitlines() if line.startswith("{")))
-        return [row["speed_pp"], row["speed_tg"]]
-
-    return speeds
+def bytes_a_weight(start: str) -> float:
+    (loading,) = ours([])
+    peak = float(loading["peak_bytes"]) / WEIGHTS
+    print(
+        f"the {start} start takes {loading['seconds']:.1f} s and {peak:.2f} bytes a weight, {loading['instructions']}"
+    )
+    return peak
 
 
 def main() -> None:
-    peers = {"ours": ours, "transformers": with_transformers()}
-    peers |= {f"llama.cpp {precision}": with_llama_cpp(precision) for precision in ("f16", "q8_0")}
+    llama_cpp_peer.build()
+    peak = max(bytes_a_weight(start) for start in ["first", "second"])
+    weights = as_gguf(DEFAULT_MODEL)
     ratios = {}
     for size in BATCHES:
-        batches = [[prompt(topic) for topic in TOPICS[size * turn :][:size]] for turn in range(REPEATS)]
-        # In turns, so that a slow spell of the machine falls on all alike.
-        turns = [{name: speeds(batch) for name, speeds in peers.items()} for batch in batches]
-        for index, work in enumerate(["reads", "writes"]):
-            found = {name: median(turn[name][index] for turn in turns) for name in peers}
-            print(f"a batch of {size} {work}:", {name: round(speed, 1) for name, speed in found.items()}, flush=True)
-            ratios[f"{work} {size}"] = round(found["ours"] / found["transformers"], 2)
-    finish(f"against transformers: {ratios}", min(ratios.values()) > 1)
+        turns = []
+        # In turns, so that a slow spell of the machine falls on both alike.
+        for turn in range(REPEATS):
+            own = ours([["Say hello."], [prompt(topic) for topic in TOPICS[size * turn :][:size]]])[-1]
+            peer = llama_cpp_peer.speeds(weights, THREADS, size, own["prompt_tokens"] // size, REPLY_TOKENS)
+            turns.append((own, peer))
+        for work in ["reads", "writes"]:
+            own_speed, peer_speed = (median(turn[side][work] for turn in turns) for side in (0, 1))
+            print(f"a batch of {size} {work} {own_speed:.1f} tokens a second; llama.cpp, {peer_speed:.1f}", flush=True)
+            ratios[f"{work} {size}"] = round(own_speed / peer_speed, 2)
+    finish(f"against llama.cpp: {ratios}", min(ratios.values()) >= 1 and peak <= MAX_BYTES_A_WEIGHT)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,10 @@ dependencies:
   - transformers
   - peft
   - networkx
+  # For its server and its converter. It may lack vector instructions, so llama_cpp_peer.py builds the one that is timed.
   - llama.cpp=*=cpu*
+  - cmake
+  - ninja
   - sentencepiece
   - pip
   - pip:

@@ -8,7 +8,7 @@ import time
 import urllib.request
 from typing import Any
 
-from common import analyze, as_gguf, finish, graphmoot
+from common import SMALL_MODEL, analyze, as_gguf, finish, graphmoot
 
 MODEL = "openai/smollm2"
 
@@ -30,7 +30,7 @@ def asked(*flags: str) -> list[Any]:
 
 
 def main() -> None:
-    weights = as_gguf("q8_0")
+    weights = as_gguf(SMALL_MODEL)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     serve = ["llama-server", "-m", str(weights), "--port", str(port), "-c", "2048", "-np", "1", "--api-key", "a-key"]

@@ -33,7 +33,7 @@ def serving(nodes: Any, right_share: float | None) -> Iterator[None]:
     classes = sorted(set(truths.values()))
 
     def reply(prompt: str) -> str:
-        if 'Target node: "' not in prompt:
+        if "You are the summary agent" in prompt:
             return "Key insights: none"
         key = key_of(prompt.split('Target node: "')[1].split('"')[0])
         dice = random.Random(f"{right_share} {key}")

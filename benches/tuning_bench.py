@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import time
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import peft
 import torch
 import transformers
-from common import BINARY, SCRATCH, SMALL_MODEL, analyze, finish, graphmoot
+from common import SCRATCH, SMALL_MODEL, analyze, finish, graphmoot, inspect_decoder
 
 EXAMPLES = 200
 PAPER_CONFLICTS = 5
@@ -23,13 +22,12 @@ def logit_gaps() -> tuple[float, float]:
     messages = json.loads((CORPUS / "openai.jsonl").read_text().splitlines()[0])["messages"]
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(SMALL_MODEL)
     tokens = tokenizer.apply_chat_template(messages[:1], add_generation_prompt=True, return_dict=True)["input_ids"]
-    command = [BINARY.parent / "examples" / "print_logits", ADAPTER]
-    printed = subprocess.run(command, input=json.dumps(tokens), check=True, stdout=subprocess.PIPE, text=True).stdout
+    logits = torch.tensor(inspect_decoder(ADAPTER, "logits", tokens))
     model: Any = peft.AutoPeftModelForCausalLM.from_pretrained(ADAPTER, dtype=torch.float32)
 
     def gap() -> float:
         with torch.no_grad():
-            return float((model(torch.tensor([tokens])).logits[0, -1] - torch.tensor(json.loads(printed))).abs().max())
+            return float((model(torch.tensor([tokens])).logits[0, -1] - logits).abs().max())
 
     with model.disable_adapter():
         without = gap()

@@ -15,10 +15,10 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
     let browser = Browser::open(&server.url).await;
-    browser.wait_for("main", "The experts will be").await;
+    browser.wait_for("main", "Model").await;
     browser.check_layout("start").await;
     browser.click("Start a debate on the sample").await;
-    browser.wait_for(".words.writing", "Answer:").await;
+    browser.wait_for(".words.writing", "Analysis:").await;
     browser.click("Watch the debate").await;
     browser.wait_for("#discussion-title:focus", "The discussion").await;
     browser.wait_for(".decision", "The vote:").await;
@@ -55,8 +55,8 @@ async fn a_debates_time_is_given_only_where_a_debate_is_started() {
     let browser = Browser::open(&server.url).await;
     for (page, is_given) in [("", true), ("analyses", true), ("playground", false), ("benchmarks", false)] {
         browser.visit(&format!("{}/#/{page}", server.url)).await;
-        let text = browser.wait_for("main", "to download once").await;
-        assert_eq!(text.contains("s a debate on 2 CPU cores"), is_given, "{page}");
+        let text = browser.wait_for("main", "ownload").await;
+        assert_eq!(text.contains("s on 2 CPU cores"), is_given, "{page}");
     }
 }
 

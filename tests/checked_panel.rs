@@ -80,7 +80,7 @@ async fn experts_wait_for_the_first_where_a_service_could_cache_what_they_share(
     OwnGraph::default().write(&sandbox);
     sandbox.write("own/nodes.csv", sandbox.read("own/nodes.csv").replace("word", &"long word ".repeat(200)));
     llm.answer_only(0);
-    let _process = sandbox.spawn("analyze own --out out --model openai/m --agents gcn --description-tokens 2000");
+    let _process = sandbox.spawn("analyze own --out out --model openai/m --agents gcn --description-tokens 4000");
     llm.wait_for_requests(1).await;
     tokio::time::sleep(std::time::Duration::from_millis(300)).await;
     assert_eq!(llm.prompts().len(), 1);
@@ -110,6 +110,6 @@ async fn the_default_agents_find_the_labels_that_were_swapped() {
         listed.lines().skip(1).map(|line| line.split(',').next().unwrap().parse().unwrap()).collect();
     ids.sort_unstable();
     assert!(ids == swapped && listed.contains("\n40,cars,pets,") && ran.stdout.contains("3 of 120"), "{listed}");
-    assert!(ran.stderr.contains("Training MLP on sentence embeddings"));
+    assert!(ran.stderr.contains("Training SGC on sentence embeddings"));
     sandbox.try_run("suspects own --out out --agents gcn,gcn").await.assert_fails_in_one_line("among the agents twice");
 }

@@ -40,11 +40,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     // The page opens on whichever debate is going on by then.
     browser.click_on(Locator::Css(".conflicts button")).await;
     browser.wait_for(".decision", "only tries the panel").await;
-    assert!(
-        llm.prompts()
-            .iter()
-            .any(|prompt| prompt.contains("Random-walk Expert, a graph analysis expert. You count the vowels."))
-    );
+    assert!(llm.prompts().iter().any(|prompt| prompt.contains("One-hop Expert. You count the vowels.")));
     browser.click("Pause").await;
     browser.click("Resume").await;
     browser.wait_for(".status", "running").await;

@@ -12,6 +12,7 @@ mod data;
 mod experiments;
 mod explorer;
 mod faults;
+mod few_labels;
 mod formats;
 mod http;
 mod lessons;

@@ -208,7 +208,7 @@ async fn a_debate_is_labelled_with_several_choices_and_a_span_and_its_correction
     let answer = server.labels(&study).await[0]["answer"].take();
     assert_eq!(
         [&answer["failures"]["choices"], &answer["evidence"]["spans"]],
-        [&json!(["invented", "bad_summary"]), &json!([[6, 31]])]
+        [&json!(["invented", "bad_summary"]), &json!([[6, 28]])]
     );
 
     let settle = json!({"action": "settle", "item": 0, "answers": answer});

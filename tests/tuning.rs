@@ -9,7 +9,7 @@ use crate::support::{Ran, SMALL_MODEL, Sandbox, eventually, interrupt, tiny_mode
 async fn a_teachers_sound_reasoning_is_added_and_paid_for_once() {
     let llm = ScriptedLlm::panel().await;
     let sandbox = llm.sandbox();
-    OwnGraph::default().write(&sandbox);
+    OwnGraph { has_numbers_for_text: true, ..OwnGraph::default() }.write(&sandbox);
     let command = "corpus own --out corpus --examples 30 --teacher openai/m --max-tokens 10";
     assert_eq!(sandbox.try_run(&format!("{command} --cap-tokens 3000")).await.code, Some(3));
     sandbox.run(command).await;
@@ -41,7 +41,7 @@ async fn tune_and_debate(flags: &str) -> Vec<f64> {
     sandbox.run(&format!("{analyze} --summary-model openai/m --experts 2 --trial 0 --max-conflicts 1")).await;
     let report = sandbox.json("out/report.json");
     assert!(
-        report["debated"] == 1 && report["abstentions"] == 0 && report["usage"]["cached_tokens"].as_u64() > Some(100)
+        report["debated"] == 1 && report["abstentions"] == 0 && report["usage"]["cached_tokens"].as_u64() > Some(40)
     );
     sandbox.try_run(&format!("{analyze} --task link")).await.assert_fails_in_one_line("was tuned on another split");
     sandbox

@@ -50,7 +50,7 @@ pub struct ModelOffer {
 impl ModelOffer {
     pub fn note_for_debates(&self) -> String {
         match self.seconds_per_debate {
-            Some(seconds) => format!("{}; about {seconds} s a debate on 2 CPU cores", self.note),
+            Some(seconds) => format!("{}. A debate takes about {seconds} s on 2 CPU cores", self.note),
             None => self.note.clone(),
         }
     }

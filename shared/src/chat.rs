@@ -31,7 +31,7 @@ pub struct ChatRequest {
     pub messages: Vec<Message>,
     pub max_tokens: u32,
     /// The lines that the reply should have, or none for free text. The messages ask for the same lines in words,
-    /// so a provider that cannot steer its model ignores this, and one reader serves every provider.
+    /// so a service without JSON schemas ignores this, and one reader serves every provider.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub form: Vec<FormLine>,
     /// How much of the first message other requests start with too, for a service that must be told what to cache.
@@ -63,10 +63,12 @@ impl ChatRequest {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum FormLine {
-    /// The model writes until its line ends, or its first sentence past half of `max_tokens` does.
+    /// The model writes until its line ends, or its first sentence past a third of `max_tokens` does.
     Text { lead: String, max_tokens: u32 },
     /// The likeliest of the options is taken.
     Choice { lead: String, options: Vec<String> },
+    /// A service may give several of the options, between commas. A local model takes the likeliest.
+    Choices { lead: String, options: Vec<String> },
 }
 
 named_enum! {

@@ -52,7 +52,7 @@ impl Simulation {
     fn debate(&mut self, case: CaseId, skills: [f64; 4]) {
         let answers =
             skills.map(|skill| if self.stream.unit() < skill { case.index() % 4 } else { self.stream.below(4) });
-        let evidence = Evidence { neighbours: Vec::new(), walks: Vec::new(), description: String::new() };
+        let evidence = Evidence::default();
         self.state.apply(Event::Opened { case, evidence });
         loop {
             let (round, requests) = match self.state.case(case, &self.settings).next_step(&self.state.debates[&case]) {

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod checking;
+mod class_descriptions;
 mod folders;
 mod fuzzing;
 mod import;

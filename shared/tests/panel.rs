@@ -1,9 +1,9 @@
-use graphmoot_core::chat::{ChatRequest, FinishReason, Reply};
+use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Reply};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::panel::{
-    Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Recollection, Report, Settings,
-    Speaker, Step, StopReason, TrainedAgent,
+    Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Reading, Recollection, Report,
+    Settings, Speaker, Step, StopReason, TrainedAgent,
 };
 use graphmoot_core::stats::Metric;
 
@@ -160,6 +160,35 @@ fn each_speaker_sees_only_what_it_should() {
         asked.iter().all(|request| !request.messages[0].content.contains("\nAnswer: ")),
         "node text started a line"
     );
+}
+
+#[test]
+fn by_default_each_expert_weighs_its_own_evidence_and_answers_an_opponent() {
+    let mut data = dataset(6);
+    data.class_descriptions.insert("cats".to_owned(), "they\npurr".to_owned());
+    let (_, asked) = debate_on(&data, settings_of(Preset::Default), &["ccbd", "ccbd"], "Summary: they differ");
+    let prompt = |index: usize| asked[index].messages[0].content.as_str();
+    let shown = |mark: &str| [0, 1, 2, 3].map(|expert| prompt(expert).contains(mark));
+    assert_eq!([shown("Target node"), shown("cats (they purr)")], [[true; 4]; 2]);
+    assert_eq!(shown("It has 6 one-hop neighbours"), [false, true, false, false]);
+    assert_eq!(shown("Random walks"), [false, false, true, false]);
+    let form = asked[0].form.as_slice();
+    assert!(matches!(form, [FormLine::Text { .. }, FormLine::Choice { .. }]), "the reasons come first");
+    assert!(prompt(4).contains("First side: The Text Expert and One-hop Expert chose cats because"));
+    assert!(prompt(5).contains("The Random-walk Expert answers birds.") && prompt(5).contains("they differ"));
+    assert!(prompt(7).contains("The Text Expert answers cats."));
+}
+
+#[test]
+fn a_summary_is_its_sides_sentences_without_the_scores() {
+    let (state, _) =
+        debate(Preset::Default, &["ccbd", "ccbd"], "First side: A.\nSecond side: B.\nText Expert confidence: 5");
+    let expected = Reading::Summary {
+        confidences: vec![Some(5), None, None, None],
+        insights: String::new(),
+        summary: "A. B.".to_owned(),
+    };
+    assert_eq!(state.debates[&TARGET].rounds[0].summary.reading(), Some(&expected));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use graphmoot_core::dataset::{AnswerKey, Dataset, LinkPlan, Node, Split, Supervision, Target, Task, Types};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::graph::generate::erdos_renyi;
-use graphmoot_core::panel::{Describer, Options};
+use graphmoot_core::panel::{Describer, Options, Preset};
 use graphmoot_core::random::{Purpose, Stream};
 
 fn labelled(labels: impl IntoIterator<Item = &'static str>) -> Dataset {
@@ -61,6 +61,58 @@ fn test_labels_do_not_reach_the_agents() {
     assert_eq!(supervision, of_nodes(&changed, 3));
     let key = AnswerKey::of(&changed, &supervision.question);
     assert!(key.answers.len() == 10 && key.answers.keys().all(|&case| key.words(case).unwrap() == "a, never seen"));
+}
+
+fn supervised(dataset: &Dataset, options: Options) -> Supervision {
+    options.settings(dataset).unwrap().supervision(dataset).unwrap()
+}
+
+#[test]
+fn few_labels_are_all_trained_on_and_each_is_held_out_by_one_fold() {
+    let data = labelled((0..100).map(|node| if node < 30 { ["a", "b", "c"][node % 3] } else { "" }));
+    let supervision = supervised(&data, Options::default());
+    assert_eq!(split_counts(&supervision), [30, 0, 0, 70, 0]);
+    let mut held_out = supervision.folds.concat();
+    held_out.sort();
+    assert!(held_out == supervision.train && supervision.validation == supervision.train);
+    for fold in &supervision.folds {
+        assert_eq!(fold.iter().map(|(_, answer)| answer.first()).collect::<Vec<_>>(), [0, 0, 1, 1, 2, 2]);
+    }
+    let as_in_the_paper = supervised(&data, Options { preset: Some(Preset::Paper), ..Options::default() });
+    assert_eq!(split_counts(&as_in_the_paper), [18, 6, 6, 70, 0]);
+    let many = labelled((0..300).map(|node| ["a", "b", "c"][node % 3]));
+    assert_eq!(split_counts(&supervised(&many, Options::default())), [180, 60, 60, 0, 0]);
+}
+
+#[test]
+fn labels_per_class_are_seeded_and_all_other_labels_are_tested_on() {
+    let mut data = labelled((0..61).map(|node| if node < 60 { ["a", "b"][node % 2] } else { "rare" }));
+    data.nodes.iter_mut().for_each(|node| node.split = Some(Split::Validation));
+    let with_seed = |seed| supervised(&data, Options { labels_per_class: Some(3), seed, ..Options::default() });
+    let mut classes: Vec<usize> = with_seed(0).train.iter().map(|(_, answer)| answer.first()).collect();
+    classes.sort_unstable();
+    assert_eq!((classes, split_counts(&with_seed(0))), (vec![0, 0, 0, 1, 1, 1, 2], vec![7, 0, 54, 0, 0]));
+    assert!(with_seed(0) == with_seed(0) && with_seed(0).train != with_seed(1).train);
+
+    let refusal = |count, task| {
+        Options { labels_per_class: Some(count), task: Some(task), ..Options::default() }.settings(&data).unwrap_err()
+    };
+    assert!(refusal(0, Task::Node).contains("at least 1") && refusal(3, Task::Link).contains("predicts links"));
+}
+
+#[test]
+fn a_cross_validated_nodes_own_label_is_not_in_its_description() {
+    let edges = erdos_renyi(12, 0.3, &mut Stream::new(0, Purpose::Graph, [0, 0])).edges();
+    let data = Dataset { edges, ..labelled((0..12).map(|node| ["a", "b", "c"][node % 3])) };
+    let settings = Options::default().settings(&data).unwrap();
+    let describe = |data: &Dataset, case| {
+        Describer::new(data, &settings.supervision(data).unwrap(), &settings).describe(case).description
+    };
+    for (case, _) in settings.supervision(&data).unwrap().validation {
+        let mut changed = data.clone();
+        changed.nodes[case.index()].labels = vec!["secret".to_owned()];
+        assert_eq!(describe(&data, case), describe(&changed, case));
+    }
 }
 
 #[test]

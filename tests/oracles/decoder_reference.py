@@ -63,6 +63,9 @@ def main() -> None:
         "original_max_position_embeddings": 64,
     }
     tiny("tiny-llama3", transformers.LlamaConfig(**TINY, rope_parameters=scaling, tie_word_embeddings=True))
+    # The second layer does not rotate by position.
+    tokens: Any = {"pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2}
+    tiny("tiny-smollm3", transformers.SmolLM3Config(**TINY, **tokens, no_rope_layers=[1, 0]))
     smol()
 
 

@@ -62,7 +62,7 @@ impl ScriptedLlm {
     /// A panel whose experts all say "games", or of a link "yes".
     pub async fn panel() -> Self {
         Self::start(|prompt| {
-            Ok(match prompt.starts_with("You are the summary agent") {
+            Ok(match prompt.contains("You are the summary agent") {
                 true => "One-hop Expert confidence: 4\nKey insights: <i>fun</i>\nGlobal summary: games".to_owned(),
                 false if prompt.contains("hidden link") => "Answer: Yes\nAnalysis: they share a friend.".to_owned(),
                 false => "Answer: games\nAnalysis: it looks like <img src=x> fun.".to_owned(),

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::app::{Refusal, fingerprint};
+use crate::models::LocalSpec;
 
 pub const FORMAT: u32 = 1;
 pub const CORPUS_RECORD: &str = "corpus.json";
@@ -51,14 +52,17 @@ pub fn read_record<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>
     serde_json::from_value(record).with_context(named)
 }
 
-fn hashes(dataset: &Dataset, question: &Question) -> anyhow::Result<(String, String)> {
-    let nodes: Vec<_> = dataset.nodes.iter().map(|node| (&node.id, &node.text)).collect();
-    Ok((fingerprint(&nodes)?, fingerprint(&(&question.splits, &question.pairs))?))
+fn hash_of_nodes(dataset: &Dataset) -> anyhow::Result<String> {
+    fingerprint(&dataset.nodes.iter().map(|node| (&node.id, &node.text)).collect::<Vec<_>>())
+}
+
+fn hash_of_split(question: &Question) -> anyhow::Result<String> {
+    fingerprint(&(&question.splits, &question.pairs))
 }
 
 impl Origin {
     pub fn of(dataset: &Dataset, question: &Question, settings: &Settings) -> anyhow::Result<Self> {
-        let (nodes, split) = hashes(dataset, question)?;
+        let (nodes, split) = (hash_of_nodes(dataset)?, hash_of_split(question)?);
         Ok(Self { data: dataset.name.clone(), task: settings.task, seed: settings.seed, nodes, split })
     }
 
@@ -70,19 +74,33 @@ impl Origin {
         Ok(read_record(path)?.and_then(|Record { origin }| origin))
     }
 
+    /// The folder and the origin of each adapter among `models` that was tuned on this graph.
+    fn of_adapters<'a>(
+        models: impl Iterator<Item = &'a str>,
+        dataset: &Dataset,
+    ) -> anyhow::Result<Vec<(&'a str, Self)>> {
+        let mut adapters = Vec::new();
+        for LocalSpec { name: folder, .. } in models.filter_map(LocalSpec::of) {
+            let Some(origin) = Self::in_record(&Path::new(folder).join(TUNING_RECORD))? else { continue };
+            if origin.nodes == hash_of_nodes(dataset)? {
+                adapters.push((folder, origin));
+            }
+        }
+        Ok(adapters)
+    }
+
+    pub fn any_is_tuned_on<'a>(models: impl Iterator<Item = &'a str>, dataset: &Dataset) -> anyhow::Result<bool> {
+        Ok(!Self::of_adapters(models, dataset)?.is_empty())
+    }
+
     /// Refuses an adapter that was tuned on another split of this graph, and so on cases that this run holds out.
     pub fn check_models<'a>(
         models: impl Iterator<Item = &'a str>,
         dataset: &Dataset,
         question: &Question,
     ) -> anyhow::Result<()> {
-        for folder in models.filter_map(|model| model.strip_prefix("local/")) {
-            let Some(Self { task, seed, nodes, split, .. }) = Self::in_record(&Path::new(folder).join(TUNING_RECORD))?
-            else {
-                continue;
-            };
-            let (own_nodes, own_split) = hashes(dataset, question)?;
-            if nodes == own_nodes && split != own_split {
+        for (folder, Self { task, seed, split, .. }) in Self::of_adapters(models, dataset)? {
+            if split != hash_of_split(question)? || question.is_cross_validated {
                 bail!(Refusal::Invalid(format!(
                     "{folder} was tuned on another split of this graph (--task {task} --seed {seed}), and has seen answers \
                      that this run holds out"

@@ -17,6 +17,10 @@ pub(crate) fn body(model: &str, request: &ChatRequest, quirks: Quirks) -> Value 
     if let Some((shared, own)) = request.cacheable_parts().filter(|_| system.is_empty()) {
         body["messages"][0]["content"] = json!([{"type": "text", "text": shared, "cache_control": {"type": "ephemeral"}}, {"type": "text", "text": own}]);
     }
+    // Anthropic's schemas have no `maxLength`.
+    if let Some(schema) = (Quirks { rejects_schema_lengths: true, ..quirks }).schema_for(request) {
+        body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
+    }
     if !quirks.rejects_temperature {
         body["temperature"] = 0.into();
     }

@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 use crate::failure::{Failure, Remedy};
 use crate::pace::Pace;
 use crate::wire::{Gathered, Quirks};
-use crate::{ChatError, ChatModel, Endpoint, OnDelta, Protocol, anthropic, ollama, openai};
+use crate::{ChatError, ChatModel, Endpoint, OnDelta, Protocol, anthropic, form, ollama, openai};
 
 const MAX_ATTEMPTS: u32 = 6;
 const MAX_CONNECTION_ATTEMPTS: u32 = 3;
@@ -40,6 +40,22 @@ pub struct HttpModel {
 #[async_trait::async_trait]
 impl ChatModel for HttpModel {
     async fn chat(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
+        if request.form.is_empty() {
+            return self.ask(request, on_delta).await;
+        }
+        let stream = std::sync::Mutex::new(form::LineStream::new(&request.form));
+        let on_json = |delta| {
+            let deltas = stream.lock().map(|mut stream| stream.take_in(delta)).unwrap_or_default();
+            deltas.into_iter().for_each(on_delta);
+        };
+        let reply = self.ask(request, &on_json).await?;
+        Ok(Reply { text: form::as_lines(&request.form, &reply.text), ..reply })
+    }
+}
+
+impl HttpModel {
+    /// Sends the request until it is answered or given up. The text is as the service sends it.
+    async fn ask(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
         let mut quirks = *self.quirks.lock().await;
         let mut attempts = 0;
         loop {
@@ -139,7 +155,7 @@ impl HttpModel {
         match self.endpoint.protocol {
             Protocol::OpenAi => openai::body(&self.model, request, quirks),
             Protocol::Anthropic => anthropic::body(&self.model, request, quirks),
-            Protocol::Ollama => ollama::body(&self.model, request),
+            Protocol::Ollama => ollama::body(&self.model, request, quirks),
         }
     }
 

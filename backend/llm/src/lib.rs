@@ -5,6 +5,7 @@ pub mod batch;
 mod budget;
 mod endpoint;
 mod failure;
+mod form;
 mod http_model;
 mod ollama;
 mod openai;

@@ -4,15 +4,15 @@ use graphmoot_core::chat::{ChatRequest, FinishReason, Usage};
 use graphmoot_core::modqa::run::worst_case;
 use serde_json::{Value, json};
 
-use crate::wire::Gathered;
+use crate::wire::{Gathered, Quirks};
 
 /// Ollama reloads a model when its context size changes, so sizes come in few steps.
 const MIN_CONTEXT: u64 = 8192;
 
-pub(crate) fn body(model: &str, request: &ChatRequest) -> Value {
+pub(crate) fn body(model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
     let prompt: String = request.messages.iter().map(|message| message.content.as_str()).collect();
     let context = worst_case(&prompt, request.max_tokens).tokens().next_power_of_two().max(MIN_CONTEXT);
-    json!({
+    let mut body = json!({
         "model": model,
         "messages": request.messages,
         "stream": true,
@@ -20,7 +20,11 @@ pub(crate) fn body(model: &str, request: &ChatRequest) -> Value {
         "shift": false,
         // Some models come with a repetition penalty, and a matrix is repetition.
         "options": {"temperature": 0, "repeat_penalty": 1, "num_predict": request.max_tokens, "num_ctx": context},
-    })
+    });
+    if let Some(schema) = quirks.schema_for(request) {
+        body["format"] = schema;
+    }
+    body
 }
 
 pub(crate) fn gather(piece: &Value, reply: &mut Gathered) {

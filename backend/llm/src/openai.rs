@@ -12,6 +12,10 @@ pub(crate) fn body(model: &str, request: &ChatRequest, quirks: Quirks) -> Value 
     if !quirks.rejects_temperature {
         body["temperature"] = 0.into();
     }
+    if let Some(schema) = quirks.schema_for(request) {
+        let json_schema = json!({"name": "reply", "strict": true, "schema": schema});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": json_schema});
+    }
     if !quirks.rejects_streaming {
         body["stream"] = true.into();
         if !quirks.rejects_stream_options {

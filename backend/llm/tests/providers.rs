@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
 use futures::StreamExt;
-use graphmoot_core::chat::{Author, ChatRequest, Delta, FinishReason, Message, Reply, Usage};
+use graphmoot_core::chat::{Author, ChatRequest, Delta, FinishReason, FormLine, Message, Reply, Usage};
 use graphmoot_llm::{ChatError, ChatModel, Endpoint, HttpModel, Protocol};
 use serde_json::{Value, json};
 
@@ -37,9 +37,13 @@ impl Service {
         Self { model: HttpModel::new(endpoint, "m", None).unwrap(), received }
     }
 
-    /// Also checks that the streamed pieces add up to the reply.
     async fn ask(&self) -> Result<Reply, ChatError> {
-        let mut request = ChatRequest::free_text("Hello", 50);
+        self.ask_for(Vec::new()).await
+    }
+
+    /// Also checks that the streamed pieces add up to the reply.
+    async fn ask_for(&self, form: Vec<FormLine>) -> Result<Reply, ChatError> {
+        let mut request = ChatRequest { form, ..ChatRequest::free_text("Hello", 50) };
         request.messages.insert(0, Message::new(Author::System, "Be brief"));
         let streamed = Mutex::new(String::new());
         let on_delta = |delta| match delta {
@@ -248,4 +252,46 @@ async fn a_reply_of_nothing_but_keep_alives_fails_its_request_and_a_second_the_m
         assert!(matches!(service.ask().await, Err(ChatError::Failed(cause)) if cause.contains("was silent for")));
         assert!(matches!(service.ask().await, Err(ChatError::Unusable(cause)) if cause.contains("was silent for")));
     }
+}
+
+fn experts_form() -> Vec<FormLine> {
+    vec![
+        FormLine::Text { lead: "Analysis:".to_owned(), max_tokens: 20 },
+        FormLine::Choice { lead: "Answer:".to_owned(), options: vec!["net".to_owned(), "mail".to_owned()] },
+    ]
+}
+
+#[tokio::test]
+async fn each_protocol_holds_a_reply_to_its_form_and_gives_it_back_as_lines() {
+    let reply = r#"{"01_analysis": "It routes.", "02_answer": "net"}"#;
+    let (start, end) = reply.split_at(20);
+    let streamed = events(&[delta(json!({"content": start}), None), delta(json!({"content": end}), Some("stop"))]);
+    let whole = |body: Value| Json(body).into_response();
+    let protocols = [
+        (Protocol::OpenAi, "/response_format/json_schema/schema", streamed),
+        (Protocol::Ollama, "/format", whole(json!({"message": {"content": reply}, "done": true}))),
+        (
+            Protocol::Anthropic,
+            "/output_config/format/schema",
+            whole(json!({"content": [{"text": reply}], "stop_reason": "end_turn"})),
+        ),
+    ];
+    for (protocol, place, response) in protocols {
+        let service = Service::playing(protocol, [response]).await;
+        assert_eq!(service.ask_for(experts_form()).await.unwrap().text, "Analysis: It routes.\nAnswer: net");
+        let body = service.request(0).2;
+        assert_eq!(body.pointer(place).unwrap()["properties"]["02_answer"]["enum"], json!(["net", "mail"]));
+    }
+}
+
+#[tokio::test]
+async fn a_service_that_refuses_schemas_is_asked_without_from_then_on() {
+    let refusal = |message: &str| error(400, json!({"message": message}));
+    let script = [refusal("'maxLength' is not permitted"), refusal("unavailable"), hello(), hello()];
+    let service = Service::playing(Protocol::OpenAi, script).await;
+    for _ in 0..2 {
+        assert_eq!(service.ask_for(experts_form()).await.unwrap().text, "Héllo");
+    }
+    let sent = |word: &str| [0, 1, 2, 3].map(|index| service.request(index).2.to_string().contains(word));
+    assert_eq!([sent("maxLength"), sent("json_schema")], [[true, false, false, false], [true, true, false, false]]);
 }

@@ -53,6 +53,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         agent: agent.parse()?,
         graph: Arc::new(graph),
         features: vec![Arc::new(features)],
+        class_examples: None,
+        self_trains: false,
         seed: 0,
         max_epochs: usize::MAX,
         revgnn_layers: layers.parse()?,

@@ -24,6 +24,18 @@ pub enum Priority {
     Background,
 }
 
+/// How a request is to be answered.
+#[derive(Clone, Copy, Debug)]
+pub struct Manner {
+    pub priority: Priority,
+    /// Whether the model uses its thinking mode.
+    pub thinks: bool,
+}
+
+impl Manner {
+    pub const BACKGROUND: Self = Self { priority: Priority::Background, thinks: false };
+}
+
 #[derive(Debug)]
 pub enum TrainingUpdate {
     Epoch(Training),
@@ -41,7 +53,7 @@ enum Order {
     Train(TrainingJob, UnboundedSender<TrainingUpdate>),
     Embed(ModelFiles, Vec<String>, oneshot::Sender<Result<Vec<Vec<f32>>, ModelError>>),
     Load(ModelFiles, oneshot::Sender<Result<(), ModelError>>),
-    Generate(ModelFiles, ChatRequest, Priority, UnboundedSender<Generation>),
+    Generate(ModelFiles, ChatRequest, Manner, UnboundedSender<Generation>),
 }
 
 /// A handle to the thread. Dropping a receiver that it gave out cancels that piece of work.
@@ -82,14 +94,9 @@ impl Engine {
     }
 
     /// Requests to one model that overlap in time are run as a batch, and share what their prompts share.
-    pub fn generate(
-        &self,
-        files: ModelFiles,
-        request: ChatRequest,
-        priority: Priority,
-    ) -> UnboundedReceiver<Generation> {
+    pub fn generate(&self, files: ModelFiles, request: ChatRequest, manner: Manner) -> UnboundedReceiver<Generation> {
         let (updates, receiver) = unbounded_channel();
-        let _ = self.orders.send(Order::Generate(files, request, priority, updates));
+        let _ = self.orders.send(Order::Generate(files, request, manner, updates));
         receiver
     }
 }
@@ -127,10 +134,10 @@ impl Workshop {
             },
             Order::Embed(files, texts, done) => drop(done.send(guarded(|| self.embed(files, &texts)))),
             Order::Load(files, done) => drop(done.send(self.decoder(files).map(drop))),
-            Order::Generate(files, request, priority, updates) => {
+            Order::Generate(files, request, manner, updates) => {
                 let admitted = self
                     .decoder(files)
-                    .and_then(|decoder| guarded(|| decoder.admit(&request, priority, updates.clone())));
+                    .and_then(|decoder| guarded(|| decoder.admit(&request, manner, updates.clone())));
                 if let Err(error) = admitted {
                     let _ = updates.send(Generation::Done(Err(error)));
                 }

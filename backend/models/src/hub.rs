@@ -15,7 +15,7 @@ const WEIGHTS_INDEX: &str = "model.safetensors.index.json";
 pub(crate) const ADAPTER_CONFIG: &str = "adapter_config.json";
 pub(crate) const ADAPTER_WEIGHTS: &str = "adapter_model.safetensors";
 
-/// Is told the bytes done and the bytes in all of the file being downloaded.
+/// Is told how many bytes of the weights have been downloaded, and how many there are.
 pub type DownloadProgress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl ModelFiles {
             return Ok(files);
         }
         let hub = Hub::of(name)?;
-        let download = async |file: &str| hub.file(file, Some(progress.clone())).await;
+        let download = async |file: &str| hub.file(file, Some(Arc::new(|_, _| ()))).await;
         let config = download("config.json").await.map_err(|error| hub.explain(&error))?;
         let folder = config.parent().unwrap_or(Path::new(""));
         // Before gigabytes are fetched for a model that cannot run.
@@ -93,11 +93,10 @@ impl ModelFiles {
                 Err(error) => return Err(hub.explain(&error)),
             }
         }
-        for file in
-            ["tokenizer.json", "tokenizer_config.json"].map(str::to_owned).into_iter().chain(weight_names(folder)?)
-        {
-            download(&file).await.map_err(|error| hub.explain(&error))?;
+        for file in ["tokenizer.json", "tokenizer_config.json"] {
+            download(file).await.map_err(|error| hub.explain(&error))?;
         }
+        hub.weights(folder, progress).await?;
         Self::in_folder(folder)
     }
 
@@ -179,6 +178,20 @@ impl<'a> Hub<'a> {
             Some(progress) => repository.download_file().filename(name).progress(Reporter(progress)).send().await,
             None => repository.download_file().filename(name).local_files_only(true).send().await,
         }
+    }
+
+    /// Reports on all shards as on one file.
+    async fn weights(&self, folder: &Path, progress: DownloadProgress) -> Result<(), ModelError> {
+        let index: serde_json::Value = read_json(&folder.join(WEIGHTS_INDEX)).unwrap_or_default();
+        let listed_total = index["metadata"]["total_size"].as_u64().unwrap_or(0);
+        let mut before = 0;
+        for shard in weight_names(folder)? {
+            let progress = progress.clone();
+            let on_bytes = Arc::new(move |done, total| progress(before + done, listed_total.max(before + total)));
+            let path = self.file(&shard, Some(on_bytes)).await.map_err(|error| self.explain(&error))?;
+            before += path.metadata().map_or(0, |file| file.len());
+        }
+        Ok(())
     }
 
     fn explain(&self, error: &HFError) -> ModelError {

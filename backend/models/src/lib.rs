@@ -9,11 +9,14 @@ mod encoder;
 mod engine;
 mod gnn;
 mod hub;
+mod memory;
 
-pub use decoder::{TuningJob, logits_after, tune};
-pub use engine::{Engine, Generation, Priority, TrainingUpdate};
+pub use cpu::int8::int8_instructions;
+pub use decoder::{TuningJob, logits_after, perplexity, prompt_tokens, tune};
+pub use engine::{Engine, Generation, Manner, Priority, TrainingUpdate};
 pub use gnn::{Frozen, TRAINING_VERSION, Trainer, TrainingGraph, TrainingJob};
 pub use hub::{DownloadProgress, ModelFiles, adapter_version};
+pub use memory::memory_for_models;
 
 pub const SENTENCE_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
@@ -47,7 +50,7 @@ pub fn self_check() -> Result<String, ModelError> {
         return Err(ModelError::Unusable(format!("libtorch gave {sum} for a product whose sum is 512")));
     }
     let build = if tch::utils::has_cuda() { "CUDA" } else { "CPU" };
-    Ok(format!("{build} build, {} threads", tch::get_num_threads()))
+    Ok(format!("{build} build, {} threads, {}", tch::get_num_threads(), int8_instructions()))
 }
 
 fn device() -> tch::Device {

@@ -1,11 +1,11 @@
 //! What Graphmoot is, and the way into both methods.
 
-use graphmoot_core::api::Access;
+use graphmoot_core::api::{Access, Catalogue};
 use graphmoot_core::learn::Playground;
 use leptos::prelude::*;
 
 use crate::board::Board;
-use crate::components::{Starter, Trouble, loaded};
+use crate::components::{ModelField, Starter, Trouble, loaded};
 use crate::files::has_server;
 use crate::route::Route;
 use crate::server;
@@ -36,16 +36,14 @@ fn recorded_only(why: &'static str, other_link: String, other_title: &'static st
 
 fn starting() -> AnyView {
     let (starter, catalogue) = (Starter::default(), server::catalogue());
-    let cost = move || {
-        let offer = catalogue.get()?.ok()?.models.into_iter().next()?;
-        let note = offer.note_for_debates();
-        Some(format!("The experts will be {}{}{note}.", offer.spec, if note.is_empty() { "" } else { ": " }))
-    };
+    let model = RwSignal::new(String::new());
+    let choice =
+        move |catalogue: Catalogue| view! { <ModelField value=model offers=catalogue.models is_for_debates=true /> };
     view! {
-        <p class="muted small">{cost}</p>
+        {move || loaded(catalogue.get(), choice)}
         <Trouble message=starter.trouble />
         <div class="row">
-            <button class="primary" disabled=starter.is_busy on:click=move |_| starter.start("api/analyses", sample_run(), Route::Analysis)>"Start a debate on the sample"</button>
+            <button class="primary" disabled=starter.is_busy on:click=move |_| starter.start("api/analyses", sample_run(&model.read()), Route::Analysis)>"Start a debate on the sample"</button>
             <a class="button" href="#/replay/sample">"Explore a recorded run"</a>
             <a class="button" href=Route::Analyses.href()>"Settings and earlier runs"</a>
         </div>
@@ -87,7 +85,8 @@ pub fn page() -> AnyView {
     .into_any()
 }
 
-/// Without the agents that need sentence embeddings, which would hold a demo up for a minute or more.
-fn sample_run() -> serde_json::Value {
-    serde_json::json!({"dataset": "debian", "options": {"agents": ["gcn", "gat", "mlp"]}})
+/// With few labels, since that is where a panel can help.
+fn sample_run(model: &str) -> serde_json::Value {
+    let model = Some(model).filter(|model| !model.is_empty());
+    serde_json::json!({"dataset": "debian", "model": model, "options": {"labels_per_class": 3}})
 }

@@ -1,6 +1,6 @@
 //! Decides which of the nodes' attributes are the label, the split, the type, the features and the text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Dataset, FeatureRows, LABEL_SEPARATOR, Node, Split, Types};
 use crate::import::{Columns, Format, Imported, ImportedNode, normalised, numbers_in};
@@ -183,7 +183,7 @@ impl Dataset {
             text: Some(text.iter().map(|&column| attributes.name(column)).collect()),
             ..imported.columns
         };
-        let dataset = Self {
+        let mut dataset = Self {
             name: name.to_owned(),
             nodes: imported.nodes.iter().enumerate().map(node).collect::<Result<_, String>>()?,
             node_types: Types::of(type_names)
@@ -195,7 +195,9 @@ impl Dataset {
             edges: imported.edges,
             edge_types: imported.edge_types,
             links: imported.links,
+            class_descriptions: BTreeMap::new(),
         };
+        dataset.describe_classes(imported.class_descriptions);
         Ok((dataset, columns))
     }
 }

@@ -83,6 +83,7 @@ impl Supervision {
         Ok(Self {
             train: (0..).map(CaseId).zip(pairs.iter().map(|ends| Answer::for_link(hidden.contains(ends)))).collect(),
             validation: Vec::new(),
+            folds: Vec::new(),
             edges: visible.iter().map(|&edge| self.edges[edge]).collect(),
             edge_types: self.edge_types.among(&visible),
             question: Question { splits: vec![Split::Train; pairs.len()], pairs, ..self.question },
@@ -133,6 +134,7 @@ impl Supervision {
         Ok(Self {
             train: Vec::new(),
             validation: validation.map(|(case, &(_, is_link))| (case, Answer::for_link(is_link))).collect(),
+            folds: Vec::new(),
             edges: visible.iter().copied().map(ends_of).collect(),
             edge_types: dataset.edge_types.among(&visible),
             training_links,
@@ -142,6 +144,7 @@ impl Supervision {
                 splits: cases.values().map(|(split, _)| *split).collect(),
                 pairs: cases.into_keys().collect(),
                 choices: [false, true].map(Answer::for_link).to_vec(),
+                ..Question::default()
             },
         })
     }

@@ -1,13 +1,17 @@
 //! A text-attributed graph with some labels, and what one run asks about it.
 
 mod attributes;
+mod class_descriptions;
 mod features;
 mod key;
 mod links;
 mod question;
 mod revision;
+mod splitting;
 mod summary;
 mod supervision;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +20,7 @@ pub use key::AnswerKey;
 pub use links::LinkPlan;
 pub use question::{Answer, CaseId, Question, Target, Task};
 pub use revision::{Revised, Revision};
+pub use splitting::LabelUse;
 pub use summary::Summary;
 pub use supervision::Supervision;
 
@@ -111,6 +116,9 @@ pub struct Dataset {
     pub node_types: Types,
     pub edge_types: Types,
     pub links: LinkPlan,
+    /// What each label means, for the labels that the data describes.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub class_descriptions: BTreeMap<String, String>,
     /// Those that came with the data. They are large and only the GNNs read them, so they are stored apart.
     #[serde(skip)]
     pub features: Option<FeatureRows>,
@@ -166,6 +174,7 @@ impl Dataset {
                 ..self.links.clone()
             },
             name: self.name,
+            class_descriptions: self.class_descriptions,
         }
     }
 }

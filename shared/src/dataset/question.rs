@@ -134,12 +134,18 @@ impl Answer {
 pub struct Question {
     pub target: Target,
     pub classes: Vec<String>,
+    /// What each class means. Empty if the data does not say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub descriptions: Vec<String>,
     /// One for each case.
     pub splits: Vec<Split>,
     /// For links, each case's ends, in rising order.
     pub pairs: Vec<[NodeId; 2]>,
     /// What a model that is steered chooses among: each class, and the commonest sets of labels in training.
     pub choices: Vec<Answer>,
+    /// Whether the training nodes also serve for validation, each predicted without its own label.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_cross_validated: bool,
 }
 
 impl Question {
@@ -150,6 +156,12 @@ impl Question {
     /// The test cases, and those that the user wants predicted.
     pub fn open_cases(&self) -> impl Iterator<Item = CaseId> {
         self.cases().filter(|case| matches!(self.splits[case.index()], Split::Test | Split::Unlabelled))
+    }
+
+    /// Whether the case's known answer is used to judge the agents and the panel.
+    pub fn is_for_validation(&self, case: CaseId) -> bool {
+        let validating = if self.is_cross_validated { Split::Train } else { Split::Validation };
+        self.splits.get(case.index()) == Some(&validating)
     }
 
     /// Positions among the data set's edges, of those that are not held out.
@@ -173,6 +185,10 @@ impl Question {
 
     pub fn class_name(&self, class: usize) -> &str {
         self.classes.get(class).map_or("", String::as_str)
+    }
+
+    pub fn description(&self, class: usize) -> Option<&str> {
+        self.descriptions.get(class).map(String::as_str).filter(|description| !description.is_empty())
     }
 
     pub fn joined(&self, answer: &Answer, separator: &str) -> String {

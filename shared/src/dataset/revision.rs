@@ -58,6 +58,7 @@ impl Revised {
             question: self.question.clone(),
             train: before.train.iter().filter(is_kept).cloned().collect(),
             validation: before.validation.clone(),
+            folds: before.folds.clone(),
             edges: visible.iter().map(|&edge| self.dataset.edges[edge]).collect(),
             edge_types: self.dataset.edge_types.among(&visible),
             training_links: before.training_links.clone(),

@@ -53,6 +53,7 @@ impl Summary {
         let label_counts = counts(dataset.nodes.iter().flat_map(|node| &node.labels).map(String::as_str));
         let types = [&dataset.node_types, &dataset.edge_types].map(|types| lookalikes(&types.names));
         report.notes.extend([lookalikes(label_counts.keys())].into_iter().chain(types).flatten());
+        report.notes.extend(dataset.note_on_unused_descriptions());
         let mut parts = petgraph::unionfind::UnionFind::new(dataset.nodes.len());
         let merges = dataset.edges.iter().filter(|[u, v]| parts.union(u.0, v.0)).count();
         Self {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Answer, CaseId, Dataset, Question, Split, Target, Task, Types};
+use super::splitting::{split_nodes, stratified_folds};
+use super::{Answer, CaseId, Dataset, LabelUse, Question, Split, Target, Task, Types};
 use crate::graph::NodeId;
-use crate::random::{Purpose, Stream};
 use crate::wording::counted;
 
 /// Every class is listed in every prompt.
@@ -17,7 +17,10 @@ pub struct Supervision {
     pub question: Question,
     /// Empty for links, which are learnt from `training_links`.
     pub train: Vec<(CaseId, Answer)>,
+    /// Under cross-validation these are the training nodes, each predicted by networks that never saw its label.
     pub validation: Vec<(CaseId, Answer)>,
+    /// The training nodes, in the parts that cross-validation holds out in turn. Empty without it.
+    pub folds: Vec<Vec<(CaseId, Answer)>>,
     /// The edges that pass messages and are described.
     pub edges: Vec<[NodeId; 2]>,
     pub edge_types: Types,
@@ -26,51 +29,73 @@ pub struct Supervision {
 }
 
 impl Supervision {
+    /// With cases held out for validation and for testing.
     pub fn of(dataset: &Dataset, task: Task, seed: u64) -> Result<Self, String> {
         match task {
-            Task::Node => Self::of_nodes(dataset, seed),
+            Task::Node => Self::of_nodes(dataset, LabelUse::HoldOut, seed),
             Task::Link => Self::of_links(dataset, seed),
         }
     }
 
-    fn of_nodes(dataset: &Dataset, seed: u64) -> Result<Self, String> {
-        let splits = split_nodes(dataset, seed);
+    pub fn of_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> Result<Self, String> {
+        if dataset.nodes.iter().all(|node| node.labels.is_empty()) {
+            return Err(
+                "no node has a label: add a `label` column, choose another as the label, or predict links".to_owned()
+            );
+        }
+        let splits = split_nodes(dataset, label_use, seed);
+        if !splits.contains(&Split::Train) {
+            return Err("no labelled node is in the training split".to_owned());
+        }
         let labelled_in = |wanted: Split| {
             let nodes = (0..).map(CaseId).zip(&dataset.nodes).zip(&splits).filter(move |(_, split)| **split == wanted);
-            nodes.map(|((case, node), _)| (case, &node.labels))
+            nodes.map(|((case, node), _)| (case, node.labels.as_slice()))
         };
-        let known = || labelled_in(Split::Train).chain(labelled_in(Split::Validation)).map(|(_, labels)| labels);
-        let classes = Vec::from_iter(known().flatten().cloned().collect::<BTreeSet<String>>());
+        let known = labelled_in(Split::Train).chain(labelled_in(Split::Validation));
+        let classes = classes_among(&known.map(|(_, labels)| labels).collect::<Vec<_>>(), label_use)?;
         let answer =
             |labels: &[String]| Answer::of(labels.iter().filter_map(|label| classes.binary_search(label).ok()));
-        let [train, validation] = [Split::Train, Split::Validation]
+        let [train, held_out] = [Split::Train, Split::Validation]
             .map(|split| labelled_in(split).map(|(case, labels)| (case, answer(labels))).collect::<Vec<_>>());
-        match classes.len() {
-            _ if dataset.nodes.iter().all(|node| node.labels.is_empty()) => {
-                Err("no node has a label: add a `label` column, choose another as the label, or predict links"
-                    .to_owned())
-            }
-            _ if train.is_empty() => Err("no labelled node is in the training split".to_owned()),
-            1 => Err(format!("every training node has the label {:?}, so there is nothing to tell apart", classes[0])),
-            count if count > MAX_CLASSES || count > 10 && count == known().flatten().count() => Err(format!(
-                "there are {} among {}: the label should be a node's class (at most {MAX_CLASSES}), and not its name",
-                counted(count, "different label"),
-                counted(known().count(), "training node"),
-            )),
-            count => {
-                let has_several = train.iter().chain(&validation).any(|(_, answer)| answer.classes().len() > 1);
-                let target = if has_several { Target::SeveralLabels } else { Target::OneLabel };
-                let choices = (0..count).map(|class| Answer::of([class])).chain(commonest_sets(&train)).collect();
-                Ok(Self {
-                    question: Question { target, classes, splits, pairs: Vec::new(), choices },
-                    train,
-                    validation,
-                    edges: dataset.edges.clone(),
-                    edge_types: dataset.edge_types.clone(),
-                    training_links: Vec::new(),
-                })
-            }
-        }
+        let folds = if label_use == LabelUse::HoldOut { Vec::new() } else { stratified_folds(&train, seed) };
+        let has_several = train.iter().chain(&held_out).any(|(_, answer)| answer.classes().len() > 1);
+        let single_classes = (0..classes.len()).map(|class| Answer::of([class]));
+        let question = Question {
+            target: if has_several { Target::SeveralLabels } else { Target::OneLabel },
+            descriptions: dataset.descriptions_of(&classes),
+            choices: single_classes.chain(commonest_sets(&train)).collect(),
+            classes,
+            splits,
+            pairs: Vec::new(),
+            is_cross_validated: !folds.is_empty(),
+        };
+        Ok(Self {
+            validation: if question.is_cross_validated { train.clone() } else { held_out },
+            question,
+            train,
+            folds,
+            edges: dataset.edges.clone(),
+            edge_types: dataset.edge_types.clone(),
+            training_links: Vec::new(),
+        })
+    }
+}
+
+/// The different labels of some nodes, in order, if they can be classes.
+fn classes_among(nodes: &[&[String]], label_use: LabelUse) -> Result<Vec<String>, String> {
+    let labels = || nodes.iter().copied().flatten();
+    let classes = Vec::from_iter(labels().cloned().collect::<BTreeSet<String>>());
+    let look_like_names = classes.len() > 10 && classes.len() == labels().count() && label_use != LabelUse::PerClass(1);
+    if let [only] = classes.as_slice() {
+        Err(format!("every training node has the label {only:?}, so there is nothing to tell apart"))
+    } else if classes.len() > MAX_CLASSES || look_like_names {
+        Err(format!(
+            "there are {} among {}: the label should be a node's class (at most {MAX_CLASSES}), and not its name",
+            counted(classes.len(), "different label"),
+            counted(nodes.len(), "training node"),
+        ))
+    } else {
+        Ok(classes)
     }
 }
 
@@ -82,32 +107,4 @@ fn commonest_sets(train: &[(CaseId, Answer)]) -> Vec<Answer> {
     let mut sets = Vec::from_iter(counts);
     sets.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     sets.into_iter().take(MAX_LABEL_SETS).map(|(answer, _)| answer.clone()).collect()
-}
-
-/// The data's own split where it has one, and otherwise a seeded 60/20/20. It looks at no label's value.
-fn split_nodes(dataset: &Dataset, seed: u64) -> Vec<Split> {
-    let is_labelled = |node: &usize| !dataset.nodes[*node].labels.is_empty();
-    let all = 0..dataset.nodes.len();
-    let labelled_types: BTreeSet<usize> =
-        all.clone().filter(is_labelled).map(|node| dataset.node_types.index(node)).collect();
-    let given = |node: usize| match dataset.nodes[node].split {
-        Some(split) if is_labelled(&node) || split == Split::Context => split,
-        _ if labelled_types.contains(&dataset.node_types.index(node)) => Split::Unlabelled,
-        _ => Split::Context,
-    };
-    let mut splits: Vec<Split> = all.clone().map(given).collect();
-    let mut stream = Stream::new(seed, Purpose::Split, [0, 0]);
-    let mut deal = |splits: &mut [Split], mut nodes: Vec<usize>, fifths: [Split; 5]| {
-        stream.shuffle(&mut nodes);
-        nodes.iter().enumerate().for_each(|(rank, &node)| splits[node] = fifths[5 * rank / nodes.len()]);
-    };
-    let (train, validation) = (Split::Train, Split::Validation);
-    let open = all.clone().filter(is_labelled).filter(|&node| dataset.nodes[node].split.is_none()).collect();
-    deal(&mut splits, open, [train, train, train, validation, Split::Test]);
-    // Early stopping needs validation nodes. On HGB's IMDB this gives the usual 24/6/70.
-    if !splits.contains(&validation) {
-        let training = all.filter(|&node| splits[node] == train).collect();
-        deal(&mut splits, training, [train, train, train, train, validation]);
-    }
-    splits
 }

@@ -1,6 +1,6 @@
 //! Collects nodes and edges as a reader meets them, and counts what is dropped.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,8 @@ pub struct Imported {
     /// Those that a layout has apart from the attributes.
     pub features: Option<FeatureRows>,
     pub links: LinkPlan,
+    /// By label, as `labels.csv` spells it.
+    pub class_descriptions: BTreeMap<String, String>,
     /// Those that reading the tables has decided.
     pub columns: Columns,
     pub report: Report,
@@ -179,7 +181,8 @@ impl Builder {
             notes: self.notes,
         };
         let Self { nodes, edges, edge_types, features, links, columns, .. } = self;
-        Ok(Imported { nodes, edges, edge_types: edge_types.unless_single(), features, links, columns, report })
+        let (edge_types, class_descriptions) = (edge_types.unless_single(), BTreeMap::new());
+        Ok(Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report })
     }
 }
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::rows::Row;
 use super::table::{SOURCE, TARGET, Table};
 use super::{
-    Columns, Fault, File, ImportError, Imported, decode, heterogeneous, linqs, ogb, read_graph_file, read_tables,
+    Columns, Fault, File, ImportError, Imported, decode, heterogeneous, linqs, ogb, read_class_descriptions,
+    read_graph_file, read_tables,
 };
 use crate::wording::{clipped, listed};
 
@@ -42,6 +43,8 @@ pub(super) struct Contents<'a> {
     folder: &'a dyn Folder,
     /// The nearest first, without hidden files.
     paths: Vec<String>,
+    /// The table that describes the labels. It is not among `paths`, since it is no part of the graph.
+    labels: Option<String>,
 }
 
 type LayoutReader = fn(&Contents) -> Result<Imported, ImportError>;
@@ -59,7 +62,18 @@ impl<'a> Contents<'a> {
         let mut paths = folder.paths();
         paths.retain(|path| !path.split('/').any(|part| part.starts_with(['.', '~']) || part == "__MACOSX"));
         paths.sort_by_cached_key(|path| (path.matches('/').count(), path.clone()));
-        Self { folder, paths }
+        Self { folder, paths, labels: None }.with_labels_apart()
+    }
+
+    /// `labels.csv` is left among the paths where the graph needs it: in a layout, or as the table of nodes.
+    fn with_labels_apart(self) -> Self {
+        let is_labels = |path: &&str| base_name(path).split('.').next() == Some("labels");
+        let Some(labels) = self.nearest(&TABLE_EXTENSIONS).into_iter().find(is_labels) else { return self };
+        let paths = self.paths.iter().filter(|path| *path != labels).cloned().collect();
+        let rest = Self { folder: self.folder, paths, labels: Some(labels.to_owned()) };
+        let has_graph = rest.nearest(&TABLE_EXTENSIONS).len() >= 2 || !rest.nearest(&GRAPH_EXTENSIONS).is_empty();
+        let stands_alone = if self.layout().is_some() { rest.layout().is_some() } else { has_graph };
+        if stands_alone { rest } else { self }
     }
 
     pub fn fault(&self, cause: impl Into<String>) -> ImportError {
@@ -161,8 +175,21 @@ impl<'a> Contents<'a> {
 
 pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, ImportError> {
     let contents = Contents::of(folder);
+    let mut imported = read_graph(&contents, chosen)?;
+    if let Some(path) = &contents.labels {
+        match read_class_descriptions(contents.load(path)?.file())? {
+            Some(descriptions) => imported.class_descriptions = descriptions,
+            None => {
+                imported.report.notes.push(format!("Left out {path}: it has no columns `label` and `description`."))
+            }
+        }
+    }
+    Ok(imported)
+}
+
+fn read_graph(contents: &Contents, chosen: &Columns) -> Result<Imported, ImportError> {
     if let Some(read) = contents.layout() {
-        return read(&contents);
+        return read(contents);
     }
     let graph_files = contents.nearest(&GRAPH_EXTENSIONS);
     match (contents.paths.as_slice(), contents.tables(chosen)?, graph_files.as_slice()) {

@@ -1,6 +1,7 @@
 //! Graph files, read from bytes. Every graph becomes undirected, and the report accounts for what that drops.
 
 mod builder;
+mod class_descriptions;
 mod columns;
 mod dot;
 mod edge_list;
@@ -22,6 +23,7 @@ mod text;
 mod xml;
 
 pub use builder::{Imported, ImportedNode, MAX_EDGES, MAX_NODES, Report};
+pub use class_descriptions::read_class_descriptions;
 pub use columns::Columns;
 pub(crate) use columns::{normalised, numbers_in};
 pub use folder::{Folder, Sample, read_folder};

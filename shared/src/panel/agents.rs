@@ -14,8 +14,9 @@ named_enum! {
         Hgt = "hgt",
         Hinormer = "hinormer",
         Tape = "tape",
-Appnp = "appnp",
-Mlp = "mlp",
+        Appnp = "appnp",
+        Mlp = "mlp",
+        Sgc = "sgc",
     }
 }
 
@@ -39,6 +40,7 @@ impl GnnKind {
             Self::Tape => "TAPE",
             Self::Appnp => "APPNP",
             Self::Mlp => "MLP",
+            Self::Sgc => "SGC",
         }
     }
 
@@ -54,6 +56,7 @@ impl GnnKind {
             Self::Tape => "learns from a language model's prediction and explanation for each node, beside its text",
             Self::Appnp => "spreads each node's own prediction far through the graph, as PageRank does",
             Self::Mlp => "reads each node alone, and ignores the links",
+            Self::Sgc => "smooths the features over the graph, and then classifies each node with one linear layer",
         }
     }
 }
@@ -83,6 +86,12 @@ impl Agent {
             }
             Preset::Default => [Gcn, Gat, Appnp, Mlp].map(Self::plain).to_vec(),
         }
+    }
+
+    /// The default where labels are few. Words are then too many to learn, so texts are read as sentence embeddings.
+    pub fn for_few_labels(embeds_texts: bool) -> Vec<Self> {
+        let features = embeds_texts.then_some(FeatureSource::MiniLm);
+        [GnnKind::Sgc, GnnKind::Appnp, GnnKind::Gcn].map(|kind| Self { kind, features }).to_vec()
     }
 
     pub fn title(self) -> String {

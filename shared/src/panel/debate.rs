@@ -79,6 +79,12 @@ impl Round {
         self.experts.iter().enumerate().map(voice).collect()
     }
 
+    /// Whether all who answered gave the same answer.
+    fn is_unanimous(&self) -> bool {
+        let given: Vec<&Answer> = self.experts.iter().filter_map(Turn::answer).collect();
+        given.windows(2).all(|pair| pair[0] == pair[1])
+    }
+
     fn answers(&self) -> Vec<Option<&Answer>> {
         self.experts.iter().map(Turn::answer).collect()
     }
@@ -154,7 +160,7 @@ impl Case<'_> {
         loop {
             let round = debate.rounds.get(number).unwrap_or(&unasked);
             let previous = debate.rounds.get(number.wrapping_sub(1));
-            let requests = self.open_requests(round, previous, &debate.evidence.description);
+            let requests = self.open_requests(round, previous, &debate.evidence);
             if !requests.is_empty() {
                 return Step::Ask { round: number, requests };
             }
@@ -165,11 +171,16 @@ impl Case<'_> {
         }
     }
 
-    fn open_requests(&self, round: &Round, previous: Option<&Round>, description: &str) -> Vec<(Speaker, ChatRequest)> {
+    fn open_requests(
+        &self,
+        round: &Round,
+        previous: Option<&Round>,
+        evidence: &Evidence,
+    ) -> Vec<(Speaker, ChatRequest)> {
         let open_request = |expert: usize| {
             let attempts = round.experts.get(expert).map_or(&[][..], |turn| &turn.attempts);
             let request = match attempts.iter().filter(|attempt| attempt.reading.is_some()).collect::<Vec<_>>()[..] {
-                [] => self.expert_request(expert, description, previous),
+                [] => self.expert_request(expert, evidence, previous),
                 [first] if first.reading == Some(Reading::Unreadable) => {
                     self.repair_request(&first.request, &first.text)
                 }
@@ -180,21 +191,20 @@ impl Case<'_> {
         let requests: Vec<_> = (0..self.settings.experts.len()).filter_map(open_request).collect();
         let needs_summary = !self.settings.single_llm && round.summary.reading().is_none();
         if requests.is_empty() && needs_summary && round.answers().iter().any(Option::is_some) {
-            return vec![(Speaker::Summary, self.summary_request(round))];
+            return vec![(Speaker::Summary, self.summary_request(round, evidence))];
         }
         requests
     }
 
     fn stop_reason(&self, number: usize, round: &Round, previous: Option<&Round>) -> Option<StopReason> {
         let answers = round.answers();
-        let given: Vec<&Answer> = answers.iter().copied().flatten().collect();
         let rose_from = |before: &Round| self.entropy(round) > self.entropy(before) + ENTROPY_TOLERANCE;
         let may_settle = self.settings.stops_when_settled;
         [
-            (given.is_empty(), StopReason::AllAbstained),
+            (answers.iter().all(Option::is_none), StopReason::AllAbstained),
             (self.settings.single_llm, StopReason::AnsweredAlone),
             (previous.is_some_and(rose_from), StopReason::EntropyRose),
-            (may_settle && given.windows(2).all(|pair| pair[0] == pair[1]), StopReason::Unanimous),
+            (may_settle && round.is_unanimous(), StopReason::Unanimous),
             (may_settle && previous.is_some_and(|before| before.answers() == answers), StopReason::Unchanged),
             (number >= self.settings.max_reflections, StopReason::ReflectionLimit),
             (may_settle && self.is_settled(&round.voices()), StopReason::Settled),

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
-use serde::{Deserialize, Serialize};
-
-use super::Settings;
+use super::{Evidence, EvidenceParts, Settings};
 use crate::dataset::{CaseId, Dataset, Question, Supervision, Types};
 use crate::graph::centrality::Centrality;
 use crate::graph::{Graph, NodeId};
@@ -20,16 +18,6 @@ const MIN_NEIGHBOUR_CHARS: usize = 110;
 /// For the line that says how many were left out.
 const OMISSION_CHARS: usize = 40;
 const MAX_TYPE_CHARS: usize = 40;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Evidence {
-    /// Those that were shown.
-    pub neighbours: Vec<NodeId>,
-    /// Each starts at a node of the case.
-    pub walks: Vec<Vec<NodeId>>,
-    pub description: String,
-}
 
 /// Holds texts, training labels and the edges of a [`Supervision`] only, so nothing held out can reach a prompt.
 pub struct Describer {
@@ -80,24 +68,30 @@ impl Describer {
     fn describe_node(&self, node: NodeId) -> Evidence {
         let walks = self.walks(node, WALKS);
         let mut neighbours = self.graph.neighbours(node);
-        let head =
-            format!("Target node: {}\n{}", self.quoted(node, self.budget_chars * 3 / 10), self.heading(&neighbours));
-        let tail = format!("{}Centrality: {}.", self.walk_lines(&walks, &[(node, "target")]), self.centralities(node));
-        let room = self.budget_chars.saturating_sub(length(&head) + length(&tail));
-        let list = self.list(&mut neighbours, Some(node), room);
-        Evidence { neighbours, walks, description: head + &list + &tail }
+        let mut parts = EvidenceParts {
+            subject: format!("Target node: {}\n", self.quoted(node, self.budget_chars * 3 / 10)),
+            neighbours: self.heading(&neighbours),
+            walks: self.walk_lines(&walks, &[(node, "target")]),
+            centrality: format!("Centrality: {}.", self.centralities(node)),
+        };
+        let room = self.room_beside(&parts);
+        parts.neighbours += &self.list(&mut neighbours, Some(node), room);
+        Evidence::of(parts, neighbours, walks)
     }
 
     fn describe_pair(&self, [a, b]: [NodeId; 2]) -> Evidence {
         let walks = [self.walks(a, WALKS - 1), self.walks(b, 1)].concat();
         let [a_text, b_text] = [a, b].map(|node| self.quoted(node, self.budget_chars * 3 / 20));
-        let mut description = format!("Node A: {a_text}\nNode B: {b_text}\n");
-        let tail = format!(
-            "{}Centrality of A: {}.\nCentrality of B: {}.",
-            self.walk_lines(&walks, &[(a, "A"), (b, "B")]),
-            self.centralities(a),
-            self.centralities(b)
-        );
+        let mut parts = EvidenceParts {
+            subject: format!("Node A: {a_text}\nNode B: {b_text}\n"),
+            neighbours: String::new(),
+            walks: self.walk_lines(&walks, &[(a, "A"), (b, "B")]),
+            centrality: format!(
+                "Centrality of A: {}.\nCentrality of B: {}.",
+                self.centralities(a),
+                self.centralities(b)
+            ),
+        };
         let (shared, only_a) = self.graph.neighbours(a).into_iter().partition(|&node| self.graph.has_edge(node, b));
         let only_b = self.graph.neighbours(b).into_iter().filter(|&node| !self.graph.has_edge(node, a)).collect();
         let groups: [(Vec<NodeId>, _, _, _); 3] = [
@@ -108,12 +102,17 @@ impl Describer {
         let mut neighbours = Vec::new();
         // What one group does not need is left to the next.
         for ((mut group, owner, lead, noun), groups_left) in groups.into_iter().zip([2, 2, 1]) {
-            let _ = writeln!(description, "{lead} {}.", counted(group.len(), noun));
-            let room = self.budget_chars.saturating_sub(length(&description) + length(&tail)) / groups_left;
-            description += &self.list(&mut group, owner, room);
+            let _ = writeln!(parts.neighbours, "{lead} {}.", counted(group.len(), noun));
+            let room = self.room_beside(&parts) / groups_left;
+            parts.neighbours += &self.list(&mut group, owner, room);
             neighbours.extend(group);
         }
-        Evidence { neighbours, walks, description: description + &tail }
+        Evidence::of(parts, neighbours, walks)
+    }
+
+    fn room_beside(&self, parts: &EvidenceParts) -> usize {
+        let used = [&parts.subject, &parts.neighbours, &parts.walks, &parts.centrality].map(|part| length(part));
+        self.budget_chars.saturating_sub(used.iter().sum())
     }
 
     /// A line for as many neighbours as fit in `room`, those with a known label first. The others are taken out.
@@ -195,11 +194,15 @@ impl Describer {
             Some((_, name)) => (*name).to_owned(),
             None => self.quoted(node, self.budget_chars / 60) + &self.label_note(node),
         };
+        let is_unnamed = |node: &NodeId| names.iter().all(|(named, _)| named != node);
         let line = |walk: &Vec<NodeId>| format!("- {}\n", walk.iter().map(step).collect::<Vec<_>>().join(" -> "));
         if walks.is_empty() {
             String::new()
         } else {
-            format!("Random walks:\n{}", walks.iter().map(line).collect::<String>())
+            let has_labels =
+                walks.iter().flatten().any(|node| is_unnamed(node) && self.training_labels.contains_key(node));
+            let note = if has_labels { ", with known categories in square brackets" } else { "" };
+            format!("Random walks{note}:\n{}", walks.iter().map(line).collect::<String>())
         }
     }
 

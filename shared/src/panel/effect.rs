@@ -117,12 +117,12 @@ impl Report {
         let trial = self.check.as_ref().map(|check| {
             let experts: Share = check.experts_right.iter().copied().sum();
             let [vote, experts] = [check.vote_right, experts].map(|share| share.value().map(percent));
-            let cases = counted(check.vote_right.trials as usize, &format!("doubtful validation {noun}"));
+            let cases = counted(check.vote_right.trials as usize, &format!("doubtful {noun}"));
             match vote.zip(experts) {
                 Some((vote, experts)) => {
-                    format!("In a trial on {cases}, the GNN vote was right on {vote} and the experts on {experts}.")
+                    format!("In a trial on {cases} with a known answer, the GNN vote was right on {vote} and the experts on {experts}.")
                 }
-                None => format!("It was tried on no validation {noun}."),
+                None => format!("There was no {noun} with a known answer to try it on."),
             }
         });
         [verdict, self.effect.cost.sentence(fixed, noun)].into_iter().chain(trial).collect()

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::effect::Cost;
-use super::report::{FINAL, GNN_VOTE, time_sentence};
+use super::report::time_sentence;
+use super::scores::{FINAL, GNN_VOTE};
 use super::{Report, Settings};
 use crate::chart::{Panel, spread_svg};
 use crate::dataset::Target;

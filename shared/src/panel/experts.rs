@@ -1,74 +1,120 @@
-//! The roles that LLM experts play.
+//! The roles that LLM experts play, and the evidence that each is shown.
 
 use serde::{Deserialize, Serialize};
 
+use super::Preset;
 use crate::dataset::Task;
+use crate::wording::named_enum;
 
-/// Each name, with its role for nodes and its role for links. The paper's panel is the first four.
-const ROLES: [(&str, &str, &str); 8] = [
-    (
-        "One-hop Expert",
-        "You judge a node by its one-hop neighbours: what they are about, and their known categories.",
-        "You judge a pair by their one-hop neighbours, above all those that they share.",
-    ),
-    (
-        "Random-walk Expert",
-        "You judge a node by the random walks that start from it, and the topics they pass.",
-        "You judge a pair by the random walks from each, and whether they pass the same nodes or topics.",
-    ),
-    (
-        "Centrality Expert",
-        "You judge a node by its degree, closeness and betweenness: is it a hub, a bridge or a leaf?",
-        "You judge a pair by their degree, closeness and betweenness: hubs link far more often than leaves.",
-    ),
-    (
-        "Text Expert",
-        "You judge a node by its own text, set against the meaning of each category.",
-        "You judge a pair by their own texts, and how the things that they name are related.",
-    ),
-    (
-        "Community Expert",
-        "You judge a node by the group that it sits in: what its neighbours and walks have in common.",
-        "You judge a pair by whether their surroundings form one group or two.",
-    ),
-    (
-        "Keyword Expert",
-        "You judge a node by the rare, telling terms in its text and its neighbours'.",
-        "You judge a pair by the rare, telling terms that their texts and their neighbours' share.",
-    ),
-    (
-        "Contrast Expert",
-        "You judge a node by naming the two likeliest categories, and finding what tells them apart here.",
-        "You judge a pair by setting each node against the other's known neighbours: would it fit among them?",
-    ),
-    (
-        "Sceptical Expert",
-        "You judge a node by testing the obvious answer against the evidence that does not fit it.",
-        "You judge a pair by testing the obvious answer against the evidence that does not fit it.",
-    ),
-];
+named_enum! {
+    /// What an expert is shown of a case, beside the text of its node or pair.
+    Focus {
+        Everything = "everything",
+        /// Nothing more. Like one who sees everything, it weighs every class; the others weigh the GNNs' likeliest.
+        Text = "text",
+        Neighbours = "neighbours",
+        Walks = "walks",
+        Centrality = "centrality",
+        /// Nothing more but which classes the GNNs find likeliest.
+        Shortlist = "shortlist",
+    }
+}
+
+struct Role {
+    name: &'static str,
+    focus: Focus,
+    for_nodes: &'static str,
+    for_links: &'static str,
+}
+
+const TEXT: Role = Role {
+    name: "Text Expert",
+    focus: Focus::Text,
+    for_nodes: "You judge a node by its own text: say what the target is for.",
+    for_links: "You judge a pair by their own texts, and how the things that they name are related.",
+};
+const ONE_HOP: Role = Role {
+    name: "One-hop Expert",
+    focus: Focus::Neighbours,
+    for_nodes: "You judge a node by its one-hop neighbours: say what they are about, and what that shows of the target.",
+    for_links: "You judge a pair by their one-hop neighbours, above all those that they share.",
+};
+const RANDOM_WALK: Role = Role {
+    name: "Random-walk Expert",
+    focus: Focus::Walks,
+    for_nodes: "You judge a node by the random walks from it: say which topic they pass, and whether the target shares it.",
+    for_links: "You judge a pair by the random walks from each, and whether they pass the same nodes or topics.",
+};
+const CENTRALITY: Role = Role {
+    name: "Centrality Expert",
+    focus: Focus::Centrality,
+    for_nodes: "You judge a node by its degree, closeness and betweenness: is it a hub, a bridge or a leaf?",
+    for_links: "You judge a pair by their degree, closeness and betweenness: hubs link far more often than leaves.",
+};
+const CONTRAST: Role = Role {
+    name: "Contrast Expert",
+    focus: Focus::Shortlist,
+    for_nodes: "You set the likeliest categories against each other: say what the target is for, and which fits that best.",
+    for_links: "You judge a pair by setting the case for a link against the case against one.",
+};
+const COMMUNITY: Role = Role {
+    name: "Community Expert",
+    focus: Focus::Everything,
+    for_nodes: "You judge a node by the group that it sits in: what its neighbours and walks have in common.",
+    for_links: "You judge a pair by whether their surroundings form one group or two.",
+};
+const KEYWORD: Role = Role {
+    name: "Keyword Expert",
+    focus: Focus::Neighbours,
+    for_nodes: "You judge a node by the rare, telling terms in its text and its neighbours'.",
+    for_links: "You judge a pair by the rare, telling terms that their texts and their neighbours' share.",
+};
+const SCEPTICAL: Role = Role {
+    name: "Sceptical Expert",
+    focus: Focus::Everything,
+    for_nodes: "You judge a node by testing the obvious answer against the evidence that does not fit it.",
+    for_links: "You judge a pair by testing the obvious answer against the evidence that does not fit it.",
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Expert {
     pub name: String,
-    /// Completes "You are the …, a graph analysis expert. ".
+    /// Follows "You are the …." in its prompts.
     pub role: String,
+    #[serde(default = "everything")]
+    pub focus: Focus,
+}
+
+fn everything() -> Focus {
+    Focus::Everything
 }
 
 impl Expert {
-    pub const MAX_BUILT_IN: usize = ROLES.len();
+    pub const MAX_BUILT_IN: usize = 8;
 
-    pub fn built_in(task: Task, count: usize) -> Vec<Self> {
-        let expert = |&(name, for_nodes, for_links): &(&str, &str, &str)| Self {
-            name: name.to_owned(),
-            role: if task == Task::Link { for_links } else { for_nodes }.to_owned(),
+    /// In the paper every expert is shown everything.
+    pub fn built_in(preset: Preset, task: Task, count: usize) -> Vec<Self> {
+        let roles: [Role; Self::MAX_BUILT_IN] = match (preset, task) {
+            (Preset::Paper, _) => [ONE_HOP, RANDOM_WALK, CENTRALITY, TEXT, COMMUNITY, KEYWORD, CONTRAST, SCEPTICAL],
+            (_, Task::Link) => [TEXT, ONE_HOP, RANDOM_WALK, CENTRALITY, COMMUNITY, KEYWORD, CONTRAST, SCEPTICAL],
+            // A node's centrality says little of its category.
+            (_, Task::Node) => [TEXT, ONE_HOP, RANDOM_WALK, CONTRAST, COMMUNITY, KEYWORD, SCEPTICAL, CENTRALITY],
         };
-        ROLES.iter().take(count).map(expert).collect()
+        let expert = |role: Role| Self {
+            name: role.name.to_owned(),
+            role: if task == Task::Link { role.for_links } else { role.for_nodes }.to_owned(),
+            focus: if preset == Preset::Paper { Focus::Everything } else { role.focus },
+        };
+        roles.into_iter().take(count).map(expert).collect()
+    }
+
+    pub(crate) fn introduction(&self) -> String {
+        format!("You are the {}. {}", self.name, self.role)
     }
 
     /// The one expert of the single-LLM baseline.
     pub fn generalist() -> Self {
-        Self { name: "Single LLM".to_owned(), role: "You weigh all of the evidence.".to_owned() }
+        Self { name: "Single LLM".to_owned(), role: "You weigh all of the evidence.".to_owned(), focus: everything() }
     }
 }

@@ -2,17 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use super::agenda::usual_budget;
 use super::description::CHARS_PER_TOKEN;
-use super::prompts::briefing;
+use super::prompts::{all_classes, asked, briefing};
+use super::{Expert, Focus, Settings};
 use crate::chat::Usage;
 use crate::dataset::Question;
 use crate::modqa::run::Price;
 use crate::wording::{counted, thousands};
 
 /// Rough sizes in tokens: of a role with its format, of a reply, and of the summary agent's instructions.
-const ROLE_TOKENS: u64 = 110;
+const ROLE_TOKENS: u64 = 70;
 const REPLY_TOKENS: u64 = 70;
 const SUMMARY_TOKENS: u64 = 170;
 
@@ -27,14 +27,22 @@ pub struct DebateForecast {
     pub longest: Usage,
 }
 
+fn prompt_tokens(question: &Question, settings: &Settings, expert: &Expert) -> u64 {
+    let shown_percent = match expert.focus {
+        Focus::Everything => 100,
+        Focus::Neighbours | Focus::Walks => 50,
+        Focus::Text | Focus::Centrality | Focus::Shortlist => 20,
+    };
+    let frame = briefing(question, "").len() + asked(question, &all_classes(question)).len();
+    (frame / CHARS_PER_TOKEN + settings.description_tokens * shown_percent / 100) as u64 + ROLE_TOKENS
+}
+
 impl DebateForecast {
     pub fn of(question: &Question, settings: &Settings, validation_cases: usize) -> Self {
         let (experts, open) = (settings.experts.len() as u64, question.open_cases().count());
-        let prompt =
-            (briefing(question, "").len() / CHARS_PER_TOKEN + settings.description_tokens) as u64 + ROLE_TOKENS;
+        let prompts: u64 = settings.experts.iter().map(|expert| prompt_tokens(question, settings, expert)).sum();
         let (said, summaries) = (experts * REPLY_TOKENS, u64::from(!settings.single_llm));
-        let shortest =
-            Usage::of(experts * prompt + summaries * (SUMMARY_TOKENS + said), said + summaries * 2 * REPLY_TOKENS);
+        let shortest = Usage::of(prompts + summaries * (SUMMARY_TOKENS + said), said + summaries * 2 * REPLY_TOKENS);
         let recalled = experts * (shortest.output_tokens + 30 * settings.agents.len() as u64);
         let reflection = Usage { input_tokens: shortest.input_tokens + recalled, ..shortest };
         let usual = if settings.single_llm { Some(open) } else { settings.routes_by_risk.then(|| usual_budget(open)) };

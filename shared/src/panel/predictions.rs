@@ -1,7 +1,7 @@
 //! An analysis's final answers.
 
 use super::{AnalysisState, Opinion, StopReason, Weighed};
-use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Split, Target};
+use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Target};
 use crate::wording::{csv_text, named_enum};
 
 named_enum! {
@@ -49,7 +49,7 @@ impl AnalysisState {
 
     /// `None` for a case of the trial, and unless the panel passed.
     pub fn checked_vote(&self, case: CaseId) -> Option<Vec<Weighed>> {
-        let voices = self.last_voices(case).filter(|_| self.split(case) != Split::Validation)?;
+        let voices = self.last_voices(case).filter(|_| !self.question.is_for_validation(case))?;
         Some(self.gnns.weigh(case, &voices, self.trust()?))
     }
 

@@ -6,6 +6,9 @@ use super::Expert;
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, Question, Target};
 
+/// Where experts differ, the summary has a sentence under one of these for each side.
+pub(super) const SIDE_HEADINGS: [&str; 3] = ["First side", "Second side", "Third side"];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -149,7 +152,12 @@ impl Reading {
     pub(super) fn of_summary(reply: &str, experts: &[Expert]) -> Self {
         const INSIGHTS: [&str; 3] = ["key insights", "key insight", "insights"];
         const SUMMARIES: [&str; 2] = ["global summary", "summary"];
-        let sections = sections(reply, &[&INSIGHTS[..], &SUMMARIES].concat());
+        // A score's line ends the text above it.
+        let scores: Vec<String> = experts.iter().map(|expert| words(&format!("{} confidence", expert.name))).collect();
+        let sides = SIDE_HEADINGS.map(words);
+        let others = scores.iter().chain(&sides).map(String::as_str);
+        let sections = sections(reply, &INSIGHTS.into_iter().chain(SUMMARIES).chain(others).collect::<Vec<_>>());
+        let by_side: Vec<String> = sides.iter().filter_map(|side| last_section(&sections, &[side])).collect();
         let lines: Vec<String> =
             sections.iter().flat_map(|(head, text)| text.lines().map(move |line| format!("{head} {line}"))).collect();
         let confidence = |expert: &Expert| {
@@ -169,7 +177,7 @@ impl Reading {
         Self::Summary {
             confidences: experts.iter().map(confidence).collect(),
             insights: last_section(&sections, &INSIGHTS).unwrap_or_default(),
-            summary: last_section(&sections, &SUMMARIES).unwrap_or_default(),
+            summary: last_section(&sections, &SUMMARIES).unwrap_or_else(|| by_side.join(" ")),
         }
     }
 }
@@ -244,6 +252,6 @@ mod tests {
             insights: "a\nb".into(),
             summary: "c".into(),
         };
-        assert_eq!(Reading::of_summary(reply, &Expert::built_in(Task::Node, 4)), expected);
+        assert_eq!(Reading::of_summary(reply, &Expert::built_in(crate::panel::Preset::Paper, Task::Node, 4)), expected);
     }
 }

@@ -4,21 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Agent, AnalysisState, Check, DecidedBy, Diagnostics, Effect, Explaining, Opinion, Settings, TrainingRecord,
-};
+use super::scores::{FINAL, GNN_VOTE, Intervals, SINGLE_LLM, Scores};
+use super::{Agent, AnalysisState, Check, Diagnostics, Effect, Explaining, ScoredOn, Settings, TrainingRecord};
 use crate::chat::Usage;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Split, Target};
 use crate::modqa::run::Price;
-use crate::stats::{Metric, Share, auc, f1_scores};
-use crate::wording::{counted, percent, short_duration};
+use crate::stats::{Estimate, Share};
+use crate::wording::{clipped, counted, listed, short_duration};
 
-pub(super) const GNN_VOTE: &str = "gnn_vote";
-pub(super) const FINAL: &str = "final";
-const SINGLE_LLM: &str = "single_llm";
-
-/// By method, then by metric.
-pub(super) type Scores = BTreeMap<String, BTreeMap<Metric, f64>>;
+const MAX_LISTED_CLASSES: usize = 5;
 
 /// What the panel did to the GNN vote on a test case. With several labels, right means the very set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,12 +44,27 @@ pub struct Report {
     pub target: Target,
     /// Cases in each split.
     pub splits: BTreeMap<String, usize>,
-    /// On the test cases: for each GNN agent, `gnn_vote` and `final`. Empty where there are no test cases.
+    #[serde(default)]
+    pub scored_on: ScoredOn,
+    /// For each GNN agent, `gnn_vote` and `final`. Empty where there is nothing to score on.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub scores: Scores,
+    /// Each of `scores` with its 95% interval.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub intervals: Intervals,
     /// The same on those test cases only that were put to the LLMs.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub debated_scores: Scores,
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub debated_intervals: Intervals,
+    /// How often the GNN vote is right on the training nodes, each predicted without its own label.
+    #[serde(default)]
+    pub right_in_cross_validation: Share,
+    /// The labels that no training node has.
+    #[serde(default)]
+    pub untrained_classes: Vec<String>,
     /// How often the GNN vote is right on the test cases where the GNNs agree, and on those where they conflict.
     pub right_where_agreed: Share,
     pub right_where_in_conflict: Share,
@@ -96,31 +105,66 @@ impl Report {
 
     /// A row for each method, under a header. The single LLM is set against the others on the cases that it was asked.
     pub fn table(&self, settings: &Settings) -> Vec<Vec<String>> {
-        let noun = format!("test {}", self.target.case_noun());
-        let (scores, cases) = match settings.single_llm && !self.debated_scores.is_empty() {
-            true => (&self.debated_scores, self.debated),
-            false => (&self.scores, self.splits.get("test").copied().unwrap_or(0)),
+        let test_noun = format!("test {}", self.target.case_noun());
+        let count = |split: Split| self.splits.get(split.name()).copied().unwrap_or(0);
+        let (intervals, cases) = match self.scored_on {
+            _ if settings.single_llm && !self.debated_intervals.is_empty() => {
+                (&self.debated_intervals, counted(self.debated, &test_noun))
+            }
+            ScoredOn::Test => (&self.intervals, counted(count(Split::Test), &test_noun)),
+            ScoredOn::CrossValidation => (&self.intervals, counted(count(Split::Train), "cross-validated node")),
         };
         let metrics = self.target.metrics();
-        let header = [counted(cases, &noun)].into_iter().chain(metrics.map(|metric| metric.title().to_owned()));
+        let header = [cases].into_iter().chain(metrics.map(|metric| format!("{} (95% interval)", metric.title())));
         let row = |(name, title): (String, String)| {
-            let scores = scores.get(&name)?;
-            let cells = metrics.map(|metric| scores.get(&metric).copied().map_or("–".to_owned(), percent));
+            // The panel's trial changes no training node's answer, so that row would only repeat the vote.
+            let estimates = intervals.get(&name).filter(|_| name != FINAL || self.scored_on == ScoredOn::Test)?;
+            let cells =
+                metrics.map(|metric| estimates.get(&metric).copied().map_or("–".to_owned(), Estimate::in_percent));
             Some([title].into_iter().chain(cells).collect())
         };
         [header.collect()].into_iter().chain(Self::methods(settings).into_iter().filter_map(row)).collect()
     }
 
-    /// The paper's Figure 3, in words.
+    /// What a reader of the scores should know, and the paper's Figure 3 in words.
     pub fn findings(&self) -> Vec<String> {
         let noun = self.target.case_noun();
         let right = |share: Share, verb: &str| {
             let cases = counted(share.trials as usize, &format!("test {noun}"));
-            Some(format!("The GNNs {verb} on {cases}, where their vote is right on {}.", percent(share.value()?)))
+            Some(format!("The GNNs {verb} on {cases}, where their vote is right on {}.", share.wilson()?.in_percent()))
         };
-        let time = time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case);
-        let shares = [right(self.right_where_agreed, "agree"), right(self.right_where_in_conflict, "conflict")];
-        shares.into_iter().flatten().chain([time]).collect()
+        let sentences = [
+            self.untrained_sentence(),
+            self.cross_validation_sentence(),
+            right(self.right_where_agreed, "agree"),
+            right(self.right_where_in_conflict, "conflict"),
+            Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    fn untrained_sentence(&self) -> Option<String> {
+        let count = self.untrained_classes.len();
+        let named = self.untrained_classes.iter().take(MAX_LISTED_CLASSES);
+        let mut names: Vec<String> = named.map(|class| format!("{:?}", clipped(class, 40))).collect();
+        names.extend((count > MAX_LISTED_CLASSES).then(|| format!("{} more", count - MAX_LISTED_CLASSES)));
+        (count > 0).then(|| {
+            format!(
+                "The GNNs could not learn {}, which no training node has: {}.",
+                counted(count, "label"),
+                listed(&names)
+            )
+        })
+    }
+
+    fn cross_validation_sentence(&self) -> Option<String> {
+        let share = self.right_in_cross_validation;
+        Some(format!(
+            "The GNNs were trained on all {} that they could see. With each node's own label hidden, their vote is \
+             right on {} of those.",
+            counted(share.trials as usize, "labelled node"),
+            share.wilson()?.in_percent()
+        ))
     }
 }
 
@@ -129,43 +173,10 @@ pub(super) fn time_sentence(target: Target, gnn_seconds: f64, llm_seconds: Optio
     format!("A {} takes the GNNs {}{}.", target.case_noun(), short_duration(gnn_seconds), llms.unwrap_or_default())
 }
 
-pub(super) fn score(target: Target, cases: &[(&Answer, Opinion)]) -> BTreeMap<Metric, f64> {
-    let f1 = f1_scores(cases.iter().map(|(truth, opinion)| (truth.classes(), opinion.answer.classes())));
-    let yes_share =
-        |opinion: &Opinion| if opinion.answer.is_link() { opinion.confidence } else { 1.0 - opinion.confidence };
-    let values = match target {
-        Target::Link => {
-            let right = cases.iter().filter(|(truth, opinion)| **truth == opinion.answer).count();
-            let area = auc(cases.iter().map(|(truth, opinion)| (yes_share(opinion), truth.is_link())));
-            [area, (!cases.is_empty()).then(|| right as f64 / cases.len() as f64)]
-        }
-        Target::OneLabel | Target::SeveralLabels => [0, 1].map(|index| Some(f1?[index])),
-    };
-    target.metrics().into_iter().zip(values).filter_map(|(metric, value)| Some((metric, value?))).collect()
-}
-
 impl AnalysisState {
     pub fn change(&self, key: &AnswerKey, case: CaseId) -> Option<Change> {
         let truth = self.decision(case).and(key.answers.get(&case))?;
         Some(Change::of(&self.gnns.vote(case).answer, &self.prediction(case).opinion.answer, truth))
-    }
-
-    /// Of the agent at position `method`; after the agents come their vote, the final answer and the single LLM.
-    fn add_scores(&self, method: usize, tested: &[(&CaseId, &Answer)], scores: &mut Scores) {
-        let mut add = |name: String, predict: &dyn Fn(CaseId) -> Opinion| {
-            let cases: Vec<_> = tested.iter().map(|&(&case, truth)| (truth, predict(case))).collect();
-            scores.extend(Some((name, score(self.question.target, &cases))).filter(|(_, values)| !values.is_empty()));
-        };
-        match (self.gnns.agents.get(method), method.saturating_sub(self.gnns.agents.len())) {
-            (Some(trained), _) => add(trained.agent.to_string(), &|case| self.gnns.opinion_of(trained, case)),
-            (None, 0) => add(GNN_VOTE.to_owned(), &|case| self.gnns.vote(case)),
-            (None, 1) => add(FINAL.to_owned(), &|case| self.prediction(case).opinion),
-            // Where it abstains it has no GNN vote to fall back on.
-            (None, _) => add(SINGLE_LLM.to_owned(), &|case| match self.prediction(case) {
-                prediction if prediction.decided_by == DecidedBy::Panel => prediction.opinion,
-                _ => Opinion { answer: Answer::default(), confidence: 0.5 },
-            }),
-        }
     }
 
     pub fn report(&self, dataset: &Dataset, key: &AnswerKey, settings: &Settings, price: Option<Price>) -> Report {
@@ -179,7 +190,7 @@ impl AnalysisState {
     pub fn score_more(&self, report: &mut Report, key: &AnswerKey) -> bool {
         let method = report.scores.len();
         if method < self.gnns.agents.len() + 2 {
-            self.add_scores(method, &Vec::from_iter(&key.answers), &mut report.scores);
+            self.add_scores(method, key.scored(), &mut report.scores, &mut report.intervals);
         }
         let has_grown = report.scores.len() > method;
         if !has_grown {
@@ -209,7 +220,13 @@ impl AnalysisState {
             splits: Split::ALL.iter().map(count).filter(|&(_, count)| count > 0).collect(),
             conflicts: self.conflicts.as_ref().map_or(0, Vec::len),
             routed: self.routed(settings).len(),
-            debated: decided().filter(|&&case| self.split(case) != Split::Validation).count(),
+            debated: decided().filter(|&&case| !self.question.is_for_validation(case)).count(),
+            scored_on: if key.answers.is_empty() && self.question.is_cross_validated {
+                ScoredOn::CrossValidation
+            } else {
+                ScoredOn::Test
+            },
+            untrained_classes: key.untrained_classes.clone(),
             is_checked: self.is_checked(),
             check: self.check.clone(),
             fixed: titles_with(Change::Fixed),
@@ -229,9 +246,12 @@ impl AnalysisState {
         };
         let held = decided().count();
         report.llm_seconds_per_case = (held > 0).then(|| report.debate_seconds / held as f64);
-        let debated: Vec<_> = decided().filter_map(|case| key.answers.get_key_value(case)).collect();
+        let debated = decided().filter_map(|&case| Some((case, key.answers.get(&case)?.clone()))).collect();
         for method in 0..self.gnns.agents.len() + 2 + usize::from(settings.single_llm) {
-            self.add_scores(method, &debated, &mut report.debated_scores);
+            self.add_scores(method, &debated, &mut report.debated_scores, &mut report.debated_intervals);
+        }
+        for (&case, truth) in &key.cross_validated {
+            report.right_in_cross_validation.record(self.gnns.vote(case).answer == *truth);
         }
         for (&case, truth) in &key.answers {
             let is_conflict = self.gnns.disagree_on(case);

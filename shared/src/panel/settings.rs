@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Expert, FeatureSource, GnnKind, VoteRule};
-use crate::dataset::{Dataset, Task};
+use crate::dataset::{Dataset, LabelUse, Supervision, Task};
 use crate::wording::named_enum;
 
 const MAX_EPOCHS: usize = 10_000;
@@ -42,6 +42,8 @@ pub struct Options {
     pub preset: Option<Preset>,
     pub seed: u64,
     pub task: Option<Task>,
+    /// The run sees this many labels of each class, and is tested on all other labelled nodes.
+    pub labels_per_class: Option<usize>,
     pub agents: Vec<Agent>,
     pub features: Option<FeatureSource>,
     pub epochs: Option<usize>,
@@ -71,6 +73,11 @@ pub struct Settings {
     pub preset: Preset,
     pub seed: u64,
     pub task: Task,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels_per_class: Option<usize>,
+    /// Whether every label that the run sees is trained on, with cross-validation in place of validation nodes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cross_validates: bool,
     pub agents: Vec<Agent>,
     /// For the agents that name none of their own.
     pub features: FeatureSource,
@@ -121,21 +128,28 @@ impl Options {
             Some(budget @ 1..) => budget.min(USUAL_TRIAL_CASES),
             _ => USUAL_TRIAL_CASES,
         };
+        let has_few_labels = task == Task::Node && preset != Preset::Paper && dataset.has_few_labels();
+        let cross_validates = has_few_labels || self.labels_per_class.is_some();
+        let agents = match self.agents.is_empty() {
+            true if cross_validates && preset != Preset::Paper => {
+                Agent::for_few_labels(dataset.has_text() && self.features.is_none())
+            }
+            true => Agent::usual(preset, dataset.has_text(), features),
+            false => self.agents.clone(),
+        };
         let settings = Settings {
             preset,
             seed: self.seed,
             task,
-            agents: if self.agents.is_empty() {
-                Agent::usual(preset, dataset.has_text(), features)
-            } else {
-                self.agents.clone()
-            },
+            labels_per_class: self.labels_per_class,
+            cross_validates,
+            agents,
             features,
             max_epochs: within(self.epochs, 200, MAX_EPOCHS, "the epochs")?,
             revgnn_layers: within(self.revgnn_layers, 3, MAX_REVGNN_LAYERS, "RevGNN's layers")?,
             experts: match self.roles.is_empty() {
                 _ if self.single_llm => vec![Expert::generalist()],
-                true => Expert::built_in(task, expert_count),
+                true => Expert::built_in(preset, task, expert_count),
                 false => self.roles.clone(),
             },
             max_reflections: if self.single_llm { 0 } else { 3 },
@@ -157,6 +171,20 @@ impl Options {
 }
 
 impl Settings {
+    /// What the agents of a run with these settings may know of the data.
+    pub fn supervision(&self, dataset: &Dataset) -> Result<Supervision, String> {
+        match self.labels_per_class {
+            Some(count) => Supervision::of_nodes(dataset, LabelUse::PerClass(count), self.seed),
+            None if self.cross_validates => Supervision::of_nodes(dataset, LabelUse::All, self.seed),
+            None => Supervision::of(dataset, self.task, self.seed),
+        }
+    }
+
+    /// Whether the agents also learn from the classes' names and from their own confident predictions.
+    pub fn adds_training_examples(&self) -> bool {
+        self.cross_validates && self.preset != Preset::Paper
+    }
+
     /// TAPE's paper encodes a node's own text with the language model that encodes the explanations.
     pub fn features_of(&self, agent: Agent) -> FeatureSource {
         agent.features.unwrap_or(if agent.kind == GnnKind::Tape { FeatureSource::MiniLm } else { self.features })
@@ -164,6 +192,10 @@ impl Settings {
 
     pub fn has_tape(&self) -> bool {
         self.agents.iter().any(|agent| agent.kind == GnnKind::Tape)
+    }
+
+    pub fn asks_a_model(&self) -> bool {
+        self.has_tape() || self.max_conflicts != Some(0)
     }
 
     pub fn recalls(&self, part: Recollection) -> bool {
@@ -178,6 +210,10 @@ impl Settings {
             Err(format!("{} is among the agents twice", agent.title()))
         } else if dataset.features.is_none() && seen.iter().any(|(_, features)| *features == FeatureSource::Data) {
             Err("the data has no features of its own: use tfidf or minilm".to_owned())
+        } else if self.labels_per_class == Some(0) {
+            Err("a run needs at least 1 label per class".to_owned())
+        } else if self.labels_per_class.is_some() && self.task == Task::Link {
+            Err("labels per class apply only where nodes are classified, and this run predicts links".to_owned())
         } else if self.experts.len() > MAX_EXPERTS {
             Err(format!("a panel may have at most {MAX_EXPERTS} experts"))
         } else if names.len() < self.experts.len() || names.contains("") {

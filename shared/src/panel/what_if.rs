@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::report::score;
+use super::scores::{estimates, values_of};
 use super::{AnalysisState, Change, Check, Opinion, Settings, Tally, Voice, VoteRule, Weighed};
-use crate::dataset::{AnswerKey, CaseId, Question, Split, Target};
+use crate::dataset::{AnswerKey, CaseId, Question, Target};
 use crate::stats::Metric;
 use crate::wording::percent;
 
@@ -91,7 +91,7 @@ impl AnalysisState {
     pub fn ruling(&self, case: CaseId, settings: &Settings, what_if: &WhatIf, check: Option<&Check>) -> Option<Ruling> {
         let (question, voices) = (&self.question, what_if.voices(self, case, settings.experts.len())?);
         let (is_checked, is_trial) =
-            (self.is_checked() && what_if.rule.is_none(), self.split(case) == Split::Validation);
+            (self.is_checked() && what_if.rule.is_none(), self.question.is_for_validation(case));
         let is_silent = voices.iter().all(Option::is_none);
         if let Some(check) = check.filter(|check| is_checked && check.passed && !is_trial && !is_silent) {
             let rows = self.gnns.weigh(case, &voices, &check.trust);
@@ -135,6 +135,6 @@ impl AnalysisState {
             imagined.broken += usize::from(change == Some(Change::Broken));
             cases.push((truth, ruled.unwrap_or_else(|| self.standing_opinion(case))));
         }
-        Imagined { scores: score(self.question.target, &cases), ..imagined }
+        Imagined { scores: values_of(&estimates(self.question.target, &cases)), ..imagined }
     }
 }

@@ -59,7 +59,7 @@ impl std::iter::Sum for Share {
     }
 }
 
-fn wilson(value: f64, trials: f64) -> Estimate {
+pub(super) fn wilson(value: f64, trials: f64) -> Estimate {
     let pull = Z_95 * Z_95 / trials;
     let centre = (value + pull / 2.0) / (1.0 + pull);
     let reach = Z_95 * (value * (1.0 - value) / trials + pull / (4.0 * trials)).sqrt() / (1.0 + pull);

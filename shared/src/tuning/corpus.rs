@@ -3,12 +3,11 @@
 use super::Example;
 use crate::chat::{ChatRequest, FinishReason, Reply};
 use crate::dataset::{Answer, Dataset, Question, Supervision, Target};
-use crate::panel::prompts::{analysis_line, answer_line, answer_words, briefing, kind_of_answer, role};
-use crate::panel::{Describer, Reading, Settings};
+use crate::panel::prompts::{
+    all_classes, analysis_line, answer_line, answer_words, asked, briefing, kind_of_answer, paragraph,
+};
+use crate::panel::{Describer, Expert, Reading, Settings};
 use crate::random::{Purpose, Stream};
-
-/// For a teacher that is steered through a form.
-const REASONING_TOKENS: u32 = 96;
 
 /// A training case as one of the experts would be asked it, with its true answer.
 pub struct Exercise<'a> {
@@ -32,8 +31,11 @@ pub fn exercises<'a>(
     let describer = Describer::new(dataset, &taught, settings);
     Stream::new(settings.seed, Purpose::Corpus, [0, 0]).shuffle(&mut taught.train);
     let cases = taught.train.into_iter().take(count).zip(settings.experts.iter().cycle());
-    let exercise = |((case, truth), expert)| {
-        let asked = briefing(question, &describer.describe(case).description) + &role(question, expert, "");
+    let exercise = |((case, truth), expert): (_, &Expert)| {
+        let evidence = describer.describe(case);
+        let (subject, own_evidence) = evidence.shown_to(expert.focus);
+        let case = briefing(question, subject) + &paragraph(own_evidence);
+        let asked = format!("{case}{}\n{}", expert.introduction(), asked(question, &all_classes(question)));
         Exercise { question, asked, truth }
     };
     Ok(cases.map(exercise).collect())
@@ -62,7 +64,7 @@ impl Exercise<'_> {
 
     /// The teacher is not told the true answer.
     pub fn teacher_request(&self, max_tokens: u32) -> ChatRequest {
-        let form = vec![analysis_line(REASONING_TOKENS), answer_line(self.question)];
+        let form = vec![analysis_line(""), answer_line(self.question)];
         ChatRequest { form, ..ChatRequest::free_text(self.reasoning_prompt(), max_tokens) }
     }
 

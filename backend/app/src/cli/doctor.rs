@@ -11,7 +11,7 @@ use graphmoot_core::wording::{clipped, counted};
 use super::terminal::{Meter, say};
 use crate::app::{App, home};
 use crate::config::Config;
-use crate::models::{Asking, Models, torch};
+use crate::models::{Asking, Models, needs_download, torch};
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(90);
 
@@ -35,9 +35,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let models = Models::new(Config::find(&home()?)?, &[])?;
     let mut specs = [args.models.as_slice(), models.configured()].concat();
     if let (true, Ok(default)) = (specs.is_empty(), models.default_spec()) {
-        match torch::is_downloaded(default.trim_start_matches("local/")).await {
-            true => specs.push(default),
-            false => report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?,
+        match needs_download(&default).await {
+            true => report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?,
+            false => specs.push(default),
         }
     }
     for spec in specs {

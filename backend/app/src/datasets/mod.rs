@@ -73,6 +73,7 @@ pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::R
         Dataset::from_imported(&name, imported, columns).map_err(|cause| anyhow!("{data}: {cause}"))?;
     if let Some(named) = find_named(data) {
         dataset = (named.as_in_the_paper)(dataset, &mut report);
+        named.describe_classes(&mut dataset)?;
     }
     let summary = Summary::of(&dataset, report, columns);
     Ok((dataset, summary))

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use futures::StreamExt;
 use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::import::Report;
+use graphmoot_core::import::{File, Report, read_class_descriptions};
 use graphmoot_core::wording::counted;
 use tokio::io::AsyncWriteExt;
 
@@ -28,12 +28,23 @@ pub(super) struct Named {
     /// Beside one of its own name.
     mirror_folders: &'static [&'static str],
     home: Home,
+    /// A table that describes its labels, for data that comes without one.
+    class_descriptions: &'static str,
     pub as_in_the_paper: fn(Dataset, &mut Report) -> Dataset,
 }
 
 const fn named(name: &'static str, mirror_folders: &'static [&'static str], home: Home) -> Named {
-    Named { name, mirror_folders, home, as_in_the_paper: |dataset, _| dataset }
+    Named { name, mirror_folders, home, class_descriptions: "", as_in_the_paper: |dataset, _| dataset }
 }
+
+const ARXIV_CLASSES: &str = include_str!("../../../../static/data/classes/arxiv.csv");
+const CORA_CLASSES: &str = include_str!("../../../../static/data/classes/cora.csv");
+const IMDB_CLASSES: &str = include_str!("../../../../static/data/classes/imdb.csv");
+const DEBIAN_FILES: [(&str, &[u8]); 3] = [
+    ("nodes.csv", include_bytes!("../../../../static/data/debian/nodes.csv")),
+    ("edges.csv", include_bytes!("../../../../static/data/debian/edges.csv")),
+    ("labels.csv", include_bytes!("../../../../static/data/debian/labels.csv")),
+];
 
 pub(super) static ALL: [Named; 7] = [
     named("debian", &[], Home::BuiltIn),
@@ -46,7 +57,8 @@ pub(super) static ALL: [Named; 7] = [
             "https://raw.githubusercontent.com/agiresearch/PromptGFM/HEAD/dataset/cora/graph.csv",
             "https://raw.githubusercontent.com/tkipf/pygcn/HEAD/data/cora/cora.content",
         ]),
-    ),
+    )
+    .described_by(CORA_CLASSES),
     named(
         "arxiv",
         &["ogbn_arxiv", ARXIV_SUBSET],
@@ -54,17 +66,20 @@ pub(super) static ALL: [Named; 7] = [
             "https://snap.stanford.edu/ogb/data/nodeproppred/arxiv.zip",
             "https://snap.stanford.edu/ogb/data/misc/ogbn_arxiv/titleabs.tsv.gz",
         ]),
-    ),
+    )
+    .described_by(ARXIV_CLASSES),
     named(
         "arxiv_2023",
         &[],
         Home::Manual("the folders raw and split of dataset/arxiv_2023 from github.com/TRAIS-Lab/LLM-Structured-Data"),
-    ),
+    )
+    .described_by(ARXIV_CLASSES),
     named(
         "imdb",
         &["imdb_hgb"],
         Home::Manual("IMDB.zip, of the node classification data that github.com/THUDM/HGB links to"),
-    ),
+    )
+    .described_by(IMDB_CLASSES),
     named(
         "pubmed",
         &["pubmed_hne"],
@@ -99,6 +114,27 @@ fn file_name(url: &str) -> &str {
 }
 
 impl Named {
+    const fn described_by(self, class_descriptions: &'static str) -> Self {
+        Self { class_descriptions, ..self }
+    }
+
+    /// Gives the labels Graphmoot's descriptions, unless the data has its own.
+    pub fn describe_classes(&self, dataset: &mut Dataset) -> anyhow::Result<()> {
+        if !dataset.class_descriptions.is_empty() {
+            return Ok(());
+        }
+        let table = File { name: self.name, bytes: self.class_descriptions.as_bytes() };
+        let known = read_class_descriptions(table)?.unwrap_or_default();
+        // OGB writes the class cs.AI as "arxiv cs ai".
+        let plain = |label: &str| label.trim_start_matches("arxiv ").replace(' ', ".").to_lowercase();
+        let described = |label: &String| {
+            let (_, description) = known.iter().find(|(own, _)| plain(own) == plain(label))?;
+            Some((label.clone(), description.clone()))
+        };
+        dataset.class_descriptions = dataset.labels().into_iter().filter_map(described).collect();
+        Ok(())
+    }
+
     fn own_folder(&self) -> anyhow::Result<PathBuf> {
         Ok(crate::app::home()?.join("data").join(self.name))
     }
@@ -128,11 +164,8 @@ impl Named {
     pub fn files(&self) -> anyhow::Result<(Files, Option<&'static str>)> {
         let folder = match (&self.home, self.folder()) {
             (Home::BuiltIn, _) => {
-                let nodes =
-                    ("nodes.csv".to_owned(), include_bytes!("../../../../static/data/debian/nodes.csv").to_vec());
-                let edges =
-                    ("edges.csv".to_owned(), include_bytes!("../../../../static/data/debian/edges.csv").to_vec());
-                return Ok((Files::in_memory(self.name, [nodes, edges]), None));
+                let files = DEBIAN_FILES.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
+                return Ok((Files::in_memory(self.name, files), None));
             }
             (_, Some(folder)) => folder,
             (Home::Manual(what), None) => return Err(self.missing(what)),

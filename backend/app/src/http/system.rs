@@ -33,7 +33,7 @@ pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json
     let note = "from the server's daily allowance".to_owned();
     let offer = |spec: String| ModelOffer { spec, note, seconds_per_debate: None, price: None };
     Json(match caller.access.is_owner {
-        true => server.app.models.catalogue(),
+        true => server.app.models.catalogue().await,
         false => Catalogue {
             models: Vec::from_iter(server.app.models.visitors().model.clone().map(offer)),
             datasets: Vec::new(),

@@ -1,9 +1,10 @@
 //! From a SPEC such as `openai/gpt-4o` to a model that can be asked. Addresses and keys never come from a request.
 
+pub mod built_in;
 #[cfg_attr(not(feature = "torch"), path = "without_torch.rs")]
 pub mod torch;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use graphmoot_core::api::{Catalogue, ModelOffer, Progress};
@@ -15,6 +16,7 @@ use graphmoot_llm::{ChatModel, Endpoint, HttpModel, Protocol};
 
 use crate::app::Refusal;
 use crate::config::Config;
+use built_in::BuiltIn;
 
 pub type OnProgress = Arc<dyn Fn(Progress) + Send + Sync>;
 
@@ -24,6 +26,45 @@ const SERVICES: [(&str, Protocol, &str, &str, &str); 3] = [
     ("anthropic", Protocol::Anthropic, "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "https://api.anthropic.com"),
     ("ollama", Protocol::Ollama, "OLLAMA_HOST", "OLLAMA_API_KEY", "127.0.0.1"),
 ];
+
+/// Those that fit this machine, the best first.
+static BUILT_IN: LazyLock<Vec<&BuiltIn>> =
+    LazyLock::new(|| torch::memory().map(built_in::that_fit).unwrap_or_default());
+
+/// `local/NAME`, or `local/NAME:think` for the model's thinking mode.
+#[derive(Clone, Copy)]
+pub struct LocalSpec<'a> {
+    /// On the hub, or a folder.
+    pub name: &'a str,
+    pub thinks: bool,
+}
+
+impl<'a> LocalSpec<'a> {
+    pub fn of(spec: &'a str) -> Option<Self> {
+        let named = spec.strip_prefix("local/")?;
+        let name = named.strip_suffix(":think").unwrap_or(named);
+        Some(Self { name, thinks: name != named })
+    }
+}
+
+/// Whether the two name one local model, in either mode.
+fn is_same_local_model(spec: &str, other: &str) -> bool {
+    LocalSpec::of(spec).zip(LocalSpec::of(other)).is_some_and(|(one, other)| one.name == other.name)
+}
+
+pub async fn needs_download(spec: &str) -> bool {
+    match LocalSpec::of(spec) {
+        Some(model) => !torch::is_downloaded(model.name).await,
+        None => false,
+    }
+}
+
+/// What a command says before it downloads a built-in model.
+pub async fn download_notice(spec: &str) -> Option<String> {
+    torch::device()?;
+    let model = built_in::ALL.iter().find(|model| is_same_local_model(model.spec, spec))?;
+    needs_download(spec).await.then(|| model.download_notice())
+}
 
 /// How a model is to be asked.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +82,8 @@ pub struct Lesson<'a> {
     pub supervision: &'a Supervision,
     pub settings: &'a Settings,
     pub features: Vec<Arc<FeatureRows>>,
+    /// A row of features for each class, to be learnt as one more example of it.
+    pub class_examples: Option<FeatureRows>,
     /// The weights that the same lesson gave before.
     pub saved: Option<Vec<u8>>,
     /// Where the graph was changed since: the features and the record of that training.
@@ -64,7 +107,7 @@ pub struct Course {
 }
 
 enum Source<'a> {
-    Local(&'a str),
+    Local(LocalSpec<'a>),
     Remote(Endpoint, &'a str),
 }
 
@@ -89,29 +132,32 @@ impl Models {
         &self.config.visitors
     }
 
-    pub fn catalogue(&self) -> Catalogue {
-        let plain = |spec: &String| ModelOffer {
-            spec: spec.clone(),
-            note: String::new(),
-            seconds_per_debate: None,
-            price: None,
-        };
+    /// The default first. A model that is both configured and built in comes twice.
+    fn offered(&self) -> impl Iterator<Item = &str> {
+        self.config.models.iter().map(String::as_str).chain(BUILT_IN.iter().map(|model| model.spec))
+    }
+
+    async fn offer(&self, spec: &str) -> ModelOffer {
+        let price = self.price(spec);
+        match built_in::ALL.iter().find(|model| model.spec == spec) {
+            Some(model) => ModelOffer { price, ..model.offer(!needs_download(spec).await) },
+            None => ModelOffer { spec: spec.to_owned(), note: String::new(), seconds_per_debate: None, price },
+        }
+    }
+
+    pub async fn catalogue(&self) -> Catalogue {
         let mut models: Vec<ModelOffer> = Vec::new();
-        for offer in self.config.models.iter().map(plain).chain(torch::built_in_models()) {
-            let offer = ModelOffer { price: self.price(&offer.spec), ..offer };
-            match models.iter_mut().find(|earlier| earlier.spec == offer.spec) {
-                Some(earlier) => *earlier = offer,
-                None => models.push(offer),
+        for spec in self.offered().collect::<Vec<_>>() {
+            if models.iter().all(|earlier| earlier.spec != spec) {
+                models.push(self.offer(spec).await);
             }
         }
         Catalogue { models, datasets: crate::datasets::available_names(), device: torch::device().map(str::to_owned) }
     }
 
     pub fn default_spec(&self) -> Result<String, Refusal> {
-        let first = self.catalogue().models.into_iter().next();
-        first
-            .map(|offer| offer.spec)
-            .ok_or_else(|| Refusal::Invalid("this build has no local models: name a model".to_owned()))
+        let first = self.offered().next().map(str::to_owned);
+        first.ok_or_else(|| Refusal::Invalid("this build has no local models: name a model".to_owned()))
     }
 
     pub fn price(&self, spec: &str) -> Option<Price> {
@@ -132,7 +178,7 @@ impl Models {
     /// A request may name any model of a configured service, but only the local ones on offer: others are paths.
     pub fn check_offered(&self, spec: &str) -> Result<(), Refusal> {
         match self.source(spec)? {
-            Source::Local(_) if self.catalogue().models.iter().all(|offer| offer.spec != spec) => {
+            Source::Local(_) if !self.offered().any(|offered| is_same_local_model(offered, spec)) => {
                 Err(Refusal::Invalid(format!("{spec} is not offered here: add it to `models` in graphmoot.toml")))
             }
             _ => Ok(()),
@@ -142,9 +188,11 @@ impl Models {
     /// Tells apart models of one name at different endpoints, and an adapter from what it was before more tuning.
     pub fn identity(&self, spec: &str) -> Result<String, Refusal> {
         Ok(match self.source(spec)? {
-            Source::Local(name) => {
+            Source::Local(LocalSpec { name, thinks }) => {
+                let place = std::fs::canonicalize(name).unwrap_or_else(|_| name.into());
                 let version = torch::adapter_version(name).map(|written| format!(" {written:?}")).unwrap_or_default();
-                format!("local {}{version}", std::fs::canonicalize(name).unwrap_or_else(|_| name.into()).display())
+                let mode = if thinks { " thinking" } else { "" };
+                format!("local {}{version}{mode}", place.display())
             }
             Source::Remote(endpoint, model) => format!("{} {model}", endpoint.address()),
         })
@@ -158,7 +206,7 @@ impl Models {
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
         match self.source(spec)? {
-            Source::Local(name) => self.torch.load(name, asking.is_interactive, on_progress).await,
+            Source::Local(model) => self.torch.load(model, asking.is_interactive, on_progress).await,
             Source::Remote(endpoint, model) => {
                 let mut model = HttpModel::new(endpoint, model, asking.requests_per_minute)?;
                 if let Some(seconds) = self.config.silence_seconds {
@@ -174,10 +222,12 @@ impl Models {
         let invalid = |cause: String| Refusal::Invalid(format!("{spec}: {cause}"));
         let (provider, model) = (spec.split_once('/').filter(|(_, model)| !model.is_empty()))
             .ok_or_else(|| invalid("a model is named as provider/model, such as openai/gpt-4o".to_owned()))?;
+        if let Some(local) = LocalSpec::of(spec) {
+            return Ok(Source::Local(local));
+        }
         let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let endpoint =
             match (self.config.endpoints.get(provider), SERVICES.iter().find(|service| service.0 == provider)) {
-                _ if provider == "local" => return Ok(Source::Local(model)),
                 (Some(config), _) => {
                     let key = config
                         .api_key_env

@@ -3,17 +3,18 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
-use graphmoot_core::api::{ModelOffer, Progress};
+use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::{ChatError, ChatModel, OnDelta};
 use graphmoot_models::{
-    DownloadProgress, Engine, Frozen, Generation, ModelError, ModelFiles, Priority, TrainingGraph, TrainingJob,
+    DownloadProgress, Engine, Frozen, Generation, Manner, ModelError, ModelFiles, Priority, TrainingGraph, TrainingJob,
     TrainingUpdate, TuningJob,
 };
 pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version};
 
-use super::{Course, Learnt, Lesson, OnProgress};
+use super::built_in::Memory;
+use super::{Course, Learnt, Lesson, LocalSpec, OnProgress};
 
 const ENGINE_GONE: &str = "the model thread has ended";
 
@@ -25,23 +26,8 @@ pub fn self_check() -> anyhow::Result<String> {
     Ok(graphmoot_models::self_check()?)
 }
 
-/// The default first. docs/measurements.md gives the measurements behind the order and the notes.
-pub fn built_in_models() -> Vec<ModelOffer> {
-    let for_gpus = [("local/Qwen/Qwen2.5-1.5B-Instruct", "3.1 GB to download once", None)];
-    let anywhere = [
-        ("local/HuggingFaceTB/SmolLM2-135M-Instruct", "0.3 GB to download once", Some(5)),
-        ("local/HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB to download once", Some(15)),
-        ("local/HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB to download once; very slow without a GPU", None),
-    ];
-    let usable = for_gpus.into_iter().filter(|_| device() == Some("cuda")).chain(anywhere);
-    usable
-        .map(|(spec, note, seconds_per_debate)| ModelOffer {
-            spec: spec.to_owned(),
-            note: note.to_owned(),
-            seconds_per_debate,
-            price: None,
-        })
-        .collect()
+pub fn memory() -> Option<Memory> {
+    Some(Memory { bytes: graphmoot_models::memory_for_models(), is_on_gpu: device() == Some("cuda") })
 }
 
 pub async fn is_downloaded(name: &str) -> bool {
@@ -62,7 +48,7 @@ impl Torch {
 
     pub async fn load(
         &self,
-        name: &str,
+        LocalSpec { name, thinks }: LocalSpec<'_>,
         is_interactive: bool,
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
@@ -70,7 +56,7 @@ impl Torch {
         on_progress(Progress::of(format!("Loading {name}"), 0, 0));
         self.engine().load(files.clone()).await?;
         let priority = if is_interactive { Priority::Interactive } else { Priority::Background };
-        Ok(Arc::new(LocalModel { engine: self.engine().clone(), files, priority }))
+        Ok(Arc::new(LocalModel { engine: self.engine().clone(), files, manner: Manner { priority, thinks } }))
     }
 
     async fn files<Fetching: Future<Output = Result<ModelFiles, ModelError>>>(
@@ -107,7 +93,7 @@ impl Torch {
 
     pub fn train(
         &self,
-        Lesson { agent, dataset, supervision, settings, features, saved, frozen }: Lesson,
+        Lesson { agent, dataset, supervision, settings, features, class_examples, saved, frozen }: Lesson,
     ) -> anyhow::Result<Learning> {
         let (node_count, node_types) = (dataset.nodes.len(), dataset.node_types.clone());
         let graph = Arc::new(TrainingGraph { node_count, node_types, supervision: supervision.clone() });
@@ -116,6 +102,8 @@ impl Torch {
             agent,
             graph,
             features,
+            class_examples,
+            self_trains: settings.adds_training_examples(),
             seed,
             max_epochs,
             revgnn_layers,
@@ -151,13 +139,13 @@ impl Learning {
 struct LocalModel {
     engine: Engine,
     files: ModelFiles,
-    priority: Priority,
+    manner: Manner,
 }
 
 #[async_trait::async_trait]
 impl ChatModel for LocalModel {
     async fn chat(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
-        let mut updates = self.engine.generate(self.files.clone(), request.clone(), self.priority);
+        let mut updates = self.engine.generate(self.files.clone(), request.clone(), self.manner);
         loop {
             match updates.recv().await.ok_or_else(|| ChatError::Unusable(ENGINE_GONE.to_owned()))? {
                 Generation::Text(text) => on_delta(Delta::Text(text)),

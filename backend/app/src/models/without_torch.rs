@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::bail;
-use graphmoot_core::api::ModelOffer;
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::ChatModel;
 
-use super::{Course, Learnt, Lesson, OnProgress};
+use super::built_in::Memory;
+use super::{Course, Learnt, Lesson, LocalSpec, OnProgress};
 
 pub const SENTENCE_ENCODER: &str = "";
 pub const TRAINING_VERSION: u32 = 0;
@@ -20,8 +20,8 @@ pub fn self_check() -> anyhow::Result<String> {
     Ok("not in this build, so there are no GNNs or local models".to_owned())
 }
 
-pub fn built_in_models() -> Vec<ModelOffer> {
-    Vec::new()
+pub fn memory() -> Option<Memory> {
+    None
 }
 
 pub fn adapter_version(_name: &str) -> Option<std::time::SystemTime> {
@@ -36,8 +36,9 @@ pub async fn is_downloaded(_name: &str) -> bool {
 pub struct Torch {}
 
 impl Torch {
-    pub async fn load(&self, name: &str, _: bool, _: OnProgress) -> anyhow::Result<Arc<dyn ChatModel>> {
-        bail!("local/{name} needs a build with the feature `torch`")
+    pub async fn load(&self, model: LocalSpec<'_>, _: bool, _: OnProgress) -> anyhow::Result<Arc<dyn ChatModel>> {
+        let mode = if model.thinks { ":think" } else { "" };
+        bail!("local/{}{mode} needs a build with the feature `torch`", model.name)
     }
 
     pub async fn encoder(&self, _: OnProgress) -> anyhow::Result<Absent> {

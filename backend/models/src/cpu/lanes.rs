@@ -9,7 +9,7 @@ pub(crate) const ROWS_A_TURN: usize = 256;
 /// How many edges ahead a neighbour's row is asked for: waiting for memory is most of the time on a large graph.
 pub(crate) const EDGES_AHEAD: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Lanes(pub [f32; LANES]);
 

@@ -1,4 +1,4 @@
-//! All of the project's unsafe code: a tensor's memory as a slice, hints on memory, and work on libtorch's own threads.
+//! Unsafe code behind safe functions: a tensor's memory as a slice, hints on memory, and work on libtorch's own threads.
 
 #![allow(unsafe_code, reason = "tch gives a tensor's memory only as a pointer, and does not bind OpenMP")]
 
@@ -12,6 +12,7 @@ use super::lanes::{LANES, Lanes};
 
 /// The size of a huge page. libtorch maps a tensor this large afresh, and would fault on every 4 KB of it.
 const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const CACHE_LINE: usize = 64;
 
 // A pool of our own would have to share the cores with OpenMP's threads, which spin after each of libtorch's calls.
 #[link(name = "gomp")]
@@ -50,14 +51,24 @@ pub(crate) fn lanes_mut(tensor: &mut Tensor) -> &mut [Lanes] {
 /// A matrix that a kernel will write in full.
 pub(crate) fn unwritten(shape: &[i64]) -> Tensor {
     let tensor = Tensor::empty(shape, tch::kind::FLOAT_CPU);
-    let first = start::<u8>(&tensor, Kind::Float);
-    let skipped = first.align_offset(HUGE_PAGE);
-    let length = (tensor.numel() * size_of::<f32>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies within the tensor, and the advice changes no contents. It may be refused.
-        unsafe { libc::madvise(first.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
+    ask_for_huge_pages(start(&tensor, Kind::Float), tensor.numel() * size_of::<f32>());
     tensor
+}
+
+pub(crate) fn zeroed_in_huge_pages<T: bytemuck::Zeroable + Clone>(count: usize) -> Vec<T> {
+    let mut values = Vec::<T>::with_capacity(count);
+    ask_for_huge_pages(values.as_mut_ptr().cast(), count * size_of::<T>());
+    values.resize(count, T::zeroed());
+    values
+}
+
+fn ask_for_huge_pages(first: *mut u8, bytes: usize) {
+    let skipped = first.align_offset(HUGE_PAGE);
+    let length = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the advice changes no contents, whatever the range. It may be refused.
+        unsafe { libc::madvise(first.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// Gives freed memory back to the system. glibc seldom reuses an aligned block once small ones have settled around it.
@@ -68,7 +79,6 @@ pub(crate) fn release_freed_memory() {
 
 #[inline(always)]
 pub(crate) fn prefetch<T>(values: &[T]) {
-    const CACHE_LINE: usize = 64;
     for offset in (0..size_of_val(values)).step_by(CACHE_LINE) {
         prefetch_at(values.as_ptr().wrapping_byte_add(offset));
     }

@@ -16,7 +16,7 @@ use crate::hub::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, read_json};
 const UNSUPPORTED: [&str; 6] =
     ["use_dora", "rank_pattern", "alpha_pattern", "layer_replication", "alora_invocation_tokens", "use_qalora"];
 
-/// What an adapter adds to one product. It is not merged into the weights, which then stay exact in 16 bits.
+/// What an adapter adds to one product. It is not merged into the weights, where 8 bits would round it away.
 pub(super) struct LowRank {
     down: Tensor,
     up: Tensor,

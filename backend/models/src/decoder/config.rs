@@ -25,6 +25,8 @@ pub(super) struct Config {
     /// Where transformers 5 keeps both of the above.
     #[serde(default)]
     rope_parameters: Value,
+    /// SmolLM3's, by layer. In spite of the name, 1 means that the layer does rotate by position.
+    no_rope_layers: Option<Vec<u8>>,
     #[serde(default)]
     pub eos_token_id: Value,
 }
@@ -48,14 +50,16 @@ impl Config {
         let path = folder.join("config.json");
         let unusable = |cause: String| ModelError::Unusable(format!("{}: {cause}", path.display()));
         let json: Value = read_json(&path)?;
-        if !matches!(json["model_type"].as_str(), Some("llama" | "qwen2")) {
+        if !matches!(json["model_type"].as_str(), Some("llama" | "qwen2" | "smollm3")) {
             return Err(unusable(format!(
-                "the model's type is {}, and only llama and qwen2 run locally",
+                "the model's type is {}, and only llama, qwen2 and smollm3 run locally; Ollama or llama-server can serve \
+                 it",
                 json["model_type"]
             )));
         }
         let unsupported = [
             (!json["quantization_config"].is_null(), "quantized weights"),
+            (json["model_type"] == "smollm3" && json["no_rope_layers"].is_null(), "no list of no_rope_layers"),
             (json["use_sliding_window"] == true, "sliding-window attention"),
             (
                 json["hidden_act"].as_str().is_some_and(|activation| activation != "silu"),
@@ -66,7 +70,13 @@ impl Config {
             return Err(unusable(format!("a model with {feature} cannot run locally")));
         }
         let config: Self = serde_json::from_value(json).map_err(|error| unusable(error.to_string()))?;
-        let sizes = [config.num_attention_heads, config.kv_heads(), config.hidden_size, config.vocab_size];
+        let sizes = [
+            config.num_attention_heads,
+            config.kv_heads(),
+            config.hidden_size,
+            config.intermediate_size,
+            config.vocab_size,
+        ];
         if sizes.iter().any(|&size| !(1..1 << 24).contains(&size))
             || config.num_attention_heads % config.kv_heads() != 0
         {
@@ -84,6 +94,10 @@ impl Config {
 
     pub fn head_size(&self) -> i64 {
         self.head_dim.unwrap_or(self.hidden_size / self.num_attention_heads)
+    }
+
+    pub fn has_positions(&self, layer: usize) -> bool {
+        self.no_rope_layers.as_ref().and_then(|layers| layers.get(layer)) != Some(&0)
     }
 
     /// A block's four products, in the order of their use.

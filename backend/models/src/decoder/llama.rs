@@ -1,36 +1,15 @@
-//! The Llama architecture. Qwen2 is the same with biases on its queries, keys and values.
+//! The Llama architecture. Qwen2 adds biases to its queries, keys and values, and SmolLM3 has layers without positions.
 
 use tch::{Device, Kind, Tensor};
 
 use super::adapter::{Adapter, LowRank};
 use super::cache::{Pass, TokenCache};
 use super::config::Config;
-use super::packed::Packed;
-use crate::checkpoint::{Checkpoint, Linear};
+use super::int8_cache::Int8Cache;
+use super::projection::{Precision, Projection};
+use crate::checkpoint::{Checkpoint, Layers};
+use crate::cpu::raw::release_freed_memory;
 use crate::{ModelError, ModelFiles};
-
-/// A prompt's chunk. With more rows than this, their values no longer stay in the processor's cache.
-const MAX_PACKED_ROWS: i64 = 256;
-
-struct Projection {
-    linear: Linear,
-    packed: Option<Packed>,
-}
-
-impl Projection {
-    fn new(linear: Linear) -> Self {
-        Self { packed: Packed::of(&linear.weight), linear }
-    }
-
-    fn apply(&self, input: &Tensor) -> Tensor {
-        match &self.packed {
-            Some(packed) if !input.requires_grad() && (1..=MAX_PACKED_ROWS).contains(&input.size()[0]) => {
-                self.linear.bias.iter().fold(packed.apply(input), |product, bias| product + bias)
-            }
-            _ => self.linear.apply(input),
-        }
-    }
-}
 
 struct Block {
     attention_norm: Tensor,
@@ -43,29 +22,35 @@ pub(super) struct Llama {
     pub config: Config,
     /// What an adapter adds to each product of each block; empty without one.
     pub updates: Vec<[LowRank; 4]>,
-    embeddings: Tensor,
+    embeddings: Projection,
     blocks: Vec<Block>,
     final_norm: Tensor,
-    unembeddings: Projection,
+    /// `None` where the embeddings serve as these too.
+    unembeddings: Option<Projection>,
     frequencies: Tensor,
 }
 
-/// On a CPU, libtorch's half precision is several times slower.
-pub(super) fn precision_on(device: Device) -> Kind {
-    if device.is_cuda() { Kind::BFloat16 } else { Kind::Float }
-}
-
 impl Llama {
-    pub fn load(files: &ModelFiles, device: Device, kind: Kind) -> Result<Self, ModelError> {
+    pub fn load(files: &ModelFiles, device: Device, precision: Precision) -> Result<Self, ModelError> {
         let config = Config::read(&files.folder)?;
         let adapter =
             files.adapter.as_ref().map(|adapter| Adapter::read(&adapter.folder, &config, device)).transpose()?;
-        let mut weights = Checkpoint::read(&files.weights, device, kind)?;
+        let mut weights = Checkpoint::read(&files.weights, device, precision.kind())?;
+        let cache = (precision == Precision::Int8).then(|| Int8Cache::of(&files.weights));
         let hidden = config.hidden_size;
+
+        // The largest matrices are converted first, while little else is in memory.
+        let has_unembeddings = weights.has("lm_head.weight");
+        let mut by_token =
+            |name| Projection::load(&mut weights, &Layers::one(name, hidden, config.vocab_size), cache.as_ref());
+        let embeddings = by_token("model.embed_tokens")?;
+        let unembeddings = has_unembeddings.then(|| by_token("lm_head")).transpose()?;
         let block = |layer: usize| {
             let products = config.products().map(|product| {
-                weights.linear(&product.path(layer), product.inputs, &product.modules).map(Projection::new)
+                let layers = Layers::under(&product.path(layer), product.inputs, &product.modules);
+                Projection::load(&mut weights, &layers, cache.as_ref())
             });
+            release_freed_memory();
             Ok(Block {
                 attention_norm: weights.take(&format!("model.layers.{layer}.input_layernorm.weight"), &[hidden])?,
                 mlp_norm: weights.take(&format!("model.layers.{layer}.post_attention_layernorm.weight"), &[hidden])?,
@@ -73,24 +58,19 @@ impl Llama {
             })
         };
         let blocks = (0..config.num_hidden_layers).map(block).collect::<Result<_, ModelError>>()?;
-        let embeddings = weights.take("model.embed_tokens.weight", &[config.vocab_size, hidden])?;
-        let unembeddings = match weights.has("lm_head.weight") {
-            true => weights.take("lm_head.weight", &[config.vocab_size, hidden])?,
-            false => embeddings.shallow_clone(),
-        };
         Ok(Self {
-            updates: adapter.map(|adapter| adapter.updates(&config, kind)).unwrap_or_default(),
+            updates: adapter.map(|adapter| adapter.updates(&config, precision.kind())).unwrap_or_default(),
             final_norm: weights.take("model.norm.weight", &[hidden])?,
-            unembeddings: Projection::new(Linear { weight: unembeddings, bias: None }),
             frequencies: Tensor::from_slice(&config.rotary_frequencies()).to(device),
             config,
             embeddings,
             blocks,
+            unembeddings,
         })
     }
 
     pub fn empty_cache(&self) -> TokenCache {
-        TokenCache::new(self.blocks.len(), self.config.kv_heads(), self.config.head_size(), &self.embeddings)
+        TokenCache::new(self.blocks.len(), self.config.kv_heads(), self.config.head_size(), &self.final_norm)
     }
 
     /// Computes the tokens that were added to the cache since the last pass, and returns the logits after `wanted` slots.
@@ -123,7 +103,7 @@ impl Llama {
 
     /// The logits after each of the last `count` tokens of one text, with no cache, so that gradients can flow.
     pub fn forward_whole(&self, tokens: &[u32], count: usize) -> Tensor {
-        let device = self.embeddings.device();
+        let device = self.final_norm.device();
         let ids = Tensor::from_slice(&tokens.iter().copied().map(i64::from).collect::<Vec<_>>()).to(device);
         let positions = Tensor::arange(tokens.len() as i64, (Kind::Float, device));
         let wanted = Tensor::arange_start((tokens.len() - count) as i64, tokens.len() as i64, (Kind::Int64, device));
@@ -145,11 +125,11 @@ impl Llama {
         let (heads, kv_heads, head_size) =
             (self.config.num_attention_heads, self.config.kv_heads(), self.config.head_size());
         let angles = positions.outer(&self.frequencies).unsqueeze(1);
-        let kind = self.embeddings.kind();
+        let kind = self.final_norm.kind();
         let cos = Tensor::cat(&[angles.cos(), angles.cos()], 2).to_kind(kind);
         let sin = Tensor::cat(&[-angles.sin(), angles.sin()], 2).to_kind(kind);
 
-        let mut hidden = self.embeddings.index_select(0, tokens);
+        let mut hidden = self.embeddings.rows(tokens);
         for (layer, block) in self.blocks.iter().enumerate() {
             let [projections, output, gate_and_up, down] = [0, 1, 2, 3].map(|product| {
                 move |input: &Tensor| {
@@ -163,7 +143,10 @@ impl Llama {
             let projected =
                 projections(&self.norm(&hidden, &block.attention_norm)).view([-1, heads + 2 * kv_heads, head_size]);
             let unrotated = projected.narrow(1, 0, heads + kv_heads);
-            let rotated = (&unrotated * &cos).addcmul(&unrotated.roll([head_size / 2], [2]), &sin).transpose(0, 1);
+            let rotated = match self.config.has_positions(layer) {
+                true => (&unrotated * &cos).addcmul(&unrotated.roll([head_size / 2], [2]), &sin).transpose(0, 1),
+                false => unrotated.transpose(0, 1),
+            };
             let values = projected.narrow(1, heads + kv_heads, kv_heads).transpose(0, 1);
             let attended = attend(layer, [rotated.narrow(0, 0, heads), rotated.narrow(0, heads, kv_heads), values]);
             let mut attended = attended.reshape([heads, -1, head_size]).transpose(0, 1).flatten(1, 2);
@@ -178,7 +161,8 @@ impl Llama {
     }
 
     fn logits(&self, hidden: &Tensor) -> Tensor {
-        self.unembeddings.apply(&self.norm(hidden, &self.final_norm)).to_kind(Kind::Float)
+        let unembeddings = self.unembeddings.as_ref().unwrap_or(&self.embeddings);
+        unembeddings.apply(&self.norm(hidden, &self.final_norm)).to_kind(Kind::Float)
     }
 
     fn norm(&self, hidden: &Tensor, weight: &Tensor) -> Tensor {

@@ -3,8 +3,10 @@
 mod adapter;
 mod cache;
 mod config;
+mod inspection;
+mod int8_cache;
 mod llama;
-mod packed;
+mod projection;
 mod reply;
 #[cfg(test)]
 mod tests;
@@ -19,9 +21,11 @@ use graphmoot_core::chat::ChatRequest;
 use tch::Device;
 use tokio::sync::mpsc::UnboundedSender;
 
-use crate::{Generation, ModelError, ModelFiles, Priority};
+use crate::{Generation, Manner, ModelError, ModelFiles, Priority};
 use cache::{Slot, TokenCache};
-use llama::{Llama, precision_on};
+pub use inspection::{logits_after, perplexity, prompt_tokens};
+use llama::Llama;
+use projection::Precision;
 use reply::Draft;
 pub use tuner::{TuningJob, tune};
 use vocabulary::Vocabulary;
@@ -55,17 +59,9 @@ pub(crate) fn check_config(folder: &std::path::Path) -> Result<(), ModelError> {
     config::Config::read(folder).map(drop)
 }
 
-/// The logits after the last of `tokens`, for setting beside another library's.
-pub fn logits_after(files: &ModelFiles, tokens: &[u32]) -> Result<Vec<f32>, ModelError> {
-    let model = Llama::load(files, Device::Cpu, tch::Kind::Float)?;
-    let mut cache = model.empty_cache();
-    let tip = tokens.iter().fold(None, |tip, &token| Some(cache.add(tip, token)));
-    Ok(Vec::try_from(model.forward(&mut cache, tip.as_slice()).view(-1))?)
-}
-
 impl Decoder {
     pub fn load(files: &ModelFiles, device: Device) -> Result<Self, ModelError> {
-        let model = Llama::load(files, device, precision_on(device))?;
+        let model = Llama::load(files, device, Precision::for_answering(device))?;
         let vocabulary = Vocabulary::load(&files.folder, &model.config)?;
         Ok(Self { cache: model.empty_cache(), model, vocabulary, requests: Vec::new(), remembered: VecDeque::new() })
     }
@@ -78,10 +74,10 @@ impl Decoder {
     pub fn admit(
         &mut self,
         request: &ChatRequest,
-        priority: Priority,
+        Manner { priority, thinks }: Manner,
         updates: UnboundedSender<Generation>,
     ) -> Result<(), ModelError> {
-        let draft = Draft::new(request, &self.vocabulary, self.model.config.max_position_embeddings)?;
+        let draft = Draft::new(request, thinks, &self.vocabulary, self.model.config.max_position_embeddings)?;
         self.requests.push(Request { draft, tip: None, priority, updates, sent_bytes: 0 });
         self.requests.sort_by_key(|request| request.priority);
         self.forget_the_oldest();

@@ -29,8 +29,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn new(request: &ChatRequest, vocabulary: &Vocabulary, window: usize) -> Result<Self, ModelError> {
-        let prompt = vocabulary.encode(&vocabulary.prompt(&request.messages)?)?;
+    pub fn new(
+        request: &ChatRequest,
+        thinks: bool,
+        vocabulary: &Vocabulary,
+        window: usize,
+    ) -> Result<Self, ModelError> {
+        let prompt = vocabulary.encode(&vocabulary.prompt(&request.messages, thinks)?)?;
         if prompt.is_empty() || prompt.len() >= window {
             return Err(ModelError::Rejected(format!(
                 "the prompt has {} tokens, and the model's window is {window}",
@@ -42,7 +47,8 @@ impl Draft {
             max_tokens: u64::from(request.max_tokens).min((window - prompt.len()) as u64),
             unread: prompt.into(),
             stage: Stage::Free,
-            lines: request.form.clone().into(),
+            // A form leaves no room to think.
+            lines: if thinks { VecDeque::new() } else { request.form.clone().into() },
             settled: String::new(),
             written: Vec::new(),
             finish_reason: None,
@@ -92,9 +98,16 @@ impl Draft {
         // A line does not end before it has said anything, or where it has just announced something.
         let may_end = !so_far.trim().is_empty() && !so_far.ends_with(':');
         let token = ranked.into_iter().map(|token| token as u32).find(|&token| may_end || !ends_line(token));
-        let has_said_enough = 2 * self.written.len() >= max_tokens && so_far.ends_with(['.', '!', '?']);
-        match token.filter(|&token| !ends_line(token)) {
-            Some(token) if has_said_enough && vocabulary.decode(&[token]).starts_with(' ') => self.settled += &so_far,
+        let has_said_enough = 3 * self.written.len() >= max_tokens && so_far.ends_with(['.', '!', '?']);
+        // What follows "e.g." starts no sentence.
+        let starts_sentence = |token: u32| {
+            let text = vocabulary.decode(&[token]);
+            text.strip_prefix(' ').is_some_and(|word| !word.starts_with(char::is_lowercase))
+        };
+        match token {
+            // One token may hold a full stop and the line's end.
+            Some(token) if ends_line(token) => self.end_line(&so_far, token, vocabulary)?,
+            Some(token) if has_said_enough && starts_sentence(token) => self.settled += &so_far,
             Some(_) if self.written.len() >= max_tokens => self.settled += &(so_far + "…"),
             Some(token) => {
                 self.write(token);
@@ -104,6 +117,15 @@ impl Draft {
         }
         self.written.clear();
         self.next_line(vocabulary)
+    }
+
+    /// Keeps what `token` has before its line break.
+    fn end_line(&mut self, so_far: &str, token: u32, vocabulary: &Vocabulary) -> Result<(), ModelError> {
+        self.settled += so_far;
+        let text = vocabulary.decode(&[token]);
+        let last = text.split_once('\n').map_or("", |(before, _)| before.trim_end());
+        self.force(last, vocabulary.encode(last)?);
+        Ok(())
     }
 
     fn write(&mut self, token: u32) {
@@ -126,10 +148,10 @@ impl Draft {
                 return Ok(());
             }
             Some(FormLine::Text { lead, max_tokens }) => (lead, Stage::Text { max_tokens: max_tokens as usize }),
-            Some(FormLine::Choice { options, .. }) if options.is_empty() => {
+            Some(FormLine::Choice { options, .. } | FormLine::Choices { options, .. }) if options.is_empty() => {
                 return Err(ModelError::Rejected("a choice has no options".to_owned()));
             }
-            Some(FormLine::Choice { lead, options }) => {
+            Some(FormLine::Choice { lead, options } | FormLine::Choices { lead, options }) => {
                 let option = |text: &String| Ok((format!(" {text}"), encode(&format!(" {text}"))?));
                 (lead, Stage::Choice { options: options.iter().map(option).collect::<Result<_, ModelError>>()? })
             }

@@ -9,6 +9,8 @@ use tch::Tensor;
 
 use super::*;
 
+pub(super) const EXACT: Precision = Precision::Floats(tch::Kind::Float);
+
 #[derive(Deserialize)]
 pub(super) struct Reference {
     pub tokens: Vec<u32>,
@@ -63,16 +65,16 @@ pub(super) fn assert_logits_match(model: &Llama, reference: &Reference, toleranc
 
 #[test]
 fn tiny_models_with_random_weights_give_the_logits_of_transformers() {
-    for name in ["tiny-qwen2", "tiny-llama3"] {
+    for name in ["tiny-qwen2", "tiny-llama3", "tiny-smollm3"] {
         let files = tiny_files(name);
-        assert_logits_match(&Llama::load(&files, Device::Cpu, tch::Kind::Float).unwrap(), &reference(name), 1e-4);
+        assert_logits_match(&Llama::load(&files, Device::Cpu, EXACT).unwrap(), &reference(name), 1e-4);
     }
 }
 
 fn replies(decoder: &mut Decoder, requests: &[ChatRequest]) -> Vec<Reply> {
     let submit = |request| {
         let (updates, receiver) = tokio::sync::mpsc::unbounded_channel();
-        decoder.admit(request, Priority::Background, updates).unwrap();
+        decoder.admit(request, Manner::BACKGROUND, updates).unwrap();
         receiver
     };
     let receivers: Vec<_> = requests.iter().map(submit).collect();
@@ -94,8 +96,9 @@ fn replies(decoder: &mut Decoder, requests: &[ChatRequest]) -> Vec<Reply> {
 #[test]
 fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
     let (mut decoder, reference) = (Decoder::load(&smol_files(), Device::Cpu).unwrap(), reference("smollm2-135m"));
+    decoder.model = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap();
     assert_eq!(
-        decoder.vocabulary.encode(&decoder.vocabulary.prompt(&reference.messages).unwrap()).unwrap(),
+        decoder.vocabulary.encode(&decoder.vocabulary.prompt(&reference.messages, false).unwrap()).unwrap(),
         reference.tokens
     );
     assert_logits_match(&decoder.model, &reference, 1e-3);
@@ -130,6 +133,46 @@ fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
 }
 
 #[test]
+fn eight_bits_keep_the_perplexity_within_two_percent_with_smollm2() {
+    let decoder = Decoder::load(&smol_files(), Device::Cpu).unwrap();
+    let tokens = decoder.vocabulary.encode(&std::fs::read_to_string(fixtures().join("text.txt")).unwrap()).unwrap();
+    let exact = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap().perplexity(&tokens);
+    let rounded = decoder.model.perplexity(&tokens);
+    assert!(rounded != exact && (rounded / exact - 1.0).abs() < 0.02, "{rounded} against {exact}");
+}
+
+#[test]
+fn a_template_thinks_only_when_asked_and_never_sees_todays_date() {
+    let (files, folder) = (tiny_files("tiny-llama3"), tempfile::tempdir().unwrap());
+    for name in ["tokenizer.json", "tokenizer_config.json"] {
+        std::fs::copy(files.folder.join(name), folder.path().join(name)).unwrap();
+    }
+    let template = "{{ strftime_now('%d %B %Y') }} {% if 'x' in missing %}?{% endif %}\
+        {% generation %}{{ messages[0].content }}{% endgeneration %} {{ 'think' if enable_thinking else 'answer' }}";
+    std::fs::write(folder.path().join("chat_template.jinja"), template).unwrap();
+    let prompt = |folder: &Path, thinks| {
+        let vocabulary = Vocabulary::load(folder, &config::Config::read(&files.folder).unwrap()).unwrap();
+        vocabulary.prompt(&ChatRequest::free_text("Hi", 1).messages, thinks)
+    };
+    assert_eq!(prompt(folder.path(), false).unwrap(), "01 July 2025 Hi answer");
+    assert_eq!(prompt(folder.path(), true).unwrap(), "01 July 2025 Hi think");
+    assert_eq!(prompt(&files.folder, true).unwrap_err().to_string(), "the model has no thinking mode");
+}
+
+#[test]
+fn weights_that_are_cut_short_or_no_safetensors_are_called_damaged() {
+    let files = tiny_files("tiny-llama3");
+    let whole = std::fs::read(&files.weights[0]).unwrap();
+    for bytes in [&whole[..whole.len() - 1], &whole[..20], b"<html>Not found</html>", b""] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let files = ModelFiles { weights: vec![file.path().to_owned()], ..files.clone() };
+        let error = Llama::load(&files, Device::Cpu, Precision::Int8).err().unwrap().to_string();
+        assert!(error.contains("is damaged"), "{error}");
+    }
+}
+
+#[test]
 fn a_users_text_cannot_end_its_turn_and_an_overlong_prompt_is_refused() {
     assert_prompts_are_guarded(&tiny_files("tiny-llama3"));
 }
@@ -142,7 +185,7 @@ fn prompts_are_guarded_with_smollm2() {
 fn assert_prompts_are_guarded(files: &ModelFiles) {
     let vocabulary = Vocabulary::load(&files.folder, &config::Config::read(&files.folder).unwrap()).unwrap();
     let turn_ends = |text: &str| {
-        let draft = Draft::new(&ChatRequest::free_text(text, 1), &vocabulary, 100)?;
+        let draft = Draft::new(&ChatRequest::free_text(text, 1), false, &vocabulary, 100)?;
         Ok::<_, ModelError>(draft.unread.iter().filter(|&&token| vocabulary.ends_reply(token)).count())
     };
     assert!(turn_ends("Hi").unwrap() > 0);

@@ -8,7 +8,8 @@ use graphmoot_core::tuning::{Example, Recipe, TuningState};
 use tch::{Device, Kind, Reduction, Tensor};
 
 use super::adapter::{Adapter, layout};
-use super::llama::{Llama, precision_on};
+use super::llama::Llama;
+use super::projection::Precision;
 use super::vocabulary::Vocabulary;
 use crate::checkpoint::{Checkpoint, read_tensors, write_tensors};
 use crate::engine::guarded;
@@ -53,10 +54,11 @@ pub fn tune(job: TuningJob, mut goes_on: impl FnMut(&TuningState) -> bool) -> Re
             return Err(ModelError::Unusable(format!("{} is an adapter: tune its base model", job.base)));
         }
         let (device, checkpoint) = (crate::device(), job.folder.join(CHECKPOINT));
-        let model = Llama::load(&job.files, device, precision_on(device))?;
+        let precision = Precision::for_tuning(device);
+        let model = Llama::load(&job.files, device, precision)?;
         let vocabulary = Vocabulary::load(&job.files.folder, &model.config)?;
         let texts = job.examples.iter().map(|example| vocabulary.taught(example)).collect::<Result<_, _>>()?;
-        let mut tuner = Tuner::new(model, (precision_on(device), device), texts, job.recipe)?;
+        let mut tuner = Tuner::new(model, (precision.kind(), device), texts, job.recipe)?;
         if checkpoint.exists() {
             tuner.restore(checkpoint.clone())?;
         }

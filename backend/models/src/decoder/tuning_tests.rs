@@ -6,7 +6,8 @@ use tch::{Device, Kind, Tensor};
 
 use super::adapter::layout;
 use super::llama::Llama;
-use super::tests::{assert_logits_match, fixtures, reference, tiny_files};
+use super::projection::Precision;
+use super::tests::{EXACT, assert_logits_match, fixtures, reference, tiny_files};
 use super::tuner::{Text, Tuner};
 use crate::ModelFiles;
 use crate::checkpoint::read_tensors;
@@ -15,8 +16,8 @@ use crate::hub::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, AdapterFiles, read_json};
 const BASE: &str = "tiny-qwen2";
 const RESPONSE_LENGTH: usize = 7;
 
-fn adapted(folder: &std::path::Path) -> Result<Llama, crate::ModelError> {
-    Llama::load(&ModelFiles { adapter: Some(AdapterFiles::at(folder)?), ..tiny_files(BASE) }, Device::Cpu, Kind::Float)
+fn adapted(folder: &std::path::Path, precision: Precision) -> Result<Llama, crate::ModelError> {
+    Llama::load(&ModelFiles { adapter: Some(AdapterFiles::at(folder)?), ..tiny_files(BASE) }, Device::Cpu, precision)
 }
 
 fn recipe() -> Recipe {
@@ -29,14 +30,16 @@ fn tuner(kind: Kind) -> Tuner {
         tokens: reference("lora-all").tokens[start..].to_vec(),
         response_length: RESPONSE_LENGTH,
     };
-    let model = Llama::load(&tiny_files(BASE), Device::Cpu, kind).unwrap();
+    let model = Llama::load(&tiny_files(BASE), Device::Cpu, Precision::Floats(kind)).unwrap();
     Tuner::new(model, (kind, Device::Cpu), [0, 3, 9].map(text).into(), recipe()).unwrap()
 }
 
 #[test]
 fn adapters_that_peft_saved_give_its_logits() {
     for name in ["lora-all", "lora-some"] {
-        assert_logits_match(&adapted(&fixtures().join(name)).unwrap(), &reference(name), 1e-4);
+        for (precision, tolerance) in [(EXACT, 1e-4), (Precision::Int8, 0.05)] {
+            assert_logits_match(&adapted(&fixtures().join(name), precision).unwrap(), &reference(name), tolerance);
+        }
     }
 }
 
@@ -99,7 +102,7 @@ fn an_adapter_that_would_not_compute_what_it_was_trained_to_is_refused() {
         let mut settings: Value = read_json(&theirs.join(ADAPTER_CONFIG)).unwrap();
         settings[key] = value;
         std::fs::write(ours.path().join(ADAPTER_CONFIG), settings.to_string()).unwrap();
-        let error = adapted(ours.path()).err().unwrap().to_string();
+        let error = adapted(ours.path(), EXACT).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -13,6 +13,9 @@ use super::tuner::Text;
 use crate::ModelError;
 use crate::hub::read_json;
 
+/// What a chat template is told the date is. The real one would change the prompts, and so the replies, every day.
+const TEMPLATE_DATE: &str = "01 July 2025";
+
 pub(super) struct Vocabulary {
     tokenizer: Tokenizer,
     template: String,
@@ -36,6 +39,8 @@ impl Vocabulary {
         let inline = listed.map_or(&settings["chat_template"], |entry| &entry["template"]).as_str().map(str::to_owned);
         let template = (std::fs::read_to_string(folder.join("chat_template.jinja")).ok().or(inline))
             .ok_or_else(|| unusable("the model has no chat template; choose its instruct version".to_owned()))?;
+        // These tags of transformers' mark the assistant's words for training, and print nothing.
+        let template = template.replace(" generation %}", " if true %}").replace(" endgeneration %}", " endif %}");
         let generation: Value = read_json(&folder.join("generation_config.json")).unwrap_or_default();
         let ids = [&config.eos_token_id, &generation["eos_token_id"]]
             .into_iter()
@@ -53,7 +58,10 @@ impl Vocabulary {
         })
     }
 
-    pub fn prompt(&self, messages: &[Message]) -> Result<String, ModelError> {
+    pub fn prompt(&self, messages: &[Message], thinks: bool) -> Result<String, ModelError> {
+        if thinks && !self.template.contains("enable_thinking") {
+            return Err(ModelError::Unusable("the model has no thinking mode".to_owned()));
+        }
         let messages: Vec<Message> =
             messages.iter().map(|message| Message::new(message.role, self.defused(&message.content))).collect();
         let mut environment = minijinja::Environment::new();
@@ -61,9 +69,11 @@ impl Vocabulary {
         environment.add_function("raise_exception", |message: String| -> Result<(), minijinja::Error> {
             Err(minijinja::Error::new(minijinja::ErrorKind::InvalidOperation, message))
         });
+        environment.add_function("strftime_now", |_format: String| TEMPLATE_DATE);
         let context = json!({
             "messages": messages,
             "add_generation_prompt": true,
+            "enable_thinking": thinks,
             "bos_token": token_text(&self.settings["bos_token"]),
             "eos_token": token_text(&self.settings["eos_token"]),
         });
@@ -83,7 +93,7 @@ impl Vocabulary {
             .last()
             .ok_or_else(|| ModelError::Unusable("the model has no token that ends a reply".to_owned()))?;
         let (prompt, response) =
-            (self.encode(&self.prompt(&example.prompt)?)?, self.encode(&self.defused(&example.response))?);
+            (self.encode(&self.prompt(&example.prompt, false)?)?, self.encode(&self.defused(&example.response))?);
         Ok(Text { response_length: response.len() + 1, tokens: [&prompt, &response, &[*end][..]].concat() })
     }
 

@@ -11,6 +11,7 @@ use super::sparse::SparseMatrix;
 const DENSE_SHARE: f64 = 0.25;
 
 /// All that an agent sees of the graph: the edges that are not held out, and training and validation labels.
+#[derive(Clone)]
 pub struct TrainingGraph {
     pub node_count: usize,
     pub node_types: Types,
@@ -65,7 +66,7 @@ pub(super) enum Features {
 }
 
 impl Features {
-    /// `trained_on` decides the form and the scales. It is `rows` itself, unless the graph was changed after training.
+    /// `trained_on` decides the form and the scales. It is `rows` as they were before any were added or changed.
     pub fn new(rows: &FeatureRows, trained_on: &FeatureRows, device: Device) -> Self {
         let is_dense =
             trained_on.entry_count() as f64 > DENSE_SHARE * (trained_on.row_count() * trained_on.width()) as f64;

@@ -2,11 +2,14 @@
 
 mod autograd;
 mod calibration;
+mod fit;
 mod inputs;
+mod job;
 mod kernels;
 mod layers;
 mod networks;
 mod objective;
+mod self_training;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -14,4 +17,5 @@ mod trainer;
 mod weights;
 
 pub use inputs::TrainingGraph;
-pub use trainer::{Frozen, TRAINING_VERSION, Trainer, TrainingJob};
+pub use job::{Frozen, TrainingJob};
+pub use trainer::{TRAINING_VERSION, Trainer};

@@ -36,11 +36,12 @@ pub(super) struct Objective {
 }
 
 impl Objective {
-    pub fn new(graph: &TrainingGraph, device: Device) -> Self {
+    /// `labelled` are the nodes to learn from. Links are learnt from the graph's training links.
+    pub fn new(graph: &TrainingGraph, labelled: &[(CaseId, Answer)], device: Device) -> Self {
         let supervision = &graph.supervision;
         let target = supervision.question.target;
         let logit_count = if target == Target::Link { 1 } else { supervision.question.classes.len() as i64 };
-        let answers = supervision.train.iter().map(|(_, answer)| answer);
+        let answers = labelled.iter().map(|(_, answer)| answer);
         let training = match target {
             Target::Link => {
                 let ends: Vec<i64> = supervision.training_links.iter().flatten().map(|node| node.0.into()).collect();
@@ -48,7 +49,7 @@ impl Objective {
                 Cases { answers: Tensor::ones([nodes.size()[0], 1], tch::kind::FLOAT_CPU), nodes }
             }
             Target::OneLabel | Target::SeveralLabels => Cases {
-                nodes: nodes_of(graph, supervision.train.iter().map(|(case, _)| *case)).to(device),
+                nodes: nodes_of(graph, labelled.iter().map(|(case, _)| *case)).to(device),
                 answers: match target {
                     Target::OneLabel => {
                         Tensor::from_slice(&answers.map(|answer| answer.first() as i64).collect::<Vec<_>>())
@@ -64,7 +65,7 @@ impl Objective {
         };
         let class_by_node = (target == Target::OneLabel).then(|| {
             let mut classes = vec![-1; graph.node_count];
-            supervision.train.iter().for_each(|(case, answer)| classes[case.index()] = answer.first() as i32);
+            labelled.iter().for_each(|(case, answer)| classes[case.index()] = answer.first() as i32);
             Tensor::from_slice(&classes)
         });
         Self { target, logit_count, training, class_by_node, nodes_by_type: graph.nodes_by_type(), device }

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use graphmoot_core::dataset::{AnswerKey, Dataset, FeatureRows, Node, Supervision, Target, Task, Types};
+use graphmoot_core::dataset::{
+    Answer, AnswerKey, Dataset, FeatureRows, LabelUse, Node, Supervision, Target, Task, TfIdf, Types,
+};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::panel::{Agent, GnnKind, TrainedAgent};
 use graphmoot_core::random::{Purpose, Stream};
@@ -46,6 +48,8 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
         graph: Arc::new(TrainingGraph { node_count: texts.len(), node_types: dataset.node_types.clone(), supervision }),
         features: std::iter::repeat_n(Arc::new(FeatureRows::tf_idf(&texts)), if kind == GnnKind::Tape { 2 } else { 1 })
             .collect(),
+        class_examples: None,
+        self_trains: false,
         seed: 1,
         max_epochs: 100,
         revgnn_layers: 2,
@@ -89,6 +93,54 @@ fn every_agent_learns_every_task_on_both_paths() {
             assert!(question.target == target && accuracy >= least, "{kind} {target:?} {uses_kernels}: {accuracy}");
         }
     }
+}
+
+/// With three labels a class, and a class example that has each class's word.
+fn job_with_few_labels(dataset: &Dataset, kind: GnnKind) -> TrainingJob {
+    let mut job = job(dataset, Task::Node, kind);
+    let supervision = Supervision::of_nodes(dataset, LabelUse::PerClass(3), 0).unwrap();
+    let tf_idf = TfIdf::of(&dataset.nodes.iter().map(|node| node.text.as_str()).collect::<Vec<_>>());
+    job.class_examples = Some(supervision.question.classes.iter().map(|class| tf_idf.row(class)).collect());
+    job.self_trains = true;
+    Arc::make_mut(&mut job.graph).supervision = supervision;
+    job
+}
+
+#[test]
+fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_class_examples() {
+    let _turn = alone();
+    let dataset = communities(150, false);
+    for &kind in GnnKind::ALL {
+        let job = TrainingJob { max_epochs: 12, ..job_with_few_labels(&dataset, kind) };
+        let mut trainer = Trainer::new(job.clone());
+        while trainer.step().unwrap().is_some() {}
+        let (trained, weights) = trainer.finish().unwrap();
+        let mut again = Trainer::new(TrainingJob { saved: Some(weights), class_examples: None, ..job });
+        assert!(again.step().unwrap().is_none(), "{kind}");
+        let repeated = again.finish().unwrap().0.probabilities.concat();
+        let gap = trained.probabilities.concat().iter().zip(repeated).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        assert!(trained.probabilities.len() == 150 && gap < 1e-4, "{kind}: {gap}");
+    }
+}
+
+#[test]
+fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
+    let _turn = alone();
+    let honest = job_with_few_labels(&communities(150, false), GnnKind::Sgc);
+    let mut changed = honest.clone();
+    let supervision = &mut Arc::make_mut(&mut changed.graph).supervision;
+    let (case, label) = supervision.train[0].clone();
+    supervision.train[0].1 = Answer::of([(label.first() + 1) % 3]);
+    // A fixed number of epochs, since early stopping rightly looks at every label.
+    let [honest, changed] = [honest, changed].map(|job| {
+        let mut trainer = Trainer::new(TrainingJob { max_epochs: 25, ..job });
+        for _ in 0..24 {
+            trainer.learn().unwrap();
+        }
+        trainer.step().unwrap();
+        trainer.finish().unwrap().0.probabilities
+    });
+    assert!(honest[case.index()] == changed[case.index()] && honest != changed);
 }
 
 #[test]
@@ -144,7 +196,7 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
         let (job, mut weights) = (job(&dataset, Task::Node, kind), Weights::new(Device::Cpu));
         let features = Features::new(&job.features[0], &job.features[0], Device::Cpu);
         let (network, nodes) =
-            (networks::build(&job, &mut weights, features.width(), 72), Tensor::arange(900, tch::kind::INT64_CPU));
+            (networks::build(&job, &mut weights, &features, 72), Tensor::arange(900, tch::kind::INT64_CPU));
         let forward = || {
             let pass = Pass::recording(true, Some(Stream::new(3, Purpose::Training, [0, 0])));
             let output = network.read_out(&pass, &network.encode(&pass, &pass.thinned(&features)), &nodes);

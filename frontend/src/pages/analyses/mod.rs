@@ -46,6 +46,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     let (task, features, experts) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(4_usize));
     let (agents, own) = (RwSignal::new(vec![GnnKind::Gcn, GnnKind::Gat]), OwnData::new(move || dataset.set(None)));
     let (picks_agents, is_checked) = (RwSignal::new(false), RwSignal::new(true));
+    let labels_per_class = RwSignal::default();
     let named = catalogue.datasets.iter().map(|name| (Some(name.clone()), name.clone()));
     let datasets: Vec<_> = named.chain([(None, "My own files…".to_owned())]).collect();
     let tasks = options([
@@ -63,6 +64,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         (RwSignal::new(Vec::new()), LimitsForm::of(&Default::default()), Starter::default());
     let (quote, quoting, real_task) =
         (RwSignal::new(None::<Fetched<AnalysisQuote>>), TaskSlot::default(), RwSignal::new(Task::Node));
+    let built_in = Signal::derive(move || Expert::built_in(preset.get(), real_task.get(), experts.get()));
     let (corrections, studies) = (RwSignal::new(None), server::resource::<Vec<StudyListing>>("api/studies".to_owned()));
     let correcting = move || {
         // Only a GMAgent run's id starts so.
@@ -78,14 +80,11 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             preset: Some(preset.get()),
             seed: seed.get(),
             task: task.get(),
+            labels_per_class: number(labels_per_class, "the labels per class")?,
             agents: picked.map(Agent::plain).collect(),
             features: features.get(),
             experts: Some(experts.get()),
-            roles: if edited_roles.read().is_empty() {
-                Vec::new()
-            } else {
-                roles(edited_roles, experts.get(), real_task.get())
-            },
+            roles: if edited_roles.read().is_empty() { Vec::new() } else { roles(edited_roles, built_in) },
             max_conflicts: number(max_conflicts, "the cases")?,
             max_minutes: number(minutes, "the minutes")?,
             trial: (!is_checked.get()).then_some(0),
@@ -145,6 +144,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             <Select label="Data" value=dataset options=datasets />
             <Select label="Task" value=task options=tasks />
             <Select label="Features" value=features options=sources />
+            <Text label="Labels per class" value=labels_per_class placeholder="all" />
             <Number label="Seed" value=seed min=0 max=999_999 />
             {correcting}
         </div>
@@ -161,7 +161,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
                 <label class="field"><span>"Summary agent's model"</span><input class="wide" placeholder="the same" bind:value=summary_model /></label>
                 <Number label="Experts" value=experts min=1 max=Expert::MAX_BUILT_IN />
             </div>
-            <details><summary>"The experts' roles"</summary><div class="stack"><RoleFields edited=edited_roles count=experts task=real_task.into() /></div></details>
+            <details><summary>"The experts' roles"</summary><div class="stack"><RoleFields edited=edited_roles built_in /></div></details>
             <fieldset>
                 <legend>"The budget. The riskiest cases are debated first, until one of these is spent."</legend>
                 <div class="row fields">
@@ -170,7 +170,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
                     <LimitFields form=limits />
                 </div>
             </fieldset>
-            <Show when=move || preset.get() != Preset::Paper>{checkbox("Try the panel on validation cases first, and heed it only if it helps", is_checked.into())}</Show>
+            <Show when=move || preset.get() != Preset::Paper>{checkbox("Try the panel on cases with known answers first, and heed it only if it helps", is_checked.into())}</Show>
         </div>
         <div id="estimate" role="status">{estimate}</div>
         <Trouble message=starter.trouble />

@@ -1,6 +1,5 @@
 //! The experts' names and roles, which the user may rewrite.
 
-use graphmoot_core::dataset::Task;
 use graphmoot_core::panel::Expert;
 use leptos::prelude::*;
 
@@ -8,11 +7,11 @@ use crate::components::button_if;
 
 /// `edited` stays empty, which stands for the built-in roles, until one is changed.
 #[component]
-pub(super) fn RoleFields(edited: RwSignal<Vec<Expert>>, count: RwSignal<usize>, task: Signal<Task>) -> impl IntoView {
+pub(super) fn RoleFields(edited: RwSignal<Vec<Expert>>, built_in: Signal<Vec<Expert>>) -> impl IntoView {
     let fields = move |index: usize| {
-        let expert = move || roles(edited, count.get(), task.get()).into_iter().nth(index);
+        let expert = move || roles(edited, built_in).into_iter().nth(index);
         let change = move |event, part: fn(&mut Expert) -> &mut String| {
-            let mut experts = roles(edited, count.get(), task.get());
+            let mut experts = roles(edited, built_in);
             experts.get_mut(index).into_iter().for_each(|expert| *part(expert) = event_target_value(&event));
             edited.set(experts);
         };
@@ -24,16 +23,12 @@ pub(super) fn RoleFields(edited: RwSignal<Vec<Expert>>, count: RwSignal<usize>, 
         }
     };
     view! {
-        <For each=move || 0..count.get() key=|index| *index children=fields />
+        <For each=move || 0..built_in.read().len() key=|index| *index children=fields />
         <div class="row">{button_if("Back to the built-in roles", move || !edited.read().is_empty(), move || edited.set(Vec::new()))}</div>
     }
 }
 
-pub(super) fn roles(edited: RwSignal<Vec<Expert>>, count: usize, task: Task) -> Vec<Expert> {
+pub(super) fn roles(edited: RwSignal<Vec<Expert>>, built_in: Signal<Vec<Expert>>) -> Vec<Expert> {
     let edited = edited.read();
-    Expert::built_in(task, count)
-        .into_iter()
-        .enumerate()
-        .map(|(index, usual)| edited.get(index).cloned().unwrap_or(usual))
-        .collect()
+    built_in.get().into_iter().enumerate().map(|(index, usual)| edited.get(index).cloned().unwrap_or(usual)).collect()
 }

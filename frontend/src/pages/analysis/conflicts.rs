@@ -1,6 +1,6 @@
 //! The run's scores, and its list of the cases in doubt.
 
-use graphmoot_core::dataset::{CaseId, Split, Target};
+use graphmoot_core::dataset::{CaseId, Target};
 use graphmoot_core::panel::{Agent, Change, Report};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
@@ -66,7 +66,7 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
         let stage = Memo::new(move |_| {
             page.state.with(|state| state.debates.get(&case).map(|debate| debate.decision.is_some()))
         });
-        let is_trial = state.split(case) == Split::Validation;
+        let is_trial = state.question.is_for_validation(case);
         let outcome = move || match (stage.get(), page.state.read_untracked().change(&page.key.read(), case)) {
             (_, Some(change)) => change_badge(change),
             (Some(true), None) => badge(if is_trial { "tried" } else { "decided" }, ""),
@@ -96,7 +96,7 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
             Some(mut cases) => {
                 // Once it is over, the trial is the least of what there is to read.
                 let state = page.state.read_untracked();
-                let trial = cases.iter().take_while(|&&case| state.split(case) == Split::Validation).count();
+                let trial = cases.iter().take_while(|&&case| state.question.is_for_validation(case)).count();
                 cases.rotate_left(if state.check.is_some() { trial } else { 0 });
                 view! {
             <ul class="conflicts"><For each=move || Vec::from_iter(cases.iter().copied().take(listed.get())) key=|case| *case children=entry />{more}</ul>
@@ -109,7 +109,7 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
         let settings = &page.spec.read_value().settings;
         let (cases, state) = (cases.read(), page.state.read_untracked());
         let Some(cases) = cases.as_ref() else { return "Cases in doubt".to_owned() };
-        match cases.iter().take_while(|&&case| state.split(case) == Split::Validation).count() {
+        match cases.iter().take_while(|&&case| state.question.is_for_validation(case)).count() {
             _ if !settings.routes_by_risk => {
                 counted(cases.len(), if settings.single_llm { "case" } else { "conflict" })
             }

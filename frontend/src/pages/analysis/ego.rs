@@ -94,7 +94,7 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
                 <Table rows=[header].into_iter().chain(nodes.iter().enumerate().map(row)).collect() />
             </div>
         </div>
-        {description.map(|text| view! { <details><summary>"The description that the experts read"</summary><pre>{text}</pre></details> })}
+        {description.map(|text| view! { <details><summary>"All the evidence, of which each expert reads a part"</summary><pre>{text}</pre></details> })}
     }
     .into_any()
 }

@@ -85,7 +85,7 @@ pub fn view(page: Page) -> AnyView {
         view! {
             <section class="card" id="cases">
                 <h2>{move || counted(sorted.read().len(), "case")}</h2>
-                <p class="muted small">"The risk is how likely the GNN vote is to be wrong. Validation cases are the panel's trial."</p>
+                <p class="muted small">"The risk is how likely the GNN vote is to be wrong. The panel's trial is on cases with known answers."</p>
                 <div class="scrolls"><table class="data"><thead><tr>{COLUMNS.into_iter().zip(1..).map(heading).collect_view()}</tr></thead><tbody>{rows}</tbody></table></div>
                 {move || (sorted.read().len() > listed.get()).then(|| view! { <div class="row">{button("List more", move || *listed.write() += 2 * LISTED_AT_ONCE)}</div> })}
             </section>

@@ -52,7 +52,10 @@ pub(super) fn TurnCard(page: Page, case: CaseId, round: usize, speaker: Speaker)
     let raw_reply = of_attempt(|attempt| attempt.reply.as_ref().map(|reply| reply.text.clone()).unwrap_or_default());
     let words = of_attempt(|attempt| match &attempt.reading {
         Some(Reading::Opinion { analysis, .. }) => analysis.clone(),
-        Some(Reading::Summary { insights, summary, .. }) if !insights.is_empty() || !summary.is_empty() => {
+        Some(Reading::Summary { insights, summary, .. }) if insights.is_empty() && !summary.is_empty() => {
+            summary.clone()
+        }
+        Some(Reading::Summary { insights, summary, .. }) if !insights.is_empty() => {
             format!("Key insights: {insights}\nGlobal summary: {summary}")
         }
         _ => attempt.text.clone(),

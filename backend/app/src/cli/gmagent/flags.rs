@@ -1,5 +1,6 @@
 //! The flags that `analyze` and `experiment` share.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -12,10 +13,12 @@ use crate::app::App;
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::one_of;
+use crate::models::download_notice;
 use crate::runs::analysis::{self, AnalysisModels};
 
-pub const AGENTS_HELP: &str = "Any of gcn, gat, graphsage, appnp, revgnn, hgt, hinormer, tape and mlp; `gcn:minilm` has features of its own [default: a mix of views]";
-pub const ROLES_HELP: &str = "Your own experts: a JSON list of {\"name\": …, \"role\": …}";
+pub const AGENTS_HELP: &str = "Any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape and mlp; `gcn:minilm` has features of its own [default: a mix of views]";
+pub const ROLES_HELP: &str =
+    "Your own experts: a JSON list of {\"name\": …, \"role\": …}, each optionally with a \"focus\"";
 
 #[derive(clap::Args)]
 pub struct AnalysisFlags {
@@ -45,6 +48,9 @@ pub struct MethodFlags {
     /// Fixes the split, the training and the random walks; an experiment's first
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
+    /// Let the run see only this many labels of each class, and test it on the other labelled nodes
+    #[arg(long, value_name = "N")]
+    labels_per_class: Option<usize>,
     /// Change the node labels that this study has settled as wrong
     #[arg(long, value_name = "STUDY")]
     corrections: Option<String>,
@@ -64,7 +70,7 @@ pub struct MethodFlags {
     #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
     tape_model: Option<String>,
 
-    /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: a local model]
+    /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: the best local model that fits in memory]
     #[arg(long, value_name = "SPEC", help_heading = "The panel")]
     model: Option<String>,
     /// The summary agent's model [default: the experts']
@@ -75,7 +81,7 @@ pub struct MethodFlags {
     experts: Option<usize>,
     #[arg(long, value_name = "FILE", conflicts_with = "experts", help = ROLES_HELP, help_heading = "The panel")]
     roles: Option<PathBuf>,
-    /// Try the panel on this many validation cases first; 0 lets the paper's vote decide, unchecked [default: 40, or --max-conflicts if less]
+    /// Try the panel on this many cases with known answers first; 0 lets the paper's vote decide, unchecked [default: 40, or --max-conflicts if less]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     trial: Option<usize>,
     /// About how long a case's description is [default: 600]
@@ -113,6 +119,7 @@ impl AnalysisFlags {
             preset: method.preset,
             seed: method.seed,
             task: method.task,
+            labels_per_class: method.labels_per_class,
             agents: method.agents,
             features: method.features,
             epochs: method.epochs,
@@ -139,6 +146,9 @@ impl AnalysisFlags {
         let models =
             AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };
         let spec = analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
+        for model in BTreeSet::from_iter(spec.models()).into_iter().filter(|_| spec.settings.asks_a_model()) {
+            remarks.extend(download_notice(model).await);
+        }
         remarks.iter().for_each(|remark| crate::cli::terminal::note(remark));
         Ok((app, dataset, spec))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::Progress;
-use graphmoot_core::dataset::{Dataset, Split};
+use graphmoot_core::dataset::Dataset;
 use graphmoot_core::panel::{AnalysisState, Event, Settings, Speaker};
 use graphmoot_core::wording::{counted, duration};
 
@@ -42,7 +42,7 @@ impl Observer for Watcher {
             }
             Event::Decided { case, decision, seconds } => self.meter.note(&format!(
                 "{}{}: the GNN vote was {}; the {} says {} after {} ({})",
-                if state.split(*case) == Split::Validation { "Trial, " } else { "" },
+                if state.question.is_for_validation(*case) { "Trial, " } else { "" },
                 state.question.title(&self.dataset, *case),
                 state.question.words(&state.gnns.vote(*case).answer),
                 if self.settings.single_llm { "model" } else { "panel" },

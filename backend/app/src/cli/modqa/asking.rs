@@ -14,11 +14,12 @@ use crate::app::App;
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::{exit_code, stop_signal};
 use crate::cli::terminal::{Meter, note, say};
+use crate::models::download_notice;
 use crate::runs::{Observer, benchmark, results, work_on};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// provider/model, such as openai/gpt-4o or local/HuggingFaceTB/SmolLM2-135M-Instruct
+    /// provider/model, such as openai/gpt-4o or local/HuggingFaceTB/SmolLM3-3B
     #[arg(long, value_name = "SPEC")]
     model: String,
     /// Print the estimate, and ask nothing
@@ -54,6 +55,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let estimate = quote.forecast.sentence(quote.price);
     if args.estimate {
         return Ok(say(&estimate).map(|()| ExitCode::SUCCESS)?);
+    }
+    if let Some(notice) = download_notice(&spec.model).await {
+        note(&notice);
     }
     let order = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
     let stop = stop_signal()?;

@@ -14,7 +14,7 @@ use crate::app::{App, fingerprint};
 use crate::cli::runs::{INTERRUPTED, stop_signal};
 use crate::cli::terminal::{Meter, note, say};
 use crate::cli::{create_folder, write_file};
-use crate::models::Course;
+use crate::models::{Course, built_in};
 use crate::tuning::{FORMAT, TUNING_RECORD, TuningRecord, read_corpus, read_record};
 
 const CURVE_INTERVAL: Duration = Duration::from_secs(10);
@@ -28,9 +28,9 @@ pub struct Args {
     /// The folder for the adapter, its checkpoint and its loss curve; the same command resumes
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The local model to adapt [default: the default local model]
-    #[arg(long, value_name = "SPEC")]
-    model: Option<String>,
+    /// The local model to adapt
+    #[arg(long, value_name = "SPEC", default_value = built_in::SMALLEST)]
+    model: String,
     #[arg(long, value_name = "N", default_value_t = Recipe::default().epochs)]
     epochs: usize,
     /// Examples a step
@@ -58,8 +58,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
     recipe.check().map_err(anyhow::Error::msg)?;
     let ((examples, origin), app) = (read_corpus(&args.corpus)?, App::open(&[]).await?);
-    let usual = || crate::models::torch::built_in_models().into_iter().next().map(|offer| offer.spec);
-    let model = args.model.or_else(usual).context("tuning needs a build with the feature `torch`")?;
+    let model = args.model;
     let name =
         model.strip_prefix("local/").with_context(|| format!("{model}: only a local/… model can be tuned here"))?;
     // The adapter must find its base from any working folder.

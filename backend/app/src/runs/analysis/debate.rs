@@ -33,8 +33,13 @@ impl Panel<'_> {
         if log.state.is_checked() && log.state.check.is_none() {
             // The trial leaves half of any budget to the cases that are to be predicted.
             let is_spent = |log: &Log| log.spending.is_past_half() || 2.0 * log.state.debate_seconds() >= seconds;
-            self.debate_each(log, describer, ("Trying the panel on validation cases", log.state.trial()), is_spent)
-                .await?;
+            self.debate_each(
+                log,
+                describer,
+                ("Trying the panel on cases with known answers", log.state.trial()),
+                is_spent,
+            )
+            .await?;
             if log.state.decided().count() == 0 && !log.state.trial().is_empty() {
                 // Nothing is decided on a trial that had no budget at all, so that a larger one can still hold it.
                 return if log.spending.is_past_half() { Err(CapReached.into()) } else { Ok(()) };

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Context;
 use graphmoot_core::api::Progress;
-use graphmoot_core::dataset::{Dataset, FeatureRows};
+use graphmoot_core::dataset::{Dataset, FeatureRows, Question, TfIdf};
 use graphmoot_core::panel::FeatureSource;
 
 use crate::app::{App, blocking, fingerprint};
@@ -26,15 +26,41 @@ pub(super) struct FeatureMaker<'a> {
     pub made: BTreeMap<FeatureSource, Arc<FeatureRows>>,
 }
 
+fn texts(dataset: &Dataset) -> Vec<&str> {
+    dataset.nodes.iter().map(|node| node.text.as_str()).collect()
+}
+
 impl FeatureMaker<'_> {
+    /// A row for each class, as if a node had the class's name and description for its text.
+    ///
+    /// `None` where the features come from no text, or a class is only a number.
+    pub async fn of_classes(&self, source: FeatureSource, question: &Question) -> anyhow::Result<Option<FeatureRows>> {
+        let as_text = |class: usize| match question.description(class) {
+            Some(description) => format!("{}: {description}", question.class_name(class)),
+            None => question.class_name(class).to_owned(),
+        };
+        let classes: Vec<String> = (0..question.classes.len()).map(as_text).collect();
+        if !classes.iter().all(|class| class.contains(char::is_alphabetic)) {
+            return Ok(None);
+        }
+        let dataset = self.dataset.clone();
+        Ok(match source {
+            FeatureSource::Data => None,
+            FeatureSource::MiniLm => {
+                Some(embed(self.app, self.report, &classes.iter().map(String::as_str).collect::<Vec<_>>()).await?)
+            }
+            FeatureSource::TfIdf => {
+                let tf_idf = blocking(move || TfIdf::of(&texts(&dataset))).await?;
+                Some(classes.iter().map(|class| tf_idf.row(class)).collect())
+            }
+        })
+    }
+
     pub async fn get(&mut self, source: FeatureSource) -> anyhow::Result<Arc<FeatureRows>> {
         if let Some(rows) = self.made.get(&source) {
             return Ok(rows.clone());
         }
         let dataset = self.dataset.clone();
-        fn texts(dataset: &Dataset) -> Vec<&str> {
-            dataset.nodes.iter().map(|node| node.text.as_str()).collect()
-        }
         let rows = match source {
             FeatureSource::TfIdf => blocking(move || FeatureRows::tf_idf(&texts(&dataset))).await?,
             FeatureSource::MiniLm => embed(self.app, self.report, &texts(&dataset)).await?,

@@ -55,7 +55,6 @@ pub fn plan(
 ) -> anyhow::Result<(AnalysisSpec, Supervision)> {
     let invalid = |cause: String| Refusal::Invalid(format!("{}: {cause}", dataset.name));
     let mut settings = options.settings(dataset).map_err(invalid)?;
-    let supervision = Supervision::of(dataset, settings.task, settings.seed).map_err(invalid)?;
     let or_default = |model: Option<String>| model.map_or_else(|| app.models.default_spec(), Ok);
     let model = Some(or_default(models.model)?).filter(|model| model != "none");
     if model.is_none() && settings.single_llm {
@@ -64,7 +63,7 @@ pub fn plan(
     if model.is_none() {
         settings.trial_cases = 0;
     }
-    let spec = AnalysisSpec {
+    let mut spec = AnalysisSpec {
         dataset_id: String::new(),
         dataset_name: dataset.name.clone(),
         summary_model: model
@@ -78,6 +77,11 @@ pub fn plan(
         revision_of: None,
     };
     spec.models().try_for_each(|model| app.models.identity(model).map(drop))?;
+    // An adapter has seen its training labels, so only nodes that were held out from it can judge it.
+    if spec.settings.labels_per_class.is_none() && Origin::any_is_tuned_on(spec.models(), dataset)? {
+        spec.settings.cross_validates = false;
+    }
+    let supervision = spec.settings.supervision(dataset).map_err(invalid)?;
     Origin::check_models(spec.models(), dataset, &supervision.question)?;
     Ok((with_limits(app, spec, limits)?, supervision))
 }
@@ -146,7 +150,7 @@ async fn supervised(app: &App, spec: &AnalysisSpec) -> anyhow::Result<(Dataset, 
     if let Some(fold) = settings.fold {
         dataset = dataset.in_fold(fold, settings.seed);
     }
-    let supervision = Supervision::of(&dataset, settings.task, settings.seed).map_err(anyhow::Error::msg)?;
+    let supervision = settings.supervision(&dataset).map_err(anyhow::Error::msg)?;
     Ok((dataset, supervision))
 }
 

@@ -120,6 +120,7 @@ impl Reviser {
                 supervision: &supervision,
                 settings,
                 features: vec![features[&source].clone()],
+                class_examples: None,
                 saved: Some(weights.clone()),
                 frozen: Some((self.features[&source].clone(), &trained.record)),
             };

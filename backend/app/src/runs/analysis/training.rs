@@ -20,7 +20,11 @@ pub(super) fn weights_key(spec: &AnalysisSpec, agent: Agent, explanations: &[Exp
     let settings = &spec.settings;
     let layers = (agent.kind == GnnKind::RevGnn).then_some(settings.revgnn_layers);
     let recipe = (agent.kind, settings.features_of(agent), settings.max_epochs, layers, explanations);
-    fingerprint(&(TRAINING_VERSION, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))
+    let key = fingerprint(&(TRAINING_VERSION, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
+    match settings.cross_validates {
+        true => fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples())),
+        false => Ok(key),
+    }
 }
 
 pub(super) async fn train(
@@ -55,6 +59,10 @@ pub(super) async fn train(
                     .push(Arc::new(Explanation::ranking_features(&explanations, supervision.question.classes.len())));
             }
         }
+        let class_examples = match settings.adds_training_examples() && agent.kind != GnnKind::Tape {
+            true => maker.of_classes(source, &supervision.question).await?,
+            false => None,
+        };
         let key = weights_key(spec, agent, &explanations)?;
         let saved = work.app.store.blob(Blob::Weights, &key).await?;
         let mut learning = work.app.models.torch.train(Lesson {
@@ -63,6 +71,7 @@ pub(super) async fn train(
             supervision,
             settings,
             features,
+            class_examples,
             saved,
             frozen: None,
         })?;

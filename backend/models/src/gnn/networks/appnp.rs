@@ -25,10 +25,14 @@ impl Appnp {
 
 impl Network for Appnp {
     fn encode(&self, pass: &Pass, features: &Features) -> Value {
-        let own = self.perceptron.encode(pass, features);
-        (0..STEPS).fold(own.clone(), |spread, _| {
-            let received = pass.aggregate(&self.edges, &spread, None, None);
-            pass.libtorch([&received, &own], |[received, own]| received.lerp(own, TELEPORT))
-        })
+        page_rank(pass, &self.edges, &self.perceptron.encode(pass, features))
     }
+}
+
+/// Spreads each node's row over the graph by personalised PageRank.
+pub(super) fn page_rank(pass: &Pass, edges: &SparseMatrix, own: &Value) -> Value {
+    (0..STEPS).fold(own.clone(), |spread, _| {
+        let received = pass.aggregate(edges, &spread, None, None);
+        pass.libtorch([&received, own], |[received, own]| received.lerp(own, TELEPORT))
+    })
 }

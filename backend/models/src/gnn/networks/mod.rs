@@ -10,6 +10,7 @@ mod mlp;
 #[cfg(test)]
 mod reference_tests;
 mod revgnn;
+mod sgc;
 
 use graphmoot_core::panel::GnnKind;
 use tch::Tensor;
@@ -42,8 +43,8 @@ pub(super) trait Network {
 }
 
 /// `outputs` is a multiple of eight.
-pub(super) fn build(job: &TrainingJob, weights: &mut Weights, inputs: i64, outputs: i64) -> Box<dyn Network> {
-    let (graph, sizes) = (&*job.graph, [inputs, outputs]);
+pub(super) fn build(job: &TrainingJob, weights: &mut Weights, features: &Features, outputs: i64) -> Box<dyn Network> {
+    let (graph, sizes) = (&*job.graph, [features.width(), outputs]);
     match job.agent.kind {
         // TAPE is a GCN on each of its three kinds of features.
         GnnKind::Gcn | GnnKind::Tape => Box::new(gcn::Gcn::new(weights, graph, sizes)),
@@ -54,5 +55,6 @@ pub(super) fn build(job: &TrainingJob, weights: &mut Weights, inputs: i64, outpu
         GnnKind::Hinormer => Box::new(hinormer::Hinormer::new(weights, graph, sizes, job.seed)),
         GnnKind::Appnp => Box::new(appnp::Appnp::new(weights, graph, sizes)),
         GnnKind::Mlp => Box::new(mlp::Mlp::new(weights, sizes)),
+        GnnKind::Sgc => Box::new(sgc::Sgc::new(weights, graph, features, outputs)),
     }
 }

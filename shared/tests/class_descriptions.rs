@@ -1,0 +1,47 @@
+use graphmoot_core::dataset::{Dataset, Summary};
+use graphmoot_core::import::{Columns, read_folder};
+
+use crate::samples::{Files, InMemory};
+
+const NODES: (&str, &str) = ("nodes.csv", "id,text,label\n1,a,Neural_Networks\n2,b,C\n3,c,C++\n");
+const EDGES: (&str, &str) = ("edges.csv", "source,target\n1,2\n");
+
+/// The data set, and the notes on it.
+fn read(files: Files) -> Result<(Dataset, String), String> {
+    let imported = read_folder(&InMemory(files), &Columns::default()).map_err(|error| error.to_string())?;
+    let report = imported.report.clone();
+    let (dataset, columns) = Dataset::from_imported("data", imported, &Columns::default())?;
+    let notes = Summary::of(&dataset, report, columns).report.notes.join(" ");
+    Ok((dataset, notes))
+}
+
+fn with_labels(table: &str) -> Result<(Dataset, String), String> {
+    read(&[NODES, EDGES, ("labels.csv", table)])
+}
+
+#[test]
+fn a_table_as_people_save_it_gives_the_same_descriptions() {
+    let (clean, notes) = with_labels("label,description\nNeural_Networks,\"nets, deep\"\nC++,classes\n").unwrap();
+    let described: Vec<&String> = clean.class_descriptions.keys().collect();
+    assert!(described == ["C++", "Neural_Networks"] && notes.is_empty(), "{described:?} {notes}");
+    let typed = "\u{feff}Our classes\r\n\r\nMeaning;Class\r\nnets, deep;neural networks\r\n;C\r\nclasses;C++\r\n";
+    assert_eq!(read(&[NODES, EDGES, ("Labels.TXT", typed)]).unwrap().0, clean);
+}
+
+#[test]
+fn what_cannot_be_used_is_named() {
+    let notes = |table| with_labels(table).unwrap().1;
+    assert!(notes("label,description\nRust,a language\n").contains("1 label that no node has, such as \"Rust\""));
+    assert!(notes("id,label\n1,C\n").contains("Left out labels.csv"));
+    assert!(with_labels("label,description\nC,one\nC,two\n").unwrap_err().contains("two different descriptions"));
+    assert!(with_labels(&format!("label,description\nC,{}\n", "x".repeat(501))).unwrap_err().contains("500"));
+}
+
+#[test]
+fn a_labels_table_may_stand_beside_a_graph_file_or_be_the_table_of_nodes() {
+    let graph = ("graph.gml", "graph [ node [ id 1 class \"C\" ] node [ id 2 ] edge [ source 1 target 2 ] ]");
+    let (beside, _) = read(&[graph, ("labels.csv", "label,description\nC,a language\n")]).unwrap();
+    assert_eq!((beside.nodes.len(), beside.class_descriptions["C"].as_str()), (2, "a language"));
+    let (as_nodes, _) = read(&[EDGES, ("labels.csv", "id,label,description\n1,C,x\n2,D,y\n")]).unwrap();
+    assert!(as_nodes.nodes[1].labels == ["D"] && as_nodes.class_descriptions.is_empty());
+}
