@@ -46,6 +46,7 @@ def bytes_a_weight(start: str) -> float:
 
 def main() -> None:
     llama_cpp_peer.build()
+    print("llama.cpp uses", ", ".join(llama_cpp_peer.checked_instructions()))
     peak = max(bytes_a_weight(start) for start in ["first", "second"])
     weights = as_gguf(DEFAULT_MODEL)
     ratios = {}

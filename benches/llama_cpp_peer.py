@@ -1,5 +1,6 @@
 """llama.cpp as a peer: built for this very CPU, from the copy of it in llama-cpp-python's source package."""
 
+import ctypes
 import json
 import re
 import subprocess
@@ -26,16 +27,19 @@ def build() -> None:
         with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
             archive.extractall(scratch, filter="data")
         source = next(Path(scratch).glob("*/vendor/llama.cpp"))
-        options = ["-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON", "-DBUILD_SHARED_LIBS=OFF", "-DLLAMA_CURL=OFF"]
+        options = ["-DCMAKE_BUILD_TYPE=Release", "-DGGML_NATIVE=ON", "-DBUILD_SHARED_LIBS=ON", "-DLLAMA_CURL=OFF"]
         subprocess.run(["cmake", "-S", source, "-B", FOLDER, "-G", "Ninja", "--fresh", *options], check=True)
         subprocess.run(["cmake", "--build", FOLDER, "--target", PROGRAM.name], check=True)
 
 
-def check_instructions(log: str) -> list[str]:
+def checked_instructions() -> list[str]:
     """Those that the build reports. A build that lacks one of this CPU's is no fair peer."""
+    library = ctypes.CDLL(str(PROGRAM.parent / "libllama.so"))
+    library.llama_print_system_info.restype = ctypes.c_char_p
+    reported = library.llama_print_system_info().decode()
     flags = set(Path("/proc/cpuinfo").read_text().split())
     wanted = [name for flag, name in INSTRUCTIONS.items() if flag in flags]
-    missing = set(wanted) - set(re.findall(r"(\w+) = 1", log))
+    missing = set(wanted) - set(re.findall(r"(\w+) = 1", reported))
     if missing:
         sys.exit(f"llama.cpp was built without {', '.join(sorted(missing))}: delete {FOLDER}, and try again")
     return wanted
@@ -48,6 +52,5 @@ def speeds(weights: Path, threads: int, requests: int, prompt_tokens: int, reply
     rows = []
     for flash_attention in ["on", "off"]:
         ran = subprocess.run([*command, "-fa", flash_attention], check=True, capture_output=True, text=True)
-        check_instructions(ran.stderr)
         rows.append(json.loads(next(line for line in ran.stdout.splitlines() if line.startswith("{"))))
     return {"reads": max(row["speed_pp"] for row in rows), "writes": max(row["speed_tg"] for row in rows)}

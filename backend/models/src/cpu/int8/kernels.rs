@@ -114,13 +114,7 @@ fn add_products<Register: Pod, const REGISTERS: usize>(
     bias: u8,
     dot: impl Fn(Register, Register, i32) -> Register + Copy,
 ) {
-    let tiles = groups.chunks(ROWS_AT_ONCE).zip(sums.chunks_mut(ROWS_AT_ONCE));
-    // Each tile asks for its share of the next block, so that waiting for memory overlaps with the work.
-    let lines_a_tile = (size_of::<Block>() / CACHE_LINE).div_ceil(tiles.len());
-    let next_block = std::ptr::from_ref(block).wrapping_add(1);
-    let mut lines = (0..size_of::<Block>()).step_by(CACHE_LINE);
-    for (groups, sums) in tiles {
-        lines.by_ref().take(lines_a_tile).for_each(|offset| prefetch_at(next_block.wrapping_byte_add(offset)));
+    for (groups, sums) in groups.chunks(ROWS_AT_ONCE).zip(sums.chunks_mut(ROWS_AT_ONCE)) {
         match groups.len() {
             1 => add_tile::<Register, REGISTERS, 1>(block, groups, sums, bias, dot),
             2 => add_tile::<Register, REGISTERS, 2>(block, groups, sums, bias, dot),
@@ -140,9 +134,15 @@ fn add_tile<Register: Pod, const REGISTERS: usize, const ROWS: usize>(
 ) {
     let (groups, sums) = (&groups[..ROWS], &mut sums[..ROWS]);
     let width = REGISTERS * size_of::<Register>() / QUAD;
+    let mut ahead = std::ptr::from_ref(block).wrapping_add(1);
     for first in (0..PANEL).step_by(width) {
         let mut totals = [[Register::zeroed(); REGISTERS]; ROWS];
         for quad in 0..GROUP / QUAD {
+            // Asks for the next block as fast as this one is used, so that waiting for memory overlaps with the work.
+            for _ in 0..size_of::<[Register; REGISTERS]>() / CACHE_LINE {
+                prefetch_at(ahead);
+                ahead = ahead.wrapping_byte_add(CACHE_LINE);
+            }
             let weights: [Register; REGISTERS] =
                 bytemuck::pod_read_unaligned(block.weights[quad][first..first + width].as_flattened());
             for row in 0..ROWS {
