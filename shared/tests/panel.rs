@@ -180,6 +180,15 @@ fn by_default_each_expert_weighs_its_own_evidence_and_answers_an_opponent() {
 }
 
 #[test]
+fn the_gnns_likeliest_classes_are_offered_first_and_the_others_after_them() {
+    let mut data = dataset(7);
+    data.nodes[7].labels = vec!["eels".to_owned()];
+    let (_, asked) = debate_on(&data, settings_of(Preset::Default), &["cccc"], "");
+    assert!(asked[0].messages[0].content.contains(": birds; cats; dogs; eels?\n"));
+    assert!(asked[3].messages[0].content.contains(": birds; cats; dogs? If none of them fits, choose among: eels.\n"));
+}
+
+#[test]
 fn a_summary_is_its_sides_sentences_without_the_scores() {
     let (state, _) =
         debate(Preset::Default, &["ccbd", "ccbd"], "First side: A.\nSecond side: B.\nText Expert confidence: 5");

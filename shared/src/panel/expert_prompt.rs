@@ -64,7 +64,7 @@ impl Case<'_> {
         let expert = &self.settings.experts[number];
         let first_words = match (self.question.target, expert.focus) {
             (Target::Link, _) | (_, Focus::Everything | Focus::Centrality) => "",
-            (_, Focus::Text) => "Its text is about",
+            (_, Focus::Text) => "The target is",
             (_, Focus::Shortlist) => "Its purpose is",
             (_, Focus::Neighbours) => "Its neighbours are",
             (_, Focus::Walks) => "The main topic of the walks is",

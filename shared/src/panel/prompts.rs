@@ -6,6 +6,8 @@ use crate::wording::clipped;
 
 /// A steered model's analysis ends with the first sentence that ends past a third of this.
 const ANALYSIS_TOKENS: u32 = 96;
+/// A longer list would cost each expert more to read than its evidence does.
+const MAX_ALTERNATIVES: usize = 40;
 /// How much of an analysis the others are shown.
 pub(super) const QUOTED_CHARS: usize = 1200;
 
@@ -70,9 +72,21 @@ pub(crate) fn briefing(question: &Question, subject: &str) -> String {
 pub(crate) fn asked(question: &Question, classes: &[usize]) -> String {
     let list = category_list(question, classes);
     match question.target {
-        Target::OneLabel => format!("Which of these categories does the target belong to: {list}?\n"),
+        Target::OneLabel => {
+            format!("Which of these categories does the target belong to: {list}?{}\n", alternatives(question, classes))
+        }
         Target::SeveralLabels => format!("Which of these categories apply to the target: {list}?\n"),
         Target::Link => "Is there a hidden link between node A and node B?\n".to_owned(),
+    }
+}
+
+/// Names the other classes, so that an expert is not forced into a wrong one.
+fn alternatives(question: &Question, classes: &[usize]) -> String {
+    let others = all_classes(question).into_iter().filter(|class| !classes.contains(class));
+    let names: Vec<String> = others.map(|class| clipped(question.class_name(class), usize::MAX)).collect();
+    match names.len() {
+        1..=MAX_ALTERNATIVES => format!(" If none of them fits, choose among: {}.", names.join(", ")),
+        _ => String::new(),
     }
 }
 
