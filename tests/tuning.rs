@@ -54,8 +54,9 @@ async fn tune_and_debate(flags: &str) -> Vec<f64> {
 
 #[tokio::test]
 async fn an_adapter_is_tuned_and_debates_with_smollm2() {
-    let losses = tune_and_debate(&format!("--model {SMALL_MODEL} --learning-rate 0.002")).await;
-    assert!(losses.len() == 8 && losses[7] < losses[0] / 2.0, "{losses:?}");
+    let losses = tune_and_debate(&format!("--model {SMALL_MODEL} --learning-rate 0.002 --epochs 3")).await;
+    let epochs: Vec<f64> = losses.chunks(8).map(|steps| steps.iter().sum()).collect();
+    assert!(losses.len() == 24 && epochs[2] < epochs[0] / 2.0, "{epochs:?}");
 }
 
 #[tokio::test]
