@@ -12,7 +12,7 @@ const CPU_BYTES_A_WEIGHT: f64 = 1.3;
 pub struct BuiltIn {
     pub spec: &'static str,
     weights: f64,
-    /// docs/measurements.md gives the method.
+    /// As `./dev bench local-models` measures it.
     seconds_per_debate: Option<u32>,
 }
 
