@@ -16,6 +16,6 @@ mod store;
 mod studies;
 mod tuning;
 
-fn main() -> std::process::ExitCode {
+fn main() {
     cli::main()
 }

@@ -2,7 +2,6 @@
 
 use std::io::{BufReader, BufWriter};
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use flate2::Compression;
@@ -10,11 +9,12 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use graphmoot_core::wording::counted;
 
+use super::exit::ExitStatus;
 use super::terminal::note;
 use crate::app::App;
 
 /// The file appears only once it is whole, and only its owner can read it.
-pub async fn back_up(path: &Path) -> anyhow::Result<ExitCode> {
+pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
     let store = App::open(&[]).await?.store;
     let writing = async {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
@@ -27,14 +27,14 @@ pub async fn back_up(path: &Path) -> anyhow::Result<ExitCode> {
     };
     let rows = writing.await.with_context(|| format!("cannot write {}", path.display()))?;
     note(&format!("Wrote {} of {} to {}", counted(rows as usize, "row"), store.location, path.display()));
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
-pub async fn restore(path: &Path) -> anyhow::Result<ExitCode> {
+pub async fn restore(path: &Path) -> anyhow::Result<ExitStatus> {
     let cannot_restore = || format!("cannot restore {}", path.display());
     let file = BufReader::new(GzDecoder::new(std::fs::File::open(path).with_context(cannot_restore)?));
     let store = App::open(&[]).await?.store;
     let rows = store.restore(file).await.with_context(cannot_restore)?;
     note(&format!("Restored {} to {}", counted(rows as usize, "row"), store.location));
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -1,11 +1,11 @@
 //! `graphmoot data inspect`, and the flags that say how to read DATA.
 
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Dataset, Summary};
 use graphmoot_core::import::Columns;
 
+use super::exit::ExitStatus;
 use super::terminal::{Meter, say, say_table};
 use crate::datasets;
 use crate::models::OnProgress;
@@ -86,7 +86,7 @@ pub async fn load(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, 
     Ok((dataset, summary.remarks()))
 }
 
-pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitCode> {
+pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitStatus> {
     datasets::fetch(&data, &meter()).await?;
     let columns = Columns::from(columns);
     let summary: Summary = match datasets::interpret(&data, datasets::import(&data, &columns)?, &columns) {
@@ -107,5 +107,5 @@ pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::R
         say_table(&summary.table())?;
         summary.remarks().iter().try_for_each(|remark| say(remark))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -1,6 +1,5 @@
 //! `graphmoot doctor`.
 
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,6 +7,7 @@ use anyhow::Context;
 use graphmoot_core::chat::ChatRequest;
 use graphmoot_core::wording::{clipped, counted};
 
+use super::exit::ExitStatus;
 use super::terminal::{Meter, say};
 use crate::app::{App, home};
 use crate::config::Config;
@@ -22,7 +22,7 @@ pub struct Args {
     models: Vec<String>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let mut is_healthy = true;
     let mut report = |subject: &str, finding: anyhow::Result<String>| {
         is_healthy &= finding.is_ok();
@@ -43,7 +43,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     for spec in specs {
         report("model", probe(&models, &spec).await)?;
     }
-    Ok(if is_healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_healthy { ExitStatus::Success } else { ExitStatus::Failure })
 }
 
 async fn check_database() -> anyhow::Result<String> {

@@ -3,6 +3,7 @@
 mod backup;
 mod data;
 mod doctor;
+mod exit;
 mod gmagent;
 mod limit_flags;
 mod logging;
@@ -15,10 +16,11 @@ mod terminal;
 mod tuning;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
+
+use exit::{ExitStatus, exit};
 
 /// A workbench for seeing how models reason about graphs.
 #[derive(Parser)]
@@ -69,7 +71,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn main() -> ExitCode {
+pub fn main() -> ! {
     let command = Cli::parse().command;
     logging::start();
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
@@ -78,24 +80,25 @@ pub fn main() -> ExitCode {
         runtime.shutdown_background();
         result
     });
-    match result {
-        Ok(code) => code,
+    let status = match result {
+        Ok(status) => status,
         // The reader has seen enough, as with `| head`.
         Err(error)
             if error
                 .downcast_ref()
                 .is_some_and(|error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
         {
-            ExitCode::SUCCESS
+            ExitStatus::Success
         }
         Err(error) => {
             terminal::note(&format!("error: {error:#}"));
-            ExitCode::FAILURE
+            ExitStatus::Failure
         }
-    }
+    };
+    exit(status)
 }
 
-async fn run(command: Command) -> anyhow::Result<ExitCode> {
+async fn run(command: Command) -> anyhow::Result<ExitStatus> {
     // Past a limit on the size of files a write then fails, as on a full disk, and the process lives.
     const SIGXFSZ: i32 = 25;
     let _handled = tokio::signal::unix::signal(SIGXFSZ.into())?;
@@ -106,7 +109,7 @@ async fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "graphmoot", &mut script);
-            Ok(std::io::Write::write_all(&mut std::io::stdout(), &script).map(|()| ExitCode::SUCCESS)?)
+            Ok(std::io::Write::write_all(&mut std::io::stdout(), &script).map(|()| ExitStatus::Success)?)
         }
         Command::Serve(args) => serve::run(args).await,
         Command::Analyze(args) => gmagent::analyze::run(*args).await,

@@ -1,14 +1,14 @@
 //! `graphmoot password`.
 
 use std::io::IsTerminal;
-use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::exit::ExitStatus;
 use super::terminal::note;
 use crate::app::App;
 
-pub async fn run() -> anyhow::Result<ExitCode> {
+pub async fn run() -> anyhow::Result<ExitStatus> {
     let password = if std::io::stdin().is_terminal() {
         let terminal = console::Term::stderr();
         let ask = |prompt: &str| terminal.write_str(prompt).and_then(|()| terminal.read_secure_line());
@@ -20,5 +20,5 @@ pub async fn run() -> anyhow::Result<ExitCode> {
     };
     crate::owner::set_password(&App::open(&[]).await?.store, password).await?;
     note("The password is set. Every browser must now sign in, also on this machine.");
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

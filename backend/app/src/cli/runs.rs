@@ -1,17 +1,14 @@
 //! Working on a run in the foreground, and listing and exporting runs.
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
+use super::exit::{ExitStatus, exit};
 use super::terminal::{note, say_table};
 use crate::app::App;
-
-pub const INTERRUPTED: u8 = 130;
-pub const PAUSED: u8 = 3;
 
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
@@ -22,7 +19,7 @@ pub fn stop_signal() -> anyhow::Result<CancellationToken> {
         loop {
             tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
             if to_cancel.is_cancelled() {
-                std::process::exit(INTERRUPTED.into());
+                exit(ExitStatus::Interrupted);
             }
             to_cancel.cancel();
         }
@@ -31,20 +28,20 @@ pub fn stop_signal() -> anyhow::Result<CancellationToken> {
 }
 
 /// A failed run becomes the command's error; a stopped one gets a note on how to go on.
-pub fn exit_code(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> anyhow::Result<ExitCode> {
+pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> anyhow::Result<ExitStatus> {
     let reason = run.reason.clone().unwrap_or_default();
     match run.status {
-        RunStatus::Finished => Ok(ExitCode::SUCCESS),
+        RunStatus::Finished => Ok(ExitStatus::Success),
         RunStatus::Cancelled => Err(anyhow::anyhow!("the run {} was cancelled", run.id)),
         RunStatus::Failed => Err(anyhow::anyhow!(reason)),
         _ => {
             note(&format!("The run stopped because {reason}. {how_to_resume}"));
-            Ok(ExitCode::from(if stop.is_cancelled() { INTERRUPTED } else { PAUSED }))
+            Ok(if stop.is_cancelled() { ExitStatus::Interrupted } else { ExitStatus::Paused })
         }
     }
 }
 
-pub async fn list() -> anyhow::Result<ExitCode> {
+pub async fn list() -> anyhow::Result<ExitStatus> {
     let app = App::open(&[]).await?;
     crate::runs::recordings::install(&app, None).await?;
     let row = |run: Run| {
@@ -62,11 +59,11 @@ pub async fn list() -> anyhow::Result<ExitCode> {
     };
     let header = ["run", "date", "status", "what", "model"].map(str::to_owned).to_vec();
     say_table(&[header].into_iter().chain(app.store.runs().await?.into_iter().map(row)).collect::<Vec<_>>())?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
-pub async fn export(run: &str) -> anyhow::Result<ExitCode> {
+pub async fn export(run: &str) -> anyhow::Result<ExitStatus> {
     let write =
         |line: String| std::future::ready(std::io::stdout().write_all(line.as_bytes()).map_err(anyhow::Error::from));
-    crate::runs::analysis::export::write_lines(&App::open(&[]).await?, run, write).await.map(|()| ExitCode::SUCCESS)
+    crate::runs::analysis::export::write_lines(&App::open(&[]).await?, run, write).await.map(|()| ExitStatus::Success)
 }

@@ -1,12 +1,12 @@
 //! `graphmoot serve` and `graphmoot worker`.
 
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use super::exit::ExitStatus;
 use super::runs::stop_signal;
 use super::terminal::note;
 use crate::app::App;
@@ -49,17 +49,17 @@ impl WorkFlags {
     }
 }
 
-pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitCode> {
+pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitStatus> {
     anyhow::ensure!(flags.runs > 0, "a worker needs --runs of 1 or more");
     let app = Arc::new(App::open(&[]).await?);
     let (jobs, shutdown) = (Jobs::open(app.clone()).await?, stop_signal()?);
     flags.serve_metrics(&app, &shutdown).await?;
     note(&format!("Working on the runs of {}", app.store.location));
     jobs.work(flags.runs, shutdown).await;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
-pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<ExitStatus> {
     let listener = TcpListener::bind((host.as_str(), port)).await.map_err(|error| match error.kind() {
         std::io::ErrorKind::AddrInUse => anyhow!("port {port} on {host} is already in use: choose another with --port"),
         _ => anyhow!("cannot listen on {host}:{port}: {error}"),
@@ -83,5 +83,5 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     let serving = serve(listener, router(app, jobs.clone(), shutdown.clone(), is_on_loopback), shutdown.clone());
     let working = futures::future::OptionFuture::from((work.runs > 0).then(|| jobs.work(work.runs, shutdown.clone())));
     tokio::join!(serving, working);
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -1,11 +1,11 @@
 //! `graphmoot study`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Context;
 use graphmoot_core::study::{Plan, ReadyScheme, TitledTable};
 
+use super::exit::ExitStatus;
 use super::terminal::{note, say, say_table};
 use super::{create_folder, one_of, write_file};
 use crate::app::App;
@@ -41,7 +41,7 @@ pub enum Command {
     },
 }
 
-pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
+pub async fn run(command: Command) -> anyhow::Result<ExitStatus> {
     let open = || App::open(&[]);
     match command {
         Command::Template { scheme } => {
@@ -80,7 +80,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
             note("The worker's data is deleted. Earlier exports and backups still have it.");
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
 pub fn say_tables(tables: Vec<TitledTable>) -> std::io::Result<()> {

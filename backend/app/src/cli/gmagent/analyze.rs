@@ -1,7 +1,6 @@
 //! `graphmoot analyze`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use graphmoot_core::api::{AnalysisSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
@@ -12,7 +11,8 @@ use super::flags::AnalysisFlags;
 use super::watcher::Watcher;
 use crate::app::App;
 use crate::cli::data::DATA_HELP;
-use crate::cli::runs::{exit_code, stop_signal};
+use crate::cli::exit::ExitStatus;
+use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{note, say, say_table};
 use crate::cli::{create_folder, write_file};
 use crate::runs::analysis::{self, Outcome};
@@ -32,7 +32,7 @@ pub struct Args {
     flags: AnalysisFlags,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let (app, dataset, spec) = match &args.data {
         Some(data) => args.flags.specify(data).await?,
         None => resumed(args.resume.as_deref().unwrap_or_default(), &args.flags).await?,
@@ -59,7 +59,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         Err(error) if run.status == RunStatus::Finished => return Err(error),
         Err(_) => {}
     }
-    exit_code(&run, &stop, &how_to_resume)
+    exit_status(&run, &stop, &how_to_resume)
 }
 
 async fn resumed(run: &str, flags: &AnalysisFlags) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {

@@ -1,7 +1,6 @@
 //! `graphmoot experiment`: one configuration over several seeds, each an ordinary run.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use graphmoot_core::dataset::Dataset;
@@ -11,7 +10,8 @@ use super::analyze::write_files;
 use super::flags::AnalysisFlags;
 use super::series::Series;
 use crate::cli::data::DATA_HELP;
-use crate::cli::runs::{exit_code, stop_signal};
+use crate::cli::exit::ExitStatus;
+use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{say, say_table};
 use crate::cli::{create_folder, write_file};
 
@@ -31,7 +31,7 @@ pub struct Args {
     flags: AnalysisFlags,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let (app, dataset, first) = args.flags.specify(&args.data).await?;
     create_folder(&args.out)?;
     let (dataset, stop) = (Arc::new(Dataset { features: None, ..dataset }), stop_signal()?);
@@ -61,7 +61,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
             args.out.display()
         ))?;
     }
-    unfinished.map_or(Ok(ExitCode::SUCCESS), |run| {
-        exit_code(&run, &stop, "The same command resumes it, with a higher cap if need be.")
+    unfinished.map_or(Ok(ExitStatus::Success), |run| {
+        exit_status(&run, &stop, "The same command resumes it, with a higher cap if need be.")
     })
 }

@@ -1,7 +1,6 @@
 //! `graphmoot suspects`: a run for each fold, so that every label is judged by agents that never saw it.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::ensure;
@@ -14,7 +13,8 @@ use super::flags::AGENTS_HELP;
 use super::series::Series;
 use crate::app::App;
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
-use crate::cli::runs::{exit_code, stop_signal};
+use crate::cli::exit::ExitStatus;
+use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{note, say};
 use crate::cli::{create_folder, write_file};
 use crate::runs::analysis::{self, AnalysisModels};
@@ -40,7 +40,7 @@ pub struct Args {
     columns: ColumnFlags,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let ((dataset, remarks), app) = (load(&args.data, args.columns).await?, App::open(&[]).await?);
     let options = Options { task: Some(Task::Node), seed: args.seed, agents: args.agents, ..Options::default() };
     let models = AnalysisModels { model: Some("none".to_owned()), summary_model: None, tape_model: None };
@@ -67,7 +67,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         Ok(())
     });
     if let Some(run) = working.await? {
-        return exit_code(&run, &stop, "The same command resumes it.");
+        return exit_status(&run, &stop, "The same command resumes it.");
     }
     suspects.sort_by(|a, b| b.odds.total_cmp(&a.odds));
     let path = args.out.join("suspects.csv");
@@ -78,5 +78,5 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         counted(judged, "labelled node"),
         path.display()
     ))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -1,6 +1,5 @@
 //! `graphmoot modqa run`.
 
-use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 
 use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress};
@@ -11,8 +10,9 @@ use graphmoot_core::wording::counted;
 
 use super::flags::SliceFlags;
 use crate::app::App;
+use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::LimitFlags;
-use crate::cli::runs::{exit_code, stop_signal};
+use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{Meter, note, say};
 use crate::models::download_notice;
 use crate::runs::{Observer, benchmark, results, work_on};
@@ -40,7 +40,7 @@ pub struct Args {
     limits: LimitFlags,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let limits = args.limits.over(&Limits::default());
     let spec = BenchmarkSpec {
         model: args.model,
@@ -54,7 +54,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let quote = benchmark::quote(&spec).await?;
     let estimate = quote.forecast.sentence(quote.price);
     if args.estimate {
-        return Ok(say(&estimate).map(|()| ExitCode::SUCCESS)?);
+        return Ok(say(&estimate).map(|()| ExitStatus::Success)?);
     }
     if let Some(notice) = download_notice(&spec.model).await {
         note(&notice);
@@ -79,9 +79,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         let cause = first.answered.response.error.unwrap_or_default();
         note(&format!("{} failed; --retry-failed asks again. The first: {cause}", counted(failed, "request")));
     }
-    let code = exit_code(&run, &stop, "The same command resumes it, with a higher cap if need be.");
+    let code = exit_status(&run, &stop, "The same command resumes it, with a higher cap if need be.");
     say(&run.id)?;
-    if failed > 0 && failed == rows.len() { code.map(|_| ExitCode::FAILURE) } else { code }
+    if failed > 0 && failed == rows.len() { code.map(|_| ExitStatus::Failure) } else { code }
 }
 
 struct Watcher {

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use graphmoot_core::api::{DEFAULT_MAX_TOKENS, GradedItem, RunSpec};
@@ -16,6 +15,7 @@ use serde::Serialize;
 
 use super::flags::{FilterFlags, SliceFlags, own_graph};
 use crate::app::App;
+use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::parse_price;
 use crate::cli::terminal::{note, say};
 use crate::runs::importing::{Importer, read_line};
@@ -40,7 +40,7 @@ struct ExportLine<'a> {
     item: GradedItem,
 }
 
-pub async fn export(args: ExportArgs) -> anyhow::Result<ExitCode> {
+pub async fn export(args: ExportArgs) -> anyhow::Result<ExitStatus> {
     let app = App::open(&[]).await?;
     let run = results::benchmark_run(&app, &args.run).await?;
     let mut out = super::buffered_stdout()?;
@@ -50,7 +50,7 @@ pub async fn export(args: ExportArgs) -> anyhow::Result<ExitCode> {
         writeln!(out, "{}", serde_json::to_string(&line)?)?;
     }
     out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
 #[derive(clap::Args)]
@@ -97,7 +97,7 @@ impl BatchFiles {
     }
 }
 
-pub fn write_batch(args: BatchArgs) -> anyhow::Result<ExitCode> {
+pub fn write_batch(args: BatchArgs) -> anyhow::Result<ExitStatus> {
     let slice = args.slice.into_slice()?;
     std::fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
     let mut files = BatchFiles { folder: args.out, current: None, count: 0 };
@@ -112,7 +112,7 @@ pub fn write_batch(args: BatchArgs) -> anyhow::Result<ExitCode> {
         "Wrote {}. For their results: graphmoot modqa import FILE…",
         counted(tally.items as usize, "request")
     ));
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
 #[derive(clap::Args)]
@@ -131,7 +131,7 @@ pub struct ImportArgs {
     graph: Option<String>,
 }
 
-pub async fn import(args: ImportArgs) -> anyhow::Result<ExitCode> {
+pub async fn import(args: ImportArgs) -> anyhow::Result<ExitStatus> {
     let graph = args.graph.as_deref().map(own_graph).transpose()?;
     let files =
         args.files.iter().map(|path| Ok((path, crate::json_lines::read(path)?))).collect::<anyhow::Result<Vec<_>>>()?;
@@ -191,5 +191,5 @@ pub async fn import(args: ImportArgs) -> anyhow::Result<ExitCode> {
         counted(bad_count, "line")
     ));
     say(&run)?;
-    Ok(if bad_count == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if bad_count == 0 { ExitStatus::Success } else { ExitStatus::Failure })
 }

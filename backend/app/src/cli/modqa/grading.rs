@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
 
 use graphmoot_core::modqa::{GRADER_VERSION, Verdict, grade_line};
 use graphmoot_core::wording::counted;
 use serde::Serialize;
 
 use crate::app::App;
+use crate::cli::exit::ExitStatus;
 use crate::cli::terminal::{note, say};
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ enum OutputLine {
     },
 }
 
-pub fn grade_file(path: &Path) -> anyhow::Result<ExitCode> {
+pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
     let mut out = super::buffered_stdout()?;
     let (mut first_bad, mut bad_count, mut count) = (None, 0, 0);
     for line in crate::json_lines::read(path)? {
@@ -46,17 +46,17 @@ pub fn grade_file(path: &Path) -> anyhow::Result<ExitCode> {
         note(&format!("{} has no lines to grade.", path.display()));
     }
     match first_bad {
-        None => Ok(ExitCode::SUCCESS),
+        None => Ok(ExitStatus::Success),
         Some(first) => anyhow::bail!("{first} ({bad_count} of {} could not be graded)", counted(count, "line")),
     }
 }
 
-pub async fn regrade(run: &str) -> anyhow::Result<ExitCode> {
+pub async fn regrade(run: &str) -> anyhow::Result<ExitStatus> {
     let (count, changed) = crate::runs::results::regrade(&App::open(&[]).await?, run).await?;
     say(&format!(
         "Graded {} with grader {GRADER_VERSION}: {} changed.",
         counted(count, "response"),
         counted(changed, "outcome")
     ))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -8,11 +8,11 @@ mod reporting;
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use graphmoot_core::wording::counted;
 
 use super::terminal::note;
+use crate::cli::exit::ExitStatus;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -37,7 +37,7 @@ pub enum Command {
     Import(exchange::ImportArgs),
 }
 
-pub async fn run(command: Command) -> anyhow::Result<ExitCode> {
+pub async fn run(command: Command) -> anyhow::Result<ExitStatus> {
     match command {
         Command::Generate(flags) => generate(flags),
         Command::Grade { file } => grading::grade_file(&file),
@@ -56,7 +56,7 @@ fn buffered_stdout() -> std::io::Result<BufWriter<std::fs::File>> {
     Ok(BufWriter::with_capacity(1 << 18, std::io::stdout().as_fd().try_clone_to_owned()?.into()))
 }
 
-fn generate(flags: flags::SliceFlags) -> anyhow::Result<ExitCode> {
+fn generate(flags: flags::SliceFlags) -> anyhow::Result<ExitStatus> {
     let mut out = buffered_stdout()?;
     let tally = flags.into_slice()?.write_lines(&mut out)?;
     out.flush()?;
@@ -67,5 +67,5 @@ fn generate(flags: flags::SliceFlags) -> anyhow::Result<ExitCode> {
             tally.skipped
         ));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

@@ -1,13 +1,13 @@
 //! `graphmoot modqa report`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use graphmoot_core::modqa::report::{Filter, Report, cells_csv};
 
 use super::flags::FilterFlags;
 use crate::app::App;
+use crate::cli::exit::ExitStatus;
 use crate::cli::terminal::{note, say, say_table};
 use crate::cli::write_file;
 use crate::runs::{report_page, results};
@@ -24,7 +24,7 @@ pub struct Args {
     filter: FilterFlags,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let runs = results::rows_of(&App::open(&[]).await?, &args.runs).await?;
     let filter = Filter::from(args.filter);
     let report = Report::of(&runs, &filter);
@@ -44,5 +44,5 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         say_table(&rows)?;
         say("")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }

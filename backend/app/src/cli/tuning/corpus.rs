@@ -1,7 +1,6 @@
 //! `graphmoot corpus`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
@@ -14,9 +13,9 @@ use serde_json::{Value, json};
 
 use crate::app::App;
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
+use crate::cli::exit::ExitStatus;
 use crate::cli::gmagent::flags::{ROLES_HELP, read_roles};
 use crate::cli::limit_flags::LimitFlags;
-use crate::cli::runs::PAUSED;
 use crate::cli::terminal::{Meter, note, say};
 use crate::cli::{create_folder, one_of, write_file};
 use crate::models::OnProgress;
@@ -69,7 +68,7 @@ struct GraphFlags {
     roles: Option<PathBuf>,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let out = args.out.clone();
     let made = match &args.items {
         Some(items) => read_corpus(items).map(|(examples, origin)| (examples, json!({"origin": origin}))),
@@ -80,7 +79,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
             note(&format!(
                 "It stopped because {CapReached}. The teacher's replies are kept, so the same command goes on."
             ));
-            return Ok(ExitCode::from(PAUSED));
+            return Ok(ExitStatus::Paused);
         }
         made => made?,
     };
@@ -94,7 +93,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         counted(examples.len(), "example"),
         out.display()
     ))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
 /// The examples, and what the corpus's record says of them.

@@ -1,7 +1,6 @@
 //! `graphmoot tune`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,8 @@ use graphmoot_core::tuning::{Recipe, TuningState, loss_csv, loss_plot};
 use graphmoot_core::wording::counted;
 
 use crate::app::{App, fingerprint};
-use crate::cli::runs::{INTERRUPTED, stop_signal};
+use crate::cli::exit::ExitStatus;
+use crate::cli::runs::stop_signal;
 use crate::cli::terminal::{Meter, note, say};
 use crate::cli::{create_folder, write_file};
 use crate::models::{Course, built_in};
@@ -52,7 +52,7 @@ pub struct Args {
     seed: u64,
 }
 
-pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let Args { out, epochs, batch_size, learning_rate, rank, max_tokens, seed, .. } = args;
     let alpha = args.alpha.unwrap_or(rank.saturating_mul(2));
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
@@ -94,7 +94,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
             state.losses.len(),
             counted(state.steps, "step")
         ));
-        return Ok(ExitCode::from(INTERRUPTED));
+        return Ok(ExitStatus::Interrupted);
     }
     let width = SMOOTHING.min(state.steps.div_ceil(2));
     let [first, last] = [&state.losses[..width], &state.losses[state.losses.len() - width..]].map(mean);
@@ -103,7 +103,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
         counted(state.steps, "step")
     ))?;
     say(&format!("To use the adapter: --model local/{}", out.display()))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(ExitStatus::Success)
 }
 
 fn mean(losses: &[f64]) -> f64 {

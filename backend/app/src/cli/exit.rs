@@ -1,0 +1,18 @@
+//! How the process ends.
+
+use std::io::Write;
+
+#[derive(Clone, Copy)]
+pub enum ExitStatus {
+    Success = 0,
+    Failure = 1,
+    /// By a cap.
+    Paused = 3,
+    Interrupted = 130,
+}
+
+/// Runs no exit handlers: they would dismantle libtorch while the model thread is still in the middle of a step.
+pub fn exit(status: ExitStatus) -> ! {
+    let _ = std::io::stdout().flush();
+    signal_hook::low_level::exit(status as i32)
+}
