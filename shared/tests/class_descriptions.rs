@@ -38,6 +38,16 @@ fn what_cannot_be_used_is_named() {
 }
 
 #[test]
+fn a_description_goes_to_no_other_label_than_its_own() {
+    let two_spellings = with_labels("label,description\nNeural_Networks,one\nneural networks,two\n").unwrap_err();
+    assert!(two_spellings.contains("\"Neural_Networks\" has two different descriptions"), "{two_spellings}");
+    let nodes = ("nodes.csv", "id,text,label\n1,a,C\n2,b,Rust\n");
+    let (dataset, notes) = read(&[nodes, EDGES, ("labels.csv", "label,description\nC++,classes\n")]).unwrap();
+    assert_eq!(dataset.class_descriptions.get("C"), None);
+    assert!(notes.contains("such as \"C++\""), "{notes}");
+}
+
+#[test]
 fn a_labels_table_may_stand_beside_a_graph_file_or_be_the_table_of_nodes() {
     let graph = ("graph.gml", "graph [ node [ id 1 class \"C\" ] node [ id 2 ] edge [ source 1 target 2 ] ]");
     let (beside, _) = read(&[graph, ("labels.csv", "label,description\nC,a language\n")]).unwrap();

@@ -197,7 +197,9 @@ impl Dataset {
             links: imported.links,
             class_descriptions: BTreeMap::new(),
         };
-        dataset.describe_classes(imported.class_descriptions);
+        if !imported.class_descriptions.is_empty() {
+            dataset.describe_classes(imported.class_descriptions)?;
+        }
         Ok((dataset, columns))
     }
 }

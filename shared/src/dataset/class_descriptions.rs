@@ -3,30 +3,40 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Dataset;
-use crate::import::normalised;
 use crate::wording::{clipped, counted};
+
+/// A label without its letter case and what separates its words. Other marks stay, since "C++" is not "C".
+pub fn plain_label(label: &str) -> String {
+    let is_separator = |letter: char| letter.is_whitespace() || "_-.,/".contains(letter);
+    label.replace(is_separator, "").to_lowercase()
+}
 
 impl Dataset {
     pub fn labels(&self) -> BTreeSet<&String> {
         self.nodes.iter().flat_map(|node| &node.labels).collect()
     }
 
-    /// Takes descriptions whose labels may be spelt with other letter case, spaces or punctuation than the nodes'.
-    pub fn describe_classes(&mut self, descriptions: BTreeMap<String, String>) {
-        if descriptions.is_empty() {
-            return;
-        }
+    /// Takes descriptions whose labels may be spelt with other letter case or separators than the nodes'.
+    pub(super) fn describe_classes(&mut self, descriptions: BTreeMap<String, String>) -> Result<(), String> {
         let labels = self.labels();
-        let as_nodes_spell_it = |written: &String| {
-            let mut alike = labels.iter().filter(|label| normalised(label) == normalised(written));
-            match (alike.next(), alike.next()) {
-                // "C" and "C++" are alike too, so a label with a row of its own takes no other.
-                (Some(&only), None) if !descriptions.contains_key(only) => only.clone(),
-                _ => written.clone(),
+        let mut spellings: BTreeMap<String, Vec<&String>> = BTreeMap::new();
+        for &label in &labels {
+            spellings.entry(plain_label(label)).or_default().push(label);
+        }
+        let mut described = BTreeMap::new();
+        for (written, description) in descriptions {
+            let label = match spellings.get(&plain_label(&written)).map(Vec::as_slice) {
+                Some(&[only]) => only.clone(),
+                _ => written,
+            };
+            if described.get(&label).is_some_and(|earlier| *earlier != description) {
+                let label = clipped(&label, 60);
+                return Err(format!("{label:?} has two different descriptions, under two spellings"));
             }
-        };
-        self.class_descriptions =
-            descriptions.iter().map(|(label, description)| (as_nodes_spell_it(label), description.clone())).collect();
+            described.insert(label, description);
+        }
+        self.class_descriptions = described;
+        Ok(())
     }
 
     /// Says which descriptions fit no node's label.

@@ -65,6 +65,10 @@ impl TfIdf {
         let length = row.iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
         row.into_iter().map(|(column, value)| (column, value / length)).collect()
     }
+
+    pub fn rows(&self, texts: &[&str]) -> FeatureRows {
+        texts.iter().map(|text| self.row(text)).collect()
+    }
 }
 
 impl FeatureRows {
@@ -102,11 +106,6 @@ impl FeatureRows {
 
     pub fn rows_at(&self, indices: &[usize]) -> Self {
         indices.iter().map(|&index| self.row(index).iter().copied()).collect()
-    }
-
-    pub fn tf_idf(texts: &[&str]) -> Self {
-        let weighting = TfIdf::of(texts);
-        texts.iter().map(|text| weighting.row(text)).collect()
     }
 
     /// `count` rows of the same width: those of `changed`, and otherwise these or, past their end, empty ones.
@@ -151,7 +150,8 @@ mod tests {
 
     #[test]
     fn rows_hold_the_tf_idf_of_shared_terms() {
-        let features = FeatureRows::tf_idf(&["Cat cat dog", "dog, unique", "", "cat 猫犬 dog"]);
+        let texts = ["Cat cat dog", "dog, unique", "", "cat 猫犬 dog"];
+        let features = TfIdf::of(&texts).rows(&texts);
         let (dog, cat) = (1.0 + (5.0_f32 / 4.0).ln(), (1.0 + (5.0_f32 / 3.0).ln()) * (1.0 + 2.0_f32.ln()));
         let [(1, cat_value), (0, dog_value)] = features.row(0) else { panic!("{features:?}") };
         assert!((cat_value - cat / dog.hypot(cat)).abs() < 1e-6 && (dog_value - dog / dog.hypot(cat)).abs() < 1e-6);

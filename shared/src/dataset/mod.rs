@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use class_descriptions::plain_label;
 pub use features::{FeatureRows, TfIdf};
 pub use key::AnswerKey;
 pub use links::LinkPlan;

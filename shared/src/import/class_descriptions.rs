@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::table::Table;
-use super::{Fault, File, ImportError, decode};
+use super::{Fault, File, ImportError};
 use crate::wording::clipped;
 
 const LABEL: &[&str] = &["label", "class", "category", "name"];
 const DESCRIPTION: &[&str] = &["description", "meaning", "definition"];
-/// Every description stands in every prompt.
+/// A prompt lists all the classes' descriptions.
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
 /// Each label's description. `None` where the file has no such columns, and so is some other table.
 pub fn read_class_descriptions(file: File) -> Result<Option<BTreeMap<String, String>>, ImportError> {
-    let read = |text: &str| Table::with_columns(text, &[LABEL, DESCRIPTION]).map(|table| descriptions_in(&table?));
-    let descriptions = decode(file.bytes).map_err(Fault::new).and_then(|text| read(&text).transpose());
-    descriptions.map_err(|fault| fault.in_file(file))
+    file.parse(|text| {
+        Table::with_columns(text, &[LABEL, DESCRIPTION]).map(|table| descriptions_in(&table?)).transpose()
+    })
 }
 
 fn descriptions_in(table: &Table) -> Result<BTreeMap<String, String>, Fault> {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::rows::Row;
 use super::table::{SOURCE, TARGET, Table};
 use super::{
-    Columns, Fault, File, ImportError, Imported, decode, heterogeneous, linqs, ogb, read_class_descriptions,
-    read_graph_file, read_tables,
+    Columns, Fault, File, ImportError, Imported, heterogeneous, linqs, ogb, read_class_descriptions, read_graph_file,
+    read_tables,
 };
 use crate::wording::{clipped, listed};
 
@@ -33,9 +33,8 @@ impl Loaded {
         File { name: &self.0, bytes: &self.1 }
     }
 
-    /// Hands the decoded text to `read`, and puts the file's name on what goes wrong.
     pub fn parse<T>(&self, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, ImportError> {
-        decode(&self.1).map_err(Fault::new).and_then(|text| read(&text)).map_err(|fault| fault.in_file(self.file()))
+        self.file().parse(read)
     }
 }
 

@@ -39,6 +39,14 @@ pub struct File<'a> {
     pub bytes: &'a [u8],
 }
 
+impl File<'_> {
+    /// Hands the decoded text to `read`, and puts the file's name on what goes wrong.
+    fn parse<T>(self, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, ImportError> {
+        let text = decode(self.bytes).map_err(|cause| Fault::new(cause).in_file(self))?;
+        read(&text).map_err(|fault| fault.in_file(self))
+    }
+}
+
 named_enum! {
     Format {
         Tables = "tables",

@@ -24,20 +24,55 @@ impl Metric {
     }
 }
 
+/// Each label that a case has or is given, with 1 if it is on both sides and otherwise 0. A hit thus comes twice.
+pub(super) fn mentions<'a>((truth, predicted): (&'a [usize], &'a [usize])) -> impl Iterator<Item = (usize, f64)> + 'a {
+    let is_hit = move |label: &usize| truth.contains(label) && predicted.contains(label);
+    truth.iter().chain(predicted).map(move |label| (*label, f64::from(is_hit(label))))
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct MentionCount {
+    hits: f64,
+    pub all: f64,
+}
+
+impl MentionCount {
+    fn add(&mut self, hit: f64) {
+        self.hits += hit;
+        self.all += 1.0;
+    }
+
+    /// F1 is the share of the mentions that are hits.
+    pub fn f1(self) -> f64 {
+        self.hits / self.all
+    }
+}
+
+#[derive(Default)]
+pub(super) struct F1Counts {
+    pub overall: MentionCount,
+    pub by_label: BTreeMap<usize, MentionCount>,
+}
+
+impl F1Counts {
+    pub fn of<'a>(cases: impl IntoIterator<Item = (&'a [usize], &'a [usize])>) -> Self {
+        let mut counts = Self::default();
+        for (label, hit) in cases.into_iter().flat_map(mentions) {
+            counts.overall.add(hit);
+            counts.by_label.entry(label).or_default().add(hit);
+        }
+        counts
+    }
+
+    pub fn scores(&self) -> Option<[f64; 2]> {
+        let summed_f1: f64 = self.by_label.values().map(|count| count.f1()).sum();
+        (!self.by_label.is_empty()).then(|| [self.overall.f1(), summed_f1 / self.by_label.len() as f64])
+    }
+}
+
 /// Micro- and Macro-F1 from each case's true and predicted labels. The macro mean is over labels seen on either side.
 pub fn f1_scores<'a>(cases: impl IntoIterator<Item = (&'a [usize], &'a [usize])>) -> Option<[f64; 2]> {
-    // For each label: twice its hits, and how often it was true or predicted.
-    let mut labels: BTreeMap<usize, (f64, f64)> = BTreeMap::new();
-    for (truth, predicted) in cases {
-        for label in truth.iter().chain(predicted) {
-            let (double_hits, mentions) = labels.entry(*label).or_default();
-            *double_hits += f64::from(truth.contains(label) && predicted.contains(label));
-            *mentions += 1.0;
-        }
-    }
-    let (double_hits, mentions) = labels.values().fold((0.0, 0.0), |sum, label| (sum.0 + label.0, sum.1 + label.1));
-    let summed_f1: f64 = labels.values().map(|(double_hits, mentions)| double_hits / mentions).sum();
-    (mentions > 0.0).then(|| [double_hits / mentions, summed_f1 / labels.len() as f64])
+    F1Counts::of(cases).scores()
 }
 
 /// Sorts by value, and gives each item twice its rank, which is whole even where ties share the mean of theirs.

@@ -4,10 +4,9 @@
 //! cases. For an accuracy that is the usual Wilson interval. Unlike a bootstrap it takes one pass, and it stays wide
 //! where a few cases are all right.
 
-use std::collections::BTreeMap;
-
 use super::interval::wilson;
-use super::{Estimate, auc, f1_scores};
+use super::metrics::{F1Counts, mentions};
+use super::{Estimate, auc};
 
 fn with_variance(value: f64, variance: f64, cases: usize) -> Estimate {
     let cases = cases as f64;
@@ -16,26 +15,14 @@ fn with_variance(value: f64, variance: f64, cases: usize) -> Estimate {
     wilson(value, trials)
 }
 
-/// Each label that a case has or is given, and whether it is on both sides. Such a label comes twice.
-fn mentions<'a>((truth, predicted): (&'a [usize], &'a [usize])) -> impl Iterator<Item = (usize, f64)> + 'a {
-    let is_hit = move |label: &usize| truth.contains(label) && predicted.contains(label);
-    truth.iter().chain(predicted).map(move |label| (*label, f64::from(is_hit(label))))
-}
-
 /// Micro- and Macro-F1 from each case's true and predicted labels. The variances come from the delta method.
 pub fn f1_estimates(cases: &[(&[usize], &[usize])]) -> Option<[Estimate; 2]> {
-    let [micro_f1, macro_f1] = f1_scores(cases.iter().copied())?;
-    let mut totals: BTreeMap<usize, (f64, f64)> = BTreeMap::new();
-    for (label, hit) in cases.iter().copied().flat_map(mentions) {
-        let (hits, count) = totals.entry(label).or_default();
-        *hits += hit;
-        *count += 1.0;
-    }
-    let all_mentions: f64 = totals.values().map(|(_, count)| count).sum();
-    let on_micro = |(_, hit): (usize, f64)| (hit - micro_f1) / all_mentions;
+    let counts = F1Counts::of(cases.iter().copied());
+    let [micro_f1, macro_f1] = counts.scores()?;
+    let on_micro = |(_, hit): (usize, f64)| (hit - micro_f1) / counts.overall.all;
     let on_macro = |(label, hit): (usize, f64)| {
-        let (hits, count) = totals[&label];
-        (hit - hits / count) / count / totals.len() as f64
+        let count = counts.by_label[&label];
+        (hit - count.f1()) / count.all / counts.by_label.len() as f64
     };
     let variance = |influence: &dyn Fn((usize, f64)) -> f64| {
         cases.iter().map(|&case| mentions(case).map(influence).sum::<f64>().powi(2)).sum::<f64>()

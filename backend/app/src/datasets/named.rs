@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use futures::StreamExt;
 use graphmoot_core::api::Progress;
-use graphmoot_core::dataset::Dataset;
+use graphmoot_core::dataset::{Dataset, plain_label};
 use graphmoot_core::import::{File, Report, read_class_descriptions};
 use graphmoot_core::wording::counted;
 use tokio::io::AsyncWriteExt;
@@ -126,7 +126,7 @@ impl Named {
         let table = File { name: self.name, bytes: self.class_descriptions.as_bytes() };
         let known = read_class_descriptions(table)?.unwrap_or_default();
         // OGB writes the class cs.AI as "arxiv cs ai".
-        let plain = |label: &str| label.trim_start_matches("arxiv ").replace(' ', ".").to_lowercase();
+        let plain = |label: &str| plain_label(label.trim_start_matches("arxiv "));
         let described = |label: &String| {
             let (_, description) = known.iter().find(|(own, _)| plain(own) == plain(label))?;
             Some((label.clone(), description.clone()))

@@ -1,8 +1,6 @@
 use std::sync::Arc;
 
-use graphmoot_core::dataset::{
-    Answer, AnswerKey, Dataset, FeatureRows, LabelUse, Node, Supervision, Target, Task, TfIdf, Types,
-};
+use graphmoot_core::dataset::{Answer, AnswerKey, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::panel::{Agent, GnnKind, TrainedAgent};
 use graphmoot_core::random::{Purpose, Stream};
@@ -46,8 +44,11 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
     TrainingJob {
         agent: Agent::plain(kind),
         graph: Arc::new(TrainingGraph { node_count: texts.len(), node_types: dataset.node_types.clone(), supervision }),
-        features: std::iter::repeat_n(Arc::new(FeatureRows::tf_idf(&texts)), if kind == GnnKind::Tape { 2 } else { 1 })
-            .collect(),
+        features: std::iter::repeat_n(
+            Arc::new(TfIdf::of(&texts).rows(&texts)),
+            if kind == GnnKind::Tape { 2 } else { 1 },
+        )
+        .collect(),
         class_examples: None,
         self_trains: false,
         seed: 1,

@@ -19,22 +19,41 @@ use crate::store::Blob;
 const TEXTS_A_STEP: usize = 16;
 
 pub(super) struct FeatureMaker<'a> {
-    pub app: &'a App,
-    pub report: &'a OnProgress,
-    pub dataset: &'a Arc<Dataset>,
-    pub dataset_id: &'a str,
+    app: &'a App,
+    report: &'a OnProgress,
+    dataset: &'a Arc<Dataset>,
+    dataset_id: &'a str,
     pub made: BTreeMap<FeatureSource, Arc<FeatureRows>>,
+    /// Fitted when it is first needed.
+    pub tf_idf: Option<Arc<TfIdf>>,
 }
 
 fn texts(dataset: &Dataset) -> Vec<&str> {
     dataset.nodes.iter().map(|node| node.text.as_str()).collect()
 }
 
-impl FeatureMaker<'_> {
+impl<'a> FeatureMaker<'a> {
+    pub fn new(app: &'a App, report: &'a OnProgress, dataset: &'a Arc<Dataset>, dataset_id: &'a str) -> Self {
+        Self { app, report, dataset, dataset_id, made: BTreeMap::new(), tf_idf: None }
+    }
+
+    async fn fitted_tf_idf(&mut self) -> anyhow::Result<Arc<TfIdf>> {
+        if let Some(tf_idf) = &self.tf_idf {
+            return Ok(tf_idf.clone());
+        }
+        let dataset = self.dataset.clone();
+        let tf_idf = blocking(move || TfIdf::of(&texts(&dataset))).await?;
+        Ok(self.tf_idf.insert(Arc::new(tf_idf)).clone())
+    }
+
     /// A row for each class, as if a node had the class's name and description for its text.
     ///
     /// `None` where the features come from no text, or a class is only a number.
-    pub async fn of_classes(&self, source: FeatureSource, question: &Question) -> anyhow::Result<Option<FeatureRows>> {
+    pub async fn of_classes(
+        &mut self,
+        source: FeatureSource,
+        question: &Question,
+    ) -> anyhow::Result<Option<FeatureRows>> {
         let as_text = |class: usize| match question.description(class) {
             Some(description) => format!("{}: {description}", question.class_name(class)),
             None => question.class_name(class).to_owned(),
@@ -43,14 +62,13 @@ impl FeatureMaker<'_> {
         if !classes.iter().all(|class| class.contains(char::is_alphabetic)) {
             return Ok(None);
         }
-        let dataset = self.dataset.clone();
         Ok(match source {
             FeatureSource::Data => None,
             FeatureSource::MiniLm => {
                 Some(embed(self.app, self.report, &classes.iter().map(String::as_str).collect::<Vec<_>>()).await?)
             }
             FeatureSource::TfIdf => {
-                let tf_idf = blocking(move || TfIdf::of(&texts(&dataset))).await?;
+                let tf_idf = self.fitted_tf_idf().await?;
                 Some(classes.iter().map(|class| tf_idf.row(class)).collect())
             }
         })
@@ -62,7 +80,10 @@ impl FeatureMaker<'_> {
         }
         let dataset = self.dataset.clone();
         let rows = match source {
-            FeatureSource::TfIdf => blocking(move || FeatureRows::tf_idf(&texts(&dataset))).await?,
+            FeatureSource::TfIdf => {
+                let tf_idf = self.fitted_tf_idf().await?;
+                blocking(move || tf_idf.rows(&texts(&dataset))).await?
+            }
             FeatureSource::MiniLm => embed(self.app, self.report, &texts(&dataset)).await?,
             FeatureSource::Data => {
                 let bytes = self.app.store.blob(Blob::Features, self.dataset_id).await?;

@@ -25,7 +25,7 @@ pub struct Reviser {
     outcome: Outcome,
     supervision: Supervision,
     features: BTreeMap<FeatureSource, Arc<FeatureRows>>,
-    tf_idf: Option<TfIdf>,
+    tf_idf: Option<Arc<TfIdf>>,
     /// By agent.
     weights: Vec<Vec<u8>>,
 }
@@ -54,13 +54,7 @@ impl Reviser {
         }
         let (dataset, supervision) = supervised(app, spec).await?;
         let (dataset, report, mut weights) = (Arc::new(dataset), silent(), Vec::new());
-        let mut maker = FeatureMaker {
-            app,
-            report: &report,
-            dataset: &dataset,
-            dataset_id: &spec.dataset_id,
-            made: BTreeMap::new(),
-        };
+        let mut maker = FeatureMaker::new(app, &report, &dataset, &spec.dataset_id);
         for &agent in &settings.agents {
             maker.get(settings.features_of(agent)).await?;
             let saved = app.store.blob(Blob::Weights, &weights_key(spec, agent, &[])?).await?;
@@ -68,9 +62,7 @@ impl Reviser {
                 invalid(format!("{}'s weights are no longer stored: start a new run", agent.title()))
             })?);
         }
-        let (features, nodes) = (maker.made, dataset.clone());
-        let fit = move || TfIdf::of(&nodes.nodes.iter().map(|node| node.text.as_str()).collect::<Vec<_>>());
-        let tf_idf = if features.contains_key(&FeatureSource::TfIdf) { Some(blocking(fit).await?) } else { None };
+        let FeatureMaker { made: features, tf_idf, .. } = maker;
         Ok(Self { run: run.to_owned(), outcome, supervision, features, tf_idf, weights })
     }
 

@@ -1,6 +1,5 @@
 //! Trains the agents that a run still lacks, or takes their weights from an earlier run.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use graphmoot_core::api::{AnalysisSpec, Progress};
@@ -34,13 +33,7 @@ pub(super) async fn train(
     spec: &AnalysisSpec,
 ) -> anyhow::Result<()> {
     let (work, settings) = (log.work, &spec.settings);
-    let mut maker = FeatureMaker {
-        app: work.app,
-        report: &work.report,
-        dataset,
-        dataset_id: &spec.dataset_id,
-        made: BTreeMap::new(),
-    };
+    let mut maker = FeatureMaker::new(work.app, &work.report, dataset, &spec.dataset_id);
     for &agent in settings.agents.iter().skip(log.state.gnns.agents.len()) {
         let source = settings.features_of(agent);
         let (mut features, mut explanations) = (vec![maker.get(source).await?], Vec::new());
