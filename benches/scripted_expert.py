@@ -35,7 +35,7 @@ def serving(nodes: Any, right_share: float | None) -> Iterator[None]:
     def reply(prompt: str) -> str:
         if "You are the summary agent" in prompt:
             return "Key insights: none"
-        key = key_of(prompt.split('Target node: "')[1].split('"')[0])
+        key = key_of(prompt.split('Target: "')[1].split('"')[0])
         dice = random.Random(f"{right_share} {key}")
         if right_share is None:
             return f"Answer: {dice.choice(classes)}"

@@ -8,14 +8,14 @@ use crate::benchmark_runs::counting_llm;
 
 use crate::support::browser::Browser;
 use crate::support::scripted_llm::ScriptedLlm;
-use crate::support::{SMALL_MODEL, Sandbox, tiny_model};
+use crate::support::{SMALL_MODEL, Sandbox, eventually, tiny_model};
 
 #[tokio::test]
 async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
     let browser = Browser::open(&server.url).await;
-    browser.wait_for("main", "Model").await;
+    browser.wait_for("main", "A debate takes about").await;
     browser.check_layout("start").await;
     browser.click("Start a debate on the sample").await;
     browser.wait_for(".words.writing", "Analysis:").await;
@@ -38,7 +38,7 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     // So small a model may go round in circles for minutes.
     let stop_once_it_writes = "if (![...document.querySelectorAll('textarea')].pop().value) return null;
         [...document.querySelectorAll('button')].find(button => button.textContent == 'Stop')?.click(); return true";
-    crate::support::eventually("its first words", async || browser.script(stop_once_it_writes).await.as_bool()).await;
+    eventually("its first words", async || browser.script(stop_once_it_writes).await.as_bool()).await;
     browser.wait_for(".verdict", "True answer").await;
     browser.wait_for(".origin", "live SmolLM2-135M").await;
     browser.check_layout("asked").await;
@@ -55,8 +55,11 @@ async fn a_debates_time_is_given_only_where_a_debate_is_started() {
     let browser = Browser::open(&server.url).await;
     for (page, is_given) in [("", true), ("analyses", true), ("playground", false), ("benchmarks", false)] {
         browser.visit(&format!("{}/#/{page}", server.url)).await;
-        let text = browser.wait_for("main", "ownload").await;
-        assert_eq!(text.contains("s on 2 CPU cores"), is_given, "{page}");
+        // Another test may have downloaded the model by now.
+        let is_note = |text: &String| text.contains("0.3 GB to download once") || text.contains("Already downloaded");
+        let note =
+            eventually("the model's note", async || browser.texts(".field > span").await.into_iter().find(is_note));
+        assert_eq!(note.await.contains("s on 2 CPU cores"), is_given, "{page}");
     }
 }
 

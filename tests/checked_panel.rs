@@ -9,7 +9,7 @@ use crate::support::scripted_llm::{ScriptedLlm, TOKENS_A_REPLY};
 /// Its experts work out a node's class from the number in its text, which the GNNs cannot.
 pub async fn knowing_panel() -> ScriptedLlm {
     ScriptedLlm::start(|prompt| {
-        let Some((_, number)) = prompt.split_once("Target node: \"number") else {
+        let Some((_, number)) = prompt.split_once("Target: \"number") else {
             return Ok("Key insights: none".to_owned());
         };
         Ok(format!(

@@ -1,5 +1,7 @@
 //! `graphmoot corpus` and `graphmoot tune`, with a real model.
 
+use serde_json::Value;
+
 use crate::checked_panel::knowing_panel;
 use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
@@ -40,9 +42,13 @@ async fn tune_and_debate(flags: &str) -> Vec<f64> {
     let analyze = "analyze own --out out --model local/adapter --agents gcn --description-tokens 200";
     sandbox.run(&format!("{analyze} --summary-model openai/m --experts 2 --trial 0 --max-conflicts 1")).await;
     let report = sandbox.json("out/report.json");
-    assert!(
-        report["debated"] == 1 && report["abstentions"] == 0 && report["usage"]["cached_tokens"].as_u64() > Some(40)
-    );
+    assert_eq!([&report["debated"], &report["abstentions"]], [1, 0]);
+    let transcript: Value = serde_json::from_str(&sandbox.read("out/transcripts.jsonl")).unwrap();
+    let request = &transcript["debate"]["rounds"][0]["experts"][0]["attempts"][0]["request"];
+    let shared =
+        &request["messages"][0]["content"].as_str().unwrap()[..request["shared_bytes"].as_u64().unwrap() as usize];
+    let reused = report["usage"]["cached_tokens"].as_u64().unwrap() as usize;
+    assert!(shared.contains("Target:") && reused >= shared.split_whitespace().count(), "{reused} tokens of {shared}");
     sandbox.try_run(&format!("{analyze} --task link")).await.assert_fails_in_one_line("was tuned on another split");
     sandbox
         .read("adapter/loss.csv")

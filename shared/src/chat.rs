@@ -63,7 +63,7 @@ impl ChatRequest {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum FormLine {
-    /// The model writes until its line ends, or its first sentence past a third of `max_tokens` does.
+    /// The model writes until its line ends, or its first sentence past a quarter of `max_tokens` does.
     Text { lead: String, max_tokens: u32 },
     /// The likeliest of the options is taken.
     Choice { lead: String, options: Vec<String> },

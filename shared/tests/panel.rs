@@ -104,13 +104,14 @@ fn debate_on(
 
 #[test]
 fn a_debate_stops_by_the_rules_of_its_preset() {
-    let cases: [(Preset, &[&str], StopReason); 7] = [
+    let cases: [(Preset, &[&str], StopReason); 8] = [
         (Preset::Paper, &["cccc", "cccc", "cccc", "cccc"], StopReason::ReflectionLimit),
         (Preset::Paper, &["ccbd", "cccb", "cbdd"], StopReason::EntropyRose),
         (Preset::Paper, &["cccb", "bbbc", "cccb", "bbbc"], StopReason::ReflectionLimit),
         (Preset::Default, &["cccc"], StopReason::Unanimous),
         (Preset::Default, &["ccbd", "ccbd"], StopReason::Unchanged),
-        (Preset::Default, &["ccbd", "cccb"], StopReason::Settled),
+        (Preset::Default, &["ccbd", "cccb"], StopReason::ReflectionLimit),
+        (Preset::Default, &["cccb"], StopReason::Settled),
         (Preset::Paper, &["????"], StopReason::AllAbstained),
     ];
     for (preset, rounds, reason) in cases {
@@ -169,29 +170,32 @@ fn by_default_each_expert_weighs_its_own_evidence_and_answers_an_opponent() {
     let (_, asked) = debate_on(&data, settings_of(Preset::Default), &["ccbd", "ccbd"], "Summary: they differ");
     let prompt = |index: usize| asked[index].messages[0].content.as_str();
     let shown = |mark: &str| [0, 1, 2, 3].map(|expert| prompt(expert).contains(mark));
-    assert_eq!([shown("Target node"), shown("cats (they purr)")], [[true; 4]; 2]);
+    assert_eq!([shown("Target:"), shown("cats (they purr)")], [[true; 4]; 2]);
     assert_eq!(shown("It has 6 one-hop neighbours"), [false, true, false, false]);
     assert_eq!(shown("Random walks"), [false, false, true, false]);
     let form = asked[0].form.as_slice();
     assert!(matches!(form, [FormLine::Text { .. }, FormLine::Choice { .. }]), "the reasons come first");
-    assert!(prompt(4).contains("First side: The Text Expert and One-hop Expert chose cats because"));
-    assert!(prompt(5).contains("The Random-walk Expert answers birds.") && prompt(5).contains("they differ"));
-    assert!(prompt(7).contains("The Text Expert answers cats."));
+    let FormLine::Text { lead, .. } = &asked[4].form[0] else { panic!("the summary does not come first") };
+    assert!(lead.starts_with("Summary: The Text Expert and One-hop Expert chose cats. "), "{lead}");
+    assert!(prompt(5).contains("the Random-walk Expert answered birds.") && prompt(5).contains("said in round 0"));
+    assert!(!prompt(5).contains("they differ"), "an expert would repeat the summary");
+    assert!(prompt(7).contains("You answered birds, and the Text Expert answered cats."));
+    assert!(!prompt(7).contains("GCN") && !prompt(7).contains("Random walks"));
 }
 
 #[test]
-fn the_gnns_likeliest_classes_are_offered_first_and_the_others_after_them() {
+fn experts_choose_among_all_classes_and_in_a_reflection_among_the_answers_given() {
     let mut data = dataset(7);
     data.nodes[7].labels = vec!["eels".to_owned()];
-    let (_, asked) = debate_on(&data, settings_of(Preset::Default), &["cccc"], "");
-    assert!(asked[0].messages[0].content.contains(": birds; cats; dogs; eels?\n"));
-    assert!(asked[3].messages[0].content.contains(": birds; cats; dogs? If none of them fits, choose among: eels.\n"));
+    let (_, asked) = debate_on(&data, settings_of(Preset::Default), &["ccdd", "ccdd"], "");
+    let offered = |index: usize| asked[index].messages[0].content.split(['?', ':']).rev().nth(3).unwrap().trim();
+    let all = "birds; cats; dogs; eels";
+    assert_eq!([0, 1, 2, 3, 5].map(offered), [all, all, all, all, "cats; dogs"]);
 }
 
 #[test]
-fn a_summary_is_its_sides_sentences_without_the_scores() {
-    let (state, _) =
-        debate(Preset::Default, &["ccbd", "ccbd"], "First side: A.\nSecond side: B.\nText Expert confidence: 5");
+fn a_summary_ends_where_the_scores_begin() {
+    let (state, _) = debate(Preset::Default, &["ccbd", "ccbd"], "Summary: A. B.\nText Expert confidence: 5");
     let expected = Reading::Summary {
         confidences: vec![Some(5), None, None, None],
         insights: String::new(),

@@ -1,5 +1,7 @@
 //! One debate as a state machine: from what has been said so far, what to ask next or how to decide.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, Evidence, GnnOutputs, Reading, Settings, Voice};
@@ -77,12 +79,6 @@ impl Round {
             Some(Voice { answer: turn.answer()?.clone(), confidence: self.confidence(expert) })
         };
         self.experts.iter().enumerate().map(voice).collect()
-    }
-
-    /// Whether all who answered gave the same answer.
-    fn is_unanimous(&self) -> bool {
-        let given: Vec<&Answer> = self.experts.iter().filter_map(Turn::answer).collect();
-        given.windows(2).all(|pair| pair[0] == pair[1])
     }
 
     fn answers(&self) -> Vec<Option<&Answer>> {
@@ -199,12 +195,13 @@ impl Case<'_> {
     fn stop_reason(&self, number: usize, round: &Round, previous: Option<&Round>) -> Option<StopReason> {
         let answers = round.answers();
         let rose_from = |before: &Round| self.entropy(round) > self.entropy(before) + ENTROPY_TOLERANCE;
+        let given: BTreeSet<&Answer> = answers.iter().flatten().copied().collect();
         let may_settle = self.settings.stops_when_settled;
         [
-            (answers.iter().all(Option::is_none), StopReason::AllAbstained),
+            (given.is_empty(), StopReason::AllAbstained),
             (self.settings.single_llm, StopReason::AnsweredAlone),
             (previous.is_some_and(rose_from), StopReason::EntropyRose),
-            (may_settle && round.is_unanimous(), StopReason::Unanimous),
+            (may_settle && given.len() == 1, StopReason::Unanimous),
             (may_settle && previous.is_some_and(|before| before.answers() == answers), StopReason::Unchanged),
             (number >= self.settings.max_reflections, StopReason::ReflectionLimit),
             (may_settle && self.is_settled(&round.voices()), StopReason::Settled),

@@ -69,7 +69,7 @@ impl Describer {
         let walks = self.walks(node, WALKS);
         let mut neighbours = self.graph.neighbours(node);
         let mut parts = EvidenceParts {
-            subject: format!("Target node: {}\n", self.quoted(node, self.budget_chars * 3 / 10)),
+            subject: format!("Target: {}\n", self.quoted(node, self.budget_chars * 3 / 10)),
             neighbours: self.heading(&neighbours),
             walks: self.walk_lines(&walks, &[(node, "target")]),
             centrality: format!("Centrality: {}.", self.centralities(node)),

@@ -41,7 +41,7 @@ impl Evidence {
         let Some(parts) = &self.parts else { return (&self.description, "") };
         let own = match focus {
             Focus::Everything => self.description.strip_prefix(&parts.subject).unwrap_or_default(),
-            Focus::Text | Focus::Shortlist => "",
+            Focus::Text | Focus::Audience => "",
             Focus::Neighbours => &parts.neighbours,
             Focus::Walks if parts.walks.is_empty() => "There are no random walks, for lack of neighbours.",
             Focus::Walks => &parts.walks,

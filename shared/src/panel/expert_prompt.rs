@@ -7,17 +7,35 @@ use super::prompts::{
     QUOTED_CHARS, all_classes, analysis_line, answer_line, answer_words, asked, briefing, class_names, kind_of_answer,
     paragraph, quoted,
 };
-use super::{Case, Evidence, Focus, Reading, Recollection, Round, Turn};
+use super::{Case, Evidence, Focus, Preset, Reading, Recollection, Round, Turn};
 use crate::chat::{Author, ChatRequest, FormLine, Message};
 use crate::dataset::{Answer, Target};
 use crate::wording::{clipped, percent};
 
-const SHORTLIST_LENGTH: usize = 3;
+const IN_OWN_WORDS: &str = "one short sentence in your own words";
 
-/// What an expert is to do, and the words that its analysis starts with.
+/// What an expert is to do.
 struct Task {
     instruction: String,
+    /// Those that it is asked to choose among.
+    classes: Vec<usize>,
+    /// What its analysis is to be, and the words that it starts with.
+    analysis: &'static str,
     first_words: String,
+}
+
+/// A prompt's opening, in the part that all experts get and the part that only one does.
+#[derive(Default)]
+struct Opening {
+    shared: String,
+    own: String,
+}
+
+impl Opening {
+    fn add(&mut self, text: &str, is_shared: bool) {
+        let part = if is_shared { &mut self.shared } else { &mut self.own };
+        part.push_str(text);
+    }
 }
 
 impl Case<'_> {
@@ -30,99 +48,120 @@ impl Case<'_> {
     }
 
     pub(super) fn expert_request(&self, number: usize, evidence: &Evidence, previous: Option<&Round>) -> ChatRequest {
-        let focus = self.settings.experts[number].focus;
-        let (subject, own_evidence) = evidence.shown_to(focus);
-        let (mut shared, mut own) = (briefing(self.question, subject), String::new());
-        let all_see_the_same = self.settings.experts.iter().all(|other| other.focus == focus);
-        *(if all_see_the_same { &mut shared } else { &mut own }) += &paragraph(own_evidence);
-        if let Some(round) = previous {
-            let all_recall_the_same =
-                self.settings.recalls(Recollection::Own) == self.settings.recalls(Recollection::Others);
-            *(if all_recall_the_same { &mut shared } else { &mut own }) += &self.recalled(number, round);
-        }
-        let task = previous.map_or_else(|| self.first_task(number), |round| self.reflection_task(number, round));
-        let question = asked(self.question, &self.candidates(focus, previous));
-        let prompt = format!("{shared}{own}{}\n{question}{}", task.instruction, self.expert_format());
+        let Opening { shared, own } = self.opening(number, evidence, previous);
+        let task = match previous {
+            None => self.first_task(number),
+            Some(round) => self.rebuttal_task(number, round).unwrap_or_else(|| self.reflection_task(number)),
+        };
+        let question = asked(self.question, &task.classes);
+        let prompt = format!("{shared}{own}{}\n{question}{}", task.instruction, self.expert_format(task.analysis));
         let form = vec![analysis_line(&task.first_words), answer_line(self.question)];
         ChatRequest { shared_bytes: shared.len(), ..self.request(prompt, form) }
     }
 
-    /// The classes that an expert is asked about, in the question's order so that they do not give the GNN vote away.
-    fn candidates(&self, focus: Focus, previous: Option<&Round>) -> Vec<usize> {
-        let weighs_all = focus == Focus::Everything || focus == Focus::Text && previous.is_none();
-        if weighs_all || self.question.target != Target::OneLabel {
-            return all_classes(self.question);
+    fn opening(&self, number: usize, evidence: &Evidence, previous: Option<&Round>) -> Opening {
+        let settings = self.settings;
+        let focus = settings.experts[number].focus;
+        let (subject, own_evidence) = evidence.shown_to(focus);
+        let mut opening = Opening { shared: briefing(subject), ..Opening::default() };
+        // An expert with one kind of evidence has put it into its analysis, and need not read it again.
+        let recalls_evidence = previous.is_some() && focus != Focus::Everything && settings.recalls(Recollection::Own);
+        if !recalls_evidence {
+            opening.add(&paragraph(own_evidence), settings.experts.iter().all(|other| other.focus == focus));
         }
-        let probabilities = self.gnns.mean_probabilities(self.id);
-        let mut likeliest: Vec<usize> = (0..probabilities.len()).collect();
-        likeliest.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
-        let given = previous.into_iter().flat_map(|round| &round.experts).filter_map(Turn::answer).map(Answer::first);
-        Vec::from_iter(likeliest.into_iter().take(SHORTLIST_LENGTH).chain(given).collect::<BTreeSet<usize>>())
+        if let Some(round) = previous {
+            let all_recall_the_same = settings.recalls(Recollection::Own) == settings.recalls(Recollection::Others);
+            opening.add(&self.recalled(number, round), all_recall_the_same);
+        }
+        opening
     }
 
     fn first_task(&self, number: usize) -> Task {
         let expert = &self.settings.experts[number];
         let first_words = match (self.question.target, expert.focus) {
             (Target::Link, _) | (_, Focus::Everything | Focus::Centrality) => "",
-            (_, Focus::Text) => "The target is",
-            (_, Focus::Shortlist) => "Its purpose is",
-            (_, Focus::Neighbours) => "Its neighbours are",
-            (_, Focus::Walks) => "The main topic of the walks is",
+            (_, Focus::Text) => "It is",
+            (_, Focus::Audience) => "It is meant for",
+            (_, Focus::Neighbours) => "Its neighbours are about",
+            (_, Focus::Walks) => "The walks are mostly about",
         };
-        Task { instruction: expert.introduction(), first_words: first_words.to_owned() }
+        let classes = all_classes(self.question);
+        Task { instruction: expert.introduction(), classes, analysis: IN_OWN_WORDS, first_words: first_words.into() }
     }
 
-    /// A reflecting expert is to answer one who disagreed with it, if it is shown any.
-    fn reflection_task(&self, number: usize, round: &Round) -> Task {
-        let introduction = format!("You are the {}. Reflect on the above.", self.settings.experts[number].name);
-        let own_answer = round.experts.get(number).and_then(Turn::answer);
-        let mut others = self.settings.experts.iter().zip(&round.experts);
-        let opponent = others.find_map(|(expert, turn)| {
-            Some((&expert.name, turn.answer().filter(|answer| Some(*answer) != own_answer)?))
-        });
-        match opponent.filter(|_| self.settings.recalls(Recollection::Others)) {
-            Some((name, answer)) => Task {
-                instruction: format!(
-                    "{introduction} The {name} answers {}. Say whether its reason is right or wrong, and why. Then keep \
-                     your answer, or change it.",
-                    self.words(answer)
-                ),
-                first_words: format!("The {name} is"),
-            },
-            None => Task { instruction: introduction + " Keep your answer, or change it.", first_words: String::new() },
+    /// Has the expert answer the first one who disagreed with it. The paper's recipe has no such task.
+    fn rebuttal_task(&self, number: usize, round: &Round) -> Option<Task> {
+        if self.settings.preset == Preset::Paper || !self.settings.recalls(Recollection::Others) {
+            return None;
+        }
+        let own_answer = round.experts.get(number)?.answer()?;
+        let mut answers = round.experts.iter().enumerate().filter_map(|(index, turn)| Some((index, turn.answer()?)));
+        let (opponent, opposed_answer) = answers.find(|(_, answer)| *answer != own_answer)?;
+        let [name, opponent] = [number, opponent].map(|index| &self.settings.experts[index].name);
+        let classes = match self.question.target {
+            Target::OneLabel => {
+                let given: BTreeSet<usize> = round.experts.iter().filter_map(Turn::answer).map(Answer::first).collect();
+                Vec::from_iter(given)
+            }
+            Target::SeveralLabels | Target::Link => all_classes(self.question),
+        };
+        // Asked whether the opponent is right, a small model says yes, and the two only swap their answers.
+        let instruction = format!(
+            "You are the {name}. You answered {}, and the {opponent} answered {}. One of you is wrong.",
+            self.words(own_answer),
+            self.words(opposed_answer)
+        );
+        Some(Task {
+            instruction,
+            classes,
+            analysis: "one short sentence on what matters most for the target",
+            first_words: format!("The {opponent} points to"),
+        })
+    }
+
+    fn reflection_task(&self, number: usize) -> Task {
+        let introduction = self.settings.experts[number].introduction();
+        Task {
+            instruction: format!("{introduction} Reflect on the above. Keep your answer, or change it."),
+            classes: all_classes(self.question),
+            analysis: IN_OWN_WORDS,
+            first_words: String::new(),
         }
     }
 
     /// What a reflecting expert is shown of the previous round.
     fn recalled(&self, expert: usize, round: &Round) -> String {
         let recalls = |part| self.settings.recalls(part);
-        let mut text = String::new();
-        if recalls(Recollection::Others) {
-            let finding = if self.gnns.disagree_on(self.id) { "disagree" } else { "agree, but may be wrong" };
-            let _ = writeln!(text, "Graph neural networks trained on the whole graph {finding}:");
-            for (agent, opinion) in self.gnns.opinions(self.id) {
-                let (title, role, answer) = (agent.title(), agent.kind.role(), self.words(&opinion.answer));
-                let _ = writeln!(text, "- {title}, which {role}, answers {answer} ({}).", percent(opinion.confidence));
-            }
-            text.push('\n');
-        }
         let is_shown = |author| recalls(if author == expert { Recollection::Own } else { Recollection::Others });
         let mut previous = self.analyses(round, recalls(Recollection::Report), is_shown);
-        if let Some(Reading::Summary { insights, summary, .. }) =
-            round.summary.reading().filter(|_| recalls(Recollection::Report))
-        {
-            for (heading, text) in [("Key insights", insights), ("Global summary", summary)] {
-                if !text.is_empty() {
-                    let _ = writeln!(previous, "{heading}: {}", quoted(text));
-                }
+        let mut opinions = String::new();
+        // A small model that is shown the GNNs' answers or the summary repeats them in place of its own reasons.
+        if self.settings.preset == Preset::Paper {
+            if recalls(Recollection::Others) {
+                opinions = self.gnn_opinions();
+            }
+            if recalls(Recollection::Report) {
+                previous += &report(round);
             }
         }
-        if previous.is_empty() { text } else { format!("{text}The previous round:\n{previous}\n") }
+        if previous.is_empty() { opinions } else { format!("{opinions}The previous round:\n{previous}\n") }
     }
 
-    fn expert_format(&self) -> String {
+    fn gnn_opinions(&self) -> String {
+        let finding = if self.gnns.disagree_on(self.id) { "disagree" } else { "agree, but may be wrong" };
+        let mut text = format!("Graph neural networks trained on the whole graph {finding}:\n");
+        for (agent, opinion) in self.gnns.opinions(self.id) {
+            let answer = self.words(&opinion.answer);
+            let confidence = percent(opinion.confidence);
+            let _ =
+                writeln!(text, "- {}, which {}, answers {answer} ({confidence}).", agent.title(), agent.kind.role());
+        }
+        text + "\n"
+    }
+
+    fn expert_format(&self, analysis: &str) -> String {
         format!(
-            "First write \"Analysis:\" and your reasons, in a sentence or two. Then write \"Answer:\" and {}.",
+            "First write \"Analysis:\" and {analysis}. Then write \"Answer:\" and {}.",
             kind_of_answer(self.question)
         )
     }
@@ -134,7 +173,7 @@ impl Case<'_> {
         let said =
             if unreadable.trim().is_empty() { "(no reply)".to_owned() } else { clipped(unreadable, QUOTED_CHARS) };
         let classes = class_names(self.question).join(", ");
-        let reminder = format!("That is no clear answer from these: {classes}. {}", self.expert_format());
+        let reminder = format!("That is no clear answer from these: {classes}. {}", self.expert_format(IN_OWN_WORDS));
         request.messages.extend([Message::new(Author::Assistant, said), Message::new(Author::User, reminder)]);
         request
     }
@@ -153,4 +192,14 @@ impl Case<'_> {
         }
         lines
     }
+}
+
+/// What the summary agent wrote after a round.
+fn report(round: &Round) -> String {
+    let Some(Reading::Summary { insights, summary, .. }) = round.summary.reading() else {
+        return String::new();
+    };
+    let parts = [("Key insights", insights), ("Global summary", summary)];
+    let written = parts.into_iter().filter(|(_, text)| !text.is_empty());
+    written.map(|(heading, text)| format!("{heading}: {}\n", quoted(text))).collect()
 }

@@ -10,13 +10,13 @@ named_enum! {
     /// What an expert is shown of a case, beside the text of its node or pair.
     Focus {
         Everything = "everything",
-        /// Nothing more. Like one who sees everything, it weighs every class; the others weigh the GNNs' likeliest.
+        /// Nothing more.
         Text = "text",
         Neighbours = "neighbours",
         Walks = "walks",
         Centrality = "centrality",
-        /// Nothing more but which classes the GNNs find likeliest.
-        Shortlist = "shortlist",
+        /// Nothing more. The expert starts from whom the node is meant for.
+        Audience = "audience",
     }
 }
 
@@ -30,19 +30,19 @@ struct Role {
 const TEXT: Role = Role {
     name: "Text Expert",
     focus: Focus::Text,
-    for_nodes: "You judge a node by its own text: say what the target is for.",
+    for_nodes: "Say what the target is for.",
     for_links: "You judge a pair by their own texts, and how the things that they name are related.",
 };
 const ONE_HOP: Role = Role {
     name: "One-hop Expert",
     focus: Focus::Neighbours,
-    for_nodes: "You judge a node by its one-hop neighbours: say what they are about, and what that shows of the target.",
+    for_nodes: "Say what topic the target's neighbours share.",
     for_links: "You judge a pair by their one-hop neighbours, above all those that they share.",
 };
 const RANDOM_WALK: Role = Role {
     name: "Random-walk Expert",
     focus: Focus::Walks,
-    for_nodes: "You judge a node by the random walks from it: say which topic they pass, and whether the target shares it.",
+    for_nodes: "Say what topic the walks from the target pass through.",
     for_links: "You judge a pair by the random walks from each, and whether they pass the same nodes or topics.",
 };
 const CENTRALITY: Role = Role {
@@ -51,10 +51,16 @@ const CENTRALITY: Role = Role {
     for_nodes: "You judge a node by its degree, closeness and betweenness: is it a hub, a bridge or a leaf?",
     for_links: "You judge a pair by their degree, closeness and betweenness: hubs link far more often than leaves.",
 };
+const AUDIENCE: Role = Role {
+    name: "Audience Expert",
+    focus: Focus::Audience,
+    for_nodes: "Say who the target is meant for, and what they want from it.",
+    for_links: "You judge a pair by whether they are meant for the same people.",
+};
 const CONTRAST: Role = Role {
     name: "Contrast Expert",
-    focus: Focus::Shortlist,
-    for_nodes: "You set the likeliest categories against each other: say what the target is for, and which fits that best.",
+    focus: Focus::Everything,
+    for_nodes: "You judge a node by setting the two likeliest categories against each other.",
     for_links: "You judge a pair by setting the case for a link against the case against one.",
 };
 const COMMUNITY: Role = Role {
@@ -99,7 +105,7 @@ impl Expert {
             (Preset::Paper, _) => [ONE_HOP, RANDOM_WALK, CENTRALITY, TEXT, COMMUNITY, KEYWORD, CONTRAST, SCEPTICAL],
             (_, Task::Link) => [TEXT, ONE_HOP, RANDOM_WALK, CENTRALITY, COMMUNITY, KEYWORD, CONTRAST, SCEPTICAL],
             // A node's centrality says little of its category.
-            (_, Task::Node) => [TEXT, ONE_HOP, RANDOM_WALK, CONTRAST, COMMUNITY, KEYWORD, SCEPTICAL, CENTRALITY],
+            (_, Task::Node) => [TEXT, ONE_HOP, RANDOM_WALK, AUDIENCE, COMMUNITY, KEYWORD, SCEPTICAL, CONTRAST],
         };
         let expert = |role: Role| Self {
             name: role.name.to_owned(),

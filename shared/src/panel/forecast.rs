@@ -12,9 +12,9 @@ use crate::modqa::run::Price;
 use crate::wording::{counted, thousands};
 
 /// Rough sizes in tokens: of a role with its format, of a reply, and of the summary agent's instructions.
-const ROLE_TOKENS: u64 = 70;
-const REPLY_TOKENS: u64 = 70;
-const SUMMARY_TOKENS: u64 = 170;
+const ROLE_TOKENS: u64 = 50;
+const REPLY_TOKENS: u64 = 45;
+const SUMMARY_TOKENS: u64 = 140;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -31,9 +31,9 @@ fn prompt_tokens(question: &Question, settings: &Settings, expert: &Expert) -> u
     let shown_percent = match expert.focus {
         Focus::Everything => 100,
         Focus::Neighbours | Focus::Walks => 50,
-        Focus::Text | Focus::Centrality | Focus::Shortlist => 20,
+        Focus::Text | Focus::Centrality | Focus::Audience => 20,
     };
-    let frame = briefing(question, "").len() + asked(question, &all_classes(question)).len();
+    let frame = briefing("").len() + asked(question, &all_classes(question)).len();
     (frame / CHARS_PER_TOKEN + settings.description_tokens * shown_percent / 100) as u64 + ROLE_TOKENS
 }
 

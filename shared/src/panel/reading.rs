@@ -6,9 +6,6 @@ use super::Expert;
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, Question, Target};
 
-/// Where experts differ, the summary has a sentence under one of these for each side.
-pub(super) const SIDE_HEADINGS: [&str; 3] = ["First side", "Second side", "Third side"];
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -154,10 +151,8 @@ impl Reading {
         const SUMMARIES: [&str; 2] = ["global summary", "summary"];
         // A score's line ends the text above it.
         let scores: Vec<String> = experts.iter().map(|expert| words(&format!("{} confidence", expert.name))).collect();
-        let sides = SIDE_HEADINGS.map(words);
-        let others = scores.iter().chain(&sides).map(String::as_str);
-        let sections = sections(reply, &INSIGHTS.into_iter().chain(SUMMARIES).chain(others).collect::<Vec<_>>());
-        let by_side: Vec<String> = sides.iter().filter_map(|side| last_section(&sections, &[side])).collect();
+        let headings = INSIGHTS.into_iter().chain(SUMMARIES).chain(scores.iter().map(String::as_str));
+        let sections = sections(reply, &headings.collect::<Vec<_>>());
         let lines: Vec<String> =
             sections.iter().flat_map(|(head, text)| text.lines().map(move |line| format!("{head} {line}"))).collect();
         let confidence = |expert: &Expert| {
@@ -177,7 +172,7 @@ impl Reading {
         Self::Summary {
             confidences: experts.iter().map(confidence).collect(),
             insights: last_section(&sections, &INSIGHTS).unwrap_or_default(),
-            summary: last_section(&sections, &SUMMARIES).unwrap_or_else(|| by_side.join(" ")),
+            summary: last_section(&sections, &SUMMARIES).unwrap_or_default(),
         }
     }
 }

@@ -28,7 +28,7 @@ named_enum! {
     Recollection {
         /// The summary agent's, with its confidences.
         Report = "report",
-        /// The other experts' analyses and the GNNs' opinions.
+        /// The other experts' analyses, and in the paper's recipe the GNNs' opinions.
         Others = "others",
         Own = "own",
     }
@@ -152,7 +152,11 @@ impl Options {
                 true => Expert::built_in(preset, task, expert_count),
                 false => self.roles.clone(),
             },
-            max_reflections: if self.single_llm { 0 } else { 3 },
+            max_reflections: match preset {
+                _ if self.single_llm => 0,
+                Preset::Default => 1,
+                Preset::Paper => 3,
+            },
             reflect_without: Vec::from_iter(BTreeSet::from_iter(self.reflect_without.iter().copied())),
             stops_when_settled: preset != Preset::Paper,
             vote_rule: self.vote_rule.unwrap_or(VoteRule::FrequencyTimesConfidence),

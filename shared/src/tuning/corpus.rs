@@ -34,7 +34,7 @@ pub fn exercises<'a>(
     let exercise = |((case, truth), expert): (_, &Expert)| {
         let evidence = describer.describe(case);
         let (subject, own_evidence) = evidence.shown_to(expert.focus);
-        let case = briefing(question, subject) + &paragraph(own_evidence);
+        let case = briefing(subject) + &paragraph(own_evidence);
         let asked = format!("{case}{}\n{}", expert.introduction(), asked(question, &all_classes(question)));
         Exercise { question, asked, truth }
     };

@@ -98,7 +98,7 @@ impl Draft {
         // A line does not end before it has said anything, or where it has just announced something.
         let may_end = !so_far.trim().is_empty() && !so_far.ends_with(':');
         let token = ranked.into_iter().map(|token| token as u32).find(|&token| may_end || !ends_line(token));
-        let has_said_enough = 3 * self.written.len() >= max_tokens && so_far.ends_with(['.', '!', '?']);
+        let has_said_enough = 4 * self.written.len() >= max_tokens && so_far.ends_with(['.', '!', '?']);
         // What follows "e.g." starts no sentence.
         let starts_sentence = |token: u32| {
             let text = vocabulary.decode(&[token]);
