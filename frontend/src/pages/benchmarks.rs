@@ -44,9 +44,11 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     let (encodings, promptings) =
         (RwSignal::new(vec![Encoding::AdjacencyMatrix]), RwSignal::new(vec![Prompting::ZeroShot]));
     let (own_graph, reading) = (RwSignal::new(Err("Choose a graph file.".to_owned())), TaskSlot::default());
+    let max_nodes = RwSignal::new(Slice::LARGEST_GRAPH);
     let as_in_the_paper = move |_| {
         let paper = Slice { families: vec![family.get()], ..Slice::default() }.resolved();
         graphs.set(paper.graphs.unwrap_or(1));
+        max_nodes.set(Slice::LARGEST_GRAPH);
         ks.set(paper.ks.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
         modifications.set(paper.modifications);
         questions.set(paper.questions);
@@ -59,6 +61,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             seed: seed.get(),
             families: vec![family.get()],
             graphs: Some(graphs.get()),
+            max_nodes: Some(max_nodes.get())
+                .filter(|&limit| limit < Slice::LARGEST_GRAPH && family.get() != Family::Own),
             graph: (family.get() == Family::Own).then(|| own_graph.get()).transpose()?,
             modifications: modifications.get(),
             ks: ks.map_err(|_| "k is a list of whole numbers, such as 1, 2, 3.")?,
@@ -101,6 +105,9 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
                 <label class="field"><span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span><input type="file" on:change=choose_file /></label>
             </Show>
             <Number label="Graphs" value=graphs min=1 max=100_000 />
+            <Show when=move || family.get() != Family::Own>
+                <Number label="Nodes, at most" value=max_nodes min=5 max=Slice::LARGEST_GRAPH />
+            </Show>
             <Text label="Operations (k)" value=ks />
             <Number label="Seed" value=seed min=0 max=999_999 />
             <button on:click=as_in_the_paper>"Fill in the paper's experiment"</button>

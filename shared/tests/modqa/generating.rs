@@ -116,6 +116,27 @@ fn a_slice_holds_the_very_items_of_the_whole() {
 }
 
 #[test]
+fn a_limit_on_nodes_takes_the_first_graphs_that_are_small_enough() {
+    let few_items = |family, graphs| Slice {
+        families: vec![family],
+        modifications: vec![Modification::AddNode],
+        ks: vec![1],
+        questions: vec![QuestionKind::NodeCount],
+        encodings: vec![Encoding::Incident],
+        ..zero_shot(graphs)
+    };
+    for (family, count) in [(Family::Random, 3), (Family::Star, 3), (Family::Static, 3), (Family::Grid, 9)] {
+        let small = Slice { max_nodes: Some(8), ..few_items(family, 3) };
+        let whole = few_items(family, if family == Family::Grid { 3 } else { 100 }).items();
+        let expected: Vec<_> = whole.into_iter().filter(|item| item.problem.graph.nodes <= 8).take(count).collect();
+        assert_eq!((small.items(), small.most_items()), (expected, count as u64), "{family}");
+    }
+    let too_small = Slice { max_nodes: Some(6), ..Slice::default() };
+    assert_eq!(too_small.check().unwrap_err(), "the limit is 6 nodes, and the smallest `random` graphs have 7");
+    assert_eq!(too_small.items(), []);
+}
+
+#[test]
 fn an_item_is_made_again_from_its_id() {
     let graph = GraphSpec { nodes: 3, edges: vec![[0, 1]] };
     let slice = Slice {

@@ -11,8 +11,18 @@ const GRID_DENSITIES: [f64; 3] = [0.1, 0.5, 0.9];
 /// A graph of the main set has this many edges and non-edges, so that every sequence of five edits is possible.
 const ROOM_FOR_EDITS: usize = 5;
 
-pub(super) fn cell_count(family: Family) -> u32 {
-    if family == Family::Grid { (GRID_SIZES.len() * GRID_DENSITIES.len()) as u32 } else { 1 }
+pub(super) fn smallest_size(family: Option<Family>) -> u32 {
+    if family == Some(Family::Static) { 5 } else { 7 }
+}
+
+/// How many of the family's cells hold graphs that are small enough. The grid's smallest come first.
+pub(super) fn cell_count(family: Family, max_nodes: Option<u32>) -> u32 {
+    let fits = |size: u32| max_nodes.is_none_or(|limit| size <= limit);
+    if family != Family::Grid {
+        return u32::from(fits(smallest_size(Some(family))));
+    }
+    let sizes = GRID_SIZES.into_iter().filter(|&size| fits(size)).count();
+    (sizes * GRID_DENSITIES.len()) as u32
 }
 
 #[derive(Clone, Copy)]
@@ -26,15 +36,11 @@ pub(super) struct GraphKey {
 
 impl GraphKey {
     pub fn all(slice: &Slice) -> impl Iterator<Item = Self> {
-        slice.families.iter().flat_map(move |&family| {
-            (0..cell_count(family)).flat_map(move |cell| {
-                (0..slice.graphs.unwrap_or(0)).map(move |index| Self {
-                    seed: slice.seed,
-                    family: Some(family),
-                    cell,
-                    index,
-                })
-            })
+        let (seed, max_nodes, count) = (slice.seed, slice.max_nodes, slice.graphs.unwrap_or(0) as usize);
+        let cells = move |&family: &Family| (0..cell_count(family, max_nodes)).map(move |cell| (family, cell));
+        slice.families.iter().flat_map(cells).flat_map(move |(family, cell)| {
+            let keys = (0..=u32::MAX).map(move |index| Self { seed, family: Some(family), cell, index });
+            keys.filter(move |key| max_nodes.is_none_or(|limit| key.node_count() <= limit)).take(count)
         })
     }
 
@@ -59,7 +65,7 @@ impl GraphKey {
         let mut parts = id.split('-');
         let family: Family = parts.next()?.parse().ok()?;
         let (index, seed) = (parts.next_back()?.parse().ok()?, parts.next_back()?.strip_prefix('s')?.parse().ok()?);
-        let key = (0..cell_count(family))
+        let key = (0..cell_count(family, None))
             .map(|cell| Self { seed, family: Some(family), cell, index })
             .find(|key| key.id() == id)?;
         Some((key, family, seed))
@@ -75,10 +81,23 @@ impl GraphKey {
         Stream::new(self.seed, purpose, [family << 48 | u64::from(self.cell) << 32 | u64::from(self.index), detail])
     }
 
+    /// The first draw from a graph's stream.
+    fn draw_size(self, stream: &mut Stream) -> u32 {
+        let smallest = smallest_size(self.family);
+        smallest + stream.below((Slice::LARGEST_GRAPH + 1 - smallest) as usize) as u32
+    }
+
+    /// Of a generated graph, without drawing its edges.
+    fn node_count(self) -> u32 {
+        match self.family {
+            Some(Family::Grid) => self.grid_cell().0,
+            _ => self.draw_size(&mut self.stream(Purpose::Graph, 0)),
+        }
+    }
+
     pub fn draw(self, own: Option<&GraphSpec>) -> Graph {
         let mut stream = self.stream(Purpose::Graph, 0);
-        let smallest = if self.family == Some(Family::Static) { 5 } else { 7 };
-        let size = smallest + stream.below(21 - smallest as usize) as u32;
+        let size = self.draw_size(&mut stream);
         let joined_to = |other: fn(u32) -> u32| Graph::from_edges(size, (1..size).map(|v| [other(v), v].map(NodeId)));
         match self.family {
             Some(Family::Random) => roomy_graph(size, &mut stream),

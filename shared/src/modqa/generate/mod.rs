@@ -67,6 +67,7 @@ impl Item {
             seed,
             families: vec![family],
             graphs: None,
+            max_nodes: None,
             graph: own_graph.filter(|_| family == Family::Own).cloned(),
             modifications: Vec::from_iter(modification.parse().ok()),
             ks: vec![k.strip_prefix('k')?.parse().ok()?],

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::draw::{cell_count, smallest_size};
 use crate::graph::{Edit, EditKind};
 use crate::modqa::problem::MAX_OPERATIONS;
 use crate::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
@@ -62,6 +63,9 @@ pub struct Slice {
     pub families: Vec<Family>,
     /// Graphs of each family, or of each cell of the grid; with the user's own graph, sequences of edits on it.
     pub graphs: Option<u32>,
+    /// Larger graphs are passed over, and do not count towards `graphs`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_nodes: Option<u32>,
     /// The user's own graph.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<GraphSpec>,
@@ -73,11 +77,15 @@ pub struct Slice {
 }
 
 impl Slice {
+    /// The most nodes that a generated graph has.
+    pub const LARGEST_GRAPH: u32 = 20;
+
     /// Says why the slice makes no sense, if it does not.
     pub fn check(&self) -> Result<(), String> {
         if let Some(k) = self.ks.iter().find(|&&k| k > MAX_OPERATIONS) {
             return Err(format!("k is {k}, and the limit is {MAX_OPERATIONS}"));
         }
+        self.check_max_nodes()?;
         match (&self.graph, self.resolved().families.contains(&Family::Own)) {
             (None, true) => Err("the family `own` needs a graph".to_owned()),
             (Some(_), false) => Err("a graph was given, but the family `own` was not asked for".to_owned()),
@@ -85,6 +93,20 @@ impl Slice {
             (Some(graph), true) => graph.build().map(drop).map_err(|error| error.to_string()),
             (None, false) => Ok(()),
         }
+    }
+
+    fn check_max_nodes(&self) -> Result<(), String> {
+        let Some(limit) = self.max_nodes else { return Ok(()) };
+        for family in self.resolved().families {
+            if family == Family::Own {
+                return Err("a limit on nodes chooses among generated graphs, so leave it out for your own".to_owned());
+            }
+            let smallest = smallest_size(Some(family));
+            if limit < smallest {
+                return Err(format!("the limit is {limit} nodes, and the smallest `{family}` graphs have {smallest}"));
+            }
+        }
+        Ok(())
     }
 
     /// The same slice with every default filled in, and each list in the benchmark's order without repeats.
@@ -108,6 +130,7 @@ impl Slice {
             seed: self.seed,
             families,
             graphs: self.graphs.or(Some(graphs)),
+            max_nodes: self.max_nodes,
             graph: self.graph.clone(),
             modifications: chosen(&self.modifications, Modification::ALL),
             ks: chosen(&self.ks, ks),
@@ -120,7 +143,7 @@ impl Slice {
     /// How many items there are if none has to be skipped.
     pub fn most_items(&self) -> u64 {
         let slice = self.resolved();
-        let cells: u64 = slice.families.iter().map(|&family| u64::from(super::draw::cell_count(family))).sum();
+        let cells: u64 = slice.families.iter().map(|&family| u64::from(cell_count(family, slice.max_nodes))).sum();
         let per_question: usize =
             slice.sequences().iter().flat_map(|(_, ks)| ks).map(|&k| slice.promptings_for(k).len()).sum();
         let per_graph = (per_question * slice.questions.len() * slice.encodings.len()) as u64;

@@ -13,6 +13,9 @@ pub struct SliceFlags {
     /// Graphs of each family [default: 250; 100 for each cell of the grid; 500 static]
     #[arg(long, value_name = "N")]
     graphs: Option<u32>,
+    /// Pass over graphs with more nodes than this. The smallest have 7, or 5 in the static family
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<u32>,
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Each family defaults to the paper's experiment on it [default: random]
@@ -42,6 +45,7 @@ impl SliceFlags {
             seed: self.seed,
             families: self.family,
             graphs: self.graphs,
+            max_nodes: self.max_nodes,
             graph: self.graph.as_deref().map(own_graph).transpose()?,
             modifications: self.modification,
             ks: self.k,
