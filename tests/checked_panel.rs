@@ -42,6 +42,10 @@ async fn a_panel_that_knows_decides_and_one_that_does_not_leaves_the_vote_standi
         report["headline"][0].as_str().unwrap().starts_with("The debate helped")
             && report["effect"]["cost_per_fixed"]["money"].is_f64()
     );
+    let [single, whole] = ["single_question", "whole_debate"].map(|way| &report["effect"][way]);
+    let debated = single["right"]["trials"].as_u64().unwrap() as usize;
+    assert!(debated > 0 && single["right"]["hits"] == debated && whole["right"] == single["right"], "{single}");
+    assert_eq!([&single["tokens"], &whole["tokens"]], [debated * TOKENS_A_REPLY, 5 * debated * TOKENS_A_REPLY]);
     assert!(
         !sandbox.read("out/predictions.csv").contains(",panel,val,")
             && sandbox.read("out/budget.svg").contains("Riskiest first")

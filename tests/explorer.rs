@@ -40,6 +40,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     // The page opens on whichever debate is going on by then.
     browser.click_on(Locator::Css(".conflicts button")).await;
     browser.wait_for(".decision", "only tries the panel").await;
+    browser.wait_for(".ego", "GAT's attention").await;
     assert!(llm.prompts().iter().any(|prompt| prompt.contains("One-hop Expert. You count the vowels.")));
     browser.click("Pause").await;
     browser.click("Resume").await;
@@ -114,7 +115,7 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     browser.wait_for("#effect", report["headline"][0].as_str().unwrap()).await;
     browser.click_on(Locator::Css(".conflicts button:has(.good)")).await;
     browser.wait_for(".decision", "The checked vote:").await;
-    let description = browser.wait_for("#case pre", "Target node").await;
+    let description = browser.wait_for("#case pre", "Target:").await;
     let shown = browser.texts(".ego td:nth-child(2)").await;
     assert!(
         shown.len() > 4 && shown.iter().all(|node| description.contains(node.rsplit(' ').next().unwrap())),
@@ -217,7 +218,7 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     browser.click_on(Locator::XPath("//tr[td='new-1']//button")).await;
     browser.wait_for("h1", "debian, changed").await;
     browser.wait_for(".decision", "The vote: games").await;
-    assert!(llm.prompts()[0].contains("Target node: \"midi-new") && llm.prompts()[0].contains("389 Directory Server"));
+    assert!(llm.prompts()[0].contains("Target: \"midi-new") && llm.prompts()[0].contains("389 Directory Server"));
 }
 
 #[tokio::test]
@@ -233,7 +234,7 @@ async fn the_static_site_replays_the_recorded_run_with_and_without_webgl() {
         }
         browser.click("Explore a recorded run").await;
         browser.wait_for("main", "A replay of a run from 2026-").await;
-        browser.wait_for("main", "SmolLM2-135M").await;
+        browser.wait_for("main", "SmolLM3-3B").await;
         browser.wait_for(".decision", "vote:").await;
         browser.wait_for(".legend", "games").await;
         browser.wait_for(&format!("canvas[data-drawn={surface}]"), "").await;
@@ -244,7 +245,6 @@ async fn the_static_site_replays_the_recorded_run_with_and_without_webgl() {
         browser.wait_for("#found", "chess").await;
         eventually("fading", async || (1..all / 2).contains(&browser.painted_pixels().await).then_some(())).await;
     }
-    assert!(browser.texts(".ego th").await.contains(&"GAT's attention".to_owned()));
     browser.fill("Find", "").await;
     browser.choose("Colour by", "outcome").await;
     browser.click_on(Locator::XPath("//button[@class='key'][contains(., 'agreed')]")).await;

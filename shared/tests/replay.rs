@@ -1,5 +1,6 @@
-//! The recorded run, which is also the fixture of the run file's first format.
+//! Run files: the recorded run, and one of the first format whose agents include a GAT.
 
+use flate2::read::GzDecoder;
 use graphmoot_core::dataset::AnswerKey;
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::panel::replay::{Assembler, Line, Opening};
@@ -8,6 +9,11 @@ use graphmoot_core::random::{Purpose, Stream};
 
 fn sample() -> String {
     std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../static/demo/sample-run.jsonl")).unwrap()
+}
+
+fn run_with_a_gat() -> String {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/run-1-debian.jsonl.gz");
+    std::io::read_to_string(GzDecoder::new(std::fs::File::open(path).unwrap())).unwrap()
 }
 
 fn read(head: &str, lines: impl Iterator<Item = Line>) -> Result<(Opening, AnalysisState), String> {
@@ -25,27 +31,35 @@ fn parsed(text: &str) -> Vec<Line> {
     text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-#[test]
-fn with_nothing_imagined_a_ruling_is_the_prediction_and_an_ego_graph_is_what_was_shown() {
-    let text = sample();
-    let (Opening { spec, view, .. }, mut state) =
-        read(text.lines().next().unwrap(), parsed(&text).into_iter()).unwrap();
-    let (settings, key) = (&spec.settings, AnswerKey::of(&view.dataset, &state.question));
-    let report = state.report(&view.dataset, &key, settings, None);
-    while state.gnns.digest_more(1000) {}
-    assert!(report.debated > 0 && report == state.report(&view.dataset, &key, settings, None));
-    let imagined = state.imagine(&WhatIf::default(), settings, &key);
-    assert_eq!(
-        (&imagined.scores, imagined.fixed, &imagined.check),
-        (&report.scores["final"], report.fixed.len(), &report.check)
-    );
-    let by_the_paper =
-        state.imagine(&WhatIf { rule: Some(VoteRule::FrequencyTimesConfidence), ..WhatIf::default() }, settings, &key);
-    assert_eq!(
-        [by_the_paper.fixed, by_the_paper.broken],
-        [report.effect.fixed_unchecked, report.effect.broken_unchecked]
-    );
+fn read_whole(text: &str) -> (Opening, AnalysisState) {
+    read(text.lines().next().unwrap(), parsed(text).into_iter()).unwrap()
+}
 
+#[test]
+fn with_nothing_imagined_a_ruling_is_the_prediction() {
+    for text in [sample(), run_with_a_gat()] {
+        let (Opening { spec, view, .. }, mut state) = read_whole(&text);
+        let (settings, key) = (&spec.settings, AnswerKey::of(&view.dataset, &state.question));
+        let report = state.report(&view.dataset, &key, settings, None);
+        while state.gnns.digest_more(1000) {}
+        assert!(report.debated > 0 && report == state.report(&view.dataset, &key, settings, None));
+        let imagined = state.imagine(&WhatIf::default(), settings, &key);
+        assert_eq!(
+            (&imagined.scores, imagined.fixed, &imagined.check),
+            (&report.scores["final"], report.fixed.len(), &report.check)
+        );
+        let papers_rule = WhatIf { rule: Some(VoteRule::FrequencyTimesConfidence), ..WhatIf::default() };
+        let by_the_paper = state.imagine(&papers_rule, settings, &key);
+        assert_eq!(
+            [by_the_paper.fixed, by_the_paper.broken],
+            [report.effect.fixed_unchecked, report.effect.broken_unchecked]
+        );
+    }
+}
+
+#[test]
+fn an_ego_graph_is_what_was_shown_and_a_gats_attention_sums_to_one() {
+    let (Opening { view, .. }, state) = read_whole(&run_with_a_gat());
     for (&case, debate) in &state.debates {
         let ego = Ego::of(&state, &view.dataset, case);
         let walks: Vec<Vec<NodeId>> =

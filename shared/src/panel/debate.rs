@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, Evidence, GnnOutputs, Reading, Settings, Voice};
-use crate::chat::{ChatRequest, Reply};
+use crate::chat::{ChatRequest, Reply, Usage};
 use crate::dataset::{Answer, CaseId, Question};
 use crate::wording::named_enum;
 
@@ -50,6 +50,10 @@ impl Turn {
         }
     }
 
+    pub(super) fn usage(&self) -> Usage {
+        self.attempts.iter().filter_map(|attempt| attempt.reply.as_ref()?.usage).sum()
+    }
+
     pub fn abstains(&self) -> bool {
         self.attempts.len() > 1 && self.reading() == Some(&Reading::Unreadable)
     }
@@ -62,6 +66,10 @@ pub struct Round {
 }
 
 impl Round {
+    pub(super) fn turns(&self) -> impl Iterator<Item = &Turn> {
+        self.experts.iter().chain([&self.summary])
+    }
+
     pub fn stated_confidence(&self, expert: usize) -> Option<u8> {
         match self.summary.reading()? {
             Reading::Summary { confidences, .. } => *confidences.get(expert)?,

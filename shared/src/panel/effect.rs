@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnalysisState, Report};
+use super::{AnalysisState, Report, Round, Turn};
+use crate::chat::Usage;
 use crate::dataset::AnswerKey;
 use crate::modqa::run::Price;
 use crate::stats::{Estimate, Share, paired_difference};
@@ -22,6 +23,47 @@ pub struct Effect {
     /// What the paper's vote does on those, whether or not it decides.
     pub fixed_unchecked: usize,
     pub broken_unchecked: usize,
+    /// On those cases too: the first expert's first reply, which shows what a debate adds to one question.
+    #[serde(default)]
+    pub single_question: Answering,
+    /// And the final answers, with all that their debates took.
+    #[serde(default)]
+    pub whole_debate: Answering,
+}
+
+/// How often one way of answering is right, and the tokens that it takes in all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Answering {
+    pub right: Share,
+    pub tokens: u64,
+}
+
+impl Answering {
+    fn record(&mut self, is_right: bool, usage: Usage) {
+        self.right.record(is_right);
+        self.tokens = self.tokens.saturating_add(usage.tokens());
+    }
+
+    fn words(self, noun: &str) -> Option<String> {
+        let tokens = self.tokens.checked_div(self.right.trials)?;
+        Some(format!("{}, for {} a {noun}", self.right.hits, counted(tokens as usize, "token")))
+    }
+}
+
+impl Effect {
+    /// `None` where the debates were no more than one question each.
+    pub(super) fn single_question_sentence(&self, noun: &str) -> Option<String> {
+        let (single, whole) = (self.single_question.words(noun)?, self.whole_debate.words(noun)?);
+        let cases = counted(self.vote_right.trials as usize, &format!("debated test {noun}"));
+        let vote = self.vote_right.hits;
+        (self.single_question.tokens < self.whole_debate.tokens).then(|| {
+            format!(
+                "Of {cases}, the GNN vote is right on {vote}. The first expert's first reply is right on {single}, \
+                 and the final answer on {whole}."
+            )
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,6 +125,12 @@ impl AnalysisState {
                 .for_each(|voice| effect.experts_right.record(voice.is_some_and(|voice| voice.answer == *truth)));
             effect.fixed_unchecked += usize::from(is_right && !was_right);
             effect.broken_unchecked += usize::from(was_right && !is_right);
+            let rounds = self.debates.get(&case).map_or(&[][..], |debate| &debate.rounds);
+            if let Some(turn) = rounds.first().and_then(|round| round.experts.first()) {
+                effect.single_question.record(turn.answer() == Some(truth), turn.usage());
+            }
+            let usage = rounds.iter().flat_map(Round::turns).map(Turn::usage).sum();
+            effect.whole_debate.record(self.prediction(case).opinion.answer == *truth, usage);
         }
         effect
     }

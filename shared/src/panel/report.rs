@@ -138,6 +138,7 @@ impl Report {
             self.cross_validation_sentence(),
             right(self.right_where_agreed, "agree"),
             right(self.right_where_in_conflict, "conflict"),
+            self.effect.single_question_sentence(noun),
             Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
         ];
         sentences.into_iter().flatten().collect()
@@ -275,7 +276,7 @@ impl AnalysisState {
                 report.abstentions += usize::from(turn.abstains());
                 report.missing_confidences += usize::from(is_unscored);
             }
-            let attempts = round.experts.iter().chain([&round.summary]).flat_map(|turn| &turn.attempts);
+            let attempts = round.turns().flat_map(|turn| &turn.attempts);
             for reply in attempts.filter_map(|attempt| attempt.reply.as_ref()) {
                 report.llm_calls += 1;
                 report.usage += reply.usage.unwrap_or_default();

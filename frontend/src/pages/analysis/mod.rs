@@ -33,6 +33,8 @@ use page::Page;
 use place::Place;
 
 const FILE: &str = "file";
+const ABOUT_THE_SAMPLE: &str = "Each node is a Debian package, and its class is its section. The GNNs saw only 3 labels \
+    of each class, which is where a panel helps. With 60% of the nodes labelled, there is little left to gain.";
 /// Each tab's name in a link, and its title.
 const TABS: [(&str, &str); 5] =
     [("", "Graph"), ("cases", "Cases"), ("run", "The run"), ("compare", "Compare"), ("modify", "Modify")];
@@ -82,6 +84,7 @@ fn explorer(
         let (route, place) = (route.clone(), place.write());
         Route::keep(move || route(place));
     });
+    let introduction = matches!(source, Source::Sample).then_some(ABOUT_THE_SAMPLE);
     let (opened, stage, task) = (StoredValue::new_local(None), RwSignal::new(None), TaskSlot::default());
     task.run(async move { stage.set(Some(loading::open(source).await.map(|read| opened.set_value(Some(read))))) });
     let show = move || {
@@ -92,14 +95,14 @@ fn explorer(
             <p><a href="#/replay">"Open a run's file"</a></p>
         }
         .into_any(),
-        (_, Some(opened)) => untrack(|| loaded(opened, place, is_on_server)),
+        (_, Some(opened)) => untrack(|| loaded(opened, place, is_on_server, introduction)),
         _ => view! { <p class="empty" role="status">"Reading the graph. The first time, a large one takes minutes to lay out."</p> }.into_any(),
     }
     };
     show.into_any()
 }
 
-fn loaded(opened: Opened, place: Place, is_on_server: bool) -> AnyView {
+fn loaded(opened: Opened, place: Place, is_on_server: bool, introduction: Option<&'static str>) -> AnyView {
     let (feed, trouble, task) = (Feed::of(&opened), RwSignal::new(None), TaskSlot::default());
     let (page, Opened { run, spec, data, rest }) = (Page::new(feed, place, is_on_server), opened);
     task.run(async move {
@@ -118,6 +121,7 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool) -> AnyView {
         Some(counted(data.dataset.edges.len(), "edge")),
         Some(spec.model.as_ref().map_or("GNNs only".to_owned(), |model| format!("experts {model}"))),
         summary.map(|model| format!("summary {model}")),
+        spec.settings.labels_per_class.map(|count| format!("{} a class", counted(count, "label"))),
         Some(format!("{} preset", spec.settings.preset)),
         Some(format!("seed {}", spec.settings.seed)),
         Some(run.date().to_owned()),
@@ -161,6 +165,7 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool) -> AnyView {
             {downloads::view(page)}
         </div>
         {parent}
+        {introduction.map(|text| view! { <p>{text}</p> })}
         {controls}
         <Trouble message=trouble />
         <findings::Headline page />
