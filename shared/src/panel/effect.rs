@@ -165,7 +165,7 @@ impl Report {
         let trial = self.check.as_ref().map(|check| {
             let experts: Share = check.experts_right.iter().copied().sum();
             let [vote, experts] = [check.vote_right, experts].map(|share| share.value().map(percent));
-            let cases = counted(check.vote_right.trials as usize, &format!("doubtful {noun}"));
+            let cases = counted(check.vote_right.trials as usize, noun);
             match vote.zip(experts) {
                 Some((vote, experts)) => {
                     format!("In a trial on {cases} with a known answer, the GNN vote was right on {vote} and the experts on {experts}.")
