@@ -7,6 +7,8 @@ use std::collections::HashMap;
 
 use tch::{Kind, Tensor};
 
+use super::attention::Attention;
+
 /// A token's place in the cache. A slot comes after its parent's.
 pub(super) type Slot = usize;
 
@@ -26,23 +28,12 @@ pub(super) struct TokenCache {
     layers: Vec<Tensor>,
 }
 
-/// The new tokens of one forward pass, and what they may see.
+/// The new tokens of one forward pass.
 pub(super) struct Pass {
     pub tokens: Tensor,
     pub positions: Tensor,
-    /// To add to attention scores; `None` where every new token sees every key.
-    pub mask: Option<Tensor>,
     first_new: Slot,
-    keys: KeySlots,
-}
-
-enum KeySlots {
-    Range {
-        start: i64,
-        length: i64,
-    },
-    /// Worth a copy, where most of the range belongs to other prompts.
-    Gathered(Tensor),
+    attention: Attention,
 }
 
 impl Pass {
@@ -110,54 +101,39 @@ impl TokenCache {
         Tensor::from_slice(&slots.iter().map(|&slot| slot as i64).collect::<Vec<_>>()).to(device)
     }
 
-    /// `heads_a_key` query heads share each key, and the mask has its rows once for each of them.
-    pub fn begin_pass(&mut self, heads_a_key: i64) -> Pass {
-        let new = std::mem::replace(&mut self.computed, self.entries.len())..self.entries.len();
-        let is_seen = self.lineage(new.clone());
-        let seen: Vec<Slot> = (0..new.end).filter(|&slot| is_seen[slot]).collect();
-        let start = seen.first().copied().unwrap_or(0);
-        let (keys, columns) = match 3 * seen.len() >= 2 * (new.end - start) {
-            true => {
-                (KeySlots::Range { start: start as i64, length: (new.end - start) as i64 }, (start..new.end).collect())
-            }
-            false => (KeySlots::Gathered(self.indices(&seen)), seen),
-        };
-        let mut column_of = vec![0; new.end];
-        columns.iter().enumerate().for_each(|(column, &slot)| column_of[slot] = column);
-        let mut mask = vec![f32::NEG_INFINITY; new.len() * columns.len()];
-        for (row, slot) in mask.chunks_mut(columns.len().max(1)).zip(new.clone()) {
-            std::iter::successors(Some(slot), |&slot| self.entries[slot].parent)
-                .for_each(|seen| row[column_of[seen]] = 0.0);
-        }
-        let entries = &self.entries[new.clone()];
-        let tokens = self.indices(&entries.iter().map(|entry| entry.token as usize).collect::<Vec<_>>());
-        let positions =
-            self.indices(&entries.iter().map(|entry| entry.position).collect::<Vec<_>>()).to_kind(Kind::Float);
-        let kind = self.layers.first().map_or(Kind::Float, Tensor::kind);
-        let mask = mask.iter().any(|&cell| cell != 0.0).then(|| {
-            Tensor::from_slice(&mask)
-                .view([new.len() as i64, -1])
-                .to(tokens.device())
-                .to_kind(kind)
-                .repeat([heads_a_key, 1])
-        });
-        Pass { tokens, positions, mask, first_new: new.start, keys }
+    /// The slot's ancestors from the root on, and then the slot itself.
+    fn path_to(&self, slot: Slot) -> Vec<Slot> {
+        let mut path: Vec<Slot> = std::iter::successors(Some(slot), |&slot| self.entries[slot].parent).collect();
+        path.reverse();
+        path
     }
 
-    /// Stores one layer's new keys and values, and returns all that the pass attends to, with a batch axis.
-    pub fn extend_layer(&mut self, layer: usize, pass: &Pass, keys: &Tensor, values: &Tensor) -> (Tensor, Tensor) {
-        let (needed, stored) = (self.entries.len() as i64, &mut self.layers[layer]);
+    pub fn begin_pass(&mut self) -> Pass {
+        let new = self.computed..self.entries.len();
+        self.computed = new.end;
+        let entries = &self.entries[new.clone()];
+        let tokens: Vec<usize> = entries.iter().map(|entry| entry.token as usize).collect();
+        let positions: Vec<usize> = entries.iter().map(|entry| entry.position).collect();
+        let paths = new.clone().map(|slot| self.path_to(slot)).collect();
+        Pass {
+            tokens: self.indices(&tokens),
+            positions: self.indices(&positions).to_kind(Kind::Float),
+            first_new: new.start,
+            attention: Attention::new(paths, new.end, &self.layers[0]),
+        }
+    }
+
+    /// Stores one layer's new keys and values, and returns what the queries attend to.
+    pub fn attend(&mut self, layer: usize, pass: &Pass, [queries, keys, values]: [Tensor; 3]) -> Tensor {
+        let needed = self.entries.len() as i64;
+        let stored = &mut self.layers[layer];
         let capacity = stored.size()[2];
         if capacity < needed {
             *stored = stored.constant_pad_nd([0, 0, 0, needed - capacity + (needed / 4).max(256)]);
         }
         let new = stored.narrow(2, pass.first_new as i64, needed - pass.first_new as i64);
-        new.get(0).copy_(keys);
-        new.get(1).copy_(values);
-        let seen = match &pass.keys {
-            KeySlots::Range { start, length } => stored.narrow(2, *start, *length),
-            KeySlots::Gathered(slots) => stored.index_select(2, slots),
-        };
-        (seen.narrow(0, 0, 1), seen.narrow(0, 1, 1))
+        new.get(0).copy_(&keys);
+        new.get(1).copy_(&values);
+        pass.attention.apply(&queries, stored)
     }
 }

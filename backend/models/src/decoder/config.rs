@@ -76,11 +76,13 @@ impl Config {
             config.hidden_size,
             config.intermediate_size,
             config.vocab_size,
+            config.num_hidden_layers as i64,
         ];
         if sizes.iter().any(|&size| !(1..1 << 24).contains(&size))
             || config.num_attention_heads % config.kv_heads() != 0
+            || config.head_size() < 1
         {
-            return Err(unusable("the sizes and numbers of heads do not fit together".to_owned()));
+            return Err(unusable("the sizes and the numbers of layers and heads do not fit together".to_owned()));
         }
         match config.rope_type() {
             "default" | "llama3" | "linear" => Ok(config),

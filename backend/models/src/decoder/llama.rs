@@ -3,7 +3,7 @@
 use tch::{Device, Kind, Tensor};
 
 use super::adapter::{Adapter, LowRank};
-use super::cache::{Pass, TokenCache};
+use super::cache::TokenCache;
 use super::config::Config;
 use super::int8_cache::Int8Cache;
 use super::projection::{Precision, Projection};
@@ -76,28 +76,9 @@ impl Llama {
     /// Computes the tokens that were added to the cache since the last pass, and returns the logits after `wanted` slots.
     pub fn forward(&self, cache: &mut TokenCache, wanted: &[usize]) -> Tensor {
         let _no_gradients = tch::no_grad_guard();
-        let (heads, kv_heads) = (self.config.num_attention_heads, self.config.kv_heads());
-        let pass: Pass = cache.begin_pass(heads / kv_heads);
-        let hidden = self.hidden_states(
-            &pass.tokens,
-            &pass.positions,
-            &pass.rows_of(wanted),
-            |layer, [queries, keys, values]| {
-                let (keys, values) = cache.extend_layer(layer, &pass, &keys, &values);
-                // The heads that share keys are laid end to end, so that the keys need no copying.
-                let queries = queries.reshape([1, kv_heads, -1, self.config.head_size()]);
-                Tensor::scaled_dot_product_attention(
-                    &queries,
-                    &keys,
-                    &values,
-                    pass.mask.as_ref(),
-                    0.0,
-                    false,
-                    None,
-                    false,
-                )
-            },
-        );
+        let pass = cache.begin_pass();
+        let attend = |layer, heads| cache.attend(layer, &pass, heads);
+        let hidden = self.hidden_states(&pass.tokens, &pass.positions, &pass.rows_of(wanted), attend);
         self.logits(&hidden)
     }
 

@@ -1,6 +1,7 @@
 //! A local language model that serves many requests at once.
 
 mod adapter;
+mod attention;
 mod cache;
 mod config;
 mod inspection;
@@ -128,7 +129,9 @@ impl Decoder {
         }
         let active = self.requests.iter_mut().filter_map(|request| request.tip.as_mut());
         let mut tips: Vec<&mut Slot> = active.chain(&mut self.remembered).collect();
-        if self.cache.len() > self.cache.lineage_size(tips.iter().map(|tip| **tip)) + CHUNK_TOKENS {
+        // Freeing slots copies all the others, so it waits until enough are unused.
+        let needed = self.cache.lineage_size(tips.iter().map(|tip| **tip));
+        if self.cache.len() > needed + CHUNK_TOKENS.max(needed / 3) {
             self.cache.keep_only(&mut tips);
         }
     }

@@ -173,6 +173,19 @@ fn weights_that_are_cut_short_or_no_safetensors_are_called_damaged() {
 }
 
 #[test]
+fn a_model_without_layers_or_heads_is_refused() {
+    let original = std::fs::read(tiny_files("tiny-llama3").folder.join("config.json")).unwrap();
+    for key in ["num_hidden_layers", "num_attention_heads", "head_dim"] {
+        let mut changed: serde_json::Value = serde_json::from_slice(&original).unwrap();
+        changed[key] = 0.into();
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("config.json"), changed.to_string()).unwrap();
+        let error = check_config(folder.path()).unwrap_err().to_string();
+        assert!(error.contains("do not fit together"), "{key}: {error}");
+    }
+}
+
+#[test]
 fn a_users_text_cannot_end_its_turn_and_an_overlong_prompt_is_refused() {
     assert_prompts_are_guarded(&tiny_files("tiny-llama3"));
 }
