@@ -91,7 +91,9 @@ fn attend_along(path: &[usize], head: &Head<'_>, queries: &[Lanes], results: &mu
     for step in 0..path.len() {
         let key = row_at(step, path, head.keys, width);
         for (index, query) in queries.chunks_exact(width).enumerate() {
-            weights[index * padded_length + step] = dot(query, key).total().0[0];
+            // Seeing the total that follows, the compiler would multiply two floats at a time instead of eight.
+            let products = std::hint::black_box(dot(query, key));
+            weights[index * padded_length + step] = products.total().0[0];
         }
     }
     for scores in weights.chunks_exact_mut(padded_length) {

@@ -71,7 +71,8 @@ fn challenges(session: Session, recorded: Memo<Vec<Recording>>) -> AnyView {
     let titled = Memo::new(move |_| {
         let title = |(index, item): (usize, &Problem)| {
             let steps = Scene::of(item).map(|scene| scene.titles().join(", ")).unwrap_or_default();
-            (Some(index), format!("{}. {steps} ({})", index + 1, item.question.kind().name().replace('_', " ")))
+            let question = item.question.kind().name().replace('_', " ");
+            (Some(index), format!("{}. {} nodes: {steps} ({question})", index + 1, item.graph.nodes))
         };
         items.read().iter().enumerate().map(title).collect::<Vec<_>>()
     });
@@ -88,10 +89,8 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
     let problem = session.problem;
     let replies = Memo::new(move |_| {
         let (recorded, problem) = (recorded.read(), problem.read());
-        // The larger model's file comes last, and is shown first.
         recorded
             .iter()
-            .rev()
             .filter(|recording| recording.problem == *problem)
             .map(|recording| recording.reply.clone())
             .collect::<Vec<_>>()
