@@ -57,3 +57,22 @@ async fn a_label_that_no_training_node_has_is_named() {
     let ran = sandbox.run("analyze own --out out --model none --agents gcn --epochs 2").await;
     assert!(ran.stdout.contains("1 label, which no training node has: \"lost\""), "{}", ran.stdout);
 }
+
+#[tokio::test]
+async fn more_labels_per_class_than_any_class_has_are_refused() {
+    let sandbox = Sandbox::new();
+    write_sample_with_30_labels(&sandbox);
+    let refused = sandbox.try_run("analyze few --out out --model none --labels-per-class 5").await;
+    assert!(refused.stderr.contains("no class has more than 3"), "{}", refused.stderr);
+}
+
+#[tokio::test]
+async fn every_agent_learns_from_three_labels_a_class_on_tf_idf() {
+    let sandbox = Sandbox::new();
+    sandbox.run("analyze debian --out out --model none --features tfidf --labels-per-class 3 --seed 10").await;
+    let report = sandbox.json("out/report.json");
+    for agent in ["sgc", "appnp", "gcn"] {
+        // Always giving the commonest of the ten classes scores 0.26.
+        assert!(report["scores"][agent]["micro_f1"].as_f64().unwrap() > 0.5, "{}", report["scores"]);
+    }
+}

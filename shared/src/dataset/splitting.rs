@@ -34,6 +34,15 @@ impl Dataset {
         let classes: BTreeSet<&String> = usable.iter().flat_map(|node| &node.labels).collect();
         usable.len() < FEW_LABELS || usable.len() <= FEW_LABELS_PER_CLASS * classes.len()
     }
+
+    /// How many nodes have the commonest label.
+    pub fn largest_class_size(&self) -> usize {
+        let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
+        for label in self.nodes.iter().flat_map(|node| &node.labels) {
+            *sizes.entry(label).or_default() += 1;
+        }
+        sizes.into_values().max().unwrap_or(0)
+    }
 }
 
 /// Each node's split.

@@ -218,6 +218,9 @@ impl Settings {
             Err("a run needs at least 1 label per class".to_owned())
         } else if self.labels_per_class.is_some() && self.task == Task::Link {
             Err("labels per class apply only where nodes are classified, and this run predicts links".to_owned())
+        } else if let Some(count) = self.labels_per_class.filter(|&count| count > dataset.largest_class_size()) {
+            let most = dataset.largest_class_size();
+            Err(format!("the run cannot see {count} labels per class, because no class has more than {most}"))
         } else if self.experts.len() > MAX_EXPERTS {
             Err(format!("a panel may have at most {MAX_EXPERTS} experts"))
         } else if names.len() < self.experts.len() || names.contains("") {

@@ -67,10 +67,15 @@ pub(super) enum Features {
 
 impl Features {
     /// `trained_on` decides the form and the scales. It is `rows` as they were before any were added or changed.
-    pub fn new(rows: &FeatureRows, trained_on: &FeatureRows, device: Device) -> Self {
+    /// With a `sparse_length`, sparse rows are scaled to that length on average.
+    pub fn new(rows: &FeatureRows, trained_on: &FeatureRows, sparse_length: Option<f32>, device: Device) -> Self {
         let is_dense =
             trained_on.entry_count() as f64 > DENSE_SHARE * (trained_on.row_count() * trained_on.width()) as f64;
-        if is_dense { Self::standardised(rows, trained_on, device) } else { Self::sparse(rows, trained_on, device) }
+        if is_dense {
+            Self::standardised(rows, trained_on, device)
+        } else {
+            Self::sparse(rows, trained_on, sparse_length, device)
+        }
     }
 
     /// Each column has mean 0 and deviation 1.
@@ -92,8 +97,8 @@ impl Features {
         Self::Dense(Value::constant(matrix.to_kind(Kind::Float).to(device)))
     }
 
-    /// No value is larger than 1. A node without features gets one of its own, so it is learnt from its edges.
-    fn sparse(rows: &FeatureRows, trained_on: &FeatureRows, device: Device) -> Self {
+    /// Each column is first scaled to at most 1. A node without features gets one of its own, so it is learnt from its edges.
+    fn sparse(rows: &FeatureRows, trained_on: &FeatureRows, length: Option<f32>, device: Device) -> Self {
         let mut largest = vec![1.0_f32; rows.width()];
         trained_on
             .rows()
@@ -107,6 +112,10 @@ impl Features {
                 width += 1;
             }
         }
+        if let Some(length) = length {
+            let factor = length / root_mean_square_length(trained_on, &largest);
+            entries.iter_mut().for_each(|(.., value)| *value *= factor);
+        }
         // Dropout takes eight at a time.
         entries.resize(entries.len().next_multiple_of(LANES), (rows.row_count() as u32 - 1, 0, 0.0));
         let (matrix, origins) = SparseMatrix::new([rows.row_count(), width], entries.iter().copied(), device);
@@ -119,4 +128,12 @@ impl Features {
             Self::Dense(matrix) => matrix.tensor.size()[1],
         }
     }
+}
+
+/// Of the rows with each column divided by its `largest`. An empty row counts as the one feature that it gets.
+fn root_mean_square_length(rows: &FeatureRows, largest: &[f32]) -> f32 {
+    let square = |&(column, value): &(u32, f32)| f64::from(value / largest[column as usize]).powi(2);
+    let squared_length = |row: &[(u32, f32)]| if row.is_empty() { 1.0 } else { row.iter().map(square).sum() };
+    let mean = rows.rows().map(squared_length).sum::<f64>() / rows.row_count() as f64;
+    (mean.sqrt() as f32).max(1e-6)
 }

@@ -9,6 +9,9 @@ use tch::Device;
 use super::TrainingGraph;
 use super::inputs::Features;
 
+/// Under self-training's strong weight decay, a network on rows as short as TF-IDF's would learn nothing.
+const SELF_TRAINING_ROW_LENGTH: f32 = 8.0;
+
 #[derive(Clone)]
 pub struct TrainingJob {
     pub agent: Agent,
@@ -43,12 +46,13 @@ impl TrainingJob {
         if let Some(examples) = &examples {
             self.add_example_nodes(examples.row_count());
         }
+        let sparse_length = self.self_trains.then_some(SELF_TRAINING_ROW_LENGTH);
         let convert = |rows: Arc<FeatureRows>| {
             let trained_on = self.frozen.as_ref().map_or(&rows, |frozen| &frozen.features);
-            let Some(examples) = &examples else { return Features::new(&rows, trained_on, device) };
+            let Some(examples) = &examples else { return Features::new(&rows, trained_on, sparse_length, device) };
             let mut extended = FeatureRows::clone(&rows);
             examples.rows().for_each(|row| extended.push(row.iter().copied()));
-            Features::new(&extended, trained_on, device)
+            Features::new(&extended, trained_on, sparse_length, device)
         };
         std::mem::take(&mut self.features).into_iter().map(convert).collect()
     }

@@ -195,7 +195,7 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
     for &kind in GnnKind::ALL {
         tch::manual_seed(0);
         let (job, mut weights) = (job(&dataset, Task::Node, kind), Weights::new(Device::Cpu));
-        let features = Features::new(&job.features[0], &job.features[0], Device::Cpu);
+        let features = Features::new(&job.features[0], &job.features[0], None, Device::Cpu);
         let (network, nodes) =
             (networks::build(&job, &mut weights, &features, 72), Tensor::arange(900, tch::kind::INT64_CPU));
         let forward = || {
