@@ -11,6 +11,11 @@ use crate::graph::NodeId;
 const MAX_NEIGHBOURS: usize = 16;
 const FIRST_RING: f32 = 0.22;
 const RING_GAP: f32 = 0.08;
+const LAST_RING: f32 = 0.46;
+/// A little over the width of a node as it is drawn.
+const NODE_SPACING: f32 = 0.056;
+/// The places on a ring that are tried for a step of a walk.
+const PLACES_ON_A_RING: u8 = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct EgoNode {
@@ -71,7 +76,8 @@ impl Ego {
         let mut place_of = |node: NodeId, from: Option<usize>, swerve: f32| {
             places.iter().position(|(placed, ..)| *placed == node).unwrap_or_else(|| {
                 let (_, ring, turn) = places[from.unwrap_or(0)];
-                places.push((node, ring + 1, turn + swerve));
+                let turn = free_turn(ring + 1, turn + swerve, &places, own.len());
+                places.push((node, ring + 1, turn));
                 places.len() - 1
             })
         };
@@ -81,11 +87,6 @@ impl Ego {
         let walks = walks.iter().zip([0.02, 0.055, -0.025].into_iter().cycle()).map(walked).collect();
 
         let ego_node = |&(node, ring, turn): &(NodeId, usize, f32)| {
-            let radius = if ring == 0 {
-                0.07 * (own.len() - 1) as f32
-            } else {
-                (FIRST_RING + RING_GAP * (ring - 1) as f32).min(0.46)
-            };
             let is_known = ring > 0 && question.target != Target::Link && state.split(CaseId(node.0)) == Split::Train;
             let to_itself = || {
                 shares.map(|_| {
@@ -94,7 +95,7 @@ impl Ego {
             };
             let attention = |&end: &NodeId| if end == node { to_itself() } else { *arcs.get(&(end, node))? };
             EgoNode {
-                point: [(TAU * turn).cos(), (TAU * turn).sin()].map(|unit| 0.5 + radius * unit),
+                point: point_at(ring, turn, own.len()),
                 known_label: dataset.nodes.get(node.index()).filter(|_| is_known).map(|node| node.labels.join(", ")),
                 attention: own.iter().map(attention).collect(),
                 node,
@@ -112,4 +113,24 @@ impl Ego {
             walks,
         }
     }
+}
+
+/// `turn` is the angle, as a share of the circle.
+fn point_at(ring: usize, turn: f32, own_count: usize) -> [f32; 2] {
+    let radius = match ring {
+        0 => 0.07 * (own_count - 1) as f32,
+        _ => (FIRST_RING + RING_GAP * (ring - 1) as f32).min(LAST_RING),
+    };
+    [(TAU * turn).cos(), (TAU * turn).sin()].map(|unit| 0.5 + radius * unit)
+}
+
+/// The angle nearest to `wanted` at which a node on this ring hides no other.
+fn free_turn(ring: usize, wanted: f32, places: &[(NodeId, usize, f32)], own_count: usize) -> f32 {
+    let taken: Vec<[f32; 2]> = places.iter().map(|&(_, ring, turn)| point_at(ring, turn, own_count)).collect();
+    let is_free = |turn: &f32| {
+        let [x, y] = point_at(ring, *turn, own_count);
+        taken.iter().all(|[other_x, other_y]| (x - other_x).hypot(y - other_y) >= NODE_SPACING)
+    };
+    let offsets = (0..=PLACES_ON_A_RING / 2).map(|step| f32::from(step) / f32::from(PLACES_ON_A_RING));
+    offsets.flat_map(|offset| [wanted + offset, wanted - offset]).find(is_free).unwrap_or(wanted)
 }
