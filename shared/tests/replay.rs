@@ -76,6 +76,32 @@ fn an_ego_graph_is_what_was_shown_and_a_gats_attention_sums_to_one() {
 }
 
 #[test]
+fn no_node_of_an_ego_graph_hides_another() {
+    let (Opening { view, .. }, state) = read_whole(&sample());
+    // A node is drawn 22 pixels wide in a square of 420.
+    let width = 22.0 / 420.0;
+    for &case in state.debates.keys() {
+        let points: Vec<[f32; 2]> = Ego::of(&state, &view.dataset, case).nodes.iter().map(|node| node.point).collect();
+        for (index, [x, y]) in points.iter().enumerate() {
+            let is_apart = |[other_x, other_y]: &[f32; 2]| (x - other_x).hypot(y - other_y) >= width;
+            assert!(points[..index].iter().all(is_apart), "{case:?}: {points:?}");
+        }
+    }
+}
+
+#[test]
+fn the_recorded_run_opens_with_what_its_debates_fixed() {
+    let (Opening { spec, view, .. }, state) = read_whole(&sample());
+    let key = AnswerKey::of(&view.dataset, &state.question);
+    let report = state.report(&view.dataset, &key, &spec.settings, None);
+    assert_eq!(
+        report.headline()[0],
+        "The debate helped: of 60 debated test nodes, it fixed 21 and broke 4. Over all 3,754 test nodes, that is \
+         +0.5 points (paired 95% interval: +0.2 to +0.7)."
+    );
+}
+
+#[test]
 fn a_file_with_any_number_changed_is_refused_or_shown_without_a_panic() {
     let text = sample();
     let (lines, original): (Vec<&str>, _) = (text.lines().collect(), parsed(&text));

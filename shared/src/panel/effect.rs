@@ -155,10 +155,11 @@ impl Report {
                     _ => "made no clear difference",
                 };
                 let tested = counted(self.splits.get("test").copied().unwrap_or(0), &format!("test {noun}"));
+                let debated = counted(self.effect.vote_right.trials as usize, &format!("debated test {noun}"));
                 format!(
-                    "The debate {judgement}: it fixed {fixed} and broke {broken} of {tested}, which in points, with a paired \
-                     95% interval, is {}.",
-                    gain.in_points()
+                    "The debate {judgement}: of {debated}, it fixed {fixed} and broke {broken}. Over all {tested}, \
+                     that is {}.",
+                    gain.in_words()
                 )
             }
         };
@@ -168,7 +169,7 @@ impl Report {
             let cases = counted(check.vote_right.trials as usize, noun);
             match vote.zip(experts) {
                 Some((vote, experts)) => {
-                    format!("In a trial on {cases} with a known answer, the GNN vote was right on {vote} and the experts on {experts}.")
+                    format!("In a trial on {cases} with a known answer, the GNN vote was right on {vote}, and an average expert on {experts}.")
                 }
                 None => format!("There was no {noun} with a known answer to try it on."),
             }

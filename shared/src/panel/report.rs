@@ -170,8 +170,13 @@ impl Report {
 }
 
 pub(super) fn time_sentence(target: Target, gnn_seconds: f64, llm_seconds: Option<f64>) -> String {
-    let llms = llm_seconds.map(|seconds| format!(", and the LLMs {}", short_duration(seconds)));
-    format!("A {} takes the GNNs {}{}.", target.case_noun(), short_duration(gnn_seconds), llms.unwrap_or_default())
+    let llms = llm_seconds.map(|seconds| format!(", and the LLMs take {}", short_duration(seconds)));
+    format!(
+        "For one {}, the GNNs take {}{}.",
+        target.case_noun(),
+        short_duration(gnn_seconds),
+        llms.unwrap_or_default()
+    )
 }
 
 impl AnalysisState {

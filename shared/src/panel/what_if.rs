@@ -52,7 +52,7 @@ fn weighing_table(question: &Question, rows: &[Weighed]) -> Vec<Vec<String>> {
     let line = |row: &Weighed| {
         vec![question.words(&row.answer), percent(row.prior), format!("× {:.1}", row.factor), percent(row.probability)]
     };
-    let header = ["Answer", "By the GNNs", "By its experts", "In the end"].map(str::to_owned).to_vec();
+    let header = ["Answer", "Before the debate", "By its experts", "In the end"].map(str::to_owned).to_vec();
     [header].into_iter().chain(rows.iter().map(line)).collect()
 }
 
@@ -98,7 +98,10 @@ impl AnalysisState {
             return Some(Ruling {
                 heading: format!("The checked vote: {}", question.words(&rows[0].answer)),
                 table: weighing_table(question, &rows),
-                note: "Each expert raises the odds of its answer by its trust and its confidence.".to_owned(),
+                note:
+                    "The chances before the debate come from the GNN vote and its risk. Each expert raises the odds of \
+                       its answer by its confidence, and by how far the trial showed that it can be trusted."
+                        .to_owned(),
                 opinion: Opinion { answer: rows[0].answer.clone(), confidence: rows[0].probability },
             });
         }
@@ -114,11 +117,13 @@ impl AnalysisState {
                 tally_table(question, &tallies, settings.vote_rule)
             },
             note: match () {
-                () if is_trial => "This case only tries the panel, and changes no prediction.".to_owned(),
+                () if is_trial => {
+                    "The GNNs vote too. This case only tries the panel, and changes no prediction.".to_owned()
+                }
                 () if is_silent => format!("No expert has a say, {stands}"),
                 () if is_checked => format!("But the panel failed its check, {stands}"),
                 () if settings.single_llm => String::new(),
-                () => "Each GNN votes with a confidence of 5.".to_owned(),
+                () => "Each GNN votes too, with a confidence of 5.".to_owned(),
             },
             opinion: if is_trial || is_silent || is_checked { standing } else { Opinion { answer, confidence } },
         })

@@ -27,6 +27,12 @@ impl Estimate {
     pub fn in_points(self) -> String {
         format!("{:+.1} ({:+.1} to {:+.1})", 100.0 * self.value, 100.0 * self.low, 100.0 * self.high)
     }
+
+    /// A paired difference, for a sentence: "+2.0 points (paired 95% interval: -1.1 to +5.2)".
+    pub fn in_words(self) -> String {
+        let [value, low, high] = [self.value, self.low, self.high].map(|share| 100.0 * share);
+        format!("{value:+.1} points (paired 95% interval: {low:+.1} to {high:+.1})")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -68,6 +68,9 @@ fn standing(page: Page, case: CaseId) -> String {
         }
     };
     match state.split(case) {
+        Split::Train if state.question.is_for_validation(case) => {
+            format!("{views}. This node's label was hidden from them.")
+        }
         Split::Train => format!("{views}. They were trained on this node."),
         _ if state.gnns.calibration.is_some() => {
             format!("{views}, with a risk of {} that it is wrong.", percent(state.gnns.risk(case)))

@@ -64,7 +64,7 @@ fn compared(page: Page, own: &Report, other: Feed) -> AnyView {
         let right = |side: usize| differences.iter().filter(|pair| key.words(pair.0).as_ref() == Some(&answers(pair)[side])).count();
         let is_paired = key.answers.keys().eq(their_key.answers.keys()) && state.question.pairs == theirs.question.pairs;
         let lead = match paired_difference(right(0), right(1), key.answers.len()).filter(|_| is_paired) {
-            Some(lead) => format!("On their test cases this run is ahead by {} points, with a paired 95% interval.", lead.in_points()),
+            Some(lead) => format!("On their test cases this run is ahead by {}.", lead.in_words()),
             None => "Their test cases differ, so their scores are not paired.".to_owned(),
         };
         let header = ["Case", "This run", "The other", "True"].map(str::to_owned).to_vec();

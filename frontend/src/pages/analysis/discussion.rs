@@ -36,6 +36,7 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     let rounds = Memo::new(move |_| page.state.read().debates.get(&case).map(|debate| debate.rounds.len()));
     let is_decided = Memo::new(move |_| page.state.read().decision(case).is_some());
     let last = Memo::new(move |_| step_of(rounds.get().unwrap_or(0), Speaker::Expert(0)));
+    let has_summary = !page.spec.read_value().settings.single_llm;
     let undebated = move || {
         let (state, _) = (page.state.read_untracked(), page.milestones.get());
         let is_due = || state.trial().contains(&case) || state.agenda(&page.spec.read_value().settings).contains(&case);
@@ -55,6 +56,9 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
         <section class="card" id="discussion">
             <div class="row spread"><h2 id="discussion-title" tabindex="-1">"The discussion"</h2>{move || is_decided.get().then(|| stepper(page, last))}</div>
             {move || rounds.get().is_none().then(undebated)}
+            <Show when=move || rounds.get().is_some() && has_summary>
+                <p class="muted small">"After each round, the summary agent gives each expert a confidence from 1 to 5."</p>
+            </Show>
             <For each=shown_rounds key=|round| *round let:round><RoundRow page case round /></For>
             <Show when=move || is_decided.get() && is_reached(page, last.get())>{move || untrack(|| verdict::view(page, case))}</Show>
         </section>

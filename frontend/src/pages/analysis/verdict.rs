@@ -111,7 +111,7 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
         view! {
             <div class="row">
                 {entropy_curve(decision)}
-                <p class="grows"><strong>"Why it stopped. "</strong>{decision.stop_reason.meaning()} " " <span class="muted">"The curve is the entropy of all agents' answers, which is 0 when they agree."</span></p>
+                <p class="grows"><strong>"Why it stopped. "</strong>{decision.stop_reason.meaning()} " " <span class="muted">"Each round's figure is the entropy of the experts' and the GNNs' answers together. It is 0 when all agree."</span></p>
             </div>
         }
     });
