@@ -45,6 +45,16 @@ impl Encoding {
         self.write(state, Labels::new(self, None))
     }
 
+    /// The words that every problem in this encoding starts with.
+    pub(super) fn opening_words(self) -> &'static str {
+        match self {
+            Self::AdjacencyMatrix => MATRIX_PREAMBLE,
+            Self::AdjacencyList => PAIRS_PREAMBLE,
+            Self::Expert => "You are a graph analyst",
+            _ => "G describes a",
+        }
+    }
+
     /// How a prompt opens: the graph, after any sentence that explains the notation.
     pub(super) fn introduce(self, state: &NumberedGraph, labels: Labels) -> String {
         let graph = self.write(state, labels);

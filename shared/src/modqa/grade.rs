@@ -10,7 +10,7 @@ use crate::graph::{Matrix, NumberedGraph};
 use crate::wording::named_enum;
 
 /// Raise this whenever a change could alter a verdict.
-pub const GRADER_VERSION: u32 = 1;
+pub const GRADER_VERSION: u32 = 2;
 
 named_enum! {
     Outcome {
@@ -138,9 +138,17 @@ pub fn grade(problem: &Problem, response: &Response) -> Result<Verdict, ProblemE
         (Some(FinishReason::Refusal | FinishReason::ContentFilter), _) => Outcome::Refused,
         (Some(FinishReason::Length), _) | (_, None) => Outcome::Truncated,
         (_, Some(visible)) if visible.trim().is_empty() => Outcome::Empty,
-        (_, Some(visible)) => return Ok(Grader { problem, trace: &trace, text: &visible }.verdict()),
+        (_, Some(visible)) => return Ok(verdict_on(problem, &trace, &visible)),
     };
     Ok(Verdict::of(outcome))
+}
+
+/// An answer that comes before a further problem is the one that counts. Without one there, what looks like a further
+/// problem is the given one in other words.
+fn verdict_on(problem: &Problem, trace: &Trace, text: &str) -> Verdict {
+    let verdict = |text| Grader { problem, trace, text }.verdict();
+    let earlier = read::before_further_problem(problem, &trace.start, text).map(verdict);
+    earlier.filter(|earlier| earlier.outcome != Outcome::Unreadable).unwrap_or_else(|| verdict(text))
 }
 
 struct Grader<'a> {

@@ -61,6 +61,31 @@ fn a_worked_answer_is_correct_in_every_encoding_even_after_an_echo_of_the_prompt
 }
 
 #[test]
+fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
+    let slice = Slice {
+        graphs: Some(2),
+        ks: vec![1],
+        questions: QuestionKind::ALL.to_vec(),
+        encodings: Encoding::ALL.to_vec(),
+        promptings: vec![Prompting::ZeroShot],
+        ..Slice::default()
+    };
+    let items: Vec<_> = slice.items().collect();
+    let answer_to = |problem: &Problem| problem.worked_answer(&problem.solve().unwrap());
+    for item in &items {
+        let is_another = |other: &Problem| other.encoding == item.problem.encoding && other.graph != item.problem.graph;
+        let other = items.iter().find(|other| is_another(&other.problem)).unwrap();
+        let (own, further) = (answer_to(&item.problem), answer_to(&other.problem));
+        let rambling = format!("{own}\n\n{} {further}", other.prompt);
+        assert_eq!(verdict(&item.problem, &rambling), verdict(&item.problem, &own), "{rambling}");
+        if item.problem.question == Question::PrintGraph {
+            let echoing = format!("{} {further}\n\n{} {own}", other.prompt, item.prompt);
+            assert_eq!(verdict(&item.problem, &echoing).outcome, Outcome::Correct, "{echoing}");
+        }
+    }
+}
+
+#[test]
 fn a_slip_that_reproduces_the_answer_is_named() {
     let (first, second) = (Edit::RemoveNode { node: 1 }, Edit::AddEdge { u: 3, v: 1 });
     let printing = problem(Encoding::AdjacencyMatrix, &[first, second], Question::PrintGraph);

@@ -2,6 +2,7 @@
 
 mod count;
 mod edge_statements;
+mod further_problem;
 mod latest;
 mod matrix;
 mod matrix_rows;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Encoding, Problem, Question};
 use crate::graph::{Matrix, NodeNumber};
+pub(super) use further_problem::before_further_problem;
 use prose::Prose;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
