@@ -205,13 +205,13 @@ async fn anyones_responses_import_and_an_export_imports_unchanged() {
 #[tokio::test]
 async fn the_recordings_are_labelled_and_their_stored_verdicts_are_this_graders() {
     let sandbox = Sandbox::new();
-    for size in ["135M", "360M"] {
-        let run = format!("recorded-smollm2-{}", size.to_lowercase());
+    for model in ["SmolLM3-3B", "SmolLM2-360M-Instruct", "SmolLM2-135M-Instruct"] {
+        let run = format!("recorded-{}", model.trim_end_matches("-Instruct").to_lowercase());
         let path = format!("{}/../../static/recordings/{run}.jsonl", env!("CARGO_MANIFEST_DIR"));
         let export = sandbox.run(&format!("modqa export {run}")).await;
         assert!(export.stdout == std::fs::read_to_string(path).unwrap(), "export {run} again");
         let labels: BTreeSet<String> =
             export.json_lines().iter().map(|item| format!("{} {}", item["model"], item["date"].is_string())).collect();
-        assert_eq!(labels, [format!("\"local/HuggingFaceTB/SmolLM2-{size}-Instruct\" true")].into());
+        assert_eq!(labels, [format!("\"local/HuggingFaceTB/{model}\" true")].into());
     }
 }

@@ -273,8 +273,8 @@ async fn a_learner_is_told_their_mistake_and_then_sees_labelled_answers() {
     assert!(browser.texts(".reply").await.is_empty());
     browser.click("Check").await;
     browser.wait_for(".feedback", "(7, 4) is next to the cell you wanted, (7, 5).").await;
-    browser.wait_for(".reply", "It left the graph as it was").await;
-    assert_eq!(browser.texts(".reply .origin").await, ["recorded SmolLM2-360M-Instruct, 2026-12-25"; 3]);
+    browser.wait_for(".reply", "An added node starts with no edges").await;
+    assert_eq!(browser.texts(".reply .origin").await, ["recorded SmolLM3-3B, 2026-12-30"; 3]);
     assert_eq!(
         browser.texts(".reply h3").await,
         ["Zero-shot", "Chain of thought, 1 example", "Modify-and-print (MAP)"]
