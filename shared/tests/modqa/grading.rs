@@ -70,7 +70,7 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
         promptings: vec![Prompting::ZeroShot],
         ..Slice::default()
     };
-    let items: Vec<_> = slice.items().collect();
+    let items = slice.items();
     let answer_to = |problem: &Problem| problem.worked_answer(&problem.solve().unwrap());
     for item in &items {
         let is_another = |other: &Problem| other.encoding == item.problem.encoding && other.graph != item.problem.graph;
