@@ -35,14 +35,17 @@ impl Dataset {
         usable.len() < FEW_LABELS || usable.len() <= FEW_LABELS_PER_CLASS * classes.len()
     }
 
-    /// How many nodes have the commonest label.
-    pub fn largest_class_size(&self) -> usize {
-        let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-        for label in self.nodes.iter().flat_map(|node| &node.labels) {
-            *sizes.entry(label).or_default() += 1;
-        }
-        sizes.into_values().max().unwrap_or(0)
+    /// How many nodes have each label.
+    pub fn label_counts(&self) -> BTreeMap<String, usize> {
+        counts(self.nodes.iter().flat_map(|node| &node.labels).map(String::as_str))
     }
+}
+
+/// How often each name occurs.
+pub(super) fn counts<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }
 
 /// Each node's split.

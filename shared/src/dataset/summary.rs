@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::splitting::counts;
 use super::{Dataset, Types};
 use crate::import::{Columns, Report};
 use crate::wording::{clipped, counted, listed, thousands};
@@ -32,12 +33,6 @@ pub struct Summary {
     pub pairs_to_predict: usize,
 }
 
-fn counts<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
-    counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
-}
-
 /// A note on the first two names that differ only in case or punctuation, which may be one name typed twice.
 fn lookalikes<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<String> {
     let mut seen = BTreeMap::new();
@@ -50,7 +45,7 @@ impl Summary {
     pub fn of(dataset: &Dataset, mut report: Report, columns: Columns) -> Self {
         let nodes_with = |test: fn(&super::Node) -> bool| dataset.nodes.iter().filter(|node| test(node)).count();
         let type_counts = |types: &Types| counts((0..types.members.len()).filter_map(|member| types.name(member)));
-        let label_counts = counts(dataset.nodes.iter().flat_map(|node| &node.labels).map(String::as_str));
+        let label_counts = dataset.label_counts();
         let types = [&dataset.node_types, &dataset.edge_types].map(|types| lookalikes(&types.names));
         report.notes.extend([lookalikes(label_counts.keys())].into_iter().chain(types).flatten());
         report.notes.extend(dataset.note_on_unused_descriptions());

@@ -25,6 +25,8 @@ const MATRIX_PREAMBLE: &str = "The following matrix represents the adjacency mat
     first row corresponds to node 0, the second row corresponds to node 1, and so on:";
 const PAIRS_PREAMBLE: &str =
     "In an undirected graph, (i,j) means that node i and node j are connected with an undirected edge.";
+const EXPERT_OPENING: &str = "You are a graph analyst";
+const DESCRIPTION_OPENING: &str = "G describes a";
 
 impl Encoding {
     pub fn numbering(self) -> Numbering {
@@ -50,8 +52,8 @@ impl Encoding {
         match self {
             Self::AdjacencyMatrix => MATRIX_PREAMBLE,
             Self::AdjacencyList => PAIRS_PREAMBLE,
-            Self::Expert => "You are a graph analyst",
-            _ => "G describes a",
+            Self::Expert => EXPERT_OPENING,
+            _ => DESCRIPTION_OPENING,
         }
     }
 
@@ -66,8 +68,10 @@ impl Encoding {
     }
 
     pub(super) fn write(self, state: &NumberedGraph, labels: Labels) -> String {
-        let among = |kind: &str| format!("G describes a {kind} among {}.", listed(&labels.all(state.numbers())));
-        let among_numbers = || format!("G describes a graph among nodes {}.", listed(&labels.all(state.numbers())));
+        let among =
+            |kind: &str| format!("{DESCRIPTION_OPENING} {kind} among {}.", listed(&labels.all(state.numbers())));
+        let among_numbers =
+            || format!("{DESCRIPTION_OPENING} graph among nodes {}.", listed(&labels.all(state.numbers())));
         let edge_lines = |joint: &str, ending: &str| {
             state.edges().into_iter().fold(String::new(), |mut lines, [u, v]| {
                 let _ = write!(lines, "\n{}{joint}{}{ending}", labels.bare(u), labels.bare(v));
@@ -93,7 +97,7 @@ impl Encoding {
             ),
             Self::Expert => (
                 format!(
-                    "You are a graph analyst and you have been given a graph G among {}.",
+                    "{EXPERT_OPENING} and you have been given a graph G among {}.",
                     listed(&labels.all(state.numbers()))
                 ),
                 "G has the following undirected edges:",

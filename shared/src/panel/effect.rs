@@ -52,10 +52,15 @@ impl Answering {
 }
 
 impl Effect {
+    /// For example, "60 debated test nodes".
+    fn debated_cases(&self, noun: &str) -> String {
+        counted(self.vote_right.trials as usize, &format!("debated test {noun}"))
+    }
+
     /// `None` where the debates were no more than one question each.
     pub(super) fn single_question_sentence(&self, noun: &str) -> Option<String> {
         let (single, whole) = (self.single_question.words(noun)?, self.whole_debate.words(noun)?);
-        let cases = counted(self.vote_right.trials as usize, &format!("debated test {noun}"));
+        let cases = self.debated_cases(noun);
         let vote = self.vote_right.hits;
         (self.single_question.tokens < self.whole_debate.tokens).then(|| {
             format!(
@@ -155,7 +160,7 @@ impl Report {
                     _ => "made no clear difference",
                 };
                 let tested = counted(self.splits.get("test").copied().unwrap_or(0), &format!("test {noun}"));
-                let debated = counted(self.effect.vote_right.trials as usize, &format!("debated test {noun}"));
+                let debated = self.effect.debated_cases(noun);
                 format!(
                     "The debate {judgement}: of {debated}, it fixed {fixed} and broke {broken}. Over all {tested}, \
                      that is {}.",

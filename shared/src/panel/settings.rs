@@ -210,6 +210,7 @@ impl Settings {
         let mut seen = BTreeSet::new();
         let repeated = self.agents.iter().find(|&&agent| !seen.insert((agent.kind, self.features_of(agent))));
         let names: BTreeSet<String> = self.experts.iter().map(|expert| super::reading::words(&expert.name)).collect();
+        let largest_class = dataset.label_counts().into_values().max().unwrap_or(0);
         if let Some(agent) = repeated {
             Err(format!("{} is among the agents twice", agent.title()))
         } else if dataset.features.is_none() && seen.iter().any(|(_, features)| *features == FeatureSource::Data) {
@@ -218,9 +219,8 @@ impl Settings {
             Err("a run needs at least 1 label per class".to_owned())
         } else if self.labels_per_class.is_some() && self.task == Task::Link {
             Err("labels per class apply only where nodes are classified, and this run predicts links".to_owned())
-        } else if let Some(count) = self.labels_per_class.filter(|&count| count > dataset.largest_class_size()) {
-            let most = dataset.largest_class_size();
-            Err(format!("the run cannot see {count} labels per class, because no class has more than {most}"))
+        } else if let Some(count) = self.labels_per_class.filter(|&count| count > largest_class) {
+            Err(format!("the run cannot see {count} labels per class, because no class has more than {largest_class}"))
         } else if self.experts.len() > MAX_EXPERTS {
             Err(format!("a panel may have at most {MAX_EXPERTS} experts"))
         } else if names.len() < self.experts.len() || names.contains("") {
