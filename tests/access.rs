@@ -30,7 +30,8 @@ async fn call(
 
 /// Calls every route but the two that would end the session, and checks that just those of `roles` let the caller in.
 async fn walk(server: &Server, headers: &[(&str, &str)], ids: [&str; 3], roles: &[&str]) {
-    let (document, [analysis, benchmark, invitation]) = (server.get("/api/openapi.json").await, ids);
+    let document = server.get("/api/openapi.json").await;
+    let [analysis, benchmark, invitation] = ids;
     for (route, operations) in document["paths"].as_object().unwrap() {
         for (method, operation) in operations.as_object().unwrap() {
             let role = operation["x-role"].as_str().unwrap();
@@ -43,11 +44,10 @@ async fn walk(server: &Server, headers: &[(&str, &str)], ids: [&str; 3], roles: 
                 + benchmark;
             let body = (role == "worker").then(|| json!({"step": "look"}));
             let (status, text) = call(server, &method.to_uppercase(), &path, headers, body.as_ref()).await;
-            assert!(
-                status < 500 && (status != 403) == roles.contains(&role),
-                "{method} {route} with {headers:?}: {status} {text}"
-            );
-            assert!(!text.contains(KEY) && !text.contains(PASSWORD), "{route}");
+            assert!(status < 500, "{method} {route} with {headers:?}: {status} {text}");
+            assert_eq!((status != 403), roles.contains(&role), "{method} {route} with {headers:?}: {status} {text}");
+            assert!(!text.contains(KEY), "{route}");
+            assert!(!text.contains(PASSWORD), "{route}");
         }
     }
 }
@@ -58,7 +58,8 @@ async fn every_route_is_walked_by_each_kind_of_caller() {
     let sandbox = llm.sandbox();
     OwnGraph::default().write(&sandbox);
     sandbox.run("analyze own --out out --model openai/m --agents gcn,mlp --max-conflicts 1").await;
-    let (run, local) = (sandbox.json("out/report.json")["run"].take(), sandbox.serve("").await);
+    let run = sandbox.json("out/report.json")["run"].take();
+    let local = sandbox.serve("").await;
     let ids = [run.as_str().unwrap(), RECORDED[0], "none"];
     walk(&local, &[], ids, &["visitor", "reader", "guest", "owner"]).await;
     for stranger in [
@@ -96,7 +97,8 @@ async fn every_route_is_walked_by_each_kind_of_caller() {
     walk(&sandbox.serve("").await, &[], ids, &["visitor", "reader", "guest"]).await;
     assert_eq!(local.get("/api/runs").await.as_array().unwrap().len(), 2);
     let run_file = format!("/api/analyses/{}/run.jsonl", ids[0]);
-    let (owners, visitors) = (lead.text(&run_file).await, (0..20).map(|_| local.text(&run_file)));
+    let owners = lead.text(&run_file).await;
+    let visitors = (0..20).map(|_| local.text(&run_file));
     assert!(futures::future::join_all(visitors).await.iter().all(|file| *file == owners));
     assert_eq!(
         call(&local, "GET", &format!("/api/benchmarks/report?runs={}", RECORDED.join(",")), &[], None).await.0,
@@ -140,7 +142,9 @@ async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_s
             Some(&body),
         )
         .await;
-        assert!(found.0 == status && found.1.contains(wanted) && !found.1.contains("127.0.0.1"), "{turn}: {found:?}");
+        assert_eq!(found.0, status, "{turn}: {found:?}");
+        assert!(found.1.contains(wanted), "{turn}: {found:?}");
+        assert!(!found.1.contains("127.0.0.1"), "{turn}: {found:?}");
     }
     assert_eq!(llm.prompts().len(), 4);
 }

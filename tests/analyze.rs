@@ -22,9 +22,12 @@ async fn the_paper_preset_debates_in_full_and_the_report_agrees_with_the_predict
     let llm = ScriptedLlm::panel().await;
     let sandbox = llm.sandbox();
     sandbox.run("analyze debian --out out --model openai/m --preset paper").await;
-    let (report, rows) = (sandbox.json("out/report.json"), predictions(&sandbox, "out"));
+    let report = sandbox.json("out/report.json");
+    let rows = predictions(&sandbox, "out");
     let conflicts = report["conflicts"].as_u64().unwrap() as usize;
-    assert!(rows.len() == 3784 && conflicts > 5 && decided_by(&rows, "panel") == conflicts);
+    assert_eq!(rows.len(), 3784);
+    assert!(conflicts > 5);
+    assert_eq!(decided_by(&rows, "panel"), conflicts);
     // Four experts and a summary, in the first round and in three reflections.
     assert_eq!(
         [llm.prompts().len(), sandbox.read("out/transcripts.jsonl").lines().count()],
@@ -36,10 +39,8 @@ async fn the_paper_preset_debates_in_full_and_the_report_agrees_with_the_predict
     let tested: Vec<(&Vec<String>, &str)> = rows.iter().zip(labels).filter(|(row, _)| row[4] == "test").collect();
     for (name, column) in [("final", 1), ("gnn_vote", 5), ("gcn", 6), ("gat", 7)] {
         let accuracy = tested.iter().filter(|(row, label)| row[column] == *label).count() as f64 / tested.len() as f64;
-        assert!(
-            accuracy > 0.89 && (report["scores"][name]["micro_f1"].as_f64().unwrap() - accuracy).abs() < 1e-9,
-            "{name}"
-        );
+        assert!(accuracy > 0.89, "{name}");
+        assert!((report["scores"][name]["micro_f1"].as_f64().unwrap() - accuracy).abs() < 1e-9, "{name}");
     }
     let broken = tested.iter().filter(|(row, label)| row[5] == *label && row[1] != *label).map(|(row, _)| &row[0]);
     assert_eq!(report["broken"], serde_json::json!(broken.collect::<Vec<_>>()));
@@ -57,13 +58,12 @@ async fn an_interrupted_run_still_predicts_every_node_and_resumes_without_asking
     llm.wait_for_requests(10).await;
     interrupt(&process).await;
     assert_eq!(Ran::of(process).await.code, Some(130));
-    let (report, rows) = (sandbox.json("out/report.json"), predictions(&sandbox, "out"));
-    assert!(
-        report["status"] == "stopped"
-            && rows.len() == 3784
-            && decided_by(&rows, "panel") == 1
-            && decided_by(&rows, "gnn_vote") > 5
-    );
+    let report = sandbox.json("out/report.json");
+    let rows = predictions(&sandbox, "out");
+    assert_eq!(report["status"], "stopped");
+    assert_eq!(rows.len(), 3784);
+    assert_eq!(decided_by(&rows, "panel"), 1);
+    assert!(decided_by(&rows, "gnn_vote") > 5);
 
     llm.answer_only(usize::MAX);
     sandbox.run(&format!("analyze --resume {} --out out", report["run"].as_str().unwrap())).await;
@@ -75,7 +75,8 @@ async fn a_service_that_fails_midway_loses_no_predictions() {
     let llm = ScriptedLlm::start(|_| Err(401)).await;
     let sandbox = llm.sandbox();
     let ran = sandbox.try_run("analyze debian --out out --model openai/m --agents gcn,gat").await;
-    assert!(ran.code == Some(1) && ran.stderr.lines().last().unwrap().contains("HTTP 401"), "{}", ran.stderr);
+    assert_eq!(ran.code, Some(1), "{}", ran.stderr);
+    assert!(ran.stderr.lines().last().unwrap().contains("HTTP 401"), "{}", ran.stderr);
     assert_eq!(predictions(&sandbox, "out").len(), 3784);
 }
 
@@ -91,13 +92,12 @@ async fn a_users_graph_is_predicted_in_its_own_names_and_its_test_labels_change_
             runs.push((predictions(&sandbox, "out"), BTreeSet::from_iter(llm.prompts())));
         }
         let (rows, prompts) = &runs[0];
-        assert!(runs[0] == runs[1] && !prompts.is_empty());
+        assert_eq!(runs[0], runs[1]);
+        assert!(!prompts.is_empty());
         assert_eq!((rows[7][0].as_str(), rows[10][4].as_str()), ("007", "unlabelled"));
         let answers: BTreeSet<&str> = rows.iter().map(|row| row[1].as_str()).collect();
-        assert!(
-            answers.is_superset(&["'=cmd", "games", "é"].into()) && answers.contains("even|games") == is_rich,
-            "{answers:?}"
-        );
+        assert!(answers.is_superset(&["'=cmd", "games", "é"].into()), "{answers:?}");
+        assert_eq!(answers.contains("even|games"), is_rich, "{answers:?}");
         assert_eq!(
             prompts.iter().any(|prompt| prompt.contains("- book \"word") && prompt.contains("(link: cites)")),
             is_rich
@@ -112,9 +112,11 @@ async fn links_are_debated_and_scored_and_the_users_own_pairs_are_predicted() {
     OwnGraph::default().write(&sandbox);
     sandbox.write("own/pairs.csv", "source,target\n101,007\n");
     sandbox.run("analyze own --out out --model openai/m --preset paper").await;
-    let (text, edges, report) =
-        (sandbox.read("out/predictions.csv"), sandbox.read("own/edges.csv"), sandbox.json("out/report.json"));
-    assert!(text.starts_with("source,target,prediction,confidence,decided_by,split,") && text.contains("\n007,101,"));
+    let text = sandbox.read("out/predictions.csv");
+    let edges = sandbox.read("own/edges.csv");
+    let report = sandbox.json("out/report.json");
+    assert!(text.starts_with("source,target,prediction,confidence,decided_by,split,"));
+    assert!(text.contains("\n007,101,"));
     let rows: Vec<Vec<&str>> =
         text.lines().map(|line| line.split(',').collect::<Vec<_>>()).filter(|row| row[5] == "test").collect();
     let is_link = |row: &Vec<&str>| {
@@ -129,14 +131,11 @@ async fn links_are_debated_and_scored_and_the_users_own_pairs_are_predicted() {
     let auc = wins.sum::<f64>() / (links.len() * others.len()) as f64;
     let accuracy = rows.iter().filter(|row| (row[2] == "yes") == is_link(row)).count() as f64 / rows.len() as f64;
     let found = ["auc", "accuracy"].map(|metric| report["scores"]["final"][metric].as_f64().unwrap());
-    assert!(
-        links.len() == others.len() && (found[0] - auc).abs() < 2e-3 && found[1] == accuracy,
-        "{found:?} {auc} {accuracy}"
-    );
-    assert!(
-        report["debated"].as_u64().unwrap() > 0
-            && rows.iter().filter(|row| row[4] == "panel").all(|row| row[2] == "yes")
-    );
+    assert_eq!(links.len(), others.len(), "{found:?} {auc} {accuracy}");
+    assert!((found[0] - auc).abs() < 2e-3, "{found:?} {auc} {accuracy}");
+    assert_eq!(found[1], accuracy, "{found:?} {auc} {accuracy}");
+    assert!(report["debated"].as_u64().unwrap() > 0);
+    assert!(rows.iter().filter(|row| row[4] == "panel").all(|row| row[2] == "yes"));
 }
 
 #[tokio::test]

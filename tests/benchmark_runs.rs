@@ -32,10 +32,9 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
     let llm = counting_llm().await;
     let sandbox = llm.sandbox();
     let estimate = sandbox.run(&run_command("--estimate --price 1,2")).await.stdout;
-    assert!(
-        estimate.starts_with("40 items: about") && estimate.contains("costs about") && llm.prompts().is_empty(),
-        "{estimate}"
-    );
+    assert!(estimate.starts_with("40 items: about"), "{estimate}");
+    assert!(estimate.contains("costs about"), "{estimate}");
+    assert!(llm.prompts().is_empty(), "{estimate}");
     let first = sandbox.run(&run_command("--price 1000,10000")).await;
     let run = first.last_line();
     assert!(first.stderr.starts_with("40 items: about"), "{}", first.stderr);
@@ -50,16 +49,12 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
     assert_eq!(llm.prompts().len(), 40);
 
     let table = sandbox.run(&format!("modqa report {run} --out report")).await.stdout;
-    assert!(
-        table.contains("## Accuracy against k: add_edge") && table.contains("100.0% (56.6 to 100.0), 5 of 5"),
-        "{table}"
-    );
+    assert!(table.contains("## Accuracy against k: add_edge"), "{table}");
+    assert!(table.contains("100.0% (56.6 to 100.0), 5 of 5"), "{table}");
     assert!(table.lines().any(|line| line.starts_with("Cost") && line.ends_with("8.0000")), "{table}");
     assert_eq!(sandbox.read("report/cells.csv").lines().count(), 1 + 4 * 2);
-    assert!(
-        sandbox.read("report/k-add_node.svg").starts_with("<svg")
-            && sandbox.read("report/report.html").matches("<svg").count() > 5
-    );
+    assert!(sandbox.read("report/k-add_node.svg").starts_with("<svg"));
+    assert!(sandbox.read("report/report.html").matches("<svg").count() > 5);
 
     let larger = sandbox.run(&run_command("--k 3")).await;
     let cached = exported(&sandbox, larger.last_line()).await.iter().filter(|item| item["cached"] == true).count();
@@ -98,11 +93,9 @@ async fn a_cap_is_never_passed_and_a_higher_one_resumes_the_run() {
     let spent = || llm.prompts().len() * TOKENS_A_REPLY;
     for _ in 0..2 {
         let paused = sandbox.try_run(&run_command("--concurrency 50 --cap-tokens 2500")).await;
-        assert!(
-            paused.code == Some(3) && paused.stderr.contains("its cap") && (1..=2500).contains(&spent()),
-            "{}",
-            paused.stderr
-        );
+        assert_eq!(paused.code, Some(3), "{}", paused.stderr);
+        assert!(paused.stderr.contains("its cap"), "{}", paused.stderr);
+        assert!((1..=2500).contains(&spent()), "{}", paused.stderr);
     }
     // At this price a unit of money is a token.
     assert_eq!(sandbox.try_run(&run_command("--concurrency 50 --cap-money 3500 --price 1e6,1e6")).await.code, Some(3));
@@ -129,7 +122,8 @@ async fn only_the_failures_are_retried_and_the_key_is_stored_nowhere() {
             .filter(|item| item["verdict"]["outcome"] == "service_error")
             .count()
     };
-    assert!(failures().await == 20 && first.stderr.contains("20 requests failed"));
+    assert_eq!(failures().await, 20);
+    assert!(first.stderr.contains("20 requests failed"));
     for file in std::fs::read_dir(sandbox.path("home")).unwrap() {
         assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(KEY));
     }
@@ -187,11 +181,9 @@ async fn anyones_responses_import_and_an_export_imports_unchanged() {
         sandbox.try_run("modqa import theirs.jsonl").await.stderr.ends_with("no line names its model: give --model\n")
     );
     let ran = sandbox.try_run("modqa import theirs.jsonl --model theirs").await;
-    assert!(
-        ran.code == Some(1)
-            && ran.stderr.contains("line 104: the line has no `graph`")
-            && ran.stderr.contains("line 105: an earlier line")
-    );
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.stderr.contains("line 104: the line has no `graph`"));
+    assert!(ran.stderr.contains("line 105: an earlier line"));
     let export = sandbox.run(&format!("modqa export {}", ran.last_line())).await;
     assert_eq!(export.json_lines().len(), 103);
 

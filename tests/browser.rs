@@ -180,6 +180,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     browser.check_layout("report").await;
     browser.click_on(Locator::Css("#error-classes .spot[title*='360M'][title*='unmodified']")).await;
     browser.wait_for("dialog .verdict", "It left the graph as it was").await;
-    assert!(!browser.texts("dialog td.wrong").await.is_empty() && !browser.texts("dialog mark").await[0].is_empty());
+    assert!(!browser.texts("dialog td.wrong").await.is_empty());
+    assert!(!browser.texts("dialog mark").await[0].is_empty());
     browser.check_layout("items").await;
 }

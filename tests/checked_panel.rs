@@ -33,32 +33,25 @@ async fn a_panel_that_knows_decides_and_one_that_does_not_leaves_the_vote_standi
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let report = analyze_numbered(&sandbox, "--max-conflicts 60 --price 1,2").await;
-    assert!(
-        report["check"]["passed"] == true && report["scores"]["final"]["micro_f1"] == 1.0,
-        "{}",
-        report["headline"]
-    );
-    assert!(
-        report["headline"][0].as_str().unwrap().starts_with("The debate helped")
-            && report["effect"]["cost_per_fixed"]["money"].is_f64()
-    );
+    assert_eq!(report["check"]["passed"], true, "{}", report["headline"]);
+    assert_eq!(report["scores"]["final"]["micro_f1"], 1.0, "{}", report["headline"]);
+    assert!(report["headline"][0].as_str().unwrap().starts_with("The debate helped"));
+    assert!(report["effect"]["cost_per_fixed"]["money"].is_f64());
     let [single, whole] = ["single_question", "whole_debate"].map(|way| &report["effect"][way]);
     let debated = single["right"]["trials"].as_u64().unwrap() as usize;
-    assert!(debated > 0 && single["right"]["hits"] == debated && whole["right"] == single["right"], "{single}");
+    assert!(debated > 0, "{single}");
+    assert_eq!(single["right"]["hits"], debated, "{single}");
+    assert_eq!(whole["right"], single["right"], "{single}");
     assert_eq!([&single["tokens"], &whole["tokens"]], [debated * TOKENS_A_REPLY, 5 * debated * TOKENS_A_REPLY]);
-    assert!(
-        !sandbox.read("out/predictions.csv").contains(",panel,val,")
-            && sandbox.read("out/budget.svg").contains("Riskiest first")
-    );
+    assert!(!sandbox.read("out/predictions.csv").contains(",panel,val,"));
+    assert!(sandbox.read("out/budget.svg").contains("Riskiest first"));
 
     let llm = ScriptedLlm::panel().await;
     let sandbox = llm.sandbox();
     let report = analyze_numbered(&sandbox, "--max-conflicts 60").await;
-    assert!(
-        report["check"]["passed"] == false
-            && report["scores"]["final"] == report["scores"]["gnn_vote"]
-            && report["debated"] == 5
-    );
+    assert_eq!(report["check"]["passed"], false);
+    assert_eq!(report["scores"]["final"], report["scores"]["gnn_vote"]);
+    assert_eq!(report["debated"], 5);
     assert!(!sandbox.read("out/predictions.csv").contains(",panel,"));
 }
 
@@ -72,7 +65,8 @@ async fn the_trial_leaves_half_of_a_budget_and_a_larger_budget_resumes_the_run()
     sandbox.try_run(&format!("{resume} --cap-tokens 5600")).await;
     let report = sandbox.json("out/report.json");
     assert_eq!(report["check"]["vote_right"]["trials"], 2800 / (2 * TOKENS_A_REPLY) + 1);
-    assert!(report["debated"].as_u64() > Some(0) && llm.prompts().len() * TOKENS_A_REPLY <= 5600);
+    assert!(report["debated"].as_u64() > Some(0));
+    assert!(llm.prompts().len() * TOKENS_A_REPLY <= 5600);
     sandbox.run(&format!("{resume} --cap-tokens 99999 --max-conflicts 20")).await;
     assert_eq!(sandbox.json("out/report.json")["routed"], 20);
 }
@@ -113,7 +107,9 @@ async fn the_default_agents_find_the_labels_that_were_swapped() {
     let mut ids: Vec<usize> =
         listed.lines().skip(1).map(|line| line.split(',').next().unwrap().parse().unwrap()).collect();
     ids.sort_unstable();
-    assert!(ids == swapped && listed.contains("\n40,cars,pets,") && ran.stdout.contains("3 of 120"), "{listed}");
+    assert_eq!(ids, swapped, "{listed}");
+    assert!(listed.contains("\n40,cars,pets,"), "{listed}");
+    assert!(ran.stdout.contains("3 of 120"), "{listed}");
     assert!(ran.stderr.contains("Training SGC on sentence embeddings"));
     sandbox.try_run("suspects own --out out --agents gcn,gcn").await.assert_fails_in_one_line("among the agents twice");
 }

@@ -145,8 +145,8 @@ async fn a_missing_file_an_unreachable_endpoint_and_a_busy_port_each_give_one_li
 
 #[tokio::test]
 async fn doctor_probes_each_configured_model_once() {
-    let (working, refusing) =
-        (ScriptedLlm::start(|_| Ok("Hello".into())).await, ScriptedLlm::start(|_| Err(401)).await);
+    let working = ScriptedLlm::start(|_| Ok("Hello".into())).await;
+    let refusing = ScriptedLlm::start(|_| Err(401)).await;
     let sandbox = working.sandbox();
     sandbox.write("graphmoot.toml", "models = ['openai/a']");
     let healthy = sandbox.run("doctor").await.stdout;
@@ -157,12 +157,10 @@ async fn doctor_probes_each_configured_model_once() {
     let endpoint = format!("[endpoints.lab]\nbase_url = '{}'\napi_key_env = 'OPENAI_API_KEY'", refusing.base_url);
     sandbox.write("graphmoot.toml", format!("models = ['lab/b']\n{endpoint}"));
     let ran = sandbox.try_run("doctor").await;
-    assert!(
-        ran.code == Some(1)
-            && ran.last_line().starts_with("FAIL")
-            && ran.stdout.contains("HTTP 401")
-            && !ran.stdout.contains(KEY)
-    );
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.last_line().starts_with("FAIL"));
+    assert!(ran.stdout.contains("HTTP 401"));
+    assert!(!ran.stdout.contains(KEY));
     assert_eq!([working.prompts().len(), refusing.prompts().len()], [1, 1]);
 }
 
@@ -170,6 +168,7 @@ async fn doctor_probes_each_configured_model_once() {
 async fn each_shell_has_completions_down_to_the_flags() {
     for shell in ["bash", "zsh", "fish"] {
         let script = Sandbox::new().run(&format!("completions {shell}")).await.stdout;
-        assert!(script.contains("regrade") && script.contains("max-conflicts"), "{shell}");
+        assert!(script.contains("regrade"), "{shell}");
+        assert!(script.contains("max-conflicts"), "{shell}");
     }
 }

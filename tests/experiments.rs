@@ -10,12 +10,10 @@ async fn an_experiment_keeps_to_one_cap_over_its_seeds_resumes_and_tabulates_the
     OwnGraph::default().write(&sandbox);
     let command = "experiment own --out out --model openai/m --seeds 6 --agents gcn,gat --vote plurality --sample 2 --experts 1 --max-tokens 10 --epochs 30";
     let capped = sandbox.try_run(&format!("{command} --cap-tokens 2600")).await;
-    assert!(capped.code == Some(3) && capped.stderr.contains("could pass its cap"), "{}", capped.stderr);
-    assert!(
-        (5..24).contains(&llm.prompts().len()) && llm.prompts().len() * TOKENS_A_REPLY <= 2600,
-        "{}",
-        llm.prompts().len()
-    );
+    assert_eq!(capped.code, Some(3), "{}", capped.stderr);
+    assert!(capped.stderr.contains("could pass its cap"), "{}", capped.stderr);
+    assert!((5..24).contains(&llm.prompts().len()), "{}", llm.prompts().len());
+    assert!(llm.prompts().len() * TOKENS_A_REPLY <= 2600, "{}", llm.prompts().len());
 
     let table = sandbox.run(command).await.stdout;
     assert_eq!((llm.prompts().len(), sandbox.run(command).await.stdout), (6 * 2 * 2, table.clone()));
@@ -27,10 +25,8 @@ async fn an_experiment_keeps_to_one_cap_over_its_seeds_resumes_and_tabulates_the
     let mean = finals.iter().sum::<f64>() / 6.0;
     let deviation = (finals.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 5.0).sqrt();
     let row = table.lines().find(|line| line.starts_with("Final")).unwrap();
-    assert!(
-        row.contains(&format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * deviation)) && table.contains("Wilcoxon"),
-        "{table}"
-    );
+    assert!(row.contains(&format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * deviation)), "{table}");
+    assert!(table.contains("Wilcoxon"), "{table}");
     assert_eq!(
         (sandbox.read("out/table.csv").lines().count(), sandbox.read("out/figure.svg").matches("<circle").count()),
         (9, 2 * 4 * 7)
@@ -43,13 +39,15 @@ async fn the_single_llm_is_asked_once_a_case_and_scored_on_those_alone() {
     let sandbox = llm.sandbox();
     OwnGraph::default().write(&sandbox);
     let ran = sandbox.run("analyze own --out out --model openai/m --agents gcn --single-llm --sample 12").await;
-    assert!(llm.prompts().len() == 12 && llm.prompts().iter().all(|prompt| !prompt.contains("GCN")));
+    assert_eq!(llm.prompts().len(), 12);
+    assert!(llm.prompts().iter().all(|prompt| !prompt.contains("GCN")));
     let asked = sandbox.read("out/predictions.csv");
     let ids =
         asked.lines().filter(|line| line.contains(",panel,test,")).map(|line| line[..3].parse::<usize>().unwrap());
     let share_of_games = ids.filter(|id| id % 3 == 0).count() as f64 / 12.0;
     assert_eq!(sandbox.json("out/report.json")["debated_scores"]["single_llm"]["micro_f1"], share_of_games);
-    assert!(ran.stdout.starts_with("12 test nodes") && ran.stdout.contains("Single LLM"), "{}", ran.stdout);
+    assert!(ran.stdout.starts_with("12 test nodes"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("Single LLM"), "{}", ran.stdout);
 }
 
 #[tokio::test]
@@ -71,19 +69,17 @@ async fn tape_learns_from_cached_explanations_and_trained_agents_are_reused() {
     let asked_before = llm.prompts().len();
     sandbox.run(command).await;
     let report = sandbox.json("out/report.json");
-    assert!(
-        asked_before > 10 && asked_before * TOKENS_A_REPLY <= 5000 && report["explaining"]["cached"] == asked_before
-    );
+    assert!(asked_before > 10);
+    assert!(asked_before * TOKENS_A_REPLY <= 5000);
+    assert_eq!(report["explaining"]["cached"], asked_before);
     let score = |agent: &str| report["scores"][agent]["micro_f1"].as_f64().unwrap();
     assert!(score("tape") > score("gcn:minilm") + 0.1, "{}", report["scores"]);
 
     let predictions = sandbox.read("out/predictions.csv");
     let again = sandbox.run(command).await;
     assert_eq!((llm.prompts().len(), sandbox.read("out/predictions.csv")), (200, predictions));
-    assert!(
-        sandbox.json("out/report.json")["training"]["tape"]["was_reused"] == true
-            && !again.stderr.contains("Embedding")
-    );
+    assert_eq!(sandbox.json("out/report.json")["training"]["tape"]["was_reused"], true);
+    assert!(!again.stderr.contains("Embedding"));
 }
 
 #[tokio::test]

@@ -70,7 +70,8 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(browser.downloaded("files.zip").await)).unwrap().len(), 6);
 
     browser.click("The run, to replay").await;
-    let (file, site) = (browser.downloaded("run.jsonl").await, Site::serve().await);
+    let file = browser.downloaded("run.jsonl").await;
+    let site = Site::serve().await;
     for (bytes, selector, wanted) in [
         (&file[..file.len() / 2], ".problem", "it ends too early"),
         (b"{}", ".problem", "not a Graphmoot run"),
@@ -117,10 +118,8 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     browser.wait_for(".decision", "The checked vote:").await;
     let description = browser.wait_for("#case pre", "Target:").await;
     let shown = browser.texts(".ego td:nth-child(2)").await;
-    assert!(
-        shown.len() > 4 && shown.iter().all(|node| description.contains(node.rsplit(' ').next().unwrap())),
-        "{shown:?}"
-    );
+    assert!(shown.len() > 4, "{shown:?}");
+    assert!(shown.iter().all(|node| description.contains(node.rsplit(' ').next().unwrap())), "{shown:?}");
     browser.check_layout("checked").await;
 
     browser.click("From the start").await;
@@ -152,7 +151,8 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
         .iter()
         .map(|risk| risk.trim_end_matches('%').parse().unwrap())
         .collect();
-    assert!(risks.len() == 80 && risks.is_sorted());
+    assert_eq!(risks.len(), 80);
+    assert!(risks.is_sorted());
     browser.check_layout("cases").await;
     browser.click("The run").await;
     browser.wait_for("#check", "passed its check").await;
@@ -175,7 +175,8 @@ async fn a_visitor_reads_a_run_once_it_is_published_and_cannot_change_it() {
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let report = analyze_numbered(&sandbox, "--max-conflicts 2").await;
-    let (own, public) = (sandbox.serve("").await, sandbox.serve("--host 0.0.0.0").await);
+    let own = sandbox.serve("").await;
+    let public = sandbox.serve("--host 0.0.0.0").await;
     let page =
         |server: &crate::support::Server| format!("{}/#/analyses/{}", server.url, report["run"].as_str().unwrap());
     let browser = Browser::open(&page(&public)).await;
@@ -218,7 +219,8 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     browser.click_on(Locator::XPath("//tr[td='new-1']//button")).await;
     browser.wait_for("h1", "debian, changed").await;
     browser.wait_for(".decision", "The vote: games").await;
-    assert!(llm.prompts()[0].contains("Target: \"midi-new") && llm.prompts()[0].contains("389 Directory Server"));
+    assert!(llm.prompts()[0].contains("Target: \"midi-new"));
+    assert!(llm.prompts()[0].contains("389 Directory Server"));
 }
 
 #[tokio::test]

@@ -32,8 +32,8 @@ async fn after_a_kill_in_training_and_another_in_a_debate_a_run_goes_on_by_itsel
     let (_, run) =
         server.post("/api/analyses", json!({"dataset": "debian", "model": "openai/m", "options": options})).await;
     let updates = format!("/api/analyses/{}/updates", run["id"].as_str().unwrap());
-    let (mut stream, mut seen) =
-        (server.client.get(format!("{}{updates}", server.url)).send().await.unwrap(), String::new());
+    let mut stream = server.client.get(format!("{}{updates}", server.url)).send().await.unwrap();
+    let mut seen = String::new();
     while !seen.contains(r#""event":"epoch""#) {
         seen += &String::from_utf8_lossy(&stream.chunk().await.unwrap().unwrap());
     }
@@ -74,10 +74,8 @@ async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
     interrupt(&leaving).await;
     let left = Ran::of(leaving).await;
     let log: Vec<Value> = left.stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(
-        left.code == Some(0) && log.iter().any(|line| line["run"] == run["id"] && line["status"] == "queued"),
-        "{log:?}"
-    );
+    assert_eq!(left.code, Some(0), "{log:?}");
+    assert!(log.iter().any(|line| line["run"] == run["id"] && line["status"] == "queued"), "{log:?}");
     assert!(!left.stderr.contains(KEY));
 
     llm.answer_only(usize::MAX);
@@ -101,7 +99,8 @@ async fn a_worker_on_postgres_streams_through_any_server_and_serves_its_metrics(
     let _worker = sandbox.spawn(&format!("worker --metrics {address}"));
     let streamed = stream.text().await.unwrap();
     let end = streamed.trim_end().lines().last().unwrap_or_default();
-    assert!(streamed.contains(r#""event":"epoch""#) && end.contains(r#""status":"finished""#), "{end}");
+    assert!(streamed.contains(r#""event":"epoch""#), "{end}");
+    assert!(end.contains(r#""status":"finished""#), "{end}");
     let counted = async || {
         let metrics = first.client.get(format!("http://{address}/metrics")).send().await.unwrap().text().await.unwrap();
         metrics.contains(r#"graphmoot_runs_ended_total{status="finished"} 1"#).then_some(())
@@ -113,7 +112,8 @@ async fn a_worker_on_postgres_streams_through_any_server_and_serves_its_metrics(
 async fn a_worker_that_stalled_and_lost_its_run_writes_nothing_more() {
     let llm = counting_llm().await;
     let sandbox = llm.sandbox().on_postgres();
-    let (server, stalling) = (sandbox.serve("--runs 0").await, sandbox.spawn("worker"));
+    let server = sandbox.serve("--runs 0").await;
+    let stalling = sandbox.spawn("worker");
     llm.answer_only(5);
     let (_, run) = server.post("/api/benchmarks", benchmark(json!({"concurrency": 1}))).await;
     llm.wait_for_requests(6).await;
@@ -187,7 +187,8 @@ async fn a_hanging_service_fails_a_benchmark_and_a_debate_and_both_resume() {
             run["reason"].is_string().then_some(run)
         };
         let run = eventually("an end", ended).await;
-        assert!(run["status"] == "failed" && run["reason"].as_str().unwrap().contains("silent for 1 s"), "{run}");
+        assert_eq!(run["status"], "failed", "{run}");
+        assert!(run["reason"].as_str().unwrap().contains("silent for 1 s"), "{run}");
     }
     drop(server);
     sandbox.write("graphmoot.toml", "");
@@ -198,7 +199,8 @@ async fn a_hanging_service_fails_a_benchmark_and_a_debate_and_both_resume() {
         server.wait_for_status(run, "finished").await;
     }
     let items = server.get(&format!("/api/benchmarks/{}/items", runs[0]["id"].as_str().unwrap())).await;
-    assert!(items["total"] == 40 && !items.to_string().contains("silent"), "{items}");
+    assert_eq!(items["total"], 40, "{items}");
+    assert!(!items.to_string().contains("silent"), "{items}");
 }
 
 #[tokio::test]

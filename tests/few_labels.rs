@@ -28,11 +28,15 @@ async fn thirty_labels_are_all_trained_on_and_the_score_and_the_trial_come_from_
     let ran = sandbox.run("analyze few --out out --model openai/m --features tfidf --epochs 25").await;
     let report = sandbox.json("out/report.json");
     assert_eq!(report["splits"], serde_json::json!({"train": 30, "unlabelled": 3754}));
-    assert!(report["scored_on"] == "cross_validation" && report["check"]["vote_right"]["trials"] == 30);
+    assert_eq!(report["scored_on"], "cross_validation");
+    assert_eq!(report["check"]["vote_right"]["trials"], 30);
     let vote = &report["intervals"]["gnn_vote"]["micro_f1"];
     let [low, value, high] = ["low", "value", "high"].map(|part| vote[part].as_f64().unwrap());
-    assert!(value < 0.9 && high - low > 0.25 && report["scores"]["gnn_vote"]["micro_f1"] == value, "{vote}");
-    assert!(ran.stdout.contains("30 cross-validated nodes") && ran.stdout.contains("95% interval"), "{}", ran.stdout);
+    assert!(value < 0.9, "{vote}");
+    assert!(high - low > 0.25, "{vote}");
+    assert_eq!(report["scores"]["gnn_vote"]["micro_f1"], value, "{vote}");
+    assert!(ran.stdout.contains("30 cross-validated nodes"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("95% interval"), "{}", ran.stdout);
     assert!(llm.prompts().iter().any(|prompt| prompt.contains("games (things to play)")));
 }
 
@@ -44,7 +48,8 @@ async fn a_run_with_labels_per_class_tests_on_the_rest_and_shares_no_weights_wit
         sandbox.run(&format!("analyze debian --out out {flags}")).await;
         let report = sandbox.json("out/report.json");
         assert_eq!(report["splits"], serde_json::json!({"train": 10 * count, "test": test_nodes}));
-        assert!(report["training"]["sgc"]["was_reused"] == false && report["scored_on"] == "test");
+        assert_eq!(report["training"]["sgc"]["was_reused"], false);
+        assert_eq!(report["scored_on"], "test");
         assert!(report["scores"]["sgc"]["micro_f1"].as_f64().unwrap() > 0.5);
     }
 }

@@ -9,7 +9,8 @@ use crate::support::Sandbox;
 const ANALYSIS: &str = "a-fb55a4bf9f";
 
 fn first_database() -> Sandbox {
-    let (sandbox, mut bytes) = (Sandbox::new().on_sqlite(), Vec::new());
+    let sandbox = Sandbox::new().on_sqlite();
+    let mut bytes = Vec::new();
     flate2::read::GzDecoder::new(&include_bytes!("fixtures/database-1.db.gz")[..]).read_to_end(&mut bytes).unwrap();
     sandbox.write("home/graphmoot.db", bytes);
     sandbox
@@ -41,7 +42,8 @@ async fn the_first_database_and_the_first_backup_open_whole_and_a_backup_moves_t
     let old = first_database();
     let expected = contents(&old).await;
     insta::assert_snapshot!(expected);
-    let (mut backup, mut last) = (include_bytes!("fixtures/backup-1.jsonl.gz").to_vec(), None);
+    let mut backup = include_bytes!("fixtures/backup-1.jsonl.gz").to_vec();
+    let mut last = None;
     for sandbox in [Sandbox::new().on_postgres(), Sandbox::new().on_sqlite()] {
         sandbox.write("cut.gz", &backup[..backup.len() - 4]);
         sandbox.try_run("restore cut.gz").await.assert_fails_in_one_line("cannot restore cut.gz");
@@ -88,7 +90,8 @@ async fn the_first_study_file_makes_its_study() {
     sandbox.write("study.json", include_str!("fixtures/study-file-1.json"));
     let id = sandbox.run("study new study.json").await.last_line().to_owned();
     let report = sandbox.run(&format!("study report {id}")).await.stdout;
-    assert!(report.contains("Where small models slip") && report.contains("0 of 24"), "{report}");
+    assert!(report.contains("Where small models slip"), "{report}");
+    assert!(report.contains("0 of 24"), "{report}");
 }
 
 #[tokio::test]

@@ -41,7 +41,8 @@ async fn bad_requests_are_refused_with_their_cause_and_no_path_is_read() {
     ];
     for (path, body, status, cause) in cases {
         let (found, reply) = server.post(path, body).await;
-        assert!(found == status && reply["error"].as_str().unwrap().contains(cause), "{path}: {found} {reply}");
+        assert_eq!(found, status, "{path}: {found} {reply}");
+        assert!(reply["error"].as_str().unwrap().contains(cause), "{path}: {found} {reply}");
     }
 }
 

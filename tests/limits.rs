@@ -10,7 +10,8 @@ use crate::support::{PATIENCE, Sandbox, Server};
 
 /// Sends `request`, and then `drip` each second until the server hangs up.
 async fn reply_to(server: &Server, request: String, drip: &str) -> String {
-    let (mut stream, mut reply) = (TcpStream::connect(&server.url["http://".len()..]).await.unwrap(), Vec::new());
+    let mut stream = TcpStream::connect(&server.url["http://".len()..]).await.unwrap();
+    let mut reply = Vec::new();
     let (mut reader, mut writer) = stream.split();
     let sending = async {
         // The server may hang up before it has read everything.
@@ -45,7 +46,8 @@ async fn a_request_that_stalls_trickles_or_has_an_endless_head_is_dropped() {
     );
     assert_eq!([silent, half_a_head], ["", ""]);
     for reply in [stalled, trickling] {
-        assert!(reply.starts_with("HTTP/1.1 400") && reply.contains("timeout"), "{reply}");
+        assert!(reply.starts_with("HTTP/1.1 400"), "{reply}");
+        assert!(reply.contains("timeout"), "{reply}");
     }
     assert!(endless.is_empty() || endless.starts_with("HTTP/1.1 431"), "{endless}");
 }
@@ -64,7 +66,8 @@ async fn a_body_is_read_up_to_its_limit_and_refused_past_it() {
         for (bytes, status) in [(limit, "400"), (limit + 1, "413")] {
             let request = format!("{}Content-Length: {bytes}\r\n\r\n{}", head(path), " ".repeat(bytes));
             let reply = reply_to(&server, request, "").await;
-            assert!(reply.starts_with(&format!("HTTP/1.1 {status}")) && reply.contains("\"error\""), "{path}: {reply}");
+            assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{path}: {reply}");
+            assert!(reply.contains("\"error\""), "{path}: {reply}");
         }
     }
 }
@@ -77,5 +80,6 @@ async fn too_large_an_upload_is_refused_before_it_is_sent_and_so_are_too_many_fi
     assert!(reply.contains("\"error\":\"an upload may have 256 MB"), "{reply}");
     let file = json!({"name": "edges.csv", "id": server.post("/api/uploads", json!(0)).await.1["id"]});
     let (status, refusal) = server.post("/api/uploads/preview", json!({"files": vec![file; 101], "columns": {}})).await;
-    assert!(status == 400 && refusal["error"].as_str().unwrap().contains("may have 100 files"), "{refusal}");
+    assert_eq!(status, 400, "{refusal}");
+    assert!(refusal["error"].as_str().unwrap().contains("may have 100 files"), "{refusal}");
 }

@@ -92,7 +92,8 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
     let browser = Browser::open(&site.page("playground")).await;
     browser.check_layout("playground").await;
     browser.choose("Shape", "path").await;
-    let ([x1, y1], [x2, y2]) = (browser.centre(&node(2)).await, browser.centre(&node(3)).await);
+    let [x1, y1] = browser.centre(&node(2)).await;
+    let [x2, y2] = browser.centre(&node(3)).await;
     browser.hover([(x1 + x2) / 2.0, (y1 + y2) / 2.0]).await;
     browser.wait_for(".sentences mark", "Node 2 is connected to nodes 1, 3.").await;
     let lit_cells = "return [...document.querySelectorAll('td.lit')].map(cell => cell.dataset.cell)";
@@ -110,7 +111,8 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
         for end in [u, v] {
             browser.stroke(device, &[browser.centre(&node(end)).await]).await;
         }
-        let (from, before) = (browser.centre(&node(3)).await, places(&browser).await);
+        let from = browser.centre(&node(3)).await;
+        let before = places(&browser).await;
         browser.stroke(device, &[from, [from[0] + 15.0, from[1] - 15.0], [from[0] + 30.0, from[1] - 40.0]]).await;
         let moved: Vec<usize> = places(&browser)
             .await
@@ -161,7 +163,9 @@ async fn the_timeline_renumbers_without_moving_a_node_and_a_link_holds_it_all() 
     browser.wait_for(".step-status", "renumbered: 3 → 2, 4 → 3").await;
     let left =
         eventually("the animation", async || browser.script("return window.left").await.as_array().cloned()).await;
-    assert!(left.contains(&json!("2,7")) && left.contains(&json!("7,2")) && !left.contains(&json!("1,3")), "{left:?}");
+    assert!(left.contains(&json!("2,7")), "{left:?}");
+    assert!(left.contains(&json!("7,2")), "{left:?}");
+    assert!(!left.contains(&json!("1,3")), "{left:?}");
     assert_eq!(browser.texts("tbody th:has(s:not(:empty))").await, ["32", "43", "54", "65", "76"]);
     assert_eq!(places(&browser).await, before);
     browser.click("Start").await;
@@ -205,18 +209,17 @@ async fn the_timeline_renumbers_without_moving_a_node_and_a_link_holds_it_all() 
 
 #[tokio::test]
 async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
-    let (site, sandbox) = (Site::serve().await, Sandbox::new());
+    let site = Site::serve().await;
+    let sandbox = Sandbox::new();
     let browser = Browser::open(&site.page("playground")).await;
     for button in ["SVG", "PNG", "GraphML", "DOT", "Item JSON"] {
         browser.click(button).await;
     }
     assert_eq!(String::from_utf8(browser.downloaded("graph.svg").await).unwrap().matches("<path").count(), 8);
     let png = browser.downloaded("graph.png").await;
-    assert!(
-        png.starts_with(b"\x89PNG") && png[16..20] == 1600_u32.to_be_bytes() && png.len() > 70_000,
-        "{}",
-        png.len()
-    );
+    assert!(png.starts_with(b"\x89PNG"), "{}", png.len());
+    assert_eq!(png[16..20], 1600_u32.to_be_bytes(), "{}", png.len());
+    assert!(png.len() > 70_000, "{}", png.len());
     for name in ["graph.graphml", "graph.dot"] {
         sandbox.write(name, browser.downloaded(name).await);
         let counts: Value =

@@ -23,10 +23,8 @@ async fn a_change_moves_only_what_it_reaches_and_undoing_it_restores_every_predi
         let run = sandbox.json("out/report.json")["run"].take();
         assert_eq!(predict(&server, &run, json!([])).await, (200, json!([])));
         let (_, undone) = predict(&server, &run, json!([edge("add_edge"), edge("remove_edge")])).await;
-        assert!(
-            undone[0].is_object() && undone.as_array().unwrap().iter().all(|case| case["before"] == case["after"]),
-            "{undone}"
-        );
+        assert!(undone[0].is_object(), "{undone}");
+        assert!(undone.as_array().unwrap().iter().all(|case| case["before"] == case["after"]), "{undone}");
         let (_, joined) = predict(&server, &run, json!([edge("add_edge")])).await;
         assert_ne!(joined[0]["before"], joined[0]["after"]);
         // An island changes no statistic that the agents were trained with.
@@ -44,7 +42,8 @@ async fn a_change_moves_only_what_it_reaches_and_undoing_it_restores_every_predi
             (json!([{"text": {"node": 200, "text": ""}}]), "no node at position 200"),
         ] {
             let (status, body) = predict(&server, &run, revisions).await;
-            assert!(status == 400 && body["error"].as_str().unwrap().contains(cause), "{body}");
+            assert_eq!(status, 400, "{body}");
+            assert!(body["error"].as_str().unwrap().contains(cause), "{body}");
         }
     }
 }

@@ -33,10 +33,13 @@ async fn a_crowd_on_two_servers_gives_exact_overlap_blind_and_it_outlasts_a_kill
     let server = sandbox.serve_lead("").await;
     let labels = server.labels(&study).await;
     let tasks: Vec<_> = labels.iter().filter(|label| label["status"] != "gold").collect();
-    assert!(tasks.len() == 120 && labels.len() > 120 && labels.iter().all(|label| label["simulated"] == true));
+    assert_eq!(tasks.len(), 120);
+    assert!(labels.len() > 120);
+    assert!(labels.iter().all(|label| label["simulated"] == true));
     for (item, own) in tasks.chunks(3).enumerate() {
         let workers: std::collections::BTreeSet<_> = own.iter().map(|label| label["worker"].to_string()).collect();
-        assert!(workers.len() == 3 && own.iter().all(|label| label["item"] == item && label["status"] == "counted"));
+        assert_eq!(workers.len(), 3);
+        assert!(own.iter().all(|label| label["item"] == item && label["status"] == "counted"));
     }
     let table = server.text(&format!("{}/files/labels.csv", study.path)).await;
     assert_eq!(table.matches(",'=said by ").count(), labels.len());
@@ -60,7 +63,8 @@ async fn a_study_file_leads_to_a_report_an_export_that_imports_whole_and_a_delet
         .extend(plan(json!({"labels_per_item": 2, "pay_per_label": 0.25})).as_object().unwrap().clone());
     sandbox.write("study.json", file.to_string());
     let made = sandbox.run("study new study.json").await;
-    let (id, server) = (made.last_line().to_owned(), sandbox.serve_lead("").await);
+    let id = made.last_line().to_owned();
+    let server = sandbox.serve_lead("").await;
     let invitation = made.stderr.split("#/work/").nth(1).unwrap().lines().next().unwrap().to_owned();
     let study = crate::support::crowd::Study { path: format!("/api/studies/{id}"), id: id.clone(), invitation };
     for worker in ["forgettable", "other"] {
@@ -70,10 +74,8 @@ async fn a_study_file_leads_to_a_report_an_export_that_imports_whole_and_a_delet
     let settle = json!({"action": "settle", "item": 0, "answers": class("miscopy")});
     assert_eq!(server.post(&format!("{}/actions", study.path), settle).await.0, 200);
     let report = sandbox.run(&format!("modqa report {}", RECORDED.join(" "))).await.stdout;
-    assert!(
-        report.contains("## Slips (simulated labels): What is wrong") && report.contains("\nmiscopy  "),
-        "{report}"
-    );
+    assert!(report.contains("## Slips (simulated labels): What is wrong"), "{report}");
+    assert!(report.contains("\nmiscopy  "), "{report}");
     assert!(sandbox.run(&format!("study report {id}")).await.stdout.contains("12 of 12"));
 
     sandbox.run(&format!("study export {id} --out out")).await;
@@ -94,9 +96,11 @@ async fn a_study_file_leads_to_a_report_an_export_that_imports_whole_and_a_delet
         files.into_iter().any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
     };
     let is_sqlite = sandbox.path("home/graphmoot.db").exists();
-    assert!(is_on_disk("forgettable") == is_sqlite && !is_on_disk(PASSWORD));
+    assert_eq!(is_on_disk("forgettable"), is_sqlite);
+    assert!(!is_on_disk(PASSWORD));
     sandbox.run(&format!("study forget {id} forgettable")).await;
-    assert!(!is_on_disk("forgettable") && is_on_disk("I am other") == is_sqlite);
+    assert!(!is_on_disk("forgettable"));
+    assert_eq!(is_on_disk("I am other"), is_sqlite);
     assert!(!server.text(&format!("{}/files/study.jsonl", study.path)).await.contains("forgettable"));
     assert_eq!(server.step(&study, "forgettable", json!({"step": "look"})).await["scene"]["kind"], "consent");
     assert_eq!(server.work(&study, "third", |_| class("correct")).await.last().unwrap()["labelled"], 6);

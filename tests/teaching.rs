@@ -46,7 +46,8 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     browser.visit(&link).await;
     begin("Zoë", "3").await;
     let posed = &set.problems(set.variant_for("Zoë")).unwrap()[1];
-    let (trace, typed) = (posed.solve().unwrap(), "Or type the matrix");
+    let trace = posed.solve().unwrap();
+    let typed = "Or type the matrix";
     browser.fill(typed, &posed.write_graph(&trace.end)).await;
     browser.visit(&link).await;
     browser.wait_for("main", "You have answered 2 of 4").await;
@@ -65,10 +66,8 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
         .await;
     browser.wait_for("main", "Added 1 result. 1 already here.").await;
     let troubles = browser.texts(".problem").await;
-    assert!(
-        troubles[0].starts_with("Code 1 in cut.txt is damaged") && troubles[1].contains("photo.png"),
-        "{troubles:?}"
-    );
+    assert!(troubles[0].starts_with("Code 1 in cut.txt is damaged"), "{troubles:?}");
+    assert!(troubles[1].contains("photo.png"), "{troubles:?}");
     browser.fill("Or paste their codes, with any text around them", &format!("Here is mine: {code} Bye")).await;
     browser.click("Add the codes").await;
     browser.visit(&site.page("class")).await;

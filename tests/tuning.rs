@@ -18,7 +18,9 @@ async fn a_teachers_sound_reasoning_is_added_and_paid_for_once() {
     let lines = sandbox.read("corpus/openai.jsonl");
     // The teacher always says games.
     let games = lines.matches(r#""content":"Answer: games""#).count();
-    assert!(games > 0 && lines.matches(r"fun.\nAnswer: games").count() == games && lines.lines().count() == 30 + games);
+    assert!(games > 0);
+    assert_eq!(lines.matches(r"fun.\nAnswer: games").count(), games);
+    assert_eq!(lines.lines().count(), 30 + games);
     assert_eq!((llm.prompts().len(), &sandbox.json("corpus/corpus.json")["teacher"]["kept"]), (30, &games.into()));
 }
 
@@ -48,7 +50,8 @@ async fn tune_and_debate(flags: &str) -> Vec<f64> {
     let shared =
         &request["messages"][0]["content"].as_str().unwrap()[..request["shared_bytes"].as_u64().unwrap() as usize];
     let reused = report["usage"]["cached_tokens"].as_u64().unwrap() as usize;
-    assert!(shared.contains("Target:") && reused >= shared.split_whitespace().count(), "{reused} tokens of {shared}");
+    assert!(shared.contains("Target:"), "{reused} tokens of {shared}");
+    assert!(reused >= shared.split_whitespace().count(), "{reused} tokens of {shared}");
     sandbox.try_run(&format!("{analyze} --task link")).await.assert_fails_in_one_line("was tuned on another split");
     sandbox
         .read("adapter/loss.csv")
@@ -62,14 +65,16 @@ async fn tune_and_debate(flags: &str) -> Vec<f64> {
 async fn an_adapter_is_tuned_and_debates_with_smollm2() {
     let losses = tune_and_debate(&format!("--model {SMALL_MODEL} --learning-rate 0.002 --epochs 3")).await;
     let epochs: Vec<f64> = losses.chunks(8).map(|steps| steps.iter().sum()).collect();
-    assert!(losses.len() == 24 && epochs[2] < epochs[0] / 2.0, "{epochs:?}");
+    assert_eq!(losses.len(), 24, "{epochs:?}");
+    assert!(epochs[2] < epochs[0] / 2.0, "{epochs:?}");
 }
 
 #[tokio::test]
 async fn an_adapter_is_tuned_and_debates_with_a_model_in_a_folder() {
     let losses = tune_and_debate("--model local/tiny --learning-rate 0.01 --epochs 10").await;
     let epochs: Vec<f64> = losses.chunks(8).map(|steps| steps.iter().sum()).collect();
-    assert!(losses.len() == 80 && epochs[9] < 0.9 * epochs[0], "{epochs:?}");
+    assert_eq!(losses.len(), 80, "{epochs:?}");
+    assert!(epochs[9] < 0.9 * epochs[0], "{epochs:?}");
 }
 
 #[tokio::test]
@@ -88,7 +93,8 @@ async fn graphmodqa_items_are_a_corpus_whose_responses_are_graded_correct() {
         );
     sandbox.write("answered.jsonl", answered.collect::<String>());
     let verdicts = sandbox.run("modqa grade answered.jsonl").await.json_lines();
-    assert!(verdicts.len() > 20 && verdicts.iter().all(|verdict| verdict["outcome"] == "correct"));
+    assert!(verdicts.len() > 20);
+    assert!(verdicts.iter().all(|verdict| verdict["outcome"] == "correct"));
 
     sandbox.write("bad.jsonl", "{\"instruction\": \"a\", \"output\": \"b\"}\n{\"instruction\": \"a\"}\n");
     for (arguments, cause) in [

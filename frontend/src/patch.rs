@@ -81,7 +81,8 @@ pub fn keep_filled_then(
     then: Box<dyn Fn()>,
 ) {
     Effect::new(move |before: Option<Option<(Element, Vec<Piece>)>>| {
-        let (parent, now) = (parent()?, pieces());
+        let parent = parent()?;
+        let now = pieces();
         let before = before.flatten().filter(|(earlier, _)| *earlier == parent).map(|(_, pieces)| pieces);
         if before.is_none() {
             parent.set_text_content(None);

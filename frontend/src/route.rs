@@ -122,7 +122,8 @@ impl Route {
     /// Once changes pause, puts the page's new state into the address, and into the masthead's way back to it.
     pub fn keep(route: impl FnOnce() -> Self + 'static) {
         thread_local!(static LATEST: Cell<u32> = const { Cell::new(0) });
-        let (turn, address) = (LATEST.get().wrapping_add(1), hash());
+        let turn = LATEST.get().wrapping_add(1);
+        let address = hash();
         LATEST.set(turn);
         let write = move || {
             let Some(route) = (LATEST.get() == turn).then(route) else { return };

@@ -21,11 +21,10 @@ async fn send(request: Result<Request, gloo_net::Error>) -> Fetched<Response> {
         return Err(NO_SERVER.to_owned());
     }
     let response = request.map_err(|error| error.to_string())?.send().await.map_err(|_| UNREACHABLE)?;
-    match response.ok() {
-        true => Ok(response),
-        false => {
-            Err(response.json::<ErrorBody>().await.map_or(UNREACHABLE.to_owned(), |body| as_sentence(&body.error)))
-        }
+    if response.ok() {
+        Ok(response)
+    } else {
+        Err(response.json::<ErrorBody>().await.map_or(UNREACHABLE.to_owned(), |body| as_sentence(&body.error)))
     }
 }
 

@@ -57,9 +57,10 @@ pub fn percent(share: f64) -> String {
 /// Text that a spreadsheet will show, and not run: a leading `'` where it could be taken for a formula.
 pub fn spreadsheet_text(text: &str) -> std::borrow::Cow<'_, str> {
     let is_plain_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    match text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_plain_number {
-        true => format!("'{text}").into(),
-        false => text.into(),
+    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_plain_number {
+        format!("'{text}").into()
+    } else {
+        text.into()
     }
 }
 

@@ -24,7 +24,8 @@ impl Simulation {
         let dataset = Dataset { nodes: (0..3000).map(node).collect(), ..Dataset::default() };
         let settings = Options { seed, ..Options::default() }.settings(&dataset).unwrap();
         let supervision = Supervision::of(&dataset, settings.task, seed).unwrap();
-        let (mut state, mut stream) = (AnalysisState::default(), Stream::new(seed, Purpose::Sample, [9, 9]));
+        let mut state = AnalysisState::default();
+        let mut stream = Stream::new(seed, Purpose::Sample, [9, 9]);
         state.apply(Event::Posed { question: supervision.question.clone() });
         let mut noise = || (0..12).map(|_| stream.unit()).sum::<f64>() - 6.0;
         let signals: Vec<[f64; 4]> =
@@ -99,18 +100,23 @@ impl Simulation {
 #[test]
 fn the_riskiest_cases_hold_most_errors_and_the_confidence_is_calibrated() {
     let mut simulation = Simulation::new(0);
-    let (state, report) = (&simulation.state, simulation.report());
+    let state = &simulation.state;
+    let report = simulation.report();
     let routed = state.routed(&simulation.settings);
-    assert!(routed.len() == 90 && routed.is_sorted_by(|a, b| state.gnns.risk(*a) >= state.gnns.risk(*b)));
-    assert!(state.trial().len() == 40 && state.trial().iter().all(|&case| state.split(case) == Split::Validation));
+    assert_eq!(routed.len(), 90);
+    assert!(routed.is_sorted_by(|a, b| state.gnns.risk(*a) >= state.gnns.risk(*b)));
+    assert_eq!(state.trial().len(), 40);
+    assert!(state.trial().iter().all(|&case| state.split(case) == Split::Validation));
     let is_error = |case: &CaseId| state.gnns.vote(*case).answer.first() != case.index() % 4;
     let reached = routed.iter().copied().filter(is_error).count() as f64
         / state.question.open_cases().filter(is_error).count() as f64;
-    assert!(reached > 0.5 && report.diagnostics.errors_reached[15] == reached, "{reached}");
+    assert!(reached > 0.5, "{reached}");
+    assert_eq!(report.diagnostics.errors_reached[15], reached, "{reached}");
 
     simulation.state.gnns.calibration = None;
     let [calibrated, raw] = [report, simulation.report()].map(|report| report.diagnostics.calibration_error.unwrap());
-    assert!(calibrated < 0.03 && raw > 1.5 * calibrated, "{calibrated} {raw}");
+    assert!(calibrated < 0.03, "{calibrated} {raw}");
+    assert!(raw > 1.5 * calibrated, "{calibrated} {raw}");
 }
 
 #[test]
@@ -118,7 +124,8 @@ fn a_panel_that_guesses_seldom_passes_its_check_and_changes_next_to_nothing() {
     let reports: Vec<Report> = (0..100).map(|seed| Simulation::new(seed).with_panel([0.0; 4]).report()).collect();
     let failed: Vec<&Report> = reports.iter().filter(|report| !report.check.as_ref().unwrap().passed).collect();
     let drift = reports.iter().map(|report| report.effect.gain.unwrap().value).sum::<f64>() / 100.0;
-    assert!(failed.len() >= 97 && drift.abs() < 0.001, "{} {drift}", failed.len());
+    assert!(failed.len() >= 97, "{} {drift}", failed.len());
+    assert!(drift.abs() < 0.001, "{} {drift}", failed.len());
     assert!(failed.iter().all(|report| report.debated == 5 && report.scores["final"] == report.scores["gnn_vote"]));
     assert!(failed[0].headline()[0].starts_with("The debate did not help"));
 }
@@ -126,23 +133,22 @@ fn a_panel_that_guesses_seldom_passes_its_check_and_changes_next_to_nothing() {
 #[test]
 fn the_one_expert_who_knows_outweighs_three_who_guess() {
     let simulation = Simulation::new(1).with_panel([0.0, 0.0, 0.95, 0.0]);
-    let (state, report) = (&simulation.state, simulation.report());
-    let (trust, vote) = (state.trust().unwrap(), report.effect.vote_right);
+    let state = &simulation.state;
+    let report = simulation.report();
+    let trust = state.trust().unwrap();
+    let vote = report.effect.vote_right;
     assert!([0, 1, 3].iter().all(|&guesser| trust[2] > 3.0 * trust[guesser]), "{trust:?}");
-    let (fixed, broken) = (report.fixed.len(), report.broken.len());
-    assert!(
-        2 * (fixed - broken) as u64 > vote.trials - vote.hits && fixed > report.effect.fixed_unchecked,
-        "{:?}",
-        report.effect
-    );
+    let fixed = report.fixed.len();
+    let broken = report.broken.len();
+    assert!(2 * (fixed - broken) as u64 > vote.trials - vote.hits, "{:?}", report.effect);
+    assert!(fixed > report.effect.fixed_unchecked, "{:?}", report.effect);
     assert!(state.trial().iter().all(|&case| state.prediction(case).decided_by != DecidedBy::Panel));
 
     assert_eq!(report.effect.gain.unwrap().value, (fixed - broken) as f64 / 600.0);
     let each = report.effect.cost_per_fixed.unwrap();
     assert!((each.money.unwrap() - 0.1 * report.llm_calls as f64 / fixed as f64).abs() < 1e-9);
-    assert!(
-        report.headline()[0].starts_with("The debate helped") && report.headline()[1].contains("for each node fixed")
-    );
+    assert!(report.headline()[0].starts_with("The debate helped"));
+    assert!(report.headline()[1].contains("for each node fixed"));
 }
 
 #[test]
@@ -152,7 +158,8 @@ fn a_case_that_the_experts_could_not_overturn_is_not_debated() {
     simulation.state.check.as_mut().unwrap().trust = vec![0.3; 4];
     let agenda = simulation.state.agenda(&simulation.settings);
     let skipped: Vec<CaseId> = simulation.state.question.open_cases().filter(|case| !agenda.contains(case)).collect();
-    assert!(agenda.len() > 50 && skipped.len() > 300, "{}", agenda.len());
+    assert!(agenda.len() > 50, "{}", agenda.len());
+    assert!(skipped.len() > 300, "{}", agenda.len());
     for case in skipped {
         simulation.debate(case, [1.0; 4]);
         assert_eq!(simulation.state.prediction(case).opinion.answer, simulation.state.gnns.vote(case).answer);

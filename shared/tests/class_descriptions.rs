@@ -23,7 +23,8 @@ fn with_labels(table: &str) -> Result<(Dataset, String), String> {
 fn a_table_as_people_save_it_gives_the_same_descriptions() {
     let (clean, notes) = with_labels("label,description\nNeural_Networks,\"nets, deep\"\nC++,classes\n").unwrap();
     let described: Vec<&String> = clean.class_descriptions.keys().collect();
-    assert!(described == ["C++", "Neural_Networks"] && notes.is_empty(), "{described:?} {notes}");
+    assert_eq!(described, ["C++", "Neural_Networks"], "{described:?} {notes}");
+    assert!(notes.is_empty(), "{described:?} {notes}");
     let typed = "\u{feff}Our classes\r\n\r\nMeaning;Class\r\nnets, deep;neural networks\r\n;C\r\nclasses;C++\r\n";
     assert_eq!(read(&[NODES, EDGES, ("Labels.TXT", typed)]).unwrap().0, clean);
 }
@@ -53,5 +54,6 @@ fn a_labels_table_may_stand_beside_a_graph_file_or_be_the_table_of_nodes() {
     let (beside, _) = read(&[graph, ("labels.csv", "label,description\nC,a language\n")]).unwrap();
     assert_eq!((beside.nodes.len(), beside.class_descriptions["C"].as_str()), (2, "a language"));
     let (as_nodes, _) = read(&[EDGES, ("labels.csv", "id,label,description\n1,C,x\n2,D,y\n")]).unwrap();
-    assert!(as_nodes.nodes[1].labels == ["D"] && as_nodes.class_descriptions.is_empty());
+    assert_eq!(as_nodes.nodes[1].labels, ["D"]);
+    assert!(as_nodes.class_descriptions.is_empty());
 }

@@ -127,7 +127,8 @@ fn too_many_nodes_in_json_are_counted_and_refused() {
 
 #[test]
 fn a_short_file_that_gives_much_to_every_node_is_refused() {
-    let (long, each) = ("n".repeat(1_000_000), |write: fn(usize) -> String| (0..4000).map(write).collect::<String>());
+    let long = "n".repeat(1_000_000);
+    let each = |write: fn(usize) -> String| (0..4000).map(write).collect::<String>();
     let nodes = each(|node| format!("<node id='{node}'><data key='k'>v</data></node>"));
     let all = each(|node| format!("{node} "));
     let errors = [

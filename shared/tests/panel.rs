@@ -73,7 +73,8 @@ fn debate_on(
     rounds: &[&str],
     summary: &str,
 ) -> (AnalysisState, Vec<ChatRequest>) {
-    let (mut state, mut asked) = (opened(dataset, &settings), Vec::new());
+    let mut state = opened(dataset, &settings);
+    let mut asked = Vec::new();
     loop {
         match state.case(TARGET, &settings).next_step(&state.debates[&TARGET]) {
             Step::Close(decision) => {
@@ -150,13 +151,17 @@ fn an_unreadable_expert_is_asked_once_more_and_then_abstains() {
 fn each_speaker_sees_only_what_it_should() {
     let (_, asked) = debate(Preset::Paper, &["cccc"; 4], "Key insights: all agree");
     let prompt = |index: usize| asked[index].messages[0].content.as_str();
-    assert!(!prompt(0).contains("GCN") && prompt(5).contains("GCN") && prompt(5).contains("all agree"));
-    assert!(prompt(10).contains("said in round 1") && !prompt(10).contains("said in round 0"));
+    assert!(!prompt(0).contains("GCN"));
+    assert!(prompt(5).contains("GCN"));
+    assert!(prompt(5).contains("all agree"));
+    assert!(prompt(10).contains("said in round 1"));
+    assert!(!prompt(10).contains("said in round 0"));
     for request in [1, 6].map(|second_expert| &asked[second_expert]) {
         assert!(request.messages[0].content[request.shared_bytes..].starts_with("You are the Random-walk Expert"));
     }
     assert_eq!(prompt(5)[..asked[5].shared_bytes], prompt(8)[..asked[8].shared_bytes]);
-    assert!(!prompt(4).contains("GCN") && !prompt(4).contains("Text 0"));
+    assert!(!prompt(4).contains("GCN"));
+    assert!(!prompt(4).contains("Text 0"));
     assert!(
         asked.iter().all(|request| !request.messages[0].content.contains("\nAnswer: ")),
         "node text started a line"
@@ -177,10 +182,12 @@ fn by_default_each_expert_weighs_its_own_evidence_and_answers_an_opponent() {
     assert!(matches!(form, [FormLine::Text { .. }, FormLine::Choice { .. }]), "the reasons come first");
     let FormLine::Text { lead, .. } = &asked[4].form[0] else { panic!("the summary does not come first") };
     assert!(lead.starts_with("Summary: The Text Expert and One-hop Expert chose cats. "), "{lead}");
-    assert!(prompt(5).contains("the Random-walk Expert answered birds.") && prompt(5).contains("said in round 0"));
+    assert!(prompt(5).contains("the Random-walk Expert answered birds."));
+    assert!(prompt(5).contains("said in round 0"));
     assert!(!prompt(5).contains("they differ"), "an expert would repeat the summary");
     assert!(prompt(7).contains("You answered birds, and the Text Expert answered cats."));
-    assert!(!prompt(7).contains("GCN") && !prompt(7).contains("Random walks"));
+    assert!(!prompt(7).contains("GCN"));
+    assert!(!prompt(7).contains("Random walks"));
 }
 
 #[test]
@@ -213,7 +220,8 @@ fn a_description_shows_training_labels_only_and_fits_its_budget() {
     relabelled.nodes[5].labels = vec!["cats".into()];
     assert_eq!(description(&dataset(6)), description(&relabelled));
     let of_a_hub = description(&dataset(500));
-    assert!(of_a_hub.chars().count() <= 2400 && of_a_hub.contains("more neighbours not shown"), "{of_a_hub}");
+    assert!(of_a_hub.chars().count() <= 2400, "{of_a_hub}");
+    assert!(of_a_hub.contains("more neighbours not shown"), "{of_a_hub}");
 }
 
 #[test]
@@ -261,10 +269,8 @@ fn several_labels_are_voted_on_one_by_one_and_the_best_is_kept_if_none_wins() {
     // Of six voters, one is for birds, five for cats, and four for dogs.
     let binary_entropy = |share: f64| -share * share.ln() - (1.0 - share) * (1.0 - share).ln();
     let (answer, entropy) = decide("&&&&");
-    assert!(
-        answer == "cats, dogs"
-            && (entropy - (2.0 * binary_entropy(1.0 / 6.0) + binary_entropy(4.0 / 6.0)) / 3.0).abs() < 1e-12
-    );
+    assert_eq!(answer, "cats, dogs");
+    assert!((entropy - (2.0 * binary_entropy(1.0 / 6.0) + binary_entropy(4.0 / 6.0)) / 3.0).abs() < 1e-12);
     // Each label has two of six. Birds and cats have a GNN's confidence, and birds the higher GNN probability.
     assert_eq!(decide("bcdd").0, "birds");
 }

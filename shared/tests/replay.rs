@@ -17,8 +17,9 @@ fn run_with_a_gat() -> String {
 }
 
 fn read(head: &str, lines: impl Iterator<Item = Line>) -> Result<(Opening, AnalysisState), String> {
-    let (mut opening, mut state, mut assembler) =
-        (Opening::of(head.as_bytes())?, AnalysisState::default(), Assembler::default());
+    let mut opening = Opening::of(head.as_bytes())?;
+    let mut state = AnalysisState::default();
+    let mut assembler = Assembler::default();
     for line in lines {
         if let Some(update) = opening.take(line)? {
             assembler.take(update, &mut state, &opening.spec.settings, opening.view.layout.len())?;
@@ -39,10 +40,12 @@ fn read_whole(text: &str) -> (Opening, AnalysisState) {
 fn with_nothing_imagined_a_ruling_is_the_prediction() {
     for text in [sample(), run_with_a_gat()] {
         let (Opening { spec, view, .. }, mut state) = read_whole(&text);
-        let (settings, key) = (&spec.settings, AnswerKey::of(&view.dataset, &state.question));
+        let settings = &spec.settings;
+        let key = AnswerKey::of(&view.dataset, &state.question);
         let report = state.report(&view.dataset, &key, settings, None);
         while state.gnns.digest_more(1000) {}
-        assert!(report.debated > 0 && report == state.report(&view.dataset, &key, settings, None));
+        assert!(report.debated > 0);
+        assert_eq!(report, state.report(&view.dataset, &key, settings, None));
         let imagined = state.imagine(&WhatIf::default(), settings, &key);
         assert_eq!(
             (&imagined.scores, imagined.fixed, &imagined.check),
@@ -64,10 +67,8 @@ fn an_ego_graph_is_what_was_shown_and_a_gats_attention_sums_to_one() {
         let ego = Ego::of(&state, &view.dataset, case);
         let walks: Vec<Vec<NodeId>> =
             ego.walks.iter().map(|walk| walk.iter().map(|&step| ego.nodes[step].node).collect()).collect();
-        assert!(
-            walks == debate.evidence.walks
-                && debate.evidence.neighbours.iter().all(|shown| ego.nodes.iter().any(|node| node.node == *shown))
-        );
+        assert_eq!(walks, debate.evidence.walks);
+        assert!(debate.evidence.neighbours.iter().all(|shown| ego.nodes.iter().any(|node| node.node == *shown)));
         let attention: f32 = ego.nodes.iter().filter_map(|node| node.attention[0]).sum();
         assert!(
             ego.neighbours_left_out > 0 || (attention - 1.0).abs() < 1e-3 && ego.nodes[0].attention[0] >= Some(-1e-3)
@@ -104,15 +105,18 @@ fn the_recorded_run_opens_with_what_its_debates_fixed() {
 #[test]
 fn a_file_with_any_number_changed_is_refused_or_shown_without_a_panic() {
     let text = sample();
-    let (lines, original): (Vec<&str>, _) = (text.lines().collect(), parsed(&text));
+    let lines: Vec<&str> = text.lines().collect();
+    let original = parsed(&text);
     // Enough for the graph, the agents and the first debates.
     let count = lines.iter().position(|line| line.contains(r#""event":"decided""#)).unwrap() + 1;
-    let (mut stream, mut outcomes) = (Stream::new(0, Purpose::Sample, [0, 0]), [0, 0]);
+    let mut stream = Stream::new(0, Purpose::Sample, [0, 0]);
+    let mut outcomes = [0, 0];
     for _ in 0..150 {
         let damaged = 1 + stream.below(count - 1);
         let digits: Vec<usize> =
             lines[damaged].match_indices(|letter: char| letter.is_ascii_digit()).map(|(at, _)| at).take(12).collect();
-        let (at, mut line) = (stream.choose(&digits).unwrap(), lines[damaged].to_owned());
+        let at = stream.choose(&digits).unwrap();
+        let mut line = lines[damaged].to_owned();
         line.insert_str(at, ["9", "4000000"][stream.below(2)]);
         let Ok(line) = serde_json::from_str::<Line>(&line) else { continue };
         let changed =

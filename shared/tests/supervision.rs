@@ -52,7 +52,8 @@ fn a_given_split_without_validation_lends_a_fifth_and_types_without_labels_are_c
 #[test]
 fn test_labels_do_not_reach_the_agents() {
     let data = labelled((0..50).map(|node| ["a", "b"][node % 2]));
-    let (mut changed, supervision) = (data.clone(), of_nodes(&data, 3));
+    let mut changed = data.clone();
+    let supervision = of_nodes(&data, 3);
     for (node, _) in
         changed.nodes.iter_mut().zip(&supervision.question.splits).filter(|(_, split)| **split == Split::Test)
     {
@@ -60,7 +61,8 @@ fn test_labels_do_not_reach_the_agents() {
     }
     assert_eq!(supervision, of_nodes(&changed, 3));
     let key = AnswerKey::of(&changed, &supervision.question);
-    assert!(key.answers.len() == 10 && key.answers.keys().all(|&case| key.words(case).unwrap() == "a, never seen"));
+    assert_eq!(key.answers.len(), 10);
+    assert!(key.answers.keys().all(|&case| key.words(case).unwrap() == "a, never seen"));
 }
 
 fn supervised(dataset: &Dataset, options: Options) -> Supervision {
@@ -74,7 +76,8 @@ fn few_labels_are_all_trained_on_and_each_is_held_out_by_one_fold() {
     assert_eq!(split_counts(&supervision), [30, 0, 0, 70, 0]);
     let mut held_out = supervision.folds.concat();
     held_out.sort();
-    assert!(held_out == supervision.train && supervision.validation == supervision.train);
+    assert_eq!(held_out, supervision.train);
+    assert_eq!(supervision.validation, supervision.train);
     for fold in &supervision.folds {
         assert_eq!(fold.iter().map(|(_, answer)| answer.first()).collect::<Vec<_>>(), [0, 0, 1, 1, 2, 2]);
     }
@@ -92,12 +95,14 @@ fn labels_per_class_are_seeded_and_all_other_labels_are_tested_on() {
     let mut classes: Vec<usize> = with_seed(0).train.iter().map(|(_, answer)| answer.first()).collect();
     classes.sort_unstable();
     assert_eq!((classes, split_counts(&with_seed(0))), (vec![0, 0, 0, 1, 1, 1, 2], vec![7, 0, 54, 0, 0]));
-    assert!(with_seed(0) == with_seed(0) && with_seed(0).train != with_seed(1).train);
+    assert_eq!(with_seed(0), with_seed(0));
+    assert_ne!(with_seed(0).train, with_seed(1).train);
 
     let refusal = |count, task| {
         Options { labels_per_class: Some(count), task: Some(task), ..Options::default() }.settings(&data).unwrap_err()
     };
-    assert!(refusal(0, Task::Node).contains("at least 1") && refusal(3, Task::Link).contains("predicts links"));
+    assert!(refusal(0, Task::Node).contains("at least 1"));
+    assert!(refusal(3, Task::Link).contains("predicts links"));
 }
 
 #[test]
@@ -153,7 +158,8 @@ fn each_held_out_link_has_an_unlinked_pair_of_its_types_and_split() {
             *balance.entry((question.splits[case.index()], types)).or_default() +=
                 if answer.is_link() { 1 } else { -1 };
         }
-        assert!(balance.values().all(|&surplus| surplus == 0) && question.pairs.is_sorted(), "{balance:?}");
+        assert!(balance.values().all(|&surplus| surplus == 0), "{balance:?}");
+        assert!(question.pairs.is_sorted(), "{balance:?}");
         let fifth = data.edges.len() / 5;
         assert_eq!(
             (split_counts(&supervision), supervision.edges.len()),
@@ -175,13 +181,12 @@ fn a_held_out_link_is_in_no_message_passing_neighbour_list_walk_or_centrality() 
         Dataset { edges: supervision.edges.clone(), edge_types: supervision.edge_types.clone(), ..data.clone() };
     let [with, without] = [&data, &visible_only].map(|data| Describer::new(data, &supervision, &settings));
     for case in supervision.question.cases() {
-        let (evidence, [a, b]) = (with.describe(case), supervision.question.pairs[case.index()]);
+        let evidence = with.describe(case);
+        let [a, b] = supervision.question.pairs[case.index()];
         assert_eq!(evidence, without.describe(case));
-        assert!(
-            !evidence.neighbours.contains(&a)
-                && !evidence.neighbours.contains(&b)
-                && evidence.description.chars().count() <= 2400
-        );
+        assert!(!evidence.neighbours.contains(&a));
+        assert!(!evidence.neighbours.contains(&b));
+        assert!(evidence.description.chars().count() <= 2400);
         assert!(
             evidence
                 .walks
@@ -212,8 +217,8 @@ fn the_datas_own_test_pairs_are_hidden_whatever_their_answers() {
         Supervision::of(&Dataset { links, ..data.clone() }, Task::Link, 0).unwrap()
     };
     let supervision = supervise(true);
-    assert!(supervision == supervise(false) && !supervision.edges.contains(&data.edges[0]));
-    assert!(
-        split_counts(&supervision)[2] == 2 && supervision.training_links.iter().flatten().all(|node| node.0 % 3 > 0)
-    );
+    assert_eq!(supervision, supervise(false));
+    assert!(!supervision.edges.contains(&data.edges[0]));
+    assert_eq!(split_counts(&supervision)[2], 2);
+    assert!(supervision.training_links.iter().flatten().all(|node| node.0 % 3 > 0));
 }

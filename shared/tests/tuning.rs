@@ -60,18 +60,19 @@ fn each_training_node_is_taught_once_without_its_own_label_or_any_that_is_held_o
 
 #[test]
 fn a_taught_link_is_a_training_link_that_its_description_does_not_show() {
-    let (examples, supervision) =
-        (instructions(&dataset(), Task::Link), Supervision::of(&dataset(), Task::Link, 0).unwrap());
+    let examples = instructions(&dataset(), Task::Link);
+    let supervision = Supervision::of(&dataset(), Task::Link, 0).unwrap();
     let yes = examples.iter().filter(|example| example.response == "Answer: yes").count();
-    assert!(2 * yes == examples.len() && yes == supervision.training_links.len().div_ceil(5));
+    assert_eq!(2 * yes, examples.len());
+    assert_eq!(yes, supervision.training_links.len().div_ceil(5));
     for Example { prompt, response } in examples {
-        let (text, numbers) = (&prompt[0].content, numbers_in(&prompt[0].content));
+        let text = &prompt[0].content;
+        let numbers = numbers_in(&prompt[0].content);
         assert_eq!(response == "Answer: yes", is_link(numbers[0], numbers[1]));
         assert!(!supervision.question.pairs.contains(&[numbers[0], numbers[1]].map(NodeId)));
-        assert!(
-            !numbers[2..].contains(&numbers[0]) && !numbers[2..].contains(&numbers[1]) && !text.contains("A -> B"),
-            "{text}"
-        );
+        assert!(!numbers[2..].contains(&numbers[0]), "{text}");
+        assert!(!numbers[2..].contains(&numbers[1]), "{text}");
+        assert!(!text.contains("A -> B"), "{text}");
     }
 }
 

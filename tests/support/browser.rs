@@ -142,7 +142,10 @@ impl Browser {
     pub async fn fill(&self, label: &str, text: &str) {
         let path = format!("//label[span=\"{label}\"]/*[self::input or self::textarea]");
         let field = eventually(label, async || self.client.find(Locator::XPath(&path)).await.ok()).await;
-        let (control, release, backspace, tab) = ('\u{e009}', '\u{e000}', '\u{e003}', '\u{e004}');
+        let control = '\u{e009}';
+        let release = '\u{e000}';
+        let backspace = '\u{e003}';
+        let tab = '\u{e004}';
         field.send_keys(&format!("{control}a{release}{backspace}{text}{tab}")).await.unwrap();
     }
 

@@ -58,7 +58,8 @@ impl Server {
 
     /// Joins with `worker` as Prolific ID, and sends each label twice until done. Returns every reply.
     pub async fn work(&self, study: &Study, worker: &str, answer: impl Fn(&Value) -> Value) -> Vec<Value> {
-        let (mut step, mut replies) = (json!({"step": "consent", "prolific": {"pid": worker}}), Vec::new());
+        let mut step = json!({"step": "consent", "prolific": {"pid": worker}});
+        let mut replies = Vec::new();
         loop {
             self.step(study, worker, step.clone()).await;
             replies.push(self.step(study, worker, step).await);

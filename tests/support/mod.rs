@@ -52,12 +52,9 @@ impl Ran {
 
     #[track_caller]
     pub fn assert_fails_in_one_line(&self, expected: &str) {
-        assert!(
-            self.code == Some(1) && self.stderr.lines().count() == 1 && self.stderr.contains(expected),
-            "{:?}: {}",
-            self.code,
-            self.stderr
-        );
+        assert_eq!(self.code, Some(1), "{:?}: {}", self.code, self.stderr);
+        assert_eq!(self.stderr.lines().count(), 1, "{:?}: {}", self.code, self.stderr);
+        assert!(self.stderr.contains(expected), "{:?}: {}", self.code, self.stderr);
     }
 }
 

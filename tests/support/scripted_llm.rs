@@ -23,8 +23,10 @@ pub struct ScriptedLlm {
 impl ScriptedLlm {
     /// `respond` gives the text for a prompt, or an HTTP status to fail with.
     pub async fn start(respond: impl Fn(&str) -> Result<String, u16> + Clone + Send + Sync + 'static) -> Self {
-        let (prompts, answer_limit) = (Arc::new(Mutex::new(Vec::new())), Arc::new(AtomicUsize::new(usize::MAX)));
-        let (log, limit) = (prompts.clone(), answer_limit.clone());
+        let prompts = Arc::new(Mutex::new(Vec::new()));
+        let answer_limit = Arc::new(AtomicUsize::new(usize::MAX));
+        let log = prompts.clone();
+        let limit = answer_limit.clone();
         let chat = async move |Json(body): Json<Value>| {
             let prompt = body["messages"][0]["content"].as_str().unwrap().to_owned();
             let number = {

@@ -90,11 +90,10 @@ impl Visitors {
         }
         let counter = format!("day {}", Timestamp::now().as_second() / DAY);
         let tokens = worst_case(prompt, REPLY_TOKENS).tokens() as i64;
-        match store.draw_on(&counter, tokens, self.daily_tokens.into(), DAY).await? {
-            true => Ok(Reservation { counter, tokens }),
-            false => {
-                Err(Refusal::TooMany("today's allowance for visitors is spent: try again tomorrow".to_owned()).into())
-            }
+        if store.draw_on(&counter, tokens, self.daily_tokens.into(), DAY).await? {
+            Ok(Reservation { counter, tokens })
+        } else {
+            Err(Refusal::TooMany("today's allowance for visitors is spent: try again tomorrow".to_owned()).into())
         }
     }
 }

@@ -68,7 +68,8 @@ impl Jobs {
                 Location::Sqlite(_) => {
                     // A file of its own, since apalis turns `synchronous` off.
                     let path = app.home.join("jobs.db");
-                    let (_lock, options) = (lock_beside(&path)?, SqliteConnectOptions::new().filename(path));
+                    let _lock = lock_beside(&path)?;
+                    let options = SqliteConnectOptions::new().filename(path);
                     let pool =
                         SqlitePool::connect_with(options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal))
                             .await?;
@@ -80,7 +81,8 @@ impl Jobs {
     }
 
     pub async fn submit(&self, order: Order) -> anyhow::Result<Run> {
-        let (store, run) = (&self.app.store, &order.run);
+        let store = &self.app.store;
+        let run = &order.run;
         if store.queued_runs().await?.len() >= MAX_QUEUED {
             Err(Refusal::TooMany(format!("{MAX_QUEUED} runs are waiting, which is the limit: resume {run} later")))?;
         }
@@ -99,7 +101,8 @@ impl Jobs {
 
     /// Works through the queue, whatever befalls the database. At `shutdown` the runs in hand are let go, and this returns.
     pub async fn work(self, at_once: u16, shutdown: CancellationToken) {
-        let (name, places) = (new_id(QUEUE_HOLDER), Arc::new(Semaphore::new(at_once.into())));
+        let name = new_id(QUEUE_HOLDER);
+        let places = Arc::new(Semaphore::new(at_once.into()));
         while !shutdown.is_cancelled() {
             let ended = tokio::select! {
                 ended = self.take_jobs(&name, at_once, &places, &shutdown) => ended,

@@ -25,7 +25,9 @@ impl Default for Metrics {
     fn default() -> Self {
         let requests =
             Family::<Labels, Histogram>::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 4.0, 8)));
-        let (runs_ended, takeovers, runs) = (Family::default(), Counter::default(), Family::default());
+        let runs_ended = Family::default();
+        let takeovers = Counter::default();
+        let runs = Family::default();
         let mut registry = Registry::with_prefix("graphmoot");
         registry.register("request_seconds", "Until a reply's head, by route and status", requests.clone());
         registry.register("runs_ended", "By this process, by status", runs_ended.clone());
@@ -37,7 +39,8 @@ impl Default for Metrics {
 
 impl Metrics {
     pub async fn text(&self, store: &Store) -> anyhow::Result<String> {
-        let (runs, mut text) = (store.runs().await?, String::new());
+        let runs = store.runs().await?;
+        let mut text = String::new();
         for status in RunStatus::ALL {
             let count = runs.iter().filter(|run| run.status == *status).count();
             self.runs.get_or_create(&vec![("status", status.to_string())]).set(count as i64);

@@ -62,7 +62,8 @@ fn hash_of_split(question: &Question) -> anyhow::Result<String> {
 
 impl Origin {
     pub fn of(dataset: &Dataset, question: &Question, settings: &Settings) -> anyhow::Result<Self> {
-        let (nodes, split) = (hash_of_nodes(dataset)?, hash_of_split(question)?);
+        let nodes = hash_of_nodes(dataset)?;
+        let split = hash_of_split(question)?;
         Ok(Self { data: dataset.name.clone(), task: settings.task, seed: settings.seed, nodes, split })
     }
 

@@ -56,8 +56,7 @@ mod tests {
         };
         assert_eq!(content(2), "aarole");
         let blocks = content(5000);
-        assert!(
-            blocks[0]["cache_control"]["type"] == "ephemeral" && blocks[1] == json!({"type": "text", "text": "role"})
-        );
+        assert_eq!(blocks[0]["cache_control"]["type"], "ephemeral");
+        assert_eq!(blocks[1], json!({"type": "text", "text": "role"}));
     }
 }

@@ -44,17 +44,13 @@ mod tests {
     fn requests_in_flight_count_at_their_worst() {
         let tokens = |output_tokens| Usage::of(0, output_tokens);
         let mut budget = Budget::new(Limits { token_cap: Some(100), ..Limits::default() }, tokens(10));
-        assert!(
-            budget.try_reserve("a", tokens(40))
-                && budget.try_reserve("b", tokens(40))
-                && !budget.try_reserve("c", tokens(40))
-        );
+        assert!(budget.try_reserve("a", tokens(40)));
+        assert!(budget.try_reserve("b", tokens(40)));
+        assert!(!budget.try_reserve("c", tokens(40)));
         budget.settle("a", Some(tokens(5)));
         budget.settle("b", None);
-        assert!(
-            budget.committed() == tokens(55)
-                && budget.try_reserve("c", tokens(45))
-                && !budget.try_reserve("d", tokens(1))
-        );
+        assert_eq!(budget.committed(), tokens(55));
+        assert!(budget.try_reserve("c", tokens(45)));
+        assert!(!budget.try_reserve("d", tokens(1)));
     }
 }

@@ -37,9 +37,10 @@ impl Failure {
         let cause = root
             .filter(|_| std::error::Error::source(error).is_some())
             .map_or("no reply".to_owned(), ToString::to_string);
-        match error.is_connect() {
-            true => Self { message: format!("cannot connect: {cause}"), remedy: Remedy::Reconnect },
-            false => Self::passing(format!("the connection broke: {cause}")),
+        if error.is_connect() {
+            Self { message: format!("cannot connect: {cause}"), remedy: Remedy::Reconnect }
+        } else {
+            Self::passing(format!("the connection broke: {cause}"))
         }
     }
 

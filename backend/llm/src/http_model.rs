@@ -168,7 +168,8 @@ impl HttpModel {
     ) -> Result<(), Failure> {
         let sending = self.client.post(self.endpoint.chat_url.clone()).json(body).send();
         let response = self.unless_silent(sending).await?.map_err(|error| Failure::of_transport(&error))?;
-        let (status, headers) = (response.status(), response.headers().clone());
+        let status = response.status();
+        let headers = response.headers().clone();
         let mut received = 0;
         let mut chunks = response.bytes_stream().map(|chunk| {
             let chunk = chunk.map_err(|error| Failure::of_transport(&error))?;
@@ -223,14 +224,15 @@ impl HttpModel {
                 }
             }
         }
-        match status.is_success() {
-            true => self.take_in(&pending, reply, on_delta),
-            false => Err(Failure::of_status(
+        if status.is_success() {
+            self.take_in(&pending, reply, on_delta)
+        } else {
+            Err(Failure::of_status(
                 status.as_u16(),
                 &headers,
                 &self.endpoint.without_key(&String::from_utf8_lossy(&pending)),
                 quirks,
-            )),
+            ))
         }
     }
 

@@ -43,7 +43,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn turns_keep_to_the_rate_and_to_a_pause() {
-        let (pace, started) = (Pace::new(Some(6.0)), Instant::now());
+        let pace = Pace::new(Some(6.0));
+        let started = Instant::now();
         futures::future::join_all([pace.wait_turn(), pace.wait_turn(), pace.wait_turn()]).await;
         assert_eq!(started.elapsed().as_secs(), 20);
         pace.pause_for(Duration::from_secs(45)).await;

@@ -112,8 +112,11 @@ async fn a_reasoning_models_refusals_are_learnt_once() {
     let refusal = |parameter: &str| error(400, json!({"message": "Unsupported", "param": parameter}));
     let service =
         Service::playing(Protocol::OpenAi, [refusal("max_tokens"), refusal("temperature"), hello(), hello()]).await;
-    let (first, second) = (service.ask().await.unwrap().settings, service.ask().await.unwrap().settings);
-    assert!(first["max_completion_tokens"] == 50 && first["max_tokens"].is_null() && first["temperature"].is_null());
+    let first = service.ask().await.unwrap().settings;
+    let second = service.ask().await.unwrap().settings;
+    assert_eq!(first["max_completion_tokens"], 50);
+    assert!(first["max_tokens"].is_null());
+    assert!(first["temperature"].is_null());
     assert_eq!((first, service.request_count()), (second, 4));
 }
 
@@ -203,7 +206,9 @@ async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
     assert_eq!((reply.text.as_str(), reply.finish_reason), ("Hi", FinishReason::Length));
     assert_eq!(reply.usage, Some(Usage { cached_tokens: 100, ..Usage::of(113, 7) }));
     let (path, headers, body) = service.request(3);
-    assert!(path == "/v1/messages" && headers["x-api-key"] == KEY && headers["anthropic-version"] == "2023-06-01");
+    assert_eq!(path, "/v1/messages");
+    assert_eq!(headers["x-api-key"], KEY);
+    assert_eq!(headers["anthropic-version"], "2023-06-01");
     assert_eq!(
         body,
         json!({"model": "m", "system": "Be brief", "messages": [{"role": "user", "content": "Hello"}], "max_tokens": 50, "stream": true})

@@ -20,13 +20,16 @@ fn peak_bytes() -> Option<u64> {
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
     let name = std::env::args().nth(1).ok_or("usage: time_decoder MODEL")?;
-    let (engine, files) = (Engine::start(), ModelFiles::fetch(&name, Arc::new(|_, _| ())).await?);
+    let engine = Engine::start();
+    let files = ModelFiles::fetch(&name, Arc::new(|_, _| ())).await?;
     let started = Instant::now();
     engine.load(files.clone()).await?;
     let seconds = started.elapsed().as_secs_f64();
     println!("{}", json!({"seconds": seconds, "peak_bytes": peak_bytes(), "instructions": int8_instructions()}));
     for prompts in serde_json::from_reader::<_, Vec<Vec<String>>>(std::io::stdin())? {
-        let (started, mut first_word, mut usage) = (Instant::now(), None, Usage::default());
+        let started = Instant::now();
+        let mut first_word = None;
+        let mut usage = Usage::default();
         let ask =
             |prompt| engine.generate(files.clone(), ChatRequest::free_text(prompt, REPLY_TOKENS), Manner::BACKGROUND);
         for mut updates in prompts.iter().map(ask).collect::<Vec<_>>() {

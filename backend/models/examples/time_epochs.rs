@@ -17,8 +17,9 @@ const WARM_UP_EPOCHS: usize = 2;
 fn read_graph(path: &str) -> Result<(TrainingGraph, FeatureRows), Box<dyn Error>> {
     let arrays: HashMap<String, Tensor> = Tensor::read_npz(path)?.into_iter().collect();
     let integers = |name: &str| Vec::<i64>::try_from(arrays[name].to_kind(tch::Kind::Int64).view(-1));
-    let (labels, columns, values) =
-        (integers("labels")?, integers("columns")?, Vec::<f32>::try_from(&arrays["values"])?);
+    let labels = integers("labels")?;
+    let columns = integers("columns")?;
+    let values = Vec::<f32>::try_from(&arrays["values"])?;
     let row = |ends: &[i64]| (ends[0] as usize..ends[1] as usize).map(|entry| (columns[entry] as u32, values[entry]));
     let class_count = labels.iter().max().map_or(0, |last| last + 1);
     let supervision = Supervision {
@@ -63,7 +64,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     });
     // Forgets the peak of reading the file.
     std::fs::write("/proc/self/clear_refs", "5")?;
-    let (mut seconds, mut loss) = (Vec::new(), 0.0);
+    let mut seconds = Vec::new();
+    let mut loss = 0.0;
     for _ in 0..WARM_UP_EPOCHS + epochs.parse::<usize>()? {
         let started = Instant::now();
         loss = trainer.learn()?;

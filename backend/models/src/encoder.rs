@@ -75,7 +75,8 @@ impl Encoder {
         let truncation = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };
         tokenizer.with_padding(Some(PaddingParams::default())).with_truncation(Some(truncation)).map_err(unusable)?;
         let mut weights = Checkpoint::read(&files.weights, device, Kind::Float)?;
-        let (hidden, inner) = (config.hidden_size, config.intermediate_size);
+        let hidden = config.hidden_size;
+        let inner = config.intermediate_size;
         let norm = |weights: &mut Checkpoint, prefix: &str| {
             let [scale, shift] =
                 ["weight", "bias"].map(|part| weights.take(&format!("{prefix}.LayerNorm.{part}"), &[hidden]));
@@ -124,7 +125,8 @@ impl Encoder {
         };
         let embedded =
             Tensor::embedding(&self.words, &tokens, -1, false, false) + self.positions.narrow(0, 0, tokens.size()[1]);
-        let (mut hidden, is_token) = (normalised(embedded, &self.norm), mask.ne(0).unsqueeze(1).unsqueeze(1));
+        let mut hidden = normalised(embedded, &self.norm);
+        let is_token = mask.ne(0).unsqueeze(1).unsqueeze(1);
         for block in &self.blocks {
             let by_head = block
                 .projections

@@ -103,9 +103,10 @@ impl ModelFiles {
     /// The files, if nothing has to be downloaded.
     pub async fn cached(name: &str) -> Option<Self> {
         let (base, adapter) = base_and_adapter(name).ok()?;
-        let folder = match Path::new(&base).is_dir() {
-            true => PathBuf::from(base),
-            false => Hub::of(&base).ok()?.file("config.json", None).await.ok()?.parent()?.to_owned(),
+        let folder = if Path::new(&base).is_dir() {
+            PathBuf::from(base)
+        } else {
+            Hub::of(&base).ok()?.file("config.json", None).await.ok()?.parent()?.to_owned()
         };
         Some(Self { adapter, ..Self::in_folder(&folder).ok()? })
     }

@@ -56,20 +56,23 @@ impl Drawing {
     }
 
     fn node_at(self, point: [f32; 2]) -> Option<Key> {
-        let (frame, places) = (self.board.frame.read(), self.places());
+        let frame = self.board.frame.read();
+        let places = self.places();
         let distance =
             |node: &FrameNode| (to_segment(point, places[node.key as usize], places[node.key as usize]), node.key);
         nearest(frame.present_nodes().map(distance), self.radius() * 1.4)
     }
 
     fn courses(self) -> impl Fn([Key; 2]) -> Course {
-        let (places, radius) = (self.places(), self.radius());
+        let places = self.places();
+        let radius = self.radius();
         let nodes: Vec<[f32; 2]> = self.board.frame.read().nodes.iter().map(|node| places[node.key as usize]).collect();
         move |[u, v]| Course::between([u.min(v), u.max(v)].map(|key| places[key as usize]), &nodes, radius)
     }
 
     fn edge_at(self, point: [f32; 2]) -> Option<[Key; 2]> {
-        let (frame, course) = (self.board.frame.read(), self.courses());
+        let frame = self.board.frame.read();
+        let course = self.courses();
         let distance = |[u, v]: [&FrameNode; 2]| (course([u.key, v.key]).distance_to(point), [u.key, v.key]);
         nearest(frame.present_edges().map(distance), EDGE_REACH).filter(|_| self.node_at(point).is_none())
     }
@@ -142,7 +145,8 @@ impl Drawing {
     }
 
     fn double_click(self, event: MouseEvent) {
-        let (board, point) = (self.board, point_of(&event));
+        let board = self.board;
+        let point = point_of(&event);
         match (self.node_at(point), self.edge_at(point)) {
             _ if !board.is_editable => {}
             (Some(key), _) => board.make(Change::RemoveNode(key)),
@@ -155,7 +159,8 @@ impl Drawing {
         let Some(key) = self.cursor_key().filter(|_| !event.ctrl_key() && !event.meta_key() && !event.alt_key()) else {
             return;
         };
-        let (board, count) = (self.board, self.board.frame.read().present_nodes().count());
+        let board = self.board;
+        let count = self.board.frame.read().present_nodes().count();
         let arrow = match event.key().as_str() {
             "ArrowLeft" => Some([-1.0, 0.0]),
             "ArrowRight" => Some([1.0, 0.0]),
@@ -208,8 +213,10 @@ pub fn drawing(board: Board) -> AnyView {
     };
     let lit = move || board.lit.get().filter(|pair| pair.iter().all(|&key| board.frame.read().row(key).is_some()));
     let nodes = move || {
-        let (places, radius, cursor, picked) =
-            (drawing.places(), drawing.radius() * SIDE, drawing.cursor_key(), board.picked.get());
+        let places = drawing.places();
+        let radius = drawing.radius() * SIDE;
+        let cursor = drawing.cursor_key();
+        let picked = board.picked.get();
         let circle = |node: &FrameNode| {
             let [x, y] = places[node.key as usize].map(|share| (share * SIDE).round());
             let is_gone = node.fate == Fate::Removed;
@@ -236,11 +243,10 @@ pub fn drawing(board: Board) -> AnyView {
     let stroke_width = Memo::new(move |_| (drawing.radius() * SIDE / 11.0 * 4.0).round() / 4.0);
     let layer = NodeRef::<leptos::svg::G>::new();
     keep_filled(move || layer.get().map(Into::into), nodes);
-    let keys = match board.is_editable {
-        true => {
-            "Arrows choose a node, Enter on two nodes joins or parts them, N adds one, Delete removes it, and Shift with an arrow moves it."
-        }
-        false => "Arrows choose a node, and Shift with an arrow moves it.",
+    let keys = if board.is_editable {
+        "Arrows choose a node, Enter on two nodes joins or parts them, N adds one, Delete removes it, and Shift with an arrow moves it."
+    } else {
+        "Arrows choose a node, and Shift with an arrow moves it."
     };
     view! {
         <svg

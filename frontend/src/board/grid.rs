@@ -53,7 +53,8 @@ impl Cells {
     /// The nearest row that is present, looking first in the direction given.
     fn settle(&self, index: usize, goes_up: bool) -> usize {
         let index = index.min(self.headings.len().saturating_sub(1));
-        let (before, after) = (index.wrapping_sub(1), index + 1);
+        let before = index.wrapping_sub(1);
+        let after = index + 1;
         let order = if goes_up { [index, before, after] } else { [index, after, before] };
         order.into_iter().find(|&row| self.is_present(row)).unwrap_or(0)
     }
@@ -82,8 +83,8 @@ fn classes<const N: usize>(names: [(bool, &str); N]) -> String {
 
 /// `leaving` is the class of what a removal takes away.
 fn heading(node: &FrameNode, scope: &'static str, is_lit: bool, leaving: &str) -> Piece {
-    let (shown, is_gone) =
-        (node.label.chars().take(if scope == "col" { 3 } else { MAX_ROW_LETTERS }), node.fate == Fate::Removed);
+    let shown = node.label.chars().take(if scope == "col" { 3 } else { MAX_ROW_LETTERS });
+    let is_gone = node.fate == Fate::Removed;
     let was = Piece::new("s").hidden_if(true).text(node.was.clone().unwrap_or_default());
     (Piece::new("th").with("scope", scope).with("title", &node.label).hidden_if(is_gone))
         .with("class", classes([(is_lit, "lit"), (node.fate == Fate::Added, "added"), (is_gone, leaving)]))
@@ -93,7 +94,9 @@ fn heading(node: &FrameNode, scope: &'static str, is_lit: bool, leaving: &str) -
 impl Grid {
     pub fn view(self) -> AnyView {
         let Self { name, cells, lit, on_point, edits } = self;
-        let (moved_to, origin, cursor_id) = (RwSignal::new([0, 1]), RwSignal::new([0, 0]), unique_id());
+        let moved_to = RwSignal::new([0, 1]);
+        let origin = RwSignal::new([0, 0]);
+        let cursor_id = unique_id();
         let cursor = Memo::new(move |_| moved_to.get().map(|index| cells.read().settle(index, false)));
         let windows = move || origin.get().map(|origin| cells.read().window(origin));
         let move_to = move |cell: [usize; 2]| {
@@ -126,7 +129,10 @@ impl Grid {
             on_point.run(Some(cursor.get()));
         };
         let content = move || {
-            let ([rows, columns], cursor, lit, cells) = (windows(), cursor.get(), lit.get(), cells.read());
+            let [rows, columns] = windows();
+            let cursor = cursor.get();
+            let lit = lit.get();
+            let cells = cells.read();
             let is_lit = |index: usize| lit.is_some_and(|pair| pair.contains(&index));
             let leaving = if cells.is_odd_step { "removed odd" } else { "removed" };
             let cell = |row: usize, column: usize| {

@@ -139,7 +139,8 @@ impl Board {
     /// Makes the graph at this step the start of a new timeline, with each node where it is.
     pub fn start_from_here(self) {
         self.revise(|scene| {
-            let ((graph, keys), places) = (scene.shown_graph(), self.places.read_untracked());
+            let (graph, keys) = scene.shown_graph();
+            let places = self.places.read_untracked();
             *scene = scene.with_graph(graph)?;
             scene.places = (0..).zip(keys).map(|(row, key)| (row, in_thousandths(places[key as usize]))).collect();
             Ok(Some("This graph is now the start. Undo brings the operations back.".to_owned()))
@@ -205,10 +206,11 @@ impl Board {
             move || self.scene.read().text_encoding(),
             move |encoding| self.scene.write().encoding = encoding,
         );
-        let sentences_title = match offers_encodings {
+        let sentences_title = if offers_encodings {
             // The matrix has a pane of its own.
-            true => view! { <Choice label="Sentences" value=encoding all=&Encoding::ALL[1..] /> }.into_any(),
-            false => (move || format!("Sentences ({})", encoding.get().name().replace('_', " "))).into_any(),
+            view! { <Choice label="Sentences" value=encoding all=&Encoding::ALL[1..] /> }.into_any()
+        } else {
+            (move || format!("Sentences ({})", encoding.get().name().replace('_', " "))).into_any()
         };
         view! {
             <div class="panes">

@@ -23,7 +23,8 @@ pub fn sentences(board: Board) -> AnyView {
     let draft = move || typed.get().filter(|draft| draft.result == *board.scene.read());
     let text = Memo::new(move |_| draft().map_or_else(|| board.frame.read().text.clone(), |draft| draft.text));
     let stated = Memo::new(move |_| {
-        let (frame, encoding) = (board.frame.read(), board.scene.read().encoding);
+        let frame = board.frame.read();
+        let encoding = board.scene.read().encoding;
         let keys: std::collections::BTreeMap<&str, Key> =
             frame.present_nodes().map(|node| (node.label.as_str(), node.key)).collect();
         let with_keys = |edge: StatedEdge| {
@@ -37,7 +38,8 @@ pub fn sentences(board: Board) -> AnyView {
             .collect::<Vec<_>>()
     });
     let marked = move || {
-        let (text, mut done) = (text.read(), 0);
+        let text = text.read();
+        let mut done = 0;
         let sentences: Vec<_> = board.lit.get().map_or(Vec::new(), |[u, v]| {
             stated
                 .read()

@@ -26,10 +26,8 @@ pub fn timeline(board: Board) -> AnyView {
     let list = NodeRef::<leptos::html::Ol>::new();
     let show_current = move || {
         let list = list.try_get_untracked()??;
-        let (stop, bounds) = (
-            list.children().item(step.try_get_untracked()? as u32)?.get_bounding_client_rect(),
-            list.get_bounding_client_rect(),
-        );
+        let stop = list.children().item(step.try_get_untracked()? as u32)?.get_bounding_client_rect();
+        let bounds = list.get_bounding_client_rect();
         list.scroll_by_with_x_and_y(stop.right() - bounds.right() + 40.0, stop.bottom() - bounds.bottom() + 4.0);
         Some(())
     };

@@ -44,7 +44,8 @@ pub fn edit_tools(board: Board) -> AnyView {
     });
     // A node that was chosen and has gone gives way to one that is there.
     let end = move |which: usize| -> Key {
-        let (options, chosen) = (options.read(), board.ends[which].get());
+        let options = options.read();
+        let chosen = board.ends[which].get();
         options
             .iter()
             .find(|(key, _)| *key == chosen)

@@ -58,9 +58,12 @@ pub fn copy_button(label: &'static str, text: Signal<String>) -> AnyView {
             }
         });
     };
-    let said = move || match outcome.get()? {
-        true => Some("Copied.".into_any()),
-        false => Some(view! { <textarea aria-label=label rows="2" readonly prop:value=text.get() /> }.into_any()),
+    let said = move || {
+        if outcome.get()? {
+            Some("Copied.".into_any())
+        } else {
+            Some(view! { <textarea aria-label=label rows="2" readonly prop:value=text.get() /> }.into_any())
+        }
     };
     view! { <span class="row">{button(label, copy)}<span class="muted small copied" role="status">{said}</span></span> }
         .into_any()

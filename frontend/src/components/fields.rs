@@ -41,7 +41,8 @@ impl<T: Clone + Send + Sync> From<RwSignal<T>> for Bound<T> {
 
 /// The markup of every list, which knows no type of value so that the wasm holds it once.
 fn select(label: &'static str, texts: Signal<Vec<String>>, index: Bound<usize>) -> AnyView {
-    let (list, chosen) = (NodeRef::<leptos::html::Select>::new(), Memo::new(move |_| index.get()));
+    let list = NodeRef::<leptos::html::Select>::new();
+    let chosen = Memo::new(move |_| index.get());
     let options = move || texts.get().into_iter().map(|text| Piece::new("option").text(text)).collect();
     let show_chosen = move || list.get().into_iter().for_each(|list| list.set_selected_index(chosen.get() as i32));
     keep_filled_then(Box::new(move || list.get().map(Into::into)), Box::new(options), Box::new(show_chosen));

@@ -21,7 +21,8 @@ pub fn MatrixTable(
     is_whole: bool,
 ) -> impl IntoView {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let (side, (wrong_cells, mark)) = (if is_whole { usize::MAX } else { MAX_SIDE }, marks.unwrap_or_default());
+    let side = if is_whole { usize::MAX } else { MAX_SIDE };
+    let (wrong_cells, mark) = marks.unwrap_or_default();
     // One string is far quicker than an element for each cell. Only numbers and our own constants go into it.
     let mut html = format!("<caption>{caption}");
     if rows.len().max(width) > side {

@@ -102,13 +102,12 @@ pub fn RunControls(
     on_resumed: Callback<()>,
     #[prop(optional, into)] has_failures: Signal<bool>,
 ) -> impl IntoView {
-    let (trouble, task) = (RwSignal::new(None), TaskSlot::default());
+    let trouble = RwSignal::new(None);
+    let task = TaskSlot::default();
     let status = Memo::new(move |_| run.read().status);
     let call = move |verb: &'static str, retry_failed: bool| {
-        let (path, body) = (
-            format!("api/runs/{}/{verb}", run.read().id),
-            if verb == "resume" { resume.run(()) } else { Ok(Resume::default()) },
-        );
+        let path = format!("api/runs/{}/{verb}", run.read().id);
+        let body = if verb == "resume" { resume.run(()) } else { Ok(Resume::default()) };
         task.run(async move {
             let called = async { server::post::<Run>(&path, &Resume { retry_failed, ..body? }).await }.await;
             if called.is_ok() && verb != "stop" {
@@ -119,8 +118,8 @@ pub fn RunControls(
     };
     let is_published = RwSignal::new(run.read_untracked().is_published);
     let publish = move |_| {
-        let (path, wanted) =
-            (format!("api/runs/{}/publish", run.read().id), Publish { is_published: !is_published.get() });
+        let path = format!("api/runs/{}/publish", run.read().id);
+        let wanted = Publish { is_published: !is_published.get() };
         task.run(async move {
             trouble.set(server::post(&path, &wanted).await.map(|run: Run| is_published.set(run.is_published)).err())
         });

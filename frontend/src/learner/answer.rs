@@ -31,7 +31,8 @@ struct Sheet {
 impl Answering {
     pub fn view(self) -> AnyView {
         let Self { problem, answer, on_checked } = self;
-        let (question, is_matrix) = (problem.question, problem.encoding == Encoding::AdjacencyMatrix);
+        let question = problem.question;
+        let is_matrix = problem.encoding == Encoding::AdjacencyMatrix;
         let start = problem
             .solve()
             .ok()
@@ -88,16 +89,18 @@ impl Sheet {
     }
 
     fn feedback(self) -> Option<AnyView> {
-        let (problem, verdict) = (self.problem.read_value(), self.checked_verdict()?);
+        let problem = self.problem.read_value();
+        let verdict = self.checked_verdict()?;
         let trace = problem.solve().ok()?;
         let findings = diagnose(&problem, &trace, &verdict, "You");
-        Some(match findings.is_empty() {
-            true => view! { <p>{badge("✓ Right", "good")}</p> }.into_any(),
-            false => view! {
+        Some(if findings.is_empty() {
+            view! { <p>{badge("✓ Right", "good")}</p> }.into_any()
+        } else {
+            view! {
                 <p>{badge("✗ Not yet", "bad")} " " {findings.into_iter().map(|found| found.sentence).collect::<Vec<_>>().join(" ")}</p>
                 <details><summary>"Show the solution"</summary><pre tabindex="0">{problem.worked_answer(&trace)}</pre></details>
             }
-            .into_any(),
+            .into_any()
         })
     }
 
@@ -145,7 +148,8 @@ impl Sheet {
             let side = rows.iter().map(Vec::len).fold(rows.len(), usize::max);
             Cells { headings: (0..side as u32).map(heading).collect(), rows, is_odd_step: false }
         });
-        let (mirrors, pointed) = (RwSignal::new(false), RwSignal::new(None));
+        let mirrors = RwSignal::new(false);
+        let pointed = RwSignal::new(None);
         let flip = Callback::new(move |[row, column]: [usize; 2]| {
             self.change_rows(|rows| {
                 let value = u32::from(rows.get(row).and_then(|cells| cells.get(column)) == Some(&0));

@@ -35,15 +35,19 @@ async fn read_graph(file: web_sys::File) -> Fetched<GraphSpec> {
 
 #[component]
 fn Form(catalogue: Catalogue) -> impl IntoView {
-    let (model, family, graphs, seed) =
-        (RwSignal::new(String::new()), RwSignal::new(Family::Random), RwSignal::new(2), RwSignal::new(0));
-    let (ks, max_tokens, limits) =
-        (RwSignal::new("1, 2, 3".to_owned()), RwSignal::new(DEFAULT_MAX_TOKENS), LimitsForm::of(&Limits::default()));
-    let (modifications, questions) =
-        (RwSignal::new(Modification::ALL.to_vec()), RwSignal::new(vec![QuestionKind::PrintGraph]));
-    let (encodings, promptings) =
-        (RwSignal::new(vec![Encoding::AdjacencyMatrix]), RwSignal::new(vec![Prompting::ZeroShot]));
-    let (own_graph, reading) = (RwSignal::new(Err("Choose a graph file.".to_owned())), TaskSlot::default());
+    let model = RwSignal::new(String::new());
+    let family = RwSignal::new(Family::Random);
+    let graphs = RwSignal::new(2);
+    let seed = RwSignal::new(0);
+    let ks = RwSignal::new("1, 2, 3".to_owned());
+    let max_tokens = RwSignal::new(DEFAULT_MAX_TOKENS);
+    let limits = LimitsForm::of(&Limits::default());
+    let modifications = RwSignal::new(Modification::ALL.to_vec());
+    let questions = RwSignal::new(vec![QuestionKind::PrintGraph]);
+    let encodings = RwSignal::new(vec![Encoding::AdjacencyMatrix]);
+    let promptings = RwSignal::new(vec![Prompting::ZeroShot]);
+    let own_graph = RwSignal::new(Err("Choose a graph file.".to_owned()));
+    let reading = TaskSlot::default();
     let max_nodes = RwSignal::new(Slice::LARGEST_GRAPH);
     let as_in_the_paper = move |_| {
         let paper = Slice { families: vec![family.get()], ..Slice::default() }.resolved();
@@ -78,8 +82,9 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             limits: limits.read()?,
         })
     });
-    let (estimate, quoting, starter) =
-        (RwSignal::new(None::<Fetched<String>>), TaskSlot::default(), Starter::default());
+    let estimate = RwSignal::new(None::<Fetched<String>>);
+    let quoting = TaskSlot::default();
+    let starter = Starter::default();
     Effect::new(move || {
         let spec = spec.get();
         estimate.set(None);

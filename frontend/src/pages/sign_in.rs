@@ -25,16 +25,17 @@ pub fn for_lead(page: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
 /// In place of the owner's page, a visitor gets the section's published runs.
 pub fn for_owner(section: Route, page: fn() -> AnyView) -> AnyView {
     by_access(move |access, form| {
-        match access.is_owner {
-        true => page(),
-        false => view! {
+        if access.is_owner {
+            page()
+        } else {
+            view! {
             <h1>"Published runs"</h1>
             <p class="muted">"Anyone can also " <a href="#/replay/sample">"explore a recorded run"</a> ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."</p>
             <RunList section=section.clone() />
             {form.run(())}
         }
-        .into_any(),
-    }
+        .into_any()
+        }
     })
 }
 
@@ -45,7 +46,8 @@ pub fn for_reader(run: &str, page: impl Fn(bool) -> AnyView + Clone + Send + Syn
         if access.is_owner {
             return page(true);
         }
-        let (run, page) = (server::resource::<Run>(path.clone()), page.clone());
+        let run = server::resource::<Run>(path.clone());
+        let page = page.clone();
         (move || loaded(run.get().map(Ok), |run| untrack(|| if run.is_ok() { page(false) } else { form.run(()) })))
             .into_any()
     })
@@ -62,7 +64,9 @@ fn form(access: Access, on_signed_in: impl Fn() + Copy + 'static) -> AnyView {
         ),
         _ => return view! { <h1>"Sign in"</h1><p>"Only the server's owner can start runs and lead studies, and no password is set. Run " <code>"graphmoot password"</code> " on the server, and reload."</p> }.into_any(),
     };
-    let (password, trouble, task) = (RwSignal::new(String::new()), RwSignal::new(None), TaskSlot::default());
+    let password = RwSignal::new(String::new());
+    let trouble = RwSignal::new(None);
+    let task = TaskSlot::default();
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         task.run(async move {

@@ -16,9 +16,12 @@ fn debating() -> AnyView {
         return recorded_only(why, "#/lessons/panel".to_owned(), "Try the vote yourself");
     }
     let access = server::resource::<Access>("api/session".to_owned());
-    let offer = |access: Access| match access.is_owner {
-        true => untrack(starting),
-        false => recorded_only("Only the server's owner can start a debate.", Route::Analyses.href(), "Published runs"),
+    let offer = |access: Access| {
+        if access.is_owner {
+            untrack(starting)
+        } else {
+            recorded_only("Only the server's owner can start a debate.", Route::Analyses.href(), "Published runs")
+        }
     };
     (move || loaded(access.get(), offer)).into_any()
 }
@@ -35,7 +38,8 @@ fn recorded_only(why: &'static str, other_link: String, other_title: &'static st
 }
 
 fn starting() -> AnyView {
-    let (starter, catalogue) = (Starter::default(), server::catalogue());
+    let starter = Starter::default();
+    let catalogue = server::catalogue();
     let model = RwSignal::new(String::new());
     let choice =
         move |catalogue: Catalogue| view! { <ModelField value=model offers=catalogue.models is_for_debates=true /> };

@@ -54,7 +54,8 @@ pub struct Desk {
 fn prolific_in_address() -> Option<Prolific> {
     let address = window().location().href().ok()?;
     let value = |name: &str| address.split(['?', '&', '#']).find_map(|pair| pair.strip_prefix(name)).map(str::to_owned);
-    let (study, session) = (value("STUDY_ID=").unwrap_or_default(), value("SESSION_ID=").unwrap_or_default());
+    let study = value("STUDY_ID=").unwrap_or_default();
+    let session = value("SESSION_ID=").unwrap_or_default();
     Some(Prolific { pid: value("PROLIFIC_PID=")?, study, session })
 }
 

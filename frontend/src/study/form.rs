@@ -26,7 +26,8 @@ pub fn answer_form(
         in_turn.into_iter().flat_map(|field| (0..field.options.len()).map(|option| (field.id.clone(), option)));
     let keys: Vec<_> = options.zip(KEYS.chars()).collect();
     let one = |field: &Field| {
-        let (own, id) = (StoredValue::new((field.clone(), exhibit.clone())), field.id.clone());
+        let own = StoredValue::new((field.clone(), exhibit.clone()));
+        let id = field.id.clone();
         let put = move |mark: Option<Mark>| {
             let id = own.read_value().0.id.clone();
             match mark {
@@ -65,7 +66,8 @@ fn choices(
     picks: Bound<BTreeSet<usize>>,
     is_locked: Signal<bool>,
 ) -> AnyView {
-    let (is_single, is_optional) = (field.kind == FieldKind::Single, field.optional);
+    let is_single = field.kind == FieldKind::Single;
+    let is_optional = field.optional;
     let toggle = move |option: usize| {
         let mut picked = untrack(|| picks.get());
         let was_picked = picked.remove(&option) && (is_optional || !is_single);

@@ -112,12 +112,11 @@ fn return_hint(desk: Desk) -> Option<AnyView> {
 
 fn consent(desk: Desk, text: String) -> AnyView {
     let has_declined = RwSignal::new(false);
-    let show = move || match has_declined.get() {
-        true => {
+    let show = move || {
+        if has_declined.get() {
             let again = button("Read it again", move || has_declined.set(false));
             card("You are done", view! { <p>"You have not joined, and nothing about you was stored."</p>{return_hint(desk)}<div class="row">{again}</div> }.into_any())
-        }
-        false => {
+        } else {
             let buttons = [
                 primary_button("I agree", move || desk.consent()),
                 button("I do not agree", move || has_declined.set(true)),

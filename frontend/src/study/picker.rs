@@ -19,13 +19,16 @@ pub fn view(
             exhibit.cells().into_iter().map(|cell| (gap(cell), matrices.read[cell[0]][cell[1]].to_string())).collect()
         }
         _ => {
-            let (words, part) = (exhibit.words(), |start: usize, end: usize| exhibit.text[start..end].to_owned());
+            let words = exhibit.words();
+            let part = |start: usize, end: usize| exhibit.text[start..end].to_owned();
             let ends = [0].into_iter().chain(words.iter().map(|word| word[1]));
             words.iter().zip(ends).map(|(&[start, end], before)| (part(before, start), part(start, end))).collect()
         }
     };
     let line_starts: Vec<usize> = (0..pieces.len()).filter(|&at| at == 0 || pieces[at].0.contains('\n')).collect();
-    let (count, cursor, anchor) = (pieces.len(), RwSignal::new(0_usize), StoredValue::new(None::<usize>));
+    let count = pieces.len();
+    let cursor = RwSignal::new(0_usize);
+    let anchor = StoredValue::new(None::<usize>);
     let toggle = move |at: usize| {
         let mut picked = picks.get_untracked();
         let first = anchor.get_value().filter(|&first| first != at);
@@ -65,7 +68,8 @@ pub fn view(
             crate::files::reveal(&element);
         }
     };
-    let (cells, is_cursor) = (exhibit.cells(), Selector::new(move || cursor.get()));
+    let cells = exhibit.cells();
+    let is_cursor = Selector::new(move || cursor.get());
     let piece = |(at, (gap, text)): (usize, (String, String))| {
         let name =
             cells.get(at).filter(|_| !is_text).map(|[row, column]| format!("Row {row}, column {column}: {text}"));

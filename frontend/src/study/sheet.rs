@@ -29,10 +29,11 @@ fn heading(stage: Stage, labelled: usize, is_answered: bool) -> (String, String)
 
 fn feedback_view(fields: &[Field], right: &Answers, given: &Answers, exhibit: &Exhibit) -> AnyView {
     let line = |field: &Field| {
-        match right.get(&field.id) == given.get(&field.id) {
-        true => view! { <p>{badge("✓ right", "good")} " " {field.prompt.clone()}</p> }.into_any(),
-        false => view! { <p>{badge("✗ not this time", "bad")} " " {field.prompt.clone()} " The answer is: " <strong>{field.words(right, exhibit)}</strong></p> }.into_any(),
-    }
+        if right.get(&field.id) == given.get(&field.id) {
+            view! { <p>{badge("✓ right", "good")} " " {field.prompt.clone()}</p> }.into_any()
+        } else {
+            view! { <p>{badge("✗ not this time", "bad")} " " {field.prompt.clone()} " The answer is: " <strong>{field.words(right, exhibit)}</strong></p> }.into_any()
+        }
     };
     let lines = fields.iter().filter(|field| right.contains_key(&field.id)).map(line).collect_view();
     view! { <div class="note stack" id="feedback" role="status">{lines}</div> }.into_any()
@@ -40,15 +41,19 @@ fn feedback_view(fields: &[Field], right: &Answers, given: &Answers, exhibit: &E
 
 pub fn view(desk: Desk, sheet: Sheet, labelled: usize, previous: Option<usize>) -> AnyView {
     let Sheet { position, stage, fields, guidelines, guidelines_version, exhibit, answers, feedback } = sheet;
-    let (exhibit, shown_at, is_answered, has_feedback) =
-        (Arc::new(exhibit), js_sys::Date::now(), answers.is_some(), feedback.is_some());
+    let exhibit = Arc::new(exhibit);
+    let shown_at = js_sys::Date::now();
+    let is_answered = answers.is_some();
+    let has_feedback = feedback.is_some();
     let (title, hint) = heading(stage, labelled, is_answered);
     let seen = desk.note_guidelines(guidelines_version);
     let answers = RwSignal::new(answers.unwrap_or_default());
     let feedback = feedback.map(|right| feedback_view(&fields, &right, &answers.read_untracked(), &exhibit));
-    let (asked, of_item) = (fields.clone(), exhibit.clone());
+    let asked = fields.clone();
+    let of_item = exhibit.clone();
     let go_on = Callback::new(move |()| {
-        let (answers, seconds) = (answers.get_untracked(), (js_sys::Date::now() - shown_at) / 1000.0);
+        let answers = answers.get_untracked();
+        let seconds = (js_sys::Date::now() - shown_at) / 1000.0;
         match asked.iter().find(|it| !it.optional && it.applies_to(&of_item) && !answers.contains_key(&it.id)) {
             _ if has_feedback => desk.send(Step::Look { position: None }),
             Some(field) => desk.trouble.set(Some(format!("This needs an answer: {}", field.prompt))),

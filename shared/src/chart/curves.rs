@@ -52,9 +52,8 @@ impl Plot {
             .x_label_area_size(48)
             .y_label_area_size(64)
             .build_cartesian_2d(0.0..right, 0.0..if self.is_of_shares { 1.0 } else { top })?;
-        let tick = |value: &f64| match self.is_of_shares {
-            true => format!("{:.0}%", 100.0 * value),
-            false => ((value * 1e4).round() / 1e4).to_string(),
+        let tick = |value: &f64| {
+            if self.is_of_shares { format!("{:.0}%", 100.0 * value) } else { ((value * 1e4).round() / 1e4).to_string() }
         };
         (chart.configure_mesh().x_labels(6).y_labels(6).max_light_lines(0))
             .bold_line_style(RULE)

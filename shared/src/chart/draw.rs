@@ -150,9 +150,10 @@ impl Figure {
         for (index, series) in self.series.iter().enumerate() {
             let path: Vec<_> =
                 points(series).map(|(category, point)| place(index, category, point.estimate.value)).collect();
-            match series.is_baseline {
-                true => page.draw(&DashedPathElement::new(path, 3, 4, MUTED.stroke_width(1)))?,
-                false => page.draw(&PathElement::new(path, self.colour(index).stroke_width(2)))?,
+            if series.is_baseline {
+                page.draw(&DashedPathElement::new(path, 3, 4, MUTED.stroke_width(1)))?
+            } else {
+                page.draw(&PathElement::new(path, self.colour(index).stroke_width(2)))?
             }
         }
         self.draw_points(page, place)
@@ -196,7 +197,8 @@ impl Figure {
     }
 
     fn draw_grid(&self, page: &Area) -> Drawn<Vec<Spot>> {
-        let (left, height) = (90, 56);
+        let left = 90;
+        let height = 56;
         let width = (WIDTH - left - 4) / self.categories.len().max(1) as i32;
         let centre = |row: usize, column: usize| {
             (left + width * column as i32 + width / 2, TITLE_HEIGHT + height * row as i32 + height / 2)
@@ -209,7 +211,8 @@ impl Figure {
         for (row, series) in self.series.iter().enumerate() {
             page.draw_text(&series.name, &text(14, INK, HPos::Right), (left - 8, centre(row, 0).1))?;
             for (column, point) in points(series) {
-                let ((x, y), estimate) = (centre(row, column), point.estimate);
+                let (x, y) = centre(row, column);
+                let estimate = point.estimate;
                 let corners = [(x - width / 2 + 1, y - height / 2 + 1), (x + width / 2 - 1, y + height / 2 - 1)];
                 page.draw(&Rectangle::new(corners, PALETTE[0].mix(0.06 + 0.5 * estimate.value).filled()))?;
                 page.draw_text(&percent(estimate.value), &text(17, INK, HPos::Center), (x, y - 8))?;

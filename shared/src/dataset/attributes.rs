@@ -23,7 +23,8 @@ struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     fn of(nodes: &'a [ImportedNode]) -> Self {
-        let (mut columns, mut positions) = (Vec::<(&str, HashMap<usize, &str>)>::new(), HashMap::new());
+        let mut columns = Vec::<(&str, HashMap<usize, &str>)>::new();
+        let mut positions = HashMap::new();
         for (index, node) in nodes.iter().enumerate() {
             for (name, value) in &node.attributes {
                 let position = *positions.entry(name.as_str()).or_insert(columns.len());
@@ -188,9 +189,10 @@ impl Dataset {
             nodes: imported.nodes.iter().enumerate().map(node).collect::<Result<_, String>>()?,
             node_types: Types::of(type_names)
                 .ok_or_else(|| format!("there are more than {} node types", Types::MAX))?,
-            features: match features.is_empty() {
-                true => imported.features,
-                false => Some(attributes.feature_rows(&features, &imported.nodes)?),
+            features: if features.is_empty() {
+                imported.features
+            } else {
+                Some(attributes.feature_rows(&features, &imported.nodes)?)
             },
             edges: imported.edges,
             edge_types: imported.edge_types,

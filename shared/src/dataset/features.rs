@@ -152,9 +152,11 @@ mod tests {
     fn rows_hold_the_tf_idf_of_shared_terms() {
         let texts = ["Cat cat dog", "dog, unique", "", "cat 猫犬 dog"];
         let features = TfIdf::of(&texts).rows(&texts);
-        let (dog, cat) = (1.0 + (5.0_f32 / 4.0).ln(), (1.0 + (5.0_f32 / 3.0).ln()) * (1.0 + 2.0_f32.ln()));
+        let dog = 1.0 + (5.0_f32 / 4.0).ln();
+        let cat = (1.0 + (5.0_f32 / 3.0).ln()) * (1.0 + 2.0_f32.ln());
         let [(1, cat_value), (0, dog_value)] = features.row(0) else { panic!("{features:?}") };
-        assert!((cat_value - cat / dog.hypot(cat)).abs() < 1e-6 && (dog_value - dog / dog.hypot(cat)).abs() < 1e-6);
+        assert!((cat_value - cat / dog.hypot(cat)).abs() < 1e-6);
+        assert!((dog_value - dog / dog.hypot(cat)).abs() < 1e-6);
         assert_eq!((features.row(1), features.row(2)), (&[(0, 1.0)][..], &[][..]));
         assert_eq!(term_counts("猫犬").len(), 2);
     }

@@ -48,7 +48,8 @@ struct PairDrawer<'a> {
 
 impl<'a> PairDrawer<'a> {
     fn new(dataset: &'a Dataset, stream: Stream) -> Self {
-        let (types, mut nodes_by_type) = (&dataset.node_types, vec![Vec::new(); dataset.node_types.count()]);
+        let types = &dataset.node_types;
+        let mut nodes_by_type = vec![Vec::new(); dataset.node_types.count()];
         (0..dataset.nodes.len()).for_each(|node| nodes_by_type[types.index(node)].push(NodeId(node as u32)));
         Self { types, nodes_by_type, stream }
     }
@@ -72,7 +73,8 @@ impl Supervision {
         let kept = self.training_links.split_off(count.div_ceil(2).min(self.training_links.len().div_ceil(5)));
         let hidden = std::mem::replace(&mut self.training_links, kept);
         let mut taken: HashSet<[NodeId; 2]> = self.edges.iter().chain(&self.question.pairs).copied().collect();
-        let (mut drawer, mut pairs) = (PairDrawer::new(dataset, stream), Vec::new());
+        let mut drawer = PairDrawer::new(dataset, stream);
+        let mut pairs = Vec::new();
         for &link in &hidden {
             let unlinked = drawer.draw_like(link, |ends| !taken.contains(ends))?;
             taken.insert(unlinked);

@@ -42,9 +42,10 @@ impl Target {
     pub fn answer(self, probabilities: &[f64]) -> Answer {
         let classes = 0..probabilities.len();
         let likely = Answer::of(classes.clone().filter(|&class| probabilities[class] > 0.5));
-        match self == Self::SeveralLabels && !likely.classes().is_empty() {
-            true => likely,
-            false => Answer::of(classes.rev().max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b]))),
+        if self == Self::SeveralLabels && !likely.classes().is_empty() {
+            likely
+        } else {
+            Answer::of(classes.rev().max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])))
         }
     }
 

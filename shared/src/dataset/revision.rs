@@ -97,7 +97,8 @@ impl Revised {
                 format!("Remove {name} with its edges")
             }
             Revision::Edit(edit @ (Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v })) => {
-                let (ends, names) = (ordered([u, v].map(NodeId)), format!("{} and {}", self.name(u)?, self.name(v)?));
+                let ends = ordered([u, v].map(NodeId));
+                let names = format!("{} and {}", self.name(u)?, self.name(v)?);
                 match (matches!(edit, Edit::AddEdge { .. }), self.dataset.edges.contains(&ends)) {
                     _ if u == v => return Err(format!("{} cannot be joined to itself", self.name(u)?)),
                     _ if self.question.pairs.contains(&ends) => {

@@ -22,7 +22,8 @@ impl Centrality {
         sources.truncate(MAX_SOURCES);
 
         let mut betweenness = vec![0.0; size];
-        let (mut reached_by, mut distance_sum) = (vec![0.0_f64; size], vec![0.0; size]);
+        let mut reached_by = vec![0.0_f64; size];
+        let mut distance_sum = vec![0.0; size];
         let mut other_sources = vec![sources.len() as f64; size];
         for source in &sources {
             other_sources[source.index()] -= 1.0;

@@ -16,7 +16,8 @@ pub struct Course {
 impl Course {
     /// The least bent that keeps clear of all `nodes` but its own ends, or else the straight one.
     pub fn between(ends: [[f32; 2]; 2], nodes: &[[f32; 2]], radius: f32) -> Self {
-        let ([[x1, y1], [x2, y2]], straight) = (ends, Self { ends, control: None });
+        let [[x1, y1], [x2, y2]] = ends;
+        let straight = Self { ends, control: None };
         if nodes.len() > MAX_NODES {
             return straight;
         }
@@ -66,6 +67,7 @@ mod tests {
         let nodes = [[0.1, 0.5], [0.9, 0.5], [0.4, 0.5]];
         assert_eq!(Course::between([nodes[0], nodes[2]], &nodes, 0.04).path(100.0), "M10 50L40 50");
         let bent = Course::between([nodes[0], nodes[1]], &nodes, 0.04);
-        assert!(bent.distance_to(nodes[2]) > 0.05 && bent.path(100.0) == "M10 50Q50 64 90 50", "{bent:?}");
+        assert!(bent.distance_to(nodes[2]) > 0.05, "{bent:?}");
+        assert_eq!(bent.path(100.0), "M10 50Q50 64 90 50", "{bent:?}");
     }
 }

@@ -60,7 +60,8 @@ pub fn random_edit(state: &NumberedGraph, kinds: &[EditKind], stream: &mut Strea
     let numbers = state.numbers();
     Some(match stream.choose(&kinds)? {
         EditKind::AddEdge => loop {
-            let (u, v) = (stream.choose(&numbers)?, stream.choose(&numbers)?);
+            let u = stream.choose(&numbers)?;
+            let v = stream.choose(&numbers)?;
             if u != v && state.has_edge(u, v) == Ok(false) {
                 break Edit::AddEdge { u, v };
             }

@@ -30,9 +30,10 @@ pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
 pub fn layout_with_room(graph: &Graph, spare: usize) -> Vec<[f32; 2]> {
     const MOST_NODES_READ_SINGLY: usize = 24;
     const SPOTS_A_SIDE: u16 = 23;
-    let (points, margin) = match graph.node_count() <= MOST_NODES_READ_SINGLY {
-        true => (small_graph_layout(graph), 0.11),
-        false => (force_layout(graph), 0.04),
+    let (points, margin) = if graph.node_count() <= MOST_NODES_READ_SINGLY {
+        (small_graph_layout(graph), 0.11)
+    } else {
+        (force_layout(graph), 0.04)
     };
     let mut points: Vec<[f32; 2]> =
         points.iter().map(|point| point.map(|share| margin + (1.0 - 2.0 * margin) * share)).collect();
@@ -77,11 +78,13 @@ pub fn with_added_nodes(mut layout: Vec<[f32; 2]>, count: usize, edges: &[[NodeI
 
 /// The distance from a point to the nearest point of a line segment.
 pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
-    let (run, rise) = (to[0] - from[0], to[1] - from[1]);
+    let run = to[0] - from[0];
+    let rise = to[1] - from[1];
     let along =
         (((x - from[0]) * run + (y - from[1]) * rise) / (run * run + rise * rise).max(f32::EPSILON)).clamp(0.0, 1.0);
     // `hypot` is several times slower in wasm, and this runs for every edge and node of a drawing.
-    let (across, down) = (x - from[0] - along * run, y - from[1] - along * rise);
+    let across = x - from[0] - along * run;
+    let down = y - from[1] - along * rise;
     (across * across + down * down).sqrt()
 }
 
@@ -90,7 +93,8 @@ pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
 fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
     const ATTEMPTS: u64 = 8;
     const CLEAR_ENOUGH: f32 = 0.1;
-    let (count, edges) = (graph.ids_issued(), graph.edges());
+    let count = graph.ids_issued();
+    let edges = graph.edges();
     // The simulation starts from the order of the nodes, so another order gives another layout.
     let attempt = |attempt: u64| {
         let mut renamed: Vec<NodeId> = (0..count).map(NodeId).collect();

@@ -181,14 +181,16 @@ impl Builder {
             notes: self.notes,
         };
         let Self { nodes, edges, edge_types, features, links, columns, .. } = self;
-        let (edge_types, class_descriptions) = (edge_types.unless_single(), BTreeMap::new());
+        let edge_types = edge_types.unless_single();
+        let class_descriptions = BTreeMap::new();
         Ok(Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report })
     }
 }
 
 pub(super) fn check_count(count: usize, most: usize, noun: &str) -> Result<(), Fault> {
-    match count > most {
-        true => Err(Fault::new(format!("more than {} {noun}, which is the limit", thousands(most as u64)))),
-        false => Ok(()),
+    if count > most {
+        Err(Fault::new(format!("more than {} {noun}, which is the limit", thousands(most as u64))))
+    } else {
+        Ok(())
     }
 }

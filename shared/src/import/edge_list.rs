@@ -53,7 +53,8 @@ fn split_rows(text: &str) -> Rows {
     let is_common = |&delimiter: &u8| {
         2 * sample.iter().filter(|(_, line)| line.contains(char::from(delimiter))).count() > sample.len()
     };
-    let (delimiter, mut rows) = (b"\t;,|".iter().copied().find(is_common), Rows::new());
+    let delimiter = b"\t;,|".iter().copied().find(is_common);
+    let mut rows = Rows::new();
     for (number, line) in lines() {
         let cells: Vec<&str> = match delimiter {
             Some(delimiter) if line.contains('"') => {

@@ -198,7 +198,8 @@ fn read_graph(contents: &Contents, chosen: &Columns) -> Result<Imported, ImportE
         ([only], ..) => read_graph_file(contents.load(only)?.file()),
         (_, [Some(nodes), Some(edges)], _) if nodes != edges => {
             let pairs = contents.table_named("pairs", &[])?.map(|path| contents.load(path)).transpose()?;
-            let (nodes, edges) = (contents.load(nodes)?, contents.load(edges)?);
+            let nodes = contents.load(nodes)?;
+            let edges = contents.load(edges)?;
             read_tables(nodes.file(), edges.file(), pairs.as_ref().map(Loaded::file), chosen)
         }
         (.., &[only]) => read_graph_file(contents.load(only)?.file()),

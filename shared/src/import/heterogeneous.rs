@@ -92,7 +92,8 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
     let named = |names: &HashMap<String, String>, number: &str| {
         names.get(number).cloned().unwrap_or_else(|| format!("type {number}"))
     };
-    let (mut builder, mut features) = (Builder::default(), TypedFeatures::default());
+    let mut builder = Builder::default();
+    let mut features = TypedFeatures::default();
     for_each_line(contents, "node.dat", &["id", "name", "type"], |cells| {
         if builder.find(cells[0]).is_some() {
             return Err(Fault::new(format!("the id {:?} was used before", cells[0])));
@@ -133,7 +134,8 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
         builder.links.test_pairs.push((ends, cells[2] == "1"));
         Ok(())
     })?;
-    let (mut seen, listed) = (HashSet::new(), builder.links.test_pairs.len());
+    let mut seen = HashSet::new();
+    let listed = builder.links.test_pairs.len();
     builder.links.test_pairs.retain(|&([u, v], _)| u != v && seen.insert(crate::graph::ordered([u, v])));
     if seen.len() < listed {
         builder
@@ -159,7 +161,8 @@ struct TypedFeatures {
 
 impl TypedFeatures {
     fn push(&mut self, node_type: &str, cell: &str) -> Result<(), String> {
-        let (numbers, next) = (numbers_in(cell)?, self.widths.len());
+        let numbers = numbers_in(cell)?;
+        let next = self.widths.len();
         let &mut (position, width) = self.widths.entry(node_type.to_owned()).or_insert((next, numbers.len()));
         if numbers.len() != width {
             return Err(format!("{}, after nodes of this type with {width}", counted(numbers.len(), "feature")));

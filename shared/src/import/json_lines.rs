@@ -24,7 +24,8 @@ fn table(text: &str, is_array: bool) -> Result<Table, Fault> {
     let fault = |line: usize, error: serde_json::Error| {
         Fault::on_line(line, format!("not a JSON object: {}", error.to_string().split(" at line").next().unwrap_or("")))
     };
-    let (mut table, mut columns) = (Table { header: Vec::new(), rows: Rows::new() }, HashMap::new());
+    let mut table = Table { header: Vec::new(), rows: Rows::new() };
+    let mut columns = HashMap::new();
     // A field's column stands where the field first appears.
     let mut add = |line: usize, object: Object| {
         let mut cells = Vec::new();
@@ -64,7 +65,8 @@ impl<'de, Add: FnMut(usize, Object) -> Result<(), Fault>> Visitor<'de> for EachO
     }
 
     fn visit_seq<Objects: SeqAccess<'de>>(mut self, mut objects: Objects) -> Result<Self::Value, Objects::Error> {
-        let (mut added, mut number) = (Ok(()), 0);
+        let mut added = Ok(());
+        let mut number = 0;
         while let Some(object) = objects.next_element()? {
             number += 1;
             added = added.and_then(|()| self.0(number, object));

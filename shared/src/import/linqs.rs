@@ -31,7 +31,9 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
 /// Returns each node's label.
 fn add_features(file: &Loaded, builder: &mut Builder) -> Result<Vec<(NodeId, String)>, ImportError> {
     file.parse(|text| {
-        let (mut labels, mut rows, mut width) = (Vec::new(), Vec::new(), None);
+        let mut labels = Vec::new();
+        let mut rows = Vec::new();
+        let mut width = None;
         for (line, text) in content_lines(text, &[]) {
             let fault = |cause: String| Fault::on_line(line, cause);
             let cells = text
@@ -39,7 +41,8 @@ fn add_features(file: &Loaded, builder: &mut Builder) -> Result<Vec<(NodeId, Str
                 .and_then(|(id, rest)| Some((id, rest.rsplit_once(char::is_whitespace)?)));
             let (id, (numbers, label)) =
                 cells.ok_or_else(|| fault("expected an id, features and a label".to_owned()))?;
-            let (node, numbers) = (builder.node(id)?, numbers_in(numbers).map_err(fault)?);
+            let node = builder.node(id)?;
+            let numbers = numbers_in(numbers).map_err(fault)?;
             let expected = *width.get_or_insert(numbers.len());
             if numbers.len() != expected {
                 return Err(fault(format!("{}, after lines with {expected}", counted(numbers.len(), "feature"))));
@@ -59,7 +62,8 @@ fn add_features(file: &Loaded, builder: &mut Builder) -> Result<Vec<(NodeId, Str
 
 /// Three tables, for texts, labels and citations. The bag of words is added where a `.content` file lies near.
 pub(super) fn read_with_text(contents: &Contents) -> Result<Imported, ImportError> {
-    let (mut builder, usual) = (Builder::default(), Columns::default());
+    let mut builder = Builder::default();
+    let usual = Columns::default();
     let mut add = |name: &str, read: &dyn Fn(&Loaded, &mut Builder) -> Result<(), Fault>| {
         let loaded = contents.required(name)?;
         read(&loaded, &mut builder).map_err(|fault| fault.in_file(loaded.file()))

@@ -45,11 +45,12 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     }
     let declared =
         if is_array { entries + usize::from(places.next().is_some()) } else { size.get(2).copied().unwrap_or(entries) };
-    match entries < declared {
-        true => Err(Fault::on_line(
+    if entries < declared {
+        Err(Fault::on_line(
             size_line,
             format!("the file ends after {entries} entries, short of what this line declares"),
-        )),
-        false => Ok(()),
+        ))
+    } else {
+        Ok(())
     }
 }

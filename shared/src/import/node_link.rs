@@ -73,7 +73,8 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 (None, None) => Err(Fault::new(format!("link {number} lacks a `source` or a `target`"))),
             }
         };
-        let (source, target) = (node(link[0])?, node(link[1])?);
+        let source = node(link[0])?;
+        let target = node(link[1])?;
         builder.edge(source, target)?;
     }
     Ok(())

@@ -18,7 +18,8 @@ enum Section {
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut section = Section::Ignored;
     // In a two-mode network the first `first_mode` vertices are a matrix's rows, and the rest its columns.
-    let (mut count, mut first_mode) = (None, 0);
+    let mut count = None;
+    let mut first_mode = 0;
     let mut by_label = std::collections::HashMap::new();
     for (number, line) in content_lines(text, &["%", "#"]) {
         let words = quoted_words(line);

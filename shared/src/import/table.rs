@@ -73,13 +73,14 @@ pub(super) fn check_row_count(text: &str, max_rows: usize, noun: &str) -> Result
 
 /// A cell that is written out takes a byte or more. Without this, a megabyte of short rows under a long header asks for terabytes.
 pub(super) fn check_cell_count(columns: usize, rows: usize, text: &str) -> Result<(), Fault> {
-    match columns.saturating_mul(rows) > text.len() + MAX_MISSING_CELLS {
-        true => Err(Fault::new(format!(
+    if columns.saturating_mul(rows) > text.len() + MAX_MISSING_CELLS {
+        Err(Fault::new(format!(
             "the table has {} columns, and its rows leave out more than {} cells, which is the limit",
             thousands(columns as u64),
             thousands(MAX_MISSING_CELLS as u64)
-        ))),
-        false => Ok(()),
+        )))
+    } else {
+        Ok(())
     }
 }
 

@@ -116,9 +116,11 @@ impl Case<'_> {
     }
 
     fn of_matrix(&self, rows: &Matrix) -> Vec<Found> {
-        let (who, size) = (self.who, self.trace.end.graph().node_count());
+        let who = self.who;
+        let size = self.trace.end.graph().node_count();
         if let Some(row) = rows.iter().position(|row| row.len() != rows.len()) {
-            let (height, width) = (counted(rows.len(), "row"), counted(rows[row].len(), "cell"));
+            let height = counted(rows.len(), "row");
+            let width = counted(rows[row].len(), "cell");
             let sentence =
                 format!("The matrix has {height}, but row {row} has {width}. Each node has a row and a column.");
             return vec![(Mistake::NotSquare, sentence)];
@@ -132,10 +134,12 @@ impl Case<'_> {
             );
             return vec![(Mistake::DidNotRenumber, sentence)];
         }
-        self.cause().map(|cause| vec![cause]).unwrap_or_else(|| match rows.len() == size {
-            true => self.of_cells(rows),
-            false => {
-                let (read, wanted) = (counted(rows.len(), "row"), counted(size, "node"));
+        self.cause().map(|cause| vec![cause]).unwrap_or_else(|| {
+            if rows.len() == size {
+                self.of_cells(rows)
+            } else {
+                let read = counted(rows.len(), "row");
+                let wanted = counted(size, "node");
                 vec![(Mistake::WrongNodes, format!("The matrix has {read}, but the graph ends with {wanted}."))]
             }
         })
@@ -151,7 +155,8 @@ impl Case<'_> {
 
     /// The cells of the final matrix that edge operations name.
     fn named_cells(&self) -> BTreeSet<(usize, usize)> {
-        let (mut state, ids) = (self.trace.start.clone(), self.trace.end.graph().nodes());
+        let mut state = self.trace.start.clone();
+        let ids = self.trace.end.graph().nodes();
         let mut cells = BTreeSet::new();
         for &edit in &self.problem.operations {
             let row = |number| ids.binary_search(&state.id(number).ok()?).ok();
@@ -166,7 +171,9 @@ impl Case<'_> {
     }
 
     fn of_cells(&self, rows: &Matrix) -> Vec<Found> {
-        let (who, named, ids) = (self.who, self.named_cells(), self.trace.end.graph().nodes());
+        let who = self.who;
+        let named = self.named_cells();
+        let ids = self.trace.end.graph().nodes();
         let wrong: BTreeSet<(usize, usize)> =
             self.verdict.wrong_cells.iter().map(|cell| (cell.row, cell.column)).collect();
         let is_new = |row: usize| !self.trace.start.graph().has_node(ids[row]);
@@ -179,7 +186,8 @@ impl Case<'_> {
             .iter()
             .filter(|cell| cell.row <= cell.column || !wrong.contains(&(cell.column, cell.row)))
         {
-            let (row, column) = (cell.row, cell.column);
+            let row = cell.row;
+            let column = cell.column;
             let is_named = named.contains(&(row, column));
             let beside =
                 named.iter().filter(|other| !is_named && other.0.abs_diff(row).max(other.1.abs_diff(column)) == 1);
@@ -237,7 +245,8 @@ impl Case<'_> {
             Answer::Nodes(nodes) => (nodes, Vec::new()),
             Answer::Count(_) | Answer::YesNo(_) => (Vec::new(), Vec::new()),
         };
-        let ((nodes, edges), (true_nodes, true_edges)) = (parts(answer), parts(&self.trace.answer));
+        let (nodes, edges) = parts(answer);
+        let (true_nodes, true_edges) = parts(&self.trace.answer);
         let node = |&node: &u32| self.problem.label(node);
         let edge = |[u, v]: &[u32; 2]| format!("{}–{}", node(u), node(v));
         let extra_nodes =

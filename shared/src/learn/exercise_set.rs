@@ -56,8 +56,10 @@ impl Recipe {
 
     fn draw_at(self, density: f64, stream: &mut Stream) -> Option<Problem> {
         let graph = erdos_renyi(self.nodes, density, stream);
-        let (spec, mut state) = (GraphSpec::of(&graph), NumberedGraph::new(graph, self.encoding.numbering()));
-        let (start, mut operations) = ((state.numbers(), state.edges()), Vec::new());
+        let spec = GraphSpec::of(&graph);
+        let mut state = NumberedGraph::new(graph, self.encoding.numbering());
+        let start = (state.numbers(), state.edges());
+        let mut operations = Vec::new();
         for _ in 0..self.k {
             let edit = random_edit(&state, self.modification.edit_kinds(), stream)?;
             state.apply(edit).ok()?;
@@ -71,7 +73,8 @@ impl Recipe {
             return None;
         }
         stream.shuffle(&mut numbers);
-        let (u, v) = (*numbers.first()?, numbers.get(1).copied());
+        let u = *numbers.first()?;
+        let v = numbers.get(1).copied();
         let v = if self.question == QuestionKind::EdgeExistence { v? } else { u };
         Some(Problem {
             graph: spec,
@@ -114,8 +117,8 @@ impl ExerciseSet {
             Exercise::Fixed(problem) => Scene::of(problem).map(|scene| scene.problem()),
             Exercise::Drawn(recipe) => {
                 recipe.draw(&mut Stream::new(self.seed, Purpose::Exercise, [variant.into(), number])).ok_or_else(|| {
-                    let (nodes, operations) =
-                        (counted(recipe.nodes as usize, "node"), counted(recipe.k, "such operation"));
+                    let nodes = counted(recipe.nodes as usize, "node");
+                    let operations = counted(recipe.k, "such operation");
                     format!("A graph of {nodes} cannot take {operations} and this question.")
                 })
             }

@@ -70,11 +70,13 @@ impl Scene {
         if let Some(&change) = self.changes.get(step.wrapping_sub(1)) {
             let _ = after.apply(change);
         }
-        let (old, new) = (before.state.graph(), after.state.graph());
+        let old = before.state.graph();
+        let new = after.state.graph();
         let ids = if new.node_count() < old.node_count() { old.nodes() } else { new.nodes() };
         let node = |&id: &NodeId| {
             let label_in = |replay: &Replay| replay.state.number(id).map(|number| self.encoding.label(number));
-            let (was, is) = (label_in(&before), label_in(&after));
+            let was = label_in(&before);
+            let is = label_in(&after);
             let fate = Fate::of(was.is_some(), is.is_some());
             let label = is.or(was.clone()).unwrap_or_default();
             FrameNode { key: after.keys[id.index()], was: was.filter(|was| *was != label), label, fate }
@@ -127,9 +129,10 @@ impl Frame {
         if moved.len() > MOST_SHOWN {
             moved.splice(MOST_SHOWN - 2..moved.len() - 1, ["…".to_owned()]);
         }
-        Some(match moved.is_empty() {
-            true => "The other nodes keep their labels.".to_owned(),
-            false => format!("The later nodes are renumbered: {}.", moved.join(", ")),
+        Some(if moved.is_empty() {
+            "The other nodes keep their labels.".to_owned()
+        } else {
+            format!("The later nodes are renumbered: {}.", moved.join(", "))
         })
     }
 }

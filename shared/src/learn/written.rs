@@ -66,7 +66,8 @@ impl Scanner<'_> {
         let body = line.split_once(':').filter(|(lead, _)| is_lead(lead)).map_or(line, |(_, body)| body);
         let is_sentence = |part: &&str| part.contains(char::is_alphanumeric) && !part.contains("no edges");
         for sentence in body.split_inclusive([')', '.']).map(str::trim).filter(is_sentence) {
-            let (nodes, sentence) = (self.nodes_in(sentence)?, self.range(sentence));
+            let nodes = self.nodes_in(sentence)?;
+            let sentence = self.range(sentence);
             let [(first, _), others @ ..] = nodes.as_slice() else { return Err("it names no node".to_owned()) };
             if others.is_empty() {
                 return Err("an edge needs two nodes".to_owned());
@@ -85,7 +86,8 @@ impl Scanner<'_> {
 
 pub(super) fn scan(text: &str, encoding: Encoding) -> Result<Written, String> {
     let numbers = (0..LABELS_KNOWN).map(|number| (encoding.label(number).to_lowercase(), number)).collect();
-    let (scanner, mut written) = (Scanner { text, numbers }, Written::default());
+    let scanner = Scanner { text, numbers };
+    let mut written = Written::default();
     for (number, line) in (1..).zip(text.lines()) {
         scanner.read_line(line, &mut written).map_err(|cause| format!("Line {number}: {cause}."))?;
     }
@@ -95,7 +97,8 @@ pub(super) fn scan(text: &str, encoding: Encoding) -> Result<Written, String> {
 impl Scene {
     /// The changes that turn the graph at the step shown into the one that the text describes.
     pub fn changes_to(&self, text: &str) -> Result<Vec<Change>, String> {
-        let (written, mut replay) = (scan(text, self.text_encoding())?, self.replay(self.step));
+        let written = scan(text, self.text_encoding())?;
+        let mut replay = self.replay(self.step);
         let old_nodes: BTreeSet<NodeNumber> = replay.state.numbers().into_iter().collect();
         let old_edges: BTreeSet<[NodeNumber; 2]> = replay.state.edges().into_iter().collect();
         let listed = written.nodes.unwrap_or_else(|| old_nodes.clone());

@@ -195,7 +195,8 @@ impl Grader<'_> {
 
     /// Whether a node that the edits added or left without edges is mentioned nowhere.
     fn leaves_a_lone_node_unsaid(&self) -> bool {
-        let (start, end) = (self.trace.start.graph(), self.trace.end.graph());
+        let start = self.trace.start.graph();
+        let end = self.trace.end.graph();
         let mentioned = read::mentioned_nodes(self.problem, self.text);
         let is_newly_alone = |&node: &_| end.degree(node) == 0 && (!start.has_node(node) || start.degree(node) > 0);
         end.nodes().into_iter().filter(is_newly_alone).any(|node| !mentioned.contains(&node.0))
@@ -212,9 +213,10 @@ impl Grader<'_> {
         (1..).zip(&self.problem.operations).find_map(|(step, &edit)| {
             state.apply(edit).ok()?;
             // With a graph for each step their order is enough, and labels such as "of operation 1" mislead.
-            let graph = match steps.len() >= step_count {
-                true => &steps[step - 1],
-                false => steps.iter().find(|graph| graph.lead_in.step == Some(step))?,
+            let graph = if steps.len() >= step_count {
+                &steps[step - 1]
+            } else {
+                steps.iter().find(|graph| graph.lead_in.step == Some(step))?
             };
             let is_a_step = step_count > 1 || graph.lead_in.step.is_some() || steps.len() > 1;
             (is_a_step && !graph.is_abbreviated && !shows(graph, &state)).then_some(step)
@@ -227,9 +229,10 @@ fn shows(printed: &Printed, state: &NumberedGraph) -> bool {
     match &printed.read.value {
         ReadValue::Matrix(rows) => rows.len() == state.graph().node_count() && *rows == state.matrix(),
         ReadValue::Answer(Answer::Graph { nodes, edges }) => {
-            let has_right_nodes = match printed.lists_nodes {
-                true => *nodes == state.numbers(),
-                false => nodes.iter().all(|&node| state.id(node).is_ok()),
+            let has_right_nodes = if printed.lists_nodes {
+                *nodes == state.numbers()
+            } else {
+                nodes.iter().all(|&node| state.id(node).is_ok())
             };
             has_right_nodes && printed.read.unknown_names.is_empty() && *edges == state.edges()
         }

@@ -124,8 +124,9 @@ impl Forecast {
 
     pub fn sentence(&self, price: Option<Price>) -> String {
         use crate::wording::{counted, thousands};
-        let (input, output, most) =
-            (self.expected.input_tokens, self.expected.output_tokens, self.at_most.output_tokens);
+        let input = self.expected.input_tokens;
+        let output = self.expected.output_tokens;
+        let most = self.at_most.output_tokens;
         let cost = price.map_or(String::new(), |price| {
             format!(
                 " That costs about {:.2}, and at most about {:.2}.",

@@ -69,7 +69,8 @@ impl Problem {
         };
         let graph = trace.end.graph();
         let yes_no = if trace.answer == Answer::YesNo(true) { "yes" } else { "no" };
-        let (nodes, edges) = (counted(graph.node_count(), "node"), counted(graph.edge_count(), "edge"));
+        let nodes = counted(graph.node_count(), "node");
+        let edges = counted(graph.edge_count(), "edge");
         Some(match self.question {
             Question::PrintGraph => return None,
             Question::NodeCount => format!("So the graph has {nodes}."),

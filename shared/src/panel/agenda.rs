@@ -93,7 +93,8 @@ impl AnalysisState {
 
     /// The trial, then the cases in doubt whether or not they are debated. The single LLM's are only those it is asked.
     pub fn listed_cases(&self, settings: &Settings) -> Vec<CaseId> {
-        let (routed, usual) = (self.routed(settings), self.first_in_queue(None));
+        let routed = self.routed(settings);
+        let usual = self.first_in_queue(None);
         let trial = if settings.max_conflicts == Some(0) { Vec::new() } else { self.trial() };
         [trial.as_slice(), if settings.single_llm || routed.len() > usual.len() { routed } else { usual }].concat()
     }

@@ -39,9 +39,10 @@ pub struct Check {
 
 impl Check {
     pub fn sentence(&self) -> &'static str {
-        match self.passed {
-            true => "The panel passed its check, so each expert counts as far as the trial showed it can be trusted.",
-            false => "The panel failed its check, so the GNN vote stands. A few cases are still debated, to be read.",
+        if self.passed {
+            "The panel passed its check, so each expert counts as far as the trial showed it can be trusted."
+        } else {
+            "The panel failed its check, so the GNN vote stands. A few cases are still debated, to be read."
         }
     }
 }
@@ -71,8 +72,8 @@ impl GnnOutputs {
         let unnamed = 1.0 - answers.iter().map(chance).sum::<f64>();
         let others: Vec<f64> =
             answers[1..].iter().map(chance).chain([unnamed]).map(|share| share.max(LEAST_PROBABILITY)).collect();
-        let (risk, total) =
-            (self.risk(case).clamp(LEAST_PROBABILITY, 1.0 - LEAST_PROBABILITY), others.iter().sum::<f64>());
+        let risk = self.risk(case).clamp(LEAST_PROBABILITY, 1.0 - LEAST_PROBABILITY);
+        let total = others.iter().sum::<f64>();
         let rivals = (mean.len() - 1).max(answers.len() - 1) as f64;
         let even_share =
             |index: usize| if index + 1 < answers.len() { 1.0 / rivals } else { 1.0 - index as f64 / rivals };

@@ -52,7 +52,8 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(colouring: Colouring, state: &AnalysisState, dataset: &Dataset, key: &AnswerKey) -> Self {
-        let (question, mut outcomes) = (&state.question, HashMap::new());
+        let question = &state.question;
+        let mut outcomes = HashMap::new();
         let names = match colouring {
             Colouring::Label if question.target == Target::Link => Vec::new(),
             Colouring::Prediction | Colouring::Agent(_) | Colouring::Label => question.classes.clone(),
@@ -76,7 +77,8 @@ impl Painter {
 
     /// A position in `names`. A node with several labels goes by its first, and a pair's outcome colours both its ends.
     pub fn group(&mut self, node: NodeId, state: &AnalysisState, dataset: &Dataset) -> Option<usize> {
-        let (case, is_trained) = (CaseId(node.0), state.conflicts.is_some());
+        let case = CaseId(node.0);
+        let is_trained = state.conflicts.is_some();
         let prediction = || is_trained.then(|| state.prediction(case).opinion);
         let group = match self.colouring {
             Colouring::Prediction => prediction()?.answer.first(),

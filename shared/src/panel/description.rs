@@ -151,7 +151,8 @@ impl Describer {
     /// Steps straight back only from a dead end, so that four steps see more than two nodes.
     fn walk(&self, start: NodeId, number: u64) -> Vec<NodeId> {
         let mut stream = Stream::new(self.seed, Purpose::Walks, [start.0.into(), number]);
-        let (mut previous, mut current) = (None, start);
+        let mut previous = None;
+        let mut current = start;
         let step = || {
             let onward: Vec<NodeId> =
                 self.graph.neighbours(current).into_iter().filter(|&next| Some(next) != previous).collect();
@@ -211,7 +212,8 @@ impl Describer {
             let lower = values.iter().filter(|&&value| value < values[node.index()]).count();
             format!("{:.3} (above {}% of nodes)", values[node.index()], 100 * lower / values.len())
         };
-        let (closeness, betweenness) = (ranked(&self.centrality.closeness), ranked(&self.centrality.betweenness));
+        let closeness = ranked(&self.centrality.closeness);
+        let betweenness = ranked(&self.centrality.betweenness);
         format!("degree {}, closeness {closeness}, betweenness {betweenness}", self.graph.degree(node))
     }
 }

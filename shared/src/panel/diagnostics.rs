@@ -67,15 +67,15 @@ fn diagonal(name: &'static str) -> Curve {
 impl Report {
     /// The share of the test cases that are conflicts, and of the vote's errors.
     fn reach_of_conflicts(&self) -> Option<(f64, f64)> {
-        let (conflicts, all): (_, Share) =
-            (self.right_where_in_conflict, [self.right_where_in_conflict, self.right_where_agreed].into_iter().sum());
+        let conflicts = self.right_where_in_conflict;
+        let all: Share = [self.right_where_in_conflict, self.right_where_agreed].into_iter().sum();
         let errors = Share { hits: conflicts.trials - conflicts.hits, trials: all.trials - all.hits };
         Share { hits: conflicts.trials, trials: all.trials }.value().zip(errors.value())
     }
 
     pub fn budget_sentence(&self) -> Option<String> {
-        let (reached, (cases, errors)) =
-            (self.diagnostics.errors_reached.get(USUAL_BUDGET_PERCENT)?, self.reach_of_conflicts()?);
+        let reached = self.diagnostics.errors_reached.get(USUAL_BUDGET_PERCENT)?;
+        let (cases, errors) = self.reach_of_conflicts()?;
         Some(format!(
             "The riskiest {USUAL_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors; the {} in conflict hold {}.",
             self.target.case_noun(),

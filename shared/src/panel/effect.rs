@@ -59,7 +59,8 @@ impl Effect {
 
     /// `None` where the debates were no more than one question each.
     pub(super) fn single_question_sentence(&self, noun: &str) -> Option<String> {
-        let (single, whole) = (self.single_question.words(noun)?, self.whole_debate.words(noun)?);
+        let single = self.single_question.words(noun)?;
+        let whole = self.whole_debate.words(noun)?;
         let cases = self.debated_cases(noun);
         let vote = self.vote_right.hits;
         (self.single_question.tokens < self.whole_debate.tokens).then(|| {
@@ -143,7 +144,9 @@ impl AnalysisState {
 
 impl Report {
     pub fn headline(&self) -> Vec<String> {
-        let (noun, fixed, broken) = (self.target.case_noun(), self.fixed.len(), self.broken.len());
+        let noun = self.target.case_noun();
+        let fixed = self.fixed.len();
+        let broken = self.broken.len();
         if self.llm_calls == 0 {
             return vec!["Nothing was debated, so the predictions are the GNN vote.".to_owned()];
         }

@@ -42,7 +42,8 @@ pub struct Ego {
 impl Ego {
     /// With the very neighbours and walks that the experts were shown, if they were.
     pub fn of(state: &AnalysisState, dataset: &Dataset, case: CaseId) -> Self {
-        let (question, own) = (&state.question, state.question.nodes(case));
+        let question = &state.question;
+        let own = state.question.nodes(case);
         let shares =
             state.gnns.agents.iter().map(|trained| trained.attention.as_slice()).find(|shares| !shares.is_empty());
         // By one of the case's nodes and its neighbour.

@@ -136,7 +136,8 @@ impl Experiment {
         if self.gains.is_empty() {
             return Vec::new();
         }
-        let (Self { debated, fixed, broken, .. }, (mean, deviation)) = (self, mean_and_deviation(&self.gains));
+        let Self { debated, fixed, broken, .. } = self;
+        let (mean, deviation) = mean_and_deviation(&self.gains);
         let spread = deviation.map(|deviation| format!(" ± {:.2}", 100.0 * deviation)).unwrap_or_default();
         let effect = format!(
             "Of {debated} put to LLMs, they fixed {fixed} and broke {broken}: {:+.2}{spread} points a seed.",

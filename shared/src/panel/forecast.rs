@@ -39,9 +39,11 @@ fn prompt_tokens(question: &Question, settings: &Settings, expert: &Expert) -> u
 
 impl DebateForecast {
     pub fn of(question: &Question, settings: &Settings, validation_cases: usize) -> Self {
-        let (experts, open) = (settings.experts.len() as u64, question.open_cases().count());
+        let experts = settings.experts.len() as u64;
+        let open = question.open_cases().count();
         let prompts: u64 = settings.experts.iter().map(|expert| prompt_tokens(question, settings, expert)).sum();
-        let (said, summaries) = (experts * REPLY_TOKENS, u64::from(!settings.single_llm));
+        let said = experts * REPLY_TOKENS;
+        let summaries = u64::from(!settings.single_llm);
         let shortest = Usage::of(prompts + summaries * (SUMMARY_TOKENS + said), said + summaries * 2 * REPLY_TOKENS);
         let recalled = experts * (shortest.output_tokens + 30 * settings.agents.len() as u64);
         let reflection = Usage { input_tokens: shortest.input_tokens + recalled, ..shortest };

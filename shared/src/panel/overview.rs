@@ -15,7 +15,8 @@ const MAX_COMPARED_CASES: usize = 4000;
 impl AnalysisState {
     /// Of the final answers on the test cases: true classes by predicted ones, or with several labels a row for each.
     pub fn confusion(&self, key: &AnswerKey) -> Vec<Vec<String>> {
-        let (classes, has_several) = (&self.question.classes, self.question.target == Target::SeveralLabels);
+        let classes = &self.question.classes;
+        let has_several = self.question.target == Target::SeveralLabels;
         let mut counts: BTreeMap<(usize, usize), usize> = BTreeMap::new();
         for (&case, truth) in &key.answers {
             let answer = self.prediction(case).opinion.answer;

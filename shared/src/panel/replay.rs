@@ -41,7 +41,8 @@ pub fn opening_lines(
             Some(items.by_ref().take(size).collect::<Vec<T>>()).filter(|piece| !piece.is_empty())
         })
     }
-    let (nodes, edges) = (std::mem::take(&mut dataset.nodes), std::mem::take(&mut dataset.edges));
+    let nodes = std::mem::take(&mut dataset.nodes);
+    let edges = std::mem::take(&mut dataset.edges);
     let head = Line::GraphmootRun { format: FORMAT, run: Box::new(run.clone()), dataset: Box::new(dataset) };
     let geometry =
         pieces(edges, LINE_VALUES / 2).map(Line::Edges).chain(pieces(layout, LINE_VALUES / 2).map(Line::Layout));
@@ -52,7 +53,8 @@ pub fn opening_lines(
 pub fn in_pieces(sequence: u64, mut event: Box<Event>) -> Vec<RunUpdate> {
     let mut updates = Vec::new();
     if let Event::Trained { agent } = &mut *event {
-        let (rows, shares) = (std::mem::take(&mut agent.probabilities), std::mem::take(&mut agent.attention));
+        let rows = std::mem::take(&mut agent.probabilities);
+        let shares = std::mem::take(&mut agent.attention);
         let rows_a_line = (LINE_VALUES / rows.first().map_or(1, Vec::len).max(1)).max(1);
         updates.extend(rows.chunks(rows_a_line).map(|rows| RunUpdate::Probabilities(rows.to_vec())));
         updates.extend(shares.chunks(LINE_VALUES / 2).map(|shares| RunUpdate::Attention(shares.to_vec())));
@@ -153,8 +155,10 @@ impl Assembler {
 
 /// Whether every position in the event is one that the run has.
 fn fits(event: &Event, state: &AnalysisState, settings: &Settings, nodes: usize) -> bool {
-    let (classes, cases) = (state.question.classes.len(), state.question.splits.len());
-    let (is_case, is_node) = (|case: &CaseId| case.index() < cases, |node: &NodeId| node.index() < nodes);
+    let classes = state.question.classes.len();
+    let cases = state.question.splits.len();
+    let is_case = |case: &CaseId| case.index() < cases;
+    let is_node = |node: &NodeId| node.index() < nodes;
     match event {
         Event::Posed { question } => {
             let is_link = question.target == Target::Link;

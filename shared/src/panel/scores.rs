@@ -41,7 +41,8 @@ pub(super) fn estimates(target: Target, cases: &[(&Answer, Opinion)]) -> BTreeMa
 }
 
 fn link_estimates(cases: &[(&Answer, Opinion)]) -> [Option<Estimate>; 2] {
-    let (mut ranked, mut right) = (Vec::new(), Share::default());
+    let mut ranked = Vec::new();
+    let mut right = Share::default();
     for (truth, Opinion { answer, confidence }) in cases {
         ranked.push((if answer.is_link() { *confidence } else { 1.0 - confidence }, truth.is_link()));
         right.record(*truth == answer);

@@ -110,7 +110,8 @@ pub struct Settings {
 
 impl Options {
     pub fn settings(&self, dataset: &Dataset) -> Result<Settings, String> {
-        let (preset, task) = (self.preset.unwrap_or(Preset::Default), self.task.unwrap_or(dataset.usual_task()));
+        let preset = self.preset.unwrap_or(Preset::Default);
+        let task = self.task.unwrap_or(dataset.usual_task());
         let within = |value: Option<usize>, usual, most, what: &str| match value.unwrap_or(usual) {
             value if (1..=most).contains(&value) => Ok(value),
             _ => Err(format!("{what} must be from 1 to {most}")),

@@ -23,8 +23,8 @@ impl AnalysisState {
     /// Among the test nodes.
     pub fn suspects(&self, key: &AnswerKey, min_odds: f64) -> Vec<Suspect> {
         let contradicted = key.answers.iter().filter_map(|(&case, given)| {
-            let (Opinion { answer, confidence }, mean) =
-                (self.prediction(case).opinion, self.gnns.mean_probabilities(case));
+            let Opinion { answer, confidence } = self.prediction(case).opinion;
+            let mean = self.gnns.mean_probabilities(case);
             let [own, of_given] = [&answer, given].map(|answer| self.question.target.probability(answer, &mean));
             (answer != *given).then(|| Suspect {
                 node: NodeId(case.0),
@@ -41,7 +41,8 @@ impl AnalysisState {
 pub fn suspects_csv(dataset: &Dataset, suspects: &[Suspect]) -> String {
     let graph = dataset.graph();
     let row = |suspect: &Suspect| {
-        let (node, neighbours) = (&dataset.nodes[suspect.node.index()], graph.neighbours(suspect.node));
+        let node = &dataset.nodes[suspect.node.index()];
+        let neighbours = graph.neighbours(suspect.node);
         let neighbours_with = |labels: &[String]| {
             let has_them = |neighbour: &&NodeId| {
                 labels.iter().all(|label| dataset.nodes[neighbour.index()].labels.contains(label))

@@ -69,8 +69,9 @@ impl Case<'_> {
             let vote = self.gnns.vote(self.id);
             return (vote.answer, vote.confidence, Vec::new());
         }
-        let (votes, rule, gnns) =
-            (self.ballots(voices), self.settings.vote_rule, self.gnns.mean_probabilities(self.id));
+        let votes = self.ballots(voices);
+        let rule = self.settings.vote_rule;
+        let gnns = self.gnns.mean_probabilities(self.id);
         let share = |rows: &[Tally], class: usize| {
             let own = rows.iter().find(|row| row.class == class).map_or(0.0, |row| row.score);
             own / rows.iter().map(|row| row.score).sum::<f64>()

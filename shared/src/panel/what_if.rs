@@ -89,9 +89,10 @@ impl AnalysisState {
 
     /// `None` until the debate has ended. `check` is what [`Self::check_if`] gives.
     pub fn ruling(&self, case: CaseId, settings: &Settings, what_if: &WhatIf, check: Option<&Check>) -> Option<Ruling> {
-        let (question, voices) = (&self.question, what_if.voices(self, case, settings.experts.len())?);
-        let (is_checked, is_trial) =
-            (self.is_checked() && what_if.rule.is_none(), self.question.is_for_validation(case));
+        let question = &self.question;
+        let voices = what_if.voices(self, case, settings.experts.len())?;
+        let is_checked = self.is_checked() && what_if.rule.is_none();
+        let is_trial = self.question.is_for_validation(case);
         let is_silent = voices.iter().all(Option::is_none);
         if let Some(check) = check.filter(|check| is_checked && check.passed && !is_trial && !is_silent) {
             let rows = self.gnns.weigh(case, &voices, &check.trust);
@@ -106,8 +107,8 @@ impl AnalysisState {
             });
         }
         let settings = Settings { vote_rule: what_if.rule.unwrap_or(settings.vote_rule), ..settings.clone() };
-        let ((answer, confidence, tallies), standing) =
-            (self.case(case, &settings).vote(&voices), self.standing_opinion(case));
+        let (answer, confidence, tallies) = self.case(case, &settings).vote(&voices);
+        let standing = self.standing_opinion(case);
         let stands = format!("so the GNN vote stands: {}.", question.words(&standing.answer));
         Some(Ruling {
             heading: format!("The vote: {}", question.words(&answer)),

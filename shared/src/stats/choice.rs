@@ -44,7 +44,9 @@ pub fn fit(observations: &[Observation], floors: &[f64], ridge: f64) -> Vec<f64>
     for _ in 0..MAX_SWEEPS {
         let mut largest_step: f64 = 0.0;
         for (index, floor) in floors.iter().enumerate() {
-            let (mut slope, mut curvature, mut reach) = (-ridge * weights[index], ridge, 1.0_f64);
+            let mut slope = -ridge * weights[index];
+            let mut curvature = ridge;
+            let mut reach = 1.0_f64;
             for Observation { outcomes, truth } in observations {
                 let values = || outcomes.iter().map(|outcome| outcome.features[index]);
                 let shares = probabilities(outcomes, &weights);

@@ -98,13 +98,10 @@ pub fn clustered_share(clusters: &[Share]) -> Option<Estimate> {
     }
     let resampled =
         resample(&clusters.iter().map(|cluster| (cluster.hits as f64, cluster.trials as f64)).collect::<Vec<_>>());
-    Some(match resampled.low < resampled.high && clusters.len() >= MIN_CLUSTERS {
-        true => Estimate {
-            low: resampled.low.min(independent.low),
-            high: resampled.high.max(independent.high),
-            ..independent
-        },
-        false => wilson(independent.value, clusters.len() as f64),
+    Some(if resampled.low < resampled.high && clusters.len() >= MIN_CLUSTERS {
+        Estimate { low: resampled.low.min(independent.low), high: resampled.high.max(independent.high), ..independent }
+    } else {
+        wilson(independent.value, clusters.len() as f64)
     })
 }
 
@@ -147,7 +144,8 @@ mod tests {
     fn wilson_intervals_have_their_textbook_values() {
         for (hits, trials, low, high) in [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)] {
             let found = Share { hits, trials }.wilson().unwrap();
-            assert!((found.low - low).abs() < 1e-4 && (found.high - high).abs() < 1e-4, "{found:?}");
+            assert!((found.low - low).abs() < 1e-4, "{found:?}");
+            assert!((found.high - high).abs() < 1e-4, "{found:?}");
         }
     }
 
@@ -167,7 +165,9 @@ mod tests {
     fn trials_that_move_together_widen_the_interval() {
         let clusters: Vec<Share> = (0..20).map(|graph| Share { hits: 50 * (graph % 2), trials: 50 }).collect();
         let found = clustered_share(&clusters).unwrap();
-        assert!(found.value == 0.5 && found.low < 0.35 && found.high > 0.65, "{found:?}");
+        assert_eq!(found.value, 0.5, "{found:?}");
+        assert!(found.low < 0.35, "{found:?}");
+        assert!(found.high > 0.65, "{found:?}");
         assert!(clustered_share(&[Share { hits: 0, trials: 100 }; 4]).unwrap().high > 0.4);
         assert!(clustered_share(&[4, 6].map(|hits| Share { hits, trials: 10 })).unwrap().low < 0.1);
     }
@@ -176,6 +176,7 @@ mod tests {
     fn pairing_finds_a_small_steady_lead() {
         let pair = |graph: u64| [graph + 1 + graph % 2, graph].map(|hits| Share { hits, trials: 40 });
         let found = clustered_difference(&(0..30).map(pair).collect::<Vec<_>>()).unwrap();
-        assert!(found.low > 0.025 && found.high < 0.05, "{found:?}");
+        assert!(found.low > 0.025, "{found:?}");
+        assert!(found.high < 0.05, "{found:?}");
     }
 }

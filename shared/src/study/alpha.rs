@@ -53,7 +53,8 @@ impl Alpha {
         let [aspects, values] =
             [all().map(|it| it.0).max(), all().map(|it| it.1).max()].map(|most| most.unwrap_or(0) + 1);
         let alpha = |drawn: &mut dyn Iterator<Item = &Coincidences>| {
-            let (mut observed, mut totals) = (0.0, vec![0.0; aspects * values]);
+            let mut observed = 0.0;
+            let mut totals = vec![0.0; aspects * values];
             for item in drawn {
                 observed += item.disagreement;
                 item.totals.iter().for_each(|&(aspect, value, count)| totals[aspect * values + value] += count);

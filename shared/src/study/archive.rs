@@ -26,7 +26,8 @@ struct Head {
 
 pub fn write_archive(study: &Study, entries: &[Entry]) -> String {
     let Study { id, invitation, created, plan, items } = study.clone();
-    let (kind, format) = (KIND.to_owned(), FORMAT);
+    let kind = KIND.to_owned();
+    let format = FORMAT;
     let head = json!(Head { kind, format, id, invitation, created, plan, items: items.len(), entries: entries.len() });
     let lines = [head].into_iter().chain(items.iter().map(|it| json!(it))).chain(entries.iter().map(|it| json!(it)));
     lines.map(|line| format!("{line}\n")).collect()

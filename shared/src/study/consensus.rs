@@ -48,7 +48,8 @@ impl Votes {
 
     /// Leaving a choice blank is an answer too, and can have the majority.
     fn is_split(&self, kind: FieldKind) -> bool {
-        let (voters, answered) = (self.picks.len(), self.counts.iter().sum::<usize>());
+        let voters = self.picks.len();
+        let answered = self.counts.iter().sum::<usize>();
         match kind {
             FieldKind::Single => self.majority().is_empty() && 2 * answered >= voters,
             FieldKind::Multiple => self.counts.iter().any(|count| 2 * count == voters),
@@ -130,7 +131,8 @@ impl Ledger {
         for field in &self.study.plan.fields {
             let votes = self.votes(field);
             for ((own, votes), likeliest) in all.iter_mut().zip(&votes).zip(likeliest(field, &votes)) {
-                let (item, majority) = (&self.study.items[own.item], votes.majority());
+                let item = &self.study.items[own.item];
+                let majority = votes.majority();
                 let entry = |picked| Some((field.id.clone(), field.mark(picked, &item.exhibit)?));
                 own.majority.extend(entry(&majority));
                 own.dawid_skene.extend(entry(&likeliest));

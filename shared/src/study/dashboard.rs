@@ -93,7 +93,8 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 
 impl Ledger {
     pub fn dashboard(&self, now: i64) -> Dashboard {
-        let (study, findings) = (&self.study, self.findings());
+        let study = &self.study;
+        let findings = self.findings();
         let included = || self.workers.iter().filter(|worker| !worker.is_excluded);
         let is_task = |visit: &&Visit| study.items[visit.item].role == Role::Task;
         let visits = || included().flat_map(|worker| &worker.visits).filter(is_task);
@@ -136,7 +137,9 @@ impl Ledger {
     }
 
     fn field_agreement(&self, field: &Field, consensus: &[Consensus]) -> FieldAgreement {
-        let (votes, mut with_machine, mut against) = (self.votes(field), Share::default(), BTreeMap::<_, usize>::new());
+        let votes = self.votes(field);
+        let mut with_machine = Share::default();
+        let mut against = BTreeMap::<_, usize>::new();
         for own in consensus.iter().filter(|own| own.labels == self.study.plan.labels_per_item) {
             let [machine, majority] = [&self.study.items[own.item].machine, &own.majority].map(|it| field.cell(it));
             if !machine.is_empty() {

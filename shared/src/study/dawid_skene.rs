@@ -24,14 +24,16 @@ pub fn dawid_skene(observations: &[Observation], items: usize, classes: usize) -
     };
     let own_columns: Vec<usize> = observations.iter().map(column_of).collect();
     let raters = observations.iter().map(|seen| seen.rater + 1).max().unwrap_or(0);
-    let (mut beliefs, mut is_rated) = (vec![vec![0.0; classes]; items], vec![false; items]);
+    let mut beliefs = vec![vec![0.0; classes]; items];
+    let mut is_rated = vec![false; items];
     for seen in observations {
         beliefs[seen.item][seen.class] += 1.0;
         is_rated[seen.item] = true;
     }
     beliefs.iter_mut().for_each(|belief| normalise(belief));
     for _ in 0..MAX_ROUNDS {
-        let (mut prior, mut said) = (vec![SMOOTHING; classes], vec![vec![SMOOTHING; classes]; columns.len()]);
+        let mut prior = vec![SMOOTHING; classes];
+        let mut said = vec![vec![SMOOTHING; classes]; columns.len()];
         let mut met = vec![vec![SMOOTHING * classes as f64; classes]; raters];
         beliefs
             .iter()

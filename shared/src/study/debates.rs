@@ -62,7 +62,8 @@ impl Debates {
     }
 
     pub fn item(&self, origin: Origin) -> Option<Item> {
-        let (case, question) = (self.case_of(&origin)?, &self.state.question);
+        let case = self.case_of(&origin)?;
+        let question = &self.state.question;
         let label = self.key.words(case).or_else(|| Some(question.words(self.label(case)?)))?;
         let node = self.dataset.nodes.get(case.index()).filter(|_| question.target != Target::Link);
         Some(Item {
@@ -78,8 +79,8 @@ impl Debates {
     pub fn plant(&self, origin: Origin, number: u64, plan: &Plan) -> Option<Item> {
         let case =
             self.case_of(&origin).filter(|&case| self.label(case) == Some(&self.state.gnns.vote(case).answer))?;
-        let (mut item, is_swapped) =
-            (self.item(origin)?, Stream::new(plan.sample.seed, Purpose::Study, [1, number]).below(2) == 1);
+        let mut item = self.item(origin)?;
+        let is_swapped = Stream::new(plan.sample.seed, Purpose::Study, [1, number]).below(2) == 1;
         if is_swapped {
             let chances = self.state.gnns.mean_probabilities(case);
             let least_likely = (0..chances.len()).min_by(|&a, &b| chances[a].total_cmp(&chances[b]));
@@ -91,7 +92,8 @@ impl Debates {
     }
 
     fn exhibit(&self, case: CaseId, label: String) -> Option<Exhibit> {
-        let (debate, question) = (self.state.debates.get(&case)?, &self.state.question);
+        let debate = self.state.debates.get(&case)?;
+        let question = &self.state.question;
         let facts = [
             ("The data set's label", label),
             ("The GNNs say", question.words(&self.state.gnns.vote(case).answer)),
@@ -155,7 +157,8 @@ impl Findings {
                 Mark::Choices(classes) => classes.clone(),
                 _ => return None,
             };
-            let (node, from) = (item.origin.id.clone(), item.node_labels.clone());
+            let node = item.origin.id.clone();
+            let from = item.node_labels.clone();
             (!from.is_empty() && from != to).then_some(Correction { node, from, to })
         };
         wrong.filter_map(correction).collect()
@@ -163,7 +166,8 @@ impl Findings {
 
     /// Returns how many labels it changed.
     pub fn correct(&self, dataset: &mut Dataset) -> Result<usize, String> {
-        let (corrections, mut changed) = (self.corrections(), 0);
+        let corrections = self.corrections();
+        let mut changed = 0;
         if corrections.is_empty() {
             return Err(format!("the study {} has no settled correction to a node's label", self.study.id));
         }

@@ -54,7 +54,8 @@ impl Ledger {
             Some(position) => desk.sheet(position),
             None => desk.next_scene()?,
         };
-        let (worker, study) = (&self.workers[number], &self.study);
+        let worker = &self.workers[number];
+        let study = &self.study;
         let before = if let Scene::Item { sheet } = &scene { sheet.position } else { worker.visits.len() };
         let previous = (0..before).rev().find(|&position| self.can_change(number, position));
         Ok(Screen { title: study.plan.heading(), labelled: worker.labelled(study), previous, scene })
@@ -76,7 +77,8 @@ impl Ledger {
         {
             return Err("the link's Prolific IDs are not filled in: open the study from Prolific".to_owned());
         }
-        let (study, plan) = (&self.study, &self.study.plan);
+        let study = &self.study;
+        let plan = &self.study.plan;
         let pid = |prolific: &Option<Prolific>| prolific.as_ref().map(|it| it.pid.to_ascii_lowercase());
         let known = self.workers.iter().find(|worker| prolific.is_some() && pid(&worker.prolific) == pid(&prolific));
         let places_taken = self.workers.iter().filter(|it| !it.is_excluded && it.is_qualified(study) != Some(false));
@@ -161,7 +163,9 @@ impl Desk<'_> {
 
     /// A first label is kept however late it comes, and whatever has become of the study.
     fn submit(&mut self, label: Submission) -> Result<Option<usize>, String> {
-        let (position, role, worker) = (label.position, self.role_at(label.position)?, self.worker());
+        let position = label.position;
+        let role = self.role_at(label.position)?;
+        let worker = self.worker();
         let visit = &worker.visits[position];
         let is_final = visit.label().is_some() && !MAIN.contains(&role);
         if !(1..=MAX_ID_BYTES).contains(&label.key.len()) {
@@ -211,7 +215,8 @@ impl Desk<'_> {
     }
 
     fn hindrance(&self) -> Option<Next> {
-        let (worker, study) = (self.worker(), &self.ledger.study);
+        let worker = self.worker();
+        let study = &self.ledger.study;
         // Items come free again after an exclusion. But one who was shown Prolific's code has been paid, and is done.
         let is_for_good = |ending: &Ending| *ending == Ending::Left || worker.prolific.is_some();
         Some(match self.ledger.status {
@@ -237,14 +242,17 @@ impl Desk<'_> {
     }
 
     fn next_item(&self) -> Next {
-        let (worker, study) = (self.worker(), &self.ledger.study);
+        let worker = self.worker();
+        let study = &self.ledger.study;
         let seen: HashSet<usize> = worker.visits.iter().map(|visit| visit.item).collect();
         let unseen = |role: Role| study.with_role(role).filter(|item| !seen.contains(item));
         let qualifying = unseen(Role::Qualification).take_while(|_| worker.is_qualified(study).is_none());
         if let Some(item) = unseen(Role::Practice).chain(qualifying).next() {
             return Next::Item(item);
         }
-        let (wanted, given, every) = (study.plan.labels_per_item, worker.given(study, MAIN), study.plan.gold_every);
+        let wanted = study.plan.labels_per_item;
+        let given = worker.given(study, MAIN);
+        let every = study.plan.gold_every;
         let loads = unseen(Role::Task).map(|item| (item, self.ledger.load(item, self.now)));
         // The emptiest first, or the last places would all be on items that the last workers have seen.
         let emptiest = loads.filter(|(_, [labelled, _])| *labelled < wanted).map(|(item, [a, b])| (a + b, item)).min();
@@ -266,8 +274,10 @@ impl Desk<'_> {
     }
 
     fn sheet(&self, position: usize) -> Scene {
-        let (visits, study) = (&self.worker().visits, &self.ledger.study);
-        let (visit, plan) = (&visits[position], &study.plan);
+        let visits = &self.worker().visits;
+        let study = &self.ledger.study;
+        let visit = &visits[position];
+        let plan = &study.plan;
         let item = &study.items[visit.item];
         let before = visits[..position].iter().filter(|it| study.items[it.item].role == item.role).count();
         let of = plan.qualification_items.max(1);

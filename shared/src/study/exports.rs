@@ -21,7 +21,8 @@ struct Line<'a> {
 impl Ledger {
     /// `timestamp` writes Unix milliseconds as RFC 3339.
     pub fn export(&self, name: &str, timestamp: fn(i64) -> String) -> Option<String> {
-        let (findings, nothing) = (LazyCell::new(|| self.findings()), Answers::new());
+        let findings = LazyCell::new(|| self.findings());
+        let nothing = Answers::new();
         let lines = match name.split_once('.')? {
             ("labels", "csv" | "jsonl") => self.raw_lines(timestamp),
             ("final", "csv" | "jsonl") => findings.consensus.iter().map(|own| self.final_line(own, &nothing)).collect(),
@@ -75,7 +76,8 @@ impl Ledger {
     }
 
     fn payment(&self, worker: &Worker) -> Line<'_> {
-        let (study, prolific) = (&self.study, worker.prolific.as_ref());
+        let study = &self.study;
+        let prolific = worker.prolific.as_ref();
         let seconds =
             worker.visits.iter().filter_map(|visit| visit.label()).fold(0.0, |sum, label| sum + label.seconds);
         let columns = vec![

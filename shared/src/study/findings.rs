@@ -56,7 +56,8 @@ impl Findings {
             };
             let header = [&field.id].into_iter().chain(models.iter().copied()).cloned();
             let header = header.chain(has_machine.then(|| "The machine's count".to_owned())).collect();
-            let (heading, count) = (self.study.plan.heading(), settled.len());
+            let heading = self.study.plan.heading();
+            let count = settled.len();
             TitledTable {
                 title: format!("{heading}: {} ({count} of {sampled} sampled items settled)", field.prompt),
                 rows: [header].into_iter().chain(field.options.iter().enumerate().filter_map(row)).collect(),

@@ -21,9 +21,11 @@ enum Plant {
 
 /// Each `number` gives another kind of mistake. `None` where that kind does not fit the problem.
 pub fn plant(origin: Origin, real: &GradedItem, number: u64, plan: &Plan) -> Option<Item> {
-    let (GradedItem { answered: real, verdict }, seed) = (real, plan.sample.seed);
+    let GradedItem { answered: real, verdict } = real;
+    let seed = plan.sample.seed;
     let asks_reading = plan.fields.iter().any(|field| [READING, CAUSE].contains(&field.id.as_str()));
-    let (problem, mut stream) = (&real.item.problem, Stream::new(seed, Purpose::Study, [1, number]));
+    let problem = &real.item.problem;
+    let mut stream = Stream::new(seed, Purpose::Study, [1, number]);
     let kinds: &[Plant] =
         match problem.question == Question::PrintGraph && problem.encoding == Encoding::AdjacencyMatrix {
             _ if asks_reading => &[Plant::SkippedStep, Plant::Nothing, Plant::Misreading],
@@ -31,7 +33,8 @@ pub fn plant(origin: Origin, real: &GradedItem, number: u64, plan: &Plan) -> Opt
             false => &[Plant::SkippedStep, Plant::Nothing],
         };
     let kind = stream.choose(kinds)?;
-    let (right, mut matrix) = (answer_to(problem)?, problem.solve().ok()?.end.matrix());
+    let right = answer_to(problem)?;
+    let mut matrix = problem.solve().ok()?.end.matrix();
     let answer = match kind {
         Plant::Nothing => right.clone(),
         Plant::SkippedStep | Plant::Misreading => {
@@ -88,15 +91,17 @@ fn with_a_step_left_out(problem: &Problem, kind: Plant, stream: &mut Stream) -> 
     let step = stream.below(done.operations.len());
     (step < done.operations.len()).then(|| done.operations.remove(step))?;
     let trace = done.solve().ok().filter(|trace| problem.solve().is_ok_and(|truth| truth.answer != trace.answer))?;
-    match problem.question == Question::PrintGraph || kind == Plant::Misreading {
-        true => answer_to(&done),
-        false => Some(done.worked_answer(&trace)),
+    if problem.question == Question::PrintGraph || kind == Plant::Misreading {
+        answer_to(&done)
+    } else {
+        Some(done.worked_answer(&trace))
     }
 }
 
 fn spoil(matrix: &mut Matrix, kind: Plant, stream: &mut Stream) -> Option<()> {
     let size = matrix.len();
-    let (row, column) = (stream.below(size), stream.below(size));
+    let row = stream.below(size);
+    let column = stream.below(size);
     match kind {
         _ if row == column => return None,
         Plant::ShortRow => drop(matrix[row].pop()),

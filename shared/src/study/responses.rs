@@ -25,7 +25,8 @@ impl Candidate {
 }
 
 pub fn response_item(origin: Origin, answered: &Answered, verdict: &Verdict) -> Option<Item> {
-    let (problem, text) = (&answered.item.problem, answered.response.text.clone());
+    let problem = &answered.item.problem;
+    let text = answered.response.text.clone();
     let trace = problem.solve().ok()?;
     let read = verdict.read.as_ref().map(|read| &read.value);
     let matrix = read.and_then(ReadValue::as_matrix);

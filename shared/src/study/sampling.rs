@@ -58,9 +58,10 @@ impl Sampling {
         check("outcome", &self.outcomes, |origin| &origin.outcome)?;
         let allows = |wanted: &[String], name: &String| wanted.is_empty() || wanted.contains(name);
         candidates.retain(|Candidate { origin, is_correct }| {
-            let is_wanted = match is_correct {
-                true => self.correct_share > 0.0,
-                false => self.correct_share < 1.0 && allows(&self.outcomes, &origin.outcome),
+            let is_wanted = if is_correct {
+                self.correct_share > 0.0
+            } else {
+                self.correct_share < 1.0 && allows(&self.outcomes, &origin.outcome)
             };
             is_wanted && allows(&self.operations, &origin.operation)
         });
@@ -69,7 +70,8 @@ impl Sampling {
         let levels: [fn(&Origin) -> &String; 3] = [|it| &it.run, |it| &it.operation, |it| &it.outcome];
         let [mut correct, mut others] = [correct, others]
             .map(|group: Vec<Candidate>| dealt(group.into_iter().map(|it| it.origin).collect(), &levels).into_iter());
-        let (mut order, mut correct_count) = (Vec::new(), 0.0);
+        let mut order = Vec::new();
+        let mut correct_count = 0.0;
         loop {
             let is_due = correct_count + 0.5 <= self.correct_share * (order.len() + 1) as f64;
             let takes_correct = correct.len() > 0 && (is_due || others.len() == 0);
@@ -84,7 +86,8 @@ impl Sampling {
 fn dealt(origins: Vec<Origin>, levels: &[fn(&Origin) -> &String]) -> Vec<Origin> {
     let Some((level, finer)) = levels.split_first() else { return origins };
     // Groups take turns in the order of their first members, which is random.
-    let (mut positions, mut groups) = (BTreeMap::new(), Vec::<Vec<Origin>>::new());
+    let mut positions = BTreeMap::new();
+    let mut groups = Vec::<Vec<Origin>>::new();
     for origin in origins {
         let position = *positions.entry(level(&origin).clone()).or_insert(groups.len());
         groups.resize_with(groups.len().max(position + 1), Vec::new);

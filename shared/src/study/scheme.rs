@@ -94,7 +94,8 @@ impl Field {
                     words.partition_point(|word| word[1] <= start)..words.partition_point(|word| word[0] < end)
                 };
                 // Each word once, however many spans overlap on it.
-                let (mut ranges, mut reached) = (spans.iter().map(touched).collect::<Vec<_>>(), 0);
+                let mut ranges = spans.iter().map(touched).collect::<Vec<_>>();
+                let mut reached = 0;
                 ranges.sort_by_key(|range| range.start);
                 let unseen = |range: std::ops::Range<usize>| {
                     let start = range.start.max(reached);

@@ -56,7 +56,8 @@ impl Recipe {
 
     /// It rises in a line, and then falls in one towards 0. Steps count from 0.
     pub fn learning_rate_at(&self, step: usize, steps: usize) -> f64 {
-        let (step, steps) = (step as f64, steps as f64);
+        let step = step as f64;
+        let steps = steps as f64;
         let warm_up = (WARM_UP * steps).ceil();
         self.learning_rate * f64::min((step + 1.0) / warm_up, (steps - step) / (steps - warm_up + 1.0))
     }

@@ -45,7 +45,8 @@ fn mutated(text: &str, others: &[String], dice: &mut Stream) -> String {
     for _ in 0..=dice.below(3) {
         let start = text.floor_char_boundary(dice.below(text.len() + 1));
         let end = text.ceil_char_boundary(start + dice.below(12));
-        let (other, piece) = (&others[dice.below(others.len())], PIECES[dice.below(PIECES.len())]);
+        let other = &others[dice.below(others.len())];
+        let piece = PIECES[dice.below(PIECES.len())];
         let from = other.floor_char_boundary(dice.below(other.len() + 1));
         match dice.below(6) {
             0 => text.insert_str(start, piece),
@@ -68,7 +69,8 @@ fn mutated(text: &str, others: &[String], dice: &mut Stream) -> String {
 #[test]
 fn no_parser_panics_on_mutations_of_its_seeds() {
     for parser in PARSERS {
-        let (seeds, mut dice) = ((parser.seeds)(), Stream::new(0, Purpose::Sample, [0, 0]));
+        let seeds = (parser.seeds)();
+        let mut dice = Stream::new(0, Purpose::Sample, [0, 0]);
         let rounds = (MUTATED_BYTES * seeds.len() / seeds.concat().len()).clamp(500, 5000);
         let mut outcomes = [0, 0];
         for seed in seeds.iter().cycle().take(rounds) {

@@ -151,7 +151,9 @@ fn link(json: &str) -> bool {
 }
 
 fn replay(text: &str) -> Option<(Opening, AnalysisState)> {
-    let (mut lines, mut state, mut assembler) = (text.lines(), AnalysisState::default(), Assembler::default());
+    let mut lines = text.lines();
+    let mut state = AnalysisState::default();
+    let mut assembler = Assembler::default();
     let mut opening = Opening::of(lines.next()?.as_bytes()).ok()?;
     for line in lines {
         if let Some(update) = opening.take(serde_json::from_str(line).ok()?).ok()? {
@@ -163,7 +165,9 @@ fn replay(text: &str) -> Option<(Opening, AnalysisState)> {
 
 fn run_file(text: &str) -> bool {
     let Some((Opening { spec, view, .. }, state)) = replay(text) else { return false };
-    let (dataset, settings, key) = (&view.dataset, &spec.settings, AnswerKey::of(&view.dataset, &state.question));
+    let dataset = &view.dataset;
+    let settings = &spec.settings;
+    let key = AnswerKey::of(&view.dataset, &state.question);
     state.report(dataset, &key, settings, None).headline();
     state.imagine(&WhatIf { dropped: [0].into(), ..WhatIf::default() }, settings, &key);
     drop((

@@ -44,7 +44,8 @@ fn a_wrong_cell_is_told_by_what_it_is_beside() {
 #[test]
 fn mistakes_with_nodes_are_named() {
     let first = |operations: &[_], question, answer: &str| findings(&kite(operations, question), answer)[0].mistake;
-    let (start, matrix) = (kite(&[], Question::PrintGraph).solve().unwrap().start.matrix(), Question::PrintGraph);
+    let start = kite(&[], Question::PrintGraph).solve().unwrap().start.matrix();
+    let matrix = Question::PrintGraph;
     let removal = [RemoveNode { node: 1 }];
     assert_eq!(
         first(&removal, matrix, &flipped(start.clone(), &[(0, 1), (1, 0), (1, 2), (2, 1)])),
@@ -72,7 +73,8 @@ fn an_answer_in_words_is_told_what_it_lacks_and_what_is_too_much() {
 #[test]
 fn constructed_responses_are_graded_as_they_were_meant_and_every_wrong_one_has_a_finding() {
     let promptings = vec![Prompting::ZeroShot, Prompting::Cot1, Prompting::Map];
-    let (questions, encodings) = (QuestionKind::ALL.to_vec(), Encoding::ALL.to_vec());
+    let questions = QuestionKind::ALL.to_vec();
+    let encodings = Encoding::ALL.to_vec();
     let mut slipped = 0;
     for item in
         (Slice { seed: 357, graphs: Some(1), ks: vec![0, 1, 3], promptings, questions, encodings, ..Slice::default() })

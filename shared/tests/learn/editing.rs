@@ -64,7 +64,8 @@ fn an_impossible_edit_is_explained_and_changes_nothing() {
 #[test]
 fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() {
     for seed in 0..200 {
-        let (mut stream, mut scene) = (stream(seed), kite_scene(&[]));
+        let mut stream = stream(seed);
+        let mut scene = kite_scene(&[]);
         scene.encoding = stream.choose(Encoding::ALL).unwrap();
         for turn in 0..14 {
             scene.step = stream.below(scene.changes.len() + 1);
@@ -81,7 +82,8 @@ fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() 
         );
         // Under a matrix, the text after a removal is in the new numbers, which typing does not use.
         for step in (0..scene.changes.len()).filter(|_| scene.encoding != Encoding::AdjacencyMatrix) {
-            let (mut typed, wanted) = (Scene { step, ..scene.clone() }, scene.frame(step + 1).text);
+            let mut typed = Scene { step, ..scene.clone() };
+            let wanted = scene.frame(step + 1).text;
             assert_eq!(typed.changes_to(&scene.frame(step).text), Ok(Vec::new()));
             typed.insert(&typed.changes_to(&wanted).unwrap()).unwrap();
             assert_eq!(typed.frame(typed.step).text, wanted, "seed {seed}");
@@ -120,7 +122,8 @@ fn each_edge_is_found_in_its_sentence() {
 fn what_is_exported_opens_again() {
     for &encoding in Encoding::ALL {
         let scene = Scene { encoding, ..kite_scene(&[AddNode, RemoveNode { node: 1 }]) };
-        let (frame, shown) = (scene.frame(2), scene.shown_graph().0);
+        let frame = scene.frame(2);
+        let shown = scene.shown_graph().0;
         for text in [export::graphml(&frame), export::dot(&frame)] {
             assert_eq!(
                 GraphSpec::of(&read_graph_file(File { name: "pasted", bytes: text.as_bytes() }).unwrap().graph()),

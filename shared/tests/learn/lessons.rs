@@ -65,7 +65,9 @@ fn every_step_can_be_done_is_not_done_at_first_and_shows_what_it_claims() {
                         == *mistake
                 }
             };
-            assert!(is_sound && shows_it && !ids.contains(&id), "{id}");
+            assert!(is_sound, "{id}");
+            assert!(shows_it, "{id}");
+            assert!(!ids.contains(&id), "{id}");
             ids.push(id);
         }
     }

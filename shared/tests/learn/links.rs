@@ -14,7 +14,8 @@ fn code_of(json: &Value) -> String {
 fn codes_of_version_1_open_whole_and_pose_the_same_problems() {
     let codes: Vec<&str> = include_str!("version-1.txt").lines().collect();
     let playground = Playground::from_code(codes[0]).unwrap();
-    let (set, hand_in) = (ExerciseSet::from_code(codes[1]).unwrap(), HandIn::find_all(codes[2]).remove(0).unwrap());
+    let set = ExerciseSet::from_code(codes[1]).unwrap();
+    let hand_in = HandIn::find_all(codes[2]).remove(0).unwrap();
     let problems = (1..=set.variants).flat_map(|variant| set.problems(variant).unwrap()).map(|problem| json!(problem));
     let variants = json!(["Ada Lovelace", "ada  lovelace", "李雷", "Bo"].map(|name| set.variant_for(name)));
     let opened =
@@ -24,7 +25,8 @@ fn codes_of_version_1_open_whole_and_pose_the_same_problems() {
 
 #[test]
 fn a_cut_or_altered_code_never_opens_as_something_else() {
-    let (playground, code) = (Playground::default(), Playground::default().to_code());
+    let playground = Playground::default();
+    let code = Playground::default().to_code();
     assert_eq!(Playground::from_code(&format!("{code}).")), Ok(playground.clone()));
     for at in 0..code.len() {
         assert!(Playground::from_code(&code[..at]).unwrap_err().starts_with("is damaged"), "{at}");
@@ -51,7 +53,8 @@ fn a_forged_code_is_refused_or_works() {
         }
     }
     let forged = |mut json: Value, seed: u64| {
-        let (mut stream, mut found) = (Stream::new(seed, Purpose::Graph, [0, 0]), Vec::new());
+        let mut stream = Stream::new(seed, Purpose::Graph, [0, 0]);
+        let mut found = Vec::new();
         numbers(&mut json, &mut found);
         let index = stream.below(found.len());
         *found[index] = json!(stream.choose(&[0, 1, 2, 6, 8, 106, 107, 301, u32::MAX.into(), u64::MAX]));
@@ -61,10 +64,8 @@ fn a_forged_code_is_refused_or_works() {
     for seed in 0..600 {
         match Playground::from_code(&forged(json!(Playground::default()), seed)) {
             Ok(Playground { scene, .. }) => {
-                assert!(
-                    scene.problem().solve().is_ok()
-                        && scene.frame(scene.step).nodes.iter().all(|node| node.key < scene.key_bound())
-                );
+                assert!(scene.problem().solve().is_ok());
+                assert!(scene.frame(scene.step).nodes.iter().all(|node| node.key < scene.key_bound()));
             }
             Err(_) => refused += 1,
         }

@@ -54,7 +54,8 @@ fn codes_are_found_in_a_wrapped_and_quoted_mail() {
 
 #[test]
 fn a_class_is_marked_from_its_answers() {
-    let (set, altered) = (ExerciseSet::default(), ExerciseSet { seed: 2, ..ExerciseSet::default() });
+    let set = ExerciseSet::default();
+    let altered = ExerciseSet { seed: 2, ..ExerciseSet::default() };
     let hand_ins =
         [hand_in(&set, "cy", 2), hand_in(&altered, "Di", 3), hand_in(&set, "Ada", 3), hand_in(&set, "=Bo()", 0)];
     let classes = Class::group(&hand_ins);

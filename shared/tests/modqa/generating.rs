@@ -18,8 +18,11 @@ fn answer_by_hand(problem: &Problem) -> Answer {
     for edit in inputs.chain(problem.operations.iter().copied()) {
         match edit {
             Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } => {
-                let (u, v, joins) = (row_of(&labels, u), row_of(&labels, v), matches!(edit, Edit::AddEdge { .. }));
-                assert!(u != v && rows[u][v] != joins);
+                let u = row_of(&labels, u);
+                let v = row_of(&labels, v);
+                let joins = matches!(edit, Edit::AddEdge { .. });
+                assert_ne!(u, v);
+                assert_ne!(rows[u][v], joins);
                 (rows[u][v], rows[v][u]) = (joins, joins);
             }
             Edit::AddNode => {
@@ -93,9 +96,8 @@ fn the_default_set_is_the_papers_size_and_skips_nothing() {
         items.iter().map(|item| measure(&item.problem.graph)).sum::<usize>() as f64 / 1250.0
     };
     // The authors' set has 13.8 nodes and 44.6 edges on average.
-    assert!(
-        (mean(|graph| graph.nodes as usize) - 13.8).abs() < 1.0 && (mean(|graph| graph.edges.len()) - 44.6).abs() < 8.0
-    );
+    assert!((mean(|graph| graph.nodes as usize) - 13.8).abs() < 1.0);
+    assert!((mean(|graph| graph.edges.len()) - 44.6).abs() < 8.0);
 }
 
 #[test]

@@ -75,7 +75,8 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
     for item in &items {
         let is_another = |other: &Problem| other.encoding == item.problem.encoding && other.graph != item.problem.graph;
         let other = items.iter().find(|other| is_another(&other.problem)).unwrap();
-        let (own, further) = (answer_to(&item.problem), answer_to(&other.problem));
+        let own = answer_to(&item.problem);
+        let further = answer_to(&other.problem);
         let rambling = format!("{own}\n\n{} {further}", other.prompt);
         assert_eq!(verdict(&item.problem, &rambling), verdict(&item.problem, &own), "{rambling}");
         if item.problem.question == Question::PrintGraph {
@@ -87,7 +88,8 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
 
 #[test]
 fn a_slip_that_reproduces_the_answer_is_named() {
-    let (first, second) = (Edit::RemoveNode { node: 1 }, Edit::AddEdge { u: 3, v: 1 });
+    let first = Edit::RemoveNode { node: 1 };
+    let second = Edit::AddEdge { u: 3, v: 1 };
     let printing = problem(Encoding::AdjacencyMatrix, &[first, second], Question::PrintGraph);
     let cause = |operations: &[Edit]| verdict(&printing, &matrix_after(operations)).cause;
     assert_eq!(cause(&[first]), Some(Cause::SkippedStep { step: 2 }));

@@ -65,14 +65,16 @@ fn a_report_counts_compares_and_leads_back_to_its_items() {
     let against_k = figure(&report, "k-add_edge");
     assert_eq!(values(against_k), [1.0, 0.5]);
     let drawing = against_k.draw();
-    assert!(drawing.spots.len() == 4 && drawing.svg.contains("b&gt; &amp; co") && !drawing.svg.contains("b> &"));
+    assert_eq!(drawing.spots.len(), 4);
+    assert!(drawing.svg.contains("b&gt; &amp; co"));
+    assert!(!drawing.svg.contains("b> &"));
     let selection = &against_k.series[0].points[1].as_ref().unwrap().selection;
     assert_eq!(runs[0].rows.iter().filter(|row| selection.filter.matches(row) && row.is_correct()).count(), 10);
 
     let csv = cells_csv(&runs, &Filter { k: Some(2), ..Filter::default() });
+    assert_eq!(csv.lines().count(), 9, "{csv}");
     assert!(
-        csv.lines().count() == 9
-            && csv.contains(",'=perfect,random,,,add_edge,2,incident,node_count,zero_shot,6,1.0000,0.6097,1.0000,"),
+        csv.contains(",'=perfect,random,,,add_edge,2,incident,node_count,zero_shot,6,1.0000,0.6097,1.0000,"),
         "{csv}"
     );
 }

@@ -45,7 +45,8 @@ fn alphas_interval_holds_the_true_value_about_as_often_as_it_claims() {
     // Raters who give the true one of two even classes 9 times in 10 have an alpha of 0.8².
     let mut stream = Stream::new(1, Purpose::Resampling, [0, 0]);
     let mut item = |_| {
-        let (right, mut item) = ((0..3).filter(|_| stream.unit() < 0.9).count(), Coincidences::default());
+        let right = (0..3).filter(|_| stream.unit() < 0.9).count();
+        let mut item = Coincidences::default();
         item.add_unit(0, &if stream.unit() < 0.5 { [right, 3 - right] } else { [3 - right, right] });
         item
     };

@@ -24,7 +24,10 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
     for seed in 0..40 {
         let mut dice = Stream::new(seed, Purpose::Study, [9, 9]);
         let mut ledger = ledger(12, Plan { quota: 9, gold_items: 2, gold_every: 4, ..without_checks() });
-        let (mut now, mut in_hand, mut sent, mut latest) = (0, BTreeMap::new(), Vec::new(), BTreeMap::new());
+        let mut now = 0;
+        let mut in_hand = BTreeMap::new();
+        let mut sent = Vec::new();
+        let mut latest = BTreeMap::new();
         for turn in 0..400 {
             let worker = dice.below(9).to_string();
             now += if dice.below(25) == 0 { HOUR } else { 1000 };
@@ -75,7 +78,8 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
 
         let entries = ledger.take_unsaved();
         let (study, read) = read_archive(&write_archive(&ledger.study, &entries)).unwrap();
-        let (mut whole, mut without_one) = (Ledger::new(study.clone().into()), Ledger::new(study.into()));
+        let mut whole = Ledger::new(study.clone().into());
+        let mut without_one = Ledger::new(study.into());
         read.iter().try_for_each(|entry| whole.apply(entry)).unwrap();
         assert_eq!(whole, ledger);
         read.iter().filter(|it| it.worker.as_deref() != Some("w-0")).try_for_each(|it| without_one.apply(it)).unwrap();

@@ -9,7 +9,8 @@ use super::*;
 
 /// Each answered with its input, by a model that names itself.
 fn responses(question: QuestionKind) -> Vec<GradedItem> {
-    let (encodings, promptings) = (vec![Encoding::AdjacencyMatrix], vec![Prompting::ZeroShot]);
+    let encodings = vec![Encoding::AdjacencyMatrix];
+    let promptings = vec![Prompting::ZeroShot];
     let slice = Slice { graphs: Some(2), questions: vec![question], encodings, promptings, ..Slice::default() };
     let answer = |item: graphmoot_core::modqa::generate::Item| {
         let input = write_matrix(&item.problem.solve().unwrap().start.matrix());
@@ -39,7 +40,8 @@ fn planted_items_are_varied_and_their_answers_follow_from_what_they_show() {
         (ReadyScheme::ReadingAndCause, QuestionKind::PrintGraph, "reading", 2),
         (ReadyScheme::ReadingAndCause, QuestionKind::EdgeCount, "cause", 2),
     ] {
-        let (plan, mut found) = (Plan::default().completed(scheme), BTreeSet::new());
+        let plan = Plan::default().completed(scheme);
+        let mut found = BTreeSet::new();
         for (real, number) in responses(question).iter().cycle().zip(0..300) {
             let Some(Item { exhibit, machine, .. }) = plant(origin(), real, number, &plan) else { continue };
             let verdict = grade(&real.answered.item.problem, &Response::of(&exhibit.text)).unwrap();

@@ -31,7 +31,8 @@ fn class(id: &str) -> Answers {
 }
 
 fn submit(sheet: &Sheet, key: &str, answers: Answers) -> Step {
-    let (position, guidelines_version) = (sheet.position, sheet.guidelines_version);
+    let position = sheet.position;
+    let guidelines_version = sheet.guidelines_version;
     Step::Submit { label: Submission { key: key.to_owned(), position, answers, seconds: 1.0, guidelines_version } }
 }
 
@@ -42,7 +43,8 @@ fn work(
     now: i64,
     mut answer: impl FnMut(&Sheet) -> Answers,
 ) -> (Scene, Vec<String>) {
-    let (mut step, mut seen) = (Step::Consent { prolific: None }, Vec::new());
+    let mut step = Step::Consent { prolific: None };
+    let mut seen = Vec::new();
     loop {
         step = match ledger.serve(worker, step, now).unwrap().scene {
             Scene::Item { sheet } if sheet.feedback.is_some() => Step::Look { position: None },

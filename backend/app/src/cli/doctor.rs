@@ -35,9 +35,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let models = Models::new(Config::find(&home()?)?, &[])?;
     let mut specs = [args.models.as_slice(), models.configured()].concat();
     if let (true, Ok(default)) = (specs.is_empty(), models.default_spec()) {
-        match needs_download(&default).await {
-            true => report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?,
-            false => specs.push(default),
+        if needs_download(&default).await {
+            report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?
+        } else {
+            specs.push(default)
         }
     }
     for spec in specs {
@@ -59,7 +60,8 @@ async fn probe(models: &Models, spec: &str) -> anyhow::Result<String> {
         .connect(spec, Asking::default(), Arc::new(move |progress| meter.show(&progress)))
         .await
         .context(spec.to_owned())?;
-    let (started, request) = (Instant::now(), ChatRequest::free_text("Say hello in one word.", 16));
+    let started = Instant::now();
+    let request = ChatRequest::free_text("Say hello in one word.", 16);
     let reply = tokio::time::timeout(PROBE_PATIENCE, model.chat(&request, &|_| ())).await;
     let reply =
         reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_PATIENCE:?}"))?.context(spec.to_owned())?;

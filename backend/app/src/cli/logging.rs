@@ -12,8 +12,9 @@ pub fn start() {
     // A log on a full disk must not end the process.
     let logs =
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).log_internal_errors(false);
-    match is_structured() {
-        true => logs.json().flatten_event(true).init(),
-        false => logs.with_ansi(std::io::IsTerminal::is_terminal(&std::io::stderr())).init(),
+    if is_structured() {
+        logs.json().flatten_event(true).init()
+    } else {
+        logs.with_ansi(std::io::IsTerminal::is_terminal(&std::io::stderr())).init()
     }
 }

@@ -12,7 +12,8 @@ use crate::app::App;
 
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let stop = CancellationToken::new();
     let to_cancel = stop.clone();
     tokio::spawn(async move {

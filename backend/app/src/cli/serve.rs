@@ -52,7 +52,8 @@ impl WorkFlags {
 pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitStatus> {
     anyhow::ensure!(flags.runs > 0, "a worker needs --runs of 1 or more");
     let app = Arc::new(App::open(&[]).await?);
-    let (jobs, shutdown) = (Jobs::open(app.clone()).await?, stop_signal()?);
+    let jobs = Jobs::open(app.clone()).await?;
+    let shutdown = stop_signal()?;
     flags.serve_metrics(&app, &shutdown).await?;
     note(&format!("Working on the runs of {}", app.store.location));
     jobs.work(flags.runs, shutdown).await;
@@ -69,7 +70,8 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     if let Some(model) = &app.models.visitors().model {
         app.models.identity(model).context("the visitors' model")?;
     }
-    let (jobs, shutdown) = (Jobs::open(app.clone()).await?, stop_signal()?);
+    let jobs = Jobs::open(app.clone()).await?;
+    let shutdown = stop_signal()?;
     work.serve_metrics(&app, &shutdown).await?;
     let mut address = listener.local_addr()?;
     let is_on_loopback = address.ip().is_loopback();

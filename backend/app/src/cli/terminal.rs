@@ -18,9 +18,10 @@ fn printable(text: &str) -> String {
 
 /// One line on standard error.
 pub fn note(text: &str) {
-    match super::logging::is_structured() {
-        true => tracing::info!("{text}"),
-        false => drop(writeln!(std::io::stderr(), "{}", printable(text))),
+    if super::logging::is_structured() {
+        tracing::info!("{text}")
+    } else {
+        drop(writeln!(std::io::stderr(), "{}", printable(text)))
     }
 }
 

@@ -63,7 +63,8 @@ impl Source {
     fn bytes(&self) -> anyhow::Result<Vec<u8>> {
         match self {
             Self::Disk(path) => {
-                let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+                let file = std::fs::File::open(path)?;
+                let mut bytes = Vec::new();
                 ensure!(
                     file.metadata()?.len() <= MAX_FILE_BYTES && copy(file, &mut bytes)? <= MAX_FILE_BYTES,
                     over_the_limit()
@@ -161,8 +162,8 @@ impl Files {
 
     fn add_workbook(&mut self, path: &str, shown: &str, source: &Source) -> anyhow::Result<()> {
         let sheets = workbook::sheets_as_csv(source.open()?).context("it cannot be read as a workbook")?;
-        let (is_single, (folder, name)) =
-            (sheets.len() == 1, path.split_at(path.rfind('/').map_or(0, |slash| slash + 1)));
+        let is_single = sheets.len() == 1;
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         for (sheet, text) in sheets {
             // A table is found by the start of its name.
             let path = if is_single {

@@ -81,7 +81,8 @@ pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::R
 
 pub async fn load(data: &str, columns: &Columns, on_progress: &OnProgress) -> anyhow::Result<(Dataset, Summary)> {
     fetch(data, on_progress).await?;
-    let (data, columns) = (data.to_owned(), columns.clone());
+    let data = data.to_owned();
+    let columns = columns.clone();
     blocking(move || interpret(&data, import(&data, &columns)?, &columns)).await?
 }
 
@@ -118,7 +119,8 @@ pub async fn read_upload(store: &Store, upload: Upload) -> anyhow::Result<(Previ
     }
     let name = clipped(&listed(&contents.iter().map(|(name, _)| name).collect::<Vec<_>>()), 80);
     blocking(move || {
-        let (files, columns) = (Files::in_memory(&name, contents), &upload.columns);
+        let files = Files::in_memory(&name, contents);
+        let columns = &upload.columns;
         let [nodes, edges] = Sample::of_tables(&files, columns).map_or([None, None], |samples| samples.map(Some));
         let mut preview = Preview { nodes, edges, summary: None, problem: None };
         let read = read_folder(&files, columns).map_err(|error| error.to_string()).and_then(|imported| {

@@ -97,7 +97,8 @@ pub(super) static ALL: [Named; 7] = [
 
 fn dblp_without_terms(dataset: Dataset, report: &mut Report) -> Dataset {
     let mut dataset = dataset.without_node_type("term");
-    let (nodes, edges) = (report.nodes - dataset.nodes.len(), report.edges - dataset.edges.len());
+    let nodes = report.nodes - dataset.nodes.len();
+    let edges = report.edges - dataset.edges.len();
     report.notes.push(format!(
         "Left out {} and their {}, as the paper does.",
         counted(nodes, "term"),
@@ -213,8 +214,9 @@ async fn download(url: &str, path: &Path, on_progress: &OnProgress) -> anyhow::R
         .and_then(reqwest::Response::error_for_status)
         .map_err(reqwest::Error::without_url)?;
     let partial = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    let (mut file, mut done, total) =
-        (tokio::fs::File::from_std(partial.reopen()?), 0, response.content_length().unwrap_or(0));
+    let mut file = tokio::fs::File::from_std(partial.reopen()?);
+    let mut done = 0;
+    let total = response.content_length().unwrap_or(0);
     let mut chunks = response.bytes_stream();
     while let Some(chunk) = chunks.next().await.transpose().map_err(reqwest::Error::without_url)? {
         done += chunk.len() as u64;
@@ -243,7 +245,8 @@ mod tests {
         let urls = ["whole.csv", "cut.csv", "absent.csv"]
             .map(|name| format!("http://{}/{name}", listener.local_addr().unwrap()));
         tokio::spawn(axum::serve(listener, router).into_future());
-        let (folder, latest) = (tempfile::TempDir::new().unwrap(), Arc::new(Mutex::new(Progress::default())));
+        let folder = tempfile::TempDir::new().unwrap();
+        let latest = Arc::new(Mutex::new(Progress::default()));
         let shown = latest.clone();
         let on_progress: OnProgress = Arc::new(move |progress| *shown.lock().unwrap() = progress);
 
@@ -251,10 +254,8 @@ mod tests {
         assert_eq!(*latest.lock().unwrap(), Progress::of("Downloading whole.csv (KB)", 5, 5));
         for url in &urls[1..] {
             let error = download_all(&[&urls[0], url], folder.path(), &on_progress).await.unwrap_err().to_string();
-            assert!(
-                error.contains(url.as_str()) && error.ends_with(folder.path().join(file_name(url)).to_str().unwrap()),
-                "{error}"
-            );
+            assert!(error.contains(url.as_str()), "{error}");
+            assert!(error.ends_with(folder.path().join(file_name(url)).to_str().unwrap()), "{error}");
         }
         let kept: Vec<_> =
             folder.path().read_dir().unwrap().flatten().map(|entry| entry.metadata().unwrap().len()).collect();

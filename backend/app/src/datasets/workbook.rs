@@ -12,18 +12,23 @@ pub(super) fn sheets_as_csv(mut file: Box<dyn Seekable>) -> anyhow::Result<Vec<(
     let unpacked = zip::ZipArchive::new(&mut file)?.decompressed_size();
     ensure!(unpacked.is_none_or(|bytes| bytes <= MAX_FILE_BYTES.into()), over_the_limit());
     file.rewind()?;
-    let (mut workbook, mut sheets) = (Xlsx::new(file)?, Vec::new());
+    let mut workbook = Xlsx::new(file)?;
+    let mut sheets = Vec::new();
     let worksheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
     for name in worksheets.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         // Cell by cell: a whole range is as large as its farthest cell makes it.
-        let (mut cells, mut text, mut at) = (workbook.worksheet_cells_reader(&name)?, Vec::new(), (0, 0));
+        let mut cells = workbook.worksheet_cells_reader(&name)?;
+        let mut text = Vec::new();
+        let mut at = (0, 0);
         while let Some(cell) = cells.next_cell()? {
-            let (value, (row, column)) = (Data::from(cell.get_value().clone()).to_string(), cell.get_position());
+            let value = Data::from(cell.get_value().clone()).to_string();
+            let (row, column) = cell.get_position();
             if value.is_empty() {
                 continue;
             }
             ensure!(text.is_empty() || (row, column) > at, "the cells of sheet {name:?} are out of order");
-            let (breaks, commas) = (row - at.0, if row == at.0 { column - at.1 } else { column });
+            let breaks = row - at.0;
+            let commas = if row == at.0 { column - at.1 } else { column };
             ensure!(
                 (text.len() + value.len()) as u64 + u64::from(breaks) + u64::from(commas) <= MAX_FILE_BYTES,
                 over_the_limit()

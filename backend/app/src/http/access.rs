@@ -115,7 +115,8 @@ impl FromRequestParts<Server> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
         let peer = ConnectInfo::<SocketAddr>::from_request_parts(parts, server).await?.ip();
-        let (store, headers) = (&server.app.store, &parts.headers);
+        let store = &server.app.store;
+        let headers = &parts.headers;
         let has_password = store.password_hash().await?.is_some();
         let is_signed_in = match session_of(headers) {
             Some(session) => store.has_session(&session).await?,

@@ -67,7 +67,8 @@ pub async fn quote_analysis(
 /// Starts GMAgent on one of the catalogue's data sets, or on an upload.
 #[utoipa::path(post, path = "/api/analyses", responses((status = OK, body = Run)))]
 pub async fn start_analysis(State(server): State<Server>, Json(start): Json<StartAnalysis>) -> ApiResult<Json<Run>> {
-    let (app, (models, dataset, _)) = (&server.app, named_in(&server.app, &start).await?);
+    let app = &server.app;
+    let (models, dataset, _) = named_in(&server.app, &start).await?;
     let spec = analysis::specify(app, &dataset, models, &start.options, start.limits).await?;
     Ok(Json(server.jobs.submit(analysis::create(app, spec, None).await?).await?))
 }
@@ -91,7 +92,8 @@ pub async fn follow_analysis(
     Query(position): Query<Position>,
 ) -> ApiResult<impl IntoResponse> {
     analysis::find(&server.app, &id).await?;
-    let (after, in_pieces) = (position.after.unwrap_or(0), position.in_pieces == Some(true));
+    let after = position.after.unwrap_or(0);
+    let in_pieces = position.in_pieces == Some(true);
     let follower = Follower { store: server.app.store.clone(), id, after, in_pieces, told: None };
     let batches = stream::try_unfold(follower, |mut follower| async move {
         anyhow::Ok(follower.next_updates().await?.map(|updates| (stream::iter(updates).map(anyhow::Ok), follower)))

@@ -65,7 +65,8 @@ pub async fn get_run_file(State(server): State<Server>, caller: Caller, Path(id)
 /// All of a run's files.
 #[utoipa::path(get, path = "/api/analyses/{id}/files.zip", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/zip")))]
 pub async fn get_all_files(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
-    let (outcome, run_file) = (Outcome::of(&server.app, &id).await?, export::whole(&server.app, &id).await?);
+    let outcome = Outcome::of(&server.app, &id).await?;
+    let run_file = export::whole(&server.app, &id).await?;
     let pack = move || {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, text) in outcome.files()?.1.into_iter().chain([("run.jsonl", run_file)]) {

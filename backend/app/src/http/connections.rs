@@ -34,7 +34,8 @@ fn room_for_connections() -> usize {
 }
 
 pub async fn serve(mut listener: TcpListener, router: Router, shutdown: CancellationToken) {
-    let (places, open) = (Arc::new(Semaphore::new(room_for_connections())), GracefulShutdown::new());
+    let places = Arc::new(Semaphore::new(room_for_connections()));
+    let open = GracefulShutdown::new();
     let service = TowerToHyperService::new(router.layer(RequestBodyTimeoutLayer::new(LONGEST_PAUSE)));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(LONGEST_PAUSE).max_buf_size(MAX_HEAD_BYTES);

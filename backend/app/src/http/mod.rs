@@ -76,7 +76,8 @@ struct Document;
 
 pub fn router(app: Arc<App>, jobs: Jobs, shutdown: CancellationToken, is_on_loopback: bool) -> Router {
     // A lecture hall may share one address, and open a run at the same moment.
-    let (readers, guessers) = (Arc::new(Turns::new(2, 1000)), Arc::new(Turns::new(1, 8)));
+    let readers = Arc::new(Turns::new(2, 1000));
+    let guessers = Arc::new(Turns::new(1, 8));
     let (reviser, run_files) = Default::default();
     let server = Server { app, jobs, shutdown, reviser, is_on_loopback, readers, guessers, run_files };
     let (router, document) = OpenApiRouter::with_openapi(Document::openapi())

@@ -47,7 +47,8 @@ pub async fn ask_item(
         Some(_) => allowance::REPLY_TOKENS,
         None => DEFAULT_MAX_TOKENS,
     };
-    let (request, is_owner) = (ChatRequest::free_text(prompt, max_tokens), caller.access.is_owner);
+    let request = ChatRequest::free_text(prompt, max_tokens);
+    let is_owner = caller.access.is_owner;
     let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
     let shutdown = server.shutdown.clone();
     tokio::spawn(async move {
@@ -72,9 +73,10 @@ pub async fn ask_item(
             anyhow::Ok(reply)
         };
         // The cause may name the endpoint or the owner's account.
-        let failure = |error: anyhow::Error| match is_owner {
-            true => ReplyUpdate::Failed(format!("{error:#}")),
-            false => {
+        let failure = |error: anyhow::Error| {
+            if is_owner {
+                ReplyUpdate::Failed(format!("{error:#}"))
+            } else {
                 tracing::warn!("a visitor's request failed: {error:#}");
                 ReplyUpdate::Failed("the model cannot be asked just now".to_owned())
             }

@@ -29,7 +29,8 @@ impl AsRef<[u8]> for Shared {
 
 impl RunFiles {
     pub async fn get(&self, app: &App, id: &str) -> anyhow::Result<Bytes> {
-        let (version, mut held) = (fingerprint(&app.store.run(id).await?)?, self.0.lock().await);
+        let version = fingerprint(&app.store.run(id).await?)?;
+        let mut held = self.0.lock().await;
         held.by_version.retain(|_, file| file.strong_count() > 0);
         let file = match held.by_version.get(&version).and_then(Weak::upgrade) {
             Some(file) => file,

@@ -32,13 +32,14 @@ pub async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<O
 pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json<Catalogue> {
     let note = "from the server's daily allowance".to_owned();
     let offer = |spec: String| ModelOffer { spec, note, seconds_per_debate: None, price: None };
-    Json(match caller.access.is_owner {
-        true => server.app.models.catalogue().await,
-        false => Catalogue {
+    Json(if caller.access.is_owner {
+        server.app.models.catalogue().await
+    } else {
+        Catalogue {
             models: Vec::from_iter(server.app.models.visitors().model.clone().map(offer)),
             datasets: Vec::new(),
             device: None,
-        },
+        }
     })
 }
 

@@ -39,11 +39,10 @@ impl Turns {
         lines.retain(|_, line| line.strong_count() > 0);
         let line = lines.get(&network).and_then(Weak::upgrade).unwrap_or_default();
         lines.insert(network, Arc::downgrade(&line));
-        match Arc::strong_count(&line) > self.most_in_line {
-            true => {
-                Err(Refusal::TooMany("too many requests from your network are waiting: try again shortly".to_owned()))
-            }
-            false => Ok(line),
+        if Arc::strong_count(&line) > self.most_in_line {
+            Err(Refusal::TooMany("too many requests from your network are waiting: try again shortly".to_owned()))
+        } else {
+            Ok(line)
         }
     }
 }
@@ -57,7 +56,8 @@ mod tests {
 
     #[tokio::test]
     async fn a_flood_holds_one_place_even_if_it_hangs_up_and_is_refused_past_its_line() {
-        let (turns, [flood, other]) = (Turns::new(2, 2), [1, 2].map(|last| Network::of([192, 0, 2, last].into())));
+        let turns = Turns::new(2, 2);
+        let [flood, other] = [1, 2].map(|last| Network::of([192, 0, 2, last].into()));
         let (finish, finished) = oneshot::channel::<()>();
         assert!(poll!(Box::pin(turns.in_turn(flood, finished))).is_pending());
         let mut second = Box::pin(turns.in_turn(flood, async {}));

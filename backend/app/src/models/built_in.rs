@@ -86,8 +86,10 @@ mod tests {
     #[test]
     fn a_download_is_announced_with_its_size_and_the_smaller_models() {
         let notice = ALL[0].download_notice();
-        assert!(notice.contains(": 6.2 GB.") && notice.contains("SmolLM2-360M-Instruct (0.7 GB)"), "{notice}");
+        assert!(notice.contains(": 6.2 GB."), "{notice}");
+        assert!(notice.contains("SmolLM2-360M-Instruct (0.7 GB)"), "{notice}");
         assert!(!ALL[3].download_notice().contains("smaller"));
-        assert!(ALL[0].offer(false).note.starts_with("6.2 GB") && !ALL[0].offer(true).note.contains("GB"));
+        assert!(ALL[0].offer(false).note.starts_with("6.2 GB"));
+        assert!(!ALL[0].offer(true).note.contains("GB"));
     }
 }

@@ -237,7 +237,8 @@ impl Models {
                         .map_err(|cause| invalid(format!("the endpoint in graphmoot.toml cannot be used: {cause}")))?
                 }
                 (None, Some(&(_, protocol, address_variable, key_variable, default_address))) => {
-                    let (address, key) = (variable(address_variable), variable(key_variable));
+                    let address = variable(address_variable);
+                    let key = variable(key_variable);
                     if address.is_none() && key.is_none() && protocol != Protocol::Ollama {
                         return Err(invalid(format!(
                             "set {key_variable}, or {address_variable} for a server that needs no key"

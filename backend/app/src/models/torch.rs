@@ -68,7 +68,8 @@ impl Torch {
         if let Some(files) = ModelFiles::cached(name).await {
             return Ok(files);
         }
-        let (activity, report) = (format!("Downloading {name} (MB)"), on_progress.clone());
+        let activity = format!("Downloading {name} (MB)");
+        let report = on_progress.clone();
         let _turn = self.downloading.lock().await;
         fetch(Arc::new(move |done, total| report(Progress::of(&activity, done / 1_000_000, total / 1_000_000)))).await
     }
@@ -95,9 +96,12 @@ impl Torch {
         &self,
         Lesson { agent, dataset, supervision, settings, features, class_examples, saved, frozen }: Lesson,
     ) -> anyhow::Result<Learning> {
-        let (node_count, node_types) = (dataset.nodes.len(), dataset.node_types.clone());
+        let node_count = dataset.nodes.len();
+        let node_types = dataset.node_types.clone();
         let graph = Arc::new(TrainingGraph { node_count, node_types, supervision: supervision.clone() });
-        let (seed, max_epochs, revgnn_layers) = (settings.seed, settings.max_epochs, settings.revgnn_layers);
+        let seed = settings.seed;
+        let max_epochs = settings.max_epochs;
+        let revgnn_layers = settings.revgnn_layers;
         Ok(Learning(self.engine().train(TrainingJob {
             agent,
             graph,

@@ -30,9 +30,13 @@ pub async fn ask_all(
     spending: &mut Spending<'_>,
     (activity, report): (&str, &OnProgress),
 ) -> anyhow::Result<Replies> {
-    let (identity, limits, started) = (app.models.identity(model)?, spending.limits(), Instant::now());
+    let identity = app.models.identity(model)?;
+    let limits = spending.limits();
+    let started = Instant::now();
     let hashes = requests.iter().map(|request| fingerprint(&(&identity, request))).collect::<Result<Vec<_>, _>>()?;
-    let (mut replies, mut unasked, mut all) = (HashMap::new(), Vec::new(), Replies::default());
+    let mut replies = HashMap::new();
+    let mut unasked = Vec::new();
+    let mut all = Replies::default();
     for (hash, request) in hashes.iter().zip(requests) {
         if !replies.contains_key(hash) {
             let cached = app.store.cached_reply(hash).await?;
@@ -43,8 +47,11 @@ pub async fn ask_all(
     }
     if !unasked.is_empty() {
         let asking = Asking { requests_per_minute: limits.requests_per_minute, ..Asking::default() };
-        let (model, total) = (&app.models.connect(model, asking, report.clone()).await?, unasked.len());
-        let (mut waiting, mut in_flight, mut failure) = (unasked.into_iter().peekable(), FuturesUnordered::new(), None);
+        let model = &app.models.connect(model, asking, report.clone()).await?;
+        let total = unasked.len();
+        let mut waiting = unasked.into_iter().peekable();
+        let mut in_flight = FuturesUnordered::new();
+        let mut failure = None;
         loop {
             while let Some(&(hash, request)) = waiting.peek()
                 && in_flight.len() < limits.concurrency.unwrap_or(DEFAULT_CONCURRENCY)

@@ -43,7 +43,8 @@ pub fn complete(app: &App, mut spec: BenchmarkSpec) -> Result<BenchmarkSpec, Ref
 }
 
 pub async fn quote(spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
-    let (slice, max_tokens) = (spec.slice.clone(), spec.max_tokens);
+    let slice = spec.slice.clone();
+    let max_tokens = spec.max_tokens;
     Ok(Quote { forecast: blocking(move || Forecast::of(&slice, max_tokens)).await?, price: spec.limits.price })
 }
 
@@ -62,9 +63,12 @@ pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bo
 fn open_items(slice: Slice, settled: HashSet<String>) -> mpsc::Receiver<Item> {
     let (sender, receiver) = mpsc::channel(16);
     std::thread::spawn(move || {
-        slice.for_each_item(|item| match settled.contains(&item.id) || sender.blocking_send(item).is_ok() {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
+        slice.for_each_item(|item| {
+            if settled.contains(&item.id) || sender.blocking_send(item).is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })
     });
     receiver

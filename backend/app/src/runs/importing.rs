@@ -113,7 +113,8 @@ impl<'a> Importer<'a> {
 
     /// Returns the number of items. Until this, the run shows as stopped.
     pub async fn finish(self) -> anyhow::Result<usize> {
-        let (store, count) = (&self.app.store, self.all_ids.len());
+        let store = &self.app.store;
+        let count = self.all_ids.len();
         store.add_answers(&self.run, self.pending, None).await?;
         store.claim_run(&self.run, "importer", &self.spec).await?;
         store

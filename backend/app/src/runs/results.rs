@@ -21,8 +21,10 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
     for id in ids.iter().map(AsRef::as_ref) {
         if runs.iter().all(|earlier| earlier.id != id) {
             let run = benchmark_run(app, id).await?;
-            let (model, date) = (run.spec.model().unwrap_or_default().to_owned(), run.date().to_owned());
-            let (rows, findings) = (app.store.rows(id).await?, crate::studies::findings_on(app, id).await?);
+            let model = run.spec.model().unwrap_or_default().to_owned();
+            let date = run.date().to_owned();
+            let rows = app.store.rows(id).await?;
+            let findings = crate::studies::findings_on(app, id).await?;
             runs.push(RunRows { model, date, price: run.spec.price(), rows, findings, id: run.id });
         }
     }

@@ -84,7 +84,8 @@ impl Store {
     /// As of one moment, while others go on working. Returns the number of rows.
     pub async fn back_up(&self, file: &mut impl Write) -> anyhow::Result<u64> {
         let mut write = |line: Line| anyhow::Ok(writeln!(file, "{}", serde_json::to_string(&line)?)?);
-        let (mut snapshot, mut rows) = (self.snapshot().await?, 0);
+        let mut snapshot = self.snapshot().await?;
+        let mut rows = 0;
         write(Line::GraphmootBackup { format: FORMAT, schema: schema() })?;
         for table in TABLES {
             let mut found = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *snapshot);
@@ -104,7 +105,8 @@ impl Store {
             Some(Ok(Line::GraphmootBackup { .. })) => bail!("a newer Graphmoot wrote it"),
             _ => bail!("it is not a Graphmoot backup"),
         }
-        let (mut transaction, mut rows) = (self.pool.begin().await?, 0);
+        let mut transaction = self.pool.begin().await?;
+        let mut rows = 0;
         let work =
             sqlx::query("SELECT id FROM runs WHERE id NOT LIKE 'recorded-%' UNION ALL SELECT id FROM studies LIMIT 1");
         let is_empty = work.fetch_all(&mut *transaction).await?.is_empty();

@@ -64,7 +64,8 @@ impl Store {
 
     /// A transaction that has the run's row to itself. A process that stalled and lost the run is refused it.
     pub(super) async fn writing_to(&self, id: &str) -> anyhow::Result<Transaction<'static, Any>> {
-        let (holder, mut transaction) = (self.holders.lock().await.get(id).cloned(), self.pool.begin().await?);
+        let holder = self.holders.lock().await.get(id).cloned();
+        let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query("UPDATE runs SET format = format WHERE id = $1 AND (holder = $2 OR $2 IS NULL)")
             .bind(id)
             .bind(holder);

@@ -36,7 +36,8 @@ impl Store {
             },
             status => (status, row.reason),
         };
-        let (spec, progress) = (decode(row.format, &row.spec)?, decode(row.format, &row.progress)?);
+        let spec = decode(row.format, &row.spec)?;
+        let progress = decode(row.format, &row.progress)?;
         // While it is at work again, its progress and its errors could tell of the server's endpoints and paths.
         let is_published = row.published == 1 && status == RunStatus::Finished;
         Ok(Run { id: row.id, created: row.created, spec, status, reason, progress, is_published })

@@ -21,7 +21,8 @@ enum Source<'a> {
 impl<'a> Source<'a> {
     /// Also completes the plan, and lists what can be sampled.
     async fn open(app: &'a App, plan: Plan) -> anyhow::Result<(Self, Plan, Vec<Candidate>)> {
-        let (mut debates, mut benchmarks) = (Vec::new(), Vec::new());
+        let mut debates = Vec::new();
+        let mut benchmarks = Vec::new();
         for id in &plan.runs {
             let run = app.store.find_run(id).await?;
             if run.as_ref().is_some_and(|run| run.is_published) {
@@ -31,7 +32,8 @@ impl<'a> Source<'a> {
             }
             if let Some(RunSpec::Analysis(_)) = run.map(|run| run.spec) {
                 let outcome = Outcome::of(app, id).await?;
-                let (key, Outcome { spec, dataset, state, .. }) = (outcome.key(), outcome);
+                let key = outcome.key();
+                let Outcome { spec, dataset, state, .. } = outcome;
                 debates.push(Debates { run: id.clone(), spec, dataset, state, key });
             } else {
                 benchmarks.push(results::benchmark_run(app, id).await?);
@@ -40,15 +42,16 @@ impl<'a> Source<'a> {
         if !debates.is_empty() && !benchmarks.is_empty() {
             Err(Refusal::Invalid("a study is of GraphModQA runs or of GMAgent runs, and not of both".to_owned()))?;
         } else if !debates.is_empty() {
-            let (mut plan, candidates) =
-                (plan.completed(ReadyScheme::Debate), debates.iter().flat_map(Debates::candidates).collect());
+            let mut plan = plan.completed(ReadyScheme::Debate);
+            let candidates = debates.iter().flat_map(Debates::candidates).collect();
             Debates::offer_classes(&debates, &mut plan);
             return Ok((Self::Debates(debates), plan, candidates));
         }
-        let (plan, mut candidates) = (plan.completed(ReadyScheme::ErrorClasses), Vec::new());
+        let plan = plan.completed(ReadyScheme::ErrorClasses);
+        let mut candidates = Vec::new();
         for run in benchmarks {
-            let (model, matrices_only) =
-                (run.spec.model().unwrap_or_default(), plan.sample.matrices_only == Some(true));
+            let model = run.spec.model().unwrap_or_default();
+            let matrices_only = plan.sample.matrices_only == Some(true);
             let rows = app.store.rows(&run.id).await?.into_iter();
             candidates.extend(rows.filter_map(|row| Candidate::of_response(&run.id, model, row, matrices_only)));
         }
@@ -74,7 +77,8 @@ impl<'a> Source<'a> {
 
     /// From the end of the order, which the sample reaches last.
     async fn checks(&self, plan: &Plan, order: &[Origin]) -> anyhow::Result<Vec<Item>> {
-        let (mut checks, mut supply) = (Vec::new(), (0..).zip(order.iter().rev().cycle()));
+        let mut checks = Vec::new();
+        let mut supply = (0..).zip(order.iter().rev().cycle());
         for role in plan.checks() {
             let mut made = None;
             for (number, origin) in supply.by_ref().take(order.len().clamp(TRIES, 10 * TRIES)) {
@@ -111,7 +115,9 @@ pub async fn draft(app: &App, mut plan: Plan) -> anyhow::Result<Draft> {
         Refusal::Invalid(format!("the runs have no response or finished debate left that fits the sample{hint}"))
     };
     order.first().ok_or_else(nothing_fits)?;
-    let (checks, mut items, mut too_long) = (source.checks(&plan, &order).await?, Vec::new(), 0);
+    let checks = source.checks(&plan, &order).await?;
+    let mut items = Vec::new();
+    let mut too_long = 0;
     for origin in order {
         if items.len() < plan.sample.items {
             let item = source.item(&plan, origin, None).await?.and_then(|it| Study::admit(&plan, it, Role::Task));
@@ -131,7 +137,8 @@ pub async fn draft(app: &App, mut plan: Plan) -> anyhow::Result<Draft> {
         lacks_correct.then(|| "None of what can be sampled was graded correct.".to_owned()),
     ];
     items.extend(checks);
-    let (id, created) = (new_id('s'), format!("{:.3}", jiff::Timestamp::now()));
+    let id = new_id('s');
+    let created = format!("{:.3}", jiff::Timestamp::now());
     Ok(Draft {
         study: Study { id, invitation: random_id(), created, plan, items },
         remarks: remarks.into_iter().flatten().collect(),

@@ -38,7 +38,8 @@ impl Ledgers {
         work: impl FnOnce(&mut Ledger) -> T + Send + 'static,
     ) -> anyhow::Result<T> {
         let book = self.books.lock().await.entry(id.to_owned()).or_default().clone();
-        let ((answer, answered), (stored, is_stored)) = (oneshot::channel(), oneshot::channel());
+        let (answer, answered) = oneshot::channel();
+        let (stored, is_stored) = oneshot::channel();
         book.waiting.lock().await.push(Job { work: Box::new(move |ledger| drop(answer.send(work(ledger)))), stored });
         // In a task of its own, so that a caller who hangs up does not take the others' steps along.
         tokio::spawn(book.flush(self.store.clone(), id.to_owned()));

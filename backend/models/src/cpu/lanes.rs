@@ -124,7 +124,8 @@ impl Dropout {
         bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         bits ^= bits >> 31;
         let halves = [bits as u32, (bits >> 32) as u32];
-        let (rate, scale) = (i32::from(self.rate), self.scale());
+        let rate = i32::from(self.rate);
+        let scale = self.scale();
         let byte = |lane: usize| (halves[lane / 4] >> (8 * (lane % 4)) & 0xff) as i32;
         Lanes(from_fn(|lane| if byte(lane) >= rate { scale } else { 0.0 }))
     }

@@ -21,7 +21,9 @@ unsafe extern "C" {
 }
 
 fn start<T>(tensor: &Tensor, kind: Kind) -> *mut T {
-    assert!(tensor.device() == Device::Cpu && tensor.kind() == kind && tensor.is_contiguous(), "{tensor:?}");
+    assert_eq!(tensor.device(), Device::Cpu, "{tensor:?}");
+    assert_eq!(tensor.kind(), kind, "{tensor:?}");
+    assert!(tensor.is_contiguous(), "{tensor:?}");
     if tensor.numel() == 0 { std::ptr::dangling_mut() } else { tensor.data_ptr().cast() }
 }
 
@@ -102,7 +104,8 @@ pub(crate) fn in_parallel<T>(items: impl Iterator<Item = T> + Send, work: impl F
         take_items();
     }
     let threads = thread_count().min(items.size_hint().1.unwrap_or(usize::MAX)).max(1);
-    let (items, failure) = (Mutex::new(items), Mutex::new(None));
+    let items = Mutex::new(items);
+    let failure = Mutex::new(None);
     let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
     // A panic must not unwind through OpenMP.
     let mut take_items: &(dyn Fn() + Sync) = &|| {

@@ -104,8 +104,10 @@ impl Config {
 
     /// A block's four products, in the order of their use.
     pub fn products(&self) -> [Product; 4] {
-        let (hidden, inner) = (self.hidden_size, self.intermediate_size);
-        let (queries, keys) = (self.num_attention_heads * self.head_size(), self.kv_heads() * self.head_size());
+        let hidden = self.hidden_size;
+        let inner = self.intermediate_size;
+        let queries = self.num_attention_heads * self.head_size();
+        let keys = self.kv_heads() * self.head_size();
         let product = |part, inputs, modules: &[_]| Product { part, inputs, modules: modules.to_vec() };
         [
             product("self_attn", hidden, &[("q_proj", queries), ("k_proj", keys), ("v_proj", keys)]),
@@ -127,8 +129,9 @@ impl Config {
     pub fn rotary_frequencies(&self) -> Vec<f32> {
         let number = |key, default| self.rope(key).as_f64().unwrap_or(default);
         let theta = number("rope_theta", self.rope_theta.unwrap_or(10_000.0));
-        let (factor, low, high) =
-            (number("factor", 1.0), number("low_freq_factor", 1.0), number("high_freq_factor", 4.0));
+        let factor = number("factor", 1.0);
+        let low = number("low_freq_factor", 1.0);
+        let high = number("high_freq_factor", 4.0);
         let frequency = |pair: i64| {
             let plain = theta.powf(-2.0 * pair as f64 / self.head_size() as f64);
             // Llama 3 slows the long waves by `factor`, leaves the short ones, and blends those between.

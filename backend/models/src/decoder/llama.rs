@@ -103,8 +103,9 @@ impl Llama {
         wanted: &Tensor,
         mut attend: impl FnMut(usize, [Tensor; 3]) -> Tensor,
     ) -> Tensor {
-        let (heads, kv_heads, head_size) =
-            (self.config.num_attention_heads, self.config.kv_heads(), self.config.head_size());
+        let heads = self.config.num_attention_heads;
+        let kv_heads = self.config.kv_heads();
+        let head_size = self.config.head_size();
         let angles = positions.outer(&self.frequencies).unsqueeze(1);
         let kind = self.final_norm.kind();
         let cos = Tensor::cat(&[angles.cos(), angles.cos()], 2).to_kind(kind);
@@ -124,9 +125,10 @@ impl Llama {
             let projected =
                 projections(&self.norm(&hidden, &block.attention_norm)).view([-1, heads + 2 * kv_heads, head_size]);
             let unrotated = projected.narrow(1, 0, heads + kv_heads);
-            let rotated = match self.config.has_positions(layer) {
-                true => (&unrotated * &cos).addcmul(&unrotated.roll([head_size / 2], [2]), &sin).transpose(0, 1),
-                false => unrotated.transpose(0, 1),
+            let rotated = if self.config.has_positions(layer) {
+                (&unrotated * &cos).addcmul(&unrotated.roll([head_size / 2], [2]), &sin).transpose(0, 1)
+            } else {
+                unrotated.transpose(0, 1)
             };
             let values = projected.narrow(1, heads + kv_heads, kv_heads).transpose(0, 1);
             let attended = attend(layer, [rotated.narrow(0, 0, heads), rotated.narrow(0, heads, kv_heads), values]);

@@ -45,7 +45,9 @@ fn smol_files() -> ModelFiles {
 /// Reads the first half in one pass and the rest a token at a time, with another prompt's tokens in between.
 pub(super) fn assert_logits_match(model: &Llama, reference: &Reference, tolerance: f64) {
     let mut cache = model.empty_cache();
-    let (mut tip, mut other_tip, mut rows) = (None, None, Vec::new());
+    let mut tip = None;
+    let mut other_tip = None;
+    let mut rows = Vec::new();
     let (at_once, one_by_one) = reference.tokens.split_at(reference.tokens.len() / 2);
     for chunk in [at_once].into_iter().chain(one_by_one.chunks(1)) {
         let slots: Vec<Slot> = chunk.iter().map(|&token| *tip.insert(cache.add(tip, token))).collect();
@@ -95,7 +97,8 @@ fn replies(decoder: &mut Decoder, requests: &[ChatRequest]) -> Vec<Reply> {
 
 #[test]
 fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
-    let (mut decoder, reference) = (Decoder::load(&smol_files(), Device::Cpu).unwrap(), reference("smollm2-135m"));
+    let mut decoder = Decoder::load(&smol_files(), Device::Cpu).unwrap();
+    let reference = reference("smollm2-135m");
     decoder.model = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap();
     assert_eq!(
         decoder.vocabulary.encode(&decoder.vocabulary.prompt(&reference.messages, false).unwrap()).unwrap(),
@@ -118,10 +121,8 @@ fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
         (found[1].text.as_str(), found[1].finish_reason),
         (reference.greedy_reply.as_str(), FinishReason::Length)
     );
-    assert!(
-        found[0].text.starts_with("Answer: Tokyo\nWhy: ") && found[2].text.starts_with("Answer: New York City\nWhy: "),
-        "{found:?}"
-    );
+    assert!(found[0].text.starts_with("Answer: Tokyo\nWhy: "), "{found:?}");
+    assert!(found[2].text.starts_with("Answer: New York City\nWhy: "), "{found:?}");
 
     let cached_before = decoder.cache.len();
     let again = replies(&mut decoder, &[free]).remove(0);
@@ -138,12 +139,14 @@ fn eight_bits_keep_the_perplexity_within_two_percent_with_smollm2() {
     let tokens = decoder.vocabulary.encode(&std::fs::read_to_string(fixtures().join("text.txt")).unwrap()).unwrap();
     let exact = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap().perplexity(&tokens);
     let rounded = decoder.model.perplexity(&tokens);
-    assert!(rounded != exact && (rounded / exact - 1.0).abs() < 0.02, "{rounded} against {exact}");
+    assert_ne!(rounded, exact, "{rounded} against {exact}");
+    assert!((rounded / exact - 1.0).abs() < 0.02, "{rounded} against {exact}");
 }
 
 #[test]
 fn a_template_thinks_only_when_asked_and_never_sees_todays_date() {
-    let (files, folder) = (tiny_files("tiny-llama3"), tempfile::tempdir().unwrap());
+    let files = tiny_files("tiny-llama3");
+    let folder = tempfile::tempdir().unwrap();
     for name in ["tokenizer.json", "tokenizer_config.json"] {
         std::fs::copy(files.folder.join(name), folder.path().join(name)).unwrap();
     }

@@ -53,7 +53,8 @@ pub fn tune(job: TuningJob, mut goes_on: impl FnMut(&TuningState) -> bool) -> Re
         if job.files.adapter.is_some() {
             return Err(ModelError::Unusable(format!("{} is an adapter: tune its base model", job.base)));
         }
-        let (device, checkpoint) = (crate::device(), job.folder.join(CHECKPOINT));
+        let device = crate::device();
+        let checkpoint = job.folder.join(CHECKPOINT);
         let precision = Precision::for_tuning(device);
         let model = Llama::load(&job.files, device, precision)?;
         let vocabulary = Vocabulary::load(&job.files.folder, &model.config)?;
@@ -84,12 +85,14 @@ impl Tuner {
         mut texts: Vec<Text>,
         recipe: Recipe,
     ) -> Result<Self, ModelError> {
-        let (count, longest) = (texts.len(), recipe.max_tokens.min(model.config.max_position_embeddings));
+        let count = texts.len();
+        let longest = recipe.max_tokens.min(model.config.max_position_embeddings);
         texts.retain(|text| text.tokens.len() <= longest);
         if texts.is_empty() {
             return Err(ModelError::Unusable(format!("every example is longer than {longest} tokens")));
         }
-        let (mut stream, mut initial) = (Stream::new(recipe.seed, Purpose::Tuning, [0, 0]), Vec::new());
+        let mut stream = Stream::new(recipe.seed, Purpose::Tuning, [0, 0]);
+        let mut initial = Vec::new();
         // As PEFT starts them, so that the adapter changes nothing at first.
         for [(_, [rank, inputs]), (_, [outputs, _])] in layout(&model.config, recipe.rank as i64) {
             initial.extend((0..rank * inputs).map(|_| ((2.0 * stream.unit() - 1.0) / (inputs as f64).sqrt()) as f32));
@@ -138,10 +141,13 @@ impl Tuner {
 
     /// Returns whether it took the step. Its batch depends on its number alone, so resuming changes nothing.
     pub fn step(&mut self, goes_on: &mut impl FnMut(&TuningState) -> bool) -> Result<bool, ModelError> {
-        let (done, steps_an_epoch) = (self.state.losses.len(), self.texts.len().div_ceil(self.recipe.batch_size));
+        let done = self.state.losses.len();
+        let steps_an_epoch = self.texts.len().div_ceil(self.recipe.batch_size);
         let mut order: Vec<usize> = (0..self.texts.len()).collect();
         Stream::new(self.recipe.seed, Purpose::Tuning, [1, (done / steps_an_epoch) as u64]).shuffle(&mut order);
-        let (mut loss, mut gradient, mut tokens) = (0.0, self.weights.zeros_like(), 0.0);
+        let mut loss = 0.0;
+        let mut gradient = self.weights.zeros_like();
+        let mut tokens = 0.0;
         for &text in order.iter().skip(done % steps_an_epoch * self.recipe.batch_size).take(self.recipe.batch_size) {
             if !goes_on(&self.state) {
                 return Ok(false);
@@ -168,7 +174,8 @@ impl Tuner {
     }
 
     pub fn save(&self, path: &std::path::Path) -> Result<(), ModelError> {
-        let ([mean, square], losses) = (&self.moments, Tensor::from_slice(&self.state.losses));
+        let [mean, square] = &self.moments;
+        let losses = Tensor::from_slice(&self.state.losses);
         write_tensors(path, [("weights", &self.weights), ("mean", mean), ("square", square), ("losses", &losses)])
     }
 

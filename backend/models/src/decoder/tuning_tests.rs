@@ -45,7 +45,8 @@ fn adapters_that_peft_saved_give_its_logits() {
 
 #[test]
 fn the_loss_on_the_response_its_gradient_and_the_saved_files_are_pefts() {
-    let (theirs, mut tuner) = (fixtures().join("lora-all"), tuner(Kind::Float));
+    let theirs = fixtures().join("lora-all");
+    let mut tuner = tuner(Kind::Float);
     let config = super::config::Config::read(&tiny_files(BASE).folder).unwrap();
     let [weights, gradients] =
         [ADAPTER_WEIGHTS, "gradients.safetensors"].map(|file| read_tensors(&theirs.join(file)).unwrap());
@@ -74,9 +75,12 @@ fn the_loss_on_the_response_its_gradient_and_the_saved_files_are_pefts() {
 #[test]
 fn tuning_lowers_the_loss_in_either_precision_and_resumes_to_the_same_weights() {
     for kind in [Kind::Float, Kind::BFloat16] {
-        let (mut whole, mut first, mut second) = (tuner(kind), tuner(kind), tuner(kind));
+        let mut whole = tuner(kind);
+        let mut first = tuner(kind);
+        let mut second = tuner(kind);
         (0..30).for_each(|_| assert!(whole.step(&mut |_| true).unwrap()));
-        assert!(whole.state.steps == 30 && whole.state.losses[29] < 0.8 * whole.state.losses[0], "{:?}", whole.state);
+        assert_eq!(whole.state.steps, 30, "{:?}", whole.state);
+        assert!(whole.state.losses[29] < 0.8 * whole.state.losses[0], "{:?}", whole.state);
 
         // It is stopped in the middle of a batch.
         let mut examples = 0..10;
@@ -85,13 +89,15 @@ fn tuning_lowers_the_loss_in_either_precision_and_resumes_to_the_same_weights() 
         first.save(checkpoint.path()).unwrap();
         second.restore(checkpoint.path().to_owned()).unwrap();
         (6..30).for_each(|_| assert!(second.step(&mut |_| true).unwrap()));
-        assert!(second.state.losses == whole.state.losses && second.weights == whole.weights);
+        assert_eq!(second.state.losses, whole.state.losses);
+        assert_eq!(second.weights, whole.weights);
     }
 }
 
 #[test]
 fn an_adapter_that_would_not_compute_what_it_was_trained_to_is_refused() {
-    let (theirs, ours) = (fixtures().join("lora-all"), tempfile::tempdir().unwrap());
+    let theirs = fixtures().join("lora-all");
+    let ours = tempfile::tempdir().unwrap();
     std::fs::copy(theirs.join(ADAPTER_WEIGHTS), ours.path().join(ADAPTER_WEIGHTS)).unwrap();
     for (key, value, cause) in [
         ("use_dora", json!(true), "use_dora is not supported"),

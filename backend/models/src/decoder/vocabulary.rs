@@ -92,8 +92,8 @@ impl Vocabulary {
             .end_tokens
             .last()
             .ok_or_else(|| ModelError::Unusable("the model has no token that ends a reply".to_owned()))?;
-        let (prompt, response) =
-            (self.encode(&self.prompt(&example.prompt, false)?)?, self.encode(&self.defused(&example.response))?);
+        let prompt = self.encode(&self.prompt(&example.prompt, false)?)?;
+        let response = self.encode(&self.defused(&example.response))?;
         Ok(Text { response_length: response.len() + 1, tokens: [&prompt, &response, &[*end][..]].concat() })
     }
 

@@ -7,12 +7,15 @@ const RIDGE: f64 = 1e-2;
 
 /// The slope and the intercept of a logistic regression of whether a pair is a link on its logit.
 pub(super) fn fit(pairs: &[(f64, bool)]) -> (f64, f64) {
-    let (mut slope, mut intercept) = (0.0, 0.0);
+    let mut slope = 0.0;
+    let mut intercept = 0.0;
     for _ in 0..NEWTON_STEPS {
-        let (mut gradient, mut curvature) = ([RIDGE * slope, RIDGE * intercept], [RIDGE, 0.0, RIDGE]);
+        let mut gradient = [RIDGE * slope, RIDGE * intercept];
+        let mut curvature = [RIDGE, 0.0, RIDGE];
         for &(logit, is_link) in pairs {
             let probability = 1.0 / (1.0 + f64::exp(-(slope * logit + intercept)));
-            let (error, spread) = (probability - f64::from(is_link), probability * (1.0 - probability));
+            let error = probability - f64::from(is_link);
+            let spread = probability * (1.0 - probability);
             gradient = [gradient[0] + error * logit, gradient[1] + error];
             curvature = [curvature[0] + spread * logit * logit, curvature[1] + spread * logit, curvature[2] + spread];
         }
@@ -35,10 +38,8 @@ mod tests {
         let pairs: Vec<(f64, bool)> =
             (0..4000).map(|pair| if pair < 2000 { (-4.0, pair % 4 == 0) } else { (-2.0, pair % 4 > 0) }).collect();
         let (slope, intercept) = fit(&pairs);
-        assert!(
-            (slope - 3.0_f64.ln()).abs() < 1e-2 && (intercept - 3.0 * 3.0_f64.ln()).abs() < 1e-2,
-            "{slope} {intercept}"
-        );
+        assert!((slope - 3.0_f64.ln()).abs() < 1e-2, "{slope} {intercept}");
+        assert!((intercept - 3.0 * 3.0_f64.ln()).abs() < 1e-2, "{slope} {intercept}");
         assert_eq!(fit(&[]), (1.0, 0.0));
     }
 }

@@ -104,7 +104,8 @@ impl Features {
             .rows()
             .flatten()
             .for_each(|&(column, value)| largest[column as usize] = largest[column as usize].max(value.abs()));
-        let (mut entries, mut width) = (Vec::with_capacity(rows.entry_count()), rows.width());
+        let mut entries = Vec::with_capacity(rows.entry_count());
+        let mut width = rows.width();
         for (node, row) in (0..).zip(rows.rows()) {
             entries.extend(row.iter().map(|&(column, value)| (node, column, value / largest[column as usize])));
             if (node as usize) < trained_on.row_count() && trained_on.row(node as usize).is_empty() {

@@ -25,9 +25,10 @@ fn sparse_product(
     onto: Option<Tensor>,
     uses_kernels: bool,
 ) -> Tensor {
-    match uses_kernels {
-        true => kernels::sparse_product(rows, dense, bias, onto),
-        false => bias.into_iter().chain(&onto).fold(rows.times(dense), |sum, term| sum + term),
+    if uses_kernels {
+        kernels::sparse_product(rows, dense, bias, onto)
+    } else {
+        bias.into_iter().chain(&onto).fold(rows.times(dense), |sum, term| sum + term)
     }
 }
 
@@ -43,7 +44,9 @@ fn seeded(dropout: Dropout) -> f64 {
 
 impl Pass {
     pub fn product(&self, input: &Value, weight: &Value) -> Value {
-        let (input, weight, uses_kernels) = (input.clone(), weight.clone(), self.uses_kernels);
+        let input = input.clone();
+        let weight = weight.clone();
+        let uses_kernels = self.uses_kernels;
         self.step(dense_product(&input.tensor, &weight.tensor, uses_kernels), move |gradient| {
             let Value { tensor, gradient: of_input } = input;
             weight.gradient.add(|| tensor.tr().mm(&gradient));
@@ -53,8 +56,8 @@ impl Pass {
     }
 
     pub fn linear(&self, input: &Value, weight: &Value, bias: &Value) -> Value {
-        let (Value { mut tensor, gradient: of_product }, of_bias) =
-            (self.product(input, weight), bias.gradient.clone());
+        let Value { mut tensor, gradient: of_product } = self.product(input, weight);
+        let of_bias = bias.gradient.clone();
         tensor += &bias.tensor;
         self.step(tensor, move |gradient| {
             of_bias.add(|| column_sums(&gradient));
@@ -67,8 +70,10 @@ impl Pass {
         let (onto, of_onto) = onto.map(|onto| (onto.tensor, onto.gradient)).unzip();
         let result =
             sparse_product(&matrix.rows, &input.tensor, bias.map(|bias| &bias.tensor), onto, self.uses_kernels);
-        let (transposed, uses_kernels) = (matrix.transposed.clone(), self.uses_kernels);
-        let (of_input, of_bias) = (input.gradient.clone(), bias.map(|bias| bias.gradient.clone()));
+        let transposed = matrix.transposed.clone();
+        let uses_kernels = self.uses_kernels;
+        let of_input = input.gradient.clone();
+        let of_bias = bias.map(|bias| bias.gradient.clone());
         self.step(result, move |gradient| {
             of_input.add(|| sparse_product(&transposed, &gradient, None, None, uses_kernels));
             of_bias.unwrap_or_default().add(|| column_sums(&gradient));
@@ -107,7 +112,8 @@ impl Pass {
                 activated.dropout(seeded(dropout), true)
             });
         }
-        let (output, of_input) = (kernels::activate(&input.tensor, activation, dropout), input.gradient);
+        let output = kernels::activate(&input.tensor, activation, dropout);
+        let of_input = input.gradient;
         self.step(output.shallow_clone(), move |gradient| {
             of_input.add(|| kernels::activation_gradient(&output, &gradient, activation, dropout));
         })
@@ -121,7 +127,9 @@ impl Pass {
     }
 
     pub fn select(&self, input: &Value, rows: &Tensor) -> Value {
-        let (shape, of_input, rows) = (input.tensor.size(), input.gradient.clone(), rows.shallow_clone());
+        let shape = input.tensor.size();
+        let of_input = input.gradient.clone();
+        let rows = rows.shallow_clone();
         self.step(input.tensor.index_select(0, &rows), move |gradient| {
             of_input.add(|| Tensor::zeros(shape, (Kind::Float, gradient.device())).index_add_(0, &rows, &gradient));
         })
@@ -145,8 +153,8 @@ impl Pass {
         }
         let tensors = weights.each_ref().map(|weight| weight.tensor.shallow_clone());
         let attention = AdditiveAttention::forward(edges.clone(), input.tensor, tensors, is_one_head, dropout);
-        let ([of_source, of_target, of_bias], of_input) =
-            (weights.clone().map(|weight| weight.gradient), input.gradient);
+        let [of_source, of_target, of_bias] = weights.clone().map(|weight| weight.gradient);
+        let of_input = input.gradient;
         self.step(attention.output.shallow_clone(), move |gradient| {
             of_bias.add(|| column_sums(&gradient));
             for (part, gradient) in attention.backward(&gradient).into_iter().zip([of_input, of_source, of_target]) {
@@ -168,7 +176,8 @@ impl Pass {
             });
         }
         let attention = DotAttention::forward(edges, inputs.map(|input| input.tensor.shallow_clone()));
-        let (edges, gradients) = (edges.clone(), inputs.map(|input| input.gradient.clone()));
+        let edges = edges.clone();
+        let gradients = inputs.map(|input| input.gradient.clone());
         self.step(attention.output.shallow_clone(), move |gradient| {
             attention
                 .backward(&edges, &gradient)

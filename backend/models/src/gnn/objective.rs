@@ -159,7 +159,8 @@ impl Objective {
             }
         });
         drop(encoded);
-        let (value, one) = (loss.tensor.double_value(&[]), loss.tensor.ones_like());
+        let value = loss.tensor.double_value(&[]);
+        let one = loss.tensor.ones_like();
         pass.backward(loss, one);
         value
     }

@@ -19,7 +19,8 @@ pub(super) fn pseudo_labels(
     logits: &Tensor,
 ) -> Result<Vec<(CaseId, Answer)>, ModelError> {
     let (confidences, classes) = logits.log_softmax(1, Kind::Double).to(Device::Cpu).max_dim(1, false);
-    let (confidences, classes) = (Vec::<f64>::try_from(confidences)?, Vec::<i64>::try_from(classes)?);
+    let confidences = Vec::<f64>::try_from(confidences)?;
+    let classes = Vec::<i64>::try_from(classes)?;
     let labelled: HashSet<CaseId> = labelled.iter().map(|(case, _)| *case).collect();
     let is_open = |case: &CaseId| question.splits[case.index()] != Split::Context && !labelled.contains(case);
     let mut by_class: BTreeMap<usize, Vec<CaseId>> = BTreeMap::new();

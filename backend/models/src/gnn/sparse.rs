@@ -22,8 +22,11 @@ impl Rows {
         let mut starts = vec![0_i32; count + 1];
         entries.clone().for_each(|(row, ..)| starts[row as usize + 1] += 1);
         (0..count).for_each(|row| starts[row + 1] += starts[row]);
-        let (mut next, total) = (starts.clone(), starts[count] as usize);
-        let (mut columns, mut values, mut origins) = (vec![0_i32; total], vec![0.0; total], vec![0_i32; total]);
+        let mut next = starts.clone();
+        let total = starts[count] as usize;
+        let mut columns = vec![0_i32; total];
+        let mut values = vec![0.0; total];
+        let mut origins = vec![0_i32; total];
         for (origin, (row, column, value)) in (0..).zip(entries) {
             let place = next[row as usize] as usize;
             (columns[place], values[place], origins[place]) = (column as i32, value, origin);
@@ -52,7 +55,8 @@ impl Rows {
     /// `scores` is given each entry's row and column, and gives its score in each head. Heads vary fastest in `values`.
     pub fn attend(&self, values: &Tensor, dropout: f64, scores: impl Fn(&Tensor, &Tensor) -> Tensor) -> Tensor {
         const MAX: i64 = 2;
-        let (starts, columns) = (self.starts.to_kind(Kind::Int64), self.columns.to_kind(Kind::Int64));
+        let starts = self.starts.to_kind(Kind::Int64);
+        let columns = self.columns.to_kind(Kind::Int64);
         let rows =
             Tensor::repeat_interleave(&(starts.narrow(0, 1, self.count()) - starts.narrow(0, 0, self.count())), None);
         let sum = |by_entry: &Tensor| {

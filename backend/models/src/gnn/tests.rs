@@ -85,13 +85,15 @@ fn every_agent_learns_every_task_on_both_paths() {
             // Half of the texts tell nothing without the edges, so the MLP gets plain ones.
             let job = job(&if kind == GnnKind::Mlp { with_plain_texts(&dataset) } else { dataset.clone() }, task, kind);
             let question = &job.graph.clone().supervision.question;
-            let (key, trained) = (AnswerKey::of(&dataset, question), train(job, uses_kernels));
+            let key = AnswerKey::of(&dataset, question);
+            let trained = train(job, uses_kernels);
             let answer = |case: usize| {
                 target.answer(&trained.probabilities[case].iter().copied().map(f64::from).collect::<Vec<_>>())
             };
             let right = key.answers.iter().filter(|(case, truth)| answer(case.index()) == **truth).count() as f64;
             let accuracy = right / key.answers.len() as f64;
-            assert!(question.target == target && accuracy >= least, "{kind} {target:?} {uses_kernels}: {accuracy}");
+            assert_eq!(question.target, target, "{kind} {target:?} {uses_kernels}: {accuracy}");
+            assert!(accuracy >= least, "{kind} {target:?} {uses_kernels}: {accuracy}");
         }
     }
 }
@@ -120,7 +122,8 @@ fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_
         assert!(again.step().unwrap().is_none(), "{kind}");
         let repeated = again.finish().unwrap().0.probabilities.concat();
         let gap = trained.probabilities.concat().iter().zip(repeated).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-        assert!(trained.probabilities.len() == 150 && gap < 1e-4, "{kind}: {gap}");
+        assert_eq!(trained.probabilities.len(), 150, "{kind}: {gap}");
+        assert!(gap < 1e-4, "{kind}: {gap}");
     }
 }
 
@@ -141,13 +144,15 @@ fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
         trainer.step().unwrap();
         trainer.finish().unwrap().0.probabilities
     });
-    assert!(honest[case.index()] == changed[case.index()] && honest != changed);
+    assert_eq!(honest[case.index()], changed[case.index()]);
+    assert_ne!(honest, changed);
 }
 
 #[test]
 fn a_seed_repeats_an_agent_among_other_jobs_and_saved_weights_repeat_it_without_training() {
     let _turn = alone();
-    let (dataset, engine) = (communities(600, false), Engine::start());
+    let dataset = communities(600, false);
+    let engine = Engine::start();
     let run =
         |jobs: [TrainingJob; 3]| {
             jobs.map(|job| engine.train(job)).map(|mut updates| {
@@ -163,7 +168,8 @@ fn a_seed_repeats_an_agent_among_other_jobs_and_saved_weights_repeat_it_without_
         let job = TrainingJob { max_epochs: 4, ..job(&dataset, Task::Node, kind) };
         let [(_, (first, weights)), (_, (other, _)), (_, (again, _))] =
             run([1, 2, 1].map(|seed| TrainingJob { seed, ..job.clone() }));
-        assert!(first.probabilities == again.probabilities && first.probabilities != other.probabilities, "{kind}");
+        assert_eq!(first.probabilities, again.probabilities, "{kind}");
+        assert_ne!(first.probabilities, other.probabilities, "{kind}");
         let saved = [weights.clone(), weights[..weights.len() - 4].to_vec(), Vec::new()];
         let results = run(saved.map(|saved| TrainingJob { saved: Some(saved), ..job.clone() }));
         assert!(results.iter().all(|(_, (trained, _))| trained.probabilities == first.probabilities), "{kind}");
@@ -194,10 +200,11 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
     let dataset = communities(900, false);
     for &kind in GnnKind::ALL {
         tch::manual_seed(0);
-        let (job, mut weights) = (job(&dataset, Task::Node, kind), Weights::new(Device::Cpu));
+        let job = job(&dataset, Task::Node, kind);
+        let mut weights = Weights::new(Device::Cpu);
         let features = Features::new(&job.features[0], &job.features[0], None, Device::Cpu);
-        let (network, nodes) =
-            (networks::build(&job, &mut weights, &features, 72), Tensor::arange(900, tch::kind::INT64_CPU));
+        let network = networks::build(&job, &mut weights, &features, 72);
+        let nodes = Tensor::arange(900, tch::kind::INT64_CPU);
         let forward = || {
             let pass = Pass::recording(true, Some(Stream::new(3, Purpose::Training, [0, 0])));
             let output = network.read_out(&pass, &network.encode(&pass, &pass.thinned(&features)), &nodes);
@@ -205,7 +212,8 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
         };
         // Away from zero, where ReLU has no slope.
         weights.restore(&(weights.snapshot() + weights.snapshot().randn_like() * 0.02)).unwrap();
-        let (start, (pass, output)) = (weights.snapshot(), forward());
+        let start = weights.snapshot();
+        let (pass, output) = forward();
         let direction = output.tensor.randn_like();
         pass.backward(output, direction.copy());
         let gradients: Vec<Tensor> =
@@ -227,7 +235,8 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
 #[test]
 fn adam_is_libtorchs() {
     use tch::nn::OptimizerConfig;
-    let (start, store) = (Tensor::linspace(-2.0, 2.0, 16, tch::kind::FLOAT_CPU), tch::nn::VarStore::new(Device::Cpu));
+    let start = Tensor::linspace(-2.0, 2.0, 16, tch::kind::FLOAT_CPU);
+    let store = tch::nn::VarStore::new(Device::Cpu);
     let theirs = store.root().var_copy("weight", &start);
     let mut optimizer = tch::nn::Adam::default().wd(0.1).build(&store, 0.05).unwrap();
     (0..20).for_each(|_| optimizer.backward_step(&theirs.pow_tensor_scalar(4).sum(None)));

@@ -174,7 +174,8 @@ impl Trainer {
             inference_seconds,
             scaling,
         };
-        let (probabilities, attention) = (self.probabilities(&logits)?, self.attention()?);
+        let probabilities = self.probabilities(&logits)?;
+        let attention = self.attention()?;
         Ok((TrainedAgent { agent: self.job.agent, probabilities, attention, record }, kept.to_bytes()?))
     }
 

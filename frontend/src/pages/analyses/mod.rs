@@ -41,11 +41,18 @@ fn options<T, const N: usize>(texts: [(T, &str); N]) -> Vec<(T, String)> {
 #[component]
 fn Form(catalogue: Catalogue) -> impl IntoView {
     // No name stands for the user's own files.
-    let (dataset, model) = (RwSignal::new(catalogue.datasets.first().cloned()), RwSignal::new(String::new()));
-    let (preset, seed, max_conflicts) = (RwSignal::new(Preset::Default), RwSignal::new(0_u64), RwSignal::default());
-    let (task, features, experts) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(4_usize));
-    let (agents, own) = (RwSignal::new(vec![GnnKind::Gcn, GnnKind::Gat]), OwnData::new(move || dataset.set(None)));
-    let (picks_agents, is_checked) = (RwSignal::new(false), RwSignal::new(true));
+    let dataset = RwSignal::new(catalogue.datasets.first().cloned());
+    let model = RwSignal::new(String::new());
+    let preset = RwSignal::new(Preset::Default);
+    let seed = RwSignal::new(0_u64);
+    let max_conflicts = RwSignal::default();
+    let task = RwSignal::new(None);
+    let features = RwSignal::new(None);
+    let experts = RwSignal::new(4_usize);
+    let agents = RwSignal::new(vec![GnnKind::Gcn, GnnKind::Gat]);
+    let own = OwnData::new(move || dataset.set(None));
+    let picks_agents = RwSignal::new(false);
+    let is_checked = RwSignal::new(true);
     let labels_per_class = RwSignal::default();
     let named = catalogue.datasets.iter().map(|name| (Some(name.clone()), name.clone()));
     let datasets: Vec<_> = named.chain([(None, "My own files…".to_owned())]).collect();
@@ -59,13 +66,18 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         (Some(FeatureSource::TfIdf), "TF-IDF"),
         (Some(FeatureSource::MiniLm), "sentence embeddings"),
     ]);
-    let (minutes, summary_model, has_model) = (RwSignal::default(), RwSignal::new(String::new()), RwSignal::new(true));
-    let (edited_roles, limits, starter) =
-        (RwSignal::new(Vec::new()), LimitsForm::of(&Default::default()), Starter::default());
-    let (quote, quoting, real_task) =
-        (RwSignal::new(None::<Fetched<AnalysisQuote>>), TaskSlot::default(), RwSignal::new(Task::Node));
+    let minutes = RwSignal::default();
+    let summary_model = RwSignal::new(String::new());
+    let has_model = RwSignal::new(true);
+    let edited_roles = RwSignal::new(Vec::new());
+    let limits = LimitsForm::of(&Default::default());
+    let starter = Starter::default();
+    let quote = RwSignal::new(None::<Fetched<AnalysisQuote>>);
+    let quoting = TaskSlot::default();
+    let real_task = RwSignal::new(Task::Node);
     let built_in = Signal::derive(move || Expert::built_in(preset.get(), real_task.get(), experts.get()));
-    let (corrections, studies) = (RwSignal::new(None), server::resource::<Vec<StudyListing>>("api/studies".to_owned()));
+    let corrections = RwSignal::new(None);
+    let studies = server::resource::<Vec<StudyListing>>("api/studies".to_owned());
     let correcting = move || {
         // Only a GMAgent run's id starts so.
         let of_debates =
@@ -105,7 +117,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     let has_data = Memo::new(move |_| dataset.read().is_some() || own.is_ready());
     let summary = RwSignal::new(None);
     Effect::new(move || {
-        let (request, has_data) = (request.get(), has_data.get());
+        let request = request.get();
+        let has_data = has_data.get();
         quote.set(None);
         quoting.run(async move {
             // Typing should not ask for an estimate with every key.

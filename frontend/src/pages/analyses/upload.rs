@@ -105,13 +105,15 @@ impl OwnData {
     }
 
     fn text_chip(self, name: String) -> impl IntoView {
-        let (text, own) =
-            (move || self.column(|columns| columns.text.take()).unwrap_or_default(), StoredValue::new(name.clone()));
+        let text = move || self.column(|columns| columns.text.take()).unwrap_or_default();
+        let own = StoredValue::new(name.clone());
         let toggle = move |_| {
-            let (mut text, name) = (text(), own.get_value());
-            match text.contains(&name) {
-                true => text.retain(|other| *other != name),
-                false => text.push(name),
+            let mut text = text();
+            let name = own.get_value();
+            if text.contains(&name) {
+                text.retain(|other| *other != name)
+            } else {
+                text.push(name)
             }
             self.choose(|columns| columns.text = Some(text));
         };

@@ -14,7 +14,8 @@ const LIKELIEST_CLASSES: usize = 3;
 
 fn probabilities(page: Page, case: CaseId) -> impl IntoView {
     let state = page.state.read_untracked();
-    let (mean, opinions) = (state.gnns.mean_probabilities(case), state.gnns.opinions(case));
+    let mean = state.gnns.mean_probabilities(case);
+    let opinions = state.gnns.opinions(case);
     let mut classes: Vec<usize> = (0..mean.len()).collect();
     classes.sort_by(|&a, &b| mean[b].total_cmp(&mean[a]));
     let is_chosen = |class: usize| opinions.iter().any(|(_, opinion)| opinion.answer.has(class));
@@ -80,7 +81,8 @@ fn standing(page: Page, case: CaseId) -> String {
 }
 
 pub fn view(page: Page, case: CaseId) -> AnyView {
-    let (state, data) = (page.state.read_untracked(), page.data.get_value());
+    let state = page.state.read_untracked();
+    let data = page.data.get_value();
     let nodes = state.question.nodes(case);
     let text = |(node, letter): (&NodeId, &str)| {
         let lead = [(nodes.len() > 1).then_some(letter), data.dataset.node_types.name(node.index())];

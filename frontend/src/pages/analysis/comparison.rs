@@ -48,8 +48,12 @@ fn side_by_side(page: Page, own: &Report, other: Feed, theirs: &Report) -> Vec<V
 }
 
 fn compared(page: Page, own: &Report, other: Feed) -> AnyView {
-    let (state, theirs, key) = (page.state.read_untracked(), other.state.read_untracked(), page.key.read_untracked());
-    let (data, their_data, spec) = (page.data.get_value(), other.data.get_value(), other.spec.get_value());
+    let state = page.state.read_untracked();
+    let theirs = other.state.read_untracked();
+    let key = page.key.read_untracked();
+    let data = page.data.get_value();
+    let their_data = other.data.get_value();
+    let spec = other.spec.get_value();
     if theirs.conflicts.is_none() {
         return view! { <p class="empty">"The other run has no predictions yet."</p> }.into_any();
     }
@@ -90,8 +94,11 @@ fn compared(page: Page, own: &Report, other: Feed) -> AnyView {
 }
 
 pub fn view(page: Page) -> AnyView {
-    let (chosen, task, owner) = (page.place.compared_with, TaskSlot::default(), StoredValue::new(Owner::current()));
-    let (other, is_wanted) = (RwSignal::new(None::<Fetched<Feed>>), RwSignal::new(false));
+    let chosen = page.place.compared_with;
+    let task = TaskSlot::default();
+    let owner = StoredValue::new(Owner::current());
+    let other = RwSignal::new(None::<Fetched<Feed>>);
+    let is_wanted = RwSignal::new(false);
     let load = move |source: Source| {
         other.set(None);
         is_wanted.set(true);
@@ -115,7 +122,8 @@ pub fn view(page: Page) -> AnyView {
     let options = Signal::derive(move || {
         let option = |run: Run| {
             let RunSpec::Analysis(spec) = &run.spec else { return None };
-            let (model, settings) = (spec.model.as_deref().unwrap_or("GNNs only"), &spec.settings);
+            let model = spec.model.as_deref().unwrap_or("GNNs only");
+            let settings = &spec.settings;
             let text =
                 format!("{}, {model}, {}, seed {} ({})", spec.dataset_name, settings.preset, settings.seed, run.id);
             (run.id != page.run.read_untracked().id).then(|| (run.id.clone(), text))

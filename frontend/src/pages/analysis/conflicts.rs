@@ -19,7 +19,8 @@ pub(super) fn Scores(page: Page) -> impl IntoView {
     });
     let training = move || {
         let _ = progress.get();
-        let (state, agents) = (page.state.read_untracked(), page.spec.read_value().settings.agents.clone());
+        let state = page.state.read_untracked();
+        let agents = page.spec.read_value().settings.agents.clone();
         let line = |&agent: &Agent| {
             let trained =
                 state.gnns.agents.iter().find(|trained| trained.agent == agent).map(|trained| &trained.record);
@@ -56,7 +57,8 @@ pub(super) fn change_badge(change: Change) -> AnyView {
 
 #[component]
 pub(super) fn Conflicts(page: Page) -> impl IntoView {
-    let (cases, listed) = (page.cases, RwSignal::new(LISTED_AT_ONCE));
+    let cases = page.cases;
+    let listed = RwSignal::new(LISTED_AT_ONCE);
     let entry = move |case: CaseId| {
         let state = page.state.read_untracked();
         let mut opinions: Vec<String> =
@@ -107,7 +109,8 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
     };
     let title = move || {
         let settings = &page.spec.read_value().settings;
-        let (cases, state) = (cases.read(), page.state.read_untracked());
+        let cases = cases.read();
+        let state = page.state.read_untracked();
         let Some(cases) = cases.as_ref() else { return "Cases in doubt".to_owned() };
         match cases.iter().take_while(|&&case| state.question.is_for_validation(case)).count() {
             _ if !settings.routes_by_risk => {

@@ -38,7 +38,8 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     let last = Memo::new(move |_| step_of(rounds.get().unwrap_or(0), Speaker::Expert(0)));
     let has_summary = !page.spec.read_value().settings.single_llm;
     let undebated = move || {
-        let (state, _) = (page.state.read_untracked(), page.milestones.get());
+        let state = page.state.read_untracked();
+        let _ = page.milestones.get();
         let is_due = || state.trial().contains(&case) || state.agenda(&page.spec.read_value().settings).contains(&case);
         let lead = if page.is_active.get() && is_due() {
             "This case awaits its turn. Until then"

@@ -19,10 +19,11 @@ pub fn view(page: Page) -> impl IntoView {
         drop(save("predictions.csv", "text/csv", &page.state.read().predictions_csv(&page.data.read_value().dataset)))
     };
     let files = move || {
-        match page.is_on_server {
-        true => view! { <span class="muted small">"Download:"</span>{FILES.map(link)} }.into_any(),
-        false => view! { <a class="small" href="#/replay">"Open another run"</a>{button("Download the predictions", predictions)} }.into_any(),
-    }
+        if page.is_on_server {
+            view! { <span class="muted small">"Download:"</span>{FILES.map(link)} }.into_any()
+        } else {
+            view! { <a class="small" href="#/replay">"Open another run"</a>{button("Download the predictions", predictions)} }.into_any()
+        }
     };
     view! { <div class="row">{move || page.is_trained.get().then(files)}</div> }
 }

@@ -12,7 +12,8 @@ use crate::components::Table;
 const SIDE: f32 = 420.0;
 
 pub fn view(page: Page, case: CaseId) -> AnyView {
-    let (state, data) = (page.state.read_untracked(), page.data.get_value());
+    let state = page.state.read_untracked();
+    let data = page.data.get_value();
     let Ego { nodes, spokes, walks, neighbours_left_out } = Ego::of(&state, &data.dataset, case);
     let own_count = nodes.iter().filter(|node| node.ring == 0).count();
     let mark = |index: usize| match index.checked_sub(own_count) {

@@ -51,9 +51,12 @@ pub struct Groups {
 
 /// Follows the colouring and the run.
 pub fn groups(page: Page, colouring: Signal<Colouring>) -> RwSignal<Groups> {
-    let (groups, task) = (RwSignal::new(Groups::default()), TaskSlot::default());
+    let groups = RwSignal::new(Groups::default());
+    let task = TaskSlot::default();
     Effect::new(move || {
-        let (colouring, data, _) = (colouring.get(), page.data.get_value(), page.milestones.get());
+        let colouring = colouring.get();
+        let data = page.data.get_value();
+        let _ = page.milestones.get();
         task.run(async move {
             breathe().await;
             let mut painter =
@@ -61,8 +64,8 @@ pub fn groups(page: Page, colouring: Signal<Colouring>) -> RwSignal<Groups> {
             let mut of_nodes = Vec::new();
             while of_nodes.len() < data.layout.len() {
                 breathe().await;
-                let (state, next) =
-                    (page.state.read_untracked(), (of_nodes.len()..data.layout.len()).take(NODES_A_BREATH));
+                let state = page.state.read_untracked();
+                let next = (of_nodes.len()..data.layout.len()).take(NODES_A_BREATH);
                 of_nodes.extend(next.map(|node| painter.group(NodeId(node as u32), &state, &data.dataset)));
             }
             let mut legend: Vec<(String, usize)> = painter.names.into_iter().map(|name| (name, 0)).collect();
@@ -75,9 +78,11 @@ pub fn groups(page: Page, colouring: Signal<Colouring>) -> RwSignal<Groups> {
 
 /// For each node whether its id or its text has the words that are searched for; empty where there are none.
 fn matches(page: Page) -> RwSignal<Vec<bool>> {
-    let (matches, task) = (RwSignal::new(Vec::new()), TaskSlot::default());
+    let matches = RwSignal::new(Vec::new());
+    let task = TaskSlot::default();
     Effect::new(move || {
-        let (wanted, data) = (page.place.search.read().trim().to_lowercase(), page.data.get_value());
+        let wanted = page.place.search.read().trim().to_lowercase();
+        let data = page.data.get_value();
         task.run(async move {
             let mut found = Vec::new();
             for nodes in data.dataset.nodes.chunks(NODES_A_BREATH).filter(|_| !wanted.is_empty()) {
@@ -97,7 +102,9 @@ fn matches(page: Page) -> RwSignal<Vec<bool>> {
 }
 
 pub fn view(page: Page) -> AnyView {
-    let (place, hovered, listed) = (page.place, RwSignal::new(None::<NodeId>), RwSignal::new(LISTED_AT_ONCE));
+    let place = page.place;
+    let hovered = RwSignal::new(None::<NodeId>);
+    let listed = RwSignal::new(LISTED_AT_ONCE);
     let offered =
         StoredValue::new(Colouring::offered(&page.data.read_value().dataset, &page.spec.read_value().settings));
     let choice = Memo::new(move |_| {
@@ -108,9 +115,12 @@ pub fn view(page: Page) -> AnyView {
         place.colouring.set(offered.read_value()[index].1.clone());
         place.hidden.write().clear();
     };
-    let (groups, matches) = (groups(page, colouring), matches(page));
+    let groups = groups(page, colouring);
+    let matches = matches(page);
     let colours = Memo::new(move |_| {
-        let (groups, hidden, matches) = (groups.read(), place.hidden.read(), matches.read());
+        let groups = groups.read();
+        let hidden = place.hidden.read();
+        let matches = matches.read();
         let palette: Vec<Colour> = (0..groups.legend.len())
             .map(|group| if hidden.contains(&group) { FAINT } else { colour_of(colouring.get_untracked(), group) })
             .collect();
@@ -122,7 +132,8 @@ pub fn view(page: Page) -> AnyView {
     let is_filtered = Memo::new(move |_| !matches.read().is_empty() || !place.hidden.read().is_empty());
     let nodes_of = move |case: CaseId| page.state.read_untracked().question.nodes(case);
     let marks = Memo::new(move |_| {
-        let (cases, colours) = (page.cases.read(), colours.read());
+        let cases = page.cases.read();
+        let colours = colours.read();
         let ringed = cases
             .iter()
             .flatten()
@@ -140,7 +151,8 @@ pub fn view(page: Page) -> AnyView {
         _ => page.is_trained.get().then_some(CaseId(node.0)),
     };
     let describe = move |node: NodeId| {
-        let (groups, data) = (groups.read(), page.data.read_value());
+        let groups = groups.read();
+        let data = page.data.read_value();
         let group = groups.of_nodes.get(node.index()).copied().flatten().map(|group| groups.legend[group].0.clone());
         let own = &data.dataset.nodes[node.index()];
         (own.id.clone(), group.unwrap_or_default(), clipped(&own.text, 200))
@@ -174,7 +186,8 @@ pub fn view(page: Page) -> AnyView {
         let colours = colours.get();
         let lit = || (0..colours.len() as u32).map(NodeId).filter(|node| colours[node.index()] != FAINT);
         let entry = |node: NodeId| {
-            let ((id, group, text), case) = (describe(node), case_of(node));
+            let (id, group, text) = describe(node);
+            let case = case_of(node);
             view! {
                 <li><button aria-disabled=case.is_none().then_some("true") on:click=move |_| case.into_iter().for_each(|case| page.go_to(case))>
                     <strong>{id}</strong><span class="muted small text">{text}</span><span class="small">{group}</span>

@@ -89,7 +89,8 @@ impl Feed {
     }
 
     fn take(self, update: RunUpdate) -> Fetched<Option<Run>> {
-        let (spec, nodes) = (self.spec.read_value(), self.data.read_value().layout.len());
+        let spec = self.spec.read_value();
+        let nodes = self.data.read_value().layout.len();
         self.assembler
             .write_value()
             .take(update, &mut self.state.write_untracked(), &spec.settings, nodes)
@@ -130,7 +131,8 @@ impl Feed {
     pub async fn follow(self, trouble: RwSignal<Option<String>>) -> Fetched<()> {
         loop {
             self.assembler.write_value().forget_pieces();
-            let (id, after) = (self.run.read_untracked().id.clone(), self.assembler.read_value().last_event);
+            let id = self.run.read_untracked().id.clone();
+            let after = self.assembler.read_value().last_event;
             let mut messages = Messages::get(&format!("api/analyses/{id}/updates?in_pieces=true&after={after}")).await;
             trouble.set(messages.as_ref().err().map(|cause| format!("{cause} Trying again…")));
             while let Ok(messages) = &mut messages

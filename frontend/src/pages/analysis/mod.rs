@@ -81,11 +81,14 @@ fn explorer(
     route: impl Fn(String) -> Route + Clone + 'static,
 ) -> AnyView {
     Effect::new(move || {
-        let (route, place) = (route.clone(), place.write());
+        let route = route.clone();
+        let place = place.write();
         Route::keep(move || route(place));
     });
     let introduction = matches!(source, Source::Sample).then_some(ABOUT_THE_SAMPLE);
-    let (opened, stage, task) = (StoredValue::new_local(None), RwSignal::new(None), TaskSlot::default());
+    let opened = StoredValue::new_local(None);
+    let stage = RwSignal::new(None);
+    let task = TaskSlot::default();
     task.run(async move { stage.set(Some(loading::open(source).await.map(|read| opened.set_value(Some(read))))) });
     let show = move || {
         match (stage.get(), opened.write_value().take()) {
@@ -103,8 +106,11 @@ fn explorer(
 }
 
 fn loaded(opened: Opened, place: Place, is_on_server: bool, introduction: Option<&'static str>) -> AnyView {
-    let (feed, trouble, task) = (Feed::of(&opened), RwSignal::new(None), TaskSlot::default());
-    let (page, Opened { run, spec, data, rest }) = (Page::new(feed, place, is_on_server), opened);
+    let feed = Feed::of(&opened);
+    let trouble = RwSignal::new(None);
+    let task = TaskSlot::default();
+    let page = Page::new(feed, place, is_on_server);
+    let Opened { run, spec, data, rest } = opened;
     task.run(async move {
         let mut result = feed.read_rest(rest).await;
         page.is_read.set(true);
@@ -131,13 +137,14 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool, introduction: Option
     });
     let limits = LimitsForm::of(&spec.limits);
     let is_capped = move || feed.run.read().reason.as_ref().is_some_and(|reason| reason.ends_with("its cap"));
-    let controls = match is_on_server {
-        true => view! {
+    let controls = if is_on_server {
+        view! {
             <RunControls run=feed.run.into() resume=Callback::new(move |()| Ok(Resume { limits: Some(limits.read()?), ..Resume::default() })) on_resumed=listen />
             <Show when=is_capped><div class="row fields"><LimitFields form=limits /></div></Show>
         }
-        .into_any(),
-        false => view! { <p class="row status">{badge("recorded", "")}<span class="muted small">{format!("A replay of a run from {}. No model is asked.", run.date())}</span></p> }.into_any(),
+        .into_any()
+    } else {
+        view! { <p class="row status">{badge("recorded", "")}<span class="muted small">{format!("A replay of a run from {}. No model is asked.", run.date())}</span></p> }.into_any()
     };
     let tab = Memo::new(move |_| TABS.iter().position(|(name, _)| *name == *place.tab.read()).unwrap_or(0));
     let tab_button = move |(index, (name, title)): (usize, (&'static str, &'static str))| {

@@ -33,7 +33,8 @@ pub fn card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>) -> im
 
 pub fn view(page: Page) -> AnyView {
     let tables = move |report: Report| {
-        let (state, settings) = (page.state.read_untracked(), page.spec.read_value().settings.clone());
+        let state = page.state.read_untracked();
+        let settings = page.spec.read_value().settings.clone();
         let costs = [("What", "How much".to_owned())]
             .into_iter()
             .chain(costs(&report))

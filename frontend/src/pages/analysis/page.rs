@@ -40,16 +40,20 @@ impl Page {
         let has_check = Memo::new(move |_| state.read().check.is_some());
         let milestones =
             Memo::new(move |_| (is_trained.get(), state.read().decided().count() + usize::from(has_check.get())));
-        let key = Memo::new(move |_| match is_trained.get() {
-            true => AnswerKey::of(&data.read_value().dataset, &state.read_untracked().question),
-            false => AnswerKey::default(),
+        let key = Memo::new(move |_| {
+            if is_trained.get() {
+                AnswerKey::of(&data.read_value().dataset, &state.read_untracked().question)
+            } else {
+                AnswerKey::default()
+            }
         });
         let cases = Memo::new(move |_| {
             let _ = has_check.get();
             is_trained.get().then(|| state.read_untracked().listed_cases(&spec.read_value().settings))
         });
         let shown = Memo::new(move |before: Option<&Option<CaseId>>| {
-            let (cases, state) = (cases.read(), state.read_untracked());
+            let cases = cases.read();
+            let state = state.read_untracked();
             let cases = cases.as_deref()?;
             let picked = place.picked.get().filter(|case| case.index() < state.question.splits.len());
             // The first debate stays up, so that its reader is not carried off when it ends.
@@ -61,7 +65,8 @@ impl Page {
                 cases.iter().find(is_live).or_else(|| cases.iter().find(is_real)).or(cases.first()).copied()
             })
         });
-        let (report, scoring) = (RwSignal::new(None), TaskSlot::default());
+        let report = RwSignal::new(None);
+        let scoring = TaskSlot::default();
         let score = async move || {
             breathe().await;
             let (settings, price) = spec.with_value(|spec| (spec.settings.clone(), spec.limits.price));
@@ -137,10 +142,11 @@ impl Page {
     /// `body` once the GNNs are trained, and until then why there is nothing.
     pub fn once_trained(self, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
         let show = move || {
-            match self.is_trained.get() {
-            true => untrack(&body),
-            false => view! { <p class="empty">{move || if self.is_read.get() { "This appears once the GNNs are trained." } else { "Reading the run…" }}</p> }.into_any(),
-        }
+            if self.is_trained.get() {
+                untrack(&body)
+            } else {
+                view! { <p class="empty">{move || if self.is_read.get() { "This appears once the GNNs are trained." } else { "Reading the run…" }}</p> }.into_any()
+            }
         };
         show.into_any()
     }

@@ -59,7 +59,8 @@ impl Place {
     }
 
     pub fn write(self) -> String {
-        let (what_if, revisions) = (self.what_if.get(), self.revisions.get());
+        let what_if = self.what_if.get();
+        let revisions = self.revisions.get();
         let confidences = what_if
             .confidences
             .iter()

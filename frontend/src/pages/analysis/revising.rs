@@ -78,7 +78,8 @@ impl Bench {
 
     fn node_tools(self, node: NodeId) -> Option<AnyView> {
         let revised = self.revised.get();
-        let (dataset, other) = (&revised.dataset, RwSignal::new(String::new()));
+        let dataset = &revised.dataset;
+        let other = RwSignal::new(String::new());
         let text = RwSignal::new(dataset.nodes.get(node.index())?.text.clone());
         let ends =
             revised.question.visible_edges(dataset).map(|edge| dataset.edges[edge]).filter(|ends| ends.contains(&node));
@@ -113,7 +114,9 @@ impl Bench {
     }
 
     fn change_table(self, starter: Starter) -> AnyView {
-        let (revised, changes, page) = (self.revised.get(), self.changes.get(), self.page);
+        let revised = self.revised.get();
+        let changes = self.changes.get();
+        let page = self.page;
         let words = |standpoint: &Standpoint| {
             format!("{}, {}", revised.question.words(&standpoint.vote), percent(standpoint.confidence))
         };
@@ -173,10 +176,12 @@ fn is_new_conflict(own: &RevisedCase) -> bool {
 }
 
 fn workbench(page: Page) -> AnyView {
-    let (state, data) = (page.state.read_untracked(), page.data.get_value());
+    let state = page.state.read_untracked();
+    let data = page.data.get_value();
     let Ok(unchanged) = Revised::of(&data.dataset, &state.question, &[]) else { return ().into_any() };
-    let (is_link, starter, hovered) =
-        (state.question.target == Target::Link, Starter::default(), RwSignal::new(None::<NodeId>));
+    let is_link = state.question.target == Target::Link;
+    let starter = Starter::default();
+    let hovered = RwSignal::new(None::<NodeId>);
     let bench = Bench {
         page,
         revised: RwSignal::new(Arc::new(unchanged)),
@@ -199,7 +204,8 @@ fn workbench(page: Page) -> AnyView {
         |_, _| true,
     );
     let marks = Memo::new(move |_| {
-        let (revised, changes) = (bench.revised.read(), bench.changes.read());
+        let revised = bench.revised.read();
+        let changes = bench.changes.read();
         let lit = changes.iter().filter(|own| has_new_vote(own) || is_new_conflict(own));
         Marks {
             rings: lit.flat_map(|own| revised.question.nodes(own.case)).collect(),
@@ -208,7 +214,8 @@ fn workbench(page: Page) -> AnyView {
     });
     let groups = groups(page, Signal::stored(if is_link { Colouring::NodeType } else { Colouring::Prediction }));
     let colours = Memo::new(move |_| {
-        let (revised, colour) = (bench.revised.read(), |group: usize| colour_of(Colouring::Prediction, group));
+        let revised = bench.revised.read();
+        let colour = |group: usize| colour_of(Colouring::Prediction, group);
         let mut colours: Vec<_> = groups.read().of_nodes.iter().map(|group| group.map_or(GREY, colour)).collect();
         colours.resize(revised.dataset.nodes.len(), GREY);
         for own in bench.changes.read().iter().filter(|own| !is_link && has_new_vote(own)) {
@@ -252,8 +259,9 @@ fn workbench(page: Page) -> AnyView {
 }
 
 pub fn view(page: Page) -> AnyView {
-    match page.is_on_server {
-        true => page.once_trained(move || workbench(page)),
-        false => view! { <p class="empty">"Predicting a changed graph takes the trained GNNs, which a recording does not hold. Start a run on a Graphmoot server to try it."</p> }.into_any(),
+    if page.is_on_server {
+        page.once_trained(move || workbench(page))
+    } else {
+        view! { <p class="empty">"Predicting a changed graph takes the trained GNNs, which a recording does not hold. Start a run on a Graphmoot server to try it."</p> }.into_any()
     }
 }

@@ -14,7 +14,8 @@ const COLUMNS: [&str; 9] = ["Case", "Split", "Risk", "GNN answers", "GNN vote", 
 /// The number by which the cell sorts before its text does, and the text.
 fn cell(page: Page, case: CaseId, column: usize) -> (f64, String) {
     let state = page.state.read_untracked();
-    let (question, rounds) = (&state.question, state.debates.get(&case).map_or(0, |debate| debate.rounds.len()));
+    let question = &state.question;
+    let rounds = state.debates.get(&case).map_or(0, |debate| debate.rounds.len());
     let text = match COLUMNS[column] {
         "Risk" => return (state.gnns.risk(case), percent(state.gnns.risk(case))),
         "Rounds" => return (rounds as f64, rounds.to_string()),
@@ -50,9 +51,11 @@ fn cell(page: Page, case: CaseId, column: usize) -> (f64, String) {
 }
 
 pub fn view(page: Page) -> AnyView {
-    let (sort, listed) = (page.place.sort, RwSignal::new(LISTED_AT_ONCE));
+    let sort = page.place.sort;
+    let listed = RwSignal::new(LISTED_AT_ONCE);
     let sorted = Memo::new(move |_| {
-        let (cases, _) = (page.cases.get().unwrap_or_default(), page.milestones.get());
+        let cases = page.cases.get().unwrap_or_default();
+        let _ = page.milestones.get();
         let Some(order) = sort.get().filter(|order| (1..=COLUMNS.len() as u32).contains(&order.unsigned_abs())) else {
             return cases;
         };

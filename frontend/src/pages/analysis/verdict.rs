@@ -29,8 +29,9 @@ fn entropy_curve(decision: &Decision) -> impl IntoView + use<> {
 }
 
 fn what_if_fields(page: Page, case: CaseId) -> impl IntoView {
-    let (what_if, state, settings) =
-        (page.place.what_if, page.state.read_untracked(), page.spec.read_value().settings.clone());
+    let what_if = page.place.what_if;
+    let state = page.state.read_untracked();
+    let settings = page.spec.read_value().settings.clone();
     let voices = state.last_voices(case).unwrap_or_default();
     let expert = |(index, name): (usize, String)| {
         let heed = move |event| {
@@ -85,14 +86,18 @@ fn imagined_scores(page: Page, imagined: &Imagined) -> Option<AnyView> {
 }
 
 pub fn view(page: Page, case: CaseId) -> AnyView {
-    let (what_if, settings) = (page.place.what_if, StoredValue::new(page.spec.read_value().settings.clone()));
+    let what_if = page.place.what_if;
+    let settings = StoredValue::new(page.spec.read_value().settings.clone());
     let imagined = Memo::new(move |_| {
-        let (what_if, _) = (what_if.get(), page.milestones.get());
+        let what_if = what_if.get();
+        let _ = page.milestones.get();
         (what_if != WhatIf::default())
             .then(|| page.state.read_untracked().imagine(&what_if, &settings.read_value(), &page.key.read()))
     });
     let ruling = move || {
-        let (state, imagined, _) = (page.state.read_untracked(), imagined.get(), page.milestones.get());
+        let state = page.state.read_untracked();
+        let imagined = imagined.get();
+        let _ = page.milestones.get();
         let check = imagined.as_ref().map_or(&state.check, |imagined| &imagined.check);
         let ruling = state.ruling(case, &settings.read_value(), &what_if.read(), check.as_ref())?;
         let change = page

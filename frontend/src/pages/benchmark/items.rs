@@ -16,7 +16,8 @@ pub(super) fn Items(selection: Selection, on_close: Callback<()>) -> impl IntoVi
     Effect::new(move || _ = dialog.get().map(|dialog| dialog.show_modal().is_ok()));
     let conditions = selection.filter.pairs().into_iter().filter(|(name, _)| name != "outcome");
     let conditions: Vec<AnyView> = conditions.map(|(name, value)| badge(format!("{name}: {value}"), "")).collect();
-    let (outcome, offset) = (RwSignal::new(selection.filter.outcome), RwSignal::new(0));
+    let outcome = RwSignal::new(selection.filter.outcome);
+    let offset = RwSignal::new(0);
     Effect::watch(move || outcome.get(), move |_, _, _| offset.set(0), false);
     let page = LocalResource::new(move || {
         let paging =
@@ -30,7 +31,8 @@ pub(super) fn Items(selection: Selection, on_close: Callback<()>) -> impl IntoVi
         async move { server::get::<ItemPage>(&path).await }
     });
     let listing = move |page: ItemPage| {
-        let (first, last) = (offset.get_untracked(), offset.get_untracked() + page.items.len());
+        let first = offset.get_untracked();
+        let last = offset.get_untracked() + page.items.len();
         let position = if page.total == 0 {
             "There are no such items.".to_owned()
         } else {

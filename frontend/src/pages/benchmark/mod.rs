@@ -39,14 +39,17 @@ fn any_or<T: Copy + Display>(all: &[T]) -> Vec<(Option<T>, String)> {
 
 #[component]
 fn Loaded(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
-    let (id, title) = (StoredValue::new(run.id.clone()), run.spec.model().unwrap_or_default().to_owned());
+    let id = StoredValue::new(run.id.clone());
+    let title = run.spec.model().unwrap_or_default().to_owned();
     let (origin, limits) = match &run.spec {
         RunSpec::Benchmark(spec) => ("Asked on", Some(LimitsForm::of(&spec.limits))),
         RunSpec::Imported { is_recording: true, .. } => ("Real responses, recorded on", None),
         _ => ("Imported responses of", None),
     };
     let facts = format!("{origin} {} · run {}", run.date(), run.id);
-    let (run, trouble, polling) = (RwSignal::new(run), RwSignal::new(None), TaskSlot::default());
+    let run = RwSignal::new(run);
+    let trouble = RwSignal::new(None);
+    let polling = TaskSlot::default();
     let poll = Callback::new(move |()| {
         polling.run(async move {
             loop {
@@ -62,9 +65,12 @@ fn Loaded(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
     });
     poll.run(());
 
-    let (against, opened) = (RwSignal::new(None::<String>), RwSignal::new(None::<Selection>));
-    let (modification, question, encoding, prompting) =
-        (RwSignal::new(None), RwSignal::new(None), RwSignal::new(None), RwSignal::new(None));
+    let against = RwSignal::new(None::<String>);
+    let opened = RwSignal::new(None::<Selection>);
+    let modification = RwSignal::new(None);
+    let question = RwSignal::new(None);
+    let encoding = RwSignal::new(None);
+    let prompting = RwSignal::new(None);
     let filter = move || Filter {
         modification: modification.get(),
         question: question.get(),
@@ -134,7 +140,8 @@ fn FigureCard(figure: Figure, opened: RwSignal<Option<Selection>>) -> impl IntoV
     let drawing = figure.draw();
     let share = |pixels: i32, whole: i32| format!("{}%", 100.0 * f64::from(pixels) / f64::from(whole));
     let button = |Spot { at, label, point }: Spot| {
-        let (left, top) = (share(at.0, drawing.size.0), share(at.1, drawing.size.1));
+        let left = share(at.0, drawing.size.0);
+        let top = share(at.1, drawing.size.1);
         let open = move |_| opened.set(Some(point.selection.clone()));
         view! { <button class="spot" title=label.clone() aria-label=label style:left=left style:top=top on:click=open /> }
     };

@@ -73,13 +73,15 @@ pub fn lesson(id: String, step: Option<String>) -> AnyView {
 }
 
 fn step_page(lesson: &Lesson, index: usize, step: &Step, next_lesson: Option<&Lesson>) -> AnyView {
-    let (done, key) = (RwSignal::new(is_done(lesson, step)), progress_key(lesson, step));
+    let done = RwSignal::new(is_done(lesson, step));
+    let key = progress_key(lesson, step);
     let on_done = Callback::new(move |()| {
         store(&key, "yes");
         done.set(true);
     });
     let mark = |(number, other): (usize, &Step)| {
-        let (is_here, was_done) = (other.id == step.id, is_done(lesson, other));
+        let is_here = other.id == step.id;
+        let was_done = is_done(lesson, other);
         let text = move || format!("{}{number}", if was_done || is_here && done.get() { "✓ " } else { "" });
         view! { <a class="button chip" href=href(lesson, Some(other)) title=other.title.clone() aria-current=is_here.then_some("step")>{text}</a> }
     };

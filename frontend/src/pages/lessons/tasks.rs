@@ -27,7 +27,8 @@ pub fn shown(show: Show) -> AnyView {
                 Some(recordings.get()?.and_then(|all| find(all).ok_or("This recording is missing.".to_owned())))
             };
             let card = |recording: Recording| {
-                let (problem, reply) = (recording.problem, recording.reply);
+                let problem = recording.problem;
+                let reply = recording.reply;
                 let card =
                     reply_card(&problem, reply.prompting, Origin::Recorded.label(Some(&reply)), reply.to_response());
                 view! { <div class="replies"><div class="stack">{with_scene(&problem, |scene| statement(&scene))}</div>{card}</div> }
@@ -78,7 +79,8 @@ pub fn goal_line(goal: String, is_reached: Memo<bool>, on_done: Callback<()>) ->
 fn choose(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyView {
     let chosen = RwSignal::new(None::<Choice>);
     let option = |option: Choice| {
-        let (text, own) = (option.text.clone(), option.clone());
+        let text = option.text.clone();
+        let own = option.clone();
         let choose = move |_| {
             chosen.set(Some(option.clone()));
             if option.because.is_none() {

@@ -8,36 +8,42 @@ use super::tasks::goal_line;
 use crate::components::{Bound, Select, badge};
 
 pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
-    let (ballots, first_entropy) = (RwSignal::new(vote.ballots()), entropy(&vote.ballots()));
+    let ballots = RwSignal::new(vote.ballots());
+    let first_entropy = entropy(&vote.ballots());
     let classes: Vec<(usize, String)> = vote.classes.iter().cloned().enumerate().collect();
     let agent = |(index, agent): (usize, &Agent)| {
         let ballot = move || ballots.read().get(index).copied().unwrap_or(Ballot { class: 0, confidence: 1 });
         let fixed = |label: &'static str, text: String| {
             view! { <p class="field"><span>{label}</span><b>{text}</b></p> }.into_any()
         };
-        let answer = match agent.is_fixed || vote.changes_confidence {
-            true => fixed("Answer", vote.classes.get(agent.class).cloned().unwrap_or_default()),
-            false => view! { <Select label="Answer" value=Bound::new(move || ballot().class, move |class| ballots.write()[index].class = class) options=classes.clone() /> }.into_any(),
+        let answer = if agent.is_fixed || vote.changes_confidence {
+            fixed("Answer", vote.classes.get(agent.class).cloned().unwrap_or_default())
+        } else {
+            view! { <Select label="Answer" value=Bound::new(move || ballot().class, move |class| ballots.write()[index].class = class) options=classes.clone() /> }.into_any()
         };
         let slide = move |event| ballots.write()[index].confidence = event_target_value(&event).parse().unwrap_or(1);
-        let confidence = match agent.is_fixed {
-            true => fixed("Confidence", agent.confidence.to_string()),
-            false => view! {
+        let confidence = if agent.is_fixed {
+            fixed("Confidence", agent.confidence.to_string())
+        } else {
+            view! {
                 <label class="field">
                     <span>{move || format!("Confidence {}", ballot().confidence)}</span>
                     <input type="range" min="1" max="5" prop:value=move || ballot().confidence on:input=slide />
                 </label>
             }
-            .into_any(),
+            .into_any()
         };
         view! { <fieldset class="agent"><legend>{agent.name.clone()}</legend><div class="row">{answer} {confidence}</div></fieldset> }
     };
     let agents = vote.agents.iter().enumerate().map(agent).collect::<Vec<_>>();
-    let (names, count) = (vote.classes.clone(), vote.agents.len());
+    let names = vote.classes.clone();
+    let count = vote.agents.len();
     let most_entropy = (names.len().min(count) as f64).ln();
     let outcome = move || {
         let ballots = ballots.read();
-        let (rows, winner, entropy) = (Vote::tally(&ballots), Vote::winner(&ballots), entropy(&ballots));
+        let rows = Vote::tally(&ballots);
+        let winner = Vote::winner(&ballots);
+        let entropy = entropy(&ballots);
         let name = |class: usize| names.get(class).cloned().unwrap_or_default();
         let line = |class: usize| {
             let none = Tally { class, votes: 0, summed_confidence: 0, score: 0.0 };

@@ -43,7 +43,8 @@ impl Asker {
     }
 
     fn ask(self, promptings: Vec<Prompting>) {
-        let (model, problem) = (self.model.get(), self.session.problem.get());
+        let model = self.model.get();
+        let problem = self.session.problem.get();
         self.trouble.set(None);
         self.task.run(async move {
             for prompting in promptings {
@@ -94,7 +95,8 @@ impl Asker {
     }
 
     pub fn controls(self, label: &'static str, promptings: Signal<Vec<Prompting>>) -> AnyView {
-        let (catalogue, is_asking) = (server::catalogue(), Memo::new(move |_| self.writing.read().is_some()));
+        let catalogue = server::catalogue();
+        let is_asking = Memo::new(move |_| self.writing.read().is_some());
         let controls = move || {
             Some(match catalogue.get()? {
                 Ok(catalogue) => view! {

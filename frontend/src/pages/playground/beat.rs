@@ -17,7 +17,8 @@ const SLIPPED: &str = "slipped";
 const RIGHT: &str = "right";
 
 pub fn cards(session: Session, asker: Asker) -> AnyView {
-    let (problem, fetched) = (session.problem, recordings());
+    let problem = session.problem;
+    let fetched = recordings();
     let recorded = Memo::new(move |_| fetched.get().and_then(Result::ok).unwrap_or_default());
     let show_models = move || session.change_attempt(&problem.get(), |attempt| attempt.shows_models = true);
     let challenge = move || {
@@ -36,10 +37,11 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
     };
     let shows_models = Memo::new(move |_| session.attempt().shows_models);
     let models = move || {
-        match shows_models.get() {
-        true => untrack(|| comparison(session, asker, recorded)),
-        false => view! { <div class="row"><p class="muted">"Check your prediction, and the models' answers appear here."</p>{button("Show them now", show_models)}</div> }.into_any(),
-    }
+        if shows_models.get() {
+            untrack(|| comparison(session, asker, recorded))
+        } else {
+            view! { <div class="row"><p class="muted">"Check your prediction, and the models' answers appear here."</p>{button("Show them now", show_models)}</div> }.into_any()
+        }
     };
     view! {
         <div class="row fields">{challenges(session, recorded)} {item_fields(session)}</div>
@@ -88,7 +90,8 @@ fn challenges(session: Session, recorded: Memo<Vec<Recording>>) -> AnyView {
 fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) -> AnyView {
     let problem = session.problem;
     let replies = Memo::new(move |_| {
-        let (recorded, problem) = (recorded.read(), problem.read());
+        let recorded = recorded.read();
+        let problem = problem.read();
         recorded
             .iter()
             .filter(|recording| recording.problem == *problem)
@@ -111,7 +114,8 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
         options
     });
     let source = Memo::new(move |_| {
-        let (options, chosen) = (options.read(), session.source.get());
+        let options = options.read();
+        let chosen = session.source.get();
         options
             .iter()
             .find(|(name, _)| Some(name) == chosen.as_ref())
@@ -121,7 +125,8 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
     });
     let column = move |prompting: Prompting| {
         move || {
-            let (problem, source) = (problem.read(), source.get());
+            let problem = problem.read();
+            let source = source.get();
             let waiting = |content: AnyView| {
                 view! { <article class="reply"><h3>{prompting_title(prompting)}</h3>{content}</article> }.into_any()
             };

@@ -66,8 +66,10 @@ pub fn card(session: Session) -> AnyView {
 }
 
 fn generator(session: Session) -> AnyView {
-    let (shape, nodes, density, seed) =
-        (RwSignal::new(Shape::Random), RwSignal::new(7), RwSignal::new(0.35), RwSignal::new(1_u32));
+    let shape = RwSignal::new(Shape::Random);
+    let nodes = RwSignal::new(7);
+    let density = RwSignal::new(0.35);
+    let seed = RwSignal::new(1_u32);
     let generate = move || {
         let graph =
             shape.get().draw(nodes.get(), density.get(), &mut Stream::new(seed.get().into(), Purpose::Graph, [0, 0]));
@@ -107,7 +109,8 @@ fn generator(session: Session) -> AnyView {
 }
 
 fn opener(session: Session) -> AnyView {
-    let (pasted, owner) = (RwSignal::new(String::new()), Owner::current().unwrap_or_default());
+    let pasted = RwSignal::new(String::new());
+    let owner = Owner::current().unwrap_or_default();
     let read = move || {
         owner.with(|| spawn(async move { report(session, open(session, "the pasted text", pasted.get_untracked().as_bytes()).await) }))
     };
@@ -125,7 +128,8 @@ fn opener(session: Session) -> AnyView {
 }
 
 fn exporter(session: Session) -> AnyView {
-    let (board, owner) = (session.board, Owner::current().unwrap_or_default());
+    let board = session.board;
+    let owner = Owner::current().unwrap_or_default();
     let save = move |name, media_type, text: String| report(session, files::save(name, media_type, &text));
     let svg = move || export::svg(&board.frame.read_untracked(), &board.places.read_untracked());
     let png = move || {

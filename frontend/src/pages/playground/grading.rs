@@ -16,7 +16,8 @@ const PAUSE: Duration = Duration::from_millis(80);
 
 /// Follows `source` a moment late. The long prompt and the verdict's two matrices would cost an edit its frame.
 fn after_a_pause<T: Clone + Send + Sync + 'static>(source: Memo<T>) -> RwSignal<T> {
-    let (late, task) = (RwSignal::new(source.get_untracked()), TaskSlot::default());
+    let late = RwSignal::new(source.get_untracked());
+    let task = TaskSlot::default();
     let catch_up = move |value: &T, _: Option<&T>, _| {
         let value = value.clone();
         task.run(async move {

@@ -33,7 +33,8 @@ pub fn page(code: Option<String>) -> AnyView {
     let tab = move |tab: Tab, text: &'static str| {
         view! { <button aria-pressed=move || (session.tab.get() == tab).to_string() on:click=move |_| session.tab.set(tab)>{text}</button> }
     };
-    let (asker, shown) = (asking::Asker::new(session), Memo::new(move |_| session.tab.get()));
+    let asker = asking::Asker::new(session);
+    let shown = Memo::new(move |_| session.tab.get());
     exchange::take_files(session);
     let content = move || {
         let tab = shown.get();

@@ -63,7 +63,8 @@ impl Session {
     }
 
     pub fn attempt(self) -> Attempt {
-        let (attempts, problem) = (self.attempts.read(), self.problem.read());
+        let attempts = self.attempts.read();
+        let problem = self.problem.read();
         attempts
             .iter()
             .find(|(attempted, _)| *attempted == *problem)

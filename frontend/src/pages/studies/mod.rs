@@ -25,9 +25,10 @@ pub fn page() -> AnyView {
     let line = |study: StudyListing| {
         view! { <li><a href=Route::Study(study.id).href()>{study.title}</a> " " <span class="muted small">{study.created.chars().take(10).collect::<String>()}</span></li> }
     };
-    let list = move |studies: Vec<StudyListing>| match studies.is_empty() {
-        true => view! { <p class="muted">"There are none yet."</p> }.into_any(),
-        false => {
+    let list = move |studies: Vec<StudyListing>| {
+        if studies.is_empty() {
+            view! { <p class="muted">"There are none yet."</p> }.into_any()
+        } else {
             view! { <ul class="steps" id="studies">{studies.into_iter().map(line).collect_view()}</ul> }.into_any()
         }
     };
@@ -53,10 +54,8 @@ fn is_debate(run: &Run) -> bool {
 fn run_choices(plan: RwSignal<Plan>, runs: StoredValue<Vec<Run>>) -> impl IntoView {
     let wants_debates = Memo::new(move |_| plan.read().scheme == Some(ReadyScheme::Debate));
     let choice = move |run: Run| {
-        let (id, text) = (
-            StoredValue::new(run.id.clone()),
-            format!("{} · {} · {}", run.spec.model().unwrap_or_default(), run.date(), run.id),
-        );
+        let id = StoredValue::new(run.id.clone());
+        let text = format!("{} · {} · {}", run.spec.model().unwrap_or_default(), run.date(), run.id);
         let toggle = move |event| {
             plan.write().runs.retain(|other| *other != id.get_value());
             plan.write().runs.extend(event_target_checked(&event).then(|| id.get_value()));
@@ -65,19 +64,25 @@ fn run_choices(plan: RwSignal<Plan>, runs: StoredValue<Vec<Run>>) -> impl IntoVi
     };
     move || {
         let fits = |run: &Run| is_debate(run) == wants_debates.get() && run.spec.model().is_some();
-        let hint = match wants_debates.get() {
-            true => view! { "Runs with experts are listed here. " <a href="#/analyses">"Start one."</a> }.into_any(),
-            false => view! { "Responses from elsewhere are listed here after " <code>"graphmoot modqa import FILE"</code> "." }.into_any(),
+        let hint = if wants_debates.get() {
+            view! { "Runs with experts are listed here. " <a href="#/analyses">"Start one."</a> }.into_any()
+        } else {
+            view! { "Responses from elsewhere are listed here after " <code>"graphmoot modqa import FILE"</code> "." }
+                .into_any()
         };
         view! { <fieldset id="runs"><legend>"Runs to sample from"</legend>{runs.get_value().into_iter().filter(fits).map(choice).collect_view()}<p class="muted small">{hint}</p></fieldset> }
     }
 }
 
 fn new_study(runs: Vec<Run>) -> AnyView {
-    let (plan, runs) = (RwSignal::new(Plan::default().completed(ReadyScheme::ErrorClasses)), StoredValue::new(runs));
-    let (starter, reading, drafting) = (Starter::default(), TaskSlot::default(), TaskSlot::default());
-    let (draft, is_previewing, file_trouble) =
-        (RwSignal::new(None::<Fetched<Draft>>), RwSignal::new(false), RwSignal::new(None));
+    let plan = RwSignal::new(Plan::default().completed(ReadyScheme::ErrorClasses));
+    let runs = StoredValue::new(runs);
+    let starter = Starter::default();
+    let reading = TaskSlot::default();
+    let drafting = TaskSlot::default();
+    let draft = RwSignal::new(None::<Fetched<Draft>>);
+    let is_previewing = RwSignal::new(false);
+    let file_trouble = RwSignal::new(None);
     Effect::new(move || {
         let mut plan = plan.get();
         plan.title.extend(plan.title.trim().is_empty().then_some("Untitled"));

@@ -19,7 +19,8 @@ pub fn view(lead: Lead, is_queue: bool) -> AnyView {
         let is_listed = |row: &&ItemRow| !is_queue || row.consensus.standing == Standing::Disputed;
         lead.board.read().items.iter().filter(is_listed).cloned().collect::<Vec<_>>()
     });
-    let (picked, page) = (RwSignal::new(None::<usize>), RwSignal::new(0_usize));
+    let picked = RwSignal::new(None::<usize>);
+    let page = RwSignal::new(0_usize);
     // In the queue an item stays up until it is settled, and the next then takes its place.
     let shown = Memo::new(move |before: Option<&Option<usize>>| {
         let is_listed = |item: &usize| rows.read().iter().any(|row| row.consensus.item == *item);
@@ -81,8 +82,9 @@ fn settling(lead: Lead, item: usize) -> AnyView {
         lead.board.read().items.iter().map(|row| &row.consensus).find(|it| it.item == item).cloned()
     });
     let show = move |ItemDetail { item: own, labels }: ItemDetail| {
-        let (fields, exhibit, now) =
-            (lead.board.read_untracked().plan.fields.clone(), Arc::new(own.exhibit), consensus.get_untracked()?);
+        let fields = lead.board.read_untracked().plan.fields.clone();
+        let exhibit = Arc::new(own.exhibit);
+        let now = consensus.get_untracked()?;
         let row = |name: String, answers: &Answers| {
             [name].into_iter().chain(fields.iter().map(|it| it.words(answers, &exhibit))).collect()
         };

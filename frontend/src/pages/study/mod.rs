@@ -70,14 +70,16 @@ impl Lead {
 
 pub fn page(rest: &str) -> AnyView {
     let (id, tab) = rest.split_once('/').unwrap_or((rest, ""));
-    let (path, tab) =
-        (format!("api/studies/{id}"), TABS.into_iter().find(|own| own.eq_ignore_ascii_case(tab)).unwrap_or(TABS[0]));
+    let path = format!("api/studies/{id}");
+    let tab = TABS.into_iter().find(|own| own.eq_ignore_ascii_case(tab)).unwrap_or(TABS[0]);
     let first = server::resource::<Dashboard>(path);
     (move || loaded(first.get(), |board| untrack(|| led(board, tab)))).into_any()
 }
 
 fn led(board: Dashboard, tab: &'static str) -> AnyView {
-    let (title, id, tab) = (board.plan.heading(), board.id.clone(), RwSignal::new(tab));
+    let title = board.plan.heading();
+    let id = board.id.clone();
+    let tab = RwSignal::new(tab);
     let lead = Lead { board: RwSignal::new(board), trouble: RwSignal::new(None), polling: TaskSlot::default() };
     lead.poll();
     Effect::new(move || {

@@ -33,7 +33,8 @@ impl Gathered {
 
     /// Each source is its name, and its text or why there is none.
     fn add(self, sources: Vec<(String, Result<String, String>)>) {
-        let (mut found, mut troubles) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut troubles = Vec::new();
         for (name, text) in sources {
             match text.map(|text| HandIn::find_all(&text)) {
                 Err(cause) => troubles.push(cause),
@@ -51,7 +52,8 @@ impl Gathered {
     }
 
     fn take(self, found: Vec<HandIn>) {
-        let (offered, before) = (found.len(), self.hand_ins.read_untracked().len());
+        let offered = found.len();
+        let before = self.hand_ins.read_untracked().len();
         self.change(|known| {
             found.into_iter().for_each(|hand_in| known.extend(Some(hand_in).filter(|new| !known.contains(new))))
         });
@@ -75,7 +77,8 @@ pub fn class() -> AnyView {
         troubles: RwSignal::default(),
         removed: RwSignal::default(),
     };
-    let (pasted, owner) = (RwSignal::new(String::new()), Owner::current().unwrap_or_default());
+    let pasted = RwSignal::new(String::new());
+    let owner = Owner::current().unwrap_or_default();
     let on_files = Callback::new(move |files: Vec<web_sys::File>| {
         let reading = async move {
             let mut sources = Vec::new();
@@ -113,7 +116,8 @@ pub fn class() -> AnyView {
 }
 
 fn table(class: Class, gathered: Gathered) -> AnyView {
-    let (count, opened) = (class.students.len(), RwSignal::new(None::<(String, Mark, String)>));
+    let count = class.students.len();
+    let opened = RwSignal::new(None::<(String, Mark, String)>);
     let line = |(hand_in, marks): &(HandIn, Vec<Mark>)| {
         let cell = |(number, (mark, work)): (usize, (&Mark, &Work))| {
             let detail =

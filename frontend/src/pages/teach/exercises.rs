@@ -59,7 +59,9 @@ fn working(set: ExerciseSet, name: String, sit: Callback<String>) -> AnyView {
         .and_then(|code| HandIn::from_code(&code).ok())
         .filter(|begun| begun.set == set)
         .unwrap_or_else(fresh);
-    let (variant, hand_in, trouble) = (begun.variant, RwSignal::new(begun), RwSignal::new(None));
+    let variant = begun.variant;
+    let hand_in = RwSignal::new(begun);
+    let trouble = RwSignal::new(None);
     Effect::new(move || {
         let is_kept = store(&key, &hand_in.read().to_code());
         trouble.set(

@@ -36,7 +36,9 @@ pub(super) struct GraphKey {
 
 impl GraphKey {
     pub fn all(slice: &Slice) -> impl Iterator<Item = Self> {
-        let (seed, max_nodes, count) = (slice.seed, slice.max_nodes, slice.graphs.unwrap_or(0) as usize);
+        let seed = slice.seed;
+        let max_nodes = slice.max_nodes;
+        let count = slice.graphs.unwrap_or(0) as usize;
         let cells = move |&family: &Family| (0..cell_count(family, max_nodes)).map(move |cell| (family, cell));
         slice.families.iter().flat_map(cells).flat_map(move |(family, cell)| {
             let keys = (0..=u32::MAX).map(move |index| Self { seed, family: Some(family), cell, index });
@@ -64,7 +66,8 @@ impl GraphKey {
     pub fn parse(id: &str) -> Option<(Self, Family, u64)> {
         let mut parts = id.split('-');
         let family: Family = parts.next()?.parse().ok()?;
-        let (index, seed) = (parts.next_back()?.parse().ok()?, parts.next_back()?.strip_prefix('s')?.parse().ok()?);
+        let index = parts.next_back()?.parse().ok()?;
+        let seed = parts.next_back()?.strip_prefix('s')?.parse().ok()?;
         let key = (0..cell_count(family, None))
             .map(|cell| Self { seed, family: Some(family), cell, index })
             .find(|key| key.id() == id)?;

@@ -41,7 +41,8 @@ impl Examples {
         modification: Option<Modification>,
         prompting: Prompting,
     ) -> Worked<'_> {
-        let (seed, count) = (self.seed, prompting.example_count());
+        let seed = self.seed;
+        let count = prompting.example_count();
         if count == 0 {
             return Worked::default();
         }

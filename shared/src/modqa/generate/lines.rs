@@ -44,7 +44,9 @@ fn write_problem(
     let Posed { graph_id, modification, problem, answer, .. } = posed;
     let object = serde_json::to_string(&SharedFields { graph_id, modification: *modification, problem, answer })?;
     let fields = &object[1..object.len() - 1];
-    let (id_stem, graph, task) = (posed.id_stem(), json_escaped(posed.graph_text), json_escaped(&posed.task_text));
+    let id_stem = posed.id_stem();
+    let graph = json_escaped(posed.graph_text);
+    let task = json_escaped(&posed.task_text);
     for &prompting in promptings {
         let worked = examples.before(problem, *modification, prompting).json_escaped;
         let ending = json_escaped(prompting.ending(problem.encoding));

@@ -128,7 +128,8 @@ impl Slice {
         let slice = self.resolved();
         let mut tally = Tally::default();
         for key in graphs {
-            let (graph_id, graph) = (key.id(), key.draw(slice.graph.as_ref()));
+            let graph_id = key.id();
+            let graph = key.draw(slice.graph.as_ref());
             let spec = GraphSpec::of(&graph);
             let starts = [Numbering::Contiguous, Numbering::Stable].map(|way| NumberedGraph::new(graph.clone(), way));
             let start_for = |numbering| &starts[usize::from(numbering == Numbering::Stable)];

@@ -71,7 +71,9 @@ fn best_in(sentence: &Sentence, wanted: Topic, asked: Option<NodeNumber>, is_fir
         .tokens
         .iter()
         .any(|token| matches!(token.kind, Kind::Name(node) | Kind::Number(node) if Some(node) == asked));
-    let (mut remark_ends, mut labels_end, mut position) = (0, 0, 0);
+    let mut remark_ends = 0;
+    let mut labels_end = 0;
+    let mut position = 0;
     while position < sentence.len() {
         remark_ends = after_remark(sentence, position).unwrap_or(0).max(remark_ends);
         let in_remark = position < remark_ends;
@@ -165,7 +167,8 @@ fn end_of_labels(sentence: &Sentence, first: usize) -> usize {
     let is_labelled = sentence.word_is(before, LABELS)
         || sentence.word_is(before, "to") && sentence.word_is(first.wrapping_sub(2), "connected adjacent");
     let is_singular = is_labelled && !sentence.tokens[before].text.ends_with('s') && !sentence.word_is(before, "to");
-    let (mut last, mut count) = (first, 1);
+    let mut last = first;
+    let mut count = 1;
     loop {
         let mut next = last + 1;
         next += usize::from(sentence.mark_is(next, ","));

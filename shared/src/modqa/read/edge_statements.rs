@@ -105,7 +105,9 @@ fn read_at(sentence: &Sentence, gap_start: usize, list: &NodeList, next: Option<
 /// For each position, whether its clause speaks of an edit and not of the graph.
 fn edit_talk(sentence: &Sentence) -> Vec<bool> {
     let mut is_talk = vec![false; sentence.len()];
-    let (mut start, mut has_verb, mut remark_ends) = (0, false, 0);
+    let mut start = 0;
+    let mut has_verb = false;
+    let mut remark_ends = 0;
     for position in 0..=sentence.len() {
         // "Removed: (0, 1)" is one clause, and "After removing the edge: (1, 2)" is two.
         let ends_lead_in = sentence.mark_is(position, ":") && !sentence.word_is(start, EDITING);

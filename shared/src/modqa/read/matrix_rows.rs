@@ -58,7 +58,9 @@ impl RowScanner {
         let is_cell = |index: usize| matches!(kind(index), Some(Lexeme::Digits(_) | Lexeme::Ellipsis));
         let continues_row = std::mem::take(&mut self.ends_inside_row);
         let mut parts = Vec::new();
-        let (mut words_before, mut label, mut index) = (0, None, 0);
+        let mut words_before = 0;
+        let mut label = None;
+        let mut index = 0;
         while let Some(&(lexeme, span)) = lexemes.get(index) {
             let mut next = index + 1;
             match lexeme {
@@ -93,7 +95,8 @@ impl RowScanner {
                 Lexeme::Digits(_) | Lexeme::Ellipsis => {
                     next = (index..).find(|&at| !is_cell(at)).unwrap_or(next);
                     let mut row = cells_of(&lexemes[index..next]);
-                    let (before, after) = (kind(index.wrapping_sub(1)), kind(next));
+                    let before = kind(index.wrapping_sub(1));
+                    let after = kind(next);
                     let is_long = row.cells.len() >= 4 || row.has_ellipsis && row.cells.len() >= 2;
                     let starts_well = match before {
                         None | Some(Lexeme::Open | Lexeme::RowBreak | Lexeme::Begin) => true,
@@ -212,9 +215,12 @@ fn lexeme_at<'a>(rest: &'a str, previous: Option<Lexeme>) -> (Option<Lexeme<'a>>
 
 fn latex_command(rest: &str) -> (Option<Lexeme<'_>>, usize) {
     let name_end = 1 + rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
-    let after_argument = |from: usize| match rest[from..].starts_with('{') {
-        true => rest[from..].bytes().take(120).position(|byte| byte == b'}').map_or(from, |close| from + close + 1),
-        false => from,
+    let after_argument = |from: usize| {
+        if rest[from..].starts_with('{') {
+            rest[from..].bytes().take(120).position(|byte| byte == b'}').map_or(from, |close| from + close + 1)
+        } else {
+            from
+        }
     };
     match &rest[1..name_end] {
         "begin" if rest[name_end..].starts_with("{array}") || rest[name_end..].starts_with("{tabular}") => {

@@ -135,7 +135,8 @@ fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
 
 /// The nodes of `members` as a sorted set, and the names among them that belong to no node.
 pub(super) fn resolve<'m>(members: impl IntoIterator<Item = &'m Mention>) -> (Vec<NodeNumber>, Vec<String>) {
-    let (mut numbers, mut unknown) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut unknown = Vec::new();
     for member in members.into_iter().collect::<std::collections::BTreeSet<_>>() {
         match member {
             Mention::Node(number) => numbers.push(*number),

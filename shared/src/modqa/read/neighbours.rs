@@ -24,7 +24,8 @@ struct Offer {
 
 pub(super) fn read(prose: &Prose, asked: NodeNumber) -> Option<Read> {
     let mut growing: Option<(BTreeSet<Mention>, usize)> = None;
-    let (mut is_first, mut under_past_heading) = (true, false);
+    let mut is_first = true;
+    let mut under_past_heading = false;
     let mut finished: Vec<(usize, BTreeSet<Mention>)> = Vec::new();
     let chosen = last_stated(prose, |sentence, is_announced| {
         let offer = offer_in(sentence, asked, is_announced || std::mem::take(&mut is_first));
@@ -37,16 +38,13 @@ pub(super) fn read(prose: &Prose, asked: NodeNumber) -> Option<Read> {
                 sentence.mark_is(sentence.len() - 1, ":") && past_positions(sentence).last() == Some(&true);
             return None;
         };
-        let (start, force) = match offer.is_entry {
-            true => {
-                let (members, start) = growing.get_or_insert_with(|| (BTreeSet::new(), offer.span[0]));
-                members.extend(offer.members.into_iter().take(MAX_NODES as usize));
-                (*start, if under_past_heading { Force::Weak } else { offer.force })
-            }
-            false => {
-                finished.push((offer.span[0], offer.members.into_iter().collect()));
-                (offer.span[0], offer.force)
-            }
+        let (start, force) = if offer.is_entry {
+            let (members, start) = growing.get_or_insert_with(|| (BTreeSet::new(), offer.span[0]));
+            members.extend(offer.members.into_iter().take(MAX_NODES as usize));
+            (*start, if under_past_heading { Force::Weak } else { offer.force })
+        } else {
+            finished.push((offer.span[0], offer.members.into_iter().collect()));
+            (offer.span[0], offer.force)
         };
         // The members are filled in once a list is chosen: copying a growing list at each entry would be quadratic.
         Some((Read::of([start, offer.span[1]], Answer::Nodes(Vec::new())), force))

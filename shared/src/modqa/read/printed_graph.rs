@@ -36,10 +36,8 @@ pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
         let span = sentence.span(0, sentence.len() - 1);
         let said = if sentence.mark_is(sentence.len() - 1, "?") { Vec::new() } else { statements(&sentence) };
         let is_plain_list = said.iter().all(|said| said.is_pair) && said.len() <= 1;
-        let listed: Vec<Mention> = match follows_nodes_heading && is_plain_list {
-            true => bare_list(&sentence),
-            false => Vec::new(),
-        };
+        let listed: Vec<Mention> =
+            if follows_nodes_heading && is_plain_list { bare_list(&sentence) } else { Vec::new() };
         follows_nodes_heading = !listed.is_empty() || is_nodes_heading(&sentence);
         if !listed.is_empty() {
             blocks.add(prose, span, Statement::Nodes(listed));

@@ -129,7 +129,8 @@ impl<'a> Scanner<'_, 'a> {
     fn next_sentence(&mut self) -> Option<Sentence<'a>> {
         let mut sentence = Sentence { has_names: !self.prose.names.is_empty(), ..Sentence::default() };
         while self.at < self.prose.text.len() {
-            let (start, is_boxed) = (self.at, self.box_depth > 0 || self.in_answer_tag);
+            let start = self.at;
+            let is_boxed = self.box_depth > 0 || self.in_answer_tag;
             let (piece, length) = self.piece(&self.prose.text[start..]);
             self.at += length;
             match piece {
@@ -286,7 +287,8 @@ fn word(rest: &str) -> (Piece<'_>, usize) {
 fn demote_letters_used_as_words(sentence: &mut Sentence) {
     const AFTER_A_NODE: &str = "and or is are was were has had in to with now after connects remains does s";
     for position in 0..sentence.len() {
-        let (before, after) = (position.wrapping_sub(1), position + 1);
+        let before = position.wrapping_sub(1);
+        let after = position + 1;
         let precedes_other_word = sentence.kind(after) == Some(Kind::Word) && !sentence.word_is(after, AFTER_A_NODE);
         let is_word = match sentence.tokens[position].text {
             "A" => position == 0 && precedes_other_word,

@@ -39,7 +39,8 @@ fn outright(sentence: &Sentence, opens_response: bool) -> Option<(Read, Force)> 
 fn statement(sentence: &Sentence, question: Question) -> Option<(Read, Force)> {
     let mut node_at = vec![None; sentence.len()];
     for list in node_lists(sentence) {
-        let (first, numbers) = (list.first, list.numbers().collect::<Vec<_>>());
+        let first = list.first;
+        let numbers = list.numbers().collect::<Vec<_>>();
         node_at[first] = Some(numbers);
     }
     let says = |clause: std::ops::Range<usize>| {

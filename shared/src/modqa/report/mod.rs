@@ -162,7 +162,8 @@ impl<'a> Scope<'a> {
     }
 
     fn overview(&self, run: &RunRows) -> Overview {
-        let (mut outcomes, mut usage) = (BTreeMap::new(), Usage::default());
+        let mut outcomes = BTreeMap::new();
+        let mut usage = Usage::default();
         for row in &self.rows {
             *outcomes.entry(row.outcome).or_default() += 1;
             usage += row.usage.filter(|_| !row.cached).unwrap_or_default();

@@ -35,7 +35,8 @@ pub struct Row {
 
 impl Row {
     pub fn of(answered: &Answered, verdict: &Verdict) -> Self {
-        let (item, problem) = (&answered.item, &answered.item.problem);
+        let item = &answered.item;
+        let problem = &answered.item.problem;
         let from_input = problem.solve().ok().and_then(|trace| problem.question.answer(&trace.start).ok());
         let answer_json = serde_json::to_vec(&item.answer).unwrap_or_default();
         let mut row = Self {

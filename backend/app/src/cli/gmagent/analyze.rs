@@ -71,7 +71,8 @@ async fn resumed(run: &str, flags: &AnalysisFlags) -> anyhow::Result<(App, Datas
         settings.max_conflicts = settings.max_conflicts.max(flags.max_conflicts);
     }
     settings.max_minutes = flags.max_minutes.or(settings.max_minutes);
-    let (dataset, limits) = (app.store.dataset(&spec.dataset_id).await?.0, flags.limits.over(&spec.limits));
+    let dataset = app.store.dataset(&spec.dataset_id).await?.0;
+    let limits = flags.limits.over(&spec.limits);
     spec.settings.check_amounts().map_err(anyhow::Error::msg)?;
     let spec = analysis::with_limits(&app, spec, limits)?;
     Ok((app, dataset, spec))
@@ -87,9 +88,10 @@ fn say_report(report: &Report, settings: &Settings) -> std::io::Result<()> {
     if !settings.single_llm {
         report.headline().iter().try_for_each(|line| say(line))?;
     }
-    match report.scores.is_empty() {
-        true => say(&format!("There are no test {}s, so there are no scores.", report.target.case_noun()))?,
-        false => say_table(&report.table(settings))?,
+    if report.scores.is_empty() {
+        say(&format!("There are no test {}s, so there are no scores.", report.target.case_noun()))?
+    } else {
+        say_table(&report.table(settings))?
     }
     let findings = report.findings().into_iter().chain(report.budget_sentence()).chain(report.calibration_sentence());
     findings.into_iter().try_for_each(|finding| say(&finding))?;

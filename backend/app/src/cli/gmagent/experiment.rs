@@ -34,11 +34,13 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let (app, dataset, first) = args.flags.specify(&args.data).await?;
     create_folder(&args.out)?;
-    let (dataset, stop) = (Arc::new(Dataset { features: None, ..dataset }), stop_signal()?);
+    let dataset = Arc::new(Dataset { features: None, ..dataset });
+    let stop = stop_signal()?;
     let seeds = (0..args.seeds).map(|offset| first.settings.seed.wrapping_add(offset));
     let runs = seeds.map(|seed| (format!("Seed {seed}"), Settings { seed, ..first.settings.clone() })).collect();
-    let (series, mut ids, mut reports) =
-        (Series { app: &app, dataset, spec: &first, stop: &stop }, Vec::new(), Vec::new());
+    let series = Series { app: &app, dataset, spec: &first, stop: &stop };
+    let mut ids = Vec::new();
+    let mut reports = Vec::new();
     let working = series.work(runs, |id, outcome| {
         reports.push(write_files(&outcome, &args.out.join(format!("seed-{}", outcome.spec.settings.seed)))?);
         ids.push(id.to_owned());

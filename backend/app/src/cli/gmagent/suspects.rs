@@ -41,11 +41,12 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    let ((dataset, remarks), app) = (load(&args.data, args.columns).await?, App::open(&[]).await?);
+    let (dataset, remarks) = load(&args.data, args.columns).await?;
+    let app = App::open(&[]).await?;
     let options = Options { task: Some(Task::Node), seed: args.seed, agents: args.agents, ..Options::default() };
     let models = AnalysisModels { model: Some("none".to_owned()), summary_model: None, tape_model: None };
-    let (spec, folds) =
-        (analysis::specify(&app, &dataset, models, &options, Limits::default()).await?, args.folds.into());
+    let spec = analysis::specify(&app, &dataset, models, &options, Limits::default()).await?;
+    let folds = args.folds.into();
     let labelled = dataset.nodes.iter().filter(|node| !node.labels.is_empty()).count();
     ensure!(
         labelled >= 2 * folds,
@@ -56,10 +57,13 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     remarks.iter().for_each(|remark| note(remark));
     create_folder(&args.out)?;
 
-    let (dataset, stop) = (Arc::new(Dataset { features: None, ..dataset }), stop_signal()?);
+    let dataset = Arc::new(Dataset { features: None, ..dataset });
+    let stop = stop_signal()?;
     let runs =
         (0..folds).map(|fold| ("A fold".to_owned(), Settings { fold: Some([fold, folds]), ..spec.settings.clone() }));
-    let (series, mut suspects, mut judged) = (Series { app: &app, dataset, spec: &spec, stop: &stop }, Vec::new(), 0);
+    let series = Series { app: &app, dataset, spec: &spec, stop: &stop };
+    let mut suspects = Vec::new();
+    let mut judged = 0;
     let working = series.work(runs.collect(), |_, outcome| {
         let key = outcome.key();
         judged += key.answers.len();

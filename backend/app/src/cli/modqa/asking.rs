@@ -66,7 +66,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
             .await?;
     let rows = app.store.rows(&run.id).await?;
     let count = |outcome| rows.iter().filter(|row| row.outcome == outcome).count();
-    let (correct, failed) = (count(Outcome::Correct), count(Outcome::ServiceError));
+    let correct = count(Outcome::Correct);
+    let failed = count(Outcome::ServiceError);
     if !rows.is_empty() {
         note(&format!(
             "{correct} of {} correct. For tables and figures: graphmoot modqa report {}",

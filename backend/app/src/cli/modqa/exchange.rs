@@ -137,7 +137,9 @@ pub async fn import(args: ImportArgs) -> anyhow::Result<ExitStatus> {
         args.files.iter().map(|path| Ok((path, crate::json_lines::read(path)?))).collect::<anyhow::Result<Vec<_>>>()?;
     let app = App::open(&[]).await?;
     // The run starts at the first line that names its model; a Batch file may open with errors, which name none.
-    let (mut importer, mut waiting, mut model) = (None, Vec::new(), args.model.clone());
+    let mut importer = None;
+    let mut waiting = Vec::new();
+    let mut model = args.model.clone();
     let mut bad_count = 0;
     let mut refuse = |place: &str, cause: &str| {
         bad_count += 1;

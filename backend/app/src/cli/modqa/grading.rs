@@ -27,7 +27,9 @@ enum OutputLine {
 
 pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
     let mut out = super::buffered_stdout()?;
-    let (mut first_bad, mut bad_count, mut count) = (None, 0, 0);
+    let mut first_bad = None;
+    let mut bad_count = 0;
+    let mut count = 0;
     for line in crate::json_lines::read(path)? {
         let (line, text) = line?;
         count += 1;

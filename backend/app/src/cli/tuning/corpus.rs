@@ -118,15 +118,16 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
     if let Some(teacher) = &graph.teacher {
         // Before the teacher is paid for a folder that cannot be written.
         create_folder(&out)?;
-        let (app, meter) = (App::open(&[]).await?, Meter::new());
+        let app = App::open(&[]).await?;
+        let meter = Meter::new();
         let limits = app.models.priced(limits.over(&Limits::default()), [teacher.as_str()].into_iter())?;
         let requests: Vec<_> = exercises
             .iter()
             .take(graph.reasoned)
             .map(|exercise| exercise.teacher_request(settings.max_tokens))
             .collect();
-        let (report, mut spending): (OnProgress, _) =
-            (Arc::new(move |progress| meter.show(&progress)), Spending::unstored(&limits));
+        let report: OnProgress = Arc::new(move |progress| meter.show(&progress));
+        let mut spending = Spending::unstored(&limits);
         let asking = ask_all(&app, teacher, &requests, &mut spending, ("Asking the teacher", &report));
         let replies = asking.await.context("the teacher cannot go on")?.replies;
         examples.extend(

@@ -57,7 +57,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let alpha = args.alpha.unwrap_or(rank.saturating_mul(2));
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
     recipe.check().map_err(anyhow::Error::msg)?;
-    let ((examples, origin), app) = (read_corpus(&args.corpus)?, App::open(&[]).await?);
+    let (examples, origin) = read_corpus(&args.corpus)?;
+    let app = App::open(&[]).await?;
     let model = args.model;
     let name =
         model.strip_prefix("local/").with_context(|| format!("{model}: only a local/… model can be tuned here"))?;
@@ -66,10 +67,15 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let record = TuningRecord { format: FORMAT, base, recipe, corpus: fingerprint(&examples)?, origin };
     let _claim = claim(&out, &record)?;
 
-    let (meter, stop) = (Arc::new(Meter::new()), stop_signal()?);
-    let (loading, folder, mut started, mut drawn) = (meter.clone(), out.clone(), None, Instant::now());
+    let meter = Arc::new(Meter::new());
+    let stop = stop_signal()?;
+    let loading = meter.clone();
+    let folder = out.clone();
+    let mut started = None;
+    let mut drawn = Instant::now();
     let goes_on = move |state: &TuningState| {
-        let (done, seconds) = (state.losses.len(), started.get_or_insert_with(Instant::now).elapsed().as_secs_f64());
+        let done = state.losses.len();
+        let seconds = started.get_or_insert_with(Instant::now).elapsed().as_secs_f64();
         meter.show(&Progress::timed("Tuning", done, state.steps, seconds / (done - state.resumed_at) as f64));
         if drawn.elapsed() > CURVE_INTERVAL && done > 0 {
             drawn = Instant::now();
@@ -113,7 +119,8 @@ fn mean(losses: &[f64]) -> f64 {
 /// Makes sure that the folder holds nothing but this tuning, and that no other process writes to it.
 fn claim(folder: &Path, record: &TuningRecord) -> anyhow::Result<std::fs::File> {
     create_folder(folder)?;
-    let (path, name) = (folder.join(TUNING_RECORD), folder.display());
+    let path = folder.join(TUNING_RECORD);
+    let name = folder.display();
     let lock = std::fs::File::open(folder).with_context(|| format!("cannot open {name}"))?;
     if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
         bail!("another process is tuning in {name}");

@@ -111,8 +111,8 @@ impl Panel<'_> {
         // A service's cache holds a prompt's start only once it has begun to answer, so the others wait for that.
         let first_has_begun = &CancellationToken::new();
         let ask = |(position, (speaker, request)): (usize, (Speaker, ChatRequest))| {
-            let (sender, model) =
-                (sender.clone(), if speaker == Speaker::Summary { &self.summary } else { &self.experts });
+            let sender = sender.clone();
+            let model = if speaker == Speaker::Summary { &self.summary } else { &self.experts };
             async move {
                 if position > 0 && request.cacheable_parts().is_some() {
                     first_has_begun.cancelled().await;

@@ -15,7 +15,9 @@ pub(super) async fn explain(
     dataset: &Dataset,
     spec: &AnalysisSpec,
 ) -> anyhow::Result<Vec<Explanation>> {
-    let (work, question, started) = (log.work, log.state.question.clone(), Instant::now());
+    let work = log.work;
+    let question = log.state.question.clone();
+    let started = Instant::now();
     let model = spec.tape_model.as_deref().context("TAPE needs a model")?;
     let texts = || dataset.nodes.iter().map(|node| node.text.as_str());
     let request = |text| Explanation::request(&question, text, spec.settings.max_tokens);
@@ -29,8 +31,8 @@ pub(super) async fn explain(
     if log.state.explaining.is_none() {
         let lacks_class =
             |explanation: &&Explanation| question.target != Target::Link && explanation.ranking.is_empty();
-        let (without_prediction, seconds) =
-            (explanations.iter().filter(lacks_class).count(), started.elapsed().as_secs_f64());
+        let without_prediction = explanations.iter().filter(lacks_class).count();
+        let seconds = started.elapsed().as_secs_f64();
         let explaining = Explaining { llm_calls: asked, cached, without_prediction, usage, seconds };
         log.record(vec![Event::Explained { explaining }]).await?;
     }

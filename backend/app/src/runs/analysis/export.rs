@@ -44,7 +44,8 @@ pub async fn write_lines<Writing: Future<Output = anyhow::Result<()>>>(
     }
     write(Line::Update(RunUpdate::Run(Box::new(run.clone()))))?.await?;
     // The pieces of a reply are left out once the whole of it is there.
-    let (mut unfinished, mut after): (BTreeMap<_, Vec<RunUpdate>>, u64) = (BTreeMap::new(), 0);
+    let mut unfinished: BTreeMap<_, Vec<RunUpdate>> = BTreeMap::new();
+    let mut after: u64 = 0;
     while let events = app.store.events::<Box<Event>>(id, after, 200).await?
         && let Some(&(last, _)) = events.last()
     {

@@ -97,8 +97,10 @@ impl<'a> FeatureMaker<'a> {
 }
 
 pub(super) async fn embed(app: &App, report: &OnProgress, texts: &[&str]) -> anyhow::Result<FeatureRows> {
-    let (store, torch) = (&app.store, &app.models.torch);
-    let (mut embeddings, mut missing) = (HashMap::new(), Vec::new());
+    let store = &app.store;
+    let torch = &app.models.torch;
+    let mut embeddings = HashMap::new();
+    let mut missing = Vec::new();
     for &text in texts {
         if !embeddings.contains_key(text) {
             let key = fingerprint(&(SENTENCE_ENCODER, text))?;
@@ -109,13 +111,14 @@ pub(super) async fn embed(app: &App, report: &OnProgress, texts: &[&str]) -> any
     }
     if !missing.is_empty() {
         let encoder = torch.encoder(report.clone()).await;
-        let (encoder, started) =
-            (encoder.context("no sentence embeddings (the agents gcn,gat need none)")?, Instant::now());
+        let encoder = encoder.context("no sentence embeddings (the agents gcn,gat need none)")?;
+        let started = Instant::now();
         missing.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
         // The longest go first, so the time left goes by length and not by count.
         let weight =
             |texts: &[(&str, String)]| texts.iter().map(|(text, _)| text.len().min(1200) + 20).sum::<usize>() as f64;
-        let (total_weight, mut done_weight) = (weight(&missing), 0.0);
+        let total_weight = weight(&missing);
+        let mut done_weight = 0.0;
         for (done, step) in (0..).step_by(TEXTS_A_STEP).zip(missing.chunks(TEXTS_A_STEP)) {
             let seconds_left = (done > 0).then(|| started.elapsed().as_secs_f64() * (total_weight / done_weight - 1.0));
             report(Progress { seconds_left, ..Progress::of("Embedding texts", done, missing.len() as u64) });

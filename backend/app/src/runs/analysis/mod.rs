@@ -99,13 +99,15 @@ pub fn experiment_run_id(app: &App, spec: &AnalysisSpec) -> anyhow::Result<Strin
 
 /// Without an id it is a new run.
 pub async fn create(app: &App, spec: AnalysisSpec, id: Option<String>) -> anyhow::Result<Order> {
-    let (run, spec) = (id.unwrap_or_else(|| new_id('a')), RunSpec::Analysis(spec));
+    let run = id.unwrap_or_else(|| new_id('a'));
+    let spec = RunSpec::Analysis(spec);
     app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
     Ok(Order { run, spec, retry_failed: false })
 }
 
 async fn replay(app: &App, run: &str) -> anyhow::Result<AnalysisState> {
-    let (mut state, mut last) = (AnalysisState::default(), 0);
+    let mut state = AnalysisState::default();
+    let mut last = 0;
     loop {
         let events = app.store.events(run, last, 1000).await?;
         let Some(&(sequence, _)) = events.last() else { return Ok(state) };
@@ -146,7 +148,8 @@ async fn connect(work: &Work<'_>, spec: &AnalysisSpec, model: &str) -> anyhow::R
 }
 
 async fn supervised(app: &App, spec: &AnalysisSpec) -> anyhow::Result<(Dataset, Supervision)> {
-    let (settings, mut dataset) = (&spec.settings, app.store.dataset(&spec.dataset_id).await?.0);
+    let settings = &spec.settings;
+    let mut dataset = app.store.dataset(&spec.dataset_id).await?.0;
     if let Some(fold) = settings.fold {
         dataset = dataset.in_fold(fold, settings.seed);
     }
@@ -180,7 +183,8 @@ async fn analyse(work: &Work<'_>, spec: &AnalysisSpec) -> anyhow::Result<()> {
     let (dataset, supervision) = supervised(work.app, spec).await?;
     // An experiment's later seeds have other splits than the one that was checked.
     Origin::check_models(spec.models().filter(|_| spec.revision_of.is_none()), &dataset, &supervision.question)?;
-    let (dataset, spending) = (Arc::new(dataset), Spending::of_run(&work.app.store, work.run, &spec.limits).await?);
+    let dataset = Arc::new(dataset);
+    let spending = Spending::of_run(&work.app.store, work.run, &spec.limits).await?;
     let mut log = Log { work, state: replay(work.app, work.run).await?, spending };
     if log.state.question.classes.is_empty() {
         log.record(vec![Event::Posed { question: supervision.question.clone() }]).await?;

@@ -85,8 +85,11 @@ impl Outcome {
         let listed = self.state.listed_cases(&self.spec.settings);
         let opened = listed.into_iter().filter_map(|case| Some((case, self.state.debates.get(&case)?)));
         let line = |(case, debate): (CaseId, _)| {
-            let (id, classes) = (self.state.question.title(&self.dataset, case), &self.state.question.classes);
-            let (model, summary_model, date) = (&self.spec.model, &self.spec.summary_model, self.run.date());
+            let id = self.state.question.title(&self.dataset, case);
+            let classes = &self.state.question.classes;
+            let model = &self.spec.model;
+            let summary_model = &self.spec.summary_model;
+            let date = self.run.date();
             let transcript = serde_json::json!({
                 "format": REPORT_FORMAT, "id": id, "nodes": self.state.question.ids(&self.dataset, case),
                 "model": model, "summary_model": summary_model, "date": date,

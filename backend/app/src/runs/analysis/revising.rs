@@ -46,14 +46,17 @@ fn standpoint(gnns: &GnnOutputs, case: CaseId) -> Standpoint {
 impl Reviser {
     pub async fn of(app: &App, run: &str) -> anyhow::Result<Self> {
         let outcome = Outcome::of(app, run).await?;
-        let (spec, settings) = (&outcome.spec, &outcome.spec.settings);
+        let spec = &outcome.spec;
+        let settings = &outcome.spec.settings;
         if settings.has_tape() {
             bail!(invalid("TAPE's agent cannot predict a changed graph: start a run without it"));
         } else if let Some(parent) = &spec.revision_of {
             bail!(invalid(format!("this graph is already a changed one: make further changes in the run {parent}")));
         }
         let (dataset, supervision) = supervised(app, spec).await?;
-        let (dataset, report, mut weights) = (Arc::new(dataset), silent(), Vec::new());
+        let dataset = Arc::new(dataset);
+        let report = silent();
+        let mut weights = Vec::new();
         let mut maker = FeatureMaker::new(app, &report, &dataset, &spec.dataset_id);
         for &agent in &settings.agents {
             maker.get(settings.features_of(agent)).await?;
@@ -72,7 +75,8 @@ impl Reviser {
         revised: &Revised,
         source: FeatureSource,
     ) -> anyhow::Result<Arc<FeatureRows>> {
-        let (before, nodes) = (&self.features[&source], &revised.dataset.nodes);
+        let before = &self.features[&source];
+        let nodes = &revised.dataset.nodes;
         let changed: BTreeSet<usize> =
             revised.rewritten.iter().map(|node| node.index()).chain(before.row_count()..nodes.len()).collect();
         if changed.is_empty() {
@@ -93,19 +97,22 @@ impl Reviser {
         app: &App,
         revisions: &[Revision],
     ) -> anyhow::Result<(Revised, Supervision, AnalysisState)> {
-        let (Outcome { dataset, state: before, spec, .. }, mut state) = (&self.outcome, AnalysisState::default());
+        let Outcome { dataset, state: before, spec, .. } = &self.outcome;
+        let mut state = AnalysisState::default();
         let revised = Revised::of(dataset, &before.question, revisions).map_err(invalid)?;
         if !revised.rewritten.is_empty() && self.features.keys().all(|source| *source == FeatureSource::Data) {
             bail!(invalid("this run's agents read the data's own features, and no text"));
         }
-        let (supervision, settings, mut features) =
-            (revised.supervision(&self.supervision), &spec.settings, BTreeMap::new());
+        let supervision = revised.supervision(&self.supervision);
+        let settings = &spec.settings;
+        let mut features = BTreeMap::new();
         for &source in self.features.keys() {
             features.insert(source, self.features_of(app, &revised, source).await?);
         }
         state.apply(Event::Posed { question: revised.question.clone() });
         for (trained, weights) in before.gnns.agents.iter().zip(&self.weights) {
-            let (agent, source) = (trained.agent, settings.features_of(trained.agent));
+            let agent = trained.agent;
+            let source = settings.features_of(trained.agent);
             let lesson = Lesson {
                 agent,
                 dataset: &revised.dataset,
@@ -126,7 +133,8 @@ impl Reviser {
 
     /// The cases that were touched, and then the others that changed.
     pub async fn changes(&self, app: &App, revisions: &[Revision]) -> anyhow::Result<Vec<RevisedCase>> {
-        let ((revised, _, state), before) = (self.predict(app, revisions).await?, &self.outcome.state);
+        let (revised, _, state) = self.predict(app, revisions).await?;
+        let before = &self.outcome.state;
         let ends = revisions.iter().flat_map(|revision| match *revision {
             Revision::Edit(Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v }) => vec![NodeId(u), NodeId(v)],
             _ => Vec::new(),

@@ -20,9 +20,10 @@ pub(super) fn weights_key(spec: &AnalysisSpec, agent: Agent, explanations: &[Exp
     let layers = (agent.kind == GnnKind::RevGnn).then_some(settings.revgnn_layers);
     let recipe = (agent.kind, settings.features_of(agent), settings.max_epochs, layers, explanations);
     let key = fingerprint(&(TRAINING_VERSION, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
-    match settings.cross_validates {
-        true => fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples())),
-        false => Ok(key),
+    if settings.cross_validates {
+        fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples()))
+    } else {
+        Ok(key)
     }
 }
 
@@ -32,11 +33,13 @@ pub(super) async fn train(
     supervision: &Supervision,
     spec: &AnalysisSpec,
 ) -> anyhow::Result<()> {
-    let (work, settings) = (log.work, &spec.settings);
+    let work = log.work;
+    let settings = &spec.settings;
     let mut maker = FeatureMaker::new(work.app, &work.report, dataset, &spec.dataset_id);
     for &agent in settings.agents.iter().skip(log.state.gnns.agents.len()) {
         let source = settings.features_of(agent);
-        let (mut features, mut explanations) = (vec![maker.get(source).await?], Vec::new());
+        let mut features = vec![maker.get(source).await?];
+        let mut explanations = Vec::new();
         if agent.kind == GnnKind::Tape {
             explanations = explaining::explain(log, dataset, spec).await?;
             features.push(Arc::new(
@@ -52,9 +55,10 @@ pub(super) async fn train(
                     .push(Arc::new(Explanation::ranking_features(&explanations, supervision.question.classes.len())));
             }
         }
-        let class_examples = match settings.adds_training_examples() && agent.kind != GnnKind::Tape {
-            true => maker.of_classes(source, &supervision.question).await?,
-            false => None,
+        let class_examples = if settings.adds_training_examples() && agent.kind != GnnKind::Tape {
+            maker.of_classes(source, &supervision.question).await?
+        } else {
+            None
         };
         let key = weights_key(spec, agent, &explanations)?;
         let saved = work.app.store.blob(Blob::Weights, &key).await?;

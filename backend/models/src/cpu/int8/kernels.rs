@@ -132,7 +132,8 @@ fn add_tile<Register: Pod, const REGISTERS: usize, const ROWS: usize>(
     bias: u8,
     dot: impl Fn(Register, Register, i32) -> Register,
 ) {
-    let (groups, sums) = (&groups[..ROWS], &mut sums[..ROWS]);
+    let groups = &groups[..ROWS];
+    let sums = &mut sums[..ROWS];
     let width = REGISTERS * size_of::<Register>() / QUAD;
     let mut ahead = std::ptr::from_ref(block).wrapping_add(1);
     for first in (0..PANEL).step_by(width) {
@@ -153,7 +154,8 @@ fn add_tile<Register: Pod, const REGISTERS: usize, const ROWS: usize>(
             }
         }
         for row in 0..ROWS {
-            let (totals, excess): (&[i32], _) = (cast_slice(&totals[row]), i32::from(bias) * groups[row].sum);
+            let totals: &[i32] = cast_slice(&totals[row]);
+            let excess = i32::from(bias) * groups[row].sum;
             let outputs = sums[row].0[first..first + width].iter_mut().zip(&block.scales[first..first + width]);
             for ((sum, scale), total) in outputs.zip(totals) {
                 *sum += (total - excess) as f32 * (scale * groups[row].scale);

@@ -49,8 +49,9 @@ struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     fn new(rows: &'a Rows, values: &'a Tensor, weights: &'a [Tensor; 3], is_one_head: bool, dropout: Dropout) -> Self {
-        let (starts, columns, width) =
-            (indices(&rows.starts), indices(&rows.columns), values.size()[1] as usize / LANES);
+        let starts = indices(&rows.starts);
+        let columns = indices(&rows.columns);
+        let width = values.size()[1] as usize / LANES;
         Self {
             starts,
             columns,
@@ -105,7 +106,9 @@ impl AdditiveAttention {
     pub fn backward(self, gradient: &Tensor) -> [Tensor; 3] {
         let Self { rows, values, weights, is_one_head, dropout, source_scores, mut targets, output } = self;
         let layer = Layer::new(&rows, &values, &weights, is_one_head, dropout);
-        let (gradient, count, turn_lanes) = (lanes(gradient), targets.len(), ROWS_A_TURN * layer.width);
+        let gradient = lanes(gradient);
+        let count = targets.len();
+        let turn_lanes = ROWS_A_TURN * layer.width;
         let turns =
             targets.chunks_mut(ROWS_A_TURN).zip(lanes(&output).chunks(turn_lanes).zip(gradient.chunks(turn_lanes)));
         in_parallel(turns, |(targets, (output, gradient))| mean_gradients(layer, output, gradient, targets));
@@ -114,7 +117,8 @@ impl AdditiveAttention {
         // Each part adds to target sums of its own, and the parts are fixed, so a run repeats exactly.
         let part_rows = count.div_ceil(thread_count()).max(ROWS_A_TURN);
         let mut of_targets = vec![vec![Lanes::default(); count]; count.div_ceil(part_rows)];
-        let (mut of_values, mut of_sources) = (unwritten(&values.size()), source_scores);
+        let mut of_values = unwritten(&values.size());
+        let mut of_sources = source_scores;
         let parts = lanes_mut(&mut of_values).chunks_mut(part_rows * layer.width).zip(of_sources.chunks_mut(part_rows));
         in_parallel(parts.zip(&mut of_targets).enumerate(), |(part, ((of_values, sources), of_targets))| {
             spread(layer, &targets, gradient, part * part_rows, (of_values, sources, of_targets));
@@ -149,7 +153,8 @@ fn attend(layer: Layer, source_scores: &[Lanes], first: usize, targets: &mut [Ta
         for &source in &layer.columns[layer.edges(node)] {
             highest = highest.max(source_scores[source as usize]);
         }
-        let (highest, mut sum) = (leaky(highest + target.score), Lanes::default());
+        let highest = leaky(highest + target.score);
+        let mut sum = Lanes::default();
         output.fill(Lanes::default());
         for edge in layer.edges(node) {
             if let Some(&ahead) = layer.columns.get(edge + 2 * EDGES_AHEAD) {
@@ -190,7 +195,8 @@ fn spread(
     let (of_values, sources, of_targets) = results;
     let gradient_row = |node: usize| &gradient[node * layer.width..][..layer.width];
     for (node, (source, of_row)) in (first..).zip(sources.iter_mut().zip(of_values.chunks_exact_mut(layer.width))) {
-        let (row, mut of_source) = (&layer.values[node * layer.width..][..layer.width], Lanes::default());
+        let row = &layer.values[node * layer.width..][..layer.width];
+        let mut of_source = Lanes::default();
         of_row.fill(Lanes::default());
         for edge in layer.edges(node) {
             if let Some(ahead) = layer.columns.get(edge + EDGES_AHEAD).map(|&ahead| ahead as usize) {
@@ -199,7 +205,8 @@ fn spread(
                 prefetch(&of_targets[ahead..][..1]);
             }
             let other = layer.columns[edge] as usize;
-            let (target, kept) = (targets[other], layer.kept(other, node));
+            let target = targets[other];
+            let kept = layer.kept(other, node);
             let score = *source + target.score;
             let share = (leaky(score) - target.highest).exp() * target.scale;
             let slope = score.map(|score| if score > 0.0 { 1.0 } else { AdditiveAttention::NEGATIVE_SLOPE });

@@ -9,13 +9,15 @@ use crate::cpu::raw::{in_parallel, indices, lanes, lanes_mut, unwritten};
 /// The mean loss, and its gradient. `classes` has one for each row, or -1 where the row is not trained on. Columns from
 /// `class_count` on are padding.
 pub(in crate::gnn) fn cross_entropy(logits: &Tensor, classes: &Tensor, class_count: usize) -> (f64, Tensor) {
-    let (classes, mut gradient) = (indices(classes), unwritten(&logits.size()));
+    let classes = indices(classes);
+    let mut gradient = unwritten(&logits.size());
     let share = (classes.iter().filter(|&&class| (class as usize) < class_count).count() as f32).recip();
     let column = |group: usize, lane: usize| if group * LANES + lane < class_count { 0.0 } else { f32::MIN };
     let padding: Vec<Lanes> = (0..logits.size()[1] as usize / LANES)
         .map(|group| Lanes(std::array::from_fn(|lane| column(group, lane))))
         .collect();
-    let (turn_lanes, mut losses) = (ROWS_A_TURN * padding.len(), vec![0.0; classes.len().div_ceil(ROWS_A_TURN)]);
+    let turn_lanes = ROWS_A_TURN * padding.len();
+    let mut losses = vec![0.0; classes.len().div_ceil(ROWS_A_TURN)];
     let given = lanes(logits).chunks(turn_lanes).zip(classes.chunks(ROWS_A_TURN));
     in_parallel(
         lanes_mut(&mut gradient).chunks_mut(turn_lanes).zip(given).zip(&mut losses),
@@ -32,12 +34,14 @@ fn rows(logits: &[Lanes], classes: &[u32], padding: &[Lanes], share: f32, gradie
     for ((gradient, logits), &class) in
         gradient.chunks_exact_mut(padding.len()).zip(logits.chunks_exact(padding.len())).zip(classes)
     {
-        let (group, lane) = (class as usize / LANES, class as usize % LANES);
+        let group = class as usize / LANES;
+        let lane = class as usize % LANES;
         if group >= padding.len() {
             gradient.fill(Lanes::default());
             continue;
         }
-        let (mut highest, mut sum) = (Lanes::all(f32::MIN), Lanes::default());
+        let mut highest = Lanes::all(f32::MIN);
+        let mut sum = Lanes::default();
         for (&logits, &padding) in logits.iter().zip(padding) {
             highest = highest.max(logits + padding);
         }
@@ -71,9 +75,7 @@ mod tests {
             logits.narrow(1, 0, 11).cross_entropy_loss::<Tensor>(&classes, None, tch::Reduction::Mean, -1, 0.0);
         expected.backward();
         let (loss, gradient) = cross_entropy(&logits, &classes.to_kind(tch::Kind::Int), 11);
-        assert!(
-            (loss - expected.double_value(&[])).abs() < 1e-4 && gradient.allclose(&logits.grad(), 0.0, 1e-8, false),
-            "{loss}"
-        );
+        assert!((loss - expected.double_value(&[])).abs() < 1e-4, "{loss}");
+        assert!(gradient.allclose(&logits.grad(), 0.0, 1e-8, false), "{loss}");
     }
 }

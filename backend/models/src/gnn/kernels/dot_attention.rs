@@ -70,8 +70,8 @@ impl DotAttention {
     /// `edges` has a row for each query and a column for each key.
     pub fn forward(edges: &SparseMatrix, inputs: [Tensor; 3]) -> Self {
         let layer = Layer::new(&edges.rows, &inputs);
-        let (mut output, mut softmaxes) =
-            (unwritten(&inputs[0].size()), vec![Softmax::default(); edges.rows.count() as usize]);
+        let mut output = unwritten(&inputs[0].size());
+        let mut softmaxes = vec![Softmax::default(); edges.rows.count() as usize];
         let turns = lanes_mut(&mut output).chunks_mut(ROWS_A_TURN * layer.width).zip(softmaxes.chunks_mut(ROWS_A_TURN));
         in_parallel(turns.enumerate(), |(turn, (output, softmaxes))| {
             attend(layer, turn * ROWS_A_TURN, softmaxes, output)
@@ -81,13 +81,15 @@ impl DotAttention {
 
     pub fn backward(mut self, edges: &SparseMatrix, gradient: &Tensor) -> [Tensor; 3] {
         let [mut of_queries, mut of_keys, mut of_values] = self.inputs.each_ref().map(|input| unwritten(&input.size()));
-        let (layer, given) = (Layer::new(&edges.rows, &self.inputs), [lanes(&self.output), lanes(gradient)]);
+        let layer = Layer::new(&edges.rows, &self.inputs);
+        let given = [lanes(&self.output), lanes(gradient)];
         let turn_lanes = ROWS_A_TURN * layer.width;
         let turns = lanes_mut(&mut of_queries).chunks_mut(turn_lanes).zip(self.softmaxes.chunks_mut(ROWS_A_TURN));
         in_parallel(turns.enumerate(), |(turn, (result, softmaxes))| {
             to_targets(layer, given, turn * ROWS_A_TURN, softmaxes, result)
         });
-        let (layer, softmaxes) = (Layer::new(&edges.transposed, &self.inputs), &self.softmaxes);
+        let layer = Layer::new(&edges.transposed, &self.inputs);
+        let softmaxes = &self.softmaxes;
         let turns =
             lanes_mut(&mut of_keys).chunks_mut(turn_lanes).zip(lanes_mut(&mut of_values).chunks_mut(turn_lanes));
         in_parallel(turns.enumerate(), |(turn, results)| {
@@ -101,7 +103,8 @@ impl DotAttention {
 fn attend(layer: Layer, first: usize, softmaxes: &mut [Softmax], output: &mut [Lanes]) {
     let mut shares = Vec::new();
     for (target, (softmax, output)) in (first..).zip(softmaxes.iter_mut().zip(output.chunks_exact_mut(layer.width))) {
-        let (mut highest, mut sum) = (Lanes::all(f32::MIN), Lanes::default());
+        let mut highest = Lanes::all(f32::MIN);
+        let mut sum = Lanes::default();
         shares.clear();
         for source in layer.others(target) {
             highest = highest.max(*shares.push_mut(layer.score(target, source)));

@@ -29,7 +29,8 @@ pub(in crate::gnn) fn sparse_product(
     bias: Option<&Tensor>,
     onto: Option<Tensor>,
 ) -> Tensor {
-    let (adds, width) = (onto.is_some(), dense.size()[1]);
+    let adds = onto.is_some();
+    let width = dense.size()[1];
     let mut result = onto.unwrap_or_else(|| unwritten(&[rows.count(), width]));
     let product = Product {
         starts: indices(&rows.starts),
@@ -66,7 +67,8 @@ fn multiply_columns<const GROUPS: usize>(product: Product, first_row: usize, off
     let Product { starts, columns, values, dense, width, bias, adds } = product;
     let dense_row = |column: u32| &dense[column as usize * width + offset..][..GROUPS];
     for (row, result) in (first_row..).zip(result.chunks_exact_mut(width)) {
-        let (result, mut sums) = (&mut result[offset..][..GROUPS], [Lanes::default(); GROUPS]);
+        let result = &mut result[offset..][..GROUPS];
+        let mut sums = [Lanes::default(); GROUPS];
         for entry in starts[row] as usize..starts[row + 1] as usize {
             if let Some(&ahead) = columns.get(entry + EDGES_AHEAD) {
                 prefetch(dense_row(ahead));

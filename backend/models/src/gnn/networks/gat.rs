@@ -20,8 +20,8 @@ pub(super) struct Gat {
 impl Gat {
     pub fn new(weights: &mut Weights, graph: &TrainingGraph, [inputs, outputs]: [i64; 2]) -> Self {
         let layers = [(inputs, HIDDEN_UNITS, 8), (HIDDEN_UNITS, outputs, 1)].map(|(inputs, outputs, heads)| {
-            let (projection, bound) =
-                (weights.glorot(&[inputs, outputs]), (6.0 / (heads + outputs / heads) as f64).sqrt());
+            let projection = weights.glorot(&[inputs, outputs]);
+            let bound = (6.0 / (heads + outputs / heads) as f64).sqrt();
             let [source, target] = [(); 2].map(|()| weights.uniform(&[outputs], bound));
             (projection, [source, target, weights.filled(&[outputs], 0.0)])
         });
@@ -86,10 +86,8 @@ mod tests {
             Value::constant(Tensor::randn([rows, 8, 1], tch::kind::FLOAT_CPU).repeat([1, 1, 8]).flatten(1, 2).squeeze())
         };
         (gat.layers[0].0, gat.layers[0].1[0], gat.layers[0].1[1]) = (alike(5), alike(1), alike(1));
-        let (pass, features) = (
-            Pass::inference(true),
-            Features::Dense(Value::constant(Tensor::randn([4, 5], tch::kind::FLOAT_CPU) * 0.2)),
-        );
+        let pass = Pass::inference(true);
+        let features = Features::Dense(Value::constant(Tensor::randn([4, 5], tch::kind::FLOAT_CPU) * 0.2));
         let shares = Vec::<f32>::try_from(gat.attention(&pass, &features, &graph).unwrap()).unwrap();
         let projected = pass.project(&features, &gat.layers[0].0, None);
         let [own, first, second] = [0, 1, 2].map(|node| projected.tensor.get(node));

@@ -95,7 +95,8 @@ pub(super) struct HgtLayer {
 
 impl HgtLayer {
     pub fn new(weights: &mut Weights, graph: &TypedGraph, width: i64) -> Self {
-        let (types, relations) = (graph.nodes_by_type.len() as i64, graph.senders.len() as i64);
+        let types = graph.nodes_by_type.len() as i64;
+        let relations = graph.senders.len() as i64;
         Self {
             projections: [(); 4]
                 .map(|()| [weights.glorot(&[types, width, width]), weights.filled(&[types, width], 0.0)]),

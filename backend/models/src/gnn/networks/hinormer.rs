@@ -29,7 +29,8 @@ fn contexts(graph: &TrainingGraph, seed: u64) -> Vec<i64> {
     let mut stream = Stream::new(seed, Purpose::Training, [0, 1]);
     neighbours.iter_mut().for_each(|list| stream.shuffle(list));
     let context = |node: i64| {
-        let (mut context, mut expanded) = (vec![node], 0);
+        let mut context = vec![node];
+        let mut expanded = 0;
         while let Some(&nearer) = context.get(expanded).filter(|_| context.len() < CONTEXT_NODES) {
             let list = &neighbours[nearer as usize];
             // From a random start, so that the nodes around a hub do not all see the same few.
@@ -67,14 +68,16 @@ impl TransformerLayer {
 
     /// The new states of the first `asking` nodes of each context. `absent` is true where a context has no node.
     pub fn apply(&self, pass: &Pass, [states, relations]: [&Value; 2], absent: &Tensor, asking: i64) -> Value {
-        let ([left, right, output], [queries, keys]) = (&self.projections, &self.relations);
+        let [left, right, output] = &self.projections;
+        let [queries, keys] = &self.relations;
         let inputs = [states, relations, left, right, output, &self.attention, queries, keys];
         let update = pass.libtorch(inputs, |[states, relations, left, right, output, attention, queries, keys]| {
             // Head, context, node, unit. With the head first, scoring is two large products and not thousands of small ones.
             let by_head = |rows: &Tensor, weight: &Tensor| {
                 rows.matmul(weight).unflatten(2, [HEADS, -1]).permute([2, 0, 1, 3]).contiguous()
             };
-            let (left, right) = (by_head(&states.narrow(1, 0, asking), left), by_head(states, right));
+            let left = by_head(&states.narrow(1, 0, asking), left);
+            let right = by_head(states, right);
             let scored = |units: &Tensor, rows: i64| {
                 let heads = units
                     .flatten(1, -2)
@@ -151,7 +154,8 @@ impl Network for Hinormer {
 
     fn read_out(&self, pass: &Pass, encoded: &Value, nodes: &Tensor) -> Value {
         let contexts = self.contexts.index_select(0, nodes);
-        let (absent, length) = (contexts.lt(0), CONTEXT_NODES as i64);
+        let absent = contexts.lt(0);
+        let length = CONTEXT_NODES as i64;
         let rows = pass.select(encoded, &contexts.clamp_min(0).view(-1));
         let [states, relations] = [(0, HIDDEN_UNITS), (HIDDEN_UNITS, encoded.tensor.size()[1])].map(|(start, end)| {
             pass.libtorch([&rows], |[rows]| rows.slice(1, start, end, 1).unflatten(0, [-1, length]))

@@ -44,7 +44,8 @@ pub(super) trait Network {
 
 /// `outputs` is a multiple of eight.
 pub(super) fn build(job: &TrainingJob, weights: &mut Weights, features: &Features, outputs: i64) -> Box<dyn Network> {
-    let (graph, sizes) = (&*job.graph, [features.width(), outputs]);
+    let graph = &*job.graph;
+    let sizes = [features.width(), outputs];
     match job.agent.kind {
         // TAPE is a GCN on each of its three kinds of features.
         GnnKind::Gcn | GnnKind::Tape => Box::new(gcn::Gcn::new(weights, graph, sizes)),

@@ -40,7 +40,8 @@ fn assert_matches(name: &str, build: impl Fn(&mut Weights, &TrainingGraph) -> Fo
             assert_eq!(weight.tensor.size(), reference[&format!("weight.{index}")].size());
             weight.tensor.copy_(&reference[&format!("weight.{index}")]);
         }
-        let (pass, input) = (Pass::recording(uses_kernels, None), Value::variable(reference["input"].copy()));
+        let pass = Pass::recording(uses_kernels, None);
+        let input = Value::variable(reference["input"].copy());
         let output = forward(&pass, input.clone());
         let mut found = vec![("output".to_owned(), output.tensor.copy())];
         pass.backward(output, reference["output_gradient"].copy());

@@ -54,18 +54,22 @@ impl ReversibleStack {
 
     pub fn apply(&self, pass: &Pass, input: Value) -> Value {
         // As in the paper, all layers share one mask for each half.
-        let (masks, uses_kernels) = ([(); 2].map(|()| pass.dropout(HALF)), pass.uses_kernels);
+        let masks = [(); 2].map(|()| pass.dropout(HALF));
+        let uses_kernels = pass.uses_kernels;
         let mut state = halves(&input.tensor);
         for (index, block) in self.blocks.iter().enumerate() {
-            let (own, other) = (index % 2, Value::constant(state[1 - index % 2].shallow_clone()));
+            let own = index % 2;
+            let other = Value::constant(state[1 - index % 2].shallow_clone());
             state[own] =
                 &state[own] + block.apply(&Pass::inference(uses_kernels), &self.mean, &other, masks[own]).tensor;
         }
-        let (stack, of_input) = (self.clone(), input.gradient);
+        let stack = self.clone();
+        let of_input = input.gradient;
         pass.step(Tensor::cat(&state, 1), move |gradient| {
             let mut gradients = halves(&gradient);
             for (index, block) in stack.blocks.iter().enumerate().rev() {
-                let (own, other) = (index % 2, Value::variable(state[1 - index % 2].shallow_clone()));
+                let own = index % 2;
+                let other = Value::variable(state[1 - index % 2].shallow_clone());
                 let again = Pass::recording(uses_kernels, None);
                 let added = block.apply(&again, &stack.mean, &other, masks[own]);
                 state[own] = &state[own] - &added.tensor;

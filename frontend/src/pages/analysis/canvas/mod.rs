@@ -81,9 +81,12 @@ pub fn GraphCanvas(
     hovered: RwSignal<Option<NodeId>>,
     on_pick: Callback<NodeId>,
 ) -> impl IntoView {
-    let (canvas, camera) = (NodeRef::<leptos::html::Canvas>::new(), RwSignal::new(Camera::WHOLE_GRAPH));
-    let (surface, is_flat) = (RwSignal::new_local(None::<Box<dyn Surface>>), RwSignal::new(false));
-    let (painting, drag) = (TaskSlot::default(), StoredValue::new(None::<([f32; 2], Camera)>));
+    let canvas = NodeRef::<leptos::html::Canvas>::new();
+    let camera = RwSignal::new(Camera::WHOLE_GRAPH);
+    let surface = RwSignal::new_local(None::<Box<dyn Surface>>);
+    let is_flat = RwSignal::new(false);
+    let painting = TaskSlot::default();
+    let drag = StoredValue::new(None::<([f32; 2], Camera)>);
     let focus_edges = Memo::new(move |_| {
         let focus = marks.read().focus.clone();
         let edges = &graph.read().dataset.edges;
@@ -94,15 +97,18 @@ pub fn GraphCanvas(
         }
     });
     let paint = async move |canvas: HtmlCanvasElement| {
-        let (size, density, camera, graph) =
-            (size_of(&canvas), window().device_pixel_ratio() as f32, camera.get_untracked(), graph.get_untracked());
+        let size = size_of(&canvas);
+        let density = window().device_pixel_ratio() as f32;
+        let camera = camera.get_untracked();
+        let graph = graph.get_untracked();
         let [width, height] = size.map(|side| (side * density) as u32);
         if [canvas.width(), canvas.height()] != [width, height] {
             canvas.set_width(width);
             canvas.set_height(height);
         }
-        let (marks, focus_edges, edges) =
-            (marks.get_untracked(), focus_edges.get_untracked(), graph.dataset.edges.len());
+        let marks = marks.get_untracked();
+        let focus_edges = focus_edges.get_untracked();
+        let edges = graph.dataset.edges.len();
         let frame = Frame {
             node_radius: (camera.scale(size) / (graph.layout.len() as f32).sqrt() * 0.24).clamp(0.8, 5.0),
             // The more edges there are to a pixel, the fainter each is.
@@ -148,7 +154,8 @@ pub fn GraphCanvas(
     let has_colours = Memo::new(move |before: Option<&u32>| {
         let _ = has_graph.get();
         // Colours may lag behind a change of the graph.
-        let (mut colours, count) = (colours.get(), graph.read_untracked().layout.len());
+        let mut colours = colours.get();
+        let count = graph.read_untracked().layout.len();
         if colours.len() != count {
             Arc::make_mut(&mut colours).resize(count, [0x8a, 0x93, 0xa3, 255]);
         }
@@ -169,7 +176,9 @@ pub fn GraphCanvas(
 
     let size = move || canvas.get_untracked().map_or([1.0; 2], |canvas| size_of(&canvas));
     let nearest = move |pixel: [f32; 2], among: &mut dyn Iterator<Item = NodeId>| {
-        let (graph, camera, size) = (graph.get(), camera.get(), size());
+        let graph = graph.get();
+        let camera = camera.get();
+        let size = size();
         let gap = |node: NodeId| {
             let [x, y] = camera.to_screen(*graph.layout.get(node.index())?, size);
             Some(((x - pixel[0]).powi(2) + (y - pixel[1]).powi(2), node))

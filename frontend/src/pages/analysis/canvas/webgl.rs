@@ -124,10 +124,12 @@ impl Surface for WebGl {
     }
 
     fn draw_nodes(&self, frame: &Frame) {
-        let (Self { gl, .. }, &Frame { camera, size, density, .. }) = (self, frame);
+        let Self { gl, .. } = self;
+        let &Frame { camera, size, density, .. } = frame;
         gl.viewport(0, 0, (size[0] * density) as i32, (size[1] * density) as i32);
         gl.clear(Gl::COLOR_BUFFER_BIT);
-        let (across, down) = (2.0 * camera.scale(size) / size[0], -2.0 * camera.scale(size) / size[1]);
+        let across = 2.0 * camera.scale(size) / size[0];
+        let down = -2.0 * camera.scale(size) / size[1];
         gl.uniform4f(Some(&self.view), across, down, -camera.centre[0] * across, -camera.centre[1] * down);
         for (nodes, radius, width) in frame.rings() {
             self.set_style(frame.ink, [radius * density, (radius - width) * density]);
