@@ -5,8 +5,10 @@ use graphmoot_core::graph::Edit;
 use graphmoot_core::graph::generate::erdos_renyi;
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
+use graphmoot_core::names::Named;
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use crate::support::browser::Browser;
 use crate::support::site::Site;
@@ -64,7 +66,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     };
     // Worked examples are drawn by the benchmark's generator, so this compares its bytes in wasm with those here.
     browser.choose("Prompting", "3 examples").await;
-    for &encoding in Encoding::ALL.iter().rev() {
+    for &encoding in Encoding::VARIANTS.iter().rev() {
         browser.choose("Encoding", &encoding.name().replace('_', " ")).await;
         let native = Examples::new(0).prompt(&problem(encoding), &problem(encoding).solve().unwrap(), Prompting::Cot3);
         assert_eq!(browser.wait_for("#prompt", &native[..native.len().min(400)]).await, native, "{encoding}");

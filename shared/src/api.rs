@@ -2,14 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::Reply;
+use crate::chat::{Limits, Price, Reply};
 use crate::dataset::{Answer, CaseId, Dataset, Revision, Summary};
+use crate::gmagent::{self, Agent, DebateForecast, Options, Settings};
 use crate::import::{Columns, Sample};
 use crate::modqa::generate::Slice;
-use crate::modqa::run::{Answered, Forecast, Limits, Price};
-use crate::modqa::{Problem, Prompting, Verdict};
-use crate::panel::{self, Agent, DebateForecast, Options, Settings};
-use crate::wording::named_enum;
+use crate::modqa::run::{Forecast, GradedItem};
+use crate::modqa::{Problem, Prompting};
 
 /// The body of every reply that is not a success.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,17 +55,33 @@ impl ModelOffer {
     }
 }
 
-named_enum! {
-    RunStatus {
-        Queued = "queued",
-        Running = "running",
-        /// By the user, by its cap or by the end of its process. It can be resumed, as can a failed one.
-        Stopped = "stopped",
-        Failed = "failed",
-        Finished = "finished",
-        /// Stopped for good. What it had stored stays.
-        Cancelled = "cancelled",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RunStatus {
+    Queued,
+    Running,
+    /// By the user, by its cap or by the end of its process. It can be resumed, as can a failed one.
+    Stopped,
+    Failed,
+    Finished,
+    /// Stopped for good. What it had stored stays.
+    Cancelled,
 }
 
 impl RunStatus {
@@ -203,7 +218,7 @@ impl Run {
 pub enum RunUpdate {
     Event {
         sequence: u64,
-        event: Box<panel::Event>,
+        event: Box<gmagent::Event>,
     },
     /// Sent after the events that came before it. The stream ends with a run that is no longer active.
     Run(Box<Run>),
@@ -361,14 +376,6 @@ pub enum ReplyUpdate {
 pub struct Quote {
     pub forecast: Forecast,
     pub price: Option<Price>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct GradedItem {
-    #[serde(flatten)]
-    pub answered: Answered,
-    pub verdict: Verdict,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,8 @@
 //! Routing, calibration and the checked vote, on simulated agents whose true reliability is known.
 
-use graphmoot_core::chat::{FinishReason, Reply, Usage};
+use graphmoot_core::chat::{FinishReason, Price, Reply, Usage};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
-use graphmoot_core::modqa::run::Price;
-use graphmoot_core::panel::{
+use graphmoot_core::gmagent::{
     Agent, AnalysisState, DecidedBy, Event, Evidence, GnnKind, Options, Report, Settings, Speaker, Step, TrainedAgent,
 };
 use graphmoot_core::random::{Purpose, Stream};

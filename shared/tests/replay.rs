@@ -2,9 +2,9 @@
 
 use flate2::read::GzDecoder;
 use graphmoot_core::dataset::AnswerKey;
+use graphmoot_core::gmagent::replay::{Assembler, Line, Opening};
+use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, Painter, VoteRule, WhatIf};
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::replay::{Assembler, Line, Opening};
-use graphmoot_core::panel::{AnalysisState, Colouring, Ego, Painter, VoteRule, WhatIf};
 use graphmoot_core::random::{Purpose, Stream};
 
 fn sample() -> String {

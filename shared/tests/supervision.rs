@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use graphmoot_core::dataset::{AnswerKey, Dataset, LinkPlan, Node, Split, Supervision, Target, Task, Types};
+use graphmoot_core::gmagent::{Describer, Options, Preset};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::graph::generate::erdos_renyi;
-use graphmoot_core::panel::{Describer, Options, Preset};
 use graphmoot_core::random::{Purpose, Stream};
+use strum::VariantArray;
 
 fn labelled(labels: impl IntoIterator<Item = &'static str>) -> Dataset {
     let node = |(id, labels): (usize, &str)| Node {
@@ -17,7 +18,7 @@ fn labelled(labels: impl IntoIterator<Item = &'static str>) -> Dataset {
 }
 
 fn split_counts(supervision: &Supervision) -> Vec<usize> {
-    Split::ALL
+    Split::VARIANTS
         .iter()
         .map(|wanted| supervision.question.splits.iter().filter(|split| *split == wanted).count())
         .collect()

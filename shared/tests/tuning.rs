@@ -1,7 +1,7 @@
 use graphmoot_core::chat::{FinishReason, Reply};
 use graphmoot_core::dataset::{Dataset, Node, Split, Supervision, Task};
+use graphmoot_core::gmagent::Options;
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::Options;
 use graphmoot_core::tuning::{Example, Recipe, corpus_files, exercises};
 use serde_json::{Value, json};
 

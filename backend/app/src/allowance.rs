@@ -2,8 +2,7 @@
 
 use std::net::IpAddr;
 
-use graphmoot_core::chat::Usage;
-use graphmoot_core::modqa::run::worst_case;
+use graphmoot_core::chat::{Usage, worst_case};
 use jiff::Timestamp;
 use serde::Deserialize;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use graphmoot_core::modqa::run::{Limits, Price};
+use graphmoot_core::chat::{Limits, Price};
 use graphmoot_llm::Protocol;
 use serde::Deserialize;
 

@@ -6,6 +6,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+use strum::VariantArray;
 
 use crate::store::Store;
 
@@ -41,7 +42,7 @@ impl Metrics {
     pub async fn text(&self, store: &Store) -> anyhow::Result<String> {
         let runs = store.runs().await?;
         let mut text = String::new();
-        for status in RunStatus::ALL {
+        for status in RunStatus::VARIANTS {
             let count = runs.iter().filter(|run| run.status == *status).count();
             self.runs.get_or_create(&vec![("status", status.to_string())]).set(count as i64);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use graphmoot_core::dataset::{Dataset, Question, Task};
-use graphmoot_core::panel::Settings;
+use graphmoot_core::gmagent::Settings;
 use graphmoot_core::tuning::{Example, Recipe};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use graphmoot_core::chat::Usage;
-use graphmoot_core::modqa::run::Limits;
+use graphmoot_core::chat::{Limits, Usage};
 
 pub struct Budget {
     limits: Limits,

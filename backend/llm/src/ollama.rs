@@ -1,7 +1,6 @@
 //! Ollama's native chat. Its OpenAI-style route cannot set the context size, and cuts a long prompt without saying so.
 
-use graphmoot_core::chat::{ChatRequest, FinishReason, Usage};
-use graphmoot_core::modqa::run::worst_case;
+use graphmoot_core::chat::{ChatRequest, FinishReason, Usage, worst_case};
 use serde_json::{Value, json};
 
 use crate::wire::{Gathered, Quirks};

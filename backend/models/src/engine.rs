@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 
 use graphmoot_core::chat::{ChatRequest, Reply};
-use graphmoot_core::panel::{TrainedAgent, Training};
+use graphmoot_core::gmagent::{TrainedAgent, Training};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 

@@ -9,7 +9,9 @@ mod tools;
 use graphmoot_core::graph::layout::layout_with_room;
 use graphmoot_core::learn::{Change, Fate, Frame, Key, MAX_CHANGES, Scene};
 use graphmoot_core::modqa::Encoding;
+use graphmoot_core::names::Named;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::components::{Bound, Choice};
 pub use grid::{Cell, Cells, Grid};
@@ -208,7 +210,7 @@ impl Board {
         );
         let sentences_title = if offers_encodings {
             // The matrix has a pane of its own.
-            view! { <Choice label="Sentences" value=encoding all=&Encoding::ALL[1..] /> }.into_any()
+            view! { <Choice label="Sentences" value=encoding all=&Encoding::VARIANTS[1..] /> }.into_any()
         } else {
             (move || format!("Sentences ({})", encoding.get().name().replace('_', " "))).into_any()
         };

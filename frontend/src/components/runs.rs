@@ -1,6 +1,7 @@
 //! Runs: a list of them, and one's status with its controls.
 
 use graphmoot_core::api::{Progress, Publish, Resume, Run, RunSpec, RunStatus};
+use graphmoot_core::names::Named;
 use graphmoot_core::wording::{counted, duration, thousands};
 use leptos::prelude::*;
 

@@ -2,6 +2,7 @@
 
 use graphmoot_core::learn::diagnose;
 use graphmoot_core::modqa::{Outcome, Problem, ReadValue, Response, Trace, Verdict};
+use graphmoot_core::names::Named;
 use leptos::prelude::*;
 
 use super::{MatrixTable, Table, badge};

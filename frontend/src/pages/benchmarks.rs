@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use graphmoot_core::api::{BenchmarkSpec, Catalogue, DEFAULT_MAX_TOKENS, Quote};
+use graphmoot_core::chat::Limits;
 use graphmoot_core::modqa::generate::{Family, Modification, Slice};
-use graphmoot_core::modqa::run::Limits;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::limits::{LimitFields, LimitsForm};
 use crate::browser::{TaskSlot, sleep};
@@ -42,7 +43,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     let ks = RwSignal::new("1, 2, 3".to_owned());
     let max_tokens = RwSignal::new(DEFAULT_MAX_TOKENS);
     let limits = LimitsForm::of(&Limits::default());
-    let modifications = RwSignal::new(Modification::ALL.to_vec());
+    let modifications = RwSignal::new(Modification::VARIANTS.to_vec());
     let questions = RwSignal::new(vec![QuestionKind::PrintGraph]);
     let encodings = RwSignal::new(vec![Encoding::AdjacencyMatrix]);
     let promptings = RwSignal::new(vec![Prompting::ZeroShot]);
@@ -105,7 +106,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     view! {
         <ModelField value=model offers=catalogue.models />
         <div class="row fields">
-            <Choice label="Family of graphs" value=family all=Family::ALL />
+            <Choice label="Family of graphs" value=family all=Family::VARIANTS />
             <Show when=move || family.get() == Family::Own>
                 <label class="field"><span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span><input type="file" on:change=choose_file /></label>
             </Show>
@@ -117,10 +118,10 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             <Number label="Seed" value=seed min=0 max=999_999 />
             <button on:click=as_in_the_paper>"Fill in the paper's experiment"</button>
         </div>
-        <Chips label="Modifications" chosen=modifications all=Modification::ALL />
-        <Chips label="Questions" chosen=questions all=QuestionKind::ALL />
-        <Chips label="Encodings" chosen=encodings all=Encoding::ALL />
-        <Chips label="Prompting" chosen=promptings all=Prompting::ALL />
+        <Chips label="Modifications" chosen=modifications all=Modification::VARIANTS />
+        <Chips label="Questions" chosen=questions all=QuestionKind::VARIANTS />
+        <Chips label="Encodings" chosen=encodings all=Encoding::VARIANTS />
+        <Chips label="Prompting" chosen=promptings all=Prompting::VARIANTS />
         <div class="row fields"><Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 /><LimitFields form=limits /></div>
         <div id="estimate" role="status">
             {move || match estimate.get() {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use graphmoot_core::modqa::run::{Limits, Price};
+use graphmoot_core::chat::{Limits, Price};
 use leptos::prelude::*;
 
 use crate::components::Text;

@@ -12,16 +12,32 @@ pub use spread::{Panel, spread_svg};
 
 use crate::modqa::report::Selection;
 use crate::stats::{Estimate, Share};
-use crate::wording::{named_enum, percent};
+use crate::wording::percent;
 
-named_enum! {
-    FigureKind {
-        /// Categories are values of k.
-        Lines = "lines",
-        Bars = "bars",
-        /// Series are the rows of a heat map.
-        Grid = "grid",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FigureKind {
+    /// Categories are values of k.
+    Lines,
+    Bars,
+    /// Series are the rows of a heat map.
+    Grid,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

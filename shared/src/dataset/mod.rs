@@ -27,21 +27,38 @@ pub use supervision::Supervision;
 
 use crate::graph::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
-use crate::wording::named_enum;
 
 /// Between a node's several labels, in files that are read and in those that are written.
 pub const LABEL_SEPARATOR: &str = "|";
 
-named_enum! {
-    Split {
-        Train = "train",
-        Validation = "val",
-        Test = "test",
-        /// The user wants its label predicted.
-        Unlabelled = "unlabelled",
-        /// It only passes messages: it is of a type without labels, or the data's own split leaves it out.
-        Context = "context",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Split {
+    Train,
+    #[serde(rename = "val")]
+    #[strum(serialize = "val")]
+    Validation,
+    Test,
+    /// The user wants its label predicted.
+    Unlabelled,
+    /// It only passes messages: it is of a type without labels, or the data's own split leaves it out.
+    Context,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

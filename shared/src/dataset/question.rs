@@ -5,13 +5,28 @@ use serde::{Deserialize, Serialize};
 use super::{Dataset, Split};
 use crate::graph::{NodeId, ordered};
 use crate::stats::Metric;
-use crate::wording::named_enum;
 
-named_enum! {
-    Task {
-        Node = "node",
-        Link = "link",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Task {
+    Node,
+    Link,
 }
 
 /// The kind of answer, which the task and the training labels decide.

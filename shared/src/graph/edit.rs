@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Graph, NodeId};
-use crate::wording::named_enum;
 
 /// What a prompt calls a node at one step of a sequence of edits.
 pub type NodeNumber = u32;
@@ -22,13 +21,29 @@ pub enum Edit {
     RemoveNode { node: u32 },
 }
 
-named_enum! {
-    EditKind {
-        AddEdge = "add_edge",
-        RemoveEdge = "remove_edge",
-        AddNode = "add_node",
-        RemoveNode = "remove_node",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EditKind {
+    AddEdge,
+    RemoveEdge,
+    AddNode,
+    RemoveNode,
 }
 
 impl Edit {

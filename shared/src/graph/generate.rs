@@ -1,20 +1,37 @@
 //! Random graphs and random edits.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Edit, EditKind, Graph, NodeId, NumberedGraph};
 use crate::random::Stream;
-use crate::wording::named_enum;
 
-named_enum! {
-    Shape {
-        Random = "random",
-        Tree = "tree",
-        Path = "path",
-        Cycle = "cycle",
-        Star = "star",
-        Grid = "grid",
-        Complete = "complete",
-        Empty = "empty",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Shape {
+    Random,
+    Tree,
+    Path,
+    Cycle,
+    Star,
+    Grid,
+    Complete,
+    Empty,
 }
 
 impl Shape {

@@ -12,6 +12,7 @@ use super::text::content_lines;
 use super::{Fault, Format, ImportError, Imported, numbers_in};
 use crate::dataset::{FeatureRows, LABEL_SEPARATOR, Split};
 use crate::graph::NodeId;
+use crate::names::Named;
 use crate::wording::{clipped, counted};
 
 /// Names by their numbers. A label's key is its node type and its number.

@@ -30,7 +30,7 @@ pub use folder::{Folder, Sample, read_folder};
 pub use tables::read_tables;
 pub use text::decode;
 
-use crate::wording::named_enum;
+use serde::{Deserialize, Serialize};
 
 /// A file's name and contents.
 #[derive(Clone, Copy)]
@@ -47,22 +47,42 @@ impl File<'_> {
     }
 }
 
-named_enum! {
-    Format {
-        Tables = "tables",
-        EdgeList = "edge_list",
-        GraphMl = "graphml",
-        Gexf = "gexf",
-        Gml = "gml",
-        Dot = "dot",
-        Pajek = "pajek",
-        MatrixMarket = "matrix_market",
-        NodeLink = "node_link_json",
-        Linqs = "linqs",
-        Ogb = "ogb",
-        Hgb = "hgb",
-        Hne = "hne",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Format {
+    Tables,
+    EdgeList,
+    #[serde(rename = "graphml")]
+    #[strum(serialize = "graphml")]
+    GraphMl,
+    Gexf,
+    Gml,
+    Dot,
+    Pajek,
+    MatrixMarket,
+    #[serde(rename = "node_link_json")]
+    #[strum(serialize = "node_link_json")]
+    NodeLink,
+    Linqs,
+    Ogb,
+    Hgb,
+    Hne,
 }
 
 impl Format {

@@ -9,6 +9,7 @@ use super::text::content_lines;
 use super::{Fault, Format, ImportError, Imported, numbers_in};
 use crate::dataset::{FeatureRows, LABEL_SEPARATOR, Split};
 use crate::graph::NodeId;
+use crate::names::Named;
 use crate::wording::{clipped, counted};
 
 /// A node's id is its row.

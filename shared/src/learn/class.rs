@@ -1,10 +1,12 @@
 //! What students hand in, and the teacher's table of it. A hand-in holds answers, never marks: those are worked out here.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::code::Coded;
 use super::{ExerciseSet, Finding, Mistake, diagnose};
 use crate::modqa::{Problem, Response, grade};
+use crate::names::Named;
 use crate::wording::csv_text;
 
 const OPENING: &str = "graphmoot:";
@@ -98,7 +100,7 @@ impl Class {
         };
         let count =
             |&mistake: &Mistake| (mistake, self.students.iter().filter(|(_, marks)| makes(marks, mistake)).count());
-        let mut counts: Vec<_> = Mistake::ALL.iter().map(count).filter(|(_, count)| *count > 0).collect();
+        let mut counts: Vec<_> = Mistake::VARIANTS.iter().map(count).filter(|(_, count)| *count > 0).collect();
         counts.sort_unstable_by_key(|&(mistake, count)| (std::cmp::Reverse(count), mistake));
         counts
     }

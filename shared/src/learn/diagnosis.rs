@@ -2,30 +2,48 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::graph::{Edit, Matrix, NodeId};
 use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Verdict};
-use crate::wording::{clipped, counted, listed, named_enum};
+use crate::wording::{clipped, counted, listed};
 
 /// More than this of one list, and nobody reads on.
 const MOST_NAMED: usize = 4;
 
-named_enum! {
-    Mistake {
-        NoAnswer = "no_answer",
-        Unchanged = "unchanged",
-        DidNotRenumber = "did_not_renumber",
-        CountedFromOne = "counted_from_one",
-        SkippedStep = "skipped_step",
-        RemovedAnotherNode = "removed_another_node",
-        NotSquare = "not_square",
-        WrongNodes = "wrong_nodes",
-        NextCell = "next_cell",
-        OneSided = "one_sided",
-        ConnectedNewNode = "connected_new_node",
-        WrongEdges = "wrong_edges",
-        CountedTwice = "counted_twice",
-        WrongAnswer = "wrong_answer",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Mistake {
+    NoAnswer,
+    Unchanged,
+    DidNotRenumber,
+    CountedFromOne,
+    SkippedStep,
+    RemovedAnotherNode,
+    NotSquare,
+    WrongNodes,
+    NextCell,
+    OneSided,
+    ConnectedNewNode,
+    WrongEdges,
+    CountedTwice,
+    WrongAnswer,
 }
 
 impl Mistake {

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::{Mistake, Scene};
+use crate::gmagent::{Ballot, Tally, VoteRule, entropy, tally};
 use crate::modqa::{Problem, Prompting};
-use crate::panel::{Ballot, Tally, VoteRule, entropy, tally};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use strum::VariantArray;
+
 use super::{Scene, written};
 use crate::modqa::{Encoding, GraphSpec, Problem, Prompting, parse_line};
+use crate::names::Named;
 
 /// The scene that the text describes, with an item's prompting. `None` leaves the text to the graph-file readers.
 pub fn read_pasted(text: &str, current: &Scene) -> Option<Result<(Scene, Option<Prompting>), String>> {
@@ -12,7 +15,7 @@ pub fn read_pasted(text: &str, current: &Scene) -> Option<Result<(Scene, Option<
     let json = parse_line(text).or_else(|_| parse_line(text.lines().next().unwrap_or("")));
     if let Some(item) = json.ok().filter(|json| json.get("operations").is_some()) {
         let problem = Problem::from_line(&item).map_err(|cause| format!("The item cannot be read: {cause}."));
-        let prompting = item["prompting"].as_str().and_then(|name| name.parse().ok());
+        let prompting = item["prompting"].as_str().and_then(|name| Prompting::from_name(name).ok());
         return Some(problem.and_then(|problem| Ok((Scene::of(&problem)?, prompting))));
     }
     let graph = sentences(text).or_else(|| matrix(text))?;
@@ -23,7 +26,7 @@ fn sentences(text: &str) -> Option<Result<GraphSpec, String>> {
     let opening = ["G describes a ", "You are a graph analyst"].iter().find_map(|opening| text.find(opening))?;
     // In a whole prompt, an empty line parts the graph from the operations.
     let lines: Vec<&str> = text[opening..].lines().take_while(|line| !line.trim().is_empty()).collect();
-    let mut attempts = Encoding::ALL.iter().map(|&encoding| written::scan(&lines.join("\n"), encoding));
+    let mut attempts = Encoding::VARIANTS.iter().map(|&encoding| written::scan(&lines.join("\n"), encoding));
     let Some(written) = attempts.find_map(Result::ok) else {
         return Some(Err("These sentences name nodes that no encoding has, or state an impossible edge.".to_owned()));
     };

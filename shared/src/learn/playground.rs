@@ -6,13 +6,28 @@ use super::code::Coded;
 use super::{Change, Scene};
 use crate::chat::FinishReason;
 use crate::modqa::{Encoding, GraphSpec, Problem, Prompting, QuestionKind, Response};
-use crate::wording::named_enum;
 
-named_enum! {
-    Tab {
-        Edit = "edit",
-        Predict = "predict",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Tab {
+    Edit,
+    Predict,
 }
 
 /// A field that a later release adds needs `#[serde(default)]`, so that older links still open.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::graph::generate::random_edit;
 use crate::graph::{Edit, EditError, EditKind, Graph, NodeId, NodeNumber, NumberedGraph};
@@ -258,7 +259,7 @@ impl Scene {
 
     pub fn random_change(&self, seed: u64) -> Option<Change> {
         let replay = self.replay(self.step);
-        let edit = random_edit(&replay.state, EditKind::ALL, &mut Stream::new(seed, Purpose::Edits, [0, 0]))?;
+        let edit = random_edit(&replay.state, EditKind::VARIANTS, &mut Stream::new(seed, Purpose::Edits, [0, 0]))?;
         replay.change(edit, self.fresh_key())
     }
 

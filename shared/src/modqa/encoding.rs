@@ -2,23 +2,41 @@
 
 use std::fmt::Write;
 
+use serde::{Deserialize, Serialize};
+
 use super::names::Labels;
 use crate::graph::{Matrix, NodeNumber, NumberedGraph, Numbering};
-use crate::wording::{listed, named_enum};
+use crate::wording::listed;
 
-named_enum! {
-    Encoding {
-        AdjacencyMatrix = "adjacency_matrix",
-        Incident = "incident",
-        Coauthorship = "coauthorship",
-        AdjacencyList = "adjacency_list",
-        Friendship = "friendship",
-        Expert = "expert",
-        SocialNetwork = "social_network",
-        Politician = "politician",
-        Got = "got",
-        SouthPark = "south_park",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Encoding {
+    AdjacencyMatrix,
+    Incident,
+    Coauthorship,
+    AdjacencyList,
+    Friendship,
+    Expert,
+    SocialNetwork,
+    Politician,
+    Got,
+    SouthPark,
 }
 
 const MATRIX_PREAMBLE: &str = "The following matrix represents the adjacency matrix of an undirected graph, where the \

@@ -1,26 +1,43 @@
 //! The paper's classes of wrong matrix (its A.8), found by comparing with the true answer.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Trace, WrongCell};
 use crate::graph::{Edit, EditKind, Matrix};
-use crate::wording::named_enum;
 
-named_enum! {
-    ErrorClass {
-        DimensionError = "dimension_error",
-        Unmodified = "unmodified",
-        ChangedDimensions = "changed_dimensions",
-        MissedEdit = "missed_edit",
-        NonAdjacent = "non_adjacent",
-        CorrectAndAdjacent = "correct_and_adjacent",
-        AdjacentOnly = "adjacent_only",
-        TooFewAdded = "too_few_added",
-        TooManyAdded = "too_many_added",
-        ConnectedAddedNode = "connected_added_node",
-        Miscopy = "miscopy",
-        TooManyRemoved = "too_many_removed",
-        TooFewRemoved = "too_few_removed",
-        IncorrectImplementation = "incorrect_implementation",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ErrorClass {
+    DimensionError,
+    Unmodified,
+    ChangedDimensions,
+    MissedEdit,
+    NonAdjacent,
+    CorrectAndAdjacent,
+    AdjacentOnly,
+    TooFewAdded,
+    TooManyAdded,
+    ConnectedAddedNode,
+    Miscopy,
+    TooManyRemoved,
+    TooFewRemoved,
+    IncorrectImplementation,
 }
 
 impl ErrorClass {

@@ -7,21 +7,36 @@ use super::read::{self, Printed};
 use super::{Answer, Cause, ErrorClass, Problem, ProblemError, Question, Read, ReadValue, Trace, cause, error_class};
 use crate::chat::{FinishReason, without_reasoning};
 use crate::graph::{Matrix, NumberedGraph};
-use crate::wording::named_enum;
 
 /// Raise this whenever a change could alter a verdict.
 pub const GRADER_VERSION: u32 = 2;
 
-named_enum! {
-    Outcome {
-        Correct = "correct",
-        Wrong = "wrong",
-        Unreadable = "unreadable",
-        Truncated = "truncated",
-        Empty = "empty",
-        Refused = "refused",
-        ServiceError = "service_error",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    Correct,
+    Wrong,
+    Unreadable,
+    Truncated,
+    Empty,
+    Refused,
+    ServiceError,
 }
 
 impl Outcome {

@@ -170,13 +170,15 @@ fn write_letters(number: u32, out: &mut fmt::Formatter<'_>) -> fmt::Result {
 
 #[cfg(test)]
 mod tests {
+    use strum::VariantArray;
+
     use std::collections::BTreeSet;
 
     use super::*;
 
     #[test]
     fn names_are_unique_and_never_run_out() {
-        for &encoding in Encoding::ALL {
+        for &encoding in Encoding::VARIANTS {
             let names = Labels::new(encoding, None).all(0..3000);
             assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), 3000, "{encoding}");
         }

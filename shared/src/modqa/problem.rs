@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::Encoding;
 use super::names::Labels;
 use crate::graph::{Edit, EditError, Graph, NodeId, NodeNumber, NumberedGraph};
-use crate::wording::named_enum;
 
 /// The matrix of this many nodes is an 8 MB prompt, far past any model's window.
 pub const MAX_NODES: u32 = 2000;
@@ -35,16 +34,32 @@ impl GraphSpec {
     }
 }
 
-named_enum! {
-    QuestionKind {
-        NodeCount = "node_count",
-        EdgeCount = "edge_count",
-        NodeDegree = "node_degree",
-        ConnectedNodes = "connected_nodes",
-        PrintGraph = "print_graph",
-        EdgeExistence = "edge_existence",
-        Cycle = "cycle",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum QuestionKind {
+    NodeCount,
+    EdgeCount,
+    NodeDegree,
+    ConnectedNodes,
+    PrintGraph,
+    EdgeExistence,
+    Cycle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

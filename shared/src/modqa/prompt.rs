@@ -2,19 +2,42 @@
 
 use std::fmt::Write;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Encoding, Problem, Question};
 use crate::graph::{Edit, NumberedGraph};
-use crate::wording::named_enum;
 
-named_enum! {
-    Prompting {
-        ZeroShot = "zero_shot",
-        Cot1 = "cot_1",
-        Cot2 = "cot_2",
-        Cot3 = "cot_3",
-        /// Modify-and-print: the model is told to write the graph out after each operation.
-        Map = "map",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Prompting {
+    ZeroShot,
+    #[serde(rename = "cot_1")]
+    #[strum(serialize = "cot_1")]
+    Cot1,
+    #[serde(rename = "cot_2")]
+    #[strum(serialize = "cot_2")]
+    Cot2,
+    #[serde(rename = "cot_3")]
+    #[strum(serialize = "cot_3")]
+    Cot3,
+    /// Modify-and-print: the model is told to write the graph out after each operation.
+    Map,
 }
 
 impl Prompting {

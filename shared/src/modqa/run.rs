@@ -1,79 +1,12 @@
-//! A benchmark run: what it asks, what it may spend, and what it stores.
+//! A benchmark run: what it stores, and how many tokens it is expected to take.
 
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
 use super::generate::{Item, Slice};
-use super::{Answer, Encoding, Prompting, Response};
-use crate::chat::Usage;
-
-/// What a chat template adds to a prompt, at most.
-const TEMPLATE_TOKENS: u64 = 64;
-
-/// Money for a million tokens.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Price {
-    pub input: f64,
-    pub output: f64,
-}
-
-impl Price {
-    pub fn of(self, usage: Usage) -> f64 {
-        (self.input * usage.input_tokens as f64 + self.output * usage.output_tokens as f64) / 1e6
-    }
-}
-
-/// How fast and how far a run may go. These may change when it is resumed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(default, deny_unknown_fields)]
-pub struct Limits {
-    pub concurrency: Option<usize>,
-    pub requests_per_minute: Option<f64>,
-    pub token_cap: Option<u64>,
-    pub money_cap: Option<f64>,
-    pub price: Option<Price>,
-}
-
-impl Limits {
-    pub fn check(&self) -> Result<(), String> {
-        let amounts = self.price.into_iter().flat_map(|price| [price.input, price.output]).chain(self.money_cap);
-        if self.concurrency.is_some_and(|concurrency| !(1..=1024).contains(&concurrency)) {
-            Err("concurrency must be from 1 to 1024".to_owned())
-        } else if self.requests_per_minute.is_some_and(|rate| !(0.01..=1e9).contains(&rate)) {
-            Err("the requests a minute must be 0.01 or more".to_owned())
-        } else if amounts.into_iter().any(|amount| !amount.is_finite() || amount < 0.0) {
-            Err("prices and the money cap must be numbers of 0 or more".to_owned())
-        } else if self.money_cap.is_some() && self.price.is_none() {
-            Err("a money cap needs the model's price for input and output tokens".to_owned())
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The caps that remain for one run, where others that share them have spent this much.
-    pub fn left_after(&self, spent: Usage) -> Self {
-        let cost = self.price.map_or(0.0, |price| price.of(spent));
-        Self {
-            token_cap: self.token_cap.map(|cap| cap.saturating_sub(spent.tokens())),
-            money_cap: self.money_cap.map(|cap| (cap - cost).max(0.0)),
-            ..self.clone()
-        }
-    }
-
-    pub fn allow(&self, total: Usage) -> bool {
-        self.token_cap.is_none_or(|cap| total.tokens() <= cap)
-            && self.money_cap.zip(self.price).is_none_or(|(cap, price)| price.of(total) <= cap)
-    }
-}
-
-/// The most that a request can use: no token is shorter than a byte.
-pub fn worst_case(prompt: &str, max_tokens: u32) -> Usage {
-    Usage::of(prompt.len() as u64 + TEMPLATE_TOKENS, max_tokens.into())
-}
+use super::{Answer, Encoding, Prompting, Response, Verdict};
+use crate::chat::{Price, Usage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BenchmarkEvent))]
@@ -96,6 +29,14 @@ pub struct Answered {
     /// The request that was really sent, without its messages.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub settings: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct GradedItem {
+    #[serde(flatten)]
+    pub answered: Answered,
+    pub verdict: Verdict,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

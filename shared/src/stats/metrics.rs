@@ -2,15 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use crate::wording::named_enum;
+use serde::{Deserialize, Serialize};
 
-named_enum! {
-    Metric {
-        MicroF1 = "micro_f1",
-        MacroF1 = "macro_f1",
-        Auc = "auc",
-        Accuracy = "accuracy",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Metric {
+    MicroF1,
+    MacroF1,
+    Auc,
+    Accuracy,
 }
 
 impl Metric {

@@ -5,17 +5,32 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Alpha, Answers, Coincidences, Field, FieldKind, Ledger, Observation, Role, StudyStatus, dawid_skene};
-use crate::wording::named_enum;
 
-named_enum! {
-    Standing {
-        /// It lacks labels.
-        Open = "open",
-        Disputed = "disputed",
-        /// These two count as settled.
-        Agreed = "agreed",
-        Decided = "decided",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Standing {
+    /// It lacks labels.
+    Open,
+    Disputed,
+    /// These two count as settled.
+    Agreed,
+    Decided,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

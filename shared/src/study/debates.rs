@@ -8,7 +8,7 @@ use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, Mark, Origin,
 use crate::api::AnalysisSpec;
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
-use crate::panel::{AnalysisState, Change, Debate, Turn};
+use crate::gmagent::{AnalysisState, Change, Debate, Turn};
 use crate::random::{Purpose, Stream};
 
 /// The debates of one run.

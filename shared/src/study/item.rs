@@ -4,16 +4,31 @@ use serde::{Deserialize, Serialize};
 
 use super::Answers;
 use crate::graph::Matrix;
-use crate::wording::named_enum;
 
-named_enum! {
-    Role {
-        Task = "task",
-        /// The other three have answers that the machine knows. Gold items are hidden among the tasks.
-        Gold = "gold",
-        Practice = "practice",
-        Qualification = "qualification",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Task,
+    /// The other three have answers that the machine knows. Gold items are hidden among the tasks.
+    Gold,
+    Practice,
+    Qualification,
 }
 
 #[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]

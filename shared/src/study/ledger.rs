@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::worker::{Label, Progress, Visit};
 use super::{Answers, Ending, Guidelines, Item, Plan, Prolific, Role, Submission, Worker, scheme};
-use crate::wording::{clipped, named_enum};
+use crate::names::Named;
+use crate::wording::clipped;
 
 /// What never changes once a study is made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,12 +35,28 @@ impl Study {
     }
 }
 
-named_enum! {
-    StudyStatus {
-        Open = "open",
-        Paused = "paused",
-        Closed = "closed",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StudyStatus {
+    Open,
+    Paused,
+    Closed,
 }
 
 /// What the lead can do.

@@ -2,9 +2,8 @@
 
 use super::ready::{CAUSE, READING};
 use super::{Item, Mark, Origin, Plan, response_item};
-use crate::api::GradedItem;
 use crate::graph::Matrix;
-use crate::modqa::run::Answered;
+use crate::modqa::run::{Answered, GradedItem};
 use crate::modqa::{Encoding, Problem, Question, Response, Verdict, grade, write_matrix};
 use crate::random::{Purpose, Stream};
 

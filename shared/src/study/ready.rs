@@ -1,8 +1,11 @@
 //! The schemes that come with Graphmoot. The machine answers a field by its id, so the texts may be edited freely.
 
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
 use super::{Choice, Example, Field, FieldKind, Guidelines};
 use crate::modqa::ErrorClass;
-use crate::wording::named_enum;
+use crate::names::Named;
 
 pub(super) const ERROR_CLASS: &str = "error_class";
 pub(super) const READING: &str = "reading";
@@ -17,12 +20,28 @@ pub(super) const CONSENT: &str = "You are asked to read what computer programs w
     from there. We do not store your name or address. The answers may be published without those IDs.\n\nYou may stop at \
     any time. To have your data deleted, give the study's lead the worker number from your last screen.";
 
-named_enum! {
-    ReadyScheme {
-        ErrorClasses = "error_classes",
-        ReadingAndCause = "reading_and_cause",
-        Debate = "debate",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ReadyScheme {
+    ErrorClasses,
+    ReadingAndCause,
+    Debate,
 }
 
 fn field(id: &str, kind: FieldKind, prompt: &str, options: &[(&str, &str)]) -> Field {
@@ -32,7 +51,7 @@ fn field(id: &str, kind: FieldKind, prompt: &str, options: &[(&str, &str)]) -> F
 
 fn error_classes() -> Vec<Field> {
     let mut classes = vec![("correct", "The matrix is right."), ("no_matrix", "There is no whole matrix to judge.")];
-    classes.extend(ErrorClass::ALL.iter().map(|class| (class.name(), class.meaning())));
+    classes.extend(ErrorClass::VARIANTS.iter().map(|class| (class.name(), class.meaning())));
     vec![
         field(ERROR_CLASS, FieldKind::Single, "What is wrong with the model's matrix?", &classes),
         field("cells", FieldKind::Cells, "Which cells show it best?", &[]),

@@ -5,6 +5,7 @@ use super::{Answers, Candidate, Exhibit, Item, Mark, Matrices, Origin, Role};
 use crate::modqa::report::Row;
 use crate::modqa::run::Answered;
 use crate::modqa::{Answer, Cause, Encoding, Outcome, Problem, QuestionKind, ReadValue, Trace, Verdict};
+use crate::names::Named;
 
 impl Candidate {
     /// `None` where there is nothing to read.

@@ -58,7 +58,7 @@ impl Sampling {
         check("outcome", &self.outcomes, |origin| &origin.outcome)?;
         let allows = |wanted: &[String], name: &String| wanted.is_empty() || wanted.contains(name);
         candidates.retain(|Candidate { origin, is_correct }| {
-            let is_wanted = if is_correct {
+            let is_wanted = if *is_correct {
                 self.correct_share > 0.0
             } else {
                 self.correct_share < 1.0 && allows(&self.outcomes, &origin.outcome)

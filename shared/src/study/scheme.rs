@@ -5,22 +5,46 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Exhibit;
-use crate::wording::{clipped, named_enum};
+use crate::wording::clipped;
 
 const MAX_FIELDS: usize = 20;
 const MAX_OPTIONS: usize = 200;
 const MAX_COMMENT_CHARS: usize = 5000;
 
-named_enum! {
-    FieldKind {
-        Single = "single_choice",
-        Multiple = "multiple_choice",
-        /// Of the matrix that was read from the response.
-        Cells = "matrix_cells",
-        /// Of the response or the debate, in whole words.
-        Spans = "text_spans",
-        Comment = "comment",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FieldKind {
+    #[serde(rename = "single_choice")]
+    #[strum(serialize = "single_choice")]
+    Single,
+    #[serde(rename = "multiple_choice")]
+    #[strum(serialize = "multiple_choice")]
+    Multiple,
+    /// Of the matrix that was read from the response.
+    #[serde(rename = "matrix_cells")]
+    #[strum(serialize = "matrix_cells")]
+    Cells,
+    /// Of the response or the debate, in whole words.
+    #[serde(rename = "text_spans")]
+    #[strum(serialize = "text_spans")]
+    Spans,
+    Comment,
 }
 
 impl FieldKind {

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Answers, Exhibit, Field, Guidelines};
-use crate::wording::named_enum;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -107,18 +106,34 @@ pub enum Stage {
     Main { quota: usize },
 }
 
-named_enum! {
-    Ending {
-        QuotaReached = "quota_reached",
-        NothingLeft = "nothing_left",
-        Left = "left",
-        /// The study was closed, or the worker excluded, which the worker is not told apart.
-        Closed = "closed",
-        NotQualified = "not_qualified",
-        Full = "full",
-        TookPart = "took_part",
-        NeedsProlific = "needs_prolific",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Ending {
+    QuotaReached,
+    NothingLeft,
+    Left,
+    /// The study was closed, or the worker excluded, which the worker is not told apart.
+    Closed,
+    NotQualified,
+    Full,
+    TookPart,
+    NeedsProlific,
 }
 
 impl Ending {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Answers, Ending, Prolific, Role, Study};
+use crate::names::Named;
 use crate::stats::Share;
 
 #[derive(Clone, Debug, PartialEq)]

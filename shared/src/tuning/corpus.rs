@@ -3,10 +3,10 @@
 use super::Example;
 use crate::chat::{ChatRequest, FinishReason, Reply};
 use crate::dataset::{Answer, Dataset, Question, Supervision, Target};
-use crate::panel::prompts::{
+use crate::gmagent::prompts::{
     all_classes, analysis_line, answer_line, answer_words, asked, briefing, kind_of_answer, paragraph,
 };
-use crate::panel::{Describer, Expert, Reading, Settings};
+use crate::gmagent::{Describer, Expert, Reading, Settings};
 use crate::random::{Purpose, Stream};
 
 /// A training case as one of the experts would be asked it, with its true answer.

@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use graphmoot_core::dataset::{AnswerKey, Dataset, Summary};
+use graphmoot_core::gmagent::replay::{Assembler, Opening};
+use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, Painter, Reading, Speaker, WhatIf};
 use graphmoot_core::import::{Columns, File, Imported, Sample, read_folder, read_graph_file};
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{Class, ExerciseSet, HandIn, Playground, Scene, diagnose, read_pasted};
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade, parse_line};
-use graphmoot_core::panel::replay::{Assembler, Opening};
-use graphmoot_core::panel::{AnalysisState, Colouring, Ego, Painter, Reading, Speaker, WhatIf};
 use graphmoot_core::study::{EXPORTS, Ledger, Step, read_archive};
 use serde_json::{Value, json};
 

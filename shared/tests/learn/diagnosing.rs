@@ -5,6 +5,7 @@ use graphmoot_core::modqa::generate::Slice;
 use graphmoot_core::modqa::{
     Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, grade, write_matrix,
 };
+use strum::VariantArray;
 
 use super::kite;
 
@@ -73,8 +74,8 @@ fn an_answer_in_words_is_told_what_it_lacks_and_what_is_too_much() {
 #[test]
 fn constructed_responses_are_graded_as_they_were_meant_and_every_wrong_one_has_a_finding() {
     let promptings = vec![Prompting::ZeroShot, Prompting::Cot1, Prompting::Map];
-    let questions = QuestionKind::ALL.to_vec();
-    let encodings = Encoding::ALL.to_vec();
+    let questions = QuestionKind::VARIANTS.to_vec();
+    let encodings = Encoding::VARIANTS.to_vec();
     let mut slipped = 0;
     for item in
         (Slice { seed: 357, graphs: Some(1), ks: vec![0, 1, 3], promptings, questions, encodings, ..Slice::default() })

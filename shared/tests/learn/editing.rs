@@ -6,6 +6,7 @@ use graphmoot_core::learn::{Change, Fate, MAX_CHANGES, Scene, export, read_paste
 use graphmoot_core::modqa::generate::Slice;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting};
 use graphmoot_core::random::{Purpose, Stream};
+use strum::VariantArray;
 
 use super::kite_scene;
 
@@ -66,7 +67,7 @@ fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() 
     for seed in 0..200 {
         let mut stream = stream(seed);
         let mut scene = kite_scene(&[]);
-        scene.encoding = stream.choose(Encoding::ALL).unwrap();
+        scene.encoding = stream.choose(Encoding::VARIANTS).unwrap();
         for turn in 0..14 {
             scene.step = stream.below(scene.changes.len() + 1);
             match stream.below(6) {
@@ -120,7 +121,7 @@ fn each_edge_is_found_in_its_sentence() {
 
 #[test]
 fn what_is_exported_opens_again() {
-    for &encoding in Encoding::ALL {
+    for &encoding in Encoding::VARIANTS {
         let scene = Scene { encoding, ..kite_scene(&[AddNode, RemoveNode { node: 1 }]) };
         let frame = scene.frame(2);
         let shown = scene.shown_graph().0;
@@ -171,8 +172,8 @@ fn a_pasted_matrix_is_read_or_refused_and_an_edge_list_is_left_alone() {
 #[test]
 fn shapes_have_their_edges_at_any_size() {
     let edges = |shape: Shape, nodes| shape.draw(nodes, 1.0, &mut stream(0)).edge_count();
-    assert_eq!(Shape::ALL.iter().map(|&shape| edges(shape, 9)).collect::<Vec<_>>(), [36, 8, 8, 9, 8, 12, 36, 0]);
-    assert!(Shape::ALL.iter().all(|&shape| edges(shape, 1) == 0 && edges(shape, 2) <= 1));
+    assert_eq!(Shape::VARIANTS.iter().map(|&shape| edges(shape, 9)).collect::<Vec<_>>(), [36, 8, 8, 9, 8, 12, 36, 0]);
+    assert!(Shape::VARIANTS.iter().all(|&shape| edges(shape, 1) == 0 && edges(shape, 2) <= 1));
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use graphmoot_core::gmagent::Ballot;
 use graphmoot_core::learn::lesson::{Lesson, Show, Task, Vote, reaches};
 use graphmoot_core::learn::{Playground, Recording, Scene, constructed_response, diagnose};
 use graphmoot_core::modqa::{Outcome, Response, grade};
-use graphmoot_core::panel::Ballot;
 
 fn folder(name: &str, extension: &str) -> String {
     let entries = std::fs::read_dir(format!("{}/../static/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();

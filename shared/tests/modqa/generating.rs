@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use graphmoot_core::graph::Edit;
 use graphmoot_core::modqa::generate::{Examples, Family, Item, Modification, Slice};
 use graphmoot_core::modqa::{Answer, Encoding, GraphSpec, Problem, Prompting, Question, QuestionKind};
+use strum::VariantArray;
 
 fn zero_shot(graphs: u32) -> Slice {
     Slice { graphs: Some(graphs), promptings: vec![Prompting::ZeroShot], ..Slice::default() }
@@ -73,8 +74,8 @@ fn answer_by_hand(problem: &Problem) -> Answer {
 
 #[test]
 fn every_answer_is_what_working_by_hand_gives() {
-    let families = Family::ALL.iter().copied().filter(|&family| family != Family::Own).collect();
-    let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::ALL.to_vec(), ..zero_shot(2) };
+    let families = Family::VARIANTS.iter().copied().filter(|&family| family != Family::Own).collect();
+    let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::VARIANTS.to_vec(), ..zero_shot(2) };
     let items = slice.items();
     assert!(items.len() > 9000);
     items.iter().for_each(|item| assert_eq!(item.answer, answer_by_hand(&item.problem), "{}", item.id));
@@ -173,7 +174,7 @@ fn impossible_sequences_are_skipped_and_counted() {
 
 #[test]
 fn written_lines_are_the_serialised_items_and_never_change() {
-    let slice = Slice { graphs: Some(1), encodings: Encoding::ALL.to_vec(), ks: vec![0, 2], ..Slice::default() };
+    let slice = Slice { graphs: Some(1), encodings: Encoding::VARIANTS.to_vec(), ks: vec![0, 2], ..Slice::default() };
     let mut written = Vec::new();
     slice.write_lines(&mut written).unwrap();
     let serialised: String = slice.items().iter().map(|item| serde_json::to_string(item).unwrap() + "\n").collect();
@@ -240,5 +241,5 @@ fn each_encoding_reads_as_intended() {
             Examples::new(0).prompt(&problem, &problem.solve().unwrap(), Prompting::ZeroShot)
         )
     };
-    insta::assert_snapshot!(Encoding::ALL.iter().map(prompt).collect::<String>());
+    insta::assert_snapshot!(Encoding::VARIANTS.iter().map(prompt).collect::<String>());
 }

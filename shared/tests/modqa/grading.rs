@@ -6,6 +6,7 @@ use graphmoot_core::modqa::{
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 /// The path 0-1-2-3-4 with the chord 0-2.
 pub fn problem(encoding: Encoding, operations: &[Edit], question: Question) -> Problem {
@@ -41,8 +42,8 @@ fn a_worked_answer_is_correct_in_every_encoding_even_after_an_echo_of_the_prompt
         families: vec![Family::Random, Family::Path, Family::Empty],
         graphs: Some(2),
         ks: vec![0, 1, 5],
-        questions: QuestionKind::ALL.to_vec(),
-        encodings: Encoding::ALL.to_vec(),
+        questions: QuestionKind::VARIANTS.to_vec(),
+        encodings: Encoding::VARIANTS.to_vec(),
         promptings: vec![Prompting::ZeroShot],
         ..Slice::default()
     };
@@ -65,8 +66,8 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
     let slice = Slice {
         graphs: Some(2),
         ks: vec![1],
-        questions: QuestionKind::ALL.to_vec(),
-        encodings: Encoding::ALL.to_vec(),
+        questions: QuestionKind::VARIANTS.to_vec(),
+        encodings: Encoding::VARIANTS.to_vec(),
         promptings: vec![Prompting::ZeroShot],
         ..Slice::default()
     };
@@ -159,7 +160,7 @@ fn a_bad_line_is_explained() {
 fn every_problem() -> Vec<Problem> {
     let encodings = [Encoding::AdjacencyMatrix, Encoding::Incident, Encoding::Expert, Encoding::Coauthorship];
     let asked = |encoding| {
-        QuestionKind::ALL.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
+        QuestionKind::VARIANTS.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
     };
     encodings.into_iter().flat_map(asked).collect()
 }

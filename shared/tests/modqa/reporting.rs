@@ -1,8 +1,8 @@
 use graphmoot_core::chart::Figure;
-use graphmoot_core::chat::Usage;
+use graphmoot_core::chat::{Price, Usage};
 use graphmoot_core::modqa::generate::{Family, Item, Modification, Slice};
 use graphmoot_core::modqa::report::{Filter, Report, Row, RunRows, cells_csv};
-use graphmoot_core::modqa::run::{Answered, Price};
+use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade};
 
 fn run(model: &str, slice: &Slice, respond: impl Fn(&Item) -> Response) -> RunRows {

@@ -1,8 +1,7 @@
 use std::collections::BTreeSet;
 
-use graphmoot_core::api::GradedItem;
 use graphmoot_core::modqa::generate::Slice;
-use graphmoot_core::modqa::run::Answered;
+use graphmoot_core::modqa::run::{Answered, GradedItem};
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade, write_matrix};
 
 use super::*;

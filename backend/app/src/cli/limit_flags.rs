@@ -1,6 +1,6 @@
 //! The flags for a run's speed and spending.
 
-use graphmoot_core::modqa::run::{Limits, Price};
+use graphmoot_core::chat::{Limits, Price};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Speed and spending")]

@@ -130,9 +130,9 @@ async fn run(command: Command) -> anyhow::Result<ExitStatus> {
 /// Parses one of `all` by its name, and lists the names in the help.
 fn one_of<T>(all: &'static [T]) -> impl TypedValueParser<Value = T>
 where
-    T: Clone + Send + Sync + std::fmt::Display + std::str::FromStr<Err = String>,
+    T: graphmoot_core::names::Named + Send + Sync,
 {
-    PossibleValuesParser::new(all.iter().map(ToString::to_string)).try_map(|name| name.parse::<T>())
+    PossibleValuesParser::new(all.iter().map(|value| value.name())).try_map(|name| T::from_name(&name))
 }
 
 fn create_folder(path: &std::path::Path) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use graphmoot_core::study::{Plan, ReadyScheme, TitledTable};
+use strum::VariantArray;
 
 use super::exit::ExitStatus;
 use super::terminal::{note, say, say_table};
@@ -16,7 +17,7 @@ use crate::studies;
 pub enum Command {
     /// Print a study file to edit, with every setting at its default
     Template {
-        #[arg(value_parser = one_of(ReadyScheme::ALL))]
+        #[arg(value_parser = one_of(ReadyScheme::VARIANTS))]
         scheme: ReadyScheme,
     },
     /// Make a study from its file, and print its id last

@@ -9,8 +9,8 @@ use axum::response::{IntoResponse, Sse};
 use futures::{StreamExt, TryStreamExt, stream};
 use graphmoot_core::api::{AnalysisQuote, Run, RunUpdate, StartAnalysis};
 use graphmoot_core::dataset::{Dataset, Summary};
-use graphmoot_core::panel::DebateForecast;
-use graphmoot_core::panel::replay::in_pieces;
+use graphmoot_core::gmagent::DebateForecast;
+use graphmoot_core::gmagent::replay::in_pieces;
 use serde::Deserialize;
 
 use super::Server;

@@ -8,9 +8,9 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use graphmoot_core::api::{Catalogue, ModelOffer, Progress};
+use graphmoot_core::chat::{Limits, Price};
 use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision};
-use graphmoot_core::modqa::run::{Limits, Price};
-use graphmoot_core::panel::{Agent, Settings, TrainedAgent, Training, TrainingRecord};
+use graphmoot_core::gmagent::{Agent, Settings, TrainedAgent, Training, TrainingRecord};
 use graphmoot_core::tuning::{Example, Recipe};
 use graphmoot_llm::{ChatModel, Endpoint, HttpModel, Protocol};
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use graphmoot_core::api::{BenchmarkSpec, Progress, Quote, RunSpec};
-use graphmoot_core::chat::{ChatRequest, Reply, Usage};
+use graphmoot_core::chat::{ChatRequest, Reply, Usage, worst_case};
 use graphmoot_core::modqa::generate::{Item, Slice};
-use graphmoot_core::modqa::run::{Answered, Forecast, worst_case};
+use graphmoot_core::modqa::run::{Answered, Forecast};
 use graphmoot_core::modqa::{Outcome, Response};
 use graphmoot_core::wording::thousands;
 use graphmoot_llm::{Budget, ChatError, ChatModel};

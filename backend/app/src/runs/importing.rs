@@ -6,6 +6,7 @@ use graphmoot_core::api::{Progress, RunSpec, RunStatus};
 use graphmoot_core::modqa::generate::{Item, Modification};
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{GraphSpec, Problem, Prompting, Response, parse_line};
+use graphmoot_core::names::Named;
 use graphmoot_llm::batch;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -66,11 +67,11 @@ fn described_item(line: &Value, id: String) -> Result<Item, String> {
         graph_id: graph_id.map_err(|error| error.to_string())?,
         modification: line["modification"]
             .as_str()
-            .and_then(|name| name.parse().ok())
+            .and_then(|name| Modification::from_name(name).ok())
             .or(Modification::of(&problem.operations)),
         prompting: line["prompting"]
             .as_str()
-            .map_or(Ok(Prompting::ZeroShot), str::parse)
+            .map_or(Ok(Prompting::ZeroShot), Prompting::from_name)
             .map_err(|cause| format!("prompting: {cause}"))?,
         // What the model was asked is not guessed at.
         prompt: text_of(&line["prompt"]).unwrap_or_default(),

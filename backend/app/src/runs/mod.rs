@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use graphmoot_core::api::{Progress, Run, RunSpec, RunStatus};
-use graphmoot_core::panel::{AnalysisState, Event};
+use graphmoot_core::gmagent::{AnalysisState, Event};
 use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;

@@ -1,7 +1,6 @@
 //! Holds work to its cap. What a run has committed is stored before a request leaves, so a kill forgets nothing.
 
-use graphmoot_core::chat::{ChatRequest, Reply, Usage};
-use graphmoot_core::modqa::run::{Limits, worst_case};
+use graphmoot_core::chat::{ChatRequest, Limits, Reply, Usage, worst_case};
 use graphmoot_llm::{Budget, ChatError};
 
 use crate::store::Store;

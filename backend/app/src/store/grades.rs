@@ -1,10 +1,9 @@
 //! A benchmark run's answers with their verdicts, and the cache of replies.
 
 use futures::TryStreamExt;
-use graphmoot_core::api::GradedItem;
 use graphmoot_core::chat::Reply;
 use graphmoot_core::modqa::report::Row;
-use graphmoot_core::modqa::run::{Answered, Event};
+use graphmoot_core::modqa::run::{Answered, Event, GradedItem};
 use graphmoot_core::modqa::{Verdict, grade};
 use sqlx::AnyConnection;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graphmoot_core::api::{Progress, RunSpec, RunStatus};
+use graphmoot_core::names::Named;
 use sqlx::{Any, Transaction};
 
 use super::Store;

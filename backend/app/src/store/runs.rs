@@ -3,6 +3,7 @@
 use futures::future::{OptionFuture, try_join_all};
 use graphmoot_core::api::{Progress, Run, RunSpec, RunStatus};
 use graphmoot_core::chat::Usage;
+use graphmoot_core::names::Named;
 use jiff::Timestamp;
 
 use super::{FORMAT, QUEUE_HOLDER, Store, decode};
@@ -27,7 +28,7 @@ impl Store {
     async fn run_of(&self, row: RunRow) -> anyhow::Result<Run> {
         let unwritten = self.unwritten.lock().await.get(&row.id).map(|(_, reason, _)| reason.clone());
         let is_from_queue = row.holder.is_some_and(|holder| holder.starts_with(QUEUE_HOLDER));
-        let (status, reason) = match row.status.parse().map_err(anyhow::Error::msg)? {
+        let (status, reason) = match RunStatus::from_name(&row.status)? {
             RunStatus::Running if unwritten.is_some() => (RunStatus::Failed, unwritten),
             RunStatus::Running if row.lease_until < now_ms() => match row.stop_requested {
                 0 if is_from_queue => (RunStatus::Queued, None),

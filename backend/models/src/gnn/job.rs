@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Target};
-use graphmoot_core::panel::Agent;
+use graphmoot_core::gmagent::Agent;
 use tch::Device;
 
 use super::TrainingGraph;

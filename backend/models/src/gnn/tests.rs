@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Answer, AnswerKey, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types};
+use graphmoot_core::gmagent::{Agent, GnnKind, TrainedAgent};
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::{Agent, GnnKind, TrainedAgent};
 use graphmoot_core::random::{Purpose, Stream};
+use strum::VariantArray;
 use tch::{Device, Kind, Tensor};
 
 use super::autograd::{Pass, Value};
@@ -81,7 +82,7 @@ fn every_agent_learns_every_task_on_both_paths() {
     {
         // A third of the unlinked pairs lie within a community too, so about 0.8 is the most that links allow.
         let dataset = communities(if task == Task::Link { 450 } else { 150 }, target == Target::SeveralLabels);
-        for (&kind, uses_kernels) in GnnKind::ALL.iter().flat_map(|kind| [(kind, true), (kind, false)]) {
+        for (&kind, uses_kernels) in GnnKind::VARIANTS.iter().flat_map(|kind| [(kind, true), (kind, false)]) {
             // Half of the texts tell nothing without the edges, so the MLP gets plain ones.
             let job = job(&if kind == GnnKind::Mlp { with_plain_texts(&dataset) } else { dataset.clone() }, task, kind);
             let question = &job.graph.clone().supervision.question;
@@ -113,7 +114,7 @@ fn job_with_few_labels(dataset: &Dataset, kind: GnnKind) -> TrainingJob {
 fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_class_examples() {
     let _turn = alone();
     let dataset = communities(150, false);
-    for &kind in GnnKind::ALL {
+    for &kind in GnnKind::VARIANTS {
         let job = TrainingJob { max_epochs: 12, ..job_with_few_labels(&dataset, kind) };
         let mut trainer = Trainer::new(job.clone());
         while trainer.step().unwrap().is_some() {}
@@ -164,7 +165,7 @@ fn a_seed_repeats_an_agent_among_other_jobs_and_saved_weights_repeat_it_without_
                     .unwrap()
             })
         };
-    for &kind in GnnKind::ALL {
+    for &kind in GnnKind::VARIANTS {
         let job = TrainingJob { max_epochs: 4, ..job(&dataset, Task::Node, kind) };
         let [(_, (first, weights)), (_, (other, _)), (_, (again, _))] =
             run([1, 2, 1].map(|seed| TrainingJob { seed, ..job.clone() }));
@@ -198,7 +199,7 @@ fn training_stops_once_validation_has_stalled() {
 fn with_dropout_each_gradient_is_the_slope_of_the_output() {
     let _turn = alone();
     let dataset = communities(900, false);
-    for &kind in GnnKind::ALL {
+    for &kind in GnnKind::VARIANTS {
         tch::manual_seed(0);
         let job = job(&dataset, Task::Node, kind);
         let mut weights = Weights::new(Device::Cpu);

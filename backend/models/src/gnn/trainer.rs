@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use graphmoot_core::dataset::{Answer, CaseId, Supervision, Target};
-use graphmoot_core::panel::{GnnKind, TrainedAgent, Training, TrainingRecord};
+use graphmoot_core::gmagent::{GnnKind, TrainedAgent, Training, TrainingRecord};
 use graphmoot_core::random::{Purpose, Stream};
 use tch::{Device, Kind, Tensor};
 

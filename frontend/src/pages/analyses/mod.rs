@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use graphmoot_core::api::{AnalysisQuote, Catalogue, StartAnalysis, StudyListing};
 use graphmoot_core::dataset::Task;
-use graphmoot_core::panel::{Agent, Expert, FeatureSource, GnnKind, Options, Preset};
+use graphmoot_core::gmagent::{Agent, Expert, FeatureSource, GnnKind, Options, Preset};
 use graphmoot_core::wording::listed;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::browser::{TaskSlot, sleep};
 use crate::components::{Chips, Choice, ModelField, Number, RunList, Select, Starter, Text, Trouble, checkbox, loaded};
@@ -87,7 +88,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         (options.len() > 1).then(|| view! { <Select label="Label corrections" value=corrections options /> })
     };
     let request = Memo::new(move |_| {
-        let picked = GnnKind::ALL.iter().copied().filter(|kind| picks_agents.get() && agents.read().contains(kind));
+        let picked =
+            GnnKind::VARIANTS.iter().copied().filter(|kind| picks_agents.get() && agents.read().contains(kind));
         let options = Options {
             preset: Some(preset.get()),
             seed: seed.get(),
@@ -163,9 +165,9 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         </div>
         <Show when=move || dataset.read().is_none()><OwnDataFields own /></Show>
         {move || summary.get().filter(|_| dataset.read().is_some()).map(upload::report)}
-        <div class="row fields"><Choice label="Preset" value=preset all=Preset::ALL /></div>
+        <div class="row fields"><Choice label="Preset" value=preset all=Preset::VARIANTS /></div>
         {checkbox("Choose the GNN agents myself", picks_agents.into())}
-        <Show when=move || picks_agents.get()><Chips label="GNN agents" chosen=agents all=GnnKind::ALL /></Show>
+        <Show when=move || picks_agents.get()><Chips label="GNN agents" chosen=agents all=GnnKind::VARIANTS /></Show>
         <p class="note" role="status">{move || Some(caution()).filter(|text| !text.is_empty())}</p>
         {checkbox("Have LLM experts debate", has_model.into())}
         <div class="stack" hidden=move || !has_model.get()>

@@ -1,6 +1,6 @@
 //! The experts' names and roles, which the user may rewrite.
 
-use graphmoot_core::panel::Expert;
+use graphmoot_core::gmagent::Expert;
 use leptos::prelude::*;
 
 use crate::components::button_if;

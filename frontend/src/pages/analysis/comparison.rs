@@ -2,7 +2,7 @@
 
 use graphmoot_core::api::{Run, RunSpec};
 use graphmoot_core::dataset::{AnswerKey, CaseId};
-use graphmoot_core::panel::Report;
+use graphmoot_core::gmagent::Report;
 use graphmoot_core::stats::paired_difference;
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;

@@ -1,7 +1,7 @@
 //! The run's scores, and its list of the cases in doubt.
 
 use graphmoot_core::dataset::{CaseId, Target};
-use graphmoot_core::panel::{Agent, Change, Report};
+use graphmoot_core::gmagent::{Agent, Change, Report};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 

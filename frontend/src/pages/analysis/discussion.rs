@@ -1,7 +1,7 @@
 //! A debate, with the experts as columns and the rounds as rows. It can be stepped through.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::Speaker;
+use graphmoot_core::gmagent::Speaker;
 use leptos::prelude::*;
 
 use super::page::Page;

@@ -1,7 +1,7 @@
 //! A case's surroundings, as a drawing and as a table.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::{Colouring, Ego, EgoNode};
+use graphmoot_core::gmagent::{Colouring, Ego, EgoNode};
 use graphmoot_core::wording::{clipped, counted, percent};
 use leptos::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Whether the debate helped, how far each expert is trusted, and how well the run knows its own mistakes.
 
 use graphmoot_core::chart::Plot;
-use graphmoot_core::panel::{Check, Expert, Report};
+use graphmoot_core::gmagent::{Check, Expert, Report};
 use graphmoot_core::stats::Share;
 use leptos::prelude::*;
 

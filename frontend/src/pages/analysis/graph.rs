@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{CaseId, Target};
+use graphmoot_core::gmagent::{Colouring, Painter};
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::{Colouring, Painter};
 use graphmoot_core::wording::{clipped, counted, thousands};
 use leptos::prelude::*;
 

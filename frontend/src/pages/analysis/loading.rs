@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use graphmoot_core::api::{AnalysisSpec, DatasetView, Run, RunUpdate};
-use graphmoot_core::panel::AnalysisState;
-use graphmoot_core::panel::replay::{Assembler, Line, Opening};
+use graphmoot_core::gmagent::AnalysisState;
+use graphmoot_core::gmagent::replay::{Assembler, Line, Opening};
 use leptos::prelude::*;
 
 use crate::browser::{breathe, sleep};

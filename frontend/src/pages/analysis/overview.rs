@@ -1,6 +1,6 @@
 //! The run as a whole.
 
-use graphmoot_core::panel::Report;
+use graphmoot_core::gmagent::Report;
 use graphmoot_core::wording::{duration, thousands};
 use leptos::prelude::*;
 

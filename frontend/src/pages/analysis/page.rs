@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{AnalysisSpec, DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId};
-use graphmoot_core::panel::{AnalysisState, Report};
+use graphmoot_core::gmagent::{AnalysisState, Report};
 use leptos::prelude::*;
 
 use super::loading::Feed;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use graphmoot_core::dataset::{CaseId, Revision};
-use graphmoot_core::panel::WhatIf;
+use graphmoot_core::gmagent::WhatIf;
+use graphmoot_core::names::Named;
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
 
@@ -51,7 +52,7 @@ impl Place {
             what_if: RwSignal::new(WhatIf {
                 dropped: numbers("drop").into_iter().collect(),
                 confidences: numbers("confidences").as_chunks().0.iter().map(confidence).collect(),
-                rule: get("rule").parse().ok(),
+                rule: graphmoot_core::gmagent::VoteRule::from_name(&get("rule")).ok(),
             }),
             compared_with: RwSignal::new(get("with")),
             revisions: RwSignal::new(serde_json::from_str(&get("changes")).unwrap_or_default()),

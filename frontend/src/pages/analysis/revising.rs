@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{DatasetView, DebateAgain, Revise, RevisedCase, Standpoint};
 use graphmoot_core::dataset::{Revised, Revision, Split, Target};
+use graphmoot_core::gmagent::Colouring;
 use graphmoot_core::graph::layout::with_added_nodes;
 use graphmoot_core::graph::{Edit, NodeId};
-use graphmoot_core::panel::Colouring;
 use graphmoot_core::wording::{clipped, counted, percent};
 use leptos::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The cases in doubt, as a table that sorts.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::Change;
+use graphmoot_core::gmagent::Change;
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 

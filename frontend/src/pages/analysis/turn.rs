@@ -1,7 +1,7 @@
 //! What one speaker says in one round, word by word as it comes.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::{AnalysisState, Reading, Round, Speaker, Turn};
+use graphmoot_core::gmagent::{AnalysisState, Reading, Round, Speaker, Turn};
 use leptos::prelude::*;
 
 use super::discussion::{is_reached, step_of};
@@ -41,7 +41,7 @@ fn remarks(page: Page, case: CaseId, round: usize, expert: usize) -> Option<Vec<
 
 #[component]
 pub(super) fn TurnCard(page: Page, case: CaseId, round: usize, speaker: Speaker) -> impl IntoView {
-    let of_attempt = move |text: fn(&graphmoot_core::panel::Attempt) -> String| {
+    let of_attempt = move |text: fn(&graphmoot_core::gmagent::Attempt) -> String| {
         Memo::new(move |_| {
             page.state.with(|state| turn_of(round_of(state, case, round)?, speaker)?.attempts.last().map(text))
         })

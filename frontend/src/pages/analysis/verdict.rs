@@ -1,9 +1,11 @@
 //! Why a debate stopped, its vote's arithmetic, and what it would have been.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::{Change, Decision, Imagined, VoteRule, WhatIf};
+use graphmoot_core::gmagent::{Change, Decision, Imagined, VoteRule, WhatIf};
+use graphmoot_core::names::Named;
 use graphmoot_core::wording::percent;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::conflicts::change_badge;
 use super::page::Page;
@@ -52,7 +54,7 @@ fn what_if_fields(page: Page, case: CaseId) -> impl IntoView {
     let own = (None, if state.is_checked() { "the checked vote" } else { "as in the run" }.to_owned());
     let rules: Vec<_> = [own]
         .into_iter()
-        .chain(VoteRule::ALL.iter().map(|&rule| (Some(rule), rule.name().replace('_', " "))))
+        .chain(VoteRule::VARIANTS.iter().map(|&rule| (Some(rule), rule.name().replace('_', " "))))
         .collect();
     view! {
         <div class="row fields">{settings.experts.iter().map(|expert| expert.name.clone()).enumerate().map(expert).collect_view()}</div>
@@ -71,7 +73,7 @@ fn imagined_scores(page: Page, imagined: &Imagined) -> Option<AnyView> {
         .iter()
         .filter_map(|(metric, &real)| Some(row(metric.title(), percent(real), percent(*imagined.scores.get(metric)?))));
     let counts = [("Fixed", report.fixed.len(), imagined.fixed), ("Broken", report.broken.len(), imagined.broken)];
-    let passed = |check: &graphmoot_core::panel::Check| if check.passed { "passed" } else { "failed" }.to_owned();
+    let passed = |check: &graphmoot_core::gmagent::Check| if check.passed { "passed" } else { "failed" }.to_owned();
     let checks = report
         .check
         .as_ref()

@@ -1,9 +1,11 @@
 //! The items behind a number, each with its prompt, its response and what was read from it.
 
-use graphmoot_core::api::{GradedItem, ItemPage};
+use graphmoot_core::api::ItemPage;
 use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::{Filter, Selection};
+use graphmoot_core::modqa::run::GradedItem;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::components::{Select, VerdictView, badge, loaded};
 use crate::server;
@@ -52,7 +54,7 @@ pub(super) fn Items(selection: Selection, on_close: Callback<()>) -> impl IntoVi
         <dialog node_ref=dialog aria-label="Items" on:close=move |_: web_sys::Event| on_close.run(())>
             <div class="stack">
                 <div class="row spread"><div class="row"><h2>"Items"</h2>{conditions}</div><button on:click=move |_| on_close.run(())>"Close"</button></div>
-                <div class="row"><Select label="Outcome" value=outcome options=super::any_or(Outcome::ALL) /></div>
+                <div class="row"><Select label="Outcome" value=outcome options=super::any_or(Outcome::VARIANTS) /></div>
                 {move || loaded(page.get(), listing)}
             </div>
         </dialog>

@@ -10,6 +10,7 @@ use graphmoot_core::modqa::generate::Modification;
 use graphmoot_core::modqa::report::{Filter, METHOD, Report, Selection};
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::limits::{LimitFields, LimitsForm};
 use crate::browser::{TaskSlot, sleep};
@@ -109,10 +110,10 @@ fn Loaded(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
         <Trouble message=trouble />
         <div class="row fields">
             <Select label="Compare with" value=against options=others />
-            <Select label="Modification" value=modification options=any_or(Modification::ALL) />
-            <Select label="Question" value=question options=any_or(QuestionKind::ALL) />
-            <Select label="Encoding" value=encoding options=any_or(Encoding::ALL) />
-            <Select label="Prompting" value=prompting options=any_or(Prompting::ALL) />
+            <Select label="Modification" value=modification options=any_or(Modification::VARIANTS) />
+            <Select label="Question" value=question options=any_or(QuestionKind::VARIANTS) />
+            <Select label="Encoding" value=encoding options=any_or(Encoding::VARIANTS) />
+            <Select label="Prompting" value=prompting options=any_or(Prompting::VARIANTS) />
             <button on:click=move |_| opened.set(Some(Selection { run: id.get_value(), filter: filter() }))>"Read the responses"</button>
         </div>
         {move || loaded(report.get(), |report| view! { <ReportView report opened /> })}

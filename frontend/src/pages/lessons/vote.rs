@@ -1,7 +1,7 @@
 //! A panel whose answers and confidences the learner changes, under the rules that real debates use.
 
+use graphmoot_core::gmagent::{Ballot, Tally, entropy};
 use graphmoot_core::learn::lesson::{Agent, Vote};
-use graphmoot_core::panel::{Ballot, Tally, entropy};
 use leptos::prelude::*;
 
 use super::tasks::goal_line;

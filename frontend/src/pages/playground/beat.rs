@@ -2,6 +2,7 @@
 
 use graphmoot_core::learn::{Recording, Scene, constructed_response};
 use graphmoot_core::modqa::{Problem, Prompting, Response};
+use graphmoot_core::names::Named;
 use leptos::prelude::*;
 
 use super::asking::Asker;

@@ -6,6 +6,7 @@ use graphmoot_core::modqa::GraphSpec;
 use graphmoot_core::random::{Purpose, Stream};
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation as spawn;
+use strum::VariantArray;
 
 use super::Session;
 use crate::components::{Bound, Choice, Number, button, file_field, take_dropped_files};
@@ -94,7 +95,7 @@ fn generator(session: Session) -> AnyView {
         <div class="stack">
             <h2>"A new graph"</h2>
             <div class="row fields tight">
-                <Choice label="Shape" value=then(shape, generate) all=Shape::ALL />
+                <Choice label="Shape" value=then(shape, generate) all=Shape::VARIANTS />
                 <Number label="Nodes" value=then(nodes, generate) min=1 max=MAX_NODES />
                 <Number label="Density" value=then(density, generate) min=0.0 max=1.0 step="0.01" />
                 <Number label="Seed" value=another min=0 max=999_999 />

@@ -5,6 +5,7 @@ use std::time::Duration;
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Prompting, Response, grade};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::asking::Asker;
 use super::{Session, item_fields};
@@ -40,7 +41,7 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
             .unwrap_or_else(|error| error.to_string())
     });
     let promptings: Vec<_> =
-        Prompting::ALL.iter().map(|&prompting| (prompting, prompting_title(prompting).to_owned())).collect();
+        Prompting::VARIANTS.iter().map(|&prompting| (prompting, prompting_title(prompting).to_owned())).collect();
     let reply = Memo::new(move |_| session.reply(prompting.get()));
     let response =
         Memo::new(move |_| reply.get().map_or_else(|| Response::of(typed.get()), |(reply, _)| reply.to_response()));

@@ -10,6 +10,7 @@ use graphmoot_core::learn::Tab;
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::modqa::{Encoding, QuestionKind};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::board::{edit_tools, timeline};
 use crate::components::{Bound, Choice, Select, Trouble, copy_button};
@@ -89,8 +90,8 @@ fn item_fields(session: Session) -> AnyView {
             .collect::<Vec<_>>()
     };
     view! {
-        <Choice label="Encoding" value=encoding all=Encoding::ALL />
-        <Choice label="Question" value=question all=QuestionKind::ALL />
+        <Choice label="Encoding" value=encoding all=Encoding::VARIANTS />
+        <Choice label="Question" value=question all=QuestionKind::VARIANTS />
         {nodes}
     }
     .into_any()

@@ -2,6 +2,7 @@
 
 use graphmoot_core::study::{Choice as Offered, Example, Field, FieldKind, Guidelines};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::components::{Bound, Choice, button, checkbox};
 
@@ -74,7 +75,7 @@ fn field_editor(field: Bound<Field>) -> AnyView {
         <div class="row fields">
             {text_line("Question", part!(field.prompt))}
             {text_line("Its id", part!(field.id))}
-            <Choice label="Kind" value=Bound::new(move || field.get().kind, set_kind) all=FieldKind::ALL />
+            <Choice label="Kind" value=Bound::new(move || field.get().kind, set_kind) all=FieldKind::VARIANTS />
             {checkbox("Optional", part!(field.optional))}
         </div>
         <Show when=move || field.get().kind.has_options()>{text_area("Options, one to a line, as id: text", 5, lines)}</Show>

@@ -8,6 +8,7 @@ use std::time::Duration;
 use graphmoot_core::api::{Draft, Run, RunSpec, Session, StudyListing, UploadId};
 use graphmoot_core::study::{Guidelines, Plan, ReadyScheme};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use crate::browser::{TaskSlot, sleep};
 use crate::components::{
@@ -113,7 +114,8 @@ fn new_study(runs: Vec<Run>) -> AnyView {
         new.sample.matrices_only = None;
         plan.set(new.completed(ReadyScheme::ErrorClasses));
     };
-    let schemes: Vec<_> = ReadyScheme::ALL.iter().map(|&scheme| (Some(scheme), scheme.title().to_owned())).collect();
+    let schemes: Vec<_> =
+        ReadyScheme::VARIANTS.iter().map(|&scheme| (Some(scheme), scheme.title().to_owned())).collect();
     let remarks = move || match draft.get() {
         None => view! { <p class="muted">"Choose a run to see what the sample holds."</p> }.into_any(),
         drafted => loaded(drafted, |draft| view! { <p class="note">{draft.remarks.join(" ")}</p> }),

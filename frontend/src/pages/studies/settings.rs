@@ -1,8 +1,10 @@
 //! The numbers of a study's plan.
 
 use graphmoot_core::modqa::generate::Modification;
+use graphmoot_core::names::Named;
 use graphmoot_core::study::{Plan, ReadyScheme};
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::editors::{part, text_line};
 use crate::components::{Bound, Number, checkbox};
@@ -43,7 +45,7 @@ pub fn sample(plan: RwSignal<Plan>) -> AnyView {
             move |only| plan.write().sample.matrices_only = Some(only),
         );
         view! {
-            {some_of("Only the operations", part!(plan.sample.operations), Modification::ALL.iter().map(|it| it.name()).collect())}
+            {some_of("Only the operations", part!(plan.sample.operations), Modification::VARIANTS.iter().map(|it| it.name()).collect())}
             {outcomes(&["wrong", "unreadable", "truncated", "refused"])}
             {checkbox("Only answers that are matrices", matrices)}
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use graphmoot_core::names::Named;
 use graphmoot_core::study::{Action, Answers, Dashboard, ItemDetail, ItemRow, Standing};
 use leptos::prelude::*;
 

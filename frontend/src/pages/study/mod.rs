@@ -6,6 +6,7 @@ mod workers;
 
 use std::time::Duration;
 
+use graphmoot_core::names::Named;
 use graphmoot_core::study::{Action, Dashboard, Study, StudyStatus};
 use leptos::prelude::*;
 

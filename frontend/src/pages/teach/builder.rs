@@ -6,6 +6,7 @@ use graphmoot_core::modqa::generate::Modification;
 use graphmoot_core::modqa::{Encoding, Problem, QuestionKind};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::printout::printed_exercise;
 use crate::browser::{store, stored};
@@ -132,9 +133,9 @@ fn exercise_row(set: RwSignal<ExerciseSet>, index: usize) -> AnyView {
         None => view! {
             <Number label="Nodes" value=field(set, index, 2, |recipe| &mut recipe.nodes) min=2 max=Recipe::MAX_NODES />
             <Number label="Operations" value=field(set, index, 0, |recipe| &mut recipe.k) min=0 max=Recipe::MAX_K />
-            <Choice label="Kind" value=field(set, index, Modification::Mix, |recipe| &mut recipe.modification) all=Modification::ALL />
-            <Choice label="Encoding" value=field(set, index, Encoding::Incident, |recipe| &mut recipe.encoding) all=Encoding::ALL />
-            <Choice label="Question" value=field(set, index, QuestionKind::Cycle, |recipe| &mut recipe.question) all=QuestionKind::ALL />
+            <Choice label="Kind" value=field(set, index, Modification::Mix, |recipe| &mut recipe.modification) all=Modification::VARIANTS />
+            <Choice label="Encoding" value=field(set, index, Encoding::Incident, |recipe| &mut recipe.encoding) all=Encoding::VARIANTS />
+            <Choice label="Question" value=field(set, index, QuestionKind::Cycle, |recipe| &mut recipe.question) all=QuestionKind::VARIANTS />
         }
         .into_any(),
     }

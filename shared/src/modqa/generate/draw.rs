@@ -4,6 +4,7 @@ use super::{Family, Modification, Slice};
 use crate::graph::generate::{erdos_renyi, random_edit};
 use crate::graph::{Edit, Graph, NodeId, NumberedGraph, Numbering};
 use crate::modqa::{Answer, Encoding, GraphSpec, Problem, Question, QuestionKind};
+use crate::names::Named;
 use crate::random::{Purpose, Stream};
 
 const GRID_SIZES: [u32; 4] = [7, 10, 15, 20];
@@ -65,7 +66,7 @@ impl GraphKey {
     /// The key with this id, and its family and seed.
     pub fn parse(id: &str) -> Option<(Self, Family, u64)> {
         let mut parts = id.split('-');
-        let family: Family = parts.next()?.parse().ok()?;
+        let family = Family::from_name(parts.next()?).ok()?;
         let index = parts.next_back()?.parse().ok()?;
         let seed = parts.next_back()?.strip_prefix('s')?.parse().ok()?;
         let key = (0..cell_count(family, None))

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Examples, GraphKey, Modification, Posed, Slice, Tally};
 use crate::modqa::{Answer, Problem, Prompting};
+use crate::names::Named;
 
 #[derive(Serialize)]
 struct SharedFields<'a> {

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 pub use examples::Examples;
 pub use slice::{Family, Modification, Slice};
 
-use super::{Answer, GraphSpec, Problem, Prompting, Question};
+use super::{Answer, Encoding, GraphSpec, Problem, Prompting, Question, QuestionKind};
 use crate::graph::{NumberedGraph, Numbering};
+use crate::names::Named;
 use draw::{EditSequence, GraphKey};
 
 /// One line of the benchmark.
@@ -69,11 +70,11 @@ impl Item {
             graphs: None,
             max_nodes: None,
             graph: own_graph.filter(|_| family == Family::Own).cloned(),
-            modifications: Vec::from_iter(modification.parse().ok()),
+            modifications: Vec::from_iter(Modification::from_name(modification).ok()),
             ks: vec![k.strip_prefix('k')?.parse().ok()?],
-            questions: vec![question.parse().ok()?],
-            encodings: vec![encoding.parse().ok()?],
-            promptings: vec![prompting.parse().ok()?],
+            questions: vec![QuestionKind::from_name(question).ok()?],
+            encodings: vec![Encoding::from_name(encoding).ok()?],
+            promptings: vec![Prompting::from_name(prompting).ok()?],
         };
         slice.check().ok()?;
         slice.for_each_item_of([key].into_iter(), ControlFlow::Break).break_value().filter(|item| item.id == id)

@@ -1,28 +1,44 @@
 //! Which items to make.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::draw::{cell_count, smallest_size};
 use crate::graph::{Edit, EditKind};
 use crate::modqa::problem::MAX_OPERATIONS;
 use crate::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
-use crate::wording::named_enum;
 
-named_enum! {
-    Modification {
-        AddEdge = "add_edge",
-        RemoveEdge = "remove_edge",
-        AddNode = "add_node",
-        RemoveNode = "remove_node",
-        Mix = "mix",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Modification {
+    AddEdge,
+    RemoveEdge,
+    AddNode,
+    RemoveNode,
+    Mix,
 }
 
 impl Modification {
     /// The narrowest that covers the edits, or `None` if there are none.
     pub fn of(edits: &[Edit]) -> Option<Self> {
         let covers = |modification: &Self| edits.iter().all(|edit| modification.edit_kinds().contains(&edit.kind()));
-        Self::ALL.iter().copied().find(covers).filter(|_| !edits.is_empty())
+        Self::VARIANTS.iter().copied().find(covers).filter(|_| !edits.is_empty())
     }
 
     pub fn edit_kinds(self) -> &'static [EditKind] {
@@ -31,27 +47,43 @@ impl Modification {
             Self::RemoveEdge => &[EditKind::RemoveEdge],
             Self::AddNode => &[EditKind::AddNode],
             Self::RemoveNode => &[EditKind::RemoveNode],
-            Self::Mix => EditKind::ALL,
+            Self::Mix => EditKind::VARIANTS,
         }
     }
 }
 
-named_enum! {
-    /// Where an item's graph comes from. The order is part of every seed's meaning.
-    Family {
-        /// The paper's main set of Erdős–Rényi graphs.
-        Random = "random",
-        Star = "star",
-        Path = "path",
-        Complete = "complete",
-        Empty = "empty",
-        /// Four sizes by three densities.
-        Grid = "grid",
-        /// Questions about a graph with no operations.
-        Static = "static",
-        /// The user's own graph.
-        Own = "own",
-    }
+/// Where an item's graph comes from. The order is part of every seed's meaning.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Family {
+    /// The paper's main set of Erdős–Rényi graphs.
+    Random,
+    Star,
+    Path,
+    Complete,
+    Empty,
+    /// Four sizes by three densities.
+    Grid,
+    /// Questions about a graph with no operations.
+    Static,
+    /// The user's own graph.
+    Own,
 }
 
 /// A part of the benchmark. What is left empty takes its value from the paper's experiment on the first family.
@@ -115,7 +147,7 @@ impl Slice {
         let default_family = if self.graph.is_some() { Family::Own } else { Family::Random };
         let families = chosen(&self.families, &[default_family]);
         let matrix_only = (&[PrintGraph][..], &[Encoding::AdjacencyMatrix][..], &[Prompting::ZeroShot][..]);
-        let main = (&QuestionKind::ALL[..5], &Encoding::ALL[..3], Prompting::ALL);
+        let main = (&QuestionKind::VARIANTS[..5], &Encoding::VARIANTS[..3], Prompting::VARIANTS);
         let (graphs, ks, (questions, encodings, promptings)): (u32, &[usize], _) = match families[0] {
             Family::Random => (250, &[1, 2, 3, 4, 5], main),
             Family::Own => (1, &[1, 2, 3, 4, 5], main),
@@ -123,7 +155,7 @@ impl Slice {
             Family::Grid => (100, &[1, 2, 3, 4, 5], matrix_only),
             Family::Static => {
                 let questions = &[NodeCount, EdgeCount, NodeDegree, ConnectedNodes, EdgeExistence, Cycle][..];
-                (500, &[0], (questions, Encoding::ALL, matrix_only.2))
+                (500, &[0], (questions, Encoding::VARIANTS, matrix_only.2))
             }
         };
         Self {
@@ -132,7 +164,7 @@ impl Slice {
             graphs: self.graphs.or(Some(graphs)),
             max_nodes: self.max_nodes,
             graph: self.graph.clone(),
-            modifications: chosen(&self.modifications, Modification::ALL),
+            modifications: chosen(&self.modifications, Modification::VARIANTS),
             ks: chosen(&self.ks, ks),
             questions: chosen(&self.questions, questions),
             encodings: chosen(&self.encodings, encodings),

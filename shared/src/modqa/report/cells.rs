@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use strum::VariantArray;
+
 use super::{Filter, Row, RunRows, Scope, measure};
 use crate::chat::Usage;
 use crate::modqa::Outcome;
+use crate::names::Named;
 use crate::wording::csv_text;
 
 const COLUMNS: &str = "run,model,family,grid_size,grid_density,modification,k,encoding,question,prompting,graded,\
     accuracy,low,high,majority_baseline,copy_baseline,input_tokens,output_tokens,cost";
 
 pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
-    let header = COLUMNS.split(',').chain(Outcome::ALL.iter().map(|outcome| outcome.name()));
+    let header = COLUMNS.split(',').chain(Outcome::VARIANTS.iter().map(|outcome| outcome.name()));
     let mut lines: Vec<Vec<String>> = vec![header.map(str::to_owned).collect()];
     for run in runs {
         let scope = Scope::of(run, runs, filter);
@@ -41,7 +44,7 @@ pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
             line.extend([usage.input_tokens, usage.output_tokens].map(|tokens| tokens.to_string()));
             line.push(or_blank(run.price.map(|price| format!("{:.6}", price.of(usage)))));
             line.extend(
-                Outcome::ALL
+                Outcome::VARIANTS
                     .iter()
                     .map(|&outcome| rows.iter().filter(|row| row.outcome == outcome).count().to_string()),
             );

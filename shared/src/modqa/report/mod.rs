@@ -7,14 +7,16 @@ mod row;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 pub use cells::cells_csv;
 pub use row::{Filter, Row};
 
 use super::Outcome;
-use super::run::Price;
 use crate::chart::Figure;
+use crate::chat::Price;
 use crate::chat::Usage;
+use crate::names::Named;
 use crate::stats::{Estimate, Share, clustered_difference, clustered_share};
 use crate::study::{Findings, TitledTable};
 use crate::wording::{percent, thousands};
@@ -121,7 +123,7 @@ impl Report {
             line("Copy baseline", &|run| or_dash(run.copy_baseline.map(percent))),
         ];
         overview.extend(
-            Outcome::ALL
+            Outcome::VARIANTS
                 .iter()
                 .map(|outcome| line(outcome.name(), &|run| thousands(*run.outcomes.get(outcome).unwrap_or(&0)))),
         );

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::chat::Usage;
 use crate::modqa::generate::{Family, Modification};
 use crate::modqa::run::Answered;
 use crate::modqa::{Encoding, ErrorClass, Outcome, Prompting, QuestionKind, Verdict};
+use crate::names::Named;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
@@ -84,7 +86,7 @@ impl Row {
 
     pub fn family(&self) -> Option<Family> {
         let name = self.graph.split('-').next()?;
-        Family::ALL.iter().copied().find(|family| family.name() == name)
+        Family::VARIANTS.iter().copied().find(|family| family.name() == name)
     }
 
     /// The size and density of a graph of the grid, the density in percent.

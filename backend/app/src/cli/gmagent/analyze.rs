@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use graphmoot_core::api::{AnalysisSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::panel::{Report, Settings};
+use graphmoot_core::gmagent::{Report, Settings};
 use graphmoot_core::wording::counted;
 
 use super::flags::AnalysisFlags;

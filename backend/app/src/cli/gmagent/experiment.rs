@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::panel::{Experiment, Settings};
+use graphmoot_core::gmagent::{Experiment, Settings};
 
 use super::analyze::write_files;
 use super::flags::AnalysisFlags;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use graphmoot_core::api::AnalysisSpec;
+use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Task};
-use graphmoot_core::modqa::run::Limits;
-use graphmoot_core::panel::{Agent, Expert, FeatureSource, Options, Preset, Recollection, VoteRule};
+use graphmoot_core::gmagent::{Agent, Expert, FeatureSource, Options, Preset, Recollection, VoteRule};
+use strum::VariantArray;
 
 use crate::app::App;
 use crate::cli::data::{ColumnFlags, load};
@@ -40,10 +41,10 @@ pub struct AnalysisFlags {
 #[derive(clap::Args)]
 pub struct MethodFlags {
     /// What to predict [default: link for pubmed, dblp and data with pairs.csv; otherwise node]
-    #[arg(long, value_parser = one_of(Task::ALL))]
+    #[arg(long, value_parser = one_of(Task::VARIANTS))]
     task: Option<Task>,
     /// `paper` has a GCN and a GAT, debates their conflicts in full, and does not check the vote [default: default]
-    #[arg(long, value_parser = one_of(Preset::ALL))]
+    #[arg(long, value_parser = one_of(Preset::VARIANTS))]
     preset: Option<Preset>,
     /// Fixes the split, the training and the random walks; an experiment's first
     #[arg(long, default_value_t = 0)]
@@ -58,7 +59,7 @@ pub struct MethodFlags {
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP, help_heading = "The GNNs")]
     agents: Vec<Agent>,
     /// [default: data where it has any, otherwise tfidf]
-    #[arg(long, value_parser = one_of(FeatureSource::ALL), help_heading = "The GNNs")]
+    #[arg(long, value_parser = one_of(FeatureSource::VARIANTS), help_heading = "The GNNs")]
     features: Option<FeatureSource>,
     /// At most; training stops after 30 without a better validation score [default: 200]
     #[arg(long, value_name = "N", help_heading = "The GNNs")]
@@ -88,10 +89,10 @@ pub struct MethodFlags {
     #[arg(long, value_name = "N", help_heading = "The panel")]
     description_tokens: Option<usize>,
     /// Withhold from a reflection the summary report, the others' answers, or the expert's own
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(Recollection::ALL), help_heading = "The panel")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(Recollection::VARIANTS), help_heading = "The panel")]
     reflect_without: Vec<Recollection>,
     /// Decide by this rule, unchecked [the paper's: frequency_times_confidence]
-    #[arg(long, value_name = "RULE", value_parser = one_of(VoteRule::ALL), help_heading = "The panel")]
+    #[arg(long, value_name = "RULE", value_parser = one_of(VoteRule::VARIANTS), help_heading = "The panel")]
     vote: Option<VoteRule>,
     /// The baseline: the model answers test cases alone, with no GNN, summary or reflection
     #[arg(long, conflicts_with_all = ["experts", "roles", "summary_model", "reflect_without", "vote"], help_heading = "The panel")]

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
+use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Task};
-use graphmoot_core::modqa::run::Limits;
-use graphmoot_core::panel::{Agent, Options, Settings, suspects_csv};
+use graphmoot_core::gmagent::{Agent, Options, Settings, suspects_csv};
 use graphmoot_core::wording::counted;
 
 use super::flags::AGENTS_HELP;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::panel::{AnalysisState, Event, Settings, Speaker};
+use graphmoot_core::gmagent::{AnalysisState, Event, Settings, Speaker};
 use graphmoot_core::wording::{counted, duration};
 
 use crate::cli::terminal::Meter;

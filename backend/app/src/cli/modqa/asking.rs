@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress};
+use graphmoot_core::chat::Limits;
 use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::Filter;
-use graphmoot_core::modqa::run::Limits;
 use graphmoot_core::wording::counted;
 
 use super::flags::SliceFlags;

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use graphmoot_core::api::{DEFAULT_MAX_TOKENS, GradedItem, RunSpec};
-use graphmoot_core::chat::ChatRequest;
-use graphmoot_core::modqa::run::Price;
+use graphmoot_core::api::{DEFAULT_MAX_TOKENS, RunSpec};
+use graphmoot_core::chat::{ChatRequest, Price};
+use graphmoot_core::modqa::run::GradedItem;
 use graphmoot_core::wording::counted;
 use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
 use serde::Serialize;

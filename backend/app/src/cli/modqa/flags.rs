@@ -3,6 +3,7 @@
 use graphmoot_core::modqa::generate::{Family, Modification, Slice};
 use graphmoot_core::modqa::report::Filter;
 use graphmoot_core::modqa::{Encoding, ErrorClass, GraphSpec, Outcome, Prompting, QuestionKind};
+use strum::VariantArray;
 
 use crate::cli::one_of;
 use crate::cli::terminal::note;
@@ -19,23 +20,23 @@ pub struct SliceFlags {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Each family defaults to the paper's experiment on it [default: random]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Family::ALL))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Family::VARIANTS))]
     family: Vec<Family>,
     /// Your own graph, as a file or a folder; --graphs is then the number of edit sequences [default: 1]
     #[arg(long, value_name = "DATA")]
     graph: Option<String>,
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Modification::ALL))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Modification::VARIANTS))]
     modification: Vec<Modification>,
     /// The number of operations [default: 1 to 5]
     #[arg(long, value_delimiter = ',')]
     k: Vec<usize>,
     /// [default: the first five]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(QuestionKind::ALL))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(QuestionKind::VARIANTS))]
     question: Vec<QuestionKind>,
     /// [default: the first three]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Encoding::ALL))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Encoding::VARIANTS))]
     encoding: Vec<Encoding>,
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Prompting::ALL))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Prompting::VARIANTS))]
     prompting: Vec<Prompting>,
 }
 
@@ -69,21 +70,21 @@ pub fn own_graph(data: &str) -> anyhow::Result<GraphSpec> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Only the items with")]
 pub struct FilterFlags {
-    #[arg(long, value_parser = one_of(Family::ALL))]
+    #[arg(long, value_parser = one_of(Family::VARIANTS))]
     family: Option<Family>,
-    #[arg(long, value_parser = one_of(Modification::ALL))]
+    #[arg(long, value_parser = one_of(Modification::VARIANTS))]
     modification: Option<Modification>,
     #[arg(long)]
     k: Option<usize>,
-    #[arg(long, value_parser = one_of(QuestionKind::ALL))]
+    #[arg(long, value_parser = one_of(QuestionKind::VARIANTS))]
     question: Option<QuestionKind>,
-    #[arg(long, value_parser = one_of(Encoding::ALL))]
+    #[arg(long, value_parser = one_of(Encoding::VARIANTS))]
     encoding: Option<Encoding>,
-    #[arg(long, value_parser = one_of(Prompting::ALL))]
+    #[arg(long, value_parser = one_of(Prompting::VARIANTS))]
     prompting: Option<Prompting>,
-    #[arg(long, value_parser = one_of(Outcome::ALL))]
+    #[arg(long, value_parser = one_of(Outcome::VARIANTS))]
     outcome: Option<Outcome>,
-    #[arg(long, value_parser = one_of(ErrorClass::ALL))]
+    #[arg(long, value_parser = one_of(ErrorClass::VARIANTS))]
     error_class: Option<ErrorClass>,
 }
 

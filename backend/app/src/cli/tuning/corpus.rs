@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Supervision, Task};
-use graphmoot_core::modqa::run::Limits;
-use graphmoot_core::panel::Options;
+use graphmoot_core::gmagent::Options;
 use graphmoot_core::tuning::{Example, corpus_files, exercises};
 use graphmoot_core::wording::counted;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use crate::app::App;
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
@@ -44,7 +45,7 @@ pub struct Args {
 #[derive(clap::Args)]
 struct GraphFlags {
     /// [default: as for `analyze`]
-    #[arg(long, value_parser = one_of(Task::ALL))]
+    #[arg(long, value_parser = one_of(Task::VARIANTS))]
     task: Option<Task>,
     /// Fixes the split: analyse with the same one
     #[arg(long, default_value_t = 0)]

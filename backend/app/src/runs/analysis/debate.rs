@@ -10,7 +10,7 @@ use futures::stream::FuturesUnordered;
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta};
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::panel::{Describer, Event, Settings, Speaker, Step};
+use graphmoot_core::gmagent::{Describer, Event, Settings, Speaker, Step};
 use graphmoot_llm::ChatModel;
 use tokio_util::sync::CancellationToken;
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Context;
 use graphmoot_core::api::AnalysisSpec;
 use graphmoot_core::dataset::{Dataset, Target};
-use graphmoot_core::panel::{Event, Explaining, Explanation};
+use graphmoot_core::gmagent::{Event, Explaining, Explanation};
 
 use super::Log;
 use crate::runs::asking::{Replies, ask_all};

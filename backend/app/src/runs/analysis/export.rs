@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use graphmoot_core::api::{DatasetView, RunUpdate};
+use graphmoot_core::gmagent::Event;
+use graphmoot_core::gmagent::replay::{Line, in_pieces, opening_lines};
 use graphmoot_core::graph::layout::force_layout;
-use graphmoot_core::panel::Event;
-use graphmoot_core::panel::replay::{Line, in_pieces, opening_lines};
 
 use crate::app::{App, blocking};
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::Context;
 use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::{Dataset, FeatureRows, Question, TfIdf};
-use graphmoot_core::panel::FeatureSource;
+use graphmoot_core::gmagent::FeatureSource;
 
 use crate::app::{App, blocking, fingerprint};
 use crate::models::OnProgress;

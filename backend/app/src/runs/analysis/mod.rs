@@ -12,9 +12,9 @@ mod training;
 use std::sync::Arc;
 
 use graphmoot_core::api::{AnalysisSpec, Run, RunSpec};
+use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Supervision};
-use graphmoot_core::modqa::run::Limits;
-use graphmoot_core::panel::{AnalysisState, Describer, Event, Options};
+use graphmoot_core::gmagent::{AnalysisState, Describer, Event, Options};
 use graphmoot_llm::ChatModel;
 
 use debate::Panel;

@@ -2,7 +2,7 @@
 
 use graphmoot_core::api::{AnalysisSpec, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::panel::{AnalysisState, Report};
+use graphmoot_core::gmagent::{AnalysisState, Report};
 use graphmoot_core::study::TitledTable;
 use serde::Serialize;
 

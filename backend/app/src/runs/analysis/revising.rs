@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::bail;
 use graphmoot_core::api::{AnalysisSpec, RevisedCase, Standpoint};
 use graphmoot_core::dataset::{CaseId, FeatureRows, Revised, Revision, Split, Supervision, TfIdf};
+use graphmoot_core::gmagent::{AnalysisState, Describer, Event, FeatureSource, GnnOutputs, Routing, Settings};
 use graphmoot_core::graph::layout::with_added_nodes;
 use graphmoot_core::graph::{Edit, NodeId};
-use graphmoot_core::panel::{AnalysisState, Describer, Event, FeatureSource, GnnOutputs, Routing, Settings};
 
 use super::export::laid_out;
 use super::features::{FeatureMaker, embed};

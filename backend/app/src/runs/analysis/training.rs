@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{AnalysisSpec, Progress};
 use graphmoot_core::dataset::{Dataset, Supervision, Target};
-use graphmoot_core::panel::{Agent, Event, Explanation, GnnKind};
+use graphmoot_core::gmagent::{Agent, Event, Explanation, GnnKind};
 
 use super::features::{FeatureMaker, embed};
 use super::{Log, explaining};

@@ -12,7 +12,7 @@ mod reference_tests;
 mod revgnn;
 mod sgc;
 
-use graphmoot_core::panel::GnnKind;
+use graphmoot_core::gmagent::GnnKind;
 use tch::Tensor;
 
 use super::autograd::{Pass, Value};

@@ -1,11 +1,12 @@
 use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Reply};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
-use graphmoot_core::graph::NodeId;
-use graphmoot_core::panel::{
+use graphmoot_core::gmagent::{
     Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Reading, Recollection, Report,
     Settings, Speaker, Step, StopReason, TrainedAgent,
 };
+use graphmoot_core::graph::NodeId;
 use graphmoot_core::stats::Metric;
+use strum::VariantArray;
 
 const TARGET: CaseId = CaseId(0);
 
@@ -247,7 +248,7 @@ fn each_ablation_withholds_its_part_of_a_reflection_and_no_other() {
         (Recollection::Others, "GCN"),
         (Recollection::Own, "by 0"),
     ];
-    for &withheld in Recollection::ALL {
+    for &withheld in Recollection::VARIANTS {
         let settings = Settings { reflect_without: vec![withheld], ..settings_of(Preset::Paper) };
         let (_, asked) = debate_on(&dataset(6), settings, &["cccc"; 4], "Key insights: all agree");
         for (part, mark) in marks {

@@ -3,29 +3,69 @@
 use serde::{Deserialize, Serialize};
 
 use super::Preset;
-use crate::wording::named_enum;
+use crate::names::{Named, UnknownName};
 
-named_enum! {
-    GnnKind {
-        Gcn = "gcn",
-        Gat = "gat",
-        GraphSage = "graphsage",
-        RevGnn = "revgnn",
-        Hgt = "hgt",
-        Hinormer = "hinormer",
-        Tape = "tape",
-        Appnp = "appnp",
-        Mlp = "mlp",
-        Sgc = "sgc",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum GnnKind {
+    Gcn,
+    Gat,
+    #[serde(rename = "graphsage")]
+    #[strum(serialize = "graphsage")]
+    GraphSage,
+    #[serde(rename = "revgnn")]
+    #[strum(serialize = "revgnn")]
+    RevGnn,
+    Hgt,
+    Hinormer,
+    Tape,
+    Appnp,
+    Mlp,
+    Sgc,
 }
 
-named_enum! {
-    FeatureSource {
-        Data = "data",
-        TfIdf = "tfidf",
-        MiniLm = "minilm",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FeatureSource {
+    Data,
+    #[serde(rename = "tfidf")]
+    #[strum(serialize = "tfidf")]
+    TfIdf,
+    #[serde(rename = "minilm")]
+    #[strum(serialize = "minilm")]
+    MiniLm,
 }
 
 impl GnnKind {
@@ -112,14 +152,14 @@ impl std::fmt::Display for Agent {
 }
 
 impl std::str::FromStr for Agent {
-    type Err = String;
+    type Err = UnknownName;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
         let text = text.trim().to_lowercase();
         let (kind, features) =
             text.split_once(':').map_or((text.as_str(), None), |(kind, features)| (kind, Some(features)));
-        let kind = if kind == "sage" { GnnKind::GraphSage } else { kind.parse()? };
-        Ok(Self { kind, features: features.map(str::parse).transpose()? })
+        let kind = if kind == "sage" { GnnKind::GraphSage } else { GnnKind::from_name(kind)? };
+        Ok(Self { kind, features: features.map(FeatureSource::from_name).transpose()? })
     }
 }
 
@@ -130,9 +170,9 @@ impl From<Agent> for String {
 }
 
 impl TryFrom<String> for Agent {
-    type Error = String;
+    type Error = UnknownName;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, UnknownName> {
         text.parse()
     }
 }

@@ -4,15 +4,29 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::wording::named_enum;
-
-named_enum! {
-    VoteRule {
-        /// The paper's Eq. 8, read as a sum over the agents who chose the answer.
-        FrequencyTimesConfidence = "frequency_times_confidence",
-        Confidence = "confidence",
-        Plurality = "plurality",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum VoteRule {
+    /// The paper's Eq. 8, read as a sum over the agents who chose the answer.
+    FrequencyTimesConfidence,
+    Confidence,
+    Plurality,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +80,8 @@ pub fn tally(ballots: &[Ballot], rule: VoteRule, gnn_probabilities: &[f64]) -> V
 
 #[cfg(test)]
 mod tests {
+    use strum::VariantArray;
+
     use super::*;
 
     fn ballots(cast: &[(usize, u8)]) -> Vec<Ballot> {
@@ -81,7 +97,7 @@ mod tests {
     #[test]
     fn the_three_rules_can_give_three_winners() {
         let cast = ballots(&[(0, 5), (0, 5), (1, 3), (1, 3), (1, 3), (2, 1), (2, 1), (2, 1), (2, 1)]);
-        let winners: Vec<usize> = VoteRule::ALL.iter().map(|&rule| tally(&cast, rule, &[])[0].class).collect();
+        let winners: Vec<usize> = VoteRule::VARIANTS.iter().map(|&rule| tally(&cast, rule, &[])[0].class).collect();
         assert_eq!(winners, [1, 0, 2]);
         assert_eq!(tally(&cast, VoteRule::FrequencyTimesConfidence, &[])[0].score, 3.0);
     }

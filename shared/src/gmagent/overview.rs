@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::AnalysisState;
 use crate::chart::{Curve, Plot, Stroke};
 use crate::dataset::{AnswerKey, CaseId, Split, Target};
-use crate::panel::Agent;
+use crate::gmagent::Agent;
 use crate::stats::Share;
 use crate::wording::percent;
 

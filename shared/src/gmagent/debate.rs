@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{Decision, Evidence, GnnOutputs, Reading, Settings, Voice};
 use crate::chat::{ChatRequest, Reply, Usage};
 use crate::dataset::{Answer, CaseId, Question};
-use crate::wording::named_enum;
 
 const MISSING_CONFIDENCE: u8 = 3;
 /// Equal entropies may differ in their last digits, as sums in another order.
@@ -94,16 +93,32 @@ impl Round {
     }
 }
 
-named_enum! {
-    StopReason {
-        EntropyRose = "entropy_rose",
-        ReflectionLimit = "reflection_limit",
-        Unchanged = "unchanged",
-        Unanimous = "unanimous",
-        Settled = "settled",
-        AllAbstained = "all_abstained",
-        AnsweredAlone = "answered_alone",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StopReason {
+    EntropyRose,
+    ReflectionLimit,
+    Unchanged,
+    Unanimous,
+    Settled,
+    AllAbstained,
+    AnsweredAlone,
 }
 
 impl StopReason {

@@ -6,9 +6,8 @@ use super::agenda::usual_budget;
 use super::description::CHARS_PER_TOKEN;
 use super::prompts::{all_classes, asked, briefing};
 use super::{Expert, Focus, Settings};
-use crate::chat::Usage;
+use crate::chat::{Price, Usage};
 use crate::dataset::Question;
-use crate::modqa::run::Price;
 use crate::wording::{counted, thousands};
 
 /// Rough sizes in tokens: of a role with its format, of a reply, and of the summary agent's instructions.

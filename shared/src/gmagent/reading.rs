@@ -247,6 +247,9 @@ mod tests {
             insights: "a\nb".into(),
             summary: "c".into(),
         };
-        assert_eq!(Reading::of_summary(reply, &Expert::built_in(crate::panel::Preset::Paper, Task::Node, 4)), expected);
+        assert_eq!(
+            Reading::of_summary(reply, &Expert::built_in(crate::gmagent::Preset::Paper, Task::Node, 4)),
+            expected
+        );
     }
 }

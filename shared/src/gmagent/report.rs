@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::scores::{FINAL, GNN_VOTE, Intervals, SINGLE_LLM, Scores};
 use super::{Agent, AnalysisState, Check, Diagnostics, Effect, Explaining, ScoredOn, Settings, TrainingRecord};
-use crate::chat::Usage;
+use crate::chat::{Price, Usage};
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Split, Target};
-use crate::modqa::run::Price;
+use crate::names::Named;
 use crate::stats::{Estimate, Share};
 use crate::wording::{clipped, counted, listed, short_duration};
 
@@ -223,7 +224,7 @@ impl AnalysisState {
             |split: &Split| (split.to_string(), self.question.splits.iter().filter(|own| *own == split).count());
         let mut report = Report {
             target: self.question.target,
-            splits: Split::ALL.iter().map(count).filter(|&(_, count)| count > 0).collect(),
+            splits: Split::VARIANTS.iter().map(count).filter(|&(_, count)| count > 0).collect(),
             conflicts: self.conflicts.as_ref().map_or(0, Vec::len),
             routed: self.routed(settings).len(),
             debated: decided().filter(|&&case| !self.question.is_for_validation(case)).count(),

@@ -2,14 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::wording::named_enum;
-
-named_enum! {
-    Author {
-        System = "system",
-        User = "user",
-        Assistant = "assistant",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Author {
+    System,
+    User,
+    Assistant,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,13 +85,29 @@ pub enum FormLine {
     Choices { lead: String, options: Vec<String> },
 }
 
-named_enum! {
-    FinishReason {
-        Stop = "stop",
-        Length = "length",
-        Refusal = "refusal",
-        ContentFilter = "content_filter",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FinishReason {
+    Stop,
+    Length,
+    Refusal,
+    ContentFilter,
 }
 
 impl FinishReason {

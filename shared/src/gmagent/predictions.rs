@@ -1,15 +1,33 @@
 //! An analysis's final answers.
 
+use serde::{Deserialize, Serialize};
+
 use super::{AnalysisState, Opinion, StopReason, Weighed};
 use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Target};
-use crate::wording::{csv_text, named_enum};
+use crate::wording::csv_text;
 
-named_enum! {
-    DecidedBy {
-        Agreement = "agreement",
-        GnnVote = "gnn_vote",
-        Panel = "panel",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DecidedBy {
+    Agreement,
+    GnnVote,
+    Panel,
 }
 
 #[derive(Clone, Debug, PartialEq)]

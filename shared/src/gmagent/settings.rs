@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Expert, FeatureSource, GnnKind, VoteRule};
 use crate::dataset::{Dataset, LabelUse, Supervision, Task};
-use crate::wording::named_enum;
 
 const MAX_EPOCHS: usize = 10_000;
 const MAX_REVGNN_LAYERS: usize = 1001;
@@ -15,23 +14,55 @@ pub(super) const MAX_EXPERTS: usize = 16;
 const USUAL_TRIAL_CASES: usize = 40;
 const DESCRIPTION_TOKENS: RangeInclusive<usize> = 200..=20_000;
 
-named_enum! {
-    Preset {
-        /// Agents that fail differently, the riskiest cases first, shorter debates, and a vote that is checked.
-        Default = "default",
-        Paper = "paper",
-    }
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Preset {
+    /// Agents that fail differently, the riskiest cases first, shorter debates, and a vote that is checked.
+    Default,
+    Paper,
 }
 
-named_enum! {
-    /// A part of the previous round that a reflection is shown.
-    Recollection {
-        /// The summary agent's, with its confidences.
-        Report = "report",
-        /// The other experts' analyses, and in the paper's recipe the GNNs' opinions.
-        Others = "others",
-        Own = "own",
-    }
+/// A part of the previous round that a reflection is shown.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Recollection {
+    /// The summary agent's, with its confidences.
+    Report,
+    /// The other experts' analyses, and in the paper's recipe the GNNs' opinions.
+    Others,
+    Own,
 }
 
 /// Whatever is left out is as the preset has it.

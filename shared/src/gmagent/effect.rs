@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AnalysisState, Report, Round, Turn};
-use crate::chat::Usage;
+use crate::chat::{Price, Usage};
 use crate::dataset::AnswerKey;
-use crate::modqa::run::Price;
 use crate::stats::{Estimate, Share, paired_difference};
 use crate::wording::{counted, duration, listed, percent};
 

@@ -4,20 +4,35 @@ use serde::{Deserialize, Serialize};
 
 use super::Preset;
 use crate::dataset::Task;
-use crate::wording::named_enum;
 
-named_enum! {
-    /// What an expert is shown of a case, beside the text of its node or pair.
-    Focus {
-        Everything = "everything",
-        /// Nothing more.
-        Text = "text",
-        Neighbours = "neighbours",
-        Walks = "walks",
-        Centrality = "centrality",
-        /// Nothing more. The expert starts from whom the node is meant for.
-        Audience = "audience",
-    }
+/// What an expert is shown of a case, beside the text of its node or pair.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Focus {
+    Everything,
+    /// Nothing more.
+    Text,
+    Neighbours,
+    Walks,
+    Centrality,
+    /// Nothing more. The expert starts from whom the node is meant for.
+    Audience,
 }
 
 struct Role {

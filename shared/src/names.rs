@@ -1,0 +1,33 @@
+//! The fixed names that enum variants have in JSON, on the command line and in ids.
+
+use strum::VariantArray;
+
+/// Any enum that derives strum's `IntoStaticStr` and `VariantArray`.
+///
+/// ```
+/// use graphmoot_core::{modqa::Encoding, names::Named};
+///
+/// assert_eq!(Encoding::SouthPark.name(), "south_park");
+/// assert_eq!(Encoding::from_name("south_park"), Ok(Encoding::SouthPark));
+/// ```
+pub trait Named: VariantArray + Copy + Into<&'static str> {
+    fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The error lists the names that there are, which strum's `FromStr` does not.
+    fn from_name(text: &str) -> Result<Self, UnknownName> {
+        let variants = || Self::VARIANTS.iter().copied();
+        let found = variants().find(|variant| variant.name() == text);
+        found.ok_or_else(|| UnknownName { given: text.to_owned(), known: variants().map(Self::name).collect() })
+    }
+}
+
+impl<T: VariantArray + Copy + Into<&'static str>> Named for T {}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{given:?} is not one of {}", known.join(", "))]
+pub struct UnknownName {
+    given: String,
+    known: Vec<&'static str>,
+}
