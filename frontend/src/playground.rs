@@ -33,8 +33,15 @@ fn main() {
 fn needs_server() -> AnyView {
     view! {
         <h1>"This page needs a server"</h1>
-        <p>"Benchmark runs, debates and studies ask models and store labels, which a static site cannot do. In a copy of Graphmoot, " <code>"./dev run"</code> " starts a server."</p>
-        <p>"Here you can " <a href="#/replay/sample">"explore a recorded run"</a> ", " <a href="#/playground">"play against recorded models"</a> ", or " <a href="#/lessons/panel">"see how a panel reaches its verdict"</a> "."</p>
+        <p>
+            "Benchmark runs, debates and studies ask models and store labels, which a static site cannot do. In a copy of Graphmoot, "
+            <code>"./dev run"</code> " starts a server."
+        </p>
+        <p>
+            "Here you can " <a href="#/replay/sample">"explore a recorded run"</a> ", "
+            <a href="#/playground">"play against recorded models"</a> ", or "
+            <a href="#/lessons/panel">"see how a panel reaches its verdict"</a> "."
+        </p>
     }
     .into_any()
 }

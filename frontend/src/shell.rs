@@ -41,5 +41,11 @@ fn mark_section(route: &Route) {
 }
 
 pub fn no_such_page() -> AnyView {
-    view! { <h1>"There is no such page"</h1><p><a href="#/">"Go to the start."</a></p> }.into_any()
+    view! {
+        <h1>"There is no such page"</h1>
+        <p>
+            <a href="#/">"Go to the start."</a>
+        </p>
+    }
+    .into_any()
 }

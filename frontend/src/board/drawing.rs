@@ -262,13 +262,25 @@ pub fn drawing(board: Board) -> AnyView {
             on:pointerup=move |event| drawing.release(event)
             on:pointercancel=move |_| drawing.let_go()
             // A finger leaves as it lifts, and what it touched should stay lit.
-            on:pointerleave={move |event: PointerEvent| if event.pointer_type() != "touch" { board.light(None) }}
+            on:pointerleave={move |event: PointerEvent| {
+                if event.pointer_type() != "touch" {
+                    board.light(None)
+                }
+            }}
             // A finger on a node drags it, and anywhere else scrolls the page.
-            on:touchstart=move |event| if drawing.pressed.get_value().is_some() { event.prevent_default() }
+            on:touchstart=move |event| {
+                if drawing.pressed.get_value().is_some() {
+                    event.prevent_default()
+                }
+            }
             on:dblclick=move |event| drawing.double_click(event)
             on:keydown=move |event| drawing.key(event)
         >
-            <path class="lit" class:absent=move || lit().is_some_and(|pair| !board.frame.read().has_edge(pair)) d=move || drawing.path(lit().into_iter()) />
+            <path
+                class="lit"
+                class:absent=move || lit().is_some_and(|pair| !board.frame.read().has_edge(pair))
+                d=move || drawing.path(lit().into_iter())
+            />
             {[Fate::Kept, Fate::Removed, Fate::Added].map(edges)}
             <g node_ref=layer />
         </svg>

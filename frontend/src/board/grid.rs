@@ -232,8 +232,16 @@ impl Grid {
             show.run(offsets.map(|offset| ((offset / bounds.width() * size() as f64) as usize).min(size() - 1)));
         };
         view! {
-            <svg class="matrix-map" viewBox=move || format!("0 0 {0} {0}", size()) role="img" aria-label="The whole matrix. Click a part to see it in the table." on:click=click>
-                <path d=ones /><path class="window" d=window /><path class="lit" d=lit />
+            <svg
+                class="matrix-map"
+                viewBox=move || format!("0 0 {0} {0}", size())
+                role="img"
+                aria-label="The whole matrix. Click a part to see it in the table."
+                on:click=click
+            >
+                <path d=ones />
+                <path class="window" d=window />
+                <path class="lit" d=lit />
             </svg>
         }
         .into_any()

@@ -203,7 +203,14 @@ impl Board {
 
     /// All three views, side by side where there is room.
     pub fn views(self, offers_encodings: bool) -> AnyView {
-        let pane = |title: AnyView, content: AnyView| view! { <div class="pane"><div class="pane-title muted small">{title}</div>{content}</div> };
+        let pane = |title: AnyView, content: AnyView| {
+            view! {
+                <div class="pane">
+                    <div class="pane-title muted small">{title}</div>
+                    {content}
+                </div>
+            }
+        };
         let encoding = Bound::new(
             move || self.scene.read().text_encoding(),
             move |encoding| self.scene.write().encoding = encoding,
@@ -216,8 +223,7 @@ impl Board {
         };
         view! {
             <div class="panes">
-                {pane("Drawing".into_any(), self.drawing())}
-                {pane("Adjacency matrix".into_any(), self.matrix())}
+                {pane("Drawing".into_any(), self.drawing())} {pane("Adjacency matrix".into_any(), self.matrix())}
                 {pane(sentences_title, self.sentences())}
             </div>
         }

@@ -51,7 +51,12 @@ pub fn sentences(board: Board) -> AnyView {
         let mut part = |end: usize| text.get(std::mem::replace(&mut done, end)..end).unwrap_or_default().to_owned();
         let lit = sentences
             .into_iter()
-            .map(|sentence| view! { {part(sentence.start)}<mark>{part(sentence.end)}</mark> })
+            .map(|sentence| {
+                view! {
+                    {part(sentence.start)}
+                    <mark>{part(sentence.end)}</mark>
+                }
+            })
             .collect::<Vec<_>>();
         // The line break gives an empty last line its height.
         (lit, part(text.len()) + "\n")
@@ -103,7 +108,11 @@ pub fn sentences(board: Board) -> AnyView {
                     autocapitalize="off"
                     prop:value=text
                     on:input=move |event| write(event_target_value(&event))
-                    on:blur=move |_| if trouble.read().is_none() { typed.set(None) }
+                    on:blur=move |_| {
+                        if trouble.read().is_none() {
+                            typed.set(None)
+                        }
+                    }
                     on:mousemove=hover
                     on:mouseleave=move |_| board.light(None)
                     on:keyup=move |event| follow_caret(&event)
@@ -112,7 +121,12 @@ pub fn sentences(board: Board) -> AnyView {
             </div>
         </div>
         <Trouble message=trouble />
-        {move || trouble.read().is_some().then(|| view! { <div>{button("Put the text back", move || typed.set(None))}</div> })}
+        {move || {
+            trouble
+                .read()
+                .is_some()
+                .then(|| view! { <div>{button("Put the text back", move || typed.set(None))}</div> })
+        }}
     }
     .into_any()
 }

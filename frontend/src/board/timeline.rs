@@ -66,7 +66,11 @@ pub fn timeline(board: Board) -> AnyView {
             <div class="row tight" role="group" aria-label="This operation">
                 {button_if("Move earlier", move || step.get() > 1, move || swap(step.get() - 1))}
                 {button_if("Move later", move || (1..count()).contains(&step.get()), move || swap(step.get() + 1))}
-                {button_if("Delete operation", move || step.get() > 0, move || board.revise(|scene| Ok(scene.delete())))}
+                {button_if(
+                    "Delete operation",
+                    move || step.get() > 0,
+                    move || board.revise(|scene| Ok(scene.delete())),
+                )}
             </div>
         }
     });
@@ -81,7 +85,9 @@ pub fn timeline(board: Board) -> AnyView {
             </div>
             {rearranging}
         </div>
-        <p class="step-status" role="status">{status}</p>
+        <p class="step-status" role="status">
+            {status}
+        </p>
     }
     .into_any()
 }

@@ -76,7 +76,15 @@ pub fn edit_tools(board: Board) -> AnyView {
         {notice(board)}
         <details class="aside">
             <summary>"How to edit"</summary>
-            <dl class="help small">{HELP.map(|(way, how)| view! { <dt>{way}</dt><dd>{how}</dd> })}</dl>
+            <dl class="help small">
+                {HELP
+                    .map(|(way, how)| {
+                        view! {
+                            <dt>{way}</dt>
+                            <dd>{how}</dd>
+                        }
+                    })}
+            </dl>
         </details>
     }
     .into_any()
@@ -85,7 +93,9 @@ pub fn edit_tools(board: Board) -> AnyView {
 pub fn notice(board: Board) -> AnyView {
     view! {
         <Trouble message=Signal::derive(move || board.notice.get().err()) />
-        <p class="note" role="status">{move || board.notice.get().ok().flatten()}</p>
+        <p class="note" role="status">
+            {move || board.notice.get().ok().flatten()}
+        </p>
     }
     .into_any()
 }

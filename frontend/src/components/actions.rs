@@ -12,7 +12,12 @@ fn any_button(class: &'static str, text: &'static str, is_off: Signal<bool>, act
             action.run(());
         }
     };
-    view! { <button type="button" class=class aria-disabled=move || is_off.get().then_some("true") on:click=press>{text}</button> }.into_any()
+    view! {
+        <button type="button" class=class aria-disabled=move || is_off.get().then_some("true") on:click=press>
+            {text}
+        </button>
+    }
+    .into_any()
 }
 
 pub fn button(text: &'static str, action: impl Fn() + Send + Sync + 'static) -> AnyView {
@@ -35,7 +40,11 @@ pub fn button_if(
 pub fn sure_button(text: &'static str, sure_text: &'static str, action: impl Fn() + 'static) -> AnyView {
     let is_sure = RwSignal::new(false);
     view! {
-        <button type="button" on:click=move |_| if is_sure.get() { action() } else { is_sure.set(true) } on:blur=move |_| _ = is_sure.try_set(false)>
+        <button
+            type="button"
+            on:click=move |_| if is_sure.get() { action() } else { is_sure.set(true) }
+            on:blur=move |_| _ = is_sure.try_set(false)
+        >
             {move || if is_sure.get() { sure_text } else { text }}
         </button>
     }
@@ -65,8 +74,14 @@ pub fn copy_button(label: &'static str, text: Signal<String>) -> AnyView {
             Some(view! { <textarea aria-label=label rows="2" readonly prop:value=text.get() /> }.into_any())
         }
     };
-    view! { <span class="row">{button(label, copy)}<span class="muted small copied" role="status">{said}</span></span> }
-        .into_any()
+    view! {
+        <span class="row">
+            {button(label, copy)}<span class="muted small copied" role="status">
+                {said}
+            </span>
+        </span>
+    }
+    .into_any()
 }
 
 fn each(files: Option<FileList>) -> Vec<File> {
@@ -80,8 +95,13 @@ pub fn file_field(label: &'static str, multiple: bool, on_files: Callback<Vec<Fi
         // Or the same file could not be chosen again after it was mended.
         input.set_value("");
     };
-    view! { <label class="field"><span>{label}</span><input type="file" multiple=multiple on:change=choose /></label> }
-        .into_any()
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input type="file" multiple=multiple on:change=choose />
+        </label>
+    }
+    .into_any()
 }
 
 /// Takes files that are dropped anywhere on the page, for as long as the caller is shown.

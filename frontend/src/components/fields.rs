@@ -49,8 +49,13 @@ fn select(label: &'static str, texts: Signal<Vec<String>>, index: Bound<usize>) 
     let choose = move |_| {
         list.get().and_then(|list| list.selected_index().try_into().ok()).into_iter().for_each(|own| index.set(own))
     };
-    view! { <label class="field"><span>{label}</span><select node_ref=list on:change=choose></select></label> }
-        .into_any()
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <select node_ref=list on:change=choose></select>
+        </label>
+    }
+    .into_any()
 }
 
 /// One of `options`, each a value with its text.
@@ -90,7 +95,17 @@ pub fn Choice<T: Copy + PartialEq + Display + Send + Sync + 'static>(
 }
 
 pub fn checkbox(label: &'static str, value: Bound<bool>) -> AnyView {
-    view! { <label class="check"><input type="checkbox" prop:checked=move || value.get() on:change=move |event| value.set(event_target_checked(&event)) />{label}</label> }.into_any()
+    view! {
+        <label class="check">
+            <input
+                type="checkbox"
+                prop:checked=move || value.get()
+                on:change=move |event| value.set(event_target_checked(&event))
+            />
+            {label}
+        </label>
+    }
+    .into_any()
 }
 
 /// Some of an enum's values, and never none.
@@ -109,9 +124,18 @@ pub fn Chips<T: Copy + PartialEq + Display + Send + Sync + 'static>(
             });
         };
         let is_chosen = move || chosen.read().contains(&option).to_string();
-        view! { <button type="button" class="chip" aria-pressed=is_chosen on:click=toggle>{option.to_string()}</button> }
+        view! {
+            <button type="button" class="chip" aria-pressed=is_chosen on:click=toggle>
+                {option.to_string()}
+            </button>
+        }
     };
-    view! { <fieldset><legend>{label}</legend><div class="row">{all.iter().map(chip).collect_view()}</div></fieldset> }
+    view! {
+        <fieldset>
+            <legend>{label}</legend>
+            <div class="row">{all.iter().map(chip).collect_view()}</div>
+        </fieldset>
+    }
 }
 
 #[component]
@@ -120,7 +144,12 @@ pub fn Text(
     value: RwSignal<String>,
     #[prop(optional)] placeholder: &'static str,
 ) -> impl IntoView {
-    view! { <label class="field"><span>{label}</span><input bind:value=value placeholder=placeholder /></label> }
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input bind:value=value placeholder=placeholder />
+        </label>
+    }
 }
 
 /// A number that is always within its range: anything else that is typed is put back.
@@ -148,7 +177,14 @@ where
     view! {
         <label class="field">
             <span>{label}</span>
-            <input type="number" min=min.to_string() max=max.to_string() step=step prop:value=move || value.get().to_string() on:change=take />
+            <input
+                type="number"
+                min=min.to_string()
+                max=max.to_string()
+                step=step
+                prop:value=move || value.get().to_string()
+                on:change=take
+            />
         </label>
     }
 }
@@ -172,7 +208,12 @@ pub fn ModelField(
         <div class="field">
             <Select label="Model" value=chosen options />
             <Show when=move || chosen.read().is_none()>
-                <input class="wide" aria-label="Provider and model" placeholder="openai/…, anthropic/… or ollama/…" bind:value=value />
+                <input
+                    class="wide"
+                    aria-label="Provider and model"
+                    placeholder="openai/…, anthropic/… or ollama/…"
+                    bind:value=value
+                />
             </Show>
             <span>{note}</span>
         </div>

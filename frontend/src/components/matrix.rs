@@ -48,5 +48,9 @@ pub fn MatrixTable(
             };
         }
     }
-    view! { <div class="scrolls" tabindex="0"><table class="matrix" inner_html=html /></div> }
+    view! {
+        <div class="scrolls" tabindex="0">
+            <table class="matrix" inner_html=html />
+        </div>
+    }
 }

@@ -19,13 +19,26 @@ use crate::server::Fetched;
 
 #[component]
 pub fn Trouble(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
-    move || message.get().map(|message| view! { <p class="problem" role="alert">{message}</p> })
+    move || {
+        message.get().map(|message| {
+            view! {
+                <p class="problem" role="alert">
+                    {message}
+                </p>
+            }
+        })
+    }
 }
 
 /// The view of what was fetched, or that it is on its way, or why it is not.
 pub fn loaded<T, V: IntoView + 'static>(fetched: Option<Fetched<T>>, view: impl FnOnce(T) -> V) -> AnyView {
     match fetched {
-        None => view! { <p class="empty" role="status">"Loading…"</p> }.into_any(),
+        None => view! {
+            <p class="empty" role="status">
+                "Loading…"
+            </p>
+        }
+        .into_any(),
         Some(Err(message)) => view! { <Trouble message=Some(message) /> }.into_any(),
         Some(Ok(value)) => view(value).into_any(),
     }
@@ -40,14 +53,24 @@ pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
     let line = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
     view! {
         <div class="scrolls" tabindex="0">
-            <table class="data"><thead><tr>{header}</tr></thead><tbody>{rows.map(line).collect_view()}</tbody></table>
+            <table class="data">
+                <thead>
+                    <tr>{header}</tr>
+                </thead>
+                <tbody>{rows.map(line).collect_view()}</tbody>
+            </table>
         </div>
     }
 }
 
 pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {
     let card = |TitledTable { title, rows }| {
-        view! { <section class="card"><h3>{title}</h3>{(rows.len() > 1).then(|| view! { <Table rows /> })}</section> }
+        view! {
+            <section class="card">
+                <h3>{title}</h3>
+                {(rows.len() > 1).then(|| view! { <Table rows /> })}
+            </section>
+        }
     };
     view! { <div class="columns settled">{tables.into_iter().map(card).collect_view()}</div> }.into_any()
 }
@@ -56,7 +79,12 @@ pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {
 pub fn local_address_warning(remedy: &'static str) -> Option<AnyView> {
     let is_local = |host: String| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str());
     (window().location().hostname().is_ok_and(is_local)).then(|| {
-        view! { <p class="note">"This address works only on this machine. For others, " {remedy} ", and open this page there."</p> }.into_any()
+        view! {
+            <p class="note">
+                "This address works only on this machine. For others, " {remedy} ", and open this page there."
+            </p>
+        }
+        .into_any()
     })
 }
 

@@ -70,7 +70,9 @@ pub fn RunList(section: Route) -> impl IntoView {
         };
         view! {
             <tr>
-                <td><a href=Route::of(&run).href()>{subject}</a></td>
+                <td>
+                    <a href=Route::of(&run).href()>{subject}</a>
+                </td>
                 <td>{run.spec.model().unwrap_or("GNNs only").to_owned()}</td>
                 <td>{run.date().to_owned()}</td>
                 <td>{status_badge(&run)}</td>
@@ -85,14 +87,26 @@ pub fn RunList(section: Route) -> impl IntoView {
         view! {
             <div class="scrolls">
                 <table class="data">
-                    <thead><tr><th>"Run"</th><th>"Model"</th><th>"Date"</th><th>"Status"</th></tr></thead>
+                    <thead>
+                        <tr>
+                            <th>"Run"</th>
+                            <th>"Model"</th>
+                            <th>"Date"</th>
+                            <th>"Status"</th>
+                        </tr>
+                    </thead>
                     <tbody>{runs.into_iter().map(line).collect_view()}</tbody>
                 </table>
             </div>
         }
         .into_any()
     };
-    view! { <section class="card"><h2>"Runs"</h2>{move || loaded(runs.get(), &table)}</section> }
+    view! {
+        <section class="card">
+            <h2>"Runs"</h2>
+            {move || loaded(runs.get(), &table)}
+        </section>
+    }
 }
 
 /// `resume` gives the request that resuming sends, and `on_resumed` is called once the server has taken that or a cancellation.
@@ -135,25 +149,40 @@ pub fn RunControls(
         <div class="row status" role="status">
             {move || status_badge(&run.read())}
             <Show when=move || status.get().is_active()>
-                <progress aria-label="Progress" max=move || run.read().progress.total.max(1) value=move || Some(&run.read().progress).filter(|progress| progress.total > 0).map(|progress| progress.done) />
+                <progress
+                    aria-label="Progress"
+                    max=move || run.read().progress.total.max(1)
+                    value=move || {
+                        Some(&run.read().progress).filter(|progress| progress.total > 0).map(|progress| progress.done)
+                    }
+                />
                 <span class="muted">{move || progress_text(&run.read().progress)}</span>
                 <button on:click=move |_| call("stop", false)>"Pause"</button>
             </Show>
-            {move || reason(RunStatus::Stopped).map(|reason| view! { <span class="muted">{format!("It stopped because {reason}.")}</span> })}
+            {move || {
+                reason(RunStatus::Stopped)
+                    .map(|reason| view! { <span class="muted">{format!("It stopped because {reason}.")}</span> })
+            }}
             <Show when=move || can_ask() && status.get() != RunStatus::Finished>
                 <button on:click=move |_| call("resume", false)>"Resume"</button>
             </Show>
-            <Show when=move || status.get().is_active() || can_ask() && status.get() != RunStatus::Finished>
-                {sure_button("Cancel", "Cancel it for good", move || call("cancel", false))}
-            </Show>
-            <Show when=move || status.get() == RunStatus::Finished>
+            <Show when=move || {
+                status.get().is_active() || can_ask() && status.get() != RunStatus::Finished
+            }>{sure_button("Cancel", "Cancel it for good", move || call("cancel", false))}</Show>
+            <Show when=move || {
+                status.get() == RunStatus::Finished
+            }>
                 {move || is_published.get().then(|| badge("visitors may read it", "live"))}
-                <button class="chip" on:click=publish>{move || if is_published.get() { "Withdraw it" } else { "Publish it" }}</button>
+                <button class="chip" on:click=publish>
+                    {move || if is_published.get() { "Withdraw it" } else { "Publish it" }}
+                </button>
             </Show>
             <Show when=move || can_ask() && has_failures.get()>
                 <button on:click=move |_| call("resume", true)>"Retry the failed requests"</button>
             </Show>
         </div>
-        <Trouble message=Signal::derive(move || trouble.get().or_else(|| reason(RunStatus::Failed).map(|reason| as_sentence(&reason)))) />
+        <Trouble message=Signal::derive(move || {
+            trouble.get().or_else(|| reason(RunStatus::Failed).map(|reason| as_sentence(&reason)))
+        }) />
     }
 }

@@ -16,7 +16,11 @@ pub fn VerdictView(
     #[prop(optional)]
     is_brief: bool,
 ) -> impl IntoView {
-    view! { <div class="stack verdict">{verdict_headline(&problem, &response, &verdict)} {verdict_details(&problem, &response, &verdict, is_brief)}</div> }
+    view! {
+        <div class="stack verdict">
+            {verdict_headline(&problem, &response, &verdict)} {verdict_details(&problem, &response, &verdict, is_brief)}
+        </div>
+    }
 }
 
 /// The outcome, and the mistake in words.
@@ -31,10 +35,20 @@ pub fn verdict_headline(problem: &Problem, response: &Response, verdict: &Verdic
         .map(|step| format!("The first graph that went wrong is the one after operation {step}."));
     let findings = diagnose(problem, &trace, verdict, "It").into_iter().map(|found| found.sentence);
     let findings: Vec<String> = findings.chain(bad_step).chain(response.error.clone()).collect();
-    let class = verdict
-        .error_class
-        .map(|class| view! { <span class="badge" title=class.meaning()>{class.name().replace('_', " ")}</span> });
-    Some(view! { <div class="row">{outcome} {class}</div><p>{findings.join(" ")}</p> }.into_any())
+    let class = verdict.error_class.map(|class| {
+        view! {
+            <span class="badge" title=class.meaning()>
+                {class.name().replace('_', " ")}
+            </span>
+        }
+    });
+    Some(
+        view! {
+            <div class="row">{outcome} {class}</div>
+            <p>{findings.join(" ")}</p>
+        }
+        .into_any(),
+    )
 }
 
 /// What was read beside what is true, and the response itself.
@@ -44,12 +58,22 @@ pub fn verdict_details(problem: &Problem, response: &Response, verdict: &Verdict
     let marked = (!response.text.trim().is_empty()).then(|| {
         view! {
             <details open=true>
-                <summary>{if start < end { "The response, with the part that was read" } else { "The response" }}</summary>
-                <pre tabindex="0">{part(0..start)} <mark>{part(start..end)}</mark> {part(end..response.text.len())}</pre>
+                <summary>
+                    {if start < end { "The response, with the part that was read" } else { "The response" }}
+                </summary>
+                <pre tabindex="0">
+                    {part(0..start)} <mark>{part(start..end)}</mark> {part(end..response.text.len())}
+                </pre>
             </details>
         }
     });
-    Some(view! { {comparison(problem, &problem.solve().ok()?, verdict, is_brief)} {marked} }.into_any())
+    Some(
+        view! {
+            {comparison(problem, &problem.solve().ok()?, verdict, is_brief)}
+            {marked}
+        }
+        .into_any(),
+    )
 }
 
 fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: bool) -> AnyView {
@@ -61,7 +85,12 @@ fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: boo
             return view! {
                 <div class="row matrices">
                     <MatrixTable rows=rows.clone() caption="Read from the response" marks=marks("wrong") />
-                    {(!is_brief).then(|| view! { <MatrixTable rows=trace.end.matrix() caption="The true answer" marks=marks("missed") /> })}
+                    {(!is_brief)
+                        .then(|| {
+                            view! {
+                                <MatrixTable rows=trace.end.matrix() caption="The true answer" marks=marks("missed") />
+                            }
+                        })}
                 </div>
             }
             .into_any();

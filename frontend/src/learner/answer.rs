@@ -52,21 +52,45 @@ impl Answering {
             view! {
                 <label class="field typed">
                     <span>{label}</span>
-                    <textarea rows=rows spellcheck="false" autocapitalize="off" prop:value=text on:input=move |event| answer.set(Some(event_target_value(&event))) />
+                    <textarea
+                        rows=rows
+                        spellcheck="false"
+                        autocapitalize="off"
+                        prop:value=text
+                        on:input=move |event| answer.set(Some(event_target_value(&event)))
+                    />
                 </label>
             }
         };
         let fields = match question {
-            Question::PrintGraph if is_matrix => view! { <div class="answer-matrix">{sheet.matrix()}{typing("Or type the matrix")}</div>{sheet.matrix_tools()} }.into_any(),
+            Question::PrintGraph if is_matrix => view! {
+                <div class="answer-matrix">{sheet.matrix()}{typing("Or type the matrix")}</div>
+                {sheet.matrix_tools()}
+            }
+            .into_any(),
             Question::PrintGraph => typing("Change the text into your answer").into_any(),
             _ => view! {
                 <label class="field">
-                    <span>{match question {
-                        Question::ConnectedNodes { .. } => "Your answer: nodes with commas between them, or “none”",
-                        Question::EdgeExistence { .. } | Question::Cycle => "Your answer: yes or no",
-                        _ => "Your answer: a number",
-                    }}</span>
-                    <input class="wide" autocomplete="off" prop:value=text on:input=move |event| answer.set(Some(event_target_value(&event))) on:keydown=move |event| if event.key() == "Enter" { check() } />
+                    <span>
+                        {match question {
+                            Question::ConnectedNodes { .. } => {
+                                "Your answer: nodes with commas between them, or “none”"
+                            }
+                            Question::EdgeExistence { .. } | Question::Cycle => "Your answer: yes or no",
+                            _ => "Your answer: a number",
+                        }}
+                    </span>
+                    <input
+                        class="wide"
+                        autocomplete="off"
+                        prop:value=text
+                        on:input=move |event| answer.set(Some(event_target_value(&event)))
+                        on:keydown=move |event| {
+                            if event.key() == "Enter" {
+                                check()
+                            }
+                        }
+                    />
                 </label>
             }
             .into_any(),
@@ -75,9 +99,12 @@ impl Answering {
             {fields}
             <div class="row">
                 {on_checked.map(|_| primary_button("Check", check))}
-                {(question == Question::PrintGraph).then(|| button_if("Start again", move || answer.get().is_some(), move || answer.set(None)))}
+                {(question == Question::PrintGraph)
+                    .then(|| button_if("Start again", move || answer.get().is_some(), move || answer.set(None)))}
             </div>
-            <div class="feedback stack" role="status">{move || sheet.feedback()}</div>
+            <div class="feedback stack" role="status">
+                {move || sheet.feedback()}
+            </div>
         }
         .into_any()
     }
@@ -97,8 +124,14 @@ impl Sheet {
             view! { <p>{badge("✓ Right", "good")}</p> }.into_any()
         } else {
             view! {
-                <p>{badge("✗ Not yet", "bad")} " " {findings.into_iter().map(|found| found.sentence).collect::<Vec<_>>().join(" ")}</p>
-                <details><summary>"Show the solution"</summary><pre tabindex="0">{problem.worked_answer(&trace)}</pre></details>
+                <p>
+                    {badge("✗ Not yet", "bad")} " "
+                    {findings.into_iter().map(|found| found.sentence).collect::<Vec<_>>().join(" ")}
+                </p>
+                <details>
+                    <summary>"Show the solution"</summary>
+                    <pre tabindex="0">{problem.worked_answer(&trace)}</pre>
+                </details>
             }
             .into_any()
         })
@@ -165,7 +198,14 @@ impl Sheet {
         let lit = Signal::derive(move || pointed.get().filter(|_| mirrors.get()));
         let grid =
             Grid { name: "Your matrix", cells, lit, on_point: Callback::new(move |cell| pointed.set(cell)), edits };
-        view! { <div class="pane"><p class="muted small">"Click cells to flip them"</p>{grid.view()}{checkbox("Flip both of an edge's cells", mirrors.into())}</div> }.into_any()
+        view! {
+            <div class="pane">
+                <p class="muted small">"Click cells to flip them"</p>
+                {grid.view()}
+                {checkbox("Flip both of an edge's cells", mirrors.into())}
+            </div>
+        }
+        .into_any()
     }
 
     fn matrix_tools(self) -> AnyView {

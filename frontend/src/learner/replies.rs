@@ -50,5 +50,12 @@ pub fn reply_card(problem: &Problem, prompting: Prompting, label: AnyView, respo
     let verdict = grade(problem, &response)
         .ok()
         .map(|verdict| view! { <VerdictView problem=problem.clone() response verdict is_brief=true /> });
-    view! { <article class="reply"><h3>{prompting_title(prompting)}</h3>{label}{verdict}</article> }.into_any()
+    view! {
+        <article class="reply">
+            <h3>{prompting_title(prompting)}</h3>
+            {label}
+            {verdict}
+        </article>
+    }
+    .into_any()
 }

@@ -21,7 +21,9 @@ pub fn Benchmarks() -> impl IntoView {
     let catalogue = server::catalogue();
     view! {
         <h1>"Benchmark"</h1>
-        <p class="muted">"Ask a model any slice of GraphModQA, and follow each score down to the responses behind it."</p>
+        <p class="muted">
+            "Ask a model any slice of GraphModQA, and follow each score down to the responses behind it."
+        </p>
         <RunList section=Route::Benchmarks />
         <section class="card">
             <h2>"A new run"</h2>
@@ -108,7 +110,10 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         <div class="row fields">
             <Choice label="Family of graphs" value=family all=Family::VARIANTS />
             <Show when=move || family.get() == Family::Own>
-                <label class="field"><span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span><input type="file" on:change=choose_file /></label>
+                <label class="field">
+                    <span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span>
+                    <input type="file" on:change=choose_file />
+                </label>
             </Show>
             <Number label="Graphs" value=graphs min=1 max=100_000 />
             <Show when=move || family.get() != Family::Own>
@@ -122,7 +127,10 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         <Chips label="Questions" chosen=questions all=QuestionKind::VARIANTS />
         <Chips label="Encodings" chosen=encodings all=Encoding::VARIANTS />
         <Chips label="Prompting" chosen=promptings all=Prompting::VARIANTS />
-        <div class="row fields"><Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 /><LimitFields form=limits /></div>
+        <div class="row fields">
+            <Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 />
+            <LimitFields form=limits />
+        </div>
         <div id="estimate" role="status">
             {move || match estimate.get() {
                 None => view! { <p class="muted">"Estimating…"</p> }.into_any(),
@@ -131,7 +139,13 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         </div>
         <Trouble message=starter.trouble />
         <div class="row">
-            <button class="primary" disabled=move || starter.is_busy.get() || !matches!(*estimate.read(), Some(Ok(_))) on:click=start>"Start"</button>
+            <button
+                class="primary"
+                disabled=move || starter.is_busy.get() || !matches!(*estimate.read(), Some(Ok(_)))
+                on:click=start
+            >
+                "Start"
+            </button>
         </div>
     }
 }

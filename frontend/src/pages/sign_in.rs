@@ -29,12 +29,15 @@ pub fn for_owner(section: Route, page: fn() -> AnyView) -> AnyView {
             page()
         } else {
             view! {
-            <h1>"Published runs"</h1>
-            <p class="muted">"Anyone can also " <a href="#/replay/sample">"explore a recorded run"</a> ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."</p>
-            <RunList section=section.clone() />
-            {form.run(())}
-        }
-        .into_any()
+                <h1>"Published runs"</h1>
+                <p class="muted">
+                    "Anyone can also " <a href="#/replay/sample">"explore a recorded run"</a>
+                    ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."
+                </p>
+                <RunList section=section.clone() />
+                {form.run(())}
+            }
+            .into_any()
         }
     })
 }
@@ -55,14 +58,25 @@ pub fn for_reader(run: &str, page: impl Fn(bool) -> AnyView + Clone + Send + Syn
 
 fn form(access: Access, on_signed_in: impl Fn() + Copy + 'static) -> AnyView {
     let (title, path, kind, text) = match access {
-        Access { has_password: true, .. } => ("Sign in", "api/session", "current-password", "The server's owner can start runs and lead studies."),
+        Access { has_password: true, .. } => {
+            ("Sign in", "api/session", "current-password", "The server's owner can start runs and lead studies.")
+        }
         Access { is_owner: true, .. } => (
             "Set the password",
             "api/password",
             "new-password",
             "Workers will reach this server, so studies need a password, of 10 characters or more. From then on runs need it too, also on this machine.",
         ),
-        _ => return view! { <h1>"Sign in"</h1><p>"Only the server's owner can start runs and lead studies, and no password is set. Run " <code>"graphmoot password"</code> " on the server, and reload."</p> }.into_any(),
+        _ => {
+            return view! {
+                <h1>"Sign in"</h1>
+                <p>
+                    "Only the server's owner can start runs and lead studies, and no password is set. Run "
+                    <code>"graphmoot password"</code> " on the server, and reload."
+                </p>
+            }
+            .into_any();
+        }
     };
     let password = RwSignal::new(String::new());
     let trouble = RwSignal::new(None);
@@ -81,7 +95,10 @@ fn form(access: Access, on_signed_in: impl Fn() + Copy + 'static) -> AnyView {
         <form class="card prose" on:submit=submit>
             <p>{text}</p>
             <div class="row fields">
-                <label class="field"><span>"Password"</span><input class="wide" type="password" autocomplete=kind bind:value=password /></label>
+                <label class="field">
+                    <span>"Password"</span>
+                    <input class="wide" type="password" autocomplete=kind bind:value=password />
+                </label>
                 <button class="primary">{title}</button>
             </div>
             <Trouble message=trouble />

@@ -30,8 +30,12 @@ fn recorded_only(why: &'static str, other_link: String, other_title: &'static st
     view! {
         <p class="muted small">{why}</p>
         <div class="row">
-            <a class="button primary" href="#/replay/sample">"Explore a recorded run"</a>
-            <a class="button" href=other_link>{other_title}</a>
+            <a class="button primary" href="#/replay/sample">
+                "Explore a recorded run"
+            </a>
+            <a class="button" href=other_link>
+                {other_title}
+            </a>
         </div>
     }
     .into_any()
@@ -47,9 +51,19 @@ fn starting() -> AnyView {
         {move || loaded(catalogue.get(), choice)}
         <Trouble message=starter.trouble />
         <div class="row">
-            <button class="primary" disabled=starter.is_busy on:click=move |_| starter.start("api/analyses", sample_run(&model.read()), Route::Analysis)>"Start a debate on the sample"</button>
-            <a class="button" href="#/replay/sample">"Explore a recorded run"</a>
-            <a class="button" href=Route::Analyses.href()>"Settings and earlier runs"</a>
+            <button
+                class="primary"
+                disabled=starter.is_busy
+                on:click=move |_| starter.start("api/analyses", sample_run(&model.read()), Route::Analysis)
+            >
+                "Start a debate on the sample"
+            </button>
+            <a class="button" href="#/replay/sample">
+                "Explore a recorded run"
+            </a>
+            <a class="button" href=Route::Analyses.href()>
+                "Settings and earlier runs"
+            </a>
         </div>
     }
     .into_any()
@@ -60,22 +74,42 @@ pub fn page() -> AnyView {
     view! {
         <header class="hero stack">
             <h1>"See how models reason about graphs"</h1>
-            <p class="muted">"Watch a language model try to edit a graph, and see exactly where it slips. Or let graph networks label a real graph, and listen to LLM experts argue over the nodes on which they disagree."</p>
+            <p class="muted">
+                "Watch a language model try to edit a graph, and see exactly where it slips. Or let graph networks label a real graph, and listen to LLM experts argue over the nodes on which they disagree."
+            </p>
         </header>
         <div class="columns methods">
             <section class="card">
                 <h2>"Can a model edit a graph?"</h2>
-                <p class="muted">"GraphModQA gives a model a graph as text, has it add and remove nodes and edges, and sorts its mistakes. The checks run in your browser."</p>
-                <div class="panes pair"><div class="pane">{example.drawing()}</div><div class="pane">{example.matrix()}</div></div>
+                <p class="muted">
+                    "GraphModQA gives a model a graph as text, has it add and remove nodes and edges, and sorts its mistakes. The checks run in your browser."
+                </p>
+                <div class="panes pair">
+                    <div class="pane">{example.drawing()}</div>
+                    <div class="pane">{example.matrix()}</div>
+                </div>
                 <div class="row">
-                    <a class="button primary" href=Route::Playground(None).href()>"Open the playground"</a>
-                    <a class="button" href=Route::Lessons.href()>"Take a lesson"</a>
-                    {has_server().then(|| view! { <a class="button" href=Route::Benchmarks.href()>"The benchmark"</a> })}
+                    <a class="button primary" href=Route::Playground(None).href()>
+                        "Open the playground"
+                    </a>
+                    <a class="button" href=Route::Lessons.href()>
+                        "Take a lesson"
+                    </a>
+                    {has_server()
+                        .then(|| {
+                            view! {
+                                <a class="button" href=Route::Benchmarks.href()>
+                                    "The benchmark"
+                                </a>
+                            }
+                        })}
                 </div>
             </section>
             <section class="card">
                 <h2>"Can a panel settle what GNNs cannot?"</h2>
-                <p class="muted">"GMAgent labels the nodes of a graph with text. The sample is Debian's packages, joined by their dependencies."</p>
+                <p class="muted">
+                    "GMAgent labels the nodes of a graph with text. The sample is Debian's packages, joined by their dependencies."
+                </p>
                 <ol class="steps">
                     <li>"Networks that read the graph and its text in different ways learn each package's section."</li>
                     <li>"Where they are in doubt, four LLM experts each take a view."</li>

@@ -42,12 +42,27 @@ pub fn exhibit_view(exhibit: &Exhibit) -> AnyView {
         (false, false) => ["What the model was asked", "The response"],
     };
     view! {
-        <dl class="facts">{facts.into_iter().map(|[name, value]| view! { <dt>{name}</dt><dd>{value}</dd> }).collect_view()}</dl>
+        <dl class="facts">
+            {facts
+                .into_iter()
+                .map(|[name, value]| {
+                    view! {
+                        <dt>{name}</dt>
+                        <dd>{value}</dd>
+                    }
+                })
+                .collect_view()}
+        </dl>
         {matrices.map(matrices_view)}
-        <details open=is_debate><summary>{given}</summary><pre tabindex="0">{background}</pre></details>
+        <details open=is_debate>
+            <summary>{given}</summary>
+            <pre tabindex="0">{background}</pre>
+        </details>
         <details open=true id="response">
             <summary>{said}</summary>
-            <pre tabindex="0">{text[..start].to_owned()} <mark>{text[start..end].to_owned()}</mark> {text[end..].to_owned()}</pre>
+            <pre tabindex="0">
+                {text[..start].to_owned()} <mark>{text[start..end].to_owned()}</mark> {text[end..].to_owned()}
+            </pre>
         </details>
     }
     .into_any()

@@ -46,13 +46,31 @@ pub fn answer_form(
             }
             FieldKind::Cells | FieldKind::Spans => {
                 let is_open = !field.optional || !picks.read_untracked().is_empty();
-                view! { <details class="marking" open=is_open><summary>{title}</summary>{picker::view(field, &exhibit, picks, pick)}</details> }.into_any()
+                view! {
+                    <details class="marking" open=is_open>
+                        <summary>{title}</summary>
+                        {picker::view(field, &exhibit, picks, pick)}
+                    </details>
+                }
+                .into_any()
             }
             FieldKind::Comment => {
                 let write = move |event| {
                     put(Some(event_target_value(&event)).filter(|text| !text.trim().is_empty()).map(Mark::Text))
                 };
-                view! { <label class="field"><span>{title}</span><textarea rows="2" maxlength="5000" readonly=move || is_locked.get() prop:value=field.cell(&answers.read_untracked()) on:input=write /></label> }.into_any()
+                view! {
+                    <label class="field">
+                        <span>{title}</span>
+                        <textarea
+                            rows="2"
+                            maxlength="5000"
+                            readonly=move || is_locked.get()
+                            prop:value=field.cell(&answers.read_untracked())
+                            on:input=write
+                        />
+                    </label>
+                }
+                .into_any()
             }
         }
     };
@@ -85,12 +103,25 @@ fn choices(
     let option = |(at, option): (usize, &graphmoot_core::study::Choice)| {
         view! {
             <label class="option">
-                <input type=if is_single { "radio" } else { "checkbox" } name=field.id.clone() disabled=move || is_locked.get()
-                    prop:checked=move || picks.get().contains(&at) on:click=move |_| toggle(at) />
+                <input
+                    type=if is_single { "radio" } else { "checkbox" }
+                    name=field.id.clone()
+                    disabled=move || is_locked.get()
+                    prop:checked=move || picks.get().contains(&at)
+                    on:click=move |_| toggle(at)
+                />
                 <span>{option.text.clone()}</span>
                 {keys.get(at).map(|key| view! { <kbd aria-hidden="true">{key.to_string()}</kbd> })}
             </label>
         }
     };
-    view! { <fieldset><legend>{title}</legend><div class="options" class:many={field.options.len() > 20}>{field.options.iter().enumerate().map(option).collect_view()}</div></fieldset> }.into_any()
+    view! {
+        <fieldset>
+            <legend>{title}</legend>
+            <div class="options" class:many={field.options.len() > 20}>
+                {field.options.iter().enumerate().map(option).collect_view()}
+            </div>
+        </fieldset>
+    }
+    .into_any()
 }

@@ -32,8 +32,23 @@ pub fn preview(study: Study) -> AnyView {
 }
 
 pub fn guidelines_view(Guidelines { text, examples }: Guidelines) -> AnyView {
-    let example = |it: graphmoot_core::study::Example| view! { <p class="note words"><strong>"Example. "</strong>{it.case} " → " {it.label}</p> };
-    view! { <div class="stack prose"><p class="words">{text}</p>{examples.into_iter().map(example).collect_view()}</div> }.into_any()
+    let example = |it: graphmoot_core::study::Example| {
+        view! {
+            <p class="note words">
+                <strong>"Example. "</strong>
+                {it.case}
+                " → "
+                {it.label}
+            </p>
+        }
+    };
+    view! {
+        <div class="stack prose">
+            <p class="words">{text}</p>
+            {examples.into_iter().map(example).collect_view()}
+        </div>
+    }
+    .into_any()
 }
 
 fn screens(desk: Desk) -> AnyView {
@@ -45,10 +60,16 @@ fn screens(desk: Desk) -> AnyView {
         <div class="stack work" aria-busy=move || desk.is_busy.get().to_string()>
             <h1>{title}</h1>
             {show}
-            <Show when=move || screen.read().is_none() && desk.trouble.read().is_none()><p class="empty" role="status">"Loading…"</p></Show>
+            <Show when=move || screen.read().is_none() && desk.trouble.read().is_none()>
+                <p class="empty" role="status">
+                    "Loading…"
+                </p>
+            </Show>
             <div class="alerts">
                 <Trouble message=desk.trouble />
-                <p class="note" id="connection" role="status">{move || desk.delay.get()}</p>
+                <p class="note" id="connection" role="status">
+                    {move || desk.delay.get()}
+                </p>
             </div>
         </div>
     }
@@ -82,28 +103,64 @@ fn screen_view(desk: Desk, Screen { labelled, previous, scene, .. }: Screen) -> 
             let finish = button("Finish now", move || desk.send(Step::Finish));
             card(
                 "Please wait",
-                view! { <p>{why} " This page goes on by itself."</p>{saved}<div class="row">{back}{finish}</div> }
-                    .into_any(),
+                view! {
+                    <p>{why} " This page goes on by itself."</p>
+                    {saved}
+                    <div class="row">{back}{finish}</div>
+                }
+                .into_any(),
             )
         }
         Scene::Done { ending, code, worker } => {
             let is_turned_away = code.is_none() && labelled == 0;
             let code = code.map(|code| {
-                let link = desk.is_from_prolific().then(|| view! { <a class="button primary" href=format!("{PROLIFIC_COMPLETION}{code}")>"Return to Prolific"</a> });
-                view! { <p>"Your completion code is " <strong id="code">{code.clone()}</strong></p><div class="row">{link}{copy_button("Copy the code", code.into())}</div> }
+                let link = desk.is_from_prolific().then(|| {
+                    view! {
+                        <a class="button primary" href=format!("{PROLIFIC_COMPLETION}{code}")>
+                            "Return to Prolific"
+                        </a>
+                    }
+                });
+                view! {
+                    <p>"Your completion code is " <strong id="code">{code.clone()}</strong></p>
+                    <div class="row">{link}{copy_button("Copy the code", code.into())}</div>
+                }
             });
             let hint = return_hint(desk).filter(|_| is_turned_away && ending != Ending::TookPart);
-            let number = worker.map(|worker| view! { <p class="muted small">"Your worker number is " <code>{worker}</code> ". Give it to the study's lead to have your data deleted."</p> });
+            let number = worker.map(|worker| {
+                view! {
+                    <p class="muted small">
+                        "Your worker number is " <code>{worker}</code>
+                        ". Give it to the study's lead to have your data deleted."
+                    </p>
+                }
+            });
             card(
                 "You are done",
-                view! { <p>{ending.meaning()}</p>{saved}{code}{hint}{number}<div class="row">{back}</div> }.into_any(),
+                view! {
+                    <p>{ending.meaning()}</p>
+                    {saved}
+                    {code}
+                    {hint}
+                    {number}
+                    <div class="row">{back}</div>
+                }
+                .into_any(),
             )
         }
     }
 }
 
 fn card(title: &'static str, body: AnyView) -> AnyView {
-    view! { <section class="card prose"><h2 id="scene" tabindex="-1">{title}</h2>{body}</section> }.into_any()
+    view! {
+        <section class="card prose">
+            <h2 id="scene" tabindex="-1">
+                {title}
+            </h2>
+            {body}
+        </section>
+    }
+    .into_any()
 }
 
 fn return_hint(desk: Desk) -> Option<AnyView> {
@@ -115,7 +172,15 @@ fn consent(desk: Desk, text: String) -> AnyView {
     let show = move || {
         if has_declined.get() {
             let again = button("Read it again", move || has_declined.set(false));
-            card("You are done", view! { <p>"You have not joined, and nothing about you was stored."</p>{return_hint(desk)}<div class="row">{again}</div> }.into_any())
+            card(
+                "You are done",
+                view! {
+                    <p>"You have not joined, and nothing about you was stored."</p>
+                    {return_hint(desk)}
+                    <div class="row">{again}</div>
+                }
+                .into_any(),
+            )
         } else {
             let buttons = [
                 primary_button("I agree", move || desk.consent()),
@@ -123,7 +188,11 @@ fn consent(desk: Desk, text: String) -> AnyView {
             ];
             card(
                 "Before you start",
-                view! { <p class="words">{text.clone()}</p><div class="row">{buttons}</div> }.into_any(),
+                view! {
+                    <p class="words">{text.clone()}</p>
+                    <div class="row">{buttons}</div>
+                }
+                .into_any(),
             )
         }
     };

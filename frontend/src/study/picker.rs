@@ -76,8 +76,17 @@ pub fn view(
         let is_cursor = is_cursor.clone();
         view! {
             {gap}
-            <span role="option" id=id(at) title=name.clone() aria-label=name class:cursor=move || is_cursor.selected(&at)
-                aria-selected=move || picks.read().contains(&at).to_string() on:click=move |_| toggle(at)>{text}</span>
+            <span
+                role="option"
+                id=id(at)
+                title=name.clone()
+                aria-label=name
+                class:cursor=move || is_cursor.selected(&at)
+                aria-selected=move || picks.read().contains(&at).to_string()
+                on:click=move |_| toggle(at)
+            >
+                {text}
+            </span>
         }
     };
     let hint = if is_text {
@@ -87,8 +96,18 @@ pub fn view(
     };
     view! {
         <p class="muted small">{hint} <span class="keys">" Or use the arrows and Space."</span></p>
-        <div class="picker" class:cells=!is_text role="listbox" aria-multiselectable="true" aria-label=field.prompt.clone() tabindex="0"
-            aria-activedescendant=move || id(cursor.get()) on:keydown=press>{pieces.into_iter().enumerate().map(piece).collect_view()}</div>
+        <div
+            class="picker"
+            class:cells=!is_text
+            role="listbox"
+            aria-multiselectable="true"
+            aria-label=field.prompt.clone()
+            tabindex="0"
+            aria-activedescendant=move || id(cursor.get())
+            on:keydown=press
+        >
+            {pieces.into_iter().enumerate().map(piece).collect_view()}
+        </div>
     }
     .into_any()
 }

@@ -32,11 +32,22 @@ fn feedback_view(fields: &[Field], right: &Answers, given: &Answers, exhibit: &E
         if right.get(&field.id) == given.get(&field.id) {
             view! { <p>{badge("✓ right", "good")} " " {field.prompt.clone()}</p> }.into_any()
         } else {
-            view! { <p>{badge("✗ not this time", "bad")} " " {field.prompt.clone()} " The answer is: " <strong>{field.words(right, exhibit)}</strong></p> }.into_any()
+            view! {
+                <p>
+                    {badge("✗ not this time", "bad")} " " {field.prompt.clone()} " The answer is: "
+                    <strong>{field.words(right, exhibit)}</strong>
+                </p>
+            }
+            .into_any()
         }
     };
     let lines = fields.iter().filter(|field| right.contains_key(&field.id)).map(line).collect_view();
-    view! { <div class="note stack" id="feedback" role="status">{lines}</div> }.into_any()
+    view! {
+        <div class="note stack" id="feedback" role="status">
+            {lines}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn view(desk: Desk, sheet: Sheet, labelled: usize, previous: Option<usize>) -> AnyView {
@@ -88,23 +99,50 @@ pub fn view(desk: Desk, sheet: Sheet, labelled: usize, previous: Option<usize>) 
     let has_changed = (1..guidelines_version).contains(&seen);
     view! {
         <div class="row spread">
-            <div class="row"><h2 id="scene" tabindex="-1">{title}</h2><span class="muted">{hint}</span></div>
+            <div class="row">
+                <h2 id="scene" tabindex="-1">
+                    {title}
+                </h2>
+                <span class="muted">{hint}</span>
+            </div>
             {is_main.then(|| sure_button("Finish early", "Finish for good", move || desk.send(Step::Finish)))}
         </div>
         <details class="card" id="guidelines" open={has_changed || position == 0 && !is_answered}>
-            <summary>{format!("The guidelines{}, version {guidelines_version}", if has_changed { " have changed" } else { "" })}</summary>
+            <summary>
+                {format!(
+                    "The guidelines{}, version {guidelines_version}",
+                    if has_changed { " have changed" } else { "" },
+                )}
+            </summary>
             {guidelines_view(guidelines)}
         </details>
         <div class="labelling">
             <section class="card">{exhibit_view(&exhibit)}</section>
             <section class="card">
-                {answer_form(fields, exhibit.clone(), answers, Signal::derive(move || has_feedback || desk.is_busy.get()))}
-                {feedback}
+                {answer_form(
+                    fields,
+                    exhibit.clone(),
+                    answers,
+                    Signal::derive(move || has_feedback || desk.is_busy.get()),
+                )} {feedback}
                 <div class="row">
                     {primary_button(if has_feedback { "Next" } else { "Submit" }, move || go_on.run(()))}
                     {previous.map(|_| button("Back", back))}
                     {is_main.then(|| button(if is_answered { "Leave it as it was" } else { "Skip" }, skip))}
-                    <span class="muted small keys"><kbd>"Enter"</kbd> " goes on" {is_main.then(|| view! { ", " <kbd>"["</kbd> " back, " <kbd>"]"</kbd> " skips" })}</span>
+                    <span class="muted small keys">
+                        <kbd>"Enter"</kbd>
+                        " goes on"
+                        {is_main
+                            .then(|| {
+                                view! {
+                                    ", "
+                                    <kbd>"["</kbd>
+                                    " back, "
+                                    <kbd>"]"</kbd>
+                                    " skips"
+                                }
+                            })}
+                    </span>
                 </div>
             </section>
         </div>

@@ -25,13 +25,20 @@ pub fn Analyses() -> impl IntoView {
     let catalogue = server::catalogue();
     view! {
         <h1>"Debates"</h1>
-        <p class="muted">"GMAgent trains GNNs to label a graph's nodes or predict its links, and has LLM experts debate the cases that are in doubt."</p>
+        <p class="muted">
+            "GMAgent trains GNNs to label a graph's nodes or predict its links, and has LLM experts debate the cases that are in doubt."
+        </p>
         <section class="card">
             <h2>"A new run"</h2>
             {move || loaded(catalogue.get(), |catalogue| view! { <Form catalogue /> })}
         </section>
         <RunList section=Route::Analyses />
-        <p><a href="#/replay/sample">"Explore the recorded run"</a> ", or " <a href="#/replay">"replay a run from its file"</a> "."</p>
+        <p>
+            <a href="#/replay/sample">"Explore the recorded run"</a>
+            ", or "
+            <a href="#/replay">"replay a run from its file"</a>
+            "."
+        </p>
     }
 }
 
@@ -163,20 +170,36 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             <Number label="Seed" value=seed min=0 max=999_999 />
             {correcting}
         </div>
-        <Show when=move || dataset.read().is_none()><OwnDataFields own /></Show>
+        <Show when=move || dataset.read().is_none()>
+            <OwnDataFields own />
+        </Show>
         {move || summary.get().filter(|_| dataset.read().is_some()).map(upload::report)}
-        <div class="row fields"><Choice label="Preset" value=preset all=Preset::VARIANTS /></div>
+        <div class="row fields">
+            <Choice label="Preset" value=preset all=Preset::VARIANTS />
+        </div>
         {checkbox("Choose the GNN agents myself", picks_agents.into())}
-        <Show when=move || picks_agents.get()><Chips label="GNN agents" chosen=agents all=GnnKind::VARIANTS /></Show>
-        <p class="note" role="status">{move || Some(caution()).filter(|text| !text.is_empty())}</p>
+        <Show when=move || picks_agents.get()>
+            <Chips label="GNN agents" chosen=agents all=GnnKind::VARIANTS />
+        </Show>
+        <p class="note" role="status">
+            {move || Some(caution()).filter(|text| !text.is_empty())}
+        </p>
         {checkbox("Have LLM experts debate", has_model.into())}
         <div class="stack" hidden=move || !has_model.get()>
             <div class="row models">
                 <ModelField value=model offers=catalogue.models is_for_debates=true />
-                <label class="field"><span>"Summary agent's model"</span><input class="wide" placeholder="the same" bind:value=summary_model /></label>
+                <label class="field">
+                    <span>"Summary agent's model"</span>
+                    <input class="wide" placeholder="the same" bind:value=summary_model />
+                </label>
                 <Number label="Experts" value=experts min=1 max=Expert::MAX_BUILT_IN />
             </div>
-            <details><summary>"The experts' roles"</summary><div class="stack"><RoleFields edited=edited_roles built_in /></div></details>
+            <details>
+                <summary>"The experts' roles"</summary>
+                <div class="stack">
+                    <RoleFields edited=edited_roles built_in />
+                </div>
+            </details>
             <fieldset>
                 <legend>"The budget. The riskiest cases are debated first, until one of these is spent."</legend>
                 <div class="row fields">
@@ -185,12 +208,27 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
                     <LimitFields form=limits />
                 </div>
             </fieldset>
-            <Show when=move || preset.get() != Preset::Paper>{checkbox("Try the panel on cases with known answers first, and heed it only if it helps", is_checked.into())}</Show>
+            <Show when=move || {
+                preset.get() != Preset::Paper
+            }>
+                {checkbox(
+                    "Try the panel on cases with known answers first, and heed it only if it helps",
+                    is_checked.into(),
+                )}
+            </Show>
         </div>
-        <div id="estimate" role="status">{estimate}</div>
+        <div id="estimate" role="status">
+            {estimate}
+        </div>
         <Trouble message=starter.trouble />
         <div class="row">
-            <button class="primary" disabled=move || starter.is_busy.get() || !matches!(*quote.read(), Some(Ok(_))) on:click=start>"Start"</button>
+            <button
+                class="primary"
+                disabled=move || starter.is_busy.get() || !matches!(*quote.read(), Some(Ok(_)))
+                on:click=start
+            >
+                "Start"
+            </button>
         </div>
     }
 }

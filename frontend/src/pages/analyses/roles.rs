@@ -17,14 +17,30 @@ pub(super) fn RoleFields(edited: RwSignal<Vec<Expert>>, built_in: Signal<Vec<Exp
         };
         view! {
             <div class="row fields">
-                <label class="field"><span>{format!("Expert {}", index + 1)}</span><input class="name" prop:value=move || expert().map(|expert| expert.name) on:change=move |event| change(event, |expert| &mut expert.name) /></label>
-                <label class="field grows"><span>{format!("Role {}", index + 1)}</span><input class="full" prop:value=move || expert().map(|expert| expert.role) on:change=move |event| change(event, |expert| &mut expert.role) /></label>
+                <label class="field">
+                    <span>{format!("Expert {}", index + 1)}</span>
+                    <input
+                        class="name"
+                        prop:value=move || expert().map(|expert| expert.name)
+                        on:change=move |event| change(event, |expert| &mut expert.name)
+                    />
+                </label>
+                <label class="field grows">
+                    <span>{format!("Role {}", index + 1)}</span>
+                    <input
+                        class="full"
+                        prop:value=move || expert().map(|expert| expert.role)
+                        on:change=move |event| change(event, |expert| &mut expert.role)
+                    />
+                </label>
             </div>
         }
     };
     view! {
         <For each=move || 0..built_in.read().len() key=|index| *index children=fields />
-        <div class="row">{button_if("Back to the built-in roles", move || !edited.read().is_empty(), move || edited.set(Vec::new()))}</div>
+        <div class="row">
+            {button_if("Back to the built-in roles", move || !edited.read().is_empty(), move || edited.set(Vec::new()))}
+        </div>
     }
 }
 

@@ -117,14 +117,26 @@ impl OwnData {
             }
             self.choose(|columns| columns.text = Some(text));
         };
-        view! { <button type="button" class="chip" aria-pressed=move || text().contains(&own.read_value()).to_string() on:click=toggle>{name}</button> }
+        view! {
+            <button
+                type="button"
+                class="chip"
+                aria-pressed=move || text().contains(&own.read_value()).to_string()
+                on:click=toggle
+            >
+                {name}
+            </button>
+        }
     }
 
     fn columns(self, nodes: Sample, edges: Option<Sample>) -> impl IntoView {
         let table = |title: &str, sample: &Sample| {
             let title =
                 if sample.file.is_empty() { title.to_owned() } else { format!("{title}, from {}", sample.file) };
-            view! { <h3>{title}</h3><Table rows=[sample.header.clone()].into_iter().chain(sample.rows.clone()).collect() /> }
+            view! {
+                <h3>{title}</h3>
+                <Table rows=[sample.header.clone()].into_iter().chain(sample.rows.clone()).collect() />
+            }
         };
         let node_fields: [(&str, Field); 5] = [
             ("Id", |columns| &mut columns.id),
@@ -141,13 +153,20 @@ impl OwnData {
         // A graph file has ids of its own.
         let skipped = usize::from(edges.is_none());
         let selects = |fields: &[(&'static str, Field)], header: &[String]| {
-            view! { <div class="row fields">{fields.iter().map(|&(label, field)| self.select(label, field, header)).collect::<Vec<_>>()}</div> }
+            view! {
+                <div class="row fields">
+                    {fields.iter().map(|&(label, field)| self.select(label, field, header)).collect::<Vec<_>>()}
+                </div>
+            }
         };
         let names = nodes.header.iter().skip(skipped).filter(|name| !name.is_empty()).cloned();
         view! {
             {table("Nodes", &nodes)}
             {selects(&node_fields[skipped..], &nodes.header[skipped..])}
-            <fieldset><legend>"Text"</legend><div class="row">{names.map(|name| self.text_chip(name)).collect::<Vec<_>>()}</div></fieldset>
+            <fieldset>
+                <legend>"Text"</legend>
+                <div class="row">{names.map(|name| self.text_chip(name)).collect::<Vec<_>>()}</div>
+            </fieldset>
             {edges.map(|edges| (table("Edges", &edges), selects(&edge_fields, &edges.header)))}
         }
     }
@@ -164,7 +183,9 @@ pub(super) fn report(summary: Summary) -> impl IntoView {
     });
     view! {
         <div id="import-report" class="note stack">
-            <p><strong>{totals.join(" · ")}</strong></p>
+            <p>
+                <strong>{totals.join(" · ")}</strong>
+            </p>
             {parts.collect::<Vec<_>>()}
             {summary.remarks().into_iter().map(|remark| view! { <p>{remark}</p> }).collect::<Vec<_>>()}
         </div>
@@ -184,9 +205,17 @@ pub(super) fn OwnDataFields(own: OwnData) -> impl IntoView {
     view! {
         <div class="upload stack">
             <div class="row fields">
-                {file_field("Drop or choose a table of nodes and one of edges (CSV, TSV, xlsx, JSON Lines), a graph file, or a zip", true, Callback::new(move |files| own.read(files)))}
-                {move || (!names.read().is_empty()).then(|| view! { <span class="row">{names.get()}{button("Remove the files", clear)}</span> })}
-                <span class="muted small" role="status">{move || own.activity.get()}</span>
+                {file_field(
+                    "Drop or choose a table of nodes and one of edges (CSV, TSV, xlsx, JSON Lines), a graph file, or a zip",
+                    true,
+                    Callback::new(move |files| own.read(files)),
+                )}
+                {move || {
+                    (!names.read().is_empty())
+                        .then(|| view! { <span class="row">{names.get()}{button("Remove the files", clear)}</span> })
+                }} <span class="muted small" role="status">
+                    {move || own.activity.get()}
+                </span>
             </div>
             {move || samples.get().map(|(nodes, edges)| own.columns(nodes, edges))}
             <Trouble message=own.trouble />

@@ -28,9 +28,19 @@ fn probabilities(page: Page, case: CaseId) -> impl IntoView {
     let row = |title: String, shares: Vec<f64>| {
         let answer = state.question.target.answer(&shares);
         let cell = |&class: &usize| {
-            view! { <td class="share" class:chosen=answer.has(class)>{percent(shares[class])}<span class="bar" style:width=percent(shares[class])></span></td> }
+            view! {
+                <td class="share" class:chosen=answer.has(class)>
+                    {percent(shares[class])}
+                    <span class="bar" style:width=percent(shares[class])></span>
+                </td>
+            }
         };
-        view! { <tr><th scope="row">{title}</th>{classes.iter().map(cell).collect_view()}</tr> }
+        view! {
+            <tr>
+                <th scope="row">{title}</th>
+                {classes.iter().map(cell).collect_view()}
+            </tr>
+        }
     };
     let agents = state.gnns.agents.iter().map(|trained| {
         row(trained.agent.title(), trained.probabilities[case.index()].iter().copied().map(f64::from).collect())
@@ -38,7 +48,15 @@ fn probabilities(page: Page, case: CaseId) -> impl IntoView {
     view! {
         <div class="scrolls" tabindex="0">
             <table class="data" id="probabilities">
-                <thead><tr><th scope="col">"Probability of"</th>{classes.iter().map(|&class| view! { <th scope="col">{state.question.class_name(class).to_owned()}</th> }).collect_view()}</tr></thead>
+                <thead>
+                    <tr>
+                        <th scope="col">"Probability of"</th>
+                        {classes
+                            .iter()
+                            .map(|&class| view! { <th scope="col">{state.question.class_name(class).to_owned()}</th> })
+                            .collect_view()}
+                    </tr>
+                </thead>
                 <tbody>{agents.collect_view()}{row("Their mean".to_owned(), mean.clone())}</tbody>
             </table>
         </div>
@@ -87,7 +105,12 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     let text = |(node, letter): (&NodeId, &str)| {
         let lead = [(nodes.len() > 1).then_some(letter), data.dataset.node_types.name(node.index())];
         let lead: String = lead.into_iter().flatten().map(|word| format!("{word} · ")).collect();
-        view! { <p><span class="muted">{lead}</span>{clipped(&data.dataset.nodes[node.index()].text, 1500)}</p> }
+        view! {
+            <p>
+                <span class="muted">{lead}</span>
+                {clipped(&data.dataset.nodes[node.index()].text, 1500)}
+            </p>
+        }
     };
     let own_label = || {
         Some(data.dataset.nodes[nodes[0].index()].labels.join(", "))
@@ -103,15 +126,25 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     view! {
         <section class="card" id="case">
             <div class="row">
-                <h2 id="case-title" tabindex="-1">{page.title(case)}</h2>
-                {badge(if state.trial_answer(case).is_some() { "in the trial".to_owned() } else { state.split(case).to_string() }, "")}
+                <h2 id="case-title" tabindex="-1">
+                    {page.title(case)}
+                </h2>
+                {badge(
+                    if state.trial_answer(case).is_some() {
+                        "in the trial".to_owned()
+                    } else {
+                        state.split(case).to_string()
+                    },
+                    "",
+                )}
                 {truth.map(|truth| badge(format!("true answer: {truth}"), "live"))}
             </div>
             {nodes.iter().zip(["A", "B"]).map(text).collect_view()}
-            <p><strong>{standing(page, case)}</strong></p>
+            <p>
+                <strong>{standing(page, case)}</strong>
+            </p>
             {probabilities(page, case)}
             {move || {
-                // A memo that is only tracked, and never read, never changes.
                 let _ = is_opened.get();
                 untrack(|| ego::view(page, case))
             }}

@@ -64,19 +64,41 @@ fn compared(page: Page, own: &Report, other: Feed) -> AnyView {
     let differences =
         (has_same_nodes && state.question.target == theirs.question.target).then(|| state.differences(&theirs));
     let cases = differences.map(|differences| {
-        let answers = |&(own, other): &(CaseId, CaseId)| [state.question.words(&state.prediction(own).opinion.answer), theirs.question.words(&theirs.prediction(other).opinion.answer)];
-        let right = |side: usize| differences.iter().filter(|pair| key.words(pair.0).as_ref() == Some(&answers(pair)[side])).count();
-        let is_paired = key.answers.keys().eq(their_key.answers.keys()) && state.question.pairs == theirs.question.pairs;
+        let answers = |&(own, other): &(CaseId, CaseId)| {
+            [
+                state.question.words(&state.prediction(own).opinion.answer),
+                theirs.question.words(&theirs.prediction(other).opinion.answer),
+            ]
+        };
+        let right = |side: usize| {
+            differences.iter().filter(|pair| key.words(pair.0).as_ref() == Some(&answers(pair)[side])).count()
+        };
+        let is_paired =
+            key.answers.keys().eq(their_key.answers.keys()) && state.question.pairs == theirs.question.pairs;
         let lead = match paired_difference(right(0), right(1), key.answers.len()).filter(|_| is_paired) {
             Some(lead) => format!("On their test cases this run is ahead by {}.", lead.in_words()),
             None => "Their test cases differ, so their scores are not paired.".to_owned(),
         };
         let header = ["Case", "This run", "The other", "True"].map(str::to_owned).to_vec();
-        let row = |pair: &(_, _)| [page.title(pair.0)].into_iter().chain(answers(pair)).chain([key.words(pair.0).unwrap_or_default()]).collect();
+        let row = |pair: &(_, _)| {
+            [page.title(pair.0)]
+                .into_iter()
+                .chain(answers(pair))
+                .chain([key.words(pair.0).unwrap_or_default()])
+                .collect()
+        };
         view! {
             <h2>{format!("They differ on {}", counted(differences.len(), "case"))}</h2>
             <p>{lead}{(differences.len() > MAX_LISTED).then(|| format!(" The first {MAX_LISTED} are listed."))}</p>
-            {(!differences.is_empty()).then(|| view! { <Table rows=[header].into_iter().chain(differences.iter().take(MAX_LISTED).map(row)).collect() /> })}
+            {(!differences.is_empty())
+                .then(|| {
+                    view! {
+                        <Table rows=[header]
+                            .into_iter()
+                            .chain(differences.iter().take(MAX_LISTED).map(row))
+                            .collect() />
+                    }
+                })}
         }
         .into_any()
     });
@@ -87,7 +109,9 @@ fn compared(page: Page, own: &Report, other: Feed) -> AnyView {
     view! {
         <div class="columns">
             {card("Side by side", "sides", side_by_side(page, own, other, &report))}
-            <section class="card" id="differences">{cases.unwrap_or_else(unlike)}</section>
+            <section class="card" id="differences">
+                {cases.unwrap_or_else(unlike)}
+            </section>
         </div>
     }
     .into_any()
@@ -145,7 +169,12 @@ pub fn view(page: Page) -> AnyView {
     };
     page.once_trained(move || {
         view! {
-            <section class="card"><div class="row fields"><Select label="Compare with" value=chosen options />{file_field("Or a run's file", false, take_file)}</div></section>
+            <section class="card">
+                <div class="row fields">
+                    <Select label="Compare with" value=chosen options />
+                    {file_field("Or a run's file", false, take_file)}
+                </div>
+            </section>
             {result}
         }
         .into_any()

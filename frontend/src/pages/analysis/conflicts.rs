@@ -43,7 +43,11 @@ pub(super) fn Scores(page: Page) -> impl IntoView {
     let scores = move |report: Report| {
         view! { <Table rows=report.table(&page.spec.read_value().settings) /> }
     };
-    view! { <section class="card" id="scores">{move || page.report.get().map_or_else(|| training.into_any(), |report| scores(report).into_any())}</section> }
+    view! {
+        <section class="card" id="scores">
+            {move || page.report.get().map_or_else(|| training.into_any(), |report| scores(report).into_any())}
+        </section>
+    }
 }
 
 pub(super) fn change_badge(change: Change) -> AnyView {
@@ -77,7 +81,10 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
         };
         view! {
             <li>
-                <button aria-pressed=move || (page.shown.get() == Some(case)).to_string() on:click=move |_| page.go_to(case)>
+                <button
+                    aria-pressed=move || (page.shown.get() == Some(case)).to_string()
+                    on:click=move |_| page.go_to(case)
+                >
                     <strong>{state.question.title(&page.data.read_value().dataset, case)}</strong>
                     <span class="muted small">{opinions.join(" / ")}</span>
                     {outcome}
@@ -101,9 +108,16 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
                 let trial = cases.iter().take_while(|&&case| state.question.is_for_validation(case)).count();
                 cases.rotate_left(if state.check.is_some() { trial } else { 0 });
                 view! {
-            <ul class="conflicts"><For each=move || Vec::from_iter(cases.iter().copied().take(listed.get())) key=|case| *case children=entry />{more}</ul>
-        }
-        .into_any()
+                    <ul class="conflicts">
+                        <For
+                            each=move || Vec::from_iter(cases.iter().copied().take(listed.get()))
+                            key=|case| *case
+                            children=entry
+                        />
+                        {more}
+                    </ul>
+                }
+                .into_any()
             }
         }
     };
@@ -120,5 +134,10 @@ pub(super) fn Conflicts(page: Page) -> impl IntoView {
             trial => format!("{} in doubt, and a trial of {trial}", counted(cases.len() - trial, "case")),
         }
     };
-    view! { <section class="card"><h2>{title}</h2>{list}</section> }
+    view! {
+        <section class="card">
+            <h2>{title}</h2>
+            {list}
+        </section>
+    }
 }

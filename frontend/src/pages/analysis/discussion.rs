@@ -27,7 +27,9 @@ fn stepper(page: Page, last: Memo<usize>) -> impl IntoView {
             {button_if("From the start", move || now() > 1, move || go(1))}
             {button_if("Back", move || now() > 1, move || go(now() - 1))}
             {button_if("Forward", move || now() < last.get(), move || go(now() + 1))}
-            <span class="muted small" role="status">{move || format!("Step {} of {}", now(), last.get())}</span>
+            <span class="muted small" role="status">
+                {move || format!("Step {} of {}", now(), last.get())}
+            </span>
         </div>
     }
 }
@@ -46,7 +48,11 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
         } else {
             "This case was not debated, so"
         };
-        view! { <p class="empty">{format!("{lead} the GNN vote stands: {}.", state.question.words(&state.gnns.vote(case).answer))}</p> }
+        view! {
+            <p class="empty">
+                {format!("{lead} the GNN vote stands: {}.", state.question.words(&state.gnns.vote(case).answer))}
+            </p>
+        }
     };
     let shown_rounds = move || {
         (0..rounds.get().unwrap_or(0))
@@ -55,13 +61,24 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     };
     view! {
         <section class="card" id="discussion">
-            <div class="row spread"><h2 id="discussion-title" tabindex="-1">"The discussion"</h2>{move || is_decided.get().then(|| stepper(page, last))}</div>
+            <div class="row spread">
+                <h2 id="discussion-title" tabindex="-1">
+                    "The discussion"
+                </h2>
+                {move || is_decided.get().then(|| stepper(page, last))}
+            </div>
             {move || rounds.get().is_none().then(undebated)}
             <Show when=move || rounds.get().is_some() && has_summary>
-                <p class="muted small">"After each round, the summary agent gives each expert a confidence from 1 to 5."</p>
+                <p class="muted small">
+                    "After each round, the summary agent gives each expert a confidence from 1 to 5."
+                </p>
             </Show>
-            <For each=shown_rounds key=|round| *round let:round><RoundRow page case round /></For>
-            <Show when=move || is_decided.get() && is_reached(page, last.get())>{move || untrack(|| verdict::view(page, case))}</Show>
+            <For each=shown_rounds key=|round| *round let:round>
+                <RoundRow page case round />
+            </For>
+            <Show when=move || {
+                is_decided.get() && is_reached(page, last.get())
+            }>{move || untrack(|| verdict::view(page, case))}</Show>
         </section>
     }
     .into_any()
@@ -73,6 +90,8 @@ fn RoundRow(page: Page, case: CaseId, round: usize) -> impl IntoView {
     let speakers = (0..experts).map(Speaker::Expert).chain([Speaker::Summary]);
     view! {
         <h3>{if round == 0 { "First opinions".to_owned() } else { format!("Reflection {round}") }}</h3>
-        <div class="round" style=("--experts", experts.to_string())>{speakers.map(|speaker| view! { <TurnCard page case round speaker /> }).collect_view()}</div>
+        <div class="round" style=("--experts", experts.to_string())>
+            {speakers.map(|speaker| view! { <TurnCard page case round speaker /> }).collect_view()}
+        </div>
     }
 }

@@ -35,8 +35,15 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
         let [x, y] = at(index);
         view! {
             <g class:own=node.ring == 0 class:known=class.is_some()>
-                <circle cx=x cy=y r=if node.ring == 0 { 16 } else { 11 } stroke=class.map(|class| css(colour_of(Colouring::Label, class))) />
-                <text x=x y=y>{mark(index)}</text>
+                <circle
+                    cx=x
+                    cy=y
+                    r=if node.ring == 0 { 16 } else { 11 }
+                    stroke=class.map(|class| css(colour_of(Colouring::Label, class)))
+                />
+                <text x=x y=y>
+                    {mark(index)}
+                </text>
             </g>
         }
     };
@@ -63,7 +70,14 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
         .chain(attending)
         .collect();
     let walk_line = |(number, walk): (usize, &Vec<usize>)| {
-        view! { <li class=format!("walk-{}", number % 3)>{format!("Walk {}: {}", number + 1, walk.iter().copied().map(mark).collect::<Vec<_>>().join(" → "))}</li> }
+        view! {
+            <li class=format!(
+                "walk-{}",
+                number % 3,
+            )>
+                {format!("Walk {}: {}", number + 1, walk.iter().copied().map(mark).collect::<Vec<_>>().join(" → "))}
+            </li>
+        }
     };
     let description = state.debates.get(&case).map(|debate| debate.evidence.description.clone());
     let caption = [
@@ -82,10 +96,20 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     view! {
         <div class="ego">
             <div class="stack">
-                <svg viewBox=format!("0 0 {SIDE} {SIDE}") role="img" aria-label="The case's surroundings. The table beside it has the same nodes.">
+                <svg
+                    viewBox=format!("0 0 {SIDE} {SIDE}")
+                    role="img"
+                    aria-label="The case's surroundings. The table beside it has the same nodes."
+                >
                     {(own_count == 2).then(|| view! { <polyline class="asked" points=points(&[0, 1]) /> })}
                     {spokes.iter().map(spoke).collect_view()}
-                    {walks.iter().enumerate().map(|(number, walk)| view! { <polyline class=format!("walk walk-{}", number % 3) points=points(walk) /> }).collect_view()}
+                    {walks
+                        .iter()
+                        .enumerate()
+                        .map(|(number, walk)| {
+                            view! { <polyline class=format!("walk walk-{}", number % 3) points=points(walk) /> }
+                        })
+                        .collect_view()}
                     {nodes.iter().enumerate().map(dot).collect_view()}
                 </svg>
                 <ul class="walks small">{walks.iter().enumerate().map(walk_line).collect_view()}</ul>
@@ -95,7 +119,15 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
                 <Table rows=[header].into_iter().chain(nodes.iter().enumerate().map(row)).collect() />
             </div>
         </div>
-        {description.map(|text| view! { <details><summary>"All the evidence, of which each expert reads a part"</summary><pre>{text}</pre></details> })}
+        {description
+            .map(|text| {
+                view! {
+                    <details>
+                        <summary>"All the evidence, of which each expert reads a part"</summary>
+                        <pre>{text}</pre>
+                    </details>
+                }
+            })}
     }
     .into_any()
 }

@@ -17,9 +17,13 @@ pub(super) fn Headline(page: Page) -> impl IntoView {
         let verdict = sentences
             .next()
             .map(|verdict| if awaits_debates { "No debate has ended yet.".to_owned() } else { verdict });
-        Some(
-            view! { <p id="effect"><strong>{verdict}</strong> " " <span class="muted">{sentences.collect::<Vec<_>>().join(" ")}</span></p> },
-        )
+        Some(view! {
+            <p id="effect">
+                <strong>{verdict}</strong>
+                " "
+                <span class="muted">{sentences.collect::<Vec<_>>().join(" ")}</span>
+            </p>
+        })
     }
 }
 

@@ -174,8 +174,15 @@ pub fn view(page: Page) -> AnyView {
             });
         };
         view! {
-            <button class="key" aria-pressed=move || (!place.hidden.read().contains(&group)).to_string() on:click=toggle>
-                <span class="swatch" style:background=move || css(colour_of(colouring.get(), group))></span>{name} " " <span class="muted">{thousands(count as u64)}</span>
+            <button
+                class="key"
+                aria-pressed=move || (!place.hidden.read().contains(&group)).to_string()
+                on:click=toggle
+            >
+                <span class="swatch" style:background=move || css(colour_of(colouring.get(), group))></span>
+                {name}
+                " "
+                <span class="muted">{thousands(count as u64)}</span>
             </button>
         }
     };
@@ -189,16 +196,28 @@ pub fn view(page: Page) -> AnyView {
             let (id, group, text) = describe(node);
             let case = case_of(node);
             view! {
-                <li><button aria-disabled=case.is_none().then_some("true") on:click=move |_| case.into_iter().for_each(|case| page.go_to(case))>
-                    <strong>{id}</strong><span class="muted small text">{text}</span><span class="small">{group}</span>
-                </button></li>
+                <li>
+                    <button
+                        aria-disabled=case.is_none().then_some("true")
+                        on:click=move |_| case.into_iter().for_each(|case| page.go_to(case))
+                    >
+                        <strong>{id}</strong>
+                        <span class="muted small text">{text}</span>
+                        <span class="small">{group}</span>
+                    </button>
+                </li>
             }
         };
         let more = (lit().count() > listed.get())
             .then(|| view! { <li>{button("List more", move || *listed.write() += 10 * LISTED_AT_ONCE)}</li> });
         view! {
-            <p class="small" role="status">{format!("{} in colour", counted(lit().count(), "node"))}</p>
-            <ul class="conflicts" id="found">{lit().take(listed.get()).map(entry).collect_view()}{more}</ul>
+            <p class="small" role="status">
+                {format!("{} in colour", counted(lit().count(), "node"))}
+            </p>
+            <ul class="conflicts" id="found">
+                {lit().take(listed.get()).map(entry).collect_view()}
+                {more}
+            </ul>
         }
     };
     let options: Vec<(usize, String)> =
@@ -208,11 +227,22 @@ pub fn view(page: Page) -> AnyView {
         <section class="card">
             <div class="row fields">
                 <Select label="Colour by" value=Bound::new(move || choice.get(), choose) options />
-                <label class="field grows"><span>"Find"</span><input class="full" type="search" placeholder="an id, or words of a text" bind:value=place.search /></label>
+                <label class="field grows">
+                    <span>"Find"</span>
+                    <input class="full" type="search" placeholder="an id, or words of a text" bind:value=place.search />
+                </label>
             </div>
-            <GraphCanvas graph=Signal::stored(page.data.get_value()) colours=colours.into() marks=marks.into() hovered on_pick />
+            <GraphCanvas
+                graph=Signal::stored(page.data.get_value())
+                colours=colours.into()
+                marks=marks.into()
+                hovered
+                on_pick
+            />
             <p class="muted small hovered">{caption}</p>
-            <div class="row tight legend" role="group" aria-label="Legend: press an entry to fade its nodes"><For each=move || legend.get() key=Clone::clone children=key /></div>
+            <div class="row tight legend" role="group" aria-label="Legend: press an entry to fade its nodes">
+                <For each=move || legend.get() key=Clone::clone children=key />
+            </div>
             {move || is_filtered.get().then(found)}
         </section>
     }

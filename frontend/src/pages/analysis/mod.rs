@@ -67,8 +67,9 @@ pub fn replay(rest: &str) -> AnyView {
     view! {
         <h1>"Replay a run"</h1>
         <section class="card">
-            {file_field("Drop or choose a run.jsonl. It is read in this browser, and sent nowhere.", false, choose)}
-            <p><a href="#/replay/sample">"Or explore the recorded run on the sample graph."</a></p>
+            {file_field("Drop or choose a run.jsonl. It is read in this browser, and sent nowhere.", false, choose)} <p>
+                <a href="#/replay/sample">"Or explore the recorded run on the sample graph."</a>
+            </p>
         </section>
     }
     .into_any()
@@ -90,17 +91,22 @@ fn explorer(
     let stage = RwSignal::new(None);
     let task = TaskSlot::default();
     task.run(async move { stage.set(Some(loading::open(source).await.map(|read| opened.set_value(Some(read))))) });
-    let show = move || {
-        match (stage.get(), opened.write_value().take()) {
+    let show = move || match (stage.get(), opened.write_value().take()) {
         (Some(Err(message)), _) => view! {
             <h1>"No run to show"</h1>
             <Trouble message=Some(message) />
-            <p><a href="#/replay">"Open a run's file"</a></p>
+            <p>
+                <a href="#/replay">"Open a run's file"</a>
+            </p>
         }
         .into_any(),
         (_, Some(opened)) => untrack(|| loaded(opened, place, is_on_server, introduction)),
-        _ => view! { <p class="empty" role="status">"Reading the graph. The first time, a large one takes minutes to lay out."</p> }.into_any(),
-    }
+        _ => view! {
+            <p class="empty" role="status">
+                "Reading the graph. The first time, a large one takes minutes to lay out."
+            </p>
+        }
+        .into_any(),
     };
     show.into_any()
 }
@@ -133,42 +139,77 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool, introduction: Option
         Some(run.date().to_owned()),
     ];
     let parent = spec.revision_of.clone().filter(|_| is_on_server).map(|parent| {
-        view! { <p class="note">"This is one debate on a changed graph. " <a href=Route::Analysis(parent).href()>"Go to the run that it came from."</a></p> }
+        view! {
+            <p class="note">
+                "This is one debate on a changed graph. "
+                <a href=Route::Analysis(parent).href()>"Go to the run that it came from."</a>
+            </p>
+        }
     });
     let limits = LimitsForm::of(&spec.limits);
     let is_capped = move || feed.run.read().reason.as_ref().is_some_and(|reason| reason.ends_with("its cap"));
     let controls = if is_on_server {
         view! {
-            <RunControls run=feed.run.into() resume=Callback::new(move |()| Ok(Resume { limits: Some(limits.read()?), ..Resume::default() })) on_resumed=listen />
-            <Show when=is_capped><div class="row fields"><LimitFields form=limits /></div></Show>
+            <RunControls
+                run=feed.run.into()
+                resume=Callback::new(move |()| Ok(Resume {
+                    limits: Some(limits.read()?),
+                    ..Resume::default()
+                }))
+                on_resumed=listen
+            />
+            <Show when=is_capped>
+                <div class="row fields">
+                    <LimitFields form=limits />
+                </div>
+            </Show>
         }
         .into_any()
     } else {
-        view! { <p class="row status">{badge("recorded", "")}<span class="muted small">{format!("A replay of a run from {}. No model is asked.", run.date())}</span></p> }.into_any()
+        view! {
+            <p class="row status">
+                {badge("recorded", "")}
+                <span class="muted small">{format!("A replay of a run from {}. No model is asked.", run.date())}</span>
+            </p>
+        }
+        .into_any()
     };
     let tab = Memo::new(move |_| TABS.iter().position(|(name, _)| *name == *place.tab.read()).unwrap_or(0));
     let tab_button = move |(index, (name, title)): (usize, (&'static str, &'static str))| {
-        view! { <button aria-pressed=move || (tab.get() == index).to_string() on:click=move |_| place.tab.set(name.to_owned())>{title}</button> }
+        view! {
+            <button
+                aria-pressed=move || (tab.get() == index).to_string()
+                on:click=move |_| place.tab.set(name.to_owned())
+            >
+                {title}
+            </button>
+        }
     };
     let body = move || {
         let name = TABS[tab.get()].0;
-        untrack(|| {
-            match name {
+        untrack(|| match name {
             "cases" => table::view(page),
             "run" => overview::view(page),
             "compare" => comparison::view(page),
             "modify" => revising::view(page),
             _ => view! {
-                <div class="overview">{graph::view(page)}<div class="stack"><conflicts::Conflicts page /><conflicts::Scores page /></div></div>
+                <div class="overview">
+                    {graph::view(page)}<div class="stack">
+                        <conflicts::Conflicts page />
+                        <conflicts::Scores page />
+                    </div>
+                </div>
                 {move || page.shown.get().map(|case| untrack(|| case::view(page, case)))}
             }
             .into_any(),
-        }
         })
     };
     view! {
         <div class="row spread">
-            <div><h1>{format!("GMAgent on {}", spec.dataset_name)}</h1><p class="muted small">{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</p></div>
+            <div>
+                <h1>{format!("GMAgent on {}", spec.dataset_name)}</h1>
+                <p class="muted small">{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</p>
+            </div>
             {downloads::view(page)}
         </div>
         {parent}
@@ -177,8 +218,12 @@ fn loaded(opened: Opened, place: Place, is_on_server: bool, introduction: Option
         <Trouble message=trouble />
         <findings::Headline page />
         <div class="row">
-            <div class="tabs" role="group" aria-label="Views">{TABS.into_iter().enumerate().map(tab_button).collect_view()}</div>
-            <Show when=move || page.is_active.get() && !page.state.read().debates.is_empty()>{primary_button("Watch the debate", move || page.watch())}</Show>
+            <div class="tabs" role="group" aria-label="Views">
+                {TABS.into_iter().enumerate().map(tab_button).collect_view()}
+            </div>
+            <Show when=move || {
+                page.is_active.get() && !page.state.read().debates.is_empty()
+            }>{primary_button("Watch the debate", move || page.watch())}</Show>
         </div>
         {body}
     }

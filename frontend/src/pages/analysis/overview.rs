@@ -28,7 +28,12 @@ pub fn costs(report: &Report) -> Vec<(&'static str, String)> {
 }
 
 pub fn card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>) -> impl IntoView {
-    view! { <section class="card" id=id><h2>{title}</h2><Table rows /></section> }
+    view! {
+        <section class="card" id=id>
+            <h2>{title}</h2>
+            <Table rows />
+        </section>
+    }
 }
 
 pub fn view(page: Page) -> AnyView {
@@ -40,11 +45,20 @@ pub fn view(page: Page) -> AnyView {
             .chain(costs(&report))
             .map(|(name, value)| vec![name.to_owned(), value]);
         let changed = |(title, names): (&'static str, &Vec<String>)| {
-            let link =
-                |case| view! { <button class="chip" on:click=move |_| page.go_to(case)>{page.title(case)}</button> };
+            let link = |case| {
+                view! {
+                    <button class="chip" on:click=move |_| page.go_to(case)>
+                        {page.title(case)}
+                    </button>
+                }
+            };
             let cases = state.debates.keys().copied().filter(|&case| names.contains(&page.title(case)));
-            (!names.is_empty())
-                .then(|| view! { <h3>{title}</h3><div class="row tight">{cases.map(link).collect_view()}</div> })
+            (!names.is_empty()).then(|| {
+                view! {
+                    <h3>{title}</h3>
+                    <div class="row tight">{cases.map(link).collect_view()}</div>
+                }
+            })
         };
         let experts = state.experts_agreement(settings.experts.iter().map(|expert| expert.name.clone()));
         view! {
@@ -57,7 +71,12 @@ pub fn view(page: Page) -> AnyView {
                 </section>
                 {card("Tokens and cost", "costs", costs.collect())}
             </div>
-            {(!report.scores.is_empty()).then(|| card("The final answers on the test cases", "confusion", state.confusion(&page.key.read_untracked())))}
+            {(!report.scores.is_empty())
+                .then(|| card(
+                    "The final answers on the test cases",
+                    "confusion",
+                    state.confusion(&page.key.read_untracked()),
+                ))}
             <div class="columns">
                 {(settings.agents.len() > 1).then(|| card("Which GNNs agree", "agreement", state.agents_agreement()))}
                 {(report.llm_calls > 0).then(|| card("Which experts agree", "experts", experts))}
@@ -66,13 +85,16 @@ pub fn view(page: Page) -> AnyView {
     };
     page.once_trained(move || {
         let agents = page.spec.read_value().settings.agents.clone();
-let settled = page.is_on_server.then(|| server::resource(format!("api/runs/{}/settled", page.run.read_untracked().id)));
+        let settled =
+            page.is_on_server.then(|| server::resource(format!("api/runs/{}/settled", page.run.read_untracked().id)));
         let curves = agents.into_iter().filter_map(|agent| page.state.read_untracked().training_plot(agent));
         view! {
             {move || page.report.get().map(tables)}
             {move || Some(titled_tables(settled?.get()?.ok().filter(|tables: &Vec<_>| !tables.is_empty())?))}
             <Diagnostics page />
-            <div class="figures">{curves.map(|plot| view! { <section class="card">{figure(plot)}</section> }).collect_view()}</div>
+            <div class="figures">
+                {curves.map(|plot| view! { <section class="card">{figure(plot)}</section> }).collect_view()}
+            </div>
         }
         .into_any()
     })

@@ -145,7 +145,18 @@ impl Page {
             if self.is_trained.get() {
                 untrack(&body)
             } else {
-                view! { <p class="empty">{move || if self.is_read.get() { "This appears once the GNNs are trained." } else { "Reading the run…" }}</p> }.into_any()
+                view! {
+                    <p class="empty">
+                        {move || {
+                            if self.is_read.get() {
+                                "This appears once the GNNs are trained."
+                            } else {
+                                "Reading the run…"
+                            }
+                        }}
+                    </p>
+                }
+                .into_any()
             }
         };
         show.into_any()

@@ -87,7 +87,11 @@ impl Bench {
         let edge = |&neighbour: &NodeId| {
             let id = &dataset.nodes[neighbour.index()].id;
             let remove = move |_| self.add(Revision::Edit(Edit::RemoveEdge { u: node.0, v: neighbour.0 }));
-            view! { <button class="chip" aria-label=format!("Remove the edge to {id}") on:click=remove>{format!("{} ×", clipped(id, 30))}</button> }
+            view! {
+                <button class="chip" aria-label=format!("Remove the edge to {id}") on:click=remove>
+                    {format!("{} ×", clipped(id, 30))}
+                </button>
+            }
         };
         let join = move || {
             self.find(&other.get())
@@ -95,19 +99,49 @@ impl Bench {
                 .for_each(|other| self.add(Revision::Edit(Edit::AddEdge { u: node.0, v: other.0 })))
         };
         let tools = view! {
-            <label class="field"><span>"Its text"</span><textarea rows="3" bind:value=text /></label>
+            <label class="field">
+                <span>"Its text"</span>
+                <textarea rows="3" bind:value=text />
+            </label>
             <div class="row">
-                {button("Change the text", move || self.add(Revision::Text { node: node.0, text: text.get() }))}
-                {button("Remove the node", move || self.add(Revision::Edit(Edit::RemoveNode { node: node.0 })))}
+                {button(
+                    "Change the text",
+                    move || {
+                        self.add(Revision::Text {
+                            node: node.0,
+                            text: text.get(),
+                        })
+                    },
+                )} {button("Remove the node", move || self.add(Revision::Edit(Edit::RemoveNode { node: node.0 })))}
             </div>
             <fieldset>
                 <legend>{format!("{}: press one to remove it", counted(neighbours.len(), "edge"))}</legend>
-                <div class="row tight" id="edges">{neighbours.iter().take(MAX_LISTED).map(edge).collect_view()}</div>
+                <div class="row tight" id="edges">
+                    {neighbours.iter().take(MAX_LISTED).map(edge).collect_view()}
+                </div>
             </fieldset>
             <div class="row fields">
-                <label class="field grows"><span>"Another node's id"</span><input class="full" bind:value=other /></label>
+                <label class="field grows">
+                    <span>"Another node's id"</span>
+                    <input class="full" bind:value=other />
+                </label>
                 {button("Join them", join)}
-                {(neighbours.len() > MAX_LISTED).then(|| button("Part them", move || self.find(&other.get()).into_iter().for_each(|other| self.add(Revision::Edit(Edit::RemoveEdge { u: node.0, v: other.0 })))))}
+                {(neighbours.len() > MAX_LISTED)
+                    .then(|| button(
+                        "Part them",
+                        move || {
+                            self.find(&other.get())
+                                .into_iter()
+                                .for_each(|other| {
+                                    self.add(
+                                        Revision::Edit(Edit::RemoveEdge {
+                                            u: node.0,
+                                            v: other.0,
+                                        }),
+                                    )
+                                })
+                        },
+                    ))}
             </div>
         };
         Some(tools.into_any())
@@ -134,11 +168,27 @@ impl Bench {
                     <td>{revised.question.title(&revised.dataset, case)}</td>
                     <td>{own.before.as_ref().map_or("–".to_owned(), words)}</td>
                     <td>{words(&own.after)}</td>
-                    <td><div class="row tight">
-                        {has_new_vote(own).then(|| badge("new prediction", "live"))}
-                        {(own.after.is_conflict != was_conflict).then(|| if was_conflict { badge("conflict gone", "good") } else { badge("new conflict", "bad") })}
-                        {can_be_debated.then(|| view! { <button class="chip" disabled=starter.is_busy on:click=debate>"Debate it"</button> })}
-                    </div></td>
+                    <td>
+                        <div class="row tight">
+                            {has_new_vote(own).then(|| badge("new prediction", "live"))}
+                            {(own.after.is_conflict != was_conflict)
+                                .then(|| {
+                                    if was_conflict {
+                                        badge("conflict gone", "good")
+                                    } else {
+                                        badge("new conflict", "bad")
+                                    }
+                                })}
+                            {can_be_debated
+                                .then(|| {
+                                    view! {
+                                        <button class="chip" disabled=starter.is_busy on:click=debate>
+                                            "Debate it"
+                                        </button>
+                                    }
+                                })}
+                        </div>
+                    </td>
                 </tr>
             }
         };
@@ -154,13 +204,26 @@ impl Bench {
         }
         view! {
             <h2>{summary}</h2>
-            <div class="scrolls"><table class="data">
-                <thead><tr><th>"Case"</th><th>"GNN vote before"</th><th>"Now"</th><th>"What changed"</th></tr></thead>
-                <tbody>{changes.iter().take(MAX_LISTED).map(row).collect_view()}</tbody>
-            </table></div>
+            <div class="scrolls">
+                <table class="data">
+                    <thead>
+                        <tr>
+                            <th>"Case"</th>
+                            <th>"GNN vote before"</th>
+                            <th>"Now"</th>
+                            <th>"What changed"</th>
+                        </tr>
+                    </thead>
+                    <tbody>{changes.iter().take(MAX_LISTED).map(row).collect_view()}</tbody>
+                </table>
+            </div>
             <p class="muted small">
-                {(changes.len() > MAX_LISTED).then(|| format!("The first {MAX_LISTED} of {} are listed. ", changes.len()))}
-                {format!("A debate is a new run, with {}.", page.spec.read_value().model.as_deref().unwrap_or("the server's default model"))}
+                {(changes.len() > MAX_LISTED)
+                    .then(|| format!("The first {MAX_LISTED} of {} are listed. ", changes.len()))}
+                {format!(
+                    "A debate is a new run, with {}.",
+                    page.spec.read_value().model.as_deref().unwrap_or("the server's default model"),
+                )}
             </p>
         }
         .into_any()
@@ -239,21 +302,47 @@ fn workbench(page: Page) -> AnyView {
     view! {
         <div class="overview">
             <section class="card">
-                <GraphCanvas graph=graph.into() colours=colours.into() marks=marks.into() hovered on_pick=Callback::new(move |node| bench.node.set(Some(node))) />
+                <GraphCanvas
+                    graph=graph.into()
+                    colours=colours.into()
+                    marks=marks.into()
+                    hovered
+                    on_pick=Callback::new(move |node| bench.node.set(Some(node)))
+                />
                 <p class="muted small hovered">{caption}</p>
             </section>
             <section class="card" id="tools" aria-busy=move || bench.is_busy.get().to_string()>
                 <div class="row fields">
-                    <label class="field grows"><span>"Node"</span><input class="full" placeholder="its id" prop:value=move || node_at(bench.node.get()).map(|node| node.id).unwrap_or_default() on:change=choose /></label>
+                    <label class="field grows">
+                        <span>"Node"</span>
+                        <input
+                            class="full"
+                            placeholder="its id"
+                            prop:value=move || node_at(bench.node.get()).map(|node| node.id).unwrap_or_default()
+                            on:change=choose
+                        />
+                    </label>
                     {button("Add a node", move || bench.add(Revision::Edit(Edit::AddNode)))}
                     {button_if("Undo", move || !page.place.revisions.read().is_empty(), undo)}
                 </div>
                 {move || bench.node_tools(bench.node.get()?)}
                 <Trouble message=Signal::derive(move || bench.trouble.get().or(starter.trouble.get())) />
-                <ol class="steps small">{move || bench.revised.read().sentences.iter().map(|sentence| view! { <li>{sentence.clone()}</li> }).collect_view()}</ol>
+                <ol class="steps small">
+                    {move || {
+                        bench
+                            .revised
+                            .read()
+                            .sentences
+                            .iter()
+                            .map(|sentence| view! { <li>{sentence.clone()}</li> })
+                            .collect_view()
+                    }}
+                </ol>
             </section>
         </div>
-        <section class="card" id="changes" aria-live="polite">{move || bench.change_table(starter)}</section>
+        <section class="card" id="changes" aria-live="polite">
+            {move || bench.change_table(starter)}
+        </section>
     }
     .into_any()
 }
@@ -262,6 +351,10 @@ pub fn view(page: Page) -> AnyView {
     if page.is_on_server {
         page.once_trained(move || workbench(page))
     } else {
-        view! { <p class="empty">"Predicting a changed graph takes the trained GNNs, which a recording does not hold. Start a run on a Graphmoot server to try it."</p> }.into_any()
+        view! {
+            <p class="empty">
+                "Predicting a changed graph takes the trained GNNs, which a recording does not hold. Start a run on a Graphmoot server to try it."
+            </p>
+        }.into_any()
     }
 }

@@ -74,11 +74,24 @@ pub fn view(page: Page) -> AnyView {
                 .map(|order| if order > 0 { "ascending" } else { "descending" })
         };
         let turn = move |_| sort.set(Some(if sort.get() == Some(column) { -column } else { column }));
-        view! { <th scope="col" aria-sort=order><button on:click=turn>{title}</button></th> }
+        view! {
+            <th scope="col" aria-sort=order>
+                <button on:click=turn>{title}</button>
+            </th>
+        }
     };
     let row = move |case: CaseId| {
         let cells = (1..COLUMNS.len()).map(|column| view! { <td>{cell(page, case, column).1}</td> });
-        view! { <tr><td><button class="link" on:click=move |_| page.go_to(case)>{page.title(case)}</button></td>{cells.collect_view()}</tr> }
+        view! {
+            <tr>
+                <td>
+                    <button class="link" on:click=move |_| page.go_to(case)>
+                        {page.title(case)}
+                    </button>
+                </td>
+                {cells.collect_view()}
+            </tr>
+        }
     };
     let rows = move || {
         let _ = page.milestones.get();
@@ -88,9 +101,27 @@ pub fn view(page: Page) -> AnyView {
         view! {
             <section class="card" id="cases">
                 <h2>{move || counted(sorted.read().len(), "case")}</h2>
-                <p class="muted small">"The risk is how likely the GNN vote is to be wrong. The panel's trial is on cases with known answers."</p>
-                <div class="scrolls"><table class="data"><thead><tr>{COLUMNS.into_iter().zip(1..).map(heading).collect_view()}</tr></thead><tbody>{rows}</tbody></table></div>
-                {move || (sorted.read().len() > listed.get()).then(|| view! { <div class="row">{button("List more", move || *listed.write() += 2 * LISTED_AT_ONCE)}</div> })}
+                <p class="muted small">
+                    "The risk is how likely the GNN vote is to be wrong. The panel's trial is on cases with known answers."
+                </p>
+                <div class="scrolls">
+                    <table class="data">
+                        <thead>
+                            <tr>{COLUMNS.into_iter().zip(1..).map(heading).collect_view()}</tr>
+                        </thead>
+                        <tbody>{rows}</tbody>
+                    </table>
+                </div>
+                {move || {
+                    (sorted.read().len() > listed.get())
+                        .then(|| {
+                            view! {
+                                <div class="row">
+                                    {button("List more", move || *listed.write() += 2 * LISTED_AT_ONCE)}
+                                </div>
+                            }
+                        })
+                }}
             </section>
         }
         .into_any()

@@ -74,9 +74,27 @@ pub(super) fn TurnCard(page: Page, case: CaseId, round: usize, speaker: Speaker)
         <Show when=move || prompt.read().is_some() && is_reached(page, step_of(round, speaker))>
             <article class="turn" class:summary=expert.is_none()>
                 <h3>{name.clone()}</h3>
-                {move || remarks.get().map(|remarks| view! { <div class="row">{remarks.into_iter().map(|(text, tone)| badge(text, tone)).collect_view()}</div> })}
-                <p class="words small" class:writing=is_writing>{words}</p>
-                <details><summary>"Exact prompt and reply"</summary><div class="stack"><pre>{prompt}</pre><pre>{raw_reply}</pre></div></details>
+                {move || {
+                    remarks
+                        .get()
+                        .map(|remarks| {
+                            view! {
+                                <div class="row">
+                                    {remarks.into_iter().map(|(text, tone)| badge(text, tone)).collect_view()}
+                                </div>
+                            }
+                        })
+                }}
+                <p class="words small" class:writing=is_writing>
+                    {words}
+                </p>
+                <details>
+                    <summary>"Exact prompt and reply"</summary>
+                    <div class="stack">
+                        <pre>{prompt}</pre>
+                        <pre>{raw_reply}</pre>
+                    </div>
+                </details>
             </article>
         </Show>
     }

@@ -17,12 +17,26 @@ fn entropy_curve(decision: &Decision) -> impl IntoView + use<> {
     let rounds = || 0..decision.entropies.len();
     let dot = |round: usize| {
         let (x, y) = at(round);
-        view! { <circle cx=x cy=y r="4" /><text x=x y={y - 9.0}>{format!("{:.2}", decision.entropies[round])}</text><text class="axis" x=x y="80">{format!("round {}", round + 1)}</text> }
+        view! {
+            <circle cx=x cy=y r="4" />
+            <text x=x y={y - 9.0}>
+                {format!("{:.2}", decision.entropies[round])}
+            </text>
+            <text class="axis" x=x y="80">
+                {format!("round {}", round + 1)}
+            </text>
+        }
     };
     let points: String = rounds().map(at).map(|(x, y)| format!("{x},{y} ")).collect();
     let values: Vec<String> = decision.entropies.iter().map(|entropy| format!("{entropy:.2}")).collect();
     view! {
-        <svg class="entropy" width={60 * values.len()} height="84" role="img" aria-label=format!("Entropy by round: {}", values.join(", "))>
+        <svg
+            class="entropy"
+            width={60 * values.len()}
+            height="84"
+            role="img"
+            aria-label=format!("Entropy by round: {}", values.join(", "))
+        >
             <line x1="0" x2={60 * values.len()} y1="62" y2="62" />
             <polyline points=points />
             {rounds().map(dot).collect_view()}
@@ -42,11 +56,25 @@ fn what_if_fields(page: Page, case: CaseId) -> impl IntoView {
         };
         let confidence = voices.get(index).cloned().flatten().map(|voice| {
             let get = move || what_if.read().confidences.get(&(case, index)).copied().unwrap_or(voice.confidence);
-            view! { <Number label="Confidence" value=Bound::new(get, move |value| _ = what_if.write().confidences.insert((case, index), value)) min=1 max=5 /> }
+            view! {
+                <Number
+                    label="Confidence"
+                    value=Bound::new(get, move |value| _ = what_if.write().confidences.insert((case, index), value))
+                    min=1
+                    max=5
+                />
+            }
         });
         view! {
             <fieldset class="voice" aria-label=name.clone()>
-                <label class="check"><input type="checkbox" prop:checked=move || !what_if.read().dropped.contains(&index) on:change=heed />{name.clone()}</label>
+                <label class="check">
+                    <input
+                        type="checkbox"
+                        prop:checked=move || !what_if.read().dropped.contains(&index)
+                        on:change=heed
+                    />
+                    {name.clone()}
+                </label>
                 {confidence}
             </fieldset>
         }
@@ -57,10 +85,20 @@ fn what_if_fields(page: Page, case: CaseId) -> impl IntoView {
         .chain(VoteRule::VARIANTS.iter().map(|&rule| (Some(rule), rule.name().replace('_', " "))))
         .collect();
     view! {
-        <div class="row fields">{settings.experts.iter().map(|expert| expert.name.clone()).enumerate().map(expert).collect_view()}</div>
         <div class="row fields">
-            <Select label="Vote rule" value=Bound::new(move || what_if.read().rule, move |rule| what_if.write().rule = rule) options=rules />
-            {button_if("As it really was", move || *what_if.read() != WhatIf::default(), move || what_if.set(WhatIf::default()))}
+            {settings.experts.iter().map(|expert| expert.name.clone()).enumerate().map(expert).collect_view()}
+        </div>
+        <div class="row fields">
+            <Select
+                label="Vote rule"
+                value=Bound::new(move || what_if.read().rule, move |rule| what_if.write().rule = rule)
+                options=rules
+            />
+            {button_if(
+                "As it really was",
+                move || *what_if.read() != WhatIf::default(),
+                move || what_if.set(WhatIf::default()),
+            )}
         </div>
     }
 }
@@ -84,7 +122,14 @@ fn imagined_scores(page: Page, imagined: &Imagined) -> Option<AnyView> {
         .into_iter()
         .chain(scores)
         .chain(counts.map(|(name, real, imagined)| row(name, real.to_string(), imagined.to_string())));
-    Some(view! { <div id="imagined"><Table rows=rows.chain(checks).collect() /></div> }.into_any())
+    Some(
+        view! {
+            <div id="imagined">
+                <Table rows=rows.chain(checks).collect() />
+            </div>
+        }
+        .into_any(),
+    )
 }
 
 pub fn view(page: Page, case: CaseId) -> AnyView {
@@ -109,7 +154,11 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
             .get(&case)
             .map(|truth| Change::of(&state.gnns.vote(case).answer, &ruling.opinion.answer, truth));
         Some(view! {
-            <div class="row"><h3>{ruling.heading}</h3>{change.map(change_badge)}{imagined.is_some().then(|| badge("what if", "live"))}</div>
+            <div class="row">
+                <h3>{ruling.heading}</h3>
+                {change.map(change_badge)}
+                {imagined.is_some().then(|| badge("what if", "live"))}
+            </div>
             {(ruling.table.len() > 1).then(|| view! { <Table rows=ruling.table.clone() /> })}
             <p class="muted">{ruling.note}</p>
         })
@@ -117,18 +166,28 @@ pub fn view(page: Page, case: CaseId) -> AnyView {
     let stopping = page.state.read_untracked().decision(case).map(|decision| {
         view! {
             <div class="row">
-                {entropy_curve(decision)}
-                <p class="grows"><strong>"Why it stopped. "</strong>{decision.stop_reason.meaning()} " " <span class="muted">"Each round's figure is the entropy of the experts' and the GNNs' answers together. It is 0 when all agree."</span></p>
+                {entropy_curve(decision)} <p class="grows">
+                    <strong>"Why it stopped. "</strong>
+                    {decision.stop_reason.meaning()}
+                    " "
+                    <span class="muted">
+                        "Each round's figure is the entropy of the experts' and the GNNs' answers together. It is 0 when all agree."
+                    </span>
+                </p>
             </div>
         }
     });
     view! {
         {stopping}
         <div class="columns">
-            <div class="decision stack" aria-live="polite">{ruling}</div>
+            <div class="decision stack" aria-live="polite">
+                {ruling}
+            </div>
             <div class="stack" id="what-if">
                 <h3>"What if…"</h3>
-                <p class="muted small">"Drop an expert from every vote, change a confidence here, or change the rule. No model is asked again."</p>
+                <p class="muted small">
+                    "Drop an expert from every vote, change a confidence here, or change the rule. No model is asked again."
+                </p>
                 {what_if_fields(page, case)}
                 {move || imagined_scores(page, &imagined.get()?)}
             </div>

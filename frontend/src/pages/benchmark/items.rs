@@ -43,9 +43,15 @@ pub(super) fn Items(selection: Selection, on_close: Callback<()>) -> impl IntoVi
         let is_last_page = last >= page.total;
         view! {
             <div class="row">
-                <button disabled=first == 0 on:click=move |_| offset.set(first.saturating_sub(PAGE_SIZE))>"Previous"</button>
-                <button disabled=is_last_page on:click=move |_| offset.set(last)>"Next"</button>
-                <span class="muted" id="position">{position}</span>
+                <button disabled=first == 0 on:click=move |_| offset.set(first.saturating_sub(PAGE_SIZE))>
+                    "Previous"
+                </button>
+                <button disabled=is_last_page on:click=move |_| offset.set(last)>
+                    "Next"
+                </button>
+                <span class="muted" id="position">
+                    {position}
+                </span>
             </div>
             {page.items.into_iter().map(card).collect_view()}
         }
@@ -53,8 +59,16 @@ pub(super) fn Items(selection: Selection, on_close: Callback<()>) -> impl IntoVi
     view! {
         <dialog node_ref=dialog aria-label="Items" on:close=move |_: web_sys::Event| on_close.run(())>
             <div class="stack">
-                <div class="row spread"><div class="row"><h2>"Items"</h2>{conditions}</div><button on:click=move |_| on_close.run(())>"Close"</button></div>
-                <div class="row"><Select label="Outcome" value=outcome options=super::any_or(Outcome::VARIANTS) /></div>
+                <div class="row spread">
+                    <div class="row">
+                        <h2>"Items"</h2>
+                        {conditions}
+                    </div>
+                    <button on:click=move |_| on_close.run(())>"Close"</button>
+                </div>
+                <div class="row">
+                    <Select label="Outcome" value=outcome options=super::any_or(Outcome::VARIANTS) />
+                </div>
                 {move || loaded(page.get(), listing)}
             </div>
         </dialog>
@@ -68,9 +82,15 @@ fn card(GradedItem { answered, verdict }: GradedItem) -> impl IntoView {
         item.problem.solve().map(|trace| item.problem.operation_sentences(&trace.start)).unwrap_or_default();
     view! {
         <article class="card">
-            <div class="row"><h3>{item.id}</h3>{answered.cached.then(|| badge("from the cache", ""))}</div>
+            <div class="row">
+                <h3>{item.id}</h3>
+                {answered.cached.then(|| badge("from the cache", ""))}
+            </div>
             <p class="muted">{sentences.join(" ")} " " {item.problem.question_text()}</p>
-            <details><summary>"The prompt"</summary><pre>{prompt}</pre></details>
+            <details>
+                <summary>"The prompt"</summary>
+                <pre>{prompt}</pre>
+            </details>
             <VerdictView problem=item.problem response=answered.response verdict />
         </article>
     }

@@ -98,15 +98,34 @@ fn Loaded(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
         Callback::new(move |()| Ok(Resume { limits: limits.map(LimitsForm::read).transpose()?, retry_failed: false }));
     let other = |run: &Run| (Some(run.id.clone()), format!("{} ({})", run.spec.model().unwrap_or_default(), run.id));
     let others: Vec<_> = [(None, "no other run".to_owned())].into_iter().chain(others.iter().map(other)).collect();
-    let download = move |name: &'static str| view! { <a class="small" href=move || format!("api/benchmarks/{name}?{}", query.get()) download=name>{name}</a> };
+    let download = move |name: &'static str| {
+        view! {
+            <a class="small" href=move || format!("api/benchmarks/{name}?{}", query.get()) download=name>
+                {name}
+            </a>
+        }
+    };
     let is_paused = move || matches!(stage.get().0, RunStatus::Stopped | RunStatus::Failed);
     view! {
         <div class="row spread">
-            <div><h1>{title}</h1><p class="muted small">{facts}</p></div>
+            <div>
+                <h1>{title}</h1>
+                <p class="muted small">{facts}</p>
+            </div>
             <div class="row">{is_owner.then(|| ["report.html", "cells.csv"].map(download))}</div>
         </div>
         {is_owner.then(|| view! { <RunControls run=run.into() resume on_resumed=poll has_failures /> })}
-        {move || limits.filter(|_| is_paused()).map(|form| view! { <div class="row fields"><LimitFields form /></div> })}
+        {move || {
+            limits
+                .filter(|_| is_paused())
+                .map(|form| {
+                    view! {
+                        <div class="row fields">
+                            <LimitFields form />
+                        </div>
+                    }
+                })
+        }}
         <Trouble message=trouble />
         <div class="row fields">
             <Select label="Compare with" value=against options=others />
@@ -114,10 +133,22 @@ fn Loaded(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
             <Select label="Question" value=question options=any_or(QuestionKind::VARIANTS) />
             <Select label="Encoding" value=encoding options=any_or(Encoding::VARIANTS) />
             <Select label="Prompting" value=prompting options=any_or(Prompting::VARIANTS) />
-            <button on:click=move |_| opened.set(Some(Selection { run: id.get_value(), filter: filter() }))>"Read the responses"</button>
+            <button on:click=move |_| {
+                opened
+                    .set(
+                        Some(Selection {
+                            run: id.get_value(),
+                            filter: filter(),
+                        }),
+                    )
+            }>"Read the responses"</button>
         </div>
         {move || loaded(report.get(), |report| view! { <ReportView report opened /> })}
-        {move || opened.get().map(|selection| view! { <Items selection on_close=Callback::new(move |()| opened.set(None)) /> })}
+        {move || {
+            opened
+                .get()
+                .map(|selection| view! { <Items selection on_close=Callback::new(move |()| opened.set(None)) /> })
+        }}
     }
 }
 
@@ -126,11 +157,22 @@ fn ReportView(report: Report, opened: RwSignal<Option<Selection>>) -> impl IntoV
     if report.runs.iter().all(|run| run.outcomes.is_empty()) {
         return view! { <p class="empty">"No item has been answered here yet."</p> }.into_any();
     }
-    let table = |(title, rows)| view! { <section class="card"><h2>{title}</h2><Table rows /></section> };
+    let table = |(title, rows)| {
+        view! {
+            <section class="card">
+                <h2>{title}</h2>
+                <Table rows />
+            </section>
+        }
+    };
     view! {
-        <div class="figures" id="summary">{report.summary_tables().into_iter().map(table).collect_view()}</div>
+        <div class="figures" id="summary">
+            {report.summary_tables().into_iter().map(table).collect_view()}
+        </div>
         <p class="muted">"Click any point to read its items."</p>
-        <div class="figures">{report.figures.into_iter().map(|figure| view! { <FigureCard figure opened /> }).collect_view()}</div>
+        <div class="figures">
+            {report.figures.into_iter().map(|figure| view! { <FigureCard figure opened /> }).collect_view()}
+        </div>
         <p class="muted small">{METHOD}</p>
     }
     .into_any()
@@ -153,7 +195,10 @@ fn FigureCard(figure: Figure, opened: RwSignal<Option<Selection>>) -> impl IntoV
                 <div role="img" aria-label=figure.title.clone() inner_html=drawing.svg />
                 {drawing.spots.into_iter().map(button).collect_view()}
             </div>
-            <details class="small"><summary>"Numbers"</summary><Table rows=figure.table() /></details>
+            <details class="small">
+                <summary>"Numbers"</summary>
+                <Table rows=figure.table() />
+            </details>
         </section>
     }
 }

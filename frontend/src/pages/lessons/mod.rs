@@ -37,7 +37,9 @@ fn overview(lessons: &[Lesson], trouble: Option<&str>) -> AnyView {
         };
         view! {
             <li class="card">
-                <h2><a href=href(lesson, None)>{format!("{number}. {}", lesson.title)}</a></h2>
+                <h2>
+                    <a href=href(lesson, None)>{format!("{number}. {}", lesson.title)}</a>
+                </h2>
                 <p class="muted">{lesson.summary.clone()}</p>
                 <p>{progress}</p>
             </li>
@@ -83,7 +85,16 @@ fn step_page(lesson: &Lesson, index: usize, step: &Step, next_lesson: Option<&Le
         let is_here = other.id == step.id;
         let was_done = is_done(lesson, other);
         let text = move || format!("{}{number}", if was_done || is_here && done.get() { "✓ " } else { "" });
-        view! { <a class="button chip" href=href(lesson, Some(other)) title=other.title.clone() aria-current=is_here.then_some("step")>{text}</a> }
+        view! {
+            <a
+                class="button chip"
+                href=href(lesson, Some(other))
+                title=other.title.clone()
+                aria-current=is_here.then_some("step")
+            >
+                {text}
+            </a>
+        }
     };
     let (onward, onward_href) = match (lesson.steps.get(index + 1), next_lesson) {
         (Some(next), _) => ("Next step".to_owned(), href(lesson, Some(next))),
@@ -94,15 +105,23 @@ fn step_page(lesson: &Lesson, index: usize, step: &Step, next_lesson: Option<&Le
     view! {
         <div class="row spread">
             <h1>{lesson.title.clone()}</h1>
-            <nav class="row tight" aria-label="Steps">{(1..).zip(&lesson.steps).map(mark).collect::<Vec<_>>()}</nav>
+            <nav class="row tight" aria-label="Steps">
+                {(1..).zip(&lesson.steps).map(mark).collect::<Vec<_>>()}
+            </nav>
         </div>
         <section class="card lesson">
             <h2>{step.title.clone()}</h2>
             {step.text.iter().map(|paragraph| view! { <p class="prose">{paragraph.clone()}</p> }).collect::<Vec<_>>()}
             {step.show.clone().map(tasks::shown)}
             {tasks::task(step.task.clone(), on_done)}
-            <p class="then prose" role="status">{move || done.get().then(|| then.clone())}</p>
-            <div class="row"><a class="button" class:primary=done href=onward_href>{move || if done.get() { onward.clone() } else { "Skip".to_owned() }}</a></div>
+            <p class="then prose" role="status">
+                {move || done.get().then(|| then.clone())}
+            </p>
+            <div class="row">
+                <a class="button" class:primary=done href=onward_href>
+                    {move || if done.get() { onward.clone() } else { "Skip".to_owned() }}
+                </a>
+            </div>
         </section>
     }
     .into_any()

@@ -17,7 +17,11 @@ pub fn shown(show: Show) -> AnyView {
     match show {
         Show::Timeline(problem) => with_scene(&problem, |scene| {
             let board = Board::new(Scene { step: 0, ..scene }, false);
-            view! { {board.views(false)} {(!problem.operations.is_empty()).then(|| timeline(board))} }.into_any()
+            view! {
+                {board.views(false)}
+                {(!problem.operations.is_empty()).then(|| timeline(board))}
+            }
+            .into_any()
         }),
         Show::Recorded { model, id, .. } => {
             let recordings = recordings();
@@ -31,7 +35,12 @@ pub fn shown(show: Show) -> AnyView {
                 let reply = recording.reply;
                 let card =
                     reply_card(&problem, reply.prompting, Origin::Recorded.label(Some(&reply)), reply.to_response());
-                view! { <div class="replies"><div class="stack">{with_scene(&problem, |scene| statement(&scene))}</div>{card}</div> }
+                view! {
+                    <div class="replies">
+                        <div class="stack">{with_scene(&problem, |scene| statement(&scene))}</div>
+                        {card}
+                    </div>
+                }
             };
             (move || loaded(found(), |recording| untrack(|| card(recording)))).into_any()
         }
@@ -40,7 +49,11 @@ pub fn shown(show: Show) -> AnyView {
                 let response = Response::of(constructed_response(&problem, prompting, true)?);
                 Some(reply_card(&problem, prompting, Origin::Constructed.label(None), response))
             };
-            view! { {learner::task(&problem)}<div class="replies">{promptings.into_iter().filter_map(card).collect::<Vec<_>>()}</div> }.into_any()
+            view! {
+                {learner::task(&problem)}
+                <div class="replies">{promptings.into_iter().filter_map(card).collect::<Vec<_>>()}</div>
+            }
+            .into_any()
         }
     }
 }
@@ -56,13 +69,24 @@ pub fn task(task: Task, on_done: Callback<()>) -> AnyView {
                 }
             }));
             let answering = Answering { problem: problem.clone(), answer: RwSignal::new(None).into(), on_checked };
-            view! { <div class="columns"><div class="stack">{statement(&scene)}</div><div class="stack">{answering.view()}</div></div> }.into_any()
+            view! {
+                <div class="columns">
+                    <div class="stack">{statement(&scene)}</div>
+                    <div class="stack">{answering.view()}</div>
+                </div>
+            }
+            .into_any()
         }),
         Task::Edit { goal, problem } => with_scene(&problem.clone(), |scene| {
             let board = Board::new(Scene { changes: Vec::new(), step: 0, ..scene }, true);
             let is_reached = Memo::new(move |_| reaches(&board.scene.read(), &problem));
-            view! { {goal_line(goal, is_reached, on_done)} {board.views(false)} {timeline(board)} {edit_tools(board)} }
-                .into_any()
+            view! {
+                {goal_line(goal, is_reached, on_done)}
+                {board.views(false)}
+                {timeline(board)}
+                {edit_tools(board)}
+            }
+            .into_any()
         }),
     }
 }
@@ -73,7 +97,12 @@ pub fn goal_line(goal: String, is_reached: Memo<bool>, on_done: Callback<()>) ->
             on_done.run(());
         }
     });
-    view! { <p class="question">{goal} " " <span role="status">{move || is_reached.get().then(|| badge("✓ Done", "good"))}</span></p> }.into_any()
+    view! {
+        <p class="question">
+            {goal} " " <span role="status">{move || is_reached.get().then(|| badge("✓ Done", "good"))}</span>
+        </p>
+    }
+    .into_any()
 }
 
 fn choose(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyView {
@@ -87,7 +116,11 @@ fn choose(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyV
                 on_done.run(());
             }
         };
-        view! { <button aria-pressed=move || (chosen.read().as_ref() == Some(&own)).to_string() on:click=choose>{text}</button> }
+        view! {
+            <button aria-pressed=move || (chosen.read().as_ref() == Some(&own)).to_string() on:click=choose>
+                {text}
+            </button>
+        }
     };
     let feedback = move || {
         Some(match chosen.get()?.because {
@@ -96,8 +129,13 @@ fn choose(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyV
         })
     };
     view! {
-        <fieldset><legend class="question">{question}</legend><div class="row options">{options.into_iter().map(option).collect::<Vec<_>>()}</div></fieldset>
-        <p class="feedback" role="status">{feedback}</p>
+        <fieldset>
+            <legend class="question">{question}</legend>
+            <div class="row options">{options.into_iter().map(option).collect::<Vec<_>>()}</div>
+        </fieldset>
+        <p class="feedback" role="status">
+            {feedback}
+        </p>
     }
     .into_any()
 }

@@ -14,12 +14,25 @@ pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
     let agent = |(index, agent): (usize, &Agent)| {
         let ballot = move || ballots.read().get(index).copied().unwrap_or(Ballot { class: 0, confidence: 1 });
         let fixed = |label: &'static str, text: String| {
-            view! { <p class="field"><span>{label}</span><b>{text}</b></p> }.into_any()
+            view! {
+                <p class="field">
+                    <span>{label}</span>
+                    <b>{text}</b>
+                </p>
+            }
+            .into_any()
         };
         let answer = if agent.is_fixed || vote.changes_confidence {
             fixed("Answer", vote.classes.get(agent.class).cloned().unwrap_or_default())
         } else {
-            view! { <Select label="Answer" value=Bound::new(move || ballot().class, move |class| ballots.write()[index].class = class) options=classes.clone() /> }.into_any()
+            view! {
+                <Select
+                    label="Answer"
+                    value=Bound::new(move || ballot().class, move |class| ballots.write()[index].class = class)
+                    options=classes.clone()
+                />
+            }
+            .into_any()
         };
         let slide = move |event| ballots.write()[index].confidence = event_target_value(&event).parse().unwrap_or(1);
         let confidence = if agent.is_fixed {
@@ -33,7 +46,12 @@ pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
             }
             .into_any()
         };
-        view! { <fieldset class="agent"><legend>{agent.name.clone()}</legend><div class="row">{answer} {confidence}</div></fieldset> }
+        view! {
+            <fieldset class="agent">
+                <legend>{agent.name.clone()}</legend>
+                <div class="row">{answer} {confidence}</div>
+            </fieldset>
+        }
     };
     let agents = vote.agents.iter().enumerate().map(agent).collect::<Vec<_>>();
     let names = vote.classes.clone();
@@ -51,8 +69,13 @@ pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
                 *rows.iter().find(|row| row.class == class).unwrap_or(&none);
             view! {
                 <div class="tally">
-                    <p class="row spread"><span>{name(class)} " " {(winner == Some(class)).then(|| badge("winner", "good"))}</span><span class="muted">{format!("{votes}/{count} × {summed_confidence} = {score:.2}")}</span></p>
-                    <div class="bar"><div style:width=format!("{}%", 20.0 * score / count as f64)></div></div>
+                    <p class="row spread">
+                        <span>{name(class)} " " {(winner == Some(class)).then(|| badge("winner", "good"))}</span>
+                        <span class="muted">{format!("{votes}/{count} × {summed_confidence} = {score:.2}")}</span>
+                    </p>
+                    <div class="bar">
+                        <div style:width=format!("{}%", 20.0 * score / count as f64)></div>
+                    </div>
                 </div>
             }
         };
@@ -65,14 +88,30 @@ pub fn vote(vote: Vote, on_done: Callback<()>) -> AnyView {
             <p class="muted small">"Score = share of the votes × their summed confidence"</p>
             {(0..names.len()).map(line).collect::<Vec<_>>()}
             <p id="panel-outcome" role="status">
-                {winner.map_or("It is a tie, which the GNNs' probabilities would break.".to_owned(), |class| format!("The verdict is {}.", name(class)))}
+                {winner
+                    .map_or(
+                        "It is a tie, which the GNNs' probabilities would break.".to_owned(),
+                        |class| format!("The verdict is {}.", name(class)),
+                    )}
                 {format!(" Entropy is {entropy:.2}{trend}.")}
             </p>
-            <div class="bar entropy"><div style:width=format!("{}%", 100.0 * entropy / most_entropy)></div></div>
-            <p class="row spread muted small"><span>"0: all agree"</span><span>{format!("{most_entropy:.2}: evenly split")}</span></p>
+            <div class="bar entropy">
+                <div style:width=format!("{}%", 100.0 * entropy / most_entropy)></div>
+            </div>
+            <p class="row spread muted small">
+                <span>"0: all agree"</span>
+                <span>{format!("{most_entropy:.2}: evenly split")}</span>
+            </p>
         }
     };
     let goal = vote.goal.clone();
     let is_met = Memo::new(move |_| vote.is_met_by(&ballots.read()));
-    view! { {goal_line(goal, is_met, on_done)}<div class="columns"><div class="agents">{agents}</div><div class="stack outcome">{outcome}</div></div> }.into_any()
+    view! {
+        {goal_line(goal, is_met, on_done)}
+        <div class="columns">
+            <div class="agents">{agents}</div>
+            <div class="stack outcome">{outcome}</div>
+        </div>
+    }
+    .into_any()
 }

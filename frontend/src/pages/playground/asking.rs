@@ -104,7 +104,9 @@ impl Asker {
                     <div class="row">
                         {button_if(label, move || !is_asking.get(), move || self.ask(promptings.get()))}
                         {move || is_asking.get().then(|| button("Stop", move || self.stop()))}
-                        <span class="muted" role="status">{move || is_asking.get().then(|| self.activity.get())}</span>
+                        <span class="muted" role="status">
+                            {move || is_asking.get().then(|| self.activity.get())}
+                        </span>
                     </div>
                     <Trouble message=self.trouble />
                 }

@@ -30,8 +30,14 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
             let answering =
                 Answering { problem: posed, answer, on_checked: Some(Callback::new(move |_| show_models())) };
             view! {
-                <section class="card"><h2>"The item"</h2>{statement(&session.board.scene.get())}</section>
-                <section class="card"><h2>"Your prediction"</h2>{answering.view()}</section>
+                <section class="card">
+                    <h2>"The item"</h2>
+                    {statement(&session.board.scene.get())}
+                </section>
+                <section class="card">
+                    <h2>"Your prediction"</h2>
+                    {answering.view()}
+                </section>
             }
             .into_any()
         })
@@ -41,7 +47,13 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
         if shows_models.get() {
             untrack(|| comparison(session, asker, recorded))
         } else {
-            view! { <div class="row"><p class="muted">"Check your prediction, and the models' answers appear here."</p>{button("Show them now", show_models)}</div> }.into_any()
+            view! {
+                <div class="row">
+                    <p class="muted">"Check your prediction, and the models' answers appear here."</p>
+                    {button("Show them now", show_models)}
+                </div>
+            }
+            .into_any()
         }
     };
     view! {
@@ -49,7 +61,10 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
         <Trouble message=Signal::derive(move || fetched.get()?.err()) />
         {notice(session.board)}
         <div class="columns even">{challenge}</div>
-        <section class="card"><h2>"How models answer it"</h2>{models}</section>
+        <section class="card">
+            <h2>"How models answer it"</h2>
+            {models}
+        </section>
     }
     .into_any()
 }
@@ -84,8 +99,11 @@ fn challenges(session: Session, recorded: Memo<Vec<Recording>>) -> AnyView {
         own.into_iter().chain(titled.get()).collect::<Vec<_>>()
     });
     let next = move || open((current.get().map_or(0, |index| index + 1)).checked_rem(items.read().len()));
-    view! { <Select label="Item" value=Bound::new(move || current.get(), open) options />{button("Next item", next)} }
-        .into_any()
+    view! {
+        <Select label="Item" value=Bound::new(move || current.get(), open) options />
+        {button("Next item", next)}
+    }
+    .into_any()
 }
 
 fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) -> AnyView {
@@ -129,7 +147,13 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
             let problem = problem.read();
             let source = source.get();
             let waiting = |content: AnyView| {
-                view! { <article class="reply"><h3>{prompting_title(prompting)}</h3>{content}</article> }.into_any()
+                view! {
+                    <article class="reply">
+                        <h3>{prompting_title(prompting)}</h3>
+                        {content}
+                    </article>
+                }
+                .into_any()
             };
             let absent = |why: &'static str| waiting(view! { <p class="muted">{why}</p> }.into_any());
             let reply = match source.as_str() {
@@ -149,9 +173,13 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
                     .map(|reply| (reply, Origin::Recorded)),
             };
             match reply {
-                Some((reply, origin)) if source == LIVE && asker.writing.get() == Some(prompting) => {
-                    waiting(view! { {origin.label(Some(&reply))}<pre tabindex="0">{reply.response}</pre> }.into_any())
-                }
+                Some((reply, origin)) if source == LIVE && asker.writing.get() == Some(prompting) => waiting(
+                    view! {
+                        {origin.label(Some(&reply))}
+                        <pre tabindex="0">{reply.response}</pre>
+                    }
+                    .into_any(),
+                ),
                 Some((reply, origin)) => {
                     reply_card(&problem, prompting, origin.label(Some(&reply)), reply.to_response())
                 }
@@ -161,7 +189,11 @@ fn comparison(session: Session, asker: Asker, recorded: Memo<Vec<Recording>>) ->
     };
     let is_live = Memo::new(move |_| *source.read() == LIVE);
     view! {
-        <Select label="Whose answers" value=Bound::new(move || source.get(), move |source| session.source.set(Some(source))) options />
+        <Select
+            label="Whose answers"
+            value=Bound::new(move || source.get(), move |source| session.source.set(Some(source)))
+            options
+        />
         {move || is_live.get().then(|| asker.controls("Ask in all three ways", COMPARED.to_vec().into()))}
         <div class="replies">{COMPARED.map(column)}</div>
     }

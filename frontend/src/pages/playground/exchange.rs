@@ -63,7 +63,12 @@ pub fn take_files(session: Session) {
 }
 
 pub fn card(session: Session) -> AnyView {
-    view! { <section class="card aside" aria-label="Graphs in and out"><div class="exchange">{generator(session)} {opener(session)} {exporter(session)}</div></section> }.into_any()
+    view! {
+        <section class="card aside" aria-label="Graphs in and out">
+            <div class="exchange">{generator(session)} {opener(session)} {exporter(session)}</div>
+        </section>
+    }
+    .into_any()
 }
 
 fn generator(session: Session) -> AnyView {
@@ -122,7 +127,9 @@ fn opener(session: Session) -> AnyView {
                 <span>"Paste a matrix, edges, an item or a graph file"</span>
                 <textarea rows="2" spellcheck="false" bind:value=pasted />
             </label>
-            <div class="row fields tight">{button("Open the text", read)} {file_field("Or drop or choose a file", false, file_opener(session))}</div>
+            <div class="row fields tight">
+                {button("Open the text", read)} {file_field("Or drop or choose a file", false, file_opener(session))}
+            </div>
         </div>
     }
     .into_any()
@@ -142,10 +149,11 @@ fn exporter(session: Session) -> AnyView {
             <h2>"Export"</h2>
             <p class="muted small">"The graph at this step, or the whole item with its prompt and answer."</p>
             <div class="row tight">
-                {button("SVG", move || save("graph.svg", "image/svg+xml", svg()))}
-                {button("PNG", png)}
-                {button("GraphML", move || save("graph.graphml", "application/graphml+xml", export::graphml(&board.frame.read())))}
-                {button("DOT", move || save("graph.dot", "text/vnd.graphviz", export::dot(&board.frame.read())))}
+                {button("SVG", move || save("graph.svg", "image/svg+xml", svg()))} {button("PNG", png)}
+                {button(
+                    "GraphML",
+                    move || save("graph.graphml", "application/graphml+xml", export::graphml(&board.frame.read())),
+                )} {button("DOT", move || save("graph.dot", "text/vnd.graphviz", export::dot(&board.frame.read())))}
                 {button("Item JSON", move || save("item.json", "application/json", item()))}
                 {button("Add to an exercise set", move || report(session, add_to_draft(session.problem.get())))}
             </div>

@@ -67,7 +67,11 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
         Some((verdict, problem, response)) => {
             let label =
                 reply.get().map_or_else(|| Origin::Pasted.label(None), |(reply, origin)| origin.label(Some(&reply)));
-            view! { {label} {verdict_headline(&problem, &response, &verdict)} }.into_any()
+            view! {
+                {label}
+                {verdict_headline(&problem, &response, &verdict)}
+            }
+            .into_any()
         }
     };
     let details = move || {
@@ -78,21 +82,42 @@ pub fn cards(session: Session, asker: Asker) -> AnyView {
     view! {
         <div class="columns even">
             <section class="card">
-                <div class="row spread"><h2>"The prompt"</h2>{copy_button("Copy", prompt.into())}</div>
-                <div class="row fields">{item_fields(session)}<Select label="Prompting" value=prompting options=promptings /></div>
-                <pre id="prompt" tabindex="0">{prompt}</pre>
+                <div class="row spread">
+                    <h2>"The prompt"</h2>
+                    {copy_button("Copy", prompt.into())}
+                </div>
+                <div class="row fields">
+                    {item_fields(session)}<Select label="Prompting" value=prompting options=promptings />
+                </div>
+                <pre id="prompt" tabindex="0">
+                    {prompt}
+                </pre>
             </section>
             <section class="card">
                 <h2>"A response"</h2>
                 {asker.controls("Ask the model", Signal::derive(move || vec![prompting.get()]))}
                 <label class="field">
                     <span>"Paste or type a response"</span>
-                    <textarea id="response" rows="10" spellcheck="false" prop:value=move || response.read().text.clone() on:input=move |event| write(event_target_value(&event)) />
+                    <textarea
+                        id="response"
+                        rows="10"
+                        spellcheck="false"
+                        prop:value=move || response.read().text.clone()
+                        on:input=move |event| write(event_target_value(&event))
+                    />
                 </label>
                 <div class="row">{button("Start from the unedited graph", start_from_input)}</div>
             </section>
         </div>
-        <section class="card"><h2>"The verdict"</h2><div class="stack verdict"><div class="stack" aria-live="polite">{headline}</div>{details}</div></section>
+        <section class="card">
+            <h2>"The verdict"</h2>
+            <div class="stack verdict">
+                <div class="stack" aria-live="polite">
+                    {headline}
+                </div>
+                {details}
+            </div>
+        </section>
     }
     .into_any()
 }

@@ -32,7 +32,11 @@ pub fn page(code: Option<String>) -> AnyView {
     );
     let link = Signal::derive(move || Route::Playground(Some(session.state().to_code())).url());
     let tab = move |tab: Tab, text: &'static str| {
-        view! { <button aria-pressed=move || (session.tab.get() == tab).to_string() on:click=move |_| session.tab.set(tab)>{text}</button> }
+        view! {
+            <button aria-pressed=move || (session.tab.get() == tab).to_string() on:click=move |_| session.tab.set(tab)>
+                {text}
+            </button>
+        }
     };
     let asker = asking::Asker::new(session);
     let shown = Memo::new(move |_| session.tab.get());
@@ -40,7 +44,11 @@ pub fn page(code: Option<String>) -> AnyView {
     let content = move || {
         let tab = shown.get();
         untrack(|| match tab {
-            Tab::Edit => view! { {editor(session)} {grading::cards(session, asker)} }.into_any(),
+            Tab::Edit => view! {
+                {editor(session)}
+                {grading::cards(session, asker)}
+            }
+            .into_any(),
             Tab::Predict => beat::cards(session, asker),
         })
     };
@@ -48,7 +56,10 @@ pub fn page(code: Option<String>) -> AnyView {
         <div class="row spread">
             <div class="row">
                 <h1>"Playground"</h1>
-                <div class="tabs" role="group" aria-label="View">{tab(Tab::Edit, "Edit and grade")} {tab(Tab::Predict, "Beat the model")}</div>
+                <div class="tabs" role="group" aria-label="View">
+                    {tab(Tab::Edit, "Edit and grade")}
+                    {tab(Tab::Predict, "Beat the model")}
+                </div>
             </div>
             <div class="aside">{copy_button("Copy link", link)}</div>
         </div>
@@ -61,7 +72,11 @@ pub fn page(code: Option<String>) -> AnyView {
 fn editor(session: Session) -> AnyView {
     let board = session.board;
     view! {
-        <section class="card" aria-label="Editor">{board.views(true)} {timeline(board)} {edit_tools(board)}</section>
+        <section class="card" aria-label="Editor">
+            {board.views(true)}
+            {timeline(board)}
+            {edit_tools(board)}
+        </section>
         {exchange::card(session)}
     }
     .into_any()

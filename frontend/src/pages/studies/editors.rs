@@ -22,12 +22,32 @@ pub(crate) use part;
 
 pub fn text_line(label: &'static str, value: Bound<String>) -> AnyView {
     let shown = Memo::new(move |_| value.get());
-    view! { <label class="field"><span>{label}</span><input class="wide" prop:value=move || shown.get() on:change=move |event| value.set(event_target_value(&event)) /></label> }.into_any()
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input
+                class="wide"
+                prop:value=move || shown.get()
+                on:change=move |event| value.set(event_target_value(&event))
+            />
+        </label>
+    }
+    .into_any()
 }
 
 pub fn text_area(label: &'static str, rows: usize, value: Bound<String>) -> AnyView {
     let shown = Memo::new(move |_| value.get());
-    view! { <label class="field"><span>{label}</span><textarea rows=rows prop:value=move || shown.get() on:change=move |event| value.set(event_target_value(&event)) /></label> }.into_any()
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <textarea
+                rows=rows
+                prop:value=move || shown.get()
+                on:change=move |event| value.set(event_target_value(&event))
+            />
+        </label>
+    }
+    .into_any()
 }
 
 /// `names` are those of the buttons that add and remove an entry.
@@ -73,12 +93,13 @@ fn field_editor(field: Bound<Field>) -> AnyView {
     };
     view! {
         <div class="row fields">
-            {text_line("Question", part!(field.prompt))}
-            {text_line("Its id", part!(field.id))}
+            {text_line("Question", part!(field.prompt))} {text_line("Its id", part!(field.id))}
             <Choice label="Kind" value=Bound::new(move || field.get().kind, set_kind) all=FieldKind::VARIANTS />
             {checkbox("Optional", part!(field.optional))}
         </div>
-        <Show when=move || field.get().kind.has_options()>{text_area("Options, one to a line, as id: text", 5, lines)}</Show>
+        <Show when=move || {
+            field.get().kind.has_options()
+        }>{text_area("Options, one to a line, as id: text", 5, lines)}</Show>
     }
     .into_any()
 }
@@ -93,7 +114,9 @@ pub fn fields_editor(fields: Bound<Vec<Field>>) -> AnyView {
     };
     view! {
         <div class="stack" id="questions">
-            <p class="muted small">"The machine knows questions and options by their ids, so keep those that it should make gold items for."</p>
+            <p class="muted small">
+                "The machine knows questions and options by their ids, so keep those that it should make gold items for."
+            </p>
             {list_editor(fields, ["Add a question", "Remove this question"], blank, field_editor)}
         </div>
     }
@@ -108,7 +131,12 @@ pub fn guidelines_editor(guidelines: Bound<Guidelines>) -> AnyView {
     view! {
         <div class="stack">
             {text_area("Guidelines", 10, part!(guidelines.text))}
-            {list_editor(part!(guidelines.examples), ["Add an example", "Remove this example"], |_| Example::default(), example)}
+            {list_editor(
+                part!(guidelines.examples),
+                ["Add an example", "Remove this example"],
+                |_| Example::default(),
+                example,
+            )}
         </div>
     }
     .into_any()
@@ -116,7 +144,10 @@ pub fn guidelines_editor(guidelines: Bound<Guidelines>) -> AnyView {
 
 pub fn previewing(screens: AnyView, close: impl Fn() + Send + Sync + 'static) -> AnyView {
     view! {
-        <div class="row spread note"><span>"This is what a worker sees. Nothing that you do here is stored."</span>{button("End the preview", close)}</div>
+        <div class="row spread note">
+            <span>"This is what a worker sees. Nothing that you do here is stored."</span>
+            {button("End the preview", close)}
+        </div>
         {screens}
     }
     .into_any()

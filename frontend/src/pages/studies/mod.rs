@@ -24,13 +24,24 @@ pub fn page() -> AnyView {
     let studies = server::resource::<Vec<StudyListing>>("api/studies".to_owned());
     let runs = server::resource::<Vec<Run>>("api/runs".to_owned());
     let line = |study: StudyListing| {
-        view! { <li><a href=Route::Study(study.id).href()>{study.title}</a> " " <span class="muted small">{study.created.chars().take(10).collect::<String>()}</span></li> }
+        view! {
+            <li>
+                <a href=Route::Study(study.id).href()>{study.title}</a>
+                " "
+                <span class="muted small">{study.created.chars().take(10).collect::<String>()}</span>
+            </li>
+        }
     };
     let list = move |studies: Vec<StudyListing>| {
         if studies.is_empty() {
             view! { <p class="muted">"There are none yet."</p> }.into_any()
         } else {
-            view! { <ul class="steps" id="studies">{studies.into_iter().map(line).collect_view()}</ul> }.into_any()
+            view! {
+                <ul class="steps" id="studies">
+                    {studies.into_iter().map(line).collect_view()}
+                </ul>
+            }
+            .into_any()
         }
     };
     let sign_out = || {
@@ -40,9 +51,17 @@ pub fn page() -> AnyView {
         });
     };
     view! {
-        <div class="row spread"><h1>"Studies"</h1>{button("Sign out", sign_out)}</div>
-        <p class="muted">"A study has a crowd label a run's mistakes. The machine draws each difference and makes the gold items; people judge the rest."</p>
-        <section class="card"><h2>"Your studies"</h2>{move || loaded(studies.get(), list)}</section>
+        <div class="row spread">
+            <h1>"Studies"</h1>
+            {button("Sign out", sign_out)}
+        </div>
+        <p class="muted">
+            "A study has a crowd label a run's mistakes. The machine draws each difference and makes the gold items; people judge the rest."
+        </p>
+        <section class="card">
+            <h2>"Your studies"</h2>
+            {move || loaded(studies.get(), list)}
+        </section>
         {move || loaded(runs.get(), |runs| untrack(|| new_study(runs)))}
     }
     .into_any()
@@ -61,17 +80,40 @@ fn run_choices(plan: RwSignal<Plan>, runs: StoredValue<Vec<Run>>) -> impl IntoVi
             plan.write().runs.retain(|other| *other != id.get_value());
             plan.write().runs.extend(event_target_checked(&event).then(|| id.get_value()));
         };
-        view! { <label class="check"><input type="checkbox" prop:checked=move || plan.read().runs.contains(&id.get_value()) on:change=toggle /><span class="breaks">{text}</span></label> }
+        view! {
+            <label class="check">
+                <input
+                    type="checkbox"
+                    prop:checked=move || plan.read().runs.contains(&id.get_value())
+                    on:change=toggle
+                />
+                <span class="breaks">{text}</span>
+            </label>
+        }
     };
     move || {
         let fits = |run: &Run| is_debate(run) == wants_debates.get() && run.spec.model().is_some();
         let hint = if wants_debates.get() {
-            view! { "Runs with experts are listed here. " <a href="#/analyses">"Start one."</a> }.into_any()
+            view! {
+                "Runs with experts are listed here. "
+                <a href="#/analyses">"Start one."</a>
+            }
+            .into_any()
         } else {
-            view! { "Responses from elsewhere are listed here after " <code>"graphmoot modqa import FILE"</code> "." }
-                .into_any()
+            view! {
+                "Responses from elsewhere are listed here after "
+                <code>"graphmoot modqa import FILE"</code>
+                "."
+            }
+            .into_any()
         };
-        view! { <fieldset id="runs"><legend>"Runs to sample from"</legend>{runs.get_value().into_iter().filter(fits).map(choice).collect_view()}<p class="muted small">{hint}</p></fieldset> }
+        view! {
+            <fieldset id="runs">
+                <legend>"Runs to sample from"</legend>
+                {runs.get_value().into_iter().filter(fits).map(choice).collect_view()}
+                <p class="muted small">{hint}</p>
+            </fieldset>
+        }
     }
 }
 
@@ -140,16 +182,37 @@ fn new_study(runs: Vec<Run>) -> AnyView {
             </div>
             {run_choices(plan, runs)}
             {settings::sample(plan)}
-            <details><summary>"The questions"</summary>{fields_editor(part!(plan.fields))}</details>
-            <details><summary>"The guidelines"</summary>{guidelines_editor(part!(plan.guidelines))}</details>
-            <details><summary>"The consent form"</summary><div class="stack">{text_area("Consent", 8, part!(plan.consent))}</div></details>
+            <details>
+                <summary>"The questions"</summary>
+                {fields_editor(part!(plan.fields))}
+            </details>
+            <details>
+                <summary>"The guidelines"</summary>
+                {guidelines_editor(part!(plan.guidelines))}
+            </details>
+            <details>
+                <summary>"The consent form"</summary>
+                <div class="stack">{text_area("Consent", 8, part!(plan.consent))}</div>
+            </details>
             {settings::workers(plan)}
-            <div id="remarks" role="status">{remarks}</div>
+            <div id="remarks" role="status">
+                {remarks}
+            </div>
             <Trouble message=starter.trouble />
             <div class="row">
-                {primary_button("Make the study", move || if !starter.is_busy.get_untracked() { starter.start("api/studies", plan.get_untracked(), Route::Study) })}
-                {button_if("Preview as a worker", move || matches!(*draft.read(), Some(Ok(_))), move || is_previewing.set(true))}
-                {button("Save as a file", save_plan)}
+                {primary_button(
+                    "Make the study",
+                    move || {
+                        if !starter.is_busy.get_untracked() {
+                            starter.start("api/studies", plan.get_untracked(), Route::Study)
+                        }
+                    },
+                )}
+                {button_if(
+                    "Preview as a worker",
+                    move || matches!(*draft.read(), Some(Ok(_))),
+                    move || is_previewing.set(true),
+                )} {button("Save as a file", save_plan)}
             </div>
         </section>
     }

@@ -22,9 +22,19 @@ fn some_of(label: &'static str, chosen: Bound<Vec<String>>, all: Vec<&'static st
                 chosen.get().into_iter().filter(|own| own != name).chain((!has()).then(|| name.to_owned())).collect(),
             )
         };
-        view! { <button type="button" class="chip" aria-pressed=move || has().to_string() on:click=toggle>{name.replace('_', " ")}</button> }
+        view! {
+            <button type="button" class="chip" aria-pressed=move || has().to_string() on:click=toggle>
+                {name.replace('_', " ")}
+            </button>
+        }
     };
-    view! { <fieldset><legend>{label}</legend><div class="row tight">{all.into_iter().map(chip).collect_view()}</div></fieldset> }.into_any()
+    view! {
+        <fieldset>
+            <legend>{label}</legend>
+            <div class="row tight">{all.into_iter().map(chip).collect_view()}</div>
+        </fieldset>
+    }
+    .into_any()
 }
 
 fn code(label: &'static str, value: Bound<Option<String>>) -> AnyView {
@@ -45,7 +55,11 @@ pub fn sample(plan: RwSignal<Plan>) -> AnyView {
             move |only| plan.write().sample.matrices_only = Some(only),
         );
         view! {
-            {some_of("Only the operations", part!(plan.sample.operations), Modification::VARIANTS.iter().map(|it| it.name()).collect())}
+            {some_of(
+                "Only the operations",
+                part!(plan.sample.operations),
+                Modification::VARIANTS.iter().map(|it| it.name()).collect(),
+            )}
             {outcomes(&["wrong", "unreadable", "truncated", "refused"])}
             {checkbox("Only answers that are matrices", matrices)}
         }
@@ -71,14 +85,16 @@ pub fn workers(plan: RwSignal<Plan>) -> AnyView {
     view! {
         <details>
             <summary>"Practice, qualification and gold"</summary>
-            <div class="stack"><div class="row fields">
-                {count("Practice items", part!(plan.practice_items), 0, 50)}
-                {count("Qualification items", part!(plan.qualification_items), 0, 50)}
-                {count("Right to pass", part!(plan.qualification_to_pass), 0, 50)}
-                {count("Attempts", part!(plan.qualification_attempts), 1, 10)}
-                {count("Gold items", part!(plan.gold_items), 0, 500)}
-                {count("One gold in", part!(plan.gold_every), 2, 1000)}
-            </div></div>
+            <div class="stack">
+                <div class="row fields">
+                    {count("Practice items", part!(plan.practice_items), 0, 50)}
+                    {count("Qualification items", part!(plan.qualification_items), 0, 50)}
+                    {count("Right to pass", part!(plan.qualification_to_pass), 0, 50)}
+                    {count("Attempts", part!(plan.qualification_attempts), 1, 10)}
+                    {count("Gold items", part!(plan.gold_items), 0, 500)}
+                    {count("One gold in", part!(plan.gold_every), 2, 1000)}
+                </div>
+            </div>
         </details>
         <details>
             <summary>"Workers, pay and Prolific"</summary>
@@ -89,7 +105,10 @@ pub fn workers(plan: RwSignal<Plan>) -> AnyView {
                     <Number label="Lease, minutes" value=part!(plan.lease_minutes) min=0.01 max=10_080.0 step="any" />
                     <Number label="Pay a label" value=part!(plan.pay_per_label) min=0.0 max=1e6 step="any" />
                 </div>
-                <div class="row fields">{code("Completion code", part!(plan.completion_code))}{code("Screened-out code", part!(plan.screened_out_code))}</div>
+                <div class="row fields">
+                    {code("Completion code", part!(plan.completion_code))}
+                    {code("Screened-out code", part!(plan.screened_out_code))}
+                </div>
                 {checkbox("Only workers from Prolific", part!(plan.prolific_only))}
                 {checkbox("The workers are simulated, and every table should say so", part!(plan.simulated))}
             </div>

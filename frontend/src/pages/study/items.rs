@@ -47,7 +47,16 @@ pub fn view(lead: Lead, is_queue: bool) -> AnyView {
             picked.set(Some(consensus.item));
             window().scroll_to_with_x_and_y(0.0, 0.0);
         };
-        view! { <tr><td><button class="chip" title=origin.id on:click=open>{consensus.item}</button></td>{facts.into_iter().chain(labels).map(|text| view! { <td>{text}</td> }).collect_view()}</tr> }
+        view! {
+            <tr>
+                <td>
+                    <button class="chip" title=origin.id on:click=open>
+                        {consensus.item}
+                    </button>
+                </td>
+                {facts.into_iter().chain(labels).map(|text| view! { <td>{text}</td> }).collect_view()}
+            </tr>
+        }
     };
     let last_page = move || rows.read().len().saturating_sub(1) / PAGE_ITEMS;
     let lines = move || {
@@ -61,12 +70,19 @@ pub fn view(lead: Lead, is_queue: bool) -> AnyView {
     };
     view! {
         {move || shown.get().map(|item| untrack(|| settling(lead, item)))}
-        <Show when=move || !rows.read().is_empty() fallback=|| view! { <p class="empty">"There is nothing to settle."</p> }>
+        <Show
+            when=move || !rows.read().is_empty()
+            fallback=|| view! { <p class="empty">"There is nothing to settle."</p> }
+        >
             <section class="card" id="items">
-                <div class="scrolls" tabindex="0"><table class="data unwrapped">
-                    <thead><tr>{COLUMNS.map(|name| view! { <th scope="col">{name}</th> })}</tr></thead>
-                    <tbody>{lines}</tbody>
-                </table></div>
+                <div class="scrolls" tabindex="0">
+                    <table class="data unwrapped">
+                        <thead>
+                            <tr>{COLUMNS.map(|name| view! { <th scope="col">{name}</th> })}</tr>
+                        </thead>
+                        <tbody>{lines}</tbody>
+                    </table>
+                </div>
                 <div class="row" hidden=move || last_page() == 0>
                     {button_if("Earlier", move || page.get() > 0, move || page.set(page.get_untracked() - 1))}
                     {button_if("Later", move || page.get() < last_page(), move || page.set(page.get_untracked() + 1))}
@@ -99,14 +115,20 @@ fn settling(lead: Lead, item: usize) -> AnyView {
             .collect();
         let answers = RwSignal::new(now.settled.unwrap_or(now.majority));
         let state = move || {
-            consensus.get().map(
-                |it| view! { {badge(it.standing.name(), "")}<span class="muted small">{it.disputes.join("; ")}</span> },
-            )
+            consensus.get().map(|it| {
+                view! {
+                    {badge(it.standing.name(), "")}
+                    <span class="muted small">{it.disputes.join("; ")}</span>
+                }
+            })
         };
         let is_decided = move || consensus.read().as_ref().is_some_and(|it| it.standing == Standing::Decided);
         Some(view! {
             <section class="card" id="labels">
-                <div class="row"><h2>{format!("Item {item}")}</h2>{state}</div>
+                <div class="row">
+                    <h2>{format!("Item {item}")}</h2>
+                    {state}
+                </div>
                 <p class="muted small">{format!("{} · {}", own.origin.model, own.origin.id)}</p>
                 <Table rows />
             </section>
@@ -115,8 +137,26 @@ fn settling(lead: Lead, item: usize) -> AnyView {
                 <section class="card">
                     {answer_form(fields.clone(), exhibit.clone(), answers, false.into())}
                     <div class="row">
-                        {primary_button("Settle it so", move || lead.act(Action::Settle { item, answers: Some(answers.get_untracked()) }))}
-                        <Show when=is_decided>{button("Take my decision back", move || lead.act(Action::Settle { item, answers: None }))}</Show>
+                        {primary_button(
+                            "Settle it so",
+                            move || {
+                                lead.act(Action::Settle {
+                                    item,
+                                    answers: Some(answers.get_untracked()),
+                                })
+                            },
+                        )}
+                        <Show when=is_decided>
+                            {button(
+                                "Take my decision back",
+                                move || {
+                                    lead.act(Action::Settle {
+                                        item,
+                                        answers: None,
+                                    })
+                                },
+                            )}
+                        </Show>
                     </div>
                 </section>
             </div>

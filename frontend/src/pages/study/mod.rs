@@ -97,7 +97,13 @@ fn led(board: Dashboard, tab: &'static str) -> AnyView {
             {others.map(|(name, status)| button(name, move || lead.act(Action::SetStatus { status }))).collect_view()}
         }
     };
-    let tab_button = move |name: &'static str| view! { <button aria-pressed=move || (tab.get() == name).to_string() on:click=move |_| tab.set(name)>{name}</button> };
+    let tab_button = move |name: &'static str| {
+        view! {
+            <button aria-pressed=move || (tab.get() == name).to_string() on:click=move |_| tab.set(name)>
+                {name}
+            </button>
+        }
+    };
     let body = move || {
         let name = tab.get();
         untrack(|| match name {
@@ -118,10 +124,19 @@ fn led(board: Dashboard, tab: &'static str) -> AnyView {
         })
     };
     view! {
-        <div class="row spread"><h1>{title}</h1><div class="row status">{controls}{button("Preview as a worker", move || tab.set(PREVIEW))}</div></div>
-        <div class="row"><div class="tabs" role="group" aria-label="Views">{TABS.map(tab_button)}</div></div>
+        <div class="row spread">
+            <h1>{title}</h1>
+            <div class="row status">{controls}{button("Preview as a worker", move || tab.set(PREVIEW))}</div>
+        </div>
+        <div class="row">
+            <div class="tabs" role="group" aria-label="Views">
+                {TABS.map(tab_button)}
+            </div>
+        </div>
         {body}
-        <div class="alerts"><Trouble message=lead.trouble /></div>
+        <div class="alerts">
+            <Trouble message=lead.trouble />
+        </div>
     }
     .into_any()
 }
@@ -140,14 +155,35 @@ fn agreement(lead: Lead) -> AnyView {
 fn guidelines(lead: Lead) -> AnyView {
     let versions = Memo::new(move |_| lead.board.read().guidelines.clone());
     let draft = RwSignal::new(versions.read_untracked().last().cloned().unwrap_or_default());
-    let version = |(at, guidelines)| view! { <details><summary>{format!("Version {}", at + 1)}</summary>{guidelines_view(guidelines)}</details> };
+    let version = |(at, guidelines)| {
+        view! {
+            <details>
+                <summary>{format!("Version {}", at + 1)}</summary>
+                {guidelines_view(guidelines)}
+            </details>
+        }
+    };
     view! {
         <section class="card">
-            <p class="muted">"Workers are shown a new version with their next item, and each label records the version that it was made under."</p>
+            <p class="muted">
+                "Workers are shown a new version with their next item, and each label records the version that it was made under."
+            </p>
             {guidelines_editor(draft.into())}
-            <div class="row">{primary_button("Publish a new version", move || lead.act(Action::ReviseGuidelines { guidelines: draft.get_untracked() }))}</div>
+            <div class="row">
+                {primary_button(
+                    "Publish a new version",
+                    move || {
+                        lead.act(Action::ReviseGuidelines {
+                            guidelines: draft.get_untracked(),
+                        })
+                    },
+                )}
+            </div>
         </section>
-        <section class="card" id="versions"><h2>"Published"</h2>{move || versions.get().into_iter().enumerate().rev().map(version).collect_view()}</section>
+        <section class="card" id="versions">
+            <h2>"Published"</h2>
+            {move || versions.get().into_iter().enumerate().rev().map(version).collect_view()}
+        </section>
     }
     .into_any()
 }

@@ -29,22 +29,41 @@ fn row(lead: Lead, first: WorkerRow) -> impl IntoView {
         lead.change(async move { server::delete(&path).await });
     };
     view! {
-        <tr>{cells}<td><div class="row tight">
-            {move || button(if is_excluded.get() { "Include again" } else { "Exclude" }, toggle)}
-            {sure_button("Delete their data", "Delete it for good", forget)}
-        </div></td></tr>
+        <tr>
+            {cells}<td>
+                <div class="row tight">
+                    {move || button(if is_excluded.get() { "Include again" } else { "Exclude" }, toggle)}
+                    {sure_button("Delete their data", "Delete it for good", forget)}
+                </div>
+            </td>
+        </tr>
     }
 }
 
 pub fn view(lead: Lead) -> AnyView {
     view! {
         <section class="card" id="workers">
-            <p class="muted">"An excluded worker's labels are kept but not counted, and their items go to others. Deleting also takes them off the payment list."</p>
-            <Show when=move || !lead.board.read().workers.is_empty() fallback=|| view! { <p class="empty">"Nobody has joined yet."</p> }>
-                <div class="scrolls" tabindex="0"><table class="data unwrapped">
-                    <thead><tr>{COLUMNS.map(|name| view! { <th scope="col">{name}</th> })}</tr></thead>
-                    <tbody><For each=move || lead.board.read().workers.clone() key=|worker| worker.id.clone() children=move |worker| row(lead, worker) /></tbody>
-                </table></div>
+            <p class="muted">
+                "An excluded worker's labels are kept but not counted, and their items go to others. Deleting also takes them off the payment list."
+            </p>
+            <Show
+                when=move || !lead.board.read().workers.is_empty()
+                fallback=|| view! { <p class="empty">"Nobody has joined yet."</p> }
+            >
+                <div class="scrolls" tabindex="0">
+                    <table class="data unwrapped">
+                        <thead>
+                            <tr>{COLUMNS.map(|name| view! { <th scope="col">{name}</th> })}</tr>
+                        </thead>
+                        <tbody>
+                            <For
+                                each=move || lead.board.read().workers.clone()
+                                key=|worker| worker.id.clone()
+                                children=move |worker| row(lead, worker)
+                            />
+                        </tbody>
+                    </table>
+                </div>
             </Show>
         </section>
     }

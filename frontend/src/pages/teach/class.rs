@@ -99,16 +99,32 @@ pub fn class() -> AnyView {
         classes => classes.into_iter().map(|class| table(class, gathered)).collect::<Vec<_>>().into_any(),
     };
     view! {
-        <div class="row spread"><h1>"Class results"</h1><a class="button" href="#/teach">"Back to the set"</a></div>
+        <div class="row spread">
+            <h1>"Class results"</h1>
+            <a class="button" href="#/teach">
+                "Back to the set"
+            </a>
+        </div>
         <section class="card aside" aria-label="Add results">
             {file_field("Drop the students' files anywhere on this page, or choose them", true, on_files)}
-            <label class="field"><span>"Or paste their codes, with any text around them"</span><textarea rows="3" spellcheck="false" bind:value=pasted /></label>
+            <label class="field">
+                <span>"Or paste their codes, with any text around them"</span>
+                <textarea rows="3" spellcheck="false" bind:value=pasted />
+            </label>
             <div class="row">
                 {button("Add the codes", move || gathered.add(vec![("the pasted text".to_owned(), Ok(pasted.get()))]))}
-                <span class="muted" role="status">{gathered.note}</span>
-                {move || (!gathered.removed.read().is_empty()).then(|| button("Put back", put_back))}
+                <span class="muted" role="status">
+                    {gathered.note}
+                </span> {move || (!gathered.removed.read().is_empty()).then(|| button("Put back", put_back))}
             </div>
-            {move || gathered.troubles.get().into_iter().map(|cause| view! { <Trouble message=Some(cause) /> }).collect::<Vec<_>>()}
+            {move || {
+                gathered
+                    .troubles
+                    .get()
+                    .into_iter()
+                    .map(|cause| view! { <Trouble message=Some(cause) /> })
+                    .collect::<Vec<_>>()
+            }}
         </section>
         {tables}
     }
@@ -125,7 +141,17 @@ fn table(class: Class, gathered: Gathered) -> AnyView {
             let text = mark.findings.first().map_or("✓".to_owned(), |found| format!("✗ {}", found.mistake.title()));
             let checks =
                 if work.checks > 0 { format!(" ({})", counted(work.checks as usize, "check")) } else { String::new() };
-            view! { <td><button class="mark" class:right=mark.findings.is_empty() on:click=move |_| opened.set(Some(detail.clone()))>{text + &checks}</button></td> }
+            view! {
+                <td>
+                    <button
+                        class="mark"
+                        class:right=mark.findings.is_empty()
+                        on:click=move |_| opened.set(Some(detail.clone()))
+                    >
+                        {text + &checks}
+                    </button>
+                </td>
+            }
         };
         let namesakes =
             class.students.iter().filter(|(other, _)| other.name.to_lowercase() == hand_in.name.to_lowercase()).count();
@@ -134,7 +160,9 @@ fn table(class: Class, gathered: Gathered) -> AnyView {
             <tr>
                 <th scope="row">{hand_in.name.clone()} " " {(namesakes > 1).then(|| badge("name repeated", "bad"))}</th>
                 <td>{hand_in.variant}</td>
-                <td>{format!("{} of {}", marks.iter().filter(|mark| mark.findings.is_empty()).count(), marks.len())}</td>
+                <td>
+                    {format!("{} of {}", marks.iter().filter(|mark| mark.findings.is_empty()).count(), marks.len())}
+                </td>
                 {(1..).zip(marks.iter().zip(&hand_in.work)).map(cell).collect::<Vec<_>>()}
                 <td class="aside">{button("Remove", move || gathered.remove(vec![own.clone()]))}</td>
             </tr>
@@ -149,14 +177,29 @@ fn table(class: Class, gathered: Gathered) -> AnyView {
         view! { <th scope="col">{format!("Exercise {}: {right} right", index + 1)}</th> }
     };
     let mistake = |(mistake, made): (Mistake, usize)| {
-        view! { <li class="tally"><p class="row spread"><span>{mistake.title()}</span><span class="muted">{format!("{made} of {count}")}</span></p><div class="bar"><div style:width=format!("{}%", 100 * made / count)></div></div></li> }
+        view! {
+            <li class="tally">
+                <p class="row spread">
+                    <span>{mistake.title()}</span>
+                    <span class="muted">{format!("{made} of {count}")}</span>
+                </p>
+                <div class="bar">
+                    <div style:width=format!("{}%", 100 * made / count)></div>
+                </div>
+            </li>
+        }
     };
     let detail = move || {
         let (title, mark, answer) = opened.get()?;
         let findings = mark.findings.into_iter().map(|found| found.sentence).collect::<Vec<_>>().join(" ");
-        Some(
-            view! { <article class="reply"><h3>{title}</h3>{task(&mark.problem)}<pre class="whole">{answer}</pre><p>{findings}</p></article> },
-        )
+        Some(view! {
+            <article class="reply">
+                <h3>{title}</h3>
+                {task(&mark.problem)}
+                <pre class="whole">{answer}</pre>
+                <p>{findings}</p>
+            </article>
+        })
     };
     let mistakes: Vec<_> = class.commonest_mistakes().into_iter().map(mistake).collect();
     // The mark tells a spreadsheet that the names are UTF-8.
@@ -167,18 +210,31 @@ fn table(class: Class, gathered: Gathered) -> AnyView {
             <div class="row spread">
                 <h2>{format!("{}: {}", title_of(&class.set), counted(count, "result"))}</h2>
                 <div class="row aside">
-                    {button("Save as CSV", move || gathered.troubles.set(Vec::from_iter(files::save("class.csv", "text/csv", &csv).err())))}
-                    {button("Remove all", move || gathered.remove(all.clone()))}
+                    {button(
+                        "Save as CSV",
+                        move || gathered.troubles.set(Vec::from_iter(files::save("class.csv", "text/csv", &csv).err())),
+                    )} {button("Remove all", move || gathered.remove(all.clone()))}
                 </div>
             </div>
             <div class="scrolls">
                 <table class="data">
-                    <thead><tr><th scope="col">"Name"</th><th scope="col">"Variant"</th><th scope="col">"Score"</th>{(0..class.set.exercises.len()).map(heading).collect::<Vec<_>>()}<td class="aside"></td></tr></thead>
+                    <thead>
+                        <tr>
+                            <th scope="col">"Name"</th>
+                            <th scope="col">"Variant"</th>
+                            <th scope="col">"Score"</th>
+                            {(0..class.set.exercises.len()).map(heading).collect::<Vec<_>>()}
+                            <td class="aside"></td>
+                        </tr>
+                    </thead>
                     <tbody>{class.students.iter().map(line).collect::<Vec<_>>()}</tbody>
                 </table>
             </div>
             <div class="columns">
-                <div class="stack"><h3>{if mistakes.is_empty() { "Nobody made a mistake" } else { "The commonest mistakes" }}</h3><ol class="mistakes stack">{mistakes}</ol></div>
+                <div class="stack">
+                    <h3>{if mistakes.is_empty() { "Nobody made a mistake" } else { "The commonest mistakes" }}</h3>
+                    <ol class="mistakes stack">{mistakes}</ol>
+                </div>
                 <div aria-live="polite">{detail}</div>
             </div>
         </section>

@@ -25,7 +25,11 @@ pub fn exercises(code: String) -> AnyView {
             name if name.is_empty() => name_form(sit),
             name => untrack(|| working(set.clone(), name, sit)),
         };
-        view! { <h1>{title}</h1>{content} }.into_any()
+        view! {
+            <h1>{title}</h1>
+            {content}
+        }
+        .into_any()
     })
 }
 
@@ -37,9 +41,21 @@ fn name_form(sit: Callback<String>) -> AnyView {
     };
     view! {
         <form class="card" on:submit=begin>
-            <p>"Your answers stay on this device until you hand them in. Your name picks your variant of the exercises."</p>
+            <p>
+                "Your answers stay on this device until you hand them in. Your name picks your variant of the exercises."
+            </p>
             <div class="row fields">
-                <label class="field"><span>"Your name"</span><input class="wide" required pattern=".*\\S.*" maxlength="100" autocomplete="name" bind:value=name /></label>
+                <label class="field">
+                    <span>"Your name"</span>
+                    <input
+                        class="wide"
+                        required
+                        pattern=".*\\S.*"
+                        maxlength="100"
+                        autocomplete="name"
+                        bind:value=name
+                    />
+                </label>
                 <button class="primary">"Begin"</button>
             </div>
         </form>
@@ -82,7 +98,10 @@ fn working(set: ExerciseSet, name: String, sit: Callback<String>) -> AnyView {
         view! {
             <section class="card exercise">
                 <h2>{format!("Exercise {}", index + 1)}</h2>
-                <div class="columns"><div class="stack">{shown}</div><div class="stack">{answering.view()}</div></div>
+                <div class="columns">
+                    <div class="stack">{shown}</div>
+                    <div class="stack">{answering.view()}</div>
+                </div>
             </section>
         }
     };
@@ -98,14 +117,20 @@ fn working(set: ExerciseSet, name: String, sit: Callback<String>) -> AnyView {
         format!("You have answered {count} of {}. Give your teacher the file, or send them the code.", work.len())
     };
     view! {
-        <div class="row"><p class="muted">{format!("{name}, variant {variant}")}</p>{button("I am someone else", move || sit.run(String::new()))}</div>
+        <div class="row">
+            <p class="muted">{format!("{name}, variant {variant}")}</p>
+            {button("I am someone else", move || sit.run(String::new()))}
+        </div>
         {set.problems(variant).unwrap_or_default().into_iter().enumerate().map(exercise).collect::<Vec<_>>()}
         <section class="card">
             <h2>"Hand in"</h2>
             <p>{answered}</p>
             <Trouble message=trouble />
             <div class="row">{primary_button("Save the result file", save)} {copy_button("Copy the code", text)}</div>
-            <label class="field"><span>"Your code"</span><textarea id="hand-in" rows="3" readonly prop:value=text /></label>
+            <label class="field">
+                <span>"Your code"</span>
+                <textarea id="hand-in" rows="3" readonly prop:value=text />
+            </label>
         </section>
     }
     .into_any()

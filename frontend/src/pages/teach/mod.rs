@@ -22,7 +22,10 @@ fn with_set(code: &str, page: impl FnOnce(ExerciseSet) -> AnyView) -> AnyView {
             view! {
                 <h1>"These exercises cannot be opened"</h1>
                 <Trouble message=Some(format!("This link {cause}")) />
-                <p>"Ask for the link again. Meanwhile, the " <a href="#/lessons">"lessons"</a> " and the " <a href="#/playground">"playground"</a> " are open."</p>
+                <p>
+                    "Ask for the link again. Meanwhile, the " <a href="#/lessons">"lessons"</a> " and the "
+                    <a href="#/playground">"playground"</a> " are open."
+                </p>
             }
             .into_any()
         },

@@ -19,7 +19,17 @@ pub fn printed_exercise(number: usize, problem: &Problem, is_key: bool) -> Optio
         _ => view! { <pre class="whole">{problem.write_graph(state)}</pre> }.into_any(),
     };
     let (before, after) = if is_key { (None, Some(shown)) } else { (Some(shown), None) };
-    Some(view! { <article class="reply"><h3>{format!("Exercise {number}")}</h3>{before}{task(problem)}{after}</article> }.into_any())
+    Some(
+        view! {
+            <article class="reply">
+                <h3>{format!("Exercise {number}")}</h3>
+                {before}
+                {task(problem)}
+                {after}
+            </article>
+        }
+        .into_any(),
+    )
 }
 
 fn sheet(set: &ExerciseSet, variant: u32, is_key: bool) -> AnyView {
@@ -47,7 +57,9 @@ pub fn printout(code: &str, is_key: bool) -> AnyView {
             <div class="row spread on-screen">
                 <h1>{if is_key { "Answer key" } else { "Sheets to print" }}</h1>
                 <div class="row">
-                    <a class="button" href=Route::Teach(Some(code.to_owned())).href()>"Back to the set"</a>
+                    <a class="button" href=Route::Teach(Some(code.to_owned())).href()>
+                        "Back to the set"
+                    </a>
                     {primary_button("Print", || drop(window().print()))}
                 </div>
             </div>

@@ -256,9 +256,15 @@ pub fn GraphCanvas(
         <div class="map">
             <For each=move || [is_flat.get()] key=|is_flat| *is_flat children=move |_| element() />
             <div class="row">
-                <button aria-label="Zoom in" on:click=move |_| zoom(1.6)>"+"</button>
-                <button aria-label="Zoom out" on:click=move |_| zoom(1.0 / 1.6)>"−"</button>
-                <button disabled=move || marks.read().focus.is_empty() on:click=focus>"To the case"</button>
+                <button aria-label="Zoom in" on:click=move |_| zoom(1.6)>
+                    "+"
+                </button>
+                <button aria-label="Zoom out" on:click=move |_| zoom(1.0 / 1.6)>
+                    "−"
+                </button>
+                <button disabled=move || marks.read().focus.is_empty() on:click=focus>
+                    "To the case"
+                </button>
                 <button on:click=move |_| camera.set(Camera::WHOLE_GRAPH)>"All"</button>
             </div>
         </div>
