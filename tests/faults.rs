@@ -1,5 +1,8 @@
 //! Killed processes, a full disk, a full queue, and models that fail or hang.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
 use serde_json::{Value, json};
 use tokio::process::Command;
 
@@ -56,6 +59,33 @@ async fn after_a_kill_in_training_and_another_in_a_debate_a_run_goes_on_by_itsel
 }
 
 #[tokio::test]
+async fn after_a_kill_a_run_that_was_retrying_its_failures_retries_the_rest() {
+    let is_down = Arc::new(AtomicBool::new(true));
+    let service_is_down = is_down.clone();
+    let llm = ScriptedLlm::start(move |prompt| {
+        if prompt.contains("2: ") && service_is_down.load(SeqCst) { Err(400) } else { Ok("7".into()) }
+    })
+    .await;
+    let sandbox = llm.sandbox();
+    let mut server = sandbox.serve("").await;
+    let (_, run) = server.post("/api/benchmarks", benchmark(json!({"concurrency": 1}))).await;
+    let id = run["id"].as_str().unwrap();
+    let failures = format!("/api/benchmarks/{id}/items?limit=0&outcome=service_error");
+    server.wait_for_status(&run, "finished").await;
+    assert_eq!(server.get(&failures).await["total"], 20);
+
+    is_down.store(false, SeqCst);
+    llm.answer_only(45);
+    server.post(&format!("/api/runs/{id}/resume"), json!({"retry_failed": true})).await;
+    llm.wait_for_requests(46).await;
+    server.process.kill().await.unwrap();
+    llm.answer_only(usize::MAX);
+    server = sandbox.serve("").await;
+    server.wait_for_status(&run, "finished").await;
+    assert_eq!(server.get(&failures).await["total"], 0);
+}
+
+#[tokio::test]
 async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
     let llm = counting_llm().await;
     let sandbox = llm.sandbox().on_postgres();
@@ -80,7 +110,9 @@ async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
 
     llm.answer_only(usize::MAX);
     let _last = sandbox.spawn("worker");
-    assert!(second.wait_for_status(&run, "stopped").await["reason"].as_str().unwrap().ends_with("its cap"));
+    let stopped = second.wait_for_status(&run, "stopped").await;
+    assert_eq!(stopped["stop_cause"], "cap", "{stopped}");
+    assert_eq!(stopped["reason"], "one more request could pass its cap");
     assert!((12..35).contains(&llm.prompts().len()), "{}", llm.prompts().len());
     second.post(&format!("/api/runs/{}/resume", run["id"].as_str().unwrap()), json!({"limits": {}})).await;
     first.wait_for_status(&run, "finished").await;

@@ -1,8 +1,12 @@
 //! What an earlier release stored still opens. `fixtures/SOURCE.md` says how each file was made; none is ever rewritten.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
-use serde_json::json;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -11,7 +15,7 @@ const ANALYSIS: &str = "a-fb55a4bf9f";
 fn first_database() -> Sandbox {
     let sandbox = Sandbox::new().on_sqlite();
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(&include_bytes!("fixtures/database-1.db.gz")[..]).read_to_end(&mut bytes).unwrap();
+    GzDecoder::new(&include_bytes!("fixtures/database-1.db.gz")[..]).read_to_end(&mut bytes).unwrap();
     sandbox.write("home/graphmoot.db", bytes);
     sandbox
 }
@@ -55,6 +59,63 @@ async fn the_first_database_and_the_first_backup_open_whole_and_a_backup_moves_t
         last = Some(sandbox);
     }
     last.unwrap().try_run("restore backup.gz").await.assert_fails_in_one_line("has runs or studies");
+}
+
+/// Backs the database up, lets `change` work on each row, and restores the result into a new database.
+async fn restored_with(sandbox: &Sandbox, mut change: impl FnMut(&mut Value)) -> Sandbox {
+    sandbox.run("backup backup.gz").await;
+    let backup = std::fs::File::open(sandbox.path("backup.gz")).unwrap();
+    let mut changed = GzEncoder::new(Vec::new(), Compression::fast());
+    for line in std::io::read_to_string(GzDecoder::new(backup)).unwrap().lines() {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        change(&mut line);
+        writeln!(changed, "{line}").unwrap();
+    }
+    let restored = Sandbox::new();
+    restored.write("backup.gz", changed.finish().unwrap());
+    restored.run("restore backup.gz").await;
+    restored
+}
+
+#[tokio::test]
+async fn the_first_weights_get_names_and_a_run_finds_its_own_whatever_their_cache_key() {
+    let old = first_database();
+    let mut headers = Vec::new();
+    // A new TRAINING_VERSION has this effect: the stored keys are no longer those that a run's settings give.
+    let with_other_keys = restored_with(&old, |line| {
+        let Some(row) = line.get_mut("row") else { return };
+        let is_link = row["table"] == "run_weights";
+        let values = &mut row["values"];
+        if is_link {
+            values["blob_id"] = format!("other-{}", values["blob_id"].as_str().unwrap()).into();
+        } else if values["kind"] == "weights" {
+            values["id"] = format!("other-{}", values["id"].as_str().unwrap()).into();
+            let bytes = BASE64_STANDARD.decode(values["body"]["base64"].as_str().unwrap()).unwrap();
+            let (length, rest) = bytes.split_first_chunk().unwrap();
+            headers.push(String::from_utf8(rest[..usize::from_le_bytes(*length)].to_vec()).unwrap());
+        }
+    })
+    .await;
+    assert!(!headers.is_empty());
+    for header in headers {
+        assert!(header.contains(r#".weight":{"dtype":"F32","shape":["#), "{header}");
+    }
+    assert_eq!(contents(&with_other_keys).await, contents(&old).await);
+}
+
+#[tokio::test]
+async fn a_run_that_an_older_backup_has_at_its_cap_keeps_its_reason() {
+    let restored = restored_with(&first_database(), |line| {
+        if let Some(head) = line.get_mut("graphmoot_backup") {
+            head["schema"] = 3.into();
+        } else if line["row"]["values"]["id"] == ANALYSIS {
+            line["row"]["values"]["status"] = "stopped".into();
+            line["row"]["values"]["reason"] = "one more request could pass its cap".into();
+        }
+    })
+    .await;
+    let run = restored.serve_lead("").await.get(&format!("/api/runs/{ANALYSIS}")).await;
+    assert_eq!(run["stop_cause"], "cap", "{run}");
 }
 
 #[tokio::test]

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-/// A test that needs it has `with_smollm2` in its name, by which `./dev test` leaves it out where the hub refuses it.
+/// A test that needs it has `with_smollm2` in its name.
 pub const SMALL_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 /// Only bounds a test that hangs: no test measures time.
 pub const PATIENCE: Duration = Duration::from_secs(400);

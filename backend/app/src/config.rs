@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use graphmoot_core::chat::{Limits, Price};
 use graphmoot_llm::Protocol;
 use serde::Deserialize;
+
+use crate::files::read_text;
 
 const FILE_NAME: &str = "graphmoot.toml";
 
@@ -18,7 +20,7 @@ pub struct Config {
     pub endpoints: BTreeMap<String, EndpointConfig>,
     /// By model spec.
     pub prices: BTreeMap<String, Price>,
-    pub visitors: crate::allowance::Visitors,
+    pub visitors: Visitors,
     /// How long a service may send nothing.
     pub silence_seconds: Option<std::num::NonZeroU32>,
 }
@@ -33,26 +35,53 @@ pub struct EndpointConfig {
     pub api_key_env: Option<String>,
 }
 
+/// `[visitors]` in graphmoot.toml.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Visitors {
+    /// The one that they may ask.
+    pub model: Option<String>,
+    /// For all of them together, from midnight UTC.
+    pub daily_tokens: u32,
+    pub hourly_requests: u32,
+    /// A lecture hall may share one address.
+    pub hourly_joins: u32,
+    /// Whether the last address in `X-Forwarded-For` is the visitor's. Without a proxy, anyone could make that up.
+    pub behind_proxy: bool,
+}
+
+impl Default for Visitors {
+    fn default() -> Self {
+        Self { model: None, daily_tokens: 0, hourly_requests: 20, hourly_joins: 500, behind_proxy: false }
+    }
+}
+
 impl Config {
     pub fn find(home: &Path) -> anyhow::Result<Self> {
-        let Some(path) = [PathBuf::from(FILE_NAME), home.join(FILE_NAME)].into_iter().find(|path| path.exists()) else {
+        let places = [PathBuf::from(FILE_NAME), home.join(FILE_NAME)];
+        let Some(path) = places.into_iter().find(|path| path.exists()) else {
             return Ok(Self::default());
         };
-        let bytes = crate::datasets::read_file(&path)?;
-        let text = graphmoot_core::import::decode(&bytes).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+        let text = read_text(&path)?;
         let config: Self = toml::from_str(&text).map_err(|error| {
-            let line =
-                1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             anyhow!("{}, line {line}: {}", path.display(), error.message())
         })?;
-        config.visitors.check().with_context(|| format!("{}: [visitors]", path.display()))?;
-        for (model, &price) in &config.prices {
-            let limits = Limits { price: Some(price), ..Limits::default() };
-            limits
-                .check()
-                .map_err(anyhow::Error::msg)
-                .with_context(|| format!("{}: the price of {model}", path.display()))?;
-        }
+        config.check().with_context(|| path.display().to_string())?;
         Ok(config)
+    }
+
+    fn check(&self) -> anyhow::Result<()> {
+        let has_allowance = self.visitors.daily_tokens > 0;
+        ensure!(
+            self.visitors.model.is_some() == has_allowance,
+            "[visitors]: `model` and `daily_tokens` need each other"
+        );
+        for (model, &price) in &self.prices {
+            let limits = Limits { price: Some(price), ..Limits::default() };
+            limits.check().with_context(|| format!("the price of {model}"))?;
+        }
+        Ok(())
     }
 }

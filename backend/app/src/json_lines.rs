@@ -1,14 +1,22 @@
 //! Reads JSON Lines one at a time, so that a bad line costs only itself.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// A line's number from 1, and its text or why it has none.
-pub type Line = (usize, Result<String, String>);
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: Result<String, NotUtf8>,
+}
 
-/// Blank lines are passed over. The path `-` is standard input.
+#[derive(Debug, thiserror::Error)]
+#[error("not valid UTF-8")]
+pub struct NotUtf8;
+
+/// Leaves out blank lines. The path `-` is standard input.
 pub fn read(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Line>> + use<>> {
     let name = path.display().to_string();
     let cannot_read = move || format!("cannot read {name}");
@@ -16,19 +24,29 @@ pub fn read(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::Result<L
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).with_context(&cannot_read)?),
     };
-    let mut reader: Box<dyn BufRead> = Box::new(BufReader::with_capacity(1 << 16, source));
-    let start = reader.fill_buf().with_context(&cannot_read)?;
-    let ends_lines_with_cr = !start.contains(&b'\n') && start.windows(2).any(|pair| pair == b"\r{");
-    // UTF-16, as PowerShell writes it, and packed files both have such bytes at once.
-    if ends_lines_with_cr || start.iter().take(8).any(|byte| matches!(byte, 0 | 3 | 0x8b)) {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).with_context(&cannot_read)?;
-        let text = graphmoot_core::import::decode(&bytes).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
-        reader = Box::new(Cursor::new(text.into_owned()));
+    // PowerShell writes UTF-16.
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut reader = BufReader::with_capacity(1 << 16, decoded);
+    // A folder opens like a file, and fails only here.
+    reader.fill_buf().with_context(&cannot_read)?;
+    let lines = reader.split(b'\n').flat_map(split_at_carriage_returns);
+    let numbered = (1..).zip(lines).map(move |(number, bytes)| {
+        let text = text_of(&bytes.with_context(&cannot_read)?);
+        Ok(Line { number, text })
+    });
+    Ok(numbered.filter(|line| !matches!(line, Ok(Line { text: Ok(text), .. }) if text.is_empty())))
+}
+
+/// Old Mac programs end a line with a carriage return alone.
+fn split_at_carriage_returns(line: std::io::Result<Vec<u8>>) -> Vec<std::io::Result<Vec<u8>>> {
+    match line {
+        Ok(bytes) => bytes.trim_ascii_end().split(|&byte| byte == b'\r').map(|part| Ok(part.to_vec())).collect(),
+        Err(error) => vec![Err(error)],
     }
-    let line = move |(number, bytes): (usize, std::io::Result<Vec<u8>>)| {
-        let text = String::from_utf8(bytes.with_context(&cannot_read)?).map_err(|_| "not valid UTF-8".to_owned());
-        Ok((number, text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned())))
-    };
-    Ok((1..).zip(reader.split(b'\n')).map(line).filter(|line| !matches!(line, Ok((_, Ok(text))) if text.is_empty())))
+}
+
+fn text_of(line: &[u8]) -> Result<String, NotUtf8> {
+    let text = str::from_utf8(line).map_err(|_| NotUtf8)?;
+    // Files that were joined together have a byte-order mark at each seam.
+    Ok(text.trim_start_matches('\u{feff}').trim().to_owned())
 }

@@ -1,20 +1,32 @@
 //! The `graphmoot` binary. The command line and the routes are thin callers of the same services.
+//!
+//! `layers.toml` at the top of the repository says which of these modules may import which.
 
-mod allowance;
-mod app;
+mod access;
+mod asking;
+mod blocking;
 mod cli;
+mod clock;
 mod config;
+mod context;
 mod datasets;
+mod drafting;
+mod files;
 mod http;
-mod jobs;
+mod ids;
 mod json_lines;
+mod ledgers;
+mod lifecycle;
 mod metrics;
 mod models;
-mod owner;
+mod progress;
+mod refusal;
 mod runs;
 mod store;
 mod studies;
 mod tuning;
+mod weights;
+mod worker;
 
 fn main() {
     cli::main()

@@ -10,8 +10,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::app::{Refusal, fingerprint};
+use crate::files::read_file;
+use crate::ids::fingerprint;
+use crate::json_lines::{self, Line, NotUtf8};
 use crate::models::LocalSpec;
+use crate::refusal::Refusal;
 
 pub const FORMAT: u32 = 1;
 pub const CORPUS_RECORD: &str = "corpus.json";
@@ -45,7 +48,7 @@ pub fn read_record<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Option<T>
         return Ok(None);
     }
     let named = || path.display().to_string();
-    let record: Value = serde_json::from_slice(&crate::datasets::read_file(path)?).with_context(named)?;
+    let record: Value = serde_json::from_slice(&read_file(path)?).with_context(named)?;
     if record["format"] != FORMAT {
         bail!("{} has format {}, and this Graphmoot reads {FORMAT}", named(), record["format"]);
     }
@@ -115,20 +118,20 @@ impl Origin {
 /// `path` is a corpus's folder, or a file of JSON Lines.
 pub fn read_corpus(path: &Path) -> anyhow::Result<(Vec<Example>, Option<Origin>)> {
     let file = if path.is_dir() { path.join(Example::FILE) } else { path.to_owned() };
-    let example = |line: anyhow::Result<crate::json_lines::Line>| {
-        let (number, text) = line?;
-        let record = text.and_then(|text| {
-            serde_json::from_str(&text).map_err(|_| "expected one JSON object on each line".to_owned())
-        });
-        record
-            .and_then(|record| Example::from_record(&record))
-            .map_err(|cause| anyhow!("{}, line {number}: {cause}", file.display()))
-    };
-    let examples: Vec<Example> = crate::json_lines::read(&file)?.map(example).collect::<Result<_, _>>()?;
+    let mut examples = Vec::new();
+    for line in json_lines::read(&file)? {
+        let Line { number, text } = line?;
+        examples.push(read_example(text).with_context(|| format!("{}, line {number}", file.display()))?);
+    }
     if examples.is_empty() {
         bail!("{} has no examples", file.display());
     }
     let origin =
         if file.ends_with(Example::FILE) { Origin::in_record(&file.with_file_name(CORPUS_RECORD))? } else { None };
     Ok((examples, origin))
+}
+
+fn read_example(text: Result<String, NotUtf8>) -> anyhow::Result<Example> {
+    let record = serde_json::from_str(&text?).map_err(|_| anyhow!("expected one JSON object on each line"))?;
+    Ok(Example::from_record(&record)?)
 }

@@ -11,11 +11,11 @@ use graphmoot_core::wording::counted;
 
 use super::exit::ExitStatus;
 use super::terminal::note;
-use crate::app::App;
+use crate::context::App;
 
 /// The file appears only once it is whole, and only its owner can read it.
 pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
-    let store = App::open(&[]).await?.store;
+    let store = App::open().await?.store;
     let writing = async {
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
         let mut packer = GzEncoder::new(BufWriter::new(tempfile::NamedTempFile::new_in(folder)?), Compression::fast());
@@ -33,7 +33,7 @@ pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
 pub async fn restore(path: &Path) -> anyhow::Result<ExitStatus> {
     let cannot_restore = || format!("cannot restore {}", path.display());
     let file = BufReader::new(GzDecoder::new(std::fs::File::open(path).with_context(cannot_restore)?));
-    let store = App::open(&[]).await?.store;
+    let store = App::open().await?.store;
     let rows = store.restore(file).await.with_context(cannot_restore)?;
     note(&format!("Restored {} to {}", counted(rows as usize, "row"), store.location));
     Ok(ExitStatus::Success)

@@ -1,14 +1,11 @@
 //! `graphmoot data inspect`, and the flags that say how to read DATA.
 
-use std::sync::Arc;
-
 use graphmoot_core::dataset::{Dataset, Summary};
 use graphmoot_core::import::Columns;
 
 use super::exit::ExitStatus;
-use super::terminal::{Meter, say, say_table};
+use super::terminal::{say, say_lines, say_table, show_progress};
 use crate::datasets;
-use crate::models::OnProgress;
 
 pub const DATA_HELP: &str = "A data set's name (debian, cora, arxiv, arxiv_2023, imdb, pubmed, dblp), a graph file, a workbook, a zip, or a folder with nodes.csv and edges.csv";
 
@@ -75,19 +72,14 @@ impl From<ColumnFlags> for Columns {
     }
 }
 
-fn meter() -> OnProgress {
-    let meter = Meter::new();
-    Arc::new(move |progress| meter.show(&progress))
-}
-
 /// With the import's remarks.
 pub async fn load(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, Vec<String>)> {
-    let (dataset, summary) = datasets::load(data, &columns.into(), &meter()).await?;
+    let (dataset, summary) = datasets::load(data, &columns.into(), &show_progress()).await?;
     Ok((dataset, summary.remarks()))
 }
 
 pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitStatus> {
-    datasets::fetch(&data, &meter()).await?;
+    datasets::fetch(&data, &show_progress()).await?;
     let columns = Columns::from(columns);
     let summary: Summary = match datasets::interpret(&data, datasets::import(&data, &columns)?, &columns) {
         Ok((_, summary)) => summary,
@@ -105,7 +97,7 @@ pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::R
         say(&serde_json::to_string(&summary)?)?;
     } else {
         say_table(&summary.table())?;
-        summary.remarks().iter().try_for_each(|remark| say(remark))?;
+        say_lines(summary.remarks())?;
     }
     Ok(ExitStatus::Success)
 }

@@ -1,6 +1,5 @@
 //! `graphmoot doctor`.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -8,12 +7,13 @@ use graphmoot_core::chat::ChatRequest;
 use graphmoot_core::wording::{clipped, counted};
 
 use super::exit::ExitStatus;
-use super::terminal::{Meter, say};
-use crate::app::{App, home};
+use super::terminal::{say, show_progress};
 use crate::config::Config;
-use crate::models::{Asking, Models, needs_download, torch};
+use crate::context::App;
+use crate::files::home;
+use crate::models::{ChatOptions, Models, needs_download, torch};
 
-const PROBE_PATIENCE: Duration = Duration::from_secs(90);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +34,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     report("database", check_database().await)?;
     let models = Models::new(Config::find(&home()?)?, &[])?;
     let mut specs = [args.models.as_slice(), models.configured()].concat();
-    if let (true, Ok(default)) = (specs.is_empty(), models.default_spec()) {
+    if specs.is_empty()
+        && let Ok(default) = models.default_spec()
+    {
         if needs_download(&default).await {
             report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?
         } else {
@@ -48,22 +50,18 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
 }
 
 async fn check_database() -> anyhow::Result<String> {
-    let app = App::open(&[]).await?;
+    let app = App::open().await?;
     app.store.check().await?;
     Ok(format!("{}, {}", app.store.location, counted(app.store.runs().await?.len(), "run")))
 }
 
 async fn probe(models: &Models, spec: &str) -> anyhow::Result<String> {
     models.identity(spec)?;
-    let meter = Meter::new();
-    let model = models
-        .connect(spec, Asking::default(), Arc::new(move |progress| meter.show(&progress)))
-        .await
-        .context(spec.to_owned())?;
+    let model = models.connect(spec, ChatOptions::default(), show_progress()).await.context(spec.to_owned())?;
     let started = Instant::now();
     let request = ChatRequest::free_text("Say hello in one word.", 16);
-    let reply = tokio::time::timeout(PROBE_PATIENCE, model.chat(&request, &|_| ())).await;
+    let reply = tokio::time::timeout(PROBE_TIMEOUT, model.chat(&request, &|_| ())).await;
     let reply =
-        reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_PATIENCE:?}"))?.context(spec.to_owned())?;
+        reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_TIMEOUT:?}"))?.context(spec.to_owned())?;
     Ok(format!("{spec} replied {:?} in {:.1} s", clipped(&reply.text, 40), started.elapsed().as_secs_f64()))
 }

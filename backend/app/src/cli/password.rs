@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use super::exit::ExitStatus;
 use super::terminal::note;
-use crate::app::App;
+use crate::context::App;
 
 pub async fn run() -> anyhow::Result<ExitStatus> {
     let password = if std::io::stdin().is_terminal() {
@@ -18,7 +18,8 @@ pub async fn run() -> anyhow::Result<ExitStatus> {
     } else {
         std::io::stdin().lines().next().transpose()?.unwrap_or_default()
     };
-    crate::owner::set_password(&App::open(&[]).await?.store, password).await?;
+    let app = App::open().await?;
+    crate::access::owner::set_password(&app.store, password).await?;
     note("The password is set. Every browser must now sign in, also on this machine.");
     Ok(ExitStatus::Success)
 }

@@ -8,7 +8,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::exit::{ExitStatus, exit};
 use super::terminal::{note, say_table};
-use crate::app::App;
+use crate::context::App;
+use crate::runs::analysis::export;
+use crate::runs::benchmark::recordings;
 
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
@@ -43,8 +45,8 @@ pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> 
 }
 
 pub async fn list() -> anyhow::Result<ExitStatus> {
-    let app = App::open(&[]).await?;
-    crate::runs::recordings::install(&app, None).await?;
+    let app = App::open().await?;
+    recordings::install_all(&app).await?;
     let row = |run: Run| {
         let subject = match &run.spec {
             RunSpec::Analysis(spec) => format!("GMAgent on {}", spec.dataset_name),
@@ -58,13 +60,16 @@ pub async fn list() -> anyhow::Result<ExitStatus> {
             run.spec.model().unwrap_or("none").to_owned(),
         ]
     };
-    let header = ["run", "date", "status", "what", "model"].map(str::to_owned).to_vec();
-    say_table(&[header].into_iter().chain(app.store.runs().await?.into_iter().map(row)).collect::<Vec<_>>())?;
+    let mut table = vec![["run", "date", "status", "what", "model"].map(str::to_owned).to_vec()];
+    table.extend(app.store.runs().await?.into_iter().map(row));
+    say_table(&table)?;
     Ok(ExitStatus::Success)
 }
 
 pub async fn export(run: &str) -> anyhow::Result<ExitStatus> {
     let write =
         |line: String| std::future::ready(std::io::stdout().write_all(line.as_bytes()).map_err(anyhow::Error::from));
-    crate::runs::analysis::export::write_lines(&App::open(&[]).await?, run, write).await.map(|()| ExitStatus::Success)
+    let app = App::open().await?;
+    export::write_lines(&app, run, write).await?;
+    Ok(ExitStatus::Success)
 }

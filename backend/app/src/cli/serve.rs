@@ -9,9 +9,10 @@ use tokio_util::sync::CancellationToken;
 use super::exit::ExitStatus;
 use super::runs::stop_signal;
 use super::terminal::note;
-use crate::app::App;
-use crate::http::{metrics_router, router, serve};
-use crate::jobs::{Jobs, RUNS_AT_ONCE};
+use crate::context::App;
+use crate::http::{Server, metrics_router, router, serve};
+use crate::runs::benchmark::recordings;
+use crate::worker::{Queue, RUNS_AT_ONCE, work_on_queue};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,12 +52,12 @@ impl WorkFlags {
 
 pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitStatus> {
     anyhow::ensure!(flags.runs > 0, "a worker needs --runs of 1 or more");
-    let app = Arc::new(App::open(&[]).await?);
-    let jobs = Jobs::open(app.clone()).await?;
+    let app = Arc::new(App::open().await?);
+    let queue = Queue::open(&app).await?;
     let shutdown = stop_signal()?;
     flags.serve_metrics(&app, &shutdown).await?;
     note(&format!("Working on the runs of {}", app.store.location));
-    jobs.work(flags.runs, shutdown).await;
+    work_on_queue(app, queue, flags.runs, shutdown).await;
     Ok(ExitStatus::Success)
 }
 
@@ -65,12 +66,12 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
         std::io::ErrorKind::AddrInUse => anyhow!("port {port} on {host} is already in use: choose another with --port"),
         _ => anyhow!("cannot listen on {host}:{port}: {error}"),
     })?;
-    let app = Arc::new(App::open(&models).await?);
-    crate::runs::recordings::install(&app, None).await?;
+    let app = Arc::new(App::open_offering(&models).await?);
+    recordings::install_all(&app).await?;
     if let Some(model) = &app.models.visitors().model {
         app.models.identity(model).context("the visitors' model")?;
     }
-    let jobs = Jobs::open(app.clone()).await?;
+    let queue = Queue::open(&app).await?;
     let shutdown = stop_signal()?;
     work.serve_metrics(&app, &shutdown).await?;
     let mut address = listener.local_addr()?;
@@ -82,8 +83,13 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     if !is_on_loopback && app.store.password_hash().await?.is_none() {
         note("Nobody can start a run until the owner signs in. Set the password with `graphmoot password`.");
     }
-    let serving = serve(listener, router(app, jobs.clone(), shutdown.clone(), is_on_loopback), shutdown.clone());
-    let working = futures::future::OptionFuture::from((work.runs > 0).then(|| jobs.work(work.runs, shutdown.clone())));
+    let server = Server::new(app.clone(), queue.clone(), shutdown.clone(), is_on_loopback);
+    let serving = serve(listener, router(server), shutdown.clone());
+    let working = async {
+        if work.runs > 0 {
+            work_on_queue(app, queue, work.runs, shutdown).await;
+        }
+    };
     tokio::join!(serving, working);
     Ok(ExitStatus::Success)
 }

@@ -4,20 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use graphmoot_core::study::{Plan, ReadyScheme, TitledTable};
-use strum::VariantArray;
 
 use super::exit::ExitStatus;
-use super::terminal::{note, say, say_table};
-use super::{create_folder, one_of, write_file};
-use crate::app::App;
-use crate::datasets::read_file;
+use super::names::one_of;
+use super::terminal::{note, say, say_lines, say_table, say_titled_table};
+use crate::clock::now_ms;
+use crate::context::App;
+use crate::drafting::draft;
+use crate::files::{create_folder, read_file, read_text, write_file};
 use crate::studies;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Print a study file to edit, with every setting at its default
     Template {
-        #[arg(value_parser = one_of(ReadyScheme::VARIANTS))]
+        #[arg(value_parser = one_of::<ReadyScheme>())]
         scheme: ReadyScheme,
     },
     /// Make a study from its file, and print its id last
@@ -43,60 +44,83 @@ pub enum Command {
 }
 
 pub async fn run(command: Command) -> anyhow::Result<ExitStatus> {
-    let open = || App::open(&[]);
     match command {
-        Command::Template { scheme } => {
-            serde_json::to_string_pretty(&Plan::default().completed(scheme))?.lines().try_for_each(say)?;
-        }
-        Command::New { file } => {
-            say(&make(&open().await?, &file).await.with_context(|| file.display().to_string())?)?
-        }
-        Command::List => {
-            let rows = open().await?.store.studies().await?.into_iter();
-            say_table(
-                &rows.map(|it| vec![it.id, it.created.chars().take(10).collect(), it.title]).collect::<Vec<_>>(),
-            )?;
-        }
-        Command::Report { study } => {
-            let board = studies::read(&open().await?, &study, |ledger| ledger.dashboard(crate::app::now_ms())).await?;
-            let rows = board.figures().into_iter().map(|(name, value)| vec![name.to_owned(), value]).collect();
-            let progress = TitledTable { title: board.plan.heading(), rows };
-            say_tables([vec![progress], board.agreement_tables(), board.settled].concat())?;
-        }
-        Command::Export { study, out } => {
-            let app = open().await?;
-            for name in studies::file_names() {
-                let text = studies::export(&app, &study, name).await?;
-                create_folder(&out).and_then(|()| write_file(&out.join(name), &text))?;
-            }
-            note(&format!("Wrote {} to {}", studies::file_names().collect::<Vec<_>>().join(", "), out.display()));
-        }
-        Command::Import { file } => {
-            say(&studies::import(&open().await?, read_file(&file)?)
-                .await
-                .with_context(|| file.display().to_string())?)?;
-        }
-        Command::Forget { study, worker } => {
-            studies::forget(&open().await?, &study, worker).await?;
-            note("The worker's data is deleted. Earlier exports and backups still have it.");
-        }
-    }
+        Command::Template { scheme } => print_template(scheme),
+        Command::New { file } => create(&file).await,
+        Command::List => list().await,
+        Command::Report { study } => report(&study).await,
+        Command::Export { study, out } => export(&study, &out).await,
+        Command::Import { file } => import(&file).await,
+        Command::Forget { study, worker } => forget(&study, worker).await,
+    }?;
     Ok(ExitStatus::Success)
 }
 
-pub fn say_tables(tables: Vec<TitledTable>) -> std::io::Result<()> {
-    tables.iter().try_for_each(|table| say(&format!("## {}", table.title)).and(say_table(&table.rows)).and(say("")))
+pub fn say_tables(tables: &[TitledTable]) -> std::io::Result<()> {
+    tables.iter().try_for_each(|table| say_titled_table(&table.title, &table.rows))
 }
 
-async fn make(app: &App, file: &Path) -> anyhow::Result<String> {
-    let bytes = read_file(file)?;
-    let text = graphmoot_core::import::decode(&bytes).map_err(anyhow::Error::msg)?;
-    let draft = studies::draft(app, Plan::from_json(&text).map_err(anyhow::Error::msg)?).await?;
+fn print_template(scheme: ReadyScheme) -> anyhow::Result<()> {
+    let plan = Plan::default().completed(scheme);
+    Ok(say_lines(serde_json::to_string_pretty(&plan)?.lines())?)
+}
+
+async fn create(file: &Path) -> anyhow::Result<()> {
+    let name = || file.display().to_string();
+    let app = App::open().await?;
+    let plan = Plan::from_json(&read_text(file)?).with_context(name)?;
+    let draft = draft(&app, plan).await.with_context(name)?;
     app.store.add_study(&draft.study, &[]).await?;
-    draft.remarks.iter().for_each(|remark| note(remark));
+    for remark in &draft.remarks {
+        note(remark);
+    }
     note(&format!("The workers' link is the server's address with #/work/{}", draft.study.invitation));
     if app.store.password_hash().await?.is_none() {
         note("Run `graphmoot password` before you let anyone reach the server.");
     }
-    Ok(draft.study.id)
+    Ok(say(&draft.study.id)?)
+}
+
+async fn list() -> anyhow::Result<()> {
+    let mut rows = Vec::new();
+    for study in App::open().await?.store.studies().await? {
+        let date = study.created.chars().take(10).collect();
+        rows.push(vec![study.id, date, study.title]);
+    }
+    Ok(say_table(&rows)?)
+}
+
+async fn report(study: &str) -> anyhow::Result<()> {
+    let app = App::open().await?;
+    let dashboard = studies::read(&app, study, |ledger| ledger.dashboard(now_ms())).await?;
+    let figures: Vec<_> = dashboard.figures().into_iter().map(|(name, value)| vec![name.to_owned(), value]).collect();
+    say_titled_table(&dashboard.plan.heading(), &figures)?;
+    say_tables(&dashboard.agreement_tables())?;
+    Ok(say_tables(&dashboard.settled)?)
+}
+
+async fn export(study: &str, folder: &Path) -> anyhow::Result<()> {
+    let app = App::open().await?;
+    let names: Vec<_> = studies::file_names().collect();
+    for &name in &names {
+        let text = studies::export(&app, study, name).await?;
+        // Only now, so that a wrong id leaves no empty folder.
+        create_folder(folder)?;
+        write_file(&folder.join(name), &text)?;
+    }
+    note(&format!("Wrote {} to {}", names.join(", "), folder.display()));
+    Ok(())
+}
+
+async fn import(file: &Path) -> anyhow::Result<()> {
+    let app = App::open().await?;
+    let id = studies::import(&app, read_file(file)?).await.with_context(|| file.display().to_string())?;
+    Ok(say(&id)?)
+}
+
+async fn forget(study: &str, worker: String) -> anyhow::Result<()> {
+    let app = App::open().await?;
+    studies::forget(&app, study, worker).await?;
+    note("The worker's data is deleted. Earlier exports and backups still have it.");
+    Ok(())
 }

@@ -1,12 +1,15 @@
 //! Writing to the terminal: notes, tables, and the progress of a run.
 
-use std::io::{IsTerminal, Write};
-use std::sync::Mutex;
+use std::io::{BufWriter, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use graphmoot_core::api::Progress;
 use graphmoot_core::wording::{clipped, duration, thousands};
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress::OnProgress;
 
 /// Where standard error is a log and not a terminal, progress is a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
@@ -19,15 +22,30 @@ fn printable(text: &str) -> String {
 /// One line on standard error.
 pub fn note(text: &str) {
     if super::logging::is_structured() {
-        tracing::info!("{text}")
+        tracing::info!("{text}");
     } else {
-        drop(writeln!(std::io::stderr(), "{}", printable(text)))
+        let _ = writeln!(std::io::stderr(), "{}", printable(text));
     }
 }
 
 /// One line on standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub fn say(text: &str) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{}", printable(text))
+}
+
+/// Standard output without its line buffering, which would search every buffer for its last line.
+pub fn buffered_stdout() -> std::io::Result<BufWriter<std::fs::File>> {
+    Ok(BufWriter::with_capacity(1 << 18, std::io::stdout().as_fd().try_clone_to_owned()?.into()))
+}
+
+pub fn say_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> std::io::Result<()> {
+    lines.into_iter().try_for_each(|line| say(line.as_ref()))
+}
+
+pub fn say_titled_table(title: &str, rows: &[Vec<String>]) -> std::io::Result<()> {
+    say(&format!("## {title}"))?;
+    say_table(rows)?;
+    say("")
 }
 
 pub fn say_table(rows: &[Vec<String>]) -> std::io::Result<()> {
@@ -41,6 +59,13 @@ pub fn say_table(rows: &[Vec<String>]) -> std::io::Result<()> {
     })
 }
 
+/// Shows progress on a meter of its own.
+pub fn show_progress() -> OnProgress {
+    let meter = Meter::new();
+    Arc::new(move |progress| meter.show(&progress))
+}
+
+/// A progress bar on a terminal, and an occasional line in a log.
 pub struct Meter {
     bar: ProgressBar,
     last_logged: Mutex<Option<(String, Instant)>>,

@@ -1,40 +1,37 @@
 //! The data sets that have names, and where each is found: the mirror, Graphmoot's home, or its own on the web.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
-use futures::StreamExt;
-use graphmoot_core::api::Progress;
+use anyhow::anyhow;
 use graphmoot_core::dataset::{Dataset, plain_label};
 use graphmoot_core::import::{File, Report, read_class_descriptions};
 use graphmoot_core::wording::counted;
-use tokio::io::AsyncWriteExt;
 
-use super::files::{Files, MAX_FILE_BYTES, over_the_limit};
-use crate::models::OnProgress;
+use super::download::{download_all, file_name};
+use super::folder::Files;
+use crate::progress::OnProgress;
 
 const ARXIV_SUBSET: &str = "ogbn_arxiv_subset";
 
-enum Home {
+enum Origin {
     BuiltIn,
     Downloads(&'static [&'static str]),
     /// What to fetch by hand, and from where.
     Manual(&'static str),
 }
 
-pub(super) struct Named {
+pub(super) struct NamedDataset {
     pub name: &'static str,
     /// Beside one of its own name.
     mirror_folders: &'static [&'static str],
-    home: Home,
+    origin: Origin,
     /// A table that describes its labels, for data that comes without one.
     class_descriptions: &'static str,
     pub as_in_the_paper: fn(Dataset, &mut Report) -> Dataset,
 }
 
-const fn named(name: &'static str, mirror_folders: &'static [&'static str], home: Home) -> Named {
-    Named { name, mirror_folders, home, class_descriptions: "", as_in_the_paper: |dataset, _| dataset }
+const fn named(name: &'static str, mirror_folders: &'static [&'static str], origin: Origin) -> NamedDataset {
+    NamedDataset { name, mirror_folders, origin, class_descriptions: "", as_in_the_paper: |dataset, _| dataset }
 }
 
 const ARXIV_CLASSES: &str = include_str!("../../../../static/data/classes/arxiv.csv");
@@ -46,12 +43,12 @@ const DEBIAN_FILES: [(&str, &[u8]); 3] = [
     ("labels.csv", include_bytes!("../../../../static/data/debian/labels.csv")),
 ];
 
-pub(super) static ALL: [Named; 7] = [
-    named("debian", &[], Home::BuiltIn),
+pub(super) static ALL: [NamedDataset; 7] = [
+    named("debian", &[], Origin::BuiltIn),
     named(
         "cora",
         &[],
-        Home::Downloads(&[
+        Origin::Downloads(&[
             "https://raw.githubusercontent.com/agiresearch/PromptGFM/HEAD/dataset/cora/node_info.csv",
             "https://raw.githubusercontent.com/agiresearch/PromptGFM/HEAD/dataset/cora/data.csv",
             "https://raw.githubusercontent.com/agiresearch/PromptGFM/HEAD/dataset/cora/graph.csv",
@@ -62,7 +59,7 @@ pub(super) static ALL: [Named; 7] = [
     named(
         "arxiv",
         &["ogbn_arxiv", ARXIV_SUBSET],
-        Home::Downloads(&[
+        Origin::Downloads(&[
             "https://snap.stanford.edu/ogb/data/nodeproppred/arxiv.zip",
             "https://snap.stanford.edu/ogb/data/misc/ogbn_arxiv/titleabs.tsv.gz",
         ]),
@@ -71,26 +68,26 @@ pub(super) static ALL: [Named; 7] = [
     named(
         "arxiv_2023",
         &[],
-        Home::Manual("the folders raw and split of dataset/arxiv_2023 from github.com/TRAIS-Lab/LLM-Structured-Data"),
+        Origin::Manual("the folders raw and split of dataset/arxiv_2023 from github.com/TRAIS-Lab/LLM-Structured-Data"),
     )
     .described_by(ARXIV_CLASSES),
     named(
         "imdb",
         &["imdb_hgb"],
-        Home::Manual("IMDB.zip, of the node classification data that github.com/THUDM/HGB links to"),
+        Origin::Manual("IMDB.zip, of the node classification data that github.com/THUDM/HGB links to"),
     )
     .described_by(IMDB_CLASSES),
     named(
         "pubmed",
         &["pubmed_hne"],
-        Home::Manual("the .dat and .dat.test files of PubMed, from the data that github.com/yangji9181/HNE links to"),
+        Origin::Manual("the .dat and .dat.test files of PubMed, from the data that github.com/yangji9181/HNE links to"),
     ),
-    Named {
+    NamedDataset {
         as_in_the_paper: dblp_without_terms,
         ..named(
             "dblp",
             &["dblp_hgb"],
-            Home::Manual("DBLP.zip, of the node classification data that github.com/THUDM/HGB links to"),
+            Origin::Manual("DBLP.zip, of the node classification data that github.com/THUDM/HGB links to"),
         )
     },
 ];
@@ -104,17 +101,16 @@ fn dblp_without_terms(dataset: Dataset, report: &mut Report) -> Dataset {
         counted(nodes, "term"),
         counted(edges, "edge")
     ));
-    (report.nodes, report.edges) = (dataset.nodes.len(), dataset.edges.len());
+    report.nodes = dataset.nodes.len();
+    report.edges = dataset.edges.len();
     let links = &mut dataset.links;
-    (links.is_the_usual_task, links.validation_percent, links.test_percent) = (true, 10, 10);
+    links.is_the_usual_task = true;
+    links.validation_percent = 10;
+    links.test_percent = 10;
     dataset
 }
 
-fn file_name(url: &str) -> &str {
-    url.rsplit('/').next().unwrap_or(url)
-}
-
-impl Named {
+impl NamedDataset {
     const fn described_by(self, class_descriptions: &'static str) -> Self {
         Self { class_descriptions, ..self }
     }
@@ -137,7 +133,7 @@ impl Named {
     }
 
     fn own_folder(&self) -> anyhow::Result<PathBuf> {
-        Ok(crate::app::home()?.join("data").join(self.name))
+        Ok(crate::files::home()?.join("data").join(self.name))
     }
 
     fn folder(&self) -> Option<PathBuf> {
@@ -146,31 +142,31 @@ impl Named {
         let mirrored = mirror.iter().flat_map(|mirror| {
             [&self.name].into_iter().chain(self.mirror_folders).map(|name| Path::new(mirror).join(name))
         });
-        let is_whole = |folder: &PathBuf| match self.home {
-            Home::Downloads(urls) => urls.iter().all(|url| folder.join(file_name(url)).is_file()),
-            Home::BuiltIn | Home::Manual(_) => true,
+        let is_whole = |folder: &PathBuf| match self.origin {
+            Origin::Downloads(urls) => urls.iter().all(|url| folder.join(file_name(url)).is_file()),
+            Origin::BuiltIn | Origin::Manual(_) => true,
         };
         mirrored.chain(self.own_folder().ok().filter(is_whole)).find(has_files)
     }
 
     pub fn is_here(&self) -> bool {
-        matches!(self.home, Home::BuiltIn) || self.folder().is_some()
+        matches!(self.origin, Origin::BuiltIn) || self.folder().is_some()
     }
 
     pub fn is_obtainable(&self) -> bool {
-        matches!(self.home, Home::Downloads(_)) || self.is_here()
+        matches!(self.origin, Origin::Downloads(_)) || self.is_here()
     }
 
     /// With a note, if they are not the whole data set.
     pub fn files(&self) -> anyhow::Result<(Files, Option<&'static str>)> {
-        let folder = match (&self.home, self.folder()) {
-            (Home::BuiltIn, _) => {
+        let folder = match (&self.origin, self.folder()) {
+            (Origin::BuiltIn, _) => {
                 let files = DEBIAN_FILES.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
                 return Ok((Files::in_memory(self.name, files), None));
             }
             (_, Some(folder)) => folder,
-            (Home::Manual(what), None) => return Err(self.missing(what)),
-            (Home::Downloads(urls), None) => return Err(self.missing(&urls.join(" and "))),
+            (Origin::Manual(what), None) => return Err(self.missing(what)),
+            (Origin::Downloads(urls), None) => return Err(self.missing(&urls.join(" and "))),
         };
         let note = "This is the mirror's subset of ogbn-arxiv, so scores are not comparable with published ones.";
         Ok((Files::at(&folder.display().to_string(), [folder.clone()]), folder.ends_with(ARXIV_SUBSET).then_some(note)))
@@ -184,81 +180,9 @@ impl Named {
     }
 
     pub async fn fetch(&self, on_progress: &OnProgress) -> anyhow::Result<()> {
-        match self.home {
-            Home::Downloads(urls) if !self.is_here() => download_all(urls, &self.own_folder()?, on_progress).await,
+        match self.origin {
+            Origin::Downloads(urls) if !self.is_here() => download_all(urls, &self.own_folder()?, on_progress).await,
             _ => Ok(()),
         }
-    }
-}
-
-async fn download_all(urls: &[&str], folder: &Path, on_progress: &OnProgress) -> anyhow::Result<()> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for url in urls.iter().filter(|url| !folder.join(file_name(url)).is_file()) {
-        let path = folder.join(file_name(url));
-        let failed = || format!("cannot download {url}; fetch it by hand and save it as {}", path.display());
-        download(url, &path, on_progress).await.with_context(failed)?;
-    }
-    Ok(())
-}
-
-/// The file gets its name only once it is whole.
-async fn download(url: &str, path: &Path, on_progress: &OnProgress) -> anyhow::Result<()> {
-    let client = reqwest::Client::builder()
-        .connect_timeout(Duration::from_secs(20))
-        .read_timeout(Duration::from_secs(60))
-        .build()?;
-    let response = client
-        .get(url)
-        .send()
-        .await
-        .and_then(reqwest::Response::error_for_status)
-        .map_err(reqwest::Error::without_url)?;
-    let partial = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    let mut file = tokio::fs::File::from_std(partial.reopen()?);
-    let mut done = 0;
-    let total = response.content_length().unwrap_or(0);
-    let mut chunks = response.bytes_stream();
-    while let Some(chunk) = chunks.next().await.transpose().map_err(reqwest::Error::without_url)? {
-        done += chunk.len() as u64;
-        ensure!(done.max(total) <= MAX_FILE_BYTES, over_the_limit());
-        file.write_all(&chunk).await?;
-        on_progress(Progress::of(format!("Downloading {} (KB)", file_name(url)), done / 1000, total / 1000));
-    }
-    file.sync_all().await?;
-    Ok(partial.persist(path).map(drop)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::{Arc, Mutex};
-
-    use axum::routing::get;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_download_reports_progress_and_a_broken_one_leaves_no_file() {
-        let cut_short = async || axum::body::Body::from_stream(futures::stream::iter([Ok("half"), Err("cut")]));
-        let router =
-            axum::Router::new().route("/whole.csv", get(async || "x".repeat(5000))).route("/cut.csv", get(cut_short));
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let urls = ["whole.csv", "cut.csv", "absent.csv"]
-            .map(|name| format!("http://{}/{name}", listener.local_addr().unwrap()));
-        tokio::spawn(axum::serve(listener, router).into_future());
-        let folder = tempfile::TempDir::new().unwrap();
-        let latest = Arc::new(Mutex::new(Progress::default()));
-        let shown = latest.clone();
-        let on_progress: OnProgress = Arc::new(move |progress| *shown.lock().unwrap() = progress);
-
-        download_all(&[&urls[0]], folder.path(), &on_progress).await.unwrap();
-        assert_eq!(*latest.lock().unwrap(), Progress::of("Downloading whole.csv (KB)", 5, 5));
-        for url in &urls[1..] {
-            let error = download_all(&[&urls[0], url], folder.path(), &on_progress).await.unwrap_err().to_string();
-            assert!(error.contains(url.as_str()), "{error}");
-            assert!(error.ends_with(folder.path().join(file_name(url)).to_str().unwrap()), "{error}");
-        }
-        let kept: Vec<_> =
-            folder.path().read_dir().unwrap().flatten().map(|entry| entry.metadata().unwrap().len()).collect();
-        assert_eq!(kept, [5000]);
     }
 }

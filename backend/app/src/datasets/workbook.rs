@@ -5,12 +5,13 @@ use std::io::Seek;
 use anyhow::ensure;
 use calamine::{Data, Reader, Xlsx};
 
-use super::files::{MAX_FILE_BYTES, Seekable, over_the_limit};
+use super::source::Seekable;
+use crate::files::{MAX_FILE_BYTES, TooLarge};
 
 /// Each sheet that holds anything, with its name. A row's number is its line's, where no cell has a line break.
 pub(super) fn sheets_as_csv(mut file: Box<dyn Seekable>) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     let unpacked = zip::ZipArchive::new(&mut file)?.decompressed_size();
-    ensure!(unpacked.is_none_or(|bytes| bytes <= MAX_FILE_BYTES.into()), over_the_limit());
+    ensure!(unpacked.is_none_or(|bytes| bytes <= MAX_FILE_BYTES.into()), TooLarge);
     file.rewind()?;
     let mut workbook = Xlsx::new(file)?;
     let mut sheets = Vec::new();
@@ -31,13 +32,15 @@ pub(super) fn sheets_as_csv(mut file: Box<dyn Seekable>) -> anyhow::Result<Vec<(
             let commas = if row == at.0 { column - at.1 } else { column };
             ensure!(
                 (text.len() + value.len()) as u64 + u64::from(breaks) + u64::from(commas) <= MAX_FILE_BYTES,
-                over_the_limit()
+                TooLarge
             );
             text.extend(std::iter::repeat_n(b'\n', breaks as usize).chain(std::iter::repeat_n(b',', commas as usize)));
             text.extend(format!("\"{}\"", value.replace('"', "\"\"")).bytes());
             at = (row, column);
         }
-        sheets.extend((!text.is_empty()).then_some((name, text)));
+        if !text.is_empty() {
+            sheets.push((name, text));
+        }
     }
     ensure!(!sheets.is_empty(), "all of its sheets are empty");
     Ok(sheets)

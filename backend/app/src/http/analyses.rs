@@ -13,10 +13,12 @@ use graphmoot_core::gmagent::DebateForecast;
 use graphmoot_core::gmagent::replay::in_pieces;
 use serde::Deserialize;
 
-use super::Server;
 use super::error::ApiResult;
-use crate::app::{App, Refusal, blocking};
+use super::server::Server;
+use crate::blocking::blocking;
+use crate::context::App;
 use crate::datasets;
+use crate::refusal::Refusal;
 use crate::runs::analysis::{self, AnalysisModels};
 use crate::store::Store;
 
@@ -70,7 +72,8 @@ pub async fn start_analysis(State(server): State<Server>, Json(start): Json<Star
     let app = &server.app;
     let (models, dataset, _) = named_in(&server.app, &start).await?;
     let spec = analysis::specify(app, &dataset, models, &start.options, start.limits).await?;
-    Ok(Json(server.jobs.submit(analysis::create(app, spec, None).await?).await?))
+    let request = analysis::create(app, spec, None).await?;
+    Ok(Json(server.queue.submit(request).await?))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -94,7 +97,7 @@ pub async fn follow_analysis(
     analysis::find(&server.app, &id).await?;
     let after = position.after.unwrap_or(0);
     let in_pieces = position.in_pieces == Some(true);
-    let follower = Follower { store: server.app.store.clone(), id, after, in_pieces, told: None };
+    let follower = Follower { store: server.app.store.clone(), id, after, in_pieces, last_sent: None };
     let batches = stream::try_unfold(follower, |mut follower| async move {
         anyhow::Ok(follower.next_updates().await?.map(|updates| (stream::iter(updates).map(anyhow::Ok), follower)))
     });
@@ -108,12 +111,12 @@ struct Follower {
     id: String,
     after: u64,
     in_pieces: bool,
-    told: Option<Run>,
+    last_sent: Option<Run>,
 }
 
 impl Follower {
     async fn next_updates(&mut self) -> anyhow::Result<Option<Vec<RunUpdate>>> {
-        while self.told.as_ref().is_none_or(|run| run.status.is_active()) {
+        while self.last_sent.as_ref().is_none_or(|run| run.status.is_active()) {
             // The status is read first, so that a run is never said to have ended before its last events are sent.
             let run = self.store.run(&self.id).await?;
             let events = self.store.events(&self.id, self.after, EVENTS_A_POLL).await?;
@@ -123,8 +126,8 @@ impl Follower {
                 if self.in_pieces { in_pieces(sequence, event) } else { vec![RunUpdate::Event { sequence, event }] }
             };
             let mut updates: Vec<RunUpdate> = events.into_iter().flat_map(as_updates).collect();
-            if is_caught_up && self.told.as_ref() != Some(&run) {
-                updates.push(RunUpdate::Run(Box::new(self.told.insert(run).clone())));
+            if is_caught_up && self.last_sent.as_ref() != Some(&run) {
+                updates.push(RunUpdate::Run(Box::new(self.last_sent.insert(run).clone())));
             }
             if !updates.is_empty() {
                 return Ok(Some(updates));

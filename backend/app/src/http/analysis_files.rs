@@ -8,10 +8,11 @@ use axum::extract::{Path, State};
 use axum::response::Response;
 use graphmoot_core::api::DatasetView;
 
-use super::access::Caller;
+use super::download::download;
 use super::error::ApiResult;
-use super::{Server, download};
-use crate::app::blocking;
+use super::readable::ReadableRuns;
+use super::server::Server;
+use crate::blocking::blocking;
 use crate::runs::analysis::{self, Outcome, ReportFile, export};
 
 /// A prediction for every node or pair, as far as the run has come.
@@ -24,11 +25,8 @@ pub async fn get_predictions(State(server): State<Server>, Path(id): Path<String
 /// The scores, as far as the run has come.
 #[utoipa::path(get, path = "/api/analyses/{id}/report.json", params(("id" = String, Path)), responses((status = OK, body = ReportFile)))]
 pub async fn get_analysis_report(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
-    Ok(download(
-        "report.json",
-        "application/json",
-        serde_json::to_string_pretty(&Outcome::of(&server.app, &id).await?.report())?,
-    ))
+    let report = Outcome::of(&server.app, &id).await?.report();
+    Ok(download("report.json", "application/json", serde_json::to_string_pretty(&report)?))
 }
 
 /// Every prompt and reply, a debate to a line.
@@ -39,10 +37,10 @@ pub async fn get_transcripts(State(server): State<Server>, Path(id): Path<String
 
 /// The graph and all events as one file, which the pages open with no server.
 #[utoipa::path(get, path = "/api/analyses/{id}/run.jsonl", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/jsonl")))]
-pub async fn get_run_file(State(server): State<Server>, caller: Caller, Path(id): Path<String>) -> ApiResult<Response> {
-    caller.check_readable(&server, &id).await?;
+pub async fn get_run_file(State(server): State<Server>, readable: ReadableRuns) -> ApiResult<Response> {
+    let id = readable.id().to_owned();
     analysis::find(&server.app, &id).await?;
-    if !caller.access.is_owner {
+    if !readable.is_owner {
         return Ok(download("run.jsonl", "application/jsonl", server.run_files.get(&server.app, &id).await?));
     }
     let (sender, mut lines) = tokio::sync::mpsc::channel(4);
@@ -55,11 +53,8 @@ pub async fn get_run_file(State(server): State<Server>, caller: Caller, Path(id)
             let _ = sender.send(Err(error)).await;
         }
     });
-    Ok(download(
-        "run.jsonl",
-        "application/jsonl",
-        Body::from_stream(futures::stream::poll_fn(move |context| lines.poll_recv(context))),
-    ))
+    let body = Body::from_stream(futures::stream::poll_fn(move |context| lines.poll_recv(context)));
+    Ok(download("run.jsonl", "application/jsonl", body))
 }
 
 /// All of a run's files.
@@ -69,7 +64,8 @@ pub async fn get_all_files(State(server): State<Server>, Path(id): Path<String>)
     let run_file = export::whole(&server.app, &id).await?;
     let pack = move || {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, text) in outcome.files()?.1.into_iter().chain([("run.jsonl", run_file)]) {
+        let (_, files) = outcome.files()?;
+        for (name, text) in files.into_iter().chain([("run.jsonl", run_file)]) {
             archive.start_file(name, zip::write::SimpleFileOptions::default())?;
             archive.write_all(text.as_bytes())?;
         }

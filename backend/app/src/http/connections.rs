@@ -20,7 +20,7 @@ use tower_http::timeout::RequestBodyTimeoutLayer;
 /// For a request's head, for each piece of its body, and for the next request.
 pub const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// For a caller to take the next piece of a reply. A phone may be out of reach for a while.
-const LONGEST_DEAFNESS: Duration = Duration::from_secs(120);
+const SEND_TIMEOUT: Duration = Duration::from_secs(120);
 /// A caller who never ends a request must not keep the server from stopping.
 const GRACE: Duration = Duration::from_secs(10);
 const MAX_CONNECTIONS: u64 = 10_000;
@@ -34,16 +34,16 @@ fn room_for_connections() -> usize {
 }
 
 pub async fn serve(mut listener: TcpListener, router: Router, shutdown: CancellationToken) {
-    let places = Arc::new(Semaphore::new(room_for_connections()));
+    let slots = Arc::new(Semaphore::new(room_for_connections()));
     let open = GracefulShutdown::new();
     let service = TowerToHyperService::new(router.layer(RequestBodyTimeoutLayer::new(LONGEST_PAUSE)));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(LONGEST_PAUSE).max_buf_size(MAX_HEAD_BYTES);
-    while let Some((place, (stream, peer))) = shutdown
-        .run_until_cancelled(async { (places.clone().acquire_owned().await, Listener::accept(&mut listener).await) })
+    while let Some((slot, (stream, peer))) = shutdown
+        .run_until_cancelled(async { (slots.clone().acquire_owned().await, Listener::accept(&mut listener).await) })
         .await
     {
-        let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, LONGEST_DEAFNESS.as_millis() as u32);
+        let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, SEND_TIMEOUT.as_millis() as u32);
         let service = service.clone();
         let with_peer = service_fn(move |mut request: hyper::Request<_>| {
             request.extensions_mut().insert(ConnectInfo(peer));
@@ -51,7 +51,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, shutdown: Cancella
         });
         let connection = open.watch(http.serve_connection(TokioIo::new(stream), with_peer));
         tokio::spawn(async move {
-            let _place = place;
+            let _slot = slot;
             connection.await
         });
     }

@@ -5,7 +5,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use graphmoot_core::api::ErrorBody;
 
-use crate::app::Refusal;
+use crate::refusal::Refusal;
 
 pub type ApiResult<T> = Result<T, ApiError>;
 

@@ -8,7 +8,7 @@ use axum::extract::{MatchedPath, Request};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use crate::app::App;
+use crate::context::App;
 
 /// By its route and not its address, which may hold an invitation or a Prolific ID.
 pub async fn observe(Extension(app): Extension<Arc<App>>, request: Request, next: Next) -> Response {

@@ -4,7 +4,8 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
 use super::error::ApiResult;
-use crate::app::{Refusal, fingerprint};
+use crate::ids::fingerprint;
+use crate::refusal::Refusal;
 
 #[derive(rust_embed::Embed)]
 #[folder = "../../frontend/dist"]

@@ -7,18 +7,21 @@ use axum::extract::State;
 use axum::response::sse::{Event, KeepAlive};
 use axum::response::{IntoResponse, Sse};
 use futures::StreamExt;
-use futures::future::OptionFuture;
 use graphmoot_core::api::{AskItem, DEFAULT_MAX_TOKENS, ReplyUpdate};
-use graphmoot_core::chat::{ChatRequest, Delta};
+use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::modqa::Problem;
 use graphmoot_core::modqa::generate::Examples;
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
-use super::Server;
-use super::access::Caller;
+use super::caller::Caller;
 use super::error::ApiResult;
-use crate::allowance::{self, Visitors};
-use crate::app::{Refusal, blocking};
-use crate::models::Asking;
+use super::server::Server;
+use crate::access::allowance::{self, Reservation};
+use crate::blocking::blocking;
+use crate::config::Visitors;
+use crate::context::App;
+use crate::models::{ChatOptions, LocalSpec};
+use crate::refusal::Refusal;
 
 /// A small model that has fallen into a loop would keep its asker waiting for minutes.
 const LOCAL_MAX_TOKENS: u32 = 1024;
@@ -31,76 +34,94 @@ pub async fn ask_item(
     caller: Caller,
     Json(AskItem { model, problem, prompting }): Json<AskItem>,
 ) -> ApiResult<impl IntoResponse> {
-    let allowance = Some(server.app.models.visitors()).filter(|_| !caller.access.is_owner);
-    match allowance {
-        Some(allowance) => check_visitors_item(allowance, &model, &problem)?,
-        None => server.app.models.check_offered(&model)?,
-    }
-    let prompt =
-        blocking(move || problem.solve().map(|trace| Examples::new(0).prompt(&problem, &trace, prompting))).await?;
-    let prompt = prompt.map_err(|error| Refusal::Invalid(error.to_string()))?;
-    let reservation = OptionFuture::from(allowance.map(|it| it.reserve(&server.app.store, caller.network, &prompt)))
-        .await
-        .transpose()?;
-    let max_tokens = match reservation {
-        _ if model.starts_with("local/") => LOCAL_MAX_TOKENS,
-        Some(_) => allowance::REPLY_TOKENS,
-        None => DEFAULT_MAX_TOKENS,
-    };
-    let request = ChatRequest::free_text(prompt, max_tokens);
+    let app = server.app;
     let is_owner = caller.access.is_owner;
-    let (sender, mut updates) = tokio::sync::mpsc::unbounded_channel();
-    let shutdown = server.shutdown.clone();
+    let visitors = app.models.visitors();
+    if is_owner {
+        app.models.check_offered(&model)?;
+    } else {
+        check_visitors_item(visitors, &model, &problem)?;
+    }
+    let write_prompt = move || problem.solve().map(|trace| Examples::new(0).prompt(&problem, &trace, prompting));
+    let prompt = blocking(write_prompt).await?.map_err(Refusal::invalid)?;
+    let mut reservation = None;
+    let mut max_tokens = DEFAULT_MAX_TOKENS;
+    if !is_owner {
+        reservation = Some(Reservation::make(&app.store, visitors, caller.network, &prompt).await?);
+        max_tokens = allowance::REPLY_TOKENS;
+    }
+    if LocalSpec::of(&model).is_some() {
+        max_tokens = LOCAL_MAX_TOKENS;
+    }
+    let request = ChatRequest::free_text(prompt, max_tokens);
+    let (sender, mut updates) = unbounded_channel();
     tokio::spawn(async move {
-        let progress = sender.clone();
-        let on_progress = Arc::new(move |update| drop(is_owner.then(|| progress.send(ReplyUpdate::Progress(update)))));
-        let on_delta = |delta| {
-            let _ = sender.send(match delta {
-                Delta::Text(text) => ReplyUpdate::Text(text),
-                Delta::Restart => ReplyUpdate::Restart,
-            });
-        };
-        let asking = async {
-            let model = server
-                .app
-                .models
-                .connect(&model, Asking { is_interactive: is_owner, ..Asking::default() }, on_progress)
-                .await?;
-            let reply = model.chat(&request, &on_delta).await?;
-            if let Some((reservation, usage)) = reservation.zip(reply.usage) {
-                reservation.settle(&server.app.store, usage).await?;
-            }
-            anyhow::Ok(reply)
-        };
-        // The cause may name the endpoint or the owner's account.
-        let failure = |error: anyhow::Error| {
-            if is_owner {
-                ReplyUpdate::Failed(format!("{error:#}"))
-            } else {
-                tracing::warn!("a visitor's request failed: {error:#}");
-                ReplyUpdate::Failed("the model cannot be asked just now".to_owned())
-            }
-        };
         tokio::select! {
-            reply = asking => drop(sender.send(reply.map_or_else(failure, ReplyUpdate::Done))),
+            result = stream_reply(&app, &model, &request, reservation, &sender) => {
+                let _ = sender.send(last_update(result, is_owner));
+            }
             () = sender.closed() => {}
         }
     });
-    let events = futures::stream::poll_fn(move |context| updates.poll_recv(context))
-        .map(|update| Event::default().json_data(update));
-    Ok(Sse::new(events.take_until(shutdown.cancelled_owned())).keep_alive(KeepAlive::default()))
+    let updates = futures::stream::poll_fn(move |context| updates.poll_recv(context));
+    let events = updates.map(|update| Event::default().json_data(update));
+    Ok(Sse::new(events.take_until(server.shutdown.cancelled_owned())).keep_alive(KeepAlive::default()))
 }
 
-/// Names are the one place where a visitor's own words could reach the model.
-fn check_visitors_item(visitors: &Visitors, model: &str, problem: &Problem) -> Result<(), Refusal> {
-    let lent = visitors.model.as_deref().unwrap_or_default();
-    let refusal = match problem {
-        _ if model != lent => format!("visitors may ask only {lent}"),
-        Problem { names: Some(_), .. } => "a visitor's item cannot have names of its own".to_owned(),
-        _ if problem.graph.nodes > MAX_VISITORS_NODES || problem.operations.len() > MAX_VISITORS_NODES as usize => {
-            format!("a visitor's item may have {MAX_VISITORS_NODES} nodes, and as many operations")
+/// A visitor's request has a `reservation`. It waits behind the owner's, and is told nothing of downloads.
+async fn stream_reply(
+    app: &App,
+    model: &str,
+    request: &ChatRequest,
+    reservation: Option<Reservation>,
+    updates: &UnboundedSender<ReplyUpdate>,
+) -> anyhow::Result<Reply> {
+    let is_owner = reservation.is_none();
+    let progress_updates = updates.clone();
+    let on_progress = Arc::new(move |progress| {
+        if is_owner {
+            let _ = progress_updates.send(ReplyUpdate::Progress(progress));
         }
-        _ => return Ok(()),
+    });
+    let on_delta = |delta| {
+        let _ = updates.send(match delta {
+            Delta::Text(text) => ReplyUpdate::Text(text),
+            Delta::Restart => ReplyUpdate::Restart,
+        });
     };
-    Err(Refusal::Forbidden(refusal))
+    let options = ChatOptions { is_interactive: is_owner, ..ChatOptions::default() };
+    let model = app.models.connect(model, options, on_progress).await?;
+    let reply = model.chat(request, &on_delta).await?;
+    if let Some((reservation, usage)) = reservation.zip(reply.usage) {
+        reservation.settle(&app.store, usage).await?;
+    }
+    Ok(reply)
+}
+
+fn last_update(result: anyhow::Result<Reply>, is_owner: bool) -> ReplyUpdate {
+    match result {
+        Ok(reply) => ReplyUpdate::Done(reply),
+        Err(error) if is_owner => ReplyUpdate::Failed(format!("{error:#}")),
+        // The cause may name the endpoint or the owner's account.
+        Err(error) => {
+            tracing::warn!("a visitor's request failed: {error:#}");
+            ReplyUpdate::Failed("the model cannot be asked just now".to_owned())
+        }
+    }
+}
+
+fn check_visitors_item(visitors: &Visitors, model: &str, problem: &Problem) -> Result<(), Refusal> {
+    let allowed_model = visitors.model.as_deref().unwrap_or_default();
+    if model != allowed_model {
+        return Err(Refusal::Forbidden(format!("visitors may ask only {allowed_model}")));
+    }
+    // Names are the one place where a visitor's own words could reach the model.
+    if problem.names.is_some() {
+        return Err(Refusal::forbidden("a visitor's item cannot have names of its own"));
+    }
+    if problem.graph.nodes > MAX_VISITORS_NODES || problem.operations.len() > MAX_VISITORS_NODES as usize {
+        let cause = format!("a visitor's item may have {MAX_VISITORS_NODES} nodes, and as many operations");
+        return Err(Refusal::Forbidden(cause));
+    }
+    Ok(())
 }

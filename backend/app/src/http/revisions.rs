@@ -6,8 +6,8 @@ use axum::Json;
 use axum::extract::{Path, State};
 use graphmoot_core::api::{DebateAgain, Revise, RevisedCase, Run};
 
-use super::Server;
 use super::error::ApiResult;
+use super::server::Server;
 use crate::runs::analysis::revising::Reviser;
 
 async fn reviser(server: &Server, run: &str) -> anyhow::Result<Arc<Reviser>> {
@@ -36,6 +36,6 @@ pub async fn debate_revised(
     Path(id): Path<String>,
     Json(again): Json<DebateAgain>,
 ) -> ApiResult<Json<Run>> {
-    let order = reviser(&server, &id).await?.debate_again(&server.app, &again.revisions, again.case).await?;
-    Ok(Json(server.jobs.submit(order).await?))
+    let request = reviser(&server, &id).await?.debate_again(&server.app, &again.revisions, again.case).await?;
+    Ok(Json(server.queue.submit(request).await?))
 }

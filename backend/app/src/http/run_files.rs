@@ -6,7 +6,8 @@ use std::sync::{Arc, Weak};
 use axum::body::Bytes;
 use tokio::sync::Mutex;
 
-use crate::app::{App, fingerprint};
+use crate::context::App;
+use crate::ids::fingerprint;
 use crate::runs::analysis::export;
 
 #[derive(Default)]

@@ -4,25 +4,29 @@ use axum::Json;
 use axum::extract::{Path, State};
 use graphmoot_core::api::{BenchmarkSpec, Publish, Resume, Run, RunSpec, RunStatus};
 
-use super::Server;
-use super::access::Caller;
+use super::caller::Caller;
 use super::error::ApiResult;
-use crate::app::Refusal;
-use crate::runs::{Order, analysis, benchmark};
+use super::readable::ReadableRuns;
+use super::server::Server;
+use crate::lifecycle::StopRequest;
+use crate::refusal::Refusal;
+use crate::runs::{analysis, benchmark};
+use crate::store::RunRequest;
 
 /// The newest first: all runs, or for a visitor the published ones.
 #[utoipa::path(get, path = "/api/runs", responses((status = OK, body = Vec<Run>)))]
 pub async fn list_runs(State(server): State<Server>, caller: Caller) -> ApiResult<Json<Vec<Run>>> {
-    Ok(Json(
-        server.app.store.runs().await?.into_iter().filter(|run| caller.access.is_owner || run.is_published).collect(),
-    ))
+    let mut runs = server.app.store.runs().await?;
+    if !caller.access.is_owner {
+        runs.retain(|run| run.is_published);
+    }
+    Ok(Json(runs))
 }
 
 /// One run, with its status and progress.
 #[utoipa::path(get, path = "/api/runs/{id}", params(("id" = String, Path)), responses((status = OK, body = Run)))]
-pub async fn get_run(State(server): State<Server>, caller: Caller, Path(id): Path<String>) -> ApiResult<Json<Run>> {
-    caller.check_readable(&server, &id).await?;
-    Ok(Json(server.app.store.run(&id).await?))
+pub async fn get_run(State(server): State<Server>, readable: ReadableRuns) -> ApiResult<Json<Run>> {
+    Ok(Json(server.app.store.run(readable.id()).await?))
 }
 
 /// Lets visitors read a finished run, with its graph, prompts and replies, or takes that back.
@@ -34,16 +38,14 @@ pub async fn publish_run(
 ) -> ApiResult<Json<Run>> {
     if is_published {
         crate::studies::check_all_closed(&server.app, &id).await?;
-    }
-    match server.app.store.run(&id).await? {
-        run if is_published && run.status != RunStatus::Finished => {
-            Err(Refusal::Conflict("only a finished run can be published".to_owned()))?
+        let run = server.app.store.run(&id).await?;
+        if run.status != RunStatus::Finished {
+            return Err(Refusal::conflict("only a finished run can be published").into());
         }
-        // Or every visitor who came before the layout was stored would start one.
-        Run { spec: RunSpec::Analysis(spec), .. } if is_published => {
-            drop(analysis::export::laid_out(&server.app, &spec.dataset_id).await?)
+        if let RunSpec::Analysis(spec) = run.spec {
+            // Or every visitor who came before the layout was stored would start one.
+            analysis::export::laid_out(&server.app, &spec.dataset_id).await?;
         }
-        _ => {}
     }
     server.app.store.set_published(&id, is_published).await?;
     Ok(Json(server.app.store.run(&id).await?))
@@ -52,14 +54,14 @@ pub async fn publish_run(
 /// Asks a run to stop, whichever process works on it. Nothing that it has stored is lost.
 #[utoipa::path(post, path = "/api/runs/{id}/stop", params(("id" = String, Path)), responses((status = OK, body = Run)))]
 pub async fn stop_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
-    server.app.store.request_stop(&id).await?;
+    server.app.store.request_stop(&id, StopRequest::Stop).await?;
     Ok(Json(server.app.store.run(&id).await?))
 }
 
 /// Stops a run for good. What it has stored stays, and can be read.
 #[utoipa::path(post, path = "/api/runs/{id}/cancel", params(("id" = String, Path)), responses((status = OK, body = Run)))]
 pub async fn cancel_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
-    server.app.store.request_cancel(&id).await?;
+    server.app.store.request_stop(&id, StopRequest::Cancel).await?;
     Ok(Json(server.app.store.run(&id).await?))
 }
 
@@ -71,12 +73,12 @@ pub async fn resume_run(
     Json(resume): Json<Resume>,
 ) -> ApiResult<Json<Run>> {
     let spec = match (server.app.store.run(&id).await?.spec, resume.limits) {
-        (RunSpec::Imported { .. }, _) => Err(Refusal::Invalid("imported responses have no model to ask".to_owned()))?,
+        (RunSpec::Imported { .. }, _) => Err(Refusal::invalid("imported responses have no model to ask"))?,
         (RunSpec::Analysis(spec), Some(limits)) => RunSpec::Analysis(analysis::with_limits(&server.app, spec, limits)?),
         (RunSpec::Benchmark(spec), Some(limits)) => {
             RunSpec::Benchmark(benchmark::complete(&server.app, BenchmarkSpec { limits, ..spec })?)
         }
         (spec, None) => spec,
     };
-    Ok(Json(server.jobs.submit(Order { run: id, spec, retry_failed: resume.retry_failed }).await?))
+    Ok(Json(server.queue.submit(RunRequest { run: id, spec, retry_failed: resume.retry_failed }).await?))
 }

@@ -4,22 +4,24 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use graphmoot_core::api::{Access, Password, Session};
 
-use super::Server;
-use super::access::{COOKIE, Caller, session_of};
+use super::caller::{Caller, SESSION_COOKIE, session_of};
 use super::error::ApiResult;
-use crate::allowance::Network;
-use crate::owner;
+use super::server::Server;
+use crate::access::allowance::Network;
+use crate::access::owner;
 
-/// With no `Path` the cookie goes to the API's folder alone, wherever a proxy has put that.
 fn with_cookie(headers: &HeaderMap, token: String, seconds: i64) -> Response {
     let is_https = headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
-    let cookie = format!(
-        "{COOKIE}={token}; Max-Age={seconds}; HttpOnly; SameSite=Strict{}",
-        if is_https { "; Secure" } else { "" }
-    );
-    ([(header::SET_COOKIE, cookie)], Json(Session { token })).into_response()
+    // With no path, the cookie goes to the API's folder alone, wherever a proxy has put that.
+    let cookie = Cookie::build((SESSION_COOKIE, token.clone()))
+        .max_age(time::Duration::seconds(seconds))
+        .http_only(true)
+        .same_site(SameSite::Strict)
+        .secure(is_https);
+    (CookieJar::new().add(cookie), Json(Session { token })).into_response()
 }
 
 /// What the caller may do.
@@ -37,7 +39,8 @@ pub async fn sign_in(
     Json(given): Json<Password>,
 ) -> ApiResult<Response> {
     let signing_in = async move { owner::sign_in(&server.app.store, given.password).await };
-    Ok(with_cookie(&headers, server.guessers.in_turn(network, signing_in).await??, owner::SESSION_SECONDS))
+    let token = server.sign_in_turns.in_turn(network, signing_in).await??;
+    Ok(with_cookie(&headers, token, owner::SESSION_SECONDS))
 }
 
 /// Ends the caller's session.
@@ -55,5 +58,6 @@ pub async fn set_password(
     Json(given): Json<Password>,
 ) -> ApiResult<Response> {
     let hash = owner::set_password(&server.app.store, given.password).await?;
-    Ok(with_cookie(&headers, owner::new_session(&server.app.store, &hash).await?, owner::SESSION_SECONDS))
+    let token = owner::new_session(&server.app.store, &hash).await?;
+    Ok(with_cookie(&headers, token, owner::SESSION_SECONDS))
 }

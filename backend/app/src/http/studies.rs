@@ -6,9 +6,13 @@ use axum::response::Response;
 use graphmoot_core::api::{Draft, StudyListing, UploadId};
 use graphmoot_core::study::{Action, Dashboard, ItemDetail, Plan, Study, TitledTable};
 
+use super::download::download;
 use super::error::ApiResult;
-use super::{Server, download, uploads};
-use crate::app::{Refusal, now_ms};
+use super::server::Server;
+use super::uploads;
+use crate::clock::now_ms;
+use crate::drafting::draft;
+use crate::refusal::Refusal;
 use crate::studies;
 
 async fn dashboard(server: &Server, id: &str) -> ApiResult<Json<Dashboard>> {
@@ -24,13 +28,13 @@ pub async fn list_studies(State(server): State<Server>) -> ApiResult<Json<Vec<St
 /// The study that a plan would give. Nothing is stored.
 #[utoipa::path(post, path = "/api/studies/drafts", responses((status = OK, body = Draft)))]
 pub async fn draft_study(State(server): State<Server>, Json(plan): Json<Plan>) -> ApiResult<Json<Draft>> {
-    Ok(Json(studies::draft(&server.app, plan).await?))
+    Ok(Json(draft(&server.app, plan).await?))
 }
 
 /// Makes a study, which is open to whoever has its invitation.
 #[utoipa::path(post, path = "/api/studies", responses((status = OK, body = Dashboard)))]
 pub async fn add_study(State(server): State<Server>, Json(plan): Json<Plan>) -> ApiResult<Json<Dashboard>> {
-    let study = studies::draft(&server.app, plan).await?.study;
+    let study = draft(&server.app, plan).await?.study;
     server.app.store.add_study(&study, &[]).await?;
     dashboard(&server, &study.id).await
 }
@@ -41,7 +45,7 @@ pub async fn add_study(State(server): State<Server>, Json(plan): Json<Plan>) -> 
     responses((status = OK, body = UploadId))
 )]
 pub async fn import_study(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
-    let bytes = uploads::whole(request, "study to `graphmoot study import`").await?;
+    let bytes = uploads::read_body(request, "study to `graphmoot study import`").await?;
     Ok(Json(UploadId { id: studies::import(&server.app, bytes.into()).await? }))
 }
 
@@ -65,7 +69,7 @@ pub async fn take_action(
     Path(id): Path<String>,
     Json(action): Json<Action>,
 ) -> ApiResult<Json<Dashboard>> {
-    server.app.ledgers.with(&id, move |ledger| ledger.lead(action, now_ms())).await?.map_err(Refusal::Invalid)?;
+    server.app.ledgers.with(&id, move |ledger| ledger.lead(action, now_ms())).await?.map_err(Refusal::invalid)?;
     dashboard(&server, &id).await
 }
 
@@ -97,7 +101,7 @@ pub async fn get_study_item(
     State(server): State<Server>,
     Path((id, item)): Path<(String, usize)>,
 ) -> ApiResult<Json<ItemDetail>> {
-    Ok(Json(server.app.ledgers.with(&id, move |ledger| ledger.item_detail(item)).await?.map_err(Refusal::NotFound)?))
+    Ok(Json(server.app.ledgers.with(&id, move |ledger| ledger.item_detail(item)).await?.map_err(Refusal::not_found)?))
 }
 
 /// `labels` or `final` as `.csv` or `.jsonl`; `tables.csv`; `payments.csv`; or all of it as `study.jsonl`.

@@ -9,10 +9,10 @@ use axum::{Extension, Json};
 use graphmoot_core::api::{Catalogue, Health, ModelOffer};
 use utoipa::openapi::OpenApi;
 
-use super::Server;
-use super::access::Caller;
+use super::caller::Caller;
 use super::error::ApiResult;
-use crate::app::App;
+use super::server::Server;
+use crate::context::App;
 use crate::metrics;
 
 /// Whether the server is up.

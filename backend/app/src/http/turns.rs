@@ -5,11 +5,11 @@ use std::sync::{Arc, Weak};
 
 use tokio::sync::{Mutex, Semaphore};
 
-use crate::allowance::Network;
-use crate::app::Refusal;
+use crate::access::allowance::Network;
+use crate::refusal::Refusal;
 
 pub struct Turns {
-    places: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
     most_in_line: usize,
     /// A line lasts as long as somebody is in it.
     lines: Mutex<HashMap<Network, Weak<Mutex<()>>>>,
@@ -17,7 +17,7 @@ pub struct Turns {
 
 impl Turns {
     pub fn new(at_once: usize, most_in_line: usize) -> Self {
-        Self { places: Arc::new(Semaphore::new(at_once)), most_in_line, lines: Mutex::default() }
+        Self { slots: Arc::new(Semaphore::new(at_once)), most_in_line, lines: Mutex::default() }
     }
 
     pub async fn in_turn<T: Send + 'static>(
@@ -25,8 +25,8 @@ impl Turns {
         network: Network,
         work: impl Future<Output = T> + Send + 'static,
     ) -> anyhow::Result<T> {
-        let turn = (self.line_of(network).await?.lock_owned().await, self.places.clone().acquire_owned().await?);
-        // In a task of its own, or hanging up would free the place while the work went on.
+        let turn = (self.line_of(network).await?.lock_owned().await, self.slots.clone().acquire_owned().await?);
+        // In a task of its own, or hanging up would free the slot while the work went on.
         let holding = async move {
             let _turn = turn;
             work.await
@@ -55,7 +55,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_flood_holds_one_place_even_if_it_hangs_up_and_is_refused_past_its_line() {
+    async fn a_flood_holds_one_slot_even_if_it_hangs_up_and_is_refused_past_its_line() {
         let turns = Turns::new(2, 2);
         let [flood, other] = [1, 2].map(|last| Network::of([192, 0, 2, last].into()));
         let (finish, finished) = oneshot::channel::<()>();

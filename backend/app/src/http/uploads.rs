@@ -6,10 +6,10 @@ use axum::extract::{Request, State};
 use axum::http::header::CONTENT_LENGTH;
 use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId};
 
-use super::Server;
 use super::error::ApiResult;
-use crate::app::Refusal;
+use super::server::Server;
 use crate::datasets;
+use crate::refusal::Refusal;
 
 /// Keeps a file's bytes for a day.
 #[utoipa::path(
@@ -17,13 +17,13 @@ use crate::datasets;
     responses((status = OK, body = UploadId))
 )]
 pub async fn add_upload(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
-    let bytes = whole(request, "graph to `graphmoot analyze`").await?;
+    let bytes = read_body(request, "graph to `graphmoot analyze`").await?;
     Ok(Json(UploadId { id: server.app.store.add_upload(&bytes).await? }))
 }
 
-/// `way_round` says where a larger file can go.
-pub async fn whole(request: Request, way_round: &str) -> Result<Bytes, Refusal> {
-    let limit = format!("an upload may have {} MB; give a larger {way_round} by its path", MAX_UPLOAD_BYTES >> 20);
+/// `alternative` says where a larger file can go.
+pub async fn read_body(request: Request, alternative: &str) -> Result<Bytes, Refusal> {
+    let limit = format!("an upload may have {} MB; give a larger {alternative} by its path", MAX_UPLOAD_BYTES >> 20);
     let declared = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
     if declared > Some(MAX_UPLOAD_BYTES as u64) {
         return Err(Refusal::Invalid(limit));

@@ -5,11 +5,13 @@ use axum::extract::{Path, State};
 use axum::http::HeaderMap;
 use graphmoot_core::study::{Ledger, Rebuff, Screen, Step};
 
-use super::Server;
-use super::access::bearer;
+use super::caller::bearer;
 use super::error::ApiResult;
-use crate::allowance::Network;
-use crate::app::{Refusal, digest, now_ms};
+use super::server::Server;
+use crate::access::allowance::{Network, count_join};
+use crate::clock::now_ms;
+use crate::ids::digest;
+use crate::refusal::Refusal;
 
 pub const MAX_STEP_BYTES: usize = 256 << 10;
 const MIN_SECRET_BYTES: usize = 20;
@@ -26,14 +28,15 @@ pub async fn take_step(
     Json(step): Json<Step>,
 ) -> ApiResult<Json<Screen>> {
     let study = server.app.store.invited_to(&invitation).await?;
-    let lacking =
-        || Refusal::Forbidden(format!("a worker's step needs a secret of {MIN_SECRET_BYTES} characters or more"));
-    let token =
-        digest(bearer(&headers).filter(|secret| secret.len() >= MIN_SECRET_BYTES).ok_or_else(lacking)?.as_bytes());
+    let Some(secret) = bearer(&headers).filter(|secret| secret.len() >= MIN_SECRET_BYTES) else {
+        let cause = format!("a worker's step needs a secret of {MIN_SECRET_BYTES} characters or more");
+        return Err(Refusal::Forbidden(cause).into());
+    };
+    let token = digest(secret.as_bytes());
     if matches!(step, Step::Consent { .. }) {
         let token = token.clone();
         if !server.app.ledgers.with(&study, move |ledger: &mut Ledger| ledger.has_joined(&token)).await? {
-            server.app.models.visitors().count_join(&server.app.store, network).await?;
+            count_join(&server.app.store, server.app.models.visitors(), network).await?;
         }
     }
     let served =

@@ -12,7 +12,7 @@ const CPU_BYTES_A_WEIGHT: f64 = 1.3;
 pub struct BuiltIn {
     pub spec: &'static str,
     weights: f64,
-    /// As `./dev bench local-models` measures it.
+    /// On 2 CPU cores, from the debates in docs/measurements.md.
     seconds_per_debate: Option<u32>,
 }
 

@@ -14,7 +14,9 @@ use graphmoot_models::{
 pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version};
 
 use super::built_in::Memory;
-use super::{Course, Learnt, Lesson, LocalSpec, OnProgress};
+use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
+use super::spec::LocalSpec;
+use crate::progress::OnProgress;
 
 const ENGINE_GONE: &str = "the model thread has ended";
 
@@ -82,27 +84,27 @@ impl Torch {
     /// Has libtorch to itself and does not go through the engine, so it is for a command that does nothing else.
     pub async fn tune(
         &self,
-        Course { base, examples, recipe, folder }: Course,
+        AdapterJob { base, examples, recipe, folder }: AdapterJob,
         on_progress: OnProgress,
-        goes_on: impl FnMut(&TuningState) -> bool + Send + 'static,
+        should_continue: impl FnMut(&TuningState) -> bool + Send + 'static,
     ) -> anyhow::Result<TuningState> {
         let files = self.files(&base, &on_progress, |on_bytes| ModelFiles::fetch(&base, on_bytes)).await?;
         on_progress(Progress::of(format!("Loading {base}"), 0, 0));
         let job = TuningJob { files, base, examples, recipe, folder };
-        Ok(crate::app::blocking(move || graphmoot_models::tune(job, goes_on)).await??)
+        Ok(crate::blocking::blocking(move || graphmoot_models::tune(job, should_continue)).await??)
     }
 
     pub fn train(
         &self,
-        Lesson { agent, dataset, supervision, settings, features, class_examples, saved, frozen }: Lesson,
-    ) -> anyhow::Result<Learning> {
+        TrainingInput { agent, dataset, supervision, settings, features, class_examples, saved, frozen }: TrainingInput,
+    ) -> anyhow::Result<TrainingUpdates> {
         let node_count = dataset.nodes.len();
         let node_types = dataset.node_types.clone();
         let graph = Arc::new(TrainingGraph { node_count, node_types, supervision: supervision.clone() });
         let seed = settings.seed;
         let max_epochs = settings.max_epochs;
         let revgnn_layers = settings.revgnn_layers;
-        Ok(Learning(self.engine().train(TrainingJob {
+        Ok(TrainingUpdates(self.engine().train(TrainingJob {
             agent,
             graph,
             features,
@@ -129,13 +131,16 @@ impl Encoder {
 }
 
 /// Dropping it stops the training.
-pub struct Learning(tokio::sync::mpsc::UnboundedReceiver<TrainingUpdate>);
+pub struct TrainingUpdates(tokio::sync::mpsc::UnboundedReceiver<TrainingUpdate>);
 
-impl Learning {
-    pub async fn next(&mut self) -> anyhow::Result<Learnt> {
+impl TrainingUpdates {
+    pub async fn next(&mut self) -> anyhow::Result<TrainingProgress> {
         Ok(match self.0.recv().await.context(ENGINE_GONE)? {
-            TrainingUpdate::Epoch(training) => Learnt::Epoch(training),
-            TrainingUpdate::Done(result) => result.map(|(trained, weights)| Learnt::All(trained, weights))?,
+            TrainingUpdate::Epoch(training) => TrainingProgress::Epoch(training),
+            TrainingUpdate::Done(result) => {
+                let (agent, weights) = result?;
+                TrainingProgress::Done { agent, weights }
+            }
         })
     }
 }

@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::bail;
+use graphmoot_core::dataset::{Dataset, Supervision};
+use graphmoot_core::gmagent::{Agent, Settings};
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::ChatModel;
 
 use super::built_in::Memory;
-use super::{Course, Learnt, Lesson, LocalSpec, OnProgress};
+use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
+use super::spec::LocalSpec;
+use crate::progress::OnProgress;
 
 pub const SENTENCE_ENCODER: &str = "";
 pub const TRAINING_VERSION: u32 = 0;
@@ -32,6 +36,10 @@ pub async fn is_downloaded(_name: &str) -> bool {
     false
 }
 
+pub fn name_weights(_: Agent, _: &Dataset, _: &Supervision, _: &Settings, _: &[u8]) -> anyhow::Result<Vec<u8>> {
+    bail!("converting weights needs a build with the feature `torch`")
+}
+
 #[derive(Default)]
 pub struct Torch {}
 
@@ -47,14 +55,14 @@ impl Torch {
 
     pub async fn tune(
         &self,
-        _: Course,
+        _: AdapterJob,
         _: OnProgress,
         _: impl FnMut(&TuningState) -> bool,
     ) -> anyhow::Result<TuningState> {
         bail!("tuning needs a build with the feature `torch`")
     }
 
-    pub fn train(&self, _: Lesson) -> anyhow::Result<Absent> {
+    pub fn train(&self, _: TrainingInput) -> anyhow::Result<Absent> {
         bail!("training GNNs needs a build with the feature `torch`")
     }
 }
@@ -67,7 +75,7 @@ impl Absent {
         match *self {}
     }
 
-    pub async fn next(&mut self) -> anyhow::Result<Learnt> {
+    pub async fn next(&mut self) -> anyhow::Result<TrainingProgress> {
         match *self {}
     }
 }

@@ -9,17 +9,20 @@ use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe, Column, Row};
+use sqlx::{AnyConnection, AssertSqlSafe, Column, Executor, Row};
 
-use super::Store;
+use super::database::Store;
 
 const FORMAT: u32 = 1;
+/// The migrations that fill new columns from old ones. The rows of an older backup need them too.
+const DATA_MIGRATIONS: [(i64, &str); 1] = [(5, include_str!("../../migrations/0005_fill_run_state.sql"))];
 /// Each after those that it refers to. Sessions and visitors' counters are not worth keeping.
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "owner",
     "datasets",
     "blobs",
     "runs",
+    "run_weights",
     "events",
     "grades",
     "cached_replies",
@@ -77,7 +80,8 @@ async fn insert(connection: &mut AnyConnection, table: &str, values: Map<String,
             }
         };
     }
-    Ok(query.execute(connection).await.map(drop)?)
+    query.execute(connection).await?;
+    Ok(())
 }
 
 impl Store {
@@ -94,39 +98,49 @@ impl Store {
                 rows += 1;
             }
         }
-        write(Line::End { rows }).map(|()| rows)
+        write(Line::End { rows })?;
+        Ok(rows)
     }
 
-    /// All of it or nothing, and only into a database that holds no work.
+    /// Restores all of it or nothing, and only into a database that holds no work. Returns the number of rows.
     pub async fn restore(&self, file: impl BufRead) -> anyhow::Result<u64> {
         let mut lines = file.lines().map(|line| anyhow::Ok(serde_json::from_str::<Line>(&line?)?));
-        match lines.next() {
-            Some(Ok(Line::GraphmootBackup { format: FORMAT, schema: own })) if own <= schema() => {}
+        let backup_schema = match lines.next() {
+            Some(Ok(Line::GraphmootBackup { format: FORMAT, schema: own })) if own <= schema() => own,
             Some(Ok(Line::GraphmootBackup { .. })) => bail!("a newer Graphmoot wrote it"),
             _ => bail!("it is not a Graphmoot backup"),
-        }
+        };
         let mut transaction = self.pool.begin().await?;
-        let mut rows = 0;
         let work =
             sqlx::query("SELECT id FROM runs WHERE id NOT LIKE 'recorded-%' UNION ALL SELECT id FROM studies LIMIT 1");
-        let is_empty = work.fetch_all(&mut *transaction).await?.is_empty();
-        ensure!(
-            is_empty,
-            "the database {} has runs or studies: restore into a new GRAPHMOOT_HOME or database",
-            self.location
-        );
-        while let Some(line) = lines.next() {
-            let place = move || format!("line {}", rows + 2);
-            match line.with_context(place)? {
-                Line::Row { table, values } => insert(&mut transaction, &table, values).await.with_context(place)?,
-                // Reading past the end has gzip check its sum.
-                Line::End { rows: promised } if promised == rows && lines.next().is_none() => {
-                    return Ok(transaction.commit().await.map(|()| rows)?);
-                }
-                _ => break,
-            }
-            rows += 1;
+        if !work.fetch_all(&mut *transaction).await?.is_empty() {
+            bail!("the database {} has runs or studies: restore into a new GRAPHMOOT_HOME or database", self.location);
         }
-        bail!("it is cut short or damaged, so nothing was restored")
+        let rows = insert_rows(&mut transaction, lines).await?;
+        for (version, statements) in DATA_MIGRATIONS {
+            if backup_schema < version {
+                transaction.execute(statements).await?;
+            }
+        }
+        transaction.commit().await?;
+        Ok(rows)
     }
+}
+
+async fn insert_rows(
+    connection: &mut AnyConnection,
+    mut lines: impl Iterator<Item = anyhow::Result<Line>>,
+) -> anyhow::Result<u64> {
+    let mut rows = 0;
+    while let Some(line) = lines.next() {
+        let place = move || format!("line {}", rows + 2);
+        match line.with_context(place)? {
+            Line::Row { table, values } => insert(connection, &table, values).await.with_context(place)?,
+            // Reading past the end has gzip check its sum.
+            Line::End { rows: promised } if promised == rows && lines.next().is_none() => return Ok(rows),
+            _ => break,
+        }
+        rows += 1;
+    }
+    bail!("it is cut short or damaged, so nothing was restored")
 }

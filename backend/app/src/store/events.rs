@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::AnyConnection;
 
-use super::{FORMAT, Store, decode};
+use super::database::{FORMAT, Store, decode};
 
 /// Returns the event's sequence number.
 pub(super) async fn append(connection: &mut AnyConnection, run: &str, event: &impl Serialize) -> anyhow::Result<i64> {

@@ -7,7 +7,8 @@ use graphmoot_core::modqa::run::{Answered, Event, GradedItem};
 use graphmoot_core::modqa::{Verdict, grade};
 use sqlx::AnyConnection;
 
-use super::{FORMAT, Store, decode, events};
+use super::database::{FORMAT, Store, decode};
+use super::events;
 
 pub struct Grade {
     pub row: Row,
@@ -39,7 +40,8 @@ async fn cache(connection: &mut AnyConnection, request_hash: &str, reply: &Reply
     let query = sqlx::query(
         "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
     );
-    Ok(query.bind(request_hash).bind(FORMAT).bind(serde_json::to_string(reply)?).execute(connection).await.map(drop)?)
+    query.bind(request_hash).bind(FORMAT).bind(serde_json::to_string(reply)?).execute(connection).await?;
+    Ok(())
 }
 
 impl Store {

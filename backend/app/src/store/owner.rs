@@ -1,8 +1,7 @@
 //! The owner's password and sessions. Only their hashes are stored.
 
-use jiff::Timestamp;
-
-use super::Store;
+use super::database::Store;
+use crate::clock::now_seconds;
 
 impl Store {
     pub async fn password_hash(&self) -> anyhow::Result<Option<String>> {
@@ -23,17 +22,19 @@ impl Store {
     pub async fn add_session(&self, token_hash: &str, seconds: i64, password_hash: &str) -> anyhow::Result<()> {
         let query =
             sqlx::query("INSERT INTO sessions (token_hash, expires) SELECT $1, $2 FROM owner WHERE password_hash = $3");
-        let query = query.bind(token_hash).bind(Timestamp::now().as_second() + seconds).bind(password_hash);
-        Ok(query.execute(&self.pool).await.map(drop)?)
+        let query = query.bind(token_hash).bind(now_seconds() + seconds).bind(password_hash);
+        query.execute(&self.pool).await?;
+        Ok(())
     }
 
     pub async fn has_session(&self, token_hash: &str) -> anyhow::Result<bool> {
         let query = sqlx::query("SELECT 1 FROM sessions WHERE token_hash = $1 AND expires > $2");
-        Ok(query.bind(token_hash).bind(Timestamp::now().as_second()).fetch_optional(&self.pool).await?.is_some())
+        Ok(query.bind(token_hash).bind(now_seconds()).fetch_optional(&self.pool).await?.is_some())
     }
 
     pub async fn end_session(&self, token_hash: &str) -> anyhow::Result<()> {
         let query = sqlx::query("DELETE FROM sessions WHERE token_hash = $1 OR expires <= $2");
-        Ok(query.bind(token_hash).bind(Timestamp::now().as_second()).execute(&self.pool).await.map(drop)?)
+        query.bind(token_hash).bind(now_seconds()).execute(&self.pool).await?;
+        Ok(())
     }
 }

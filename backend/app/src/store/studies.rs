@@ -7,11 +7,12 @@ use graphmoot_core::api::StudyListing;
 use graphmoot_core::study::{Entry, Ledger, Plan, Study};
 use sqlx::AnyConnection;
 
-use super::{FORMAT, Store, decode};
-use crate::app::{Refusal, random_id};
+use super::database::{FORMAT, Store, decode};
+use crate::ids::random_id;
+use crate::refusal::Refusal;
 
 /// A ledger, and how far it has read the stored entries.
-pub struct Folded {
+pub struct StoredLedger {
     pub ledger: Ledger,
     generation: String,
     sequence: i64,
@@ -57,7 +58,9 @@ impl Store {
         let query = query.bind(&study.id).bind(&study.invitation).bind(&study.created).bind(FORMAT);
         let query = query.bind(serde_json::to_string(&study.plan)?);
         if query.bind(random_id()).execute(&mut *transaction).await?.rows_affected() == 0 {
-            Err(Refusal::Conflict(format!("the study {} is here already, and is left as it is", study.id)))?;
+            return Err(
+                Refusal::Conflict(format!("the study {} is here already, and is left as it is", study.id)).into()
+            );
         }
         let query = sqlx::query("INSERT INTO study_items (study_id, items) VALUES ($1, $2)").bind(&study.id);
         query.bind(serde_json::to_string(&study.items)?).execute(&mut *transaction).await?;
@@ -75,9 +78,10 @@ impl Store {
         query.fetch_all(&self.pool).await?.into_iter().map(listing).collect()
     }
 
+    /// The id of the study that has this invitation.
     pub async fn invited_to(&self, invitation: &str) -> anyhow::Result<String> {
         let query = sqlx::query_scalar("SELECT id FROM studies WHERE invitation = $1").bind(invitation);
-        let unknown = || Refusal::Forbidden("this link leads to no study: check that it is whole".to_owned());
+        let unknown = || Refusal::forbidden("this link leads to no study: check that it is whole");
         Ok(query.fetch_optional(&self.pool).await?.ok_or_else(unknown)?)
     }
 
@@ -91,36 +95,39 @@ impl Store {
     pub async fn change_study(
         &self,
         id: &str,
-        known: Option<Folded>,
+        known: Option<StoredLedger>,
         change: impl FnOnce(&mut Ledger),
-    ) -> anyhow::Result<Folded> {
+    ) -> anyhow::Result<StoredLedger> {
         let mut transaction = self.pool.begin().await?;
         let lock = sqlx::query_scalar("UPDATE studies SET generation = generation WHERE id = $1 RETURNING generation");
         let generation = lock.bind(id).fetch_all(&mut *transaction).await?.pop().ok_or_else(|| no_such_study(id))?;
-        let mut folded = match known.filter(|known| known.generation == generation) {
+        let mut stored = match known.filter(|known| known.generation == generation) {
             Some(known) => known,
-            None => {
-                Folded { ledger: Ledger::new(Arc::new(study(&mut transaction, id).await?)), generation, sequence: 0 }
-            }
+            None => StoredLedger {
+                ledger: Ledger::new(Arc::new(study(&mut transaction, id).await?)),
+                generation,
+                sequence: 0,
+            },
         };
-        for (sequence, entry) in entries(&mut transaction, id, folded.sequence).await? {
-            folded
+        for (sequence, entry) in entries(&mut transaction, id, stored.sequence).await? {
+            stored
                 .ledger
                 .apply(&entry)
                 .map_err(|cause| anyhow!("the study {id} is damaged at entry {sequence}: {cause}"))?;
-            folded.sequence = sequence;
+            stored.sequence = sequence;
         }
-        change(&mut folded.ledger);
-        folded.sequence = append(&mut transaction, id, folded.sequence, &folded.ledger.take_unsaved()).await?;
-        Ok(transaction.commit().await.map(|()| folded)?)
+        change(&mut stored.ledger);
+        stored.sequence = append(&mut transaction, id, stored.sequence, &stored.ledger.take_unsaved()).await?;
+        transaction.commit().await?;
+        Ok(stored)
     }
 
-    /// One worker's entries, or else the whole study.
+    /// Deletes one worker's entries, or with no `worker` the whole study.
     pub async fn erase(&self, id: &str, worker: Option<&str>) -> anyhow::Result<()> {
         let mut transaction = self.pool.begin().await?;
         let renew = sqlx::query("UPDATE studies SET generation = $2 WHERE id = $1").bind(id).bind(random_id());
         if renew.execute(&mut *transaction).await?.rows_affected() == 0 {
-            Err(no_such_study(id))?;
+            return Err(no_such_study(id).into());
         }
         let delete = sqlx::query("DELETE FROM study_entries WHERE study_id = $1 AND (worker = $2 OR $2 IS NULL)");
         delete.bind(id).bind(worker).execute(&mut *transaction).await?;

@@ -9,13 +9,15 @@ use graphmoot_core::modqa::report::Filter;
 use graphmoot_core::wording::counted;
 
 use super::flags::SliceFlags;
-use crate::app::App;
 use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{Meter, note, say};
+use crate::context::App;
 use crate::models::download_notice;
-use crate::runs::{Observer, benchmark, results, work_on};
+use crate::runs::Observer;
+use crate::runs::benchmark::{self, results};
+use crate::worker::execute_in_foreground;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,21 +51,21 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         repeat: args.repeat,
         limits,
     };
-    let app = App::open(&[]).await?;
+    let app = App::open().await?;
     let spec = benchmark::complete(&app, spec)?;
     let quote = benchmark::quote(&spec).await?;
     let estimate = quote.forecast.sentence(quote.price);
     if args.estimate {
-        return Ok(say(&estimate).map(|()| ExitStatus::Success)?);
+        say(&estimate)?;
+        return Ok(ExitStatus::Success);
     }
     if let Some(notice) = download_notice(&spec.model).await {
         note(&notice);
     }
-    let order = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
+    let request = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
     let stop = stop_signal()?;
-    let run =
-        work_on(&app, order, &stop, Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) }))
-            .await?;
+    let watcher = Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) });
+    let run = execute_in_foreground(&app, request, &stop, watcher).await?;
     let rows = app.store.rows(&run.id).await?;
     let count = |outcome| rows.iter().filter(|row| row.outcome == outcome).count();
     let correct = count(Outcome::Correct);

@@ -3,9 +3,8 @@
 use graphmoot_core::modqa::generate::{Family, Modification, Slice};
 use graphmoot_core::modqa::report::Filter;
 use graphmoot_core::modqa::{Encoding, ErrorClass, GraphSpec, Outcome, Prompting, QuestionKind};
-use strum::VariantArray;
 
-use crate::cli::one_of;
+use crate::cli::names::one_of;
 use crate::cli::terminal::note;
 
 #[derive(clap::Args)]
@@ -20,23 +19,23 @@ pub struct SliceFlags {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Each family defaults to the paper's experiment on it [default: random]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Family::VARIANTS))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<Family>())]
     family: Vec<Family>,
     /// Your own graph, as a file or a folder; --graphs is then the number of edit sequences [default: 1]
     #[arg(long, value_name = "DATA")]
     graph: Option<String>,
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Modification::VARIANTS))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<Modification>())]
     modification: Vec<Modification>,
     /// The number of operations [default: 1 to 5]
     #[arg(long, value_delimiter = ',')]
     k: Vec<usize>,
     /// [default: the first five]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(QuestionKind::VARIANTS))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<QuestionKind>())]
     question: Vec<QuestionKind>,
     /// [default: the first three]
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Encoding::VARIANTS))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<Encoding>())]
     encoding: Vec<Encoding>,
-    #[arg(long, value_delimiter = ',', value_parser = one_of(Prompting::VARIANTS))]
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<Prompting>())]
     prompting: Vec<Prompting>,
 }
 
@@ -54,7 +53,7 @@ impl SliceFlags {
             encodings: self.encoding,
             promptings: self.prompting,
         };
-        slice.check().map_err(anyhow::Error::msg)?;
+        slice.check()?;
         Ok(slice)
     }
 }
@@ -63,28 +62,30 @@ pub fn own_graph(data: &str) -> anyhow::Result<GraphSpec> {
     let imported = crate::datasets::import(data, &Default::default())?;
     let graph = GraphSpec::of(&imported.graph());
     graph.build().map_err(|error| anyhow::anyhow!("{data}: {error}"))?;
-    imported.report.remarks().iter().for_each(|remark| note(remark));
+    for remark in imported.report.remarks() {
+        note(&remark);
+    }
     Ok(graph)
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Only the items with")]
 pub struct FilterFlags {
-    #[arg(long, value_parser = one_of(Family::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Family>())]
     family: Option<Family>,
-    #[arg(long, value_parser = one_of(Modification::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Modification>())]
     modification: Option<Modification>,
     #[arg(long)]
     k: Option<usize>,
-    #[arg(long, value_parser = one_of(QuestionKind::VARIANTS))]
+    #[arg(long, value_parser = one_of::<QuestionKind>())]
     question: Option<QuestionKind>,
-    #[arg(long, value_parser = one_of(Encoding::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Encoding>())]
     encoding: Option<Encoding>,
-    #[arg(long, value_parser = one_of(Prompting::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Prompting>())]
     prompting: Option<Prompting>,
-    #[arg(long, value_parser = one_of(Outcome::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Outcome>())]
     outcome: Option<Outcome>,
-    #[arg(long, value_parser = one_of(ErrorClass::VARIANTS))]
+    #[arg(long, value_parser = one_of::<ErrorClass>())]
     error_class: Option<ErrorClass>,
 }
 

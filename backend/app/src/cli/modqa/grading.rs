@@ -7,9 +7,11 @@ use graphmoot_core::modqa::{GRADER_VERSION, Verdict, grade_line};
 use graphmoot_core::wording::counted;
 use serde::Serialize;
 
-use crate::app::App;
 use crate::cli::exit::ExitStatus;
-use crate::cli::terminal::{note, say};
+use crate::cli::terminal::{buffered_stdout, note, say};
+use crate::context::App;
+use crate::json_lines::{self, Line};
+use crate::runs::benchmark::results;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -26,19 +28,20 @@ enum OutputLine {
 }
 
 pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
-    let mut out = super::buffered_stdout()?;
+    let mut out = buffered_stdout()?;
     let mut first_bad = None;
     let mut bad_count = 0;
     let mut count = 0;
-    for line in crate::json_lines::read(path)? {
-        let (line, text) = line?;
+    for line in json_lines::read(path)? {
+        let Line { number: line, text } = line?;
         count += 1;
-        let output = match text.and_then(|text| grade_line(&text)) {
+        let graded = text.map_err(anyhow::Error::from).and_then(|text| Ok(grade_line(&text)?));
+        let output = match graded {
             Ok((id, verdict)) => OutputLine::Graded { id, verdict },
             Err(error) => {
                 bad_count += 1;
                 first_bad.get_or_insert_with(|| format!("{}, line {line}: {error}", path.display()));
-                OutputLine::Bad { line, error }
+                OutputLine::Bad { line, error: error.to_string() }
             }
         };
         writeln!(out, "{}", serde_json::to_string(&output)?)?;
@@ -54,7 +57,7 @@ pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
 }
 
 pub async fn regrade(run: &str) -> anyhow::Result<ExitStatus> {
-    let (count, changed) = crate::runs::results::regrade(&App::open(&[]).await?, run).await?;
+    let (count, changed) = results::regrade(&App::open().await?, run).await?;
     say(&format!(
         "Graded {} with grader {GRADER_VERSION}: {} changed.",
         counted(count, "response"),

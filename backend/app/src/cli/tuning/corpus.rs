@@ -1,27 +1,25 @@
 //! `graphmoot corpus`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
+use graphmoot_core::api::StopCause;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Supervision, Task};
 use graphmoot_core::gmagent::Options;
 use graphmoot_core::tuning::{Example, corpus_files, exercises};
 use graphmoot_core::wording::counted;
 use serde_json::{Value, json};
-use strum::VariantArray;
 
-use crate::app::App;
+use crate::asking::{Spending, ask_each};
+use crate::cli::analysis::flags::{ROLES_HELP, read_roles};
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
 use crate::cli::exit::ExitStatus;
-use crate::cli::gmagent::flags::{ROLES_HELP, read_roles};
 use crate::cli::limit_flags::LimitFlags;
-use crate::cli::terminal::{Meter, note, say};
-use crate::cli::{create_folder, one_of, write_file};
-use crate::models::OnProgress;
-use crate::runs::asking::ask_all;
-use crate::runs::spending::{CapReached, Spending};
+use crate::cli::names::one_of;
+use crate::cli::terminal::{note, say, show_progress};
+use crate::context::App;
+use crate::files::{create_folder, write_file};
 use crate::tuning::{CORPUS_RECORD, FORMAT, Origin, read_corpus};
 
 #[derive(clap::Args)]
@@ -45,7 +43,7 @@ pub struct Args {
 #[derive(clap::Args)]
 struct GraphFlags {
     /// [default: as for `analyze`]
-    #[arg(long, value_parser = one_of(Task::VARIANTS))]
+    #[arg(long, value_parser = one_of::<Task>())]
     task: Option<Task>,
     /// Fixes the split: analyse with the same one
     #[arg(long, default_value_t = 0)]
@@ -76,19 +74,21 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         None => from_graph(args).await,
     };
     let (examples, mut record) = match made {
-        Err(error) if error.is::<CapReached>() => {
-            note(&format!(
-                "It stopped because {CapReached}. The teacher's replies are kept, so the same command goes on."
-            ));
+        Err(error) if error.is::<StopCause>() => {
+            let cause = error.root_cause();
+            note(&format!("It stopped because {cause}. The teacher's replies are kept, so the same command goes on."));
             return Ok(ExitStatus::Paused);
         }
         made => made?,
     };
-    (record["format"], record["examples"]) = (FORMAT.into(), examples.len().into());
+    record["format"] = FORMAT.into();
+    record["examples"] = examples.len().into();
     record["date"] = jiff::Timestamp::now().strftime("%F").to_string().into();
     create_folder(&out)?;
-    let files = [(CORPUS_RECORD, format!("{record:#}\n"))].into_iter().chain(corpus_files(&examples));
-    files.into_iter().try_for_each(|(name, text)| write_file(&out.join(name), &text))?;
+    write_file(&out.join(CORPUS_RECORD), &format!("{record:#}\n"))?;
+    for (name, text) in corpus_files(&examples) {
+        write_file(&out.join(name), &text)?;
+    }
     say(&format!(
         "Wrote {} to {}, for OpenAI, LLaMA-Factory and `graphmoot tune`.",
         counted(examples.len(), "example"),
@@ -109,27 +109,28 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
         ..Options::default()
     };
     let (dataset, remarks) = load(&data.unwrap_or_default(), columns).await?;
-    let invalid = |cause: String| anyhow!("{}: {cause}", dataset.name);
-    let settings = options.settings(&dataset).map_err(invalid)?;
-    let supervision = Supervision::of(&dataset, settings.task, seed).map_err(invalid)?;
-    let exercises = exercises(&dataset, &supervision, &settings, graph.examples as usize).map_err(invalid)?;
-    remarks.iter().for_each(|remark| note(remark));
+    let name = || dataset.name.clone();
+    let settings = options.settings(&dataset).with_context(name)?;
+    let supervision = Supervision::of(&dataset, settings.task, seed).with_context(name)?;
+    let exercises = exercises(&dataset, &supervision, &settings, graph.examples as usize).with_context(name)?;
+    for remark in remarks {
+        note(&remark);
+    }
     let mut examples: Vec<Example> = exercises.iter().map(|exercise| exercise.task_instruction()).collect();
     let mut record = json!({"origin": Origin::of(&dataset, &supervision.question, &settings)?});
     if let Some(teacher) = &graph.teacher {
         // Before the teacher is paid for a folder that cannot be written.
         create_folder(&out)?;
-        let app = App::open(&[]).await?;
-        let meter = Meter::new();
+        let app = App::open().await?;
         let limits = app.models.priced(limits.over(&Limits::default()), [teacher.as_str()].into_iter())?;
         let requests: Vec<_> = exercises
             .iter()
             .take(graph.reasoned)
             .map(|exercise| exercise.teacher_request(settings.max_tokens))
             .collect();
-        let report: OnProgress = Arc::new(move |progress| meter.show(&progress));
+        let on_progress = show_progress();
         let mut spending = Spending::unstored(&limits);
-        let asking = ask_all(&app, teacher, &requests, &mut spending, ("Asking the teacher", &report));
+        let asking = ask_each(&app, teacher, &requests, &mut spending, "Asking the teacher", &on_progress);
         let replies = asking.await.context("the teacher cannot go on")?.replies;
         examples.extend(
             exercises.iter().zip(&replies).filter_map(|(exercise, reply)| exercise.reasoned_instruction(reply)),

@@ -9,12 +9,13 @@ use graphmoot_core::api::Progress;
 use graphmoot_core::tuning::{Recipe, TuningState, loss_csv, loss_plot};
 use graphmoot_core::wording::counted;
 
-use crate::app::{App, fingerprint};
 use crate::cli::exit::ExitStatus;
 use crate::cli::runs::stop_signal;
 use crate::cli::terminal::{Meter, note, say};
-use crate::cli::{create_folder, write_file};
-use crate::models::{Course, built_in};
+use crate::context::App;
+use crate::files::{create_folder, write_file};
+use crate::ids::fingerprint;
+use crate::models::{AdapterJob, built_in};
 use crate::tuning::{FORMAT, TUNING_RECORD, TuningRecord, read_corpus, read_record};
 
 const CURVE_INTERVAL: Duration = Duration::from_secs(10);
@@ -56,9 +57,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let Args { out, epochs, batch_size, learning_rate, rank, max_tokens, seed, .. } = args;
     let alpha = args.alpha.unwrap_or(rank.saturating_mul(2));
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
-    recipe.check().map_err(anyhow::Error::msg)?;
+    recipe.check()?;
     let (examples, origin) = read_corpus(&args.corpus)?;
-    let app = App::open(&[]).await?;
+    let app = App::open().await?;
     let model = args.model;
     let name =
         model.strip_prefix("local/").with_context(|| format!("{model}: only a local/… model can be tuned here"))?;
@@ -73,7 +74,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let folder = out.clone();
     let mut started = None;
     let mut drawn = Instant::now();
-    let goes_on = move |state: &TuningState| {
+    let should_continue = move |state: &TuningState| {
         let done = state.losses.len();
         let seconds = started.get_or_insert_with(Instant::now).elapsed().as_secs_f64();
         meter.show(&Progress::timed("Tuning", done, state.steps, seconds / (done - state.resumed_at) as f64));
@@ -85,8 +86,8 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         }
         !stop.is_cancelled()
     };
-    let course = Course { base: record.base, examples, recipe: record.recipe, folder: out.clone() };
-    let state = app.models.torch.tune(course, Arc::new(move |progress| loading.show(&progress)), goes_on).await?;
+    let job = AdapterJob { base: record.base, examples, recipe: record.recipe, folder: out.clone() };
+    let state = app.models.torch.tune(job, Arc::new(move |progress| loading.show(&progress)), should_continue).await?;
     write_curve(&out, &state.losses)?;
     if state.too_long > 0 {
         note(&format!(
@@ -127,7 +128,8 @@ fn claim(folder: &Path, record: &TuningRecord) -> anyhow::Result<std::fs::File> 
     }
     let is_weights = |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|kind| kind == "safetensors");
     if !std::fs::read_dir(folder)?.flatten().any(is_weights) {
-        return write_file(&path, &(serde_json::to_string_pretty(record)? + "\n")).map(|()| lock);
+        write_file(&path, &(serde_json::to_string_pretty(record)? + "\n"))?;
+        return Ok(lock);
     }
     match read_record::<TuningRecord>(&path)? {
         Some(earlier) if earlier == *record => Ok(lock),

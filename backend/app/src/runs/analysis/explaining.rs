@@ -3,38 +3,43 @@
 use std::time::Instant;
 
 use anyhow::Context;
-use graphmoot_core::api::AnalysisSpec;
 use graphmoot_core::dataset::{Dataset, Target};
-use graphmoot_core::gmagent::{Event, Explaining, Explanation};
+use graphmoot_core::gmagent::{AnalysisSpec, Event, Explaining, Explanation};
 
-use super::Log;
-use crate::runs::asking::{Replies, ask_all};
+use super::log::Log;
+use crate::asking::{Replies, Spending, ask_each};
 
+/// One explanation for each node. That of a node without text is empty.
 pub(super) async fn explain(
     log: &mut Log<'_>,
+    spending: &mut Spending<'_>,
     dataset: &Dataset,
     spec: &AnalysisSpec,
 ) -> anyhow::Result<Vec<Explanation>> {
-    let work = log.work;
+    let context = log.context;
     let question = log.state.question.clone();
     let started = Instant::now();
     let model = spec.tape_model.as_deref().context("TAPE needs a model")?;
-    let texts = || dataset.nodes.iter().map(|node| node.text.as_str());
-    let request = |text| Explanation::request(&question, text, spec.settings.max_tokens);
-    let requests: Vec<_> = texts().filter(|text| !text.is_empty()).map(request).collect();
-    let asking = ask_all(work.app, model, &requests, &mut log.spending, ("Explaining nodes for TAPE", &work.report));
+    let nodes_with_text = dataset.nodes.iter().filter(|node| !node.text.is_empty());
+    let requests: Vec<_> =
+        nodes_with_text.map(|node| Explanation::request(&question, &node.text, spec.settings.max_tokens)).collect();
+    let asking = ask_each(context.app, model, &requests, spending, "Explaining nodes for TAPE", &context.on_progress);
     let Replies { replies, asked, cached, usage } = asking.await.context("TAPE cannot go on")?;
-    let mut replies = replies.iter().map(|reply| reply.text.as_str());
-    let read =
-        |text: &str| Explanation::read(&question, if text.is_empty() { "" } else { replies.next().unwrap_or("") });
-    let explanations: Vec<Explanation> = texts().map(read).collect();
+
+    let mut replies = replies.iter();
+    let mut explanations = Vec::new();
+    for node in &dataset.nodes {
+        let reply = if node.text.is_empty() { None } else { replies.next() };
+        explanations.push(Explanation::read(&question, reply.map_or("", |reply| &reply.text)));
+    }
     if log.state.explaining.is_none() {
-        let lacks_class =
-            |explanation: &&Explanation| question.target != Target::Link && explanation.ranking.is_empty();
-        let without_prediction = explanations.iter().filter(lacks_class).count();
+        let without_prediction = match question.target {
+            Target::Link => 0,
+            _ => explanations.iter().filter(|explanation| explanation.ranking.is_empty()).count(),
+        };
         let seconds = started.elapsed().as_secs_f64();
         let explaining = Explaining { llm_calls: asked, cached, without_prediction, usage, seconds };
-        log.record(vec![Event::Explained { explaining }]).await?;
+        log.record(Event::Explained { explaining }).await?;
     }
     Ok(explanations)
 }

@@ -7,17 +7,21 @@ use graphmoot_core::gmagent::Event;
 use graphmoot_core::gmagent::replay::{Line, in_pieces, opening_lines};
 use graphmoot_core::graph::layout::force_layout;
 
-use crate::app::{App, blocking};
+use super::setup::find;
+use crate::blocking::blocking;
+use crate::context::App;
+
+const EVENTS_A_QUERY: u32 = 200;
 
 /// The layout is made on the first call, and stored.
 pub async fn laid_out(app: &App, dataset_id: &str) -> anyhow::Result<DatasetView> {
-    match app.store.dataset(dataset_id).await? {
-        (dataset, Some(layout)) => Ok(DatasetView { dataset, layout }),
-        (dataset, None) => {
-            let view = blocking(move || DatasetView { layout: force_layout(&dataset.graph()), dataset }).await?;
-            app.store.set_layout(dataset_id, &view.layout).await.map(|()| view)
-        }
+    let (dataset, stored_layout) = app.store.dataset_with_layout(dataset_id).await?;
+    if let Some(layout) = stored_layout {
+        return Ok(DatasetView { dataset, layout });
     }
+    let view = blocking(move || DatasetView { layout: force_layout(&dataset.graph()), dataset }).await?;
+    app.store.set_layout(dataset_id, &view.layout).await?;
+    Ok(view)
 }
 
 pub async fn whole(app: &App, id: &str) -> anyhow::Result<String> {
@@ -36,38 +40,40 @@ pub async fn write_lines<Writing: Future<Output = anyhow::Result<()>>>(
     mut write: impl FnMut(String) -> Writing,
 ) -> anyhow::Result<()> {
     let mut write = move |line: Line| anyhow::Ok(write(serde_json::to_string(&line)? + "\n"));
-    let view = laid_out(app, &super::find(app, id).await?.1.dataset_id).await?;
+    let (_, spec) = find(app, id).await?;
+    let view = laid_out(app, &spec.dataset_id).await?;
     // Before the events, so that a run is never said to have ended without its last ones.
     let run = app.store.run(id).await?;
     for line in opening_lines(&run, view) {
         write(line)?.await?;
     }
-    write(Line::Update(RunUpdate::Run(Box::new(run.clone()))))?.await?;
-    // The pieces of a reply are left out once the whole of it is there.
-    let mut unfinished: BTreeMap<_, Vec<RunUpdate>> = BTreeMap::new();
-    let mut after: u64 = 0;
-    while let events = app.store.events::<Box<Event>>(id, after, 200).await?
-        && let Some(&(last, _)) = events.last()
-    {
-        after = last;
+    let status = RunUpdate::Run(Box::new(run));
+    write(Line::Update(status.clone()))?.await?;
+    // The streamed pieces of a reply are left out once the whole reply is there.
+    let mut unfinished_replies: BTreeMap<_, Vec<RunUpdate>> = BTreeMap::new();
+    let mut last_sequence = 0;
+    loop {
+        let events = app.store.events::<Box<Event>>(id, last_sequence, EVENTS_A_QUERY).await?;
+        if events.is_empty() {
+            break;
+        }
         for (sequence, event) in events {
-            match *event {
-                Event::Spoke { case, speaker, .. } => {
-                    unfinished.entry((case, speaker)).or_default().push(RunUpdate::Event { sequence, event });
-                    continue;
-                }
-                Event::Asked { case, speaker, .. } | Event::Replied { case, speaker, .. } => {
-                    drop(unfinished.remove(&(case, speaker)))
-                }
-                _ => {}
+            last_sequence = sequence;
+            if let Event::Spoke { case, speaker, .. } = *event {
+                unfinished_replies.entry((case, speaker)).or_default().push(RunUpdate::Event { sequence, event });
+                continue;
+            }
+            if let Event::Asked { case, speaker, .. } | Event::Replied { case, speaker, .. } = *event {
+                unfinished_replies.remove(&(case, speaker));
             }
             for update in in_pieces(sequence, event) {
                 write(Line::Update(update))?.await?;
             }
         }
     }
-    for update in unfinished.into_values().flatten().chain([RunUpdate::Run(Box::new(run))]).collect::<Vec<_>>() {
+    let pieces: Vec<RunUpdate> = unfinished_replies.into_values().flatten().collect();
+    for update in pieces {
         write(Line::Update(update))?.await?;
     }
-    Ok(())
+    write(Line::Update(status))?.await
 }

@@ -1,6 +1,6 @@
 //! Makes the features that agents read. Sentence embeddings are cached, text by text.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -9,10 +9,11 @@ use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::{Dataset, FeatureRows, Question, TfIdf};
 use graphmoot_core::gmagent::FeatureSource;
 
-use crate::app::{App, blocking, fingerprint};
-use crate::models::OnProgress;
+use crate::blocking::blocking;
+use crate::context::App;
+use crate::ids::fingerprint;
 use crate::models::torch::SENTENCE_ENCODER;
-
+use crate::progress::OnProgress;
 use crate::store::Blob;
 
 /// A call from the playground waits for at most this many.
@@ -20,7 +21,7 @@ const TEXTS_A_STEP: usize = 16;
 
 pub(super) struct FeatureMaker<'a> {
     app: &'a App,
-    report: &'a OnProgress,
+    on_progress: &'a OnProgress,
     dataset: &'a Arc<Dataset>,
     dataset_id: &'a str,
     pub made: BTreeMap<FeatureSource, Arc<FeatureRows>>,
@@ -33,8 +34,8 @@ fn texts(dataset: &Dataset) -> Vec<&str> {
 }
 
 impl<'a> FeatureMaker<'a> {
-    pub fn new(app: &'a App, report: &'a OnProgress, dataset: &'a Arc<Dataset>, dataset_id: &'a str) -> Self {
-        Self { app, report, dataset, dataset_id, made: BTreeMap::new(), tf_idf: None }
+    pub fn new(app: &'a App, on_progress: &'a OnProgress, dataset: &'a Arc<Dataset>, dataset_id: &'a str) -> Self {
+        Self { app, on_progress, dataset, dataset_id, made: BTreeMap::new(), tf_idf: None }
     }
 
     async fn fitted_tf_idf(&mut self) -> anyhow::Result<Arc<TfIdf>> {
@@ -65,7 +66,7 @@ impl<'a> FeatureMaker<'a> {
         Ok(match source {
             FeatureSource::Data => None,
             FeatureSource::MiniLm => {
-                Some(embed(self.app, self.report, &classes.iter().map(String::as_str).collect::<Vec<_>>()).await?)
+                Some(embed(self.app, self.on_progress, &classes.iter().map(String::as_str).collect::<Vec<_>>()).await?)
             }
             FeatureSource::TfIdf => {
                 let tf_idf = self.fitted_tf_idf().await?;
@@ -84,7 +85,7 @@ impl<'a> FeatureMaker<'a> {
                 let tf_idf = self.fitted_tf_idf().await?;
                 blocking(move || tf_idf.rows(&texts(&dataset))).await?
             }
-            FeatureSource::MiniLm => embed(self.app, self.report, &texts(&dataset)).await?,
+            FeatureSource::MiniLm => embed(self.app, self.on_progress, &texts(&dataset)).await?,
             FeatureSource::Data => {
                 let bytes = self.app.store.blob(Blob::Features, self.dataset_id).await?;
                 bytes
@@ -96,41 +97,59 @@ impl<'a> FeatureMaker<'a> {
     }
 }
 
-pub(super) async fn embed(app: &App, report: &OnProgress, texts: &[&str]) -> anyhow::Result<FeatureRows> {
-    let store = &app.store;
-    let torch = &app.models.torch;
+/// The sentence embedding of each text.
+pub(super) async fn embed(app: &App, on_progress: &OnProgress, texts: &[&str]) -> anyhow::Result<FeatureRows> {
     let mut embeddings = HashMap::new();
     let mut missing = Vec::new();
+    let mut seen = HashSet::new();
     for &text in texts {
-        if !embeddings.contains_key(text) {
-            let key = fingerprint(&(SENTENCE_ENCODER, text))?;
-            let cached = store.blob(Blob::Embedding, &key).await?;
-            missing.extend(cached.is_none().then_some((text, key)));
-            embeddings.insert(text, cached.unwrap_or_default());
+        if !seen.insert(text) {
+            continue;
+        }
+        if let Some(bytes) = app.store.blob(Blob::Embedding, &embedding_key(text)?).await? {
+            embeddings.insert(text, bytes);
+        } else {
+            missing.push(text);
         }
     }
     if !missing.is_empty() {
-        let encoder = torch.encoder(report.clone()).await;
-        let encoder = encoder.context("no sentence embeddings (the agents gcn,gat need none)")?;
-        let started = Instant::now();
-        missing.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
-        // The longest go first, so the time left goes by length and not by count.
-        let weight =
-            |texts: &[(&str, String)]| texts.iter().map(|(text, _)| text.len().min(1200) + 20).sum::<usize>() as f64;
-        let total_weight = weight(&missing);
-        let mut done_weight = 0.0;
-        for (done, step) in (0..).step_by(TEXTS_A_STEP).zip(missing.chunks(TEXTS_A_STEP)) {
-            let seconds_left = (done > 0).then(|| started.elapsed().as_secs_f64() * (total_weight / done_weight - 1.0));
-            report(Progress { seconds_left, ..Progress::of("Embedding texts", done, missing.len() as u64) });
-            let vectors = encoder.embed(step.iter().map(|(text, _)| (*text).to_owned()).collect()).await?;
-            let bytes = vectors.iter().map(|vector| vector.iter().flat_map(|value| value.to_le_bytes()).collect());
-            embeddings.extend(step.iter().map(|(text, _)| *text).zip(bytes));
-            let blobs: Vec<(&str, &[u8])> =
-                step.iter().map(|(text, key)| (key.as_str(), embeddings[text].as_slice())).collect();
-            store.add_blobs(Blob::Embedding, &blobs).await?;
-            done_weight += weight(step);
-        }
+        embeddings.extend(embed_and_cache(app, on_progress, missing).await?);
     }
     let vectors = texts.iter().map(|text| embeddings[text].as_chunks().0);
     Ok(vectors.map(|vector| (0..).zip(vector.iter().copied().map(f32::from_le_bytes))).collect())
+}
+
+fn embedding_key(text: &str) -> anyhow::Result<String> {
+    fingerprint(&(SENTENCE_ENCODER, text))
+}
+
+/// Each embedding is little-endian floats.
+async fn embed_and_cache<'a>(
+    app: &App,
+    on_progress: &OnProgress,
+    mut texts: Vec<&'a str>,
+) -> anyhow::Result<Vec<(&'a str, Vec<u8>)>> {
+    let encoder = app.models.torch.encoder(on_progress.clone()).await;
+    let encoder = encoder.context("no sentence embeddings (the agents gcn,gat need none)")?;
+    let started = Instant::now();
+    texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
+    // The longest go first, so the time left goes by length and not by count.
+    let effort = |texts: &[&str]| texts.iter().map(|text| text.len().min(1200) + 20).sum::<usize>() as f64;
+    let total_effort = effort(&texts);
+    let mut done_effort = 0.0;
+    let mut embedded = Vec::new();
+    for step in texts.chunks(TEXTS_A_STEP) {
+        let done = embedded.len() as u64;
+        let seconds_left = (done > 0).then(|| started.elapsed().as_secs_f64() * (total_effort / done_effort - 1.0));
+        on_progress(Progress { seconds_left, ..Progress::of("Embedding texts", done, texts.len() as u64) });
+        let vectors = encoder.embed(step.iter().map(|&text| text.to_owned()).collect()).await?;
+        let as_bytes = |vector: &Vec<f32>| vector.iter().flat_map(|value| value.to_le_bytes()).collect();
+        let bodies: Vec<Vec<u8>> = vectors.iter().map(as_bytes).collect();
+        let keys = step.iter().map(|text| embedding_key(text)).collect::<Result<Vec<_>, _>>()?;
+        let blobs: Vec<(&str, &[u8])> = keys.iter().zip(&bodies).map(|(key, body)| (key.as_str(), &body[..])).collect();
+        app.store.add_blobs(Blob::Embedding, &blobs).await?;
+        embedded.extend(step.iter().copied().zip(bodies));
+        done_effort += effort(step);
+    }
+    Ok(embedded)
 }

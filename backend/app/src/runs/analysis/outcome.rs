@@ -6,8 +6,10 @@ use graphmoot_core::gmagent::{AnalysisState, Report};
 use graphmoot_core::study::TitledTable;
 use serde::Serialize;
 
-use super::{find, replay};
-use crate::app::{App, Refusal};
+use super::log::replay;
+use super::setup::find;
+use crate::context::App;
+use crate::refusal::Refusal;
 
 const REPORT_FORMAT: u32 = 1;
 
@@ -38,14 +40,14 @@ pub struct ReportFile {
 impl Outcome {
     pub async fn of(app: &App, id: &str) -> anyhow::Result<Self> {
         let (run, spec) = find(app, id).await?;
-        let state = replay(app, id).await?;
+        let state = replay(&app.store, id).await?;
         if state.conflicts.is_none() {
             return Err(
                 Refusal::Conflict(format!("the run {id} has no predictions yet: its GNNs are not trained")).into()
             );
         }
         let settled = crate::studies::settled_tables(app, id).await?;
-        Ok(Self { dataset: app.store.dataset(&spec.dataset_id).await?.0, run, spec, state, settled })
+        Ok(Self { dataset: app.store.dataset(&spec.dataset_id).await?, run, spec, state, settled })
     }
 
     pub fn report(&self) -> ReportFile {

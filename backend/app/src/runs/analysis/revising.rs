@@ -12,12 +12,14 @@ use graphmoot_core::graph::{Edit, NodeId};
 
 use super::export::laid_out;
 use super::features::{FeatureMaker, embed};
-use super::training::weights_key;
-use super::{Outcome, create, supervised};
-use crate::app::{App, Refusal, blocking};
-use crate::models::{Learnt, Lesson, OnProgress};
-use crate::runs::Order;
-use crate::store::Blob;
+use super::outcome::Outcome;
+use super::setup::create;
+use crate::blocking::blocking;
+use crate::context::App;
+use crate::models::{TrainingInput, TrainingProgress};
+use crate::progress::ignore_progress;
+use crate::refusal::Refusal;
+use crate::store::RunRequest;
 
 /// All of a run that predicting again needs. It is slow to gather, so the server keeps the latest.
 pub struct Reviser {
@@ -28,14 +30,6 @@ pub struct Reviser {
     tf_idf: Option<Arc<TfIdf>>,
     /// By agent.
     weights: Vec<Vec<u8>>,
-}
-
-fn silent() -> OnProgress {
-    Arc::new(|_| ())
-}
-
-fn invalid(cause: impl ToString) -> Refusal {
-    Refusal::Invalid(cause.to_string())
 }
 
 fn standpoint(gnns: &GnnOutputs, case: CaseId) -> Standpoint {
@@ -49,21 +43,23 @@ impl Reviser {
         let spec = &outcome.spec;
         let settings = &outcome.spec.settings;
         if settings.has_tape() {
-            bail!(invalid("TAPE's agent cannot predict a changed graph: start a run without it"));
+            bail!(Refusal::invalid("TAPE's agent cannot predict a changed graph: start a run without it"));
         } else if let Some(parent) = &spec.revision_of {
-            bail!(invalid(format!("this graph is already a changed one: make further changes in the run {parent}")));
+            bail!(Refusal::invalid(format!(
+                "this graph is already a changed one: make further changes in the run {parent}"
+            )));
         }
-        let (dataset, supervision) = supervised(app, spec).await?;
+        let (dataset, supervision) = app.store.supervised_dataset(spec).await?;
         let dataset = Arc::new(dataset);
-        let report = silent();
+        let report = ignore_progress();
         let mut weights = Vec::new();
         let mut maker = FeatureMaker::new(app, &report, &dataset, &spec.dataset_id);
         for &agent in &settings.agents {
             maker.get(settings.features_of(agent)).await?;
-            let saved = app.store.blob(Blob::Weights, &weights_key(spec, agent, &[])?).await?;
-            weights.push(saved.ok_or_else(|| {
-                invalid(format!("{}'s weights are no longer stored: start a new run", agent.title()))
-            })?);
+            let Some(saved) = app.store.run_weights(run, agent).await? else {
+                bail!(Refusal::Invalid(format!("{}'s weights are no longer stored: start a new run", agent.title())));
+            };
+            weights.push(saved);
         }
         let FeatureMaker { made: features, tf_idf, .. } = maker;
         Ok(Self { run: run.to_owned(), outcome, supervision, features, tf_idf, weights })
@@ -84,7 +80,9 @@ impl Reviser {
         }
         let texts: Vec<&str> = changed.iter().map(|&node| nodes[node].text.as_str()).collect();
         let rows: Vec<Vec<(u32, f32)>> = match (source, &self.tf_idf) {
-            (FeatureSource::MiniLm, _) => embed(app, &silent(), &texts).await?.rows().map(<[_]>::to_vec).collect(),
+            (FeatureSource::MiniLm, _) => {
+                embed(app, &ignore_progress(), &texts).await?.rows().map(<[_]>::to_vec).collect()
+            }
             (FeatureSource::TfIdf, Some(tf_idf)) => texts.iter().map(|text| tf_idf.row(text)).collect(),
             _ => Vec::new(),
         };
@@ -99,9 +97,9 @@ impl Reviser {
     ) -> anyhow::Result<(Revised, Supervision, AnalysisState)> {
         let Outcome { dataset, state: before, spec, .. } = &self.outcome;
         let mut state = AnalysisState::default();
-        let revised = Revised::of(dataset, &before.question, revisions).map_err(invalid)?;
+        let revised = Revised::of(dataset, &before.question, revisions).map_err(Refusal::invalid)?;
         if !revised.rewritten.is_empty() && self.features.keys().all(|source| *source == FeatureSource::Data) {
-            bail!(invalid("this run's agents read the data's own features, and no text"));
+            bail!(Refusal::invalid("this run's agents read the data's own features, and no text"));
         }
         let supervision = revised.supervision(&self.supervision);
         let settings = &spec.settings;
@@ -113,7 +111,7 @@ impl Reviser {
         for (trained, weights) in before.gnns.agents.iter().zip(&self.weights) {
             let agent = trained.agent;
             let source = settings.features_of(trained.agent);
-            let lesson = Lesson {
+            let input = TrainingInput {
                 agent,
                 dataset: &revised.dataset,
                 supervision: &supervision,
@@ -123,8 +121,8 @@ impl Reviser {
                 saved: Some(weights.clone()),
                 frozen: Some((self.features[&source].clone(), &trained.record)),
             };
-            let mut predicting = app.models.torch.train(lesson)?;
-            if let Learnt::All(agent, _) = predicting.next().await.map_err(invalid)? {
+            let mut predicting = app.models.torch.train(input)?;
+            if let TrainingProgress::Done { agent, .. } = predicting.next().await.map_err(Refusal::invalid)? {
                 state.apply(Event::Trained { agent });
             }
         }
@@ -158,10 +156,10 @@ impl Reviser {
     }
 
     /// A new run on the changed graph, with this one's calibration and check, that debates one case.
-    pub async fn debate_again(&self, app: &App, revisions: &[Revision], case: CaseId) -> anyhow::Result<Order> {
+    pub async fn debate_again(&self, app: &App, revisions: &[Revision], case: CaseId) -> anyhow::Result<RunRequest> {
         let (revised, supervision, state) = self.predict(app, revisions).await?;
         if !matches!(state.split(case), Split::Test | Split::Unlabelled) {
-            bail!(invalid("only a test or unlabelled case can be debated"));
+            bail!(Refusal::invalid("only a test or unlabelled case can be debated"));
         }
         // The run may have made its check since this was gathered.
         let Outcome { spec, state: before, .. } = Outcome::of(app, &self.run).await?;
@@ -177,23 +175,22 @@ impl Reviser {
         let evidence =
             blocking(move || Describer::new(&revised.dataset, &supervision, &own_settings).describe(case)).await?;
 
+        let cases = state.gnns.conflicts(&state.question);
         let routing = before.routing.map(|routing| Routing { trial: Vec::new(), ..routing });
-        let conflicts = Event::Conflicts { cases: state.gnns.conflicts(&state.question), queue: vec![case], routing };
-        let trained = state.gnns.agents.into_iter().map(|agent| Event::Trained { agent });
-        let later = [conflicts]
-            .into_iter()
-            .chain(before.check.map(|check| Event::Checked { check }))
-            .chain([Event::Opened { case, evidence }]);
-        let events: Vec<Event> =
-            [Event::Posed { question: state.question }].into_iter().chain(trained).chain(later).collect();
+        let mut events = vec![Event::Posed { question: state.question }];
+        events.extend(state.gnns.agents.into_iter().map(|agent| Event::Trained { agent }));
+        events.push(Event::Conflicts { cases, queue: vec![case], routing });
+        if let Some(check) = before.check {
+            events.push(Event::Checked { check });
+        }
+        events.push(Event::Opened { case, evidence });
+
         let model = Some(spec.model.clone().map_or_else(|| app.models.default_spec(), Ok)?);
         let dataset_name = format!("{}, changed", spec.dataset_name);
-        let order = create(
-            app,
-            AnalysisSpec { dataset_id, dataset_name, model, settings, revision_of: Some(self.run.clone()), ..spec },
-            None,
-        )
-        .await?;
-        app.store.append_events(&order.run, &events).await.map(|()| order)
+        let revision_of = Some(self.run.clone());
+        let revised_spec = AnalysisSpec { dataset_id, dataset_name, model, settings, revision_of, ..spec };
+        let request = create(app, revised_spec, None).await?;
+        app.store.append_events(&request.run, &events).await?;
+        Ok(request)
     }
 }

@@ -2,96 +2,87 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::api::{AnalysisSpec, Progress};
-use graphmoot_core::dataset::{Dataset, Supervision, Target};
-use graphmoot_core::gmagent::{Agent, Event, Explanation, GnnKind};
+use graphmoot_core::api::Progress;
+use graphmoot_core::dataset::{Dataset, FeatureRows, Question, Supervision, Target};
+use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, GnnKind, TrainedAgent};
 
+use super::explaining::explain;
 use super::features::{FeatureMaker, embed};
-use super::{Log, explaining};
-use crate::app::fingerprint;
+use super::log::Log;
+use crate::asking::Spending;
 use crate::models::torch::TRAINING_VERSION;
-use crate::models::{Learnt, Lesson};
+use crate::models::{TrainingInput, TrainingProgress};
+use crate::runs::context::RunContext;
 use crate::store::Blob;
+use crate::weights;
 
 const EPOCHS_AN_EVENT: usize = 5;
 
-pub(super) fn weights_key(spec: &AnalysisSpec, agent: Agent, explanations: &[Explanation]) -> anyhow::Result<String> {
-    let settings = &spec.settings;
-    let layers = (agent.kind == GnnKind::RevGnn).then_some(settings.revgnn_layers);
-    let recipe = (agent.kind, settings.features_of(agent), settings.max_epochs, layers, explanations);
-    let key = fingerprint(&(TRAINING_VERSION, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
-    if settings.cross_validates {
-        fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples()))
-    } else {
-        Ok(key)
-    }
-}
-
-pub(super) async fn train(
+pub(super) async fn train_agents(
     log: &mut Log<'_>,
+    spending: &mut Spending<'_>,
     dataset: &Arc<Dataset>,
     supervision: &Supervision,
     spec: &AnalysisSpec,
 ) -> anyhow::Result<()> {
-    let work = log.work;
+    let context = log.context;
+    let store = &context.app.store;
     let settings = &spec.settings;
-    let mut maker = FeatureMaker::new(work.app, &work.report, dataset, &spec.dataset_id);
-    for &agent in settings.agents.iter().skip(log.state.gnns.agents.len()) {
+    let mut maker = FeatureMaker::new(context.app, &context.on_progress, dataset, &spec.dataset_id);
+    let already_trained = log.state.gnns.agents.len();
+    for &agent in settings.agents.iter().skip(already_trained) {
         let source = settings.features_of(agent);
         let mut features = vec![maker.get(source).await?];
         let mut explanations = Vec::new();
+        let mut class_examples = None;
         if agent.kind == GnnKind::Tape {
-            explanations = explaining::explain(log, dataset, spec).await?;
-            features.push(Arc::new(
-                embed(
-                    work.app,
-                    &work.report,
-                    &explanations.iter().map(|explanation| explanation.text.as_str()).collect::<Vec<_>>(),
-                )
-                .await?,
-            ));
-            if supervision.question.target != Target::Link {
-                features
-                    .push(Arc::new(Explanation::ranking_features(&explanations, supervision.question.classes.len())));
-            }
+            explanations = explain(log, spending, dataset, spec).await?;
+            features.extend(tape_features(context, &explanations, &supervision.question).await?);
+        } else if settings.adds_training_examples() {
+            class_examples = maker.of_classes(source, &supervision.question).await?;
         }
-        let class_examples = if settings.adds_training_examples() && agent.kind != GnnKind::Tape {
-            maker.of_classes(source, &supervision.question).await?
-        } else {
-            None
-        };
-        let key = weights_key(spec, agent, &explanations)?;
-        let saved = work.app.store.blob(Blob::Weights, &key).await?;
-        let mut learning = work.app.models.torch.train(Lesson {
-            agent,
-            dataset,
-            supervision,
-            settings,
-            features,
-            class_examples,
-            saved,
-            frozen: None,
-        })?;
-        loop {
-            match learning.next().await? {
-                Learnt::Epoch(training) => {
-                    (work.report)(Progress::of(
-                        format!("Training {}", agent.title()),
-                        training.epoch as u64,
-                        training.max_epochs as u64,
-                    ));
-                    if training.epoch % EPOCHS_AN_EVENT == 0 || training.epoch == 1 {
-                        log.record(vec![Event::Epoch { agent, training }]).await?;
-                    }
-                }
-                Learnt::All(trained, weights) => {
-                    if !trained.record.was_reused {
-                        work.app.store.add_blobs(Blob::Weights, &[(&key, &weights)]).await?;
-                    }
-                    break log.record(vec![Event::Trained { agent: trained }]).await?;
-                }
-            }
+        let key = weights::cache_key(TRAINING_VERSION, spec, agent, &explanations)?;
+        let saved = store.blob(Blob::Weights, &key).await?;
+        let input =
+            TrainingInput { agent, dataset, supervision, settings, features, class_examples, saved, frozen: None };
+        let (trained, weights) = train(log, input).await?;
+        if !trained.record.was_reused {
+            store.add_blobs(Blob::Weights, &[(&key, &weights)]).await?;
         }
+        store.set_run_weights(context.run, agent, &key).await?;
+        log.record(Event::Trained { agent: trained }).await?;
     }
     Ok(())
+}
+
+/// The explanations' embeddings and, where nodes are classified, the model's ranking of the classes.
+async fn tape_features(
+    context: &RunContext<'_>,
+    explanations: &[Explanation],
+    question: &Question,
+) -> anyhow::Result<Vec<Arc<FeatureRows>>> {
+    let texts: Vec<&str> = explanations.iter().map(|explanation| explanation.text.as_str()).collect();
+    let mut features = vec![Arc::new(embed(context.app, &context.on_progress, &texts).await?)];
+    if question.target != Target::Link {
+        features.push(Arc::new(Explanation::ranking_features(explanations, question.classes.len())));
+    }
+    Ok(features)
+}
+
+/// Returns the agent's predictions and its weights.
+async fn train(log: &mut Log<'_>, input: TrainingInput<'_>) -> anyhow::Result<(TrainedAgent, Vec<u8>)> {
+    let agent = input.agent;
+    let activity = format!("Training {}", agent.title());
+    let mut updates = log.context.app.models.torch.train(input)?;
+    loop {
+        match updates.next().await? {
+            TrainingProgress::Epoch(training) => {
+                (log.context.on_progress)(Progress::of(&activity, training.epoch as u64, training.max_epochs as u64));
+                if training.epoch % EPOCHS_AN_EVENT == 0 || training.epoch == 1 {
+                    log.record(Event::Epoch { agent, training }).await?;
+                }
+            }
+            TrainingProgress::Done { agent, weights } => return Ok((agent, weights)),
+        }
+    }
 }

@@ -1,0 +1,77 @@
+//! Limits how often visitors may come, and how many tokens they may spend.
+
+use std::net::IpAddr;
+
+use anyhow::bail;
+use graphmoot_core::chat::{Usage, worst_case};
+
+use crate::clock::now_seconds;
+use crate::config::Visitors;
+use crate::ids::digest;
+use crate::refusal::Refusal;
+use crate::store::Store;
+
+pub const REPLY_TOKENS: u32 = 2048;
+/// A matrix of 80 nodes.
+const MAX_PROMPT_BYTES: usize = 16_000;
+const HOUR: i64 = 60 * 60;
+const DAY: i64 = 24 * HOUR;
+
+/// What tells visitors apart: an IPv4 address, or the /64 of IPv6 addresses that one household has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Network(u128);
+
+impl Network {
+    pub fn of(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V4(address) => address.to_bits().into(),
+            IpAddr::V6(address) => address.to_bits() >> 64 << 64,
+        })
+    }
+
+    /// Counts one more of the action in this hour. Returns false if the network has reached the limit.
+    async fn try_count(self, store: &Store, action: &str, hourly_limit: u32) -> anyhow::Result<bool> {
+        let hour = now_seconds() / HOUR;
+        let counter = digest(format!("{action} {} {hour}", self.0).as_bytes());
+        store.try_add_to_counter(&counter, 1, hourly_limit.into(), HOUR).await
+    }
+}
+
+/// Counts a worker who joins a study.
+pub async fn count_join(store: &Store, visitors: &Visitors, network: Network) -> anyhow::Result<()> {
+    if !network.try_count(store, "join", visitors.hourly_joins).await? {
+        bail!(Refusal::too_many("too many have joined from your network within this hour: try again later"));
+    }
+    Ok(())
+}
+
+/// The most tokens that a visitor's request can use, taken from the day's allowance before the request is sent.
+pub struct Reservation {
+    counter: String,
+    tokens: i64,
+}
+
+impl Reservation {
+    pub async fn make(store: &Store, visitors: &Visitors, network: Network, prompt: &str) -> anyhow::Result<Self> {
+        if prompt.len() > MAX_PROMPT_BYTES {
+            let kilobytes = MAX_PROMPT_BYTES / 1000;
+            bail!(Refusal::Invalid(format!("a visitor's prompt may have {kilobytes} KB: use a smaller graph")));
+        }
+        let hourly_limit = visitors.hourly_requests;
+        if !network.try_count(store, "ask", hourly_limit).await? {
+            bail!(Refusal::TooMany(format!("a visitor may ask {hourly_limit} times an hour: try again later")));
+        }
+        let counter = format!("day {}", now_seconds() / DAY);
+        let tokens = worst_case(prompt, REPLY_TOKENS).tokens() as i64;
+        if !store.try_add_to_counter(&counter, tokens, visitors.daily_tokens.into(), DAY).await? {
+            bail!(Refusal::too_many("today's allowance for visitors is spent: try again tomorrow"));
+        }
+        Ok(Self { counter, tokens })
+    }
+
+    /// Gives back the tokens that the request did not use.
+    pub async fn settle(self, store: &Store, usage: Usage) -> anyhow::Result<()> {
+        let used = u32::try_from(usage.tokens()).unwrap_or(u32::MAX);
+        store.subtract_from_counter(&self.counter, self.tokens - i64::from(used)).await
+    }
+}

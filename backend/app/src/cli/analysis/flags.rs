@@ -1,0 +1,156 @@
+//! The flags that `analyze` and `experiment` share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use graphmoot_core::api::AnalysisSpec;
+use graphmoot_core::chat::Limits;
+use graphmoot_core::dataset::{Dataset, Task};
+use graphmoot_core::gmagent::{Agent, Expert, FeatureSource, Options, Preset, Recollection, VoteRule};
+
+use crate::cli::data::{ColumnFlags, load};
+use crate::cli::limit_flags::LimitFlags;
+use crate::cli::names::one_of;
+use crate::context::App;
+use crate::files::read_text;
+use crate::models::download_notice;
+use crate::runs::analysis::{self, AnalysisModels};
+
+pub const AGENTS_HELP: &str = "Any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape and mlp; `gcn:minilm` has features of its own [default: a mix of views]";
+pub const ROLES_HELP: &str =
+    "Your own experts: a JSON list of {\"name\": …, \"role\": …}, each optionally with a \"focus\"";
+
+#[derive(clap::Args)]
+pub struct AnalysisFlags {
+    #[command(flatten)]
+    pub method: MethodFlags,
+    /// Debate at most this many cases, the riskiest first [default: 15% of them; the paper's preset, all conflicts]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    pub max_conflicts: Option<usize>,
+    /// Start no debate once the debates have taken this long
+    #[arg(long, value_name = "MINUTES", help_heading = "The panel")]
+    pub max_minutes: Option<f64>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    #[command(flatten)]
+    columns: ColumnFlags,
+}
+
+/// What a run cannot change once it has started.
+#[derive(clap::Args)]
+pub struct MethodFlags {
+    /// What to predict [default: link for pubmed, dblp and data with pairs.csv; otherwise node]
+    #[arg(long, value_parser = one_of::<Task>())]
+    task: Option<Task>,
+    /// `paper` has a GCN and a GAT, debates their conflicts in full, and does not check the vote [default: default]
+    #[arg(long, value_parser = one_of::<Preset>())]
+    preset: Option<Preset>,
+    /// Fixes the split, the training and the random walks; an experiment's first
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// Let the run see only this many labels of each class, and test it on the other labelled nodes
+    #[arg(long, value_name = "N")]
+    labels_per_class: Option<usize>,
+    /// Change the node labels that this study has settled as wrong
+    #[arg(long, value_name = "STUDY")]
+    corrections: Option<String>,
+
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP, help_heading = "The GNNs")]
+    agents: Vec<Agent>,
+    /// [default: data where it has any, otherwise tfidf]
+    #[arg(long, value_parser = one_of::<FeatureSource>(), help_heading = "The GNNs")]
+    features: Option<FeatureSource>,
+    /// At most; training stops after 30 without a better validation score [default: 200]
+    #[arg(long, value_name = "N", help_heading = "The GNNs")]
+    epochs: Option<usize>,
+    /// [default: 3]
+    #[arg(long, value_name = "N", help_heading = "The GNNs")]
+    revgnn_layers: Option<usize>,
+    /// The model that explains every node for TAPE [default: the experts']
+    #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
+    tape_model: Option<String>,
+
+    /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: the best local model that fits in memory]
+    #[arg(long, value_name = "SPEC", help_heading = "The panel")]
+    model: Option<String>,
+    /// The summary agent's model [default: the experts']
+    #[arg(long, value_name = "SPEC", help_heading = "The panel")]
+    summary_model: Option<String>,
+    /// How many of the 8 built-in roles [default: 4]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    experts: Option<usize>,
+    #[arg(long, value_name = "FILE", conflicts_with = "experts", help = ROLES_HELP, help_heading = "The panel")]
+    roles: Option<PathBuf>,
+    /// Try the panel on this many cases with known answers first; 0 lets the paper's vote decide, unchecked [default: 40, or --max-conflicts if less]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    trial: Option<usize>,
+    /// About how long a case's description is [default: 600]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    description_tokens: Option<usize>,
+    /// Withhold from a reflection the summary report, the others' answers, or the expert's own
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<Recollection>(), help_heading = "The panel")]
+    reflect_without: Vec<Recollection>,
+    /// Decide by this rule, unchecked [the paper's: frequency_times_confidence]
+    #[arg(long, value_name = "RULE", value_parser = one_of::<VoteRule>(), help_heading = "The panel")]
+    vote: Option<VoteRule>,
+    /// The baseline: the model answers test cases alone, with no GNN, summary or reflection
+    #[arg(long, conflicts_with_all = ["experts", "roles", "summary_model", "reflect_without", "vote"], help_heading = "The panel")]
+    single_llm: bool,
+    /// Debate only this many of the doubtful cases, drawn at random
+    #[arg(long, value_name = "N", conflicts_with = "max_conflicts", help_heading = "The panel")]
+    sample: Option<usize>,
+    /// The longest reply, reasoning included [default: 1024]
+    #[arg(long, value_name = "N", help_heading = "The panel")]
+    max_tokens: Option<u32>,
+}
+
+pub fn read_roles(path: Option<&Path>) -> anyhow::Result<Vec<Expert>> {
+    let Some(path) = path else { return Ok(Vec::new()) };
+    serde_json::from_str(&read_text(path)?).with_context(|| path.display().to_string())
+}
+
+impl AnalysisFlags {
+    /// Loads the data, and returns it with the first seed's run.
+    pub async fn specify(self, data: &str) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {
+        let method = self.method;
+        let options = Options {
+            preset: method.preset,
+            seed: method.seed,
+            task: method.task,
+            labels_per_class: method.labels_per_class,
+            agents: method.agents,
+            features: method.features,
+            epochs: method.epochs,
+            revgnn_layers: method.revgnn_layers,
+            experts: method.experts,
+            roles: read_roles(method.roles.as_deref())?,
+            trial: method.trial,
+            description_tokens: method.description_tokens,
+            max_minutes: self.max_minutes,
+            reflect_without: method.reflect_without,
+            vote_rule: method.vote,
+            single_llm: method.single_llm,
+            max_conflicts: self.max_conflicts.or(method.sample),
+            at_random: method.sample.is_some(),
+            max_tokens: method.max_tokens,
+        };
+        let (mut dataset, mut remarks) = load(data, self.columns).await?;
+        let app = App::open().await?;
+        if let Some(study) = &method.corrections {
+            let changed = crate::studies::correct(&app, study, &mut dataset).await?;
+            remarks
+                .push(format!("The study {study} corrected {}.", graphmoot_core::wording::counted(changed, "label")));
+        }
+        let models =
+            AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };
+        let spec = analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
+        for model in BTreeSet::from_iter(spec.models()).into_iter().filter(|_| spec.settings.asks_a_model()) {
+            remarks.extend(download_notice(model).await);
+        }
+        for remark in remarks {
+            crate::cli::terminal::note(&remark);
+        }
+        Ok((app, dataset, spec))
+    }
+}

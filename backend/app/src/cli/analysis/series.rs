@@ -1,0 +1,61 @@
+//! Several runs of one command. Each has an id that follows from its settings, so the same command resumes them.
+
+use std::sync::Arc;
+
+use graphmoot_core::api::{AnalysisSpec, Run, RunStatus};
+use graphmoot_core::chat::Usage;
+use graphmoot_core::dataset::Dataset;
+use graphmoot_core::gmagent::Settings;
+use tokio_util::sync::CancellationToken;
+
+use super::watcher::Watcher;
+use crate::cli::terminal::note;
+use crate::context::App;
+use crate::runs::analysis::{self, Outcome};
+use crate::worker::execute_in_foreground;
+
+pub struct Series<'a> {
+    pub app: &'a App,
+    pub dataset: Arc<Dataset>,
+    /// What the runs have in common. Its caps are for them all together.
+    pub spec: &'a AnalysisSpec,
+    pub stop: &'a CancellationToken,
+}
+
+impl Series<'_> {
+    /// Each run has a name and its settings. Returns the first that did not finish, after which none is started.
+    pub async fn work(
+        &self,
+        runs: Vec<(String, Settings)>,
+        mut on_finished: impl FnMut(&str, Outcome) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Option<Run>> {
+        let spec_of = |settings: &Settings| AnalysisSpec { settings: settings.clone(), ..self.spec.clone() };
+        let ids = runs.iter().map(|(_, settings)| analysis::experiment_run_id(self.app, &spec_of(settings)));
+        let ids = ids.collect::<Result<Vec<_>, _>>()?;
+        for ((number, id), (name, settings)) in (1..).zip(&ids).zip(&runs) {
+            if self.app.store.find_run(id).await?.is_none_or(|run| run.status != RunStatus::Finished) {
+                note(&format!("{name} ({number} of {}) is run {id}.", runs.len()));
+                let limits = self.spec.limits.left_after(self.spent_by_others(&ids, id).await?);
+                let request =
+                    analysis::create(self.app, AnalysisSpec { limits, ..spec_of(settings) }, Some(id.clone())).await?;
+                let watcher = Watcher::new(settings, self.dataset.clone());
+                let run = execute_in_foreground(self.app, request, self.stop, watcher).await?;
+                if run.status != RunStatus::Finished {
+                    return Ok(Some(run));
+                }
+            }
+            on_finished(id, Outcome::of(self.app, id).await?)?;
+        }
+        Ok(None)
+    }
+
+    async fn spent_by_others(&self, ids: &[String], own: &str) -> anyhow::Result<Usage> {
+        let mut spent = Usage::default();
+        for id in ids.iter().filter(|id| *id != own) {
+            if self.app.store.find_run(id).await?.is_some() {
+                spent += self.app.store.committed(id).await?;
+            }
+        }
+        Ok(spent)
+    }
+}

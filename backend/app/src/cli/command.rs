@@ -1,0 +1,117 @@
+//! The commands, and how their results become the exit status.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::exit::{ExitStatus, exit};
+use super::{analysis, backup, data, doctor, logging, modqa, password, runs, serve, study, terminal, tuning};
+
+/// A workbench for seeing how models reason about graphs.
+#[derive(Parser)]
+#[command(name = "graphmoot", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the pages and the API
+    Serve(serve::Args),
+    /// Work on the runs that servers queue in the same database
+    Worker(serve::WorkFlags),
+    /// Label a graph's nodes or predict its links with GNNs, and have LLM experts debate the doubtful cases (GMAgent)
+    Analyze(Box<analysis::analyze::Args>),
+    /// Repeat an analysis over seeds, and print means, deviations and a Wilcoxon test
+    Experiment(Box<analysis::experiment::Args>),
+    /// List the nodes whose label the agents confidently contradict, for a person to review
+    Suspects(Box<analysis::suspects::Args>),
+    /// Make instructions to tune a model on, from a graph's training cases or from GraphModQA items
+    Corpus(Box<tuning::corpus::Args>),
+    /// Train a LoRA adapter on a corpus
+    Tune(Box<tuning::tune::Args>),
+    /// Generate, run, grade and report the graph-editing benchmark (GraphModQA)
+    #[command(subcommand)]
+    Modqa(Box<modqa::Command>),
+    /// Have a crowd label a run's mistakes
+    #[command(subcommand)]
+    Study(study::Command),
+    /// Set the password with which the owner signs in, from the terminal or standard input
+    Password,
+    /// Look at graph data
+    #[command(subcommand)]
+    Data(Box<data::Command>),
+    /// List the stored runs
+    Runs,
+    /// Write a GMAgent run to standard output, as one file that the pages open with no server
+    Export { run: String },
+    /// Check the device, libtorch, the database and each configured model
+    Doctor(doctor::Args),
+    /// Write the whole database to one file, also while it is in use
+    Backup { file: PathBuf },
+    /// Fill a new database, of either kind, from a backup
+    Restore { file: PathBuf },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ! {
+    let command = Cli::parse().command;
+    logging::start();
+    let status = match run_to_the_end(command) {
+        Ok(status) => status,
+        // The reader has seen enough, as with `| head`.
+        Err(error) if is_broken_pipe(&error) => ExitStatus::Success,
+        Err(error) => {
+            terminal::note(&format!("error: {error:#}"));
+            ExitStatus::Failure
+        }
+    };
+    exit(status)
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+fn run_to_the_end(command: Command) -> anyhow::Result<ExitStatus> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(run(command));
+    // Computation that nobody awaits any more must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitStatus> {
+    // Through a buffer, since clap panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "graphmoot", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(ExitStatus::Success)
+}
+
+async fn run(command: Command) -> anyhow::Result<ExitStatus> {
+    // Past a limit on the size of files a write then fails, as on a full disk, and the process lives.
+    let _handled = tokio::signal::unix::signal(signal_hook::consts::SIGXFSZ.into())?;
+    match command {
+        Command::Worker(flags) => serve::work(flags).await,
+        Command::Backup { file } => backup::back_up(&file).await,
+        Command::Restore { file } => backup::restore(&file).await,
+        Command::Completions { shell } => print_completions(shell),
+        Command::Serve(args) => serve::run(args).await,
+        Command::Analyze(args) => analysis::analyze::run(*args).await,
+        Command::Experiment(args) => analysis::experiment::run(*args).await,
+        Command::Suspects(args) => analysis::suspects::run(*args).await,
+        Command::Corpus(args) => tuning::corpus::run(*args).await,
+        Command::Tune(args) => tuning::tune::run(*args).await,
+        Command::Modqa(command) => modqa::run(*command).await,
+        Command::Data(command) => data::run(*command).await,
+        Command::Study(command) => study::run(command).await,
+        Command::Password => password::run().await,
+        Command::Runs => runs::list().await,
+        Command::Export { run } => runs::export(&run).await,
+        Command::Doctor(args) => doctor::run(args).await,
+    }
+}

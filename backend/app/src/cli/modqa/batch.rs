@@ -1,0 +1,95 @@
+//! `graphmoot modqa batch`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use graphmoot_core::api::DEFAULT_MAX_TOKENS;
+use graphmoot_core::chat::ChatRequest;
+use graphmoot_core::wording::counted;
+use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
+
+use super::flags::SliceFlags;
+use crate::cli::exit::ExitStatus;
+use crate::cli::terminal::{note, say};
+use crate::files::create_folder;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model's name at OpenAI, with or without openai/
+    #[arg(long)]
+    model: String,
+    /// The folder for batch-001.jsonl and so on, each within OpenAI's limits
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The longest reply, reasoning included
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
+    max_tokens: u32,
+    /// For a reasoning model: send max_completion_tokens, and no temperature
+    #[arg(long)]
+    reasoning: bool,
+    #[command(flatten)]
+    slice: SliceFlags,
+}
+
+/// Numbered files, each filled up to OpenAI's limits.
+struct BatchFiles {
+    folder: PathBuf,
+    count: usize,
+    current: Option<BatchFile>,
+}
+
+struct BatchFile {
+    writer: BufWriter<File>,
+    requests: usize,
+    bytes: usize,
+}
+
+impl BatchFiles {
+    fn write(&mut self, line: &str) -> anyhow::Result<()> {
+        let file = match &mut self.current {
+            Some(file) if file.requests < MAX_REQUESTS_A_FILE && file.bytes + line.len() < MAX_BYTES_A_FILE => file,
+            _ => self.start_next_file()?,
+        };
+        file.requests += 1;
+        file.bytes += line.len() + 1;
+        Ok(writeln!(file.writer, "{line}")?)
+    }
+
+    fn start_next_file(&mut self) -> anyhow::Result<&mut BatchFile> {
+        self.flush()?;
+        self.count += 1;
+        let path = self.folder.join(format!("batch-{:03}.jsonl", self.count));
+        // An earlier export may already have been uploaded under this name.
+        let file = File::create_new(&path).with_context(|| format!("cannot create {}", path.display()))?;
+        say(&path.to_string_lossy())?;
+        Ok(self.current.insert(BatchFile { writer: BufWriter::new(file), requests: 0, bytes: 0 }))
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        match &mut self.current {
+            Some(file) => file.writer.flush(),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    let slice = args.slice.into_slice()?;
+    create_folder(&args.out)?;
+    let mut files = BatchFiles { folder: args.out, current: None, count: 0 };
+    let model = args.model.strip_prefix("openai/").unwrap_or(&args.model);
+    let flow = slice.for_each_item(|item| {
+        let line = request_line(&item.id, model, &ChatRequest::free_text(item.prompt, args.max_tokens), args.reasoning);
+        files.write(&line).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    });
+    let tally = flow.continue_ok()?;
+    files.flush()?;
+    note(&format!(
+        "Wrote {}. For their results: graphmoot modqa import FILE…",
+        counted(tally.items as usize, "request")
+    ));
+    Ok(ExitStatus::Success)
+}

@@ -1,0 +1,57 @@
+//! Reads a graph from files that a browser has uploaded.
+
+use anyhow::{bail, ensure};
+use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload};
+use graphmoot_core::dataset::{Dataset, Summary};
+use graphmoot_core::import::{Columns, Folder, Sample, read_folder};
+use graphmoot_core::wording::{clipped, listed};
+
+use super::folder::Files;
+use crate::blocking::blocking;
+use crate::refusal::Refusal;
+use crate::store::{Blob, Store};
+
+const MAX_FILES: usize = 100;
+const MAX_TOTAL_BYTES: usize = 2 * MAX_UPLOAD_BYTES;
+
+/// As much of the upload as can be shown, and the data set if all of it can be read.
+pub async fn read_upload(store: &Store, upload: Upload) -> anyhow::Result<(Preview, Option<Dataset>)> {
+    ensure!(!upload.files.is_empty(), Refusal::invalid("the upload has no files"));
+    let mut contents = Vec::new();
+    let mut total_bytes = 0;
+    for file in &upload.files {
+        let Some(bytes) = store.blob(Blob::Upload, &file.id).await? else {
+            bail!(Refusal::Invalid(format!("{} is no longer here: upload it again", file.name)));
+        };
+        total_bytes += bytes.len();
+        contents.push((file.name.clone(), bytes));
+        if contents.len() > MAX_FILES || total_bytes > MAX_TOTAL_BYTES {
+            let megabytes = MAX_TOTAL_BYTES >> 20;
+            bail!(Refusal::Invalid(format!("a graph's upload may have {MAX_FILES} files, of {megabytes} MB in all")));
+        }
+    }
+    let names: Vec<&String> = upload.files.iter().map(|file| &file.name).collect();
+    let title = clipped(&listed(&names), 80);
+    blocking(move || preview_of(&Files::in_memory(&title, contents), &upload.columns)).await
+}
+
+fn preview_of(files: &Files, columns: &Columns) -> (Preview, Option<Dataset>) {
+    let mut preview = Preview { nodes: None, edges: None, summary: None, problem: None };
+    if let Some([nodes, edges]) = Sample::of_tables(files, columns) {
+        preview.nodes = Some(nodes);
+        preview.edges = Some(edges);
+    }
+    let dataset = read_into(&mut preview, files, columns);
+    preview.problem = dataset.as_ref().err().map(ToString::to_string);
+    (preview, dataset.ok())
+}
+
+/// Adds to the preview what it learns, also if it then fails.
+fn read_into(preview: &mut Preview, files: &Files, columns: &Columns) -> anyhow::Result<Dataset> {
+    let imported = read_folder(files, columns)?;
+    preview.nodes.get_or_insert_with(|| Sample::of_nodes(&imported));
+    let report = imported.report.clone();
+    let (dataset, columns) = Dataset::from_imported(&files.title(), imported, columns)?;
+    preview.summary = Some(Summary::of(&dataset, report, columns));
+    Ok(dataset)
+}

@@ -1,0 +1,12 @@
+//! A reply that a browser saves as a file.
+
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+
+/// The file's name is ours, so no user's text reaches a header.
+pub fn download(file_name: &'static str, content_type: &'static str, body: impl Into<axum::body::Body>) -> Response {
+    let disposition = format!("attachment; filename=\"{file_name}\"");
+    let content_type =
+        if content_type.ends_with("zip") { content_type.to_owned() } else { format!("{content_type}; charset=utf-8") };
+    ([(header::CONTENT_TYPE, content_type), (header::CONTENT_DISPOSITION, disposition)], body.into()).into_response()
+}

@@ -1,0 +1,176 @@
+//! From a SPEC such as `openai/gpt-4o` to a model that can be asked, and which models this server offers.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use graphmoot_core::api::{Catalogue, ModelOffer};
+use graphmoot_core::chat::{Limits, Price};
+use graphmoot_llm::{ChatModel, Endpoint, HttpModel};
+
+use super::built_in::{self, BuiltIn};
+use super::services::endpoint_of;
+use super::spec::{LocalSpec, is_same_local_model};
+use super::torch;
+use crate::config::{Config, Visitors};
+use crate::progress::OnProgress;
+use crate::refusal::Refusal;
+
+/// Those that fit this machine, the best first.
+static BUILT_IN: LazyLock<Vec<&BuiltIn>> =
+    LazyLock::new(|| torch::memory().map(built_in::that_fit).unwrap_or_default());
+
+pub async fn needs_download(spec: &str) -> bool {
+    match LocalSpec::of(spec) {
+        Some(model) => !torch::is_downloaded(model.name).await,
+        None => false,
+    }
+}
+
+/// What a command says before it downloads a built-in model.
+pub async fn download_notice(spec: &str) -> Option<String> {
+    torch::device()?;
+    let model = built_in::ALL.iter().find(|model| is_same_local_model(model.spec, spec))?;
+    needs_download(spec).await.then(|| model.download_notice())
+}
+
+/// How a model is to be asked.
+#[derive(Clone, Copy, Default)]
+pub struct ChatOptions {
+    /// Someone waits for this very reply, so a local model puts it before any run.
+    pub is_interactive: bool,
+    pub requests_per_minute: Option<f64>,
+}
+
+impl ChatOptions {
+    /// For background work under these limits.
+    pub fn within(limits: &Limits) -> Self {
+        Self { is_interactive: false, requests_per_minute: limits.requests_per_minute }
+    }
+}
+
+enum Source<'a> {
+    Local(LocalSpec<'a>),
+    Remote(Endpoint, &'a str),
+}
+
+pub struct Models {
+    config: Config,
+    pub torch: torch::Torch,
+}
+
+impl Models {
+    pub fn new(mut config: Config, first_models: &[String]) -> anyhow::Result<Self> {
+        config.models.splice(..0, first_models.iter().cloned());
+        let models = Self { config, torch: torch::Torch::default() };
+        for spec in first_models {
+            models.source(spec)?;
+        }
+        Ok(models)
+    }
+
+    pub fn configured(&self) -> &[String] {
+        &self.config.models
+    }
+
+    pub fn visitors(&self) -> &Visitors {
+        &self.config.visitors
+    }
+
+    /// The default first. A model that is both configured and built in comes twice.
+    fn offered(&self) -> impl Iterator<Item = &str> {
+        self.config.models.iter().map(String::as_str).chain(BUILT_IN.iter().map(|model| model.spec))
+    }
+
+    async fn offer(&self, spec: &str) -> ModelOffer {
+        let price = self.price(spec);
+        match built_in::ALL.iter().find(|model| model.spec == spec) {
+            Some(model) => ModelOffer { price, ..model.offer(!needs_download(spec).await) },
+            None => ModelOffer { spec: spec.to_owned(), note: String::new(), seconds_per_debate: None, price },
+        }
+    }
+
+    pub async fn catalogue(&self) -> Catalogue {
+        let mut models: Vec<ModelOffer> = Vec::new();
+        for spec in self.offered().collect::<Vec<_>>() {
+            if models.iter().all(|earlier| earlier.spec != spec) {
+                models.push(self.offer(spec).await);
+            }
+        }
+        Catalogue { models, datasets: crate::datasets::available_names(), device: torch::device().map(str::to_owned) }
+    }
+
+    pub fn default_spec(&self) -> Result<String, Refusal> {
+        let first = self.offered().next().map(str::to_owned);
+        first.ok_or_else(|| Refusal::invalid("this build has no local models: name a model"))
+    }
+
+    pub fn price(&self, spec: &str) -> Option<Price> {
+        self.config.prices.get(spec).copied()
+    }
+
+    /// Without a price of its own, a money cap counts every token at the highest prices among the models.
+    pub fn priced<'a>(&self, mut limits: Limits, mut models: impl Iterator<Item = &'a str>) -> Result<Limits, Refusal> {
+        let free = Price { input: 0.0, output: 0.0 };
+        let highest = models.try_fold(free, |highest, model| {
+            let price = self.price(model).or(model.starts_with("local/").then_some(free))?;
+            Some(Price { input: price.input.max(highest.input), output: price.output.max(highest.output) })
+        });
+        limits.price = limits.price.or(highest.filter(|price| *price != free || limits.money_cap.is_some()));
+        limits.check().map_err(Refusal::invalid)?;
+        Ok(limits)
+    }
+
+    /// A request may name any model of a configured service, but only the local ones on offer: others are paths.
+    pub fn check_offered(&self, spec: &str) -> Result<(), Refusal> {
+        match self.source(spec)? {
+            Source::Local(_) if !self.offered().any(|offered| is_same_local_model(offered, spec)) => {
+                Err(Refusal::Invalid(format!("{spec} is not offered here: add it to `models` in graphmoot.toml")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells apart models of one name at different endpoints, and an adapter from what it was before more tuning.
+    pub fn identity(&self, spec: &str) -> Result<String, Refusal> {
+        Ok(match self.source(spec)? {
+            Source::Local(LocalSpec { name, thinks }) => {
+                let place = std::fs::canonicalize(name).unwrap_or_else(|_| name.into());
+                let version = torch::adapter_version(name).map(|written| format!(" {written:?}")).unwrap_or_default();
+                let mode = if thinks { " thinking" } else { "" };
+                format!("local {}{version}{mode}", place.display())
+            }
+            Source::Remote(endpoint, model) => format!("{} {model}", endpoint.address()),
+        })
+    }
+
+    /// Downloads and loads a local model, or makes sure that a service can be reached.
+    pub async fn connect(
+        &self,
+        spec: &str,
+        options: ChatOptions,
+        on_progress: OnProgress,
+    ) -> anyhow::Result<Arc<dyn ChatModel>> {
+        match self.source(spec)? {
+            Source::Local(model) => self.torch.load(model, options.is_interactive, on_progress).await,
+            Source::Remote(endpoint, model) => {
+                let mut model = HttpModel::new(endpoint, model, options.requests_per_minute)?;
+                if let Some(seconds) = self.config.silence_seconds {
+                    model = model.with_longest_silence(Duration::from_secs(seconds.get().into()));
+                }
+                model.check_reachable().await?;
+                Ok(Arc::new(model))
+            }
+        }
+    }
+
+    fn source<'a>(&self, spec: &'a str) -> Result<Source<'a>, Refusal> {
+        let Some((provider, model)) = spec.split_once('/').filter(|(_, model)| !model.is_empty()) else {
+            return Err(Refusal::Invalid(format!("{spec}: a model is named as provider/model, such as openai/gpt-4o")));
+        };
+        if let Some(local) = LocalSpec::of(spec) {
+            return Ok(Source::Local(local));
+        }
+        let endpoint = endpoint_of(&self.config, provider);
+        Ok(Source::Remote(endpoint.map_err(|cause| Refusal::Invalid(format!("{spec}: {cause:#}")))?, model))
+    }
+}

@@ -1,0 +1,49 @@
+//! An analysis's stored events, and the state that they add up to.
+
+use graphmoot_core::gmagent::{AnalysisState, Event};
+
+use crate::runs::context::RunContext;
+use crate::store::Store;
+
+const EVENTS_A_QUERY: u32 = 1000;
+
+pub(super) async fn replay(store: &Store, run: &str) -> anyhow::Result<AnalysisState> {
+    let mut state = AnalysisState::default();
+    let mut last_sequence = 0;
+    loop {
+        let events = store.events(run, last_sequence, EVENTS_A_QUERY).await?;
+        if events.is_empty() {
+            return Ok(state);
+        }
+        for (sequence, event) in events {
+            state.apply(event);
+            last_sequence = sequence;
+        }
+    }
+}
+
+/// The log of a run that this process is working on.
+pub(super) struct Log<'a> {
+    pub context: &'a RunContext<'a>,
+    pub state: AnalysisState,
+}
+
+impl<'a> Log<'a> {
+    pub async fn open(context: &'a RunContext<'a>) -> anyhow::Result<Self> {
+        Ok(Self { context, state: replay(&context.app.store, context.run).await? })
+    }
+
+    pub async fn record(&mut self, event: Event) -> anyhow::Result<()> {
+        self.record_all(vec![event]).await
+    }
+
+    /// Stores all of the events or none, and then applies them.
+    pub async fn record_all(&mut self, events: Vec<Event>) -> anyhow::Result<()> {
+        self.context.app.store.append_events(self.context.run, &events).await?;
+        for event in events {
+            self.state.apply(event.clone());
+            self.context.observer.event(&event, &self.state);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns a user's choices into the spec of an analysis, and stores and finds its run.
+
+use anyhow::bail;
+use graphmoot_core::api::{Run, RunSpec};
+use graphmoot_core::chat::Limits;
+use graphmoot_core::dataset::{Dataset, Supervision};
+use graphmoot_core::gmagent::{AnalysisSpec, Options};
+
+use crate::context::App;
+use crate::ids::{fingerprint, short_id};
+use crate::refusal::Refusal;
+use crate::store::RunRequest;
+use crate::tuning::Origin;
+
+/// As the user named them. The experts' may be `none`, and each may be left to its default.
+pub struct AnalysisModels {
+    pub model: Option<String>,
+    pub summary_model: Option<String>,
+    pub tape_model: Option<String>,
+}
+
+/// Checks the choices, fills in the defaults, and stores the data set.
+pub async fn specify(
+    app: &App,
+    dataset: &Dataset,
+    models: AnalysisModels,
+    options: &Options,
+    limits: Limits,
+) -> anyhow::Result<AnalysisSpec> {
+    let (spec, _) = plan(app, dataset, models, options, limits)?;
+    Ok(AnalysisSpec { dataset_id: app.store.add_dataset(dataset).await?, ..spec })
+}
+
+/// As [`specify`], but it stores nothing, so the spec has no `dataset_id`.
+pub fn plan(
+    app: &App,
+    dataset: &Dataset,
+    models: AnalysisModels,
+    options: &Options,
+    limits: Limits,
+) -> anyhow::Result<(AnalysisSpec, Supervision)> {
+    let invalid = |cause: &dyn std::fmt::Display| Refusal::Invalid(format!("{}: {cause}", dataset.name));
+    let or_default = |model: Option<String>| model.map_or_else(|| app.models.default_spec(), Ok);
+    let mut settings = options.settings(dataset).map_err(|cause| invalid(&cause))?;
+    let model = Some(or_default(models.model)?).filter(|model| model != "none");
+    if model.is_none() {
+        if settings.single_llm {
+            bail!(Refusal::invalid("the single-LLM baseline needs a model"));
+        }
+        settings.trial_cases = 0;
+    }
+    let has_summary_agent = model.is_some() && !settings.single_llm;
+    let summary_model = if has_summary_agent { models.summary_model.or(model.clone()) } else { None };
+    let tape_model = if settings.has_tape() { Some(or_default(models.tape_model.or(model.clone()))?) } else { None };
+    let mut spec = AnalysisSpec {
+        dataset_id: String::new(),
+        dataset_name: dataset.name.clone(),
+        model,
+        summary_model,
+        tape_model,
+        settings,
+        limits: Limits::default(),
+        revision_of: None,
+    };
+    for model in spec.models() {
+        app.models.identity(model)?;
+    }
+    // An adapter has seen its training labels, so only nodes that were held out from it can judge it.
+    if spec.settings.labels_per_class.is_none() && Origin::any_is_tuned_on(spec.models(), dataset)? {
+        spec.settings.cross_validates = false;
+    }
+    let supervision = spec.settings.supervision(dataset).map_err(|cause| invalid(&cause))?;
+    Origin::check_models(spec.models(), dataset, &supervision.question)?;
+    Ok((with_limits(app, spec, limits)?, supervision))
+}
+
+pub fn with_limits(app: &App, spec: AnalysisSpec, mut limits: Limits) -> Result<AnalysisSpec, Refusal> {
+    limits.price = limits.price.or(spec.limits.price);
+    let limits = app.models.priced(limits, spec.models())?;
+    Ok(AnalysisSpec { limits, ..spec })
+}
+
+/// The id of the one run that an experiment has for these settings, so that the same command resumes it.
+pub fn experiment_run_id(app: &App, spec: &AnalysisSpec) -> anyhow::Result<String> {
+    let identities = spec.models().map(|model| app.models.identity(model)).collect::<Result<Vec<_>, _>>()?;
+    let without_limits = AnalysisSpec { limits: Limits::default(), ..spec.clone() };
+    let hash = fingerprint(&(without_limits, identities))?;
+    Ok(format!("a-{}", &hash[..10]))
+}
+
+/// Without an id it is a new run.
+pub async fn create(app: &App, spec: AnalysisSpec, id: Option<String>) -> anyhow::Result<RunRequest> {
+    let run = id.unwrap_or_else(|| short_id('a'));
+    let spec = RunSpec::Analysis(spec);
+    app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
+    Ok(RunRequest { run, spec, retry_failed: false })
+}
+
+/// The run with its spec, if it is an analysis.
+pub async fn find(app: &App, id: &str) -> anyhow::Result<(Run, AnalysisSpec)> {
+    let run = app.store.run(id).await?;
+    match run.spec.clone() {
+        RunSpec::Analysis(spec) => Ok((run, spec)),
+        _ => Err(Refusal::Invalid(format!("the run {id} is not an analysis")).into()),
+    }
+}

@@ -1,0 +1,66 @@
+//! An analysis from start to end. Each stage looks at the stored events to see what is left to do, so any run resumes.
+
+use std::sync::Arc;
+
+use graphmoot_core::api::StopCause;
+use graphmoot_core::gmagent::{AnalysisSpec, Describer, Event};
+
+use super::debates::{DebateRunner, PanelModels};
+use super::log::Log;
+use super::training::train_agents;
+use crate::asking::Spending;
+use crate::blocking::blocking;
+use crate::models::ChatOptions;
+use crate::runs::context::RunContext;
+use crate::tuning::Origin;
+
+/// A request to stop ends it wherever it is, since every step that counts is stored.
+pub async fn execute(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Result<()> {
+    context.stop.run_until_cancelled(run_stages(context, spec)).await.ok_or(StopCause::Request)?
+}
+
+async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Result<()> {
+    let store = &context.app.store;
+    let settings = &spec.settings;
+    // Before training, so that a wrong model or address is known at once.
+    let models = connect_panel(context, spec).await?;
+    let (dataset, supervision) = store.supervised_dataset(spec).await?;
+    let dataset = Arc::new(dataset);
+    if spec.revision_of.is_none() {
+        // An experiment's later seeds have other splits than the one that was checked.
+        Origin::check_models(spec.models(), &dataset, &supervision.question)?;
+    }
+    let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
+    let mut log = Log::open(context).await?;
+
+    if log.state.question.classes.is_empty() {
+        log.record(Event::Posed { question: supervision.question.clone() }).await?;
+    }
+    if log.state.conflicts.is_none() {
+        train_agents(&mut log, &mut spending, &dataset, &supervision, spec).await?;
+        log.record(log.state.route(settings, &supervision.validation)).await?;
+    }
+    let Some(models) = models else { return Ok(()) };
+    if log.state.routed(settings).is_empty() {
+        return Ok(());
+    }
+    let own_settings = settings.clone();
+    let describer = blocking(move || Describer::new(&dataset, &supervision, &own_settings)).await?;
+    DebateRunner { models, settings, describer, log, spending }.run().await
+}
+
+/// `None` where the run holds no debates.
+async fn connect_panel(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Result<Option<PanelModels>> {
+    let Some(model) = &spec.model else { return Ok(None) };
+    if spec.settings.max_conflicts == Some(0) {
+        return Ok(None);
+    }
+    let options = ChatOptions::within(&spec.limits);
+    let connect = |model| context.app.models.connect(model, options, context.on_progress.clone());
+    let experts = connect(model).await?;
+    let summary = match &spec.summary_model {
+        Some(summary_model) if summary_model != model => connect(summary_model).await?,
+        _ => experts.clone(),
+    };
+    Ok(Some(PanelModels { experts, summary }))
+}

@@ -1,0 +1,176 @@
+//! Gets an answer to each item of a benchmark run, from the cache or the model, and grades it.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{bail, ensure};
+use graphmoot_core::api::{BenchmarkSpec, Progress, StopCause};
+use graphmoot_core::chat::{ChatRequest, Reply};
+use graphmoot_core::modqa::generate::{Item, Slice};
+use graphmoot_core::modqa::run::Answered;
+use graphmoot_core::modqa::{Outcome, Response};
+use graphmoot_llm::{ChatError, ChatModel};
+use tokio::sync::mpsc;
+
+use crate::asking::{DEFAULT_CONCURRENCY, Request, Spending, Workload, ask};
+use crate::blocking::blocking;
+use crate::ids::fingerprint;
+use crate::models::ChatOptions;
+use crate::runs::context::RunContext;
+use crate::store::Grade;
+
+/// So many service errors in a row mean that the service is down, and not that the items are at fault.
+const MAX_FAILURES_IN_A_ROW: usize = 25;
+
+pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_failed: bool) -> anyhow::Result<()> {
+    let store = &context.app.store;
+    let mut rows = store.rows(context.run).await?;
+    if retry_failed {
+        rows.retain(|row| row.outcome != Outcome::ServiceError);
+    }
+    let answered_ids: HashSet<String> = rows.into_iter().map(|row| row.item).collect();
+    let slice = spec.slice.clone();
+    let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
+    let mut items = OpenItems {
+        context,
+        spec,
+        model_identity: context.app.models.identity(&spec.model)?,
+        connection: None,
+        progress: Progress::of("Asking", answered_ids.len() as u64, total),
+        unanswered: generate_except(spec.slice.clone(), answered_ids),
+        failures_in_a_row: 0,
+    };
+    let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
+    let concurrency = spec.limits.concurrency.unwrap_or(DEFAULT_CONCURRENCY);
+    ask(&mut items, &mut spending, concurrency, &context.stop).await?;
+    items.report_progress();
+    Ok(())
+}
+
+/// Generates the slice's items on a thread of its own, a few ahead of their use.
+fn generate_except(slice: Slice, skipped_ids: HashSet<String>) -> mpsc::Receiver<Item> {
+    let (sender, receiver) = mpsc::channel(16);
+    std::thread::spawn(move || {
+        slice.for_each_item(|item| {
+            if skipped_ids.contains(&item.id) {
+                return ControlFlow::Continue(());
+            }
+            match sender.blocking_send(item) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        })
+    });
+    receiver
+}
+
+struct OpenItems<'a> {
+    context: &'a RunContext<'a>,
+    spec: &'a BenchmarkSpec,
+    model_identity: String,
+    /// Made only once an item needs it, so that a finished or fully cached run needs no model.
+    connection: Option<Connection>,
+    unanswered: mpsc::Receiver<Item>,
+    progress: Progress,
+    failures_in_a_row: usize,
+}
+
+struct Connection {
+    model: Arc<dyn ChatModel>,
+    since: Instant,
+    replies: u32,
+}
+
+impl Workload for OpenItems<'_> {
+    type Key = Arc<Item>;
+
+    /// Answers items from the cache until it comes to one that needs the model.
+    async fn next_batch(&mut self) -> anyhow::Result<Option<Vec<Request<Arc<Item>>>>> {
+        while let Some(item) = self.unanswered.recv().await {
+            ensure!(!self.context.stop.is_cancelled(), StopCause::Request);
+            let Some(reply) = self.context.app.store.cached_reply(&self.request_hash(&item)?).await? else {
+                let chat = self.request(&item);
+                return Ok(Some(vec![Request { key: Arc::new(item), model: self.model().await?, chat }]));
+            };
+            self.save(Answered { cached: true, ..answered_by(item, reply) }, None).await?;
+        }
+        Ok(None)
+    }
+
+    async fn on_reply(&mut self, item: Arc<Item>, result: Result<Reply, ChatError>) -> anyhow::Result<()> {
+        let item = Arc::unwrap_or_clone(item);
+        if let Some(connection) = &mut self.connection {
+            connection.replies += 1;
+        }
+        match result {
+            Ok(reply) => {
+                self.failures_in_a_row = 0;
+                self.save(answered_by(item, reply.clone()), Some(&reply)).await
+            }
+            Err(ChatError::Failed(cause)) => {
+                self.failures_in_a_row += 1;
+                self.save(failed_with(item, cause.clone()), None).await?;
+                ensure!(
+                    self.failures_in_a_row < MAX_FAILURES_IN_A_ROW,
+                    "{MAX_FAILURES_IN_A_ROW} requests in a row failed, the last with {cause}"
+                );
+                Ok(())
+            }
+            Err(ChatError::Unusable(cause)) => bail!(cause),
+        }
+    }
+}
+
+impl OpenItems<'_> {
+    fn request(&self, item: &Item) -> ChatRequest {
+        ChatRequest::free_text(&item.prompt, self.spec.max_tokens)
+    }
+
+    fn request_hash(&self, item: &Item) -> anyhow::Result<String> {
+        fingerprint(&(&self.model_identity, self.request(item), self.spec.repeat))
+    }
+
+    async fn model(&mut self) -> anyhow::Result<Arc<dyn ChatModel>> {
+        if let Some(connection) = &self.connection {
+            return Ok(connection.model.clone());
+        }
+        let RunContext { app, on_progress, stop, .. } = self.context;
+        let options = ChatOptions::within(&self.spec.limits);
+        let connecting = app.models.connect(&self.spec.model, options, on_progress.clone());
+        let model = stop.run_until_cancelled(connecting).await.ok_or(StopCause::Request)??;
+        self.connection = Some(Connection { model: model.clone(), since: Instant::now(), replies: 0 });
+        self.report_progress();
+        Ok(model)
+    }
+
+    /// Grades and stores the answer. `new_reply` goes into the cache.
+    async fn save(&mut self, answered: Answered, new_reply: Option<&Reply>) -> anyhow::Result<()> {
+        let request_hash = self.request_hash(&answered.item)?;
+        let graded = blocking(move || Grade::of(&answered).map(|grade| (answered, grade))).await??;
+        let to_cache = new_reply.map(|reply| (request_hash.as_str(), reply));
+        self.context.app.store.add_answers(self.context.run, vec![graded], to_cache).await?;
+        self.progress.done += 1;
+        self.report_progress();
+        Ok(())
+    }
+
+    fn report_progress(&self) {
+        let items_left = self.progress.total.saturating_sub(self.progress.done) as f64;
+        let timed = self.connection.as_ref().filter(|connection| connection.replies > 0);
+        let seconds_each = timed.map(|timed| timed.since.elapsed().as_secs_f64() / f64::from(timed.replies));
+        let seconds_left = seconds_each.map(|seconds| seconds * items_left);
+        (self.context.on_progress)(Progress { seconds_left, ..self.progress.clone() });
+    }
+}
+
+fn answered_by(item: Item, Reply { text, finish_reason, usage, settings }: Reply) -> Answered {
+    let response = Response { text, finish_reason: Some(finish_reason), error: None };
+    Answered { item, response, usage, cached: false, settings }
+}
+
+fn failed_with(item: Item, error: String) -> Answered {
+    let response = Response { error: Some(error), ..Response::default() };
+    Answered { item, response, usage: None, cached: false, settings: serde_json::Value::Null }
+}

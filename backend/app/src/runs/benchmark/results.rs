@@ -1,0 +1,70 @@
+//! Reads benchmark runs back: as reports, as items, and to grade them again.
+
+use graphmoot_core::api::{ItemPage, Run, RunSpec};
+use graphmoot_core::modqa::report::{Filter, RunRows};
+
+use crate::context::App;
+use crate::refusal::Refusal;
+use crate::store::Grade;
+
+pub async fn benchmark_run(app: &App, id: &str) -> anyhow::Result<Run> {
+    super::recordings::install(app, id).await?;
+    match app.store.run(id).await? {
+        Run { spec: RunSpec::Analysis(_), .. } => {
+            Err(Refusal::Invalid(format!("the run {id} is an analysis, and not of GraphModQA")).into())
+        }
+        run => Ok(run),
+    }
+}
+
+pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Result<Vec<RunRows>> {
+    let mut runs: Vec<RunRows> = Vec::new();
+    for id in ids.iter().map(AsRef::as_ref) {
+        if runs.iter().all(|earlier| earlier.id != id) {
+            let run = benchmark_run(app, id).await?;
+            let model = run.spec.model().unwrap_or_default().to_owned();
+            let date = run.date().to_owned();
+            let rows = app.store.rows(id).await?;
+            let findings = crate::studies::findings_on(app, id).await?;
+            runs.push(RunRows { model, date, price: run.spec.price(), rows, findings, id: run.id });
+        }
+    }
+    Ok(runs)
+}
+
+pub async fn item_ids(app: &App, run: &str, filter: &Filter) -> anyhow::Result<Vec<String>> {
+    benchmark_run(app, run).await?;
+    Ok(app.store.rows(run).await?.into_iter().filter(|row| filter.matches(row)).map(|row| row.item).collect())
+}
+
+pub async fn item_page(app: &App, run: &str, filter: &Filter, offset: usize, limit: usize) -> anyhow::Result<ItemPage> {
+    let ids = item_ids(app, run, filter).await?;
+    let mut items = Vec::new();
+    for id in ids.iter().skip(offset).take(limit) {
+        let (_, item) = app.store.graded_item(run, id).await?;
+        items.push(item);
+    }
+    Ok(ItemPage { total: ids.len(), items })
+}
+
+/// Grades every stored response with this build's grader. Returns how many there are, and how many outcomes changed.
+pub async fn regrade(app: &App, run: &str) -> anyhow::Result<(usize, usize)> {
+    if benchmark_run(app, run).await?.status.is_active() {
+        return Err(Refusal::Conflict(format!("the run {run} is still going: stop it first")).into());
+    }
+    let ids = item_ids(app, run, &Filter::default()).await?;
+    let mut changed = 0;
+    for chunk in ids.chunks(500) {
+        let mut grades = Vec::new();
+        for id in chunk {
+            let (sequence, before) = app.store.graded_item(run, id).await?;
+            let grade = Grade::of(&before.answered)?;
+            if grade.row.outcome != before.verdict.outcome {
+                changed += 1;
+            }
+            grades.push((sequence, grade));
+        }
+        app.store.replace_grades(run, &grades).await?;
+    }
+    Ok((ids.len(), changed))
+}

@@ -1,0 +1,52 @@
+//! Checks what a benchmark run is to ask, estimates its cost, and stores it.
+
+use graphmoot_core::api::{BenchmarkSpec, Quote, RunSpec};
+use graphmoot_core::modqa::run::Forecast;
+use graphmoot_core::wording::thousands;
+
+use crate::blocking::blocking;
+use crate::context::App;
+use crate::ids::fingerprint;
+use crate::refusal::Refusal;
+use crate::store::RunRequest;
+
+/// Twenty times the paper's whole set.
+const MAX_ITEMS: u64 = 10_000_000;
+
+/// Checks the spec, and fills in its defaults and its model's price.
+pub fn complete(app: &App, mut spec: BenchmarkSpec) -> Result<BenchmarkSpec, Refusal> {
+    spec.limits.price = spec.limits.price.or_else(|| app.models.price(&spec.model));
+    spec.slice.check().map_err(Refusal::invalid)?;
+    spec.limits.check().map_err(Refusal::invalid)?;
+    if spec.max_tokens == 0 {
+        return Err(Refusal::invalid("a reply needs at least one token"));
+    }
+    let items = spec.slice.most_items();
+    if items == 0 {
+        return Err(Refusal::invalid("the slice holds no items"));
+    }
+    if items > MAX_ITEMS {
+        let limit = thousands(MAX_ITEMS);
+        return Err(Refusal::Invalid(format!("the slice holds {} items, and the limit is {limit}", thousands(items))));
+    }
+    Ok(BenchmarkSpec { slice: spec.slice.resolved(), ..spec })
+}
+
+pub async fn quote(spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
+    let slice = spec.slice.clone();
+    let max_tokens = spec.max_tokens;
+    let forecast = blocking(move || Forecast::of(&slice, max_tokens)).await?;
+    Ok(Quote { forecast, price: spec.limits.price })
+}
+
+/// The same questions to the same model are the same run, so asking again resumes it.
+pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bool) -> anyhow::Result<RunRequest> {
+    let identity = (app.models.identity(&spec.model)?, &spec.slice, spec.max_tokens, spec.repeat);
+    let run = format!("b-{}", &fingerprint(&identity)?[..10]);
+    // A price is a fact about the model, so a run keeps it when it is resumed without one.
+    let earlier_price = app.store.find_run(&run).await?.and_then(|earlier| earlier.spec.price());
+    spec.limits.price = spec.limits.price.or(earlier_price);
+    let spec = RunSpec::Benchmark(spec);
+    app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
+    Ok(RunRequest { run, spec, retry_failed })
+}
