@@ -24,7 +24,10 @@ libfuzzer_sys::fuzz_target!(
         std::fs::write(format!("seed-{number}"), seed).expect("the working folder cannot be written");
     },
     |bytes: &[u8]| {
-        // UTF-16 and Latin-1 go through the decoder that files go through.
-        (CHOSEN.read)(&std::str::from_utf8(bytes).map_or_else(|_| graphmoot_core::import::decode(bytes).unwrap_or_default(), Into::into));
+        // Valid UTF-8 reaches the parser as it is, line endings included. Other bytes are decoded as a file's are.
+        match std::str::from_utf8(bytes) {
+            Ok(text) => (CHOSEN.read)(text),
+            Err(_) => (CHOSEN.read)(&graphmoot_core::import::decode(bytes).unwrap_or_default()),
+        };
     }
 );

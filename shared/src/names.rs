@@ -1,4 +1,4 @@
-//! The fixed names that enum variants have in JSON, on the command line and in ids.
+//! Names: the fixed ones that enum variants have in JSON, on the command line and in ids, and comparing free ones.
 
 use strum::VariantArray;
 
@@ -30,4 +30,11 @@ impl<T: VariantArray + Copy + Into<&'static str>> Named for T {}
 pub struct UnknownName {
     given: String,
     known: Vec<&'static str>,
+}
+
+/// Lower-case words with single spaces between them, so that "Neural_Networks" is "neural networks".
+pub(crate) fn normalised_words(text: &str) -> String {
+    let parts = text.split(|letter: char| !letter.is_alphanumeric() && !"+#".contains(letter));
+    let words: Vec<&str> = parts.filter(|word| word.contains(char::is_alphanumeric)).collect();
+    words.join(" ").to_lowercase()
 }

@@ -79,15 +79,20 @@ impl Simulation {
     }
 
     fn with_panel(mut self, skills: [f64; 4]) -> Self {
-        self.state.trial().into_iter().for_each(|case| self.debate(case, skills));
+        for case in self.state.trial() {
+            self.debate(case, skills);
+        }
         self.state.apply(Event::Checked { check: self.state.checked(4) });
-        self.state.agenda(&self.settings).into_iter().for_each(|case| self.debate(case, skills));
+        for case in self.state.agenda(&self.settings) {
+            self.debate(case, skills);
+        }
         self
     }
 
     fn report(&self) -> Report {
         let price = Price { input: 1000.0, output: 1000.0 };
-        self.state.report(
+        Report::of(
+            &self.state,
             &self.dataset,
             &AnswerKey::of(&self.dataset, &self.state.question),
             &self.settings,

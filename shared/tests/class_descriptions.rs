@@ -1,5 +1,5 @@
-use graphmoot_core::dataset::{Dataset, Summary};
-use graphmoot_core::import::{Columns, read_folder};
+use graphmoot_core::dataset::Dataset;
+use graphmoot_core::import::{Columns, Summary, read_folder};
 
 use crate::samples::{Files, InMemory};
 
@@ -10,7 +10,7 @@ const EDGES: (&str, &str) = ("edges.csv", "source,target\n1,2\n");
 fn read(files: Files) -> Result<(Dataset, String), String> {
     let imported = read_folder(&InMemory(files), &Columns::default()).map_err(|error| error.to_string())?;
     let report = imported.report.clone();
-    let (dataset, columns) = Dataset::from_imported("data", imported, &Columns::default())?;
+    let (dataset, columns) = imported.into_dataset("data", &Columns::default()).map_err(|error| error.to_string())?;
     let notes = Summary::of(&dataset, report, columns).report.notes.join(" ");
     Ok((dataset, notes))
 }

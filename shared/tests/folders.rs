@@ -1,8 +1,8 @@
 //! Several files as one graph: the benchmarks' layouts, and the user's tables with their columns.
 
-use graphmoot_core::dataset::{Dataset, Split, Summary, Task};
+use graphmoot_core::dataset::{Dataset, Split, Task};
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::import::{Columns, Format, Sample, read_folder};
+use graphmoot_core::import::{Columns, Format, Sample, Summary, read_folder};
 use proptest::prelude::*;
 
 use crate::samples::{Files, HGB, HNE, InMemory, LINQS, OGB};
@@ -10,7 +10,7 @@ use crate::samples::{Files, HGB, HNE, InMemory, LINQS, OGB};
 fn load_with(files: Files, columns: &Columns) -> Result<(Dataset, Summary), String> {
     let imported = read_folder(&InMemory(files), columns).map_err(|error| error.to_string())?;
     let report = imported.report.clone();
-    let (dataset, columns) = Dataset::from_imported("x", imported, columns)?;
+    let (dataset, columns) = imported.into_dataset("x", columns).map_err(|error| error.to_string())?;
     let summary = Summary::of(&dataset, report, columns);
     Ok((dataset, summary))
 }

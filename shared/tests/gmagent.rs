@@ -1,8 +1,8 @@
 use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Reply};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
 use graphmoot_core::gmagent::{
-    Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Reading, Recollection, Report,
-    Settings, Speaker, Step, StopReason, TrainedAgent,
+    Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Reading, ReflectionPart, Report,
+    Settings, Speaker, Step, StopReason, TrainedAgent, predictions_csv,
 };
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::stats::Metric;
@@ -15,7 +15,7 @@ fn settings_of(preset: Preset) -> Settings {
 }
 
 fn report_of(state: &AnalysisState) -> Report {
-    state.report(&dataset(6), &AnswerKey::of(&dataset(6), &state.question), &settings_of(Preset::Paper), None)
+    Report::of(state, &dataset(6), &AnswerKey::of(&dataset(6), &state.question), &settings_of(Preset::Paper), None)
 }
 
 /// A test node "cats" at the centre of a star of `leaves` others. GCN says "birds" and GAT, less surely, "cats".
@@ -134,7 +134,7 @@ fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
     let report = report_of(&state);
     assert_eq!((report.fixed, report.broken, report.missing_confidences), (vec!["n0".to_owned()], vec![], 2));
     assert_eq!((report.scores["gnn_vote"][&Metric::MicroF1], report.scores["final"][&Metric::MicroF1]), (0.5, 1.0));
-    assert!(state.predictions_csv(&dataset(6)).starts_with(
+    assert!(predictions_csv(&state, &dataset(6)).starts_with(
         "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat\nn0,cats,0.6087,panel,test,birds,birds,cats\n"
     ));
 }
@@ -217,8 +217,9 @@ fn a_description_shows_training_labels_only_and_fits_its_budget() {
     let settings = settings_of(Preset::Paper);
     let description = |dataset: &Dataset| opened(dataset, &settings).debates[&TARGET].evidence.description.clone();
     let mut relabelled = dataset(6);
-    [0, 4, 5].into_iter().for_each(|node| relabelled.nodes[node].labels = vec!["dogs".into()]);
-    relabelled.nodes[5].labels = vec!["cats".into()];
+    for (node, label) in [(0, "dogs"), (4, "dogs"), (5, "cats")] {
+        relabelled.nodes[node].labels = vec![label.into()];
+    }
     assert_eq!(description(&dataset(6)), description(&relabelled));
     let of_a_hub = description(&dataset(500));
     assert!(of_a_hub.chars().count() <= 2400, "{of_a_hub}");
@@ -242,13 +243,13 @@ fn a_request_that_was_never_answered_is_asked_again() {
 #[test]
 fn each_ablation_withholds_its_part_of_a_reflection_and_no_other() {
     let marks = [
-        (Recollection::Report, "all agree"),
-        (Recollection::Report, "of 5)"),
-        (Recollection::Others, "by 1"),
-        (Recollection::Others, "GCN"),
-        (Recollection::Own, "by 0"),
+        (ReflectionPart::Report, "all agree"),
+        (ReflectionPart::Report, "of 5)"),
+        (ReflectionPart::Others, "by 1"),
+        (ReflectionPart::Others, "GCN"),
+        (ReflectionPart::Own, "by 0"),
     ];
-    for &withheld in Recollection::VARIANTS {
+    for &withheld in ReflectionPart::VARIANTS {
         let settings = Settings { reflect_without: vec![withheld], ..settings_of(Preset::Paper) };
         let (_, asked) = debate_on(&dataset(6), settings, &["cccc"; 4], "Key insights: all agree");
         for (part, mark) in marks {

@@ -1,4 +1,4 @@
-use graphmoot_core::dataset::{Dataset, Split};
+use graphmoot_core::dataset::Split;
 use graphmoot_core::import::{Columns, File, ImportError, Imported, read_graph_file, read_tables};
 use proptest::prelude::*;
 
@@ -45,7 +45,8 @@ fn the_report_accounts_for_every_edge() {
 #[test]
 fn tables_as_people_save_them_read_like_clean_ones() {
     let load = |nodes: &[u8]| {
-        Dataset::from_imported("x", tables(nodes, b"From\tTo\r\n007\t7\r\n").unwrap(), &Columns::default()).unwrap().0
+        let imported = tables(nodes, b"From\tTo\r\n007\t7\r\n").unwrap();
+        imported.into_dataset("x", &Columns::default()).unwrap().0
     };
     let clean = load("id,text,class,split\n007,\"café, \"\"hot\"\"\nnew\",a,train\n7,tea,,\n".as_bytes());
     assert_eq!((clean.nodes[0].text.as_str(), clean.nodes[0].split), ("café, \"hot\"\nnew", Some(Split::Train)));

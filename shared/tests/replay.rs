@@ -1,9 +1,9 @@
 //! Run files: the recorded run, and one of the first format whose agents include a GAT.
 
 use flate2::read::GzDecoder;
+use graphmoot_core::api::replay::{Assembler, Line, ReplayError, RunHeader};
 use graphmoot_core::dataset::AnswerKey;
-use graphmoot_core::gmagent::replay::{Assembler, Line, Opening};
-use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, Painter, VoteRule, WhatIf};
+use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, NodeGrouper, Report, VoteRule, WhatIf, WhatIfScores};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
 
@@ -16,43 +16,43 @@ fn run_with_a_gat() -> String {
     std::io::read_to_string(GzDecoder::new(std::fs::File::open(path).unwrap())).unwrap()
 }
 
-fn read(head: &str, lines: impl Iterator<Item = Line>) -> Result<(Opening, AnalysisState), String> {
-    let mut opening = Opening::of(head.as_bytes())?;
+fn read(head: &str, lines: impl Iterator<Item = Line>) -> Result<(RunHeader, AnalysisState), ReplayError> {
+    let mut header = RunHeader::of(head.as_bytes())?;
     let mut state = AnalysisState::default();
     let mut assembler = Assembler::default();
     for line in lines {
-        if let Some(update) = opening.take(line)? {
-            assembler.take(update, &mut state, &opening.spec.settings, opening.view.layout.len())?;
+        if let Some(update) = header.take(line)? {
+            assembler.take(update, &mut state, &header.spec.settings, header.view.layout.len())?;
         }
     }
-    Ok((opening, state))
+    Ok((header, state))
 }
 
 fn parsed(text: &str) -> Vec<Line> {
     text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn read_whole(text: &str) -> (Opening, AnalysisState) {
+fn read_whole(text: &str) -> (RunHeader, AnalysisState) {
     read(text.lines().next().unwrap(), parsed(text).into_iter()).unwrap()
 }
 
 #[test]
-fn with_nothing_imagined_a_ruling_is_the_prediction() {
+fn an_empty_what_if_scores_as_the_run_did() {
     for text in [sample(), run_with_a_gat()] {
-        let (Opening { spec, view, .. }, mut state) = read_whole(&text);
+        let (RunHeader { spec, view, .. }, mut state) = read_whole(&text);
         let settings = &spec.settings;
         let key = AnswerKey::of(&view.dataset, &state.question);
-        let report = state.report(&view.dataset, &key, settings, None);
-        while state.gnns.digest_more(1000) {}
+        let report = Report::of(&state, &view.dataset, &key, settings, None);
+        while state.gnns.cache_more(1000) {}
         assert!(report.debated > 0);
-        assert_eq!(report, state.report(&view.dataset, &key, settings, None));
-        let imagined = state.imagine(&WhatIf::default(), settings, &key);
+        assert_eq!(report, Report::of(&state, &view.dataset, &key, settings, None));
+        let unchanged = WhatIfScores::of(&state, &WhatIf::default(), settings, &key);
         assert_eq!(
-            (&imagined.scores, imagined.fixed, &imagined.check),
+            (&unchanged.scores, unchanged.fixed, &unchanged.check),
             (&report.scores["final"], report.fixed.len(), &report.check)
         );
         let papers_rule = WhatIf { rule: Some(VoteRule::FrequencyTimesConfidence), ..WhatIf::default() };
-        let by_the_paper = state.imagine(&papers_rule, settings, &key);
+        let by_the_paper = WhatIfScores::of(&state, &papers_rule, settings, &key);
         assert_eq!(
             [by_the_paper.fixed, by_the_paper.broken],
             [report.effect.fixed_unchecked, report.effect.broken_unchecked]
@@ -62,7 +62,7 @@ fn with_nothing_imagined_a_ruling_is_the_prediction() {
 
 #[test]
 fn an_ego_graph_is_what_was_shown_and_a_gats_attention_sums_to_one() {
-    let (Opening { view, .. }, state) = read_whole(&run_with_a_gat());
+    let (RunHeader { view, .. }, state) = read_whole(&run_with_a_gat());
     for (&case, debate) in &state.debates {
         let ego = Ego::of(&state, &view.dataset, case);
         let walks: Vec<Vec<NodeId>> =
@@ -70,15 +70,16 @@ fn an_ego_graph_is_what_was_shown_and_a_gats_attention_sums_to_one() {
         assert_eq!(walks, debate.evidence.walks);
         assert!(debate.evidence.neighbours.iter().all(|shown| ego.nodes.iter().any(|node| node.node == *shown)));
         let attention: f32 = ego.nodes.iter().filter_map(|node| node.attention[0]).sum();
-        assert!(
-            ego.neighbours_left_out > 0 || (attention - 1.0).abs() < 1e-3 && ego.nodes[0].attention[0] >= Some(-1e-3)
-        );
+        if ego.neighbours_left_out == 0 {
+            assert!((attention - 1.0).abs() < 1e-3, "{case:?} has a total attention of {attention}");
+            assert!(ego.nodes[0].attention[0] >= Some(-1e-3), "{:?}", ego.nodes[0]);
+        }
     }
 }
 
 #[test]
 fn no_node_of_an_ego_graph_hides_another() {
-    let (Opening { view, .. }, state) = read_whole(&sample());
+    let (RunHeader { view, .. }, state) = read_whole(&sample());
     // A node is drawn 22 pixels wide in a square of 420.
     let width = 22.0 / 420.0;
     for &case in state.debates.keys() {
@@ -92,9 +93,9 @@ fn no_node_of_an_ego_graph_hides_another() {
 
 #[test]
 fn the_recorded_run_opens_with_what_its_debates_fixed() {
-    let (Opening { spec, view, .. }, state) = read_whole(&sample());
+    let (RunHeader { spec, view, .. }, state) = read_whole(&sample());
     let key = AnswerKey::of(&view.dataset, &state.question);
-    let report = state.report(&view.dataset, &key, &spec.settings, None);
+    let report = Report::of(&state, &view.dataset, &key, &spec.settings, None);
     assert_eq!(
         report.headline()[0],
         "The debate helped: of 60 debated test nodes, it fixed 21 and broke 4. Over all 3,754 test nodes, that is \
@@ -110,7 +111,8 @@ fn a_file_with_any_number_changed_is_refused_or_shown_without_a_panic() {
     // Enough for the graph, the agents and the first debates.
     let count = lines.iter().position(|line| line.contains(r#""event":"decided""#)).unwrap() + 1;
     let mut stream = Stream::new(0, Purpose::Sample, [0, 0]);
-    let mut outcomes = [0, 0];
+    let mut refused = 0;
+    let mut shown = 0;
     for _ in 0..150 {
         let damaged = 1 + stream.below(count - 1);
         let digits: Vec<usize> =
@@ -122,13 +124,19 @@ fn a_file_with_any_number_changed_is_refused_or_shown_without_a_panic() {
         let changed =
             (1..count).map(|number| if number == damaged { line.clone() } else { original[number - 1].clone() });
         let opened = read(lines[0], changed);
-        outcomes[usize::from(opened.is_ok())] += 1;
-        let Ok((Opening { spec, view, .. }, state)) = opened else { continue };
+        let Ok((RunHeader { spec, view, .. }, state)) = opened else {
+            refused += 1;
+            continue;
+        };
+        shown += 1;
         let key = AnswerKey::of(&view.dataset, &state.question);
-        state.imagine(&WhatIf { dropped: [0].into(), ..WhatIf::default() }, &spec.settings, &key);
-        state.unscored_report(&view.dataset, &key, &spec.settings, None);
-        Painter::new(Colouring::Outcome, &state, &view.dataset, &key);
-        state.debates.keys().for_each(|&case| drop(Ego::of(&state, &view.dataset, case)));
+        WhatIfScores::of(&state, &WhatIf { dropped: [0].into(), ..WhatIf::default() }, &spec.settings, &key);
+        Report::unscored(&state, &view.dataset, &key, &spec.settings, None);
+        NodeGrouper::new(Colouring::Outcome, &state, &view.dataset, &key);
+        for &case in state.debates.keys() {
+            Ego::of(&state, &view.dataset, case);
+        }
     }
-    assert!(outcomes.iter().all(|&count| count > 10), "{outcomes:?}");
+    assert!(refused > 10, "{refused} refused");
+    assert!(shown > 10, "{shown} shown");
 }

@@ -100,7 +100,10 @@ fn labels_per_class_are_seeded_and_all_other_labels_are_tested_on() {
     assert_ne!(with_seed(0).train, with_seed(1).train);
 
     let refusal = |count, task| {
-        Options { labels_per_class: Some(count), task: Some(task), ..Options::default() }.settings(&data).unwrap_err()
+        Options { labels_per_class: Some(count), task: Some(task), ..Options::default() }
+            .settings(&data)
+            .unwrap_err()
+            .to_string()
     };
     assert!(refusal(0, Task::Node).contains("at least 1"));
     assert!(refusal(3, Task::Link).contains("predicts links"));
@@ -123,7 +126,7 @@ fn a_cross_validated_nodes_own_label_is_not_in_its_description() {
 
 #[test]
 fn data_that_cannot_be_learnt_from_is_explained() {
-    let cause = |data: &Dataset, task| Supervision::of(data, task, 0).unwrap_err();
+    let cause = |data: &Dataset, task| Supervision::of(data, task, 0).unwrap_err().to_string();
     assert!(cause(&labelled(["", ""]), Task::Node).contains("no node has a label"));
     assert!(cause(&labelled(["a"; 9]), Task::Node).contains("nothing to tell apart"));
     assert!(cause(&labelled(["a"; 9]), Task::Link).contains("needs 10 to learn from"));

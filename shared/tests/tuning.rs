@@ -2,7 +2,7 @@ use graphmoot_core::chat::{FinishReason, Reply};
 use graphmoot_core::dataset::{Dataset, Node, Split, Supervision, Task};
 use graphmoot_core::gmagent::Options;
 use graphmoot_core::graph::NodeId;
-use graphmoot_core::tuning::{Example, Recipe, corpus_files, exercises};
+use graphmoot_core::tuning::{Example, Recipe, corpus_files, training_cases};
 use serde_json::{Value, json};
 
 const NODES: u32 = 100;
@@ -27,11 +27,7 @@ fn dataset() -> Dataset {
 fn instructions(dataset: &Dataset, task: Task) -> Vec<Example> {
     let settings = Options { task: Some(task), ..Options::default() }.settings(dataset).unwrap();
     let supervision = Supervision::of(dataset, task, 0).unwrap();
-    exercises(dataset, &supervision, &settings, 1000)
-        .unwrap()
-        .iter()
-        .map(|exercise| exercise.task_instruction())
-        .collect()
+    training_cases(dataset, &supervision, &settings, 1000).unwrap().iter().map(|case| case.task_instruction()).collect()
 }
 
 fn numbers_in(text: &str) -> Vec<u32> {
@@ -78,14 +74,14 @@ fn a_taught_link_is_a_training_link_that_its_description_does_not_show() {
 
 #[test]
 fn only_whole_reasoning_that_reaches_the_true_answer_is_kept() {
-    let (dataset, supervision) = (dataset(), Supervision::of(&dataset(), Task::Node, 0).unwrap());
-    let exercise =
-        exercises(&dataset, &supervision, &Options::default().settings(&dataset).unwrap(), 1).unwrap().remove(0);
-    let right = exercise.task_instruction().response;
+    let dataset = dataset();
+    let supervision = Supervision::of(&dataset, Task::Node, 0).unwrap();
+    let case =
+        training_cases(&dataset, &supervision, &Options::default().settings(&dataset).unwrap(), 1).unwrap().remove(0);
+    let right = case.task_instruction().response;
     let wrong = if right == "Answer: odd" { "Answer: even" } else { "Answer: odd" };
     let kept = |text: String, finish_reason| {
-        exercise
-            .reasoned_instruction(&Reply { text, finish_reason, usage: None, settings: ().into() })
+        case.reasoned_instruction(&Reply { text, finish_reason, usage: None, settings: ().into() })
             .map(|example| example.response)
     };
     assert_eq!(
@@ -103,10 +99,8 @@ fn examples_are_read_from_each_form_and_written_in_both() {
         Example::from_record(&json!({"system": "s", "instruction": "a", "input": "b", "output": "c"})).unwrap();
     let [openai, llama_factory, info] = corpus_files(std::slice::from_ref(&example))
         .map(|(name, text)| (name, serde_json::from_str::<Value>(&text).unwrap()));
-    assert_eq!(
-        (Example::from_record(&openai.1), &openai.1["messages"][1]),
-        (Ok(example), &json!({"role": "user", "content": "a\nb"}))
-    );
+    assert_eq!(Example::from_record(&openai.1).unwrap(), example);
+    assert_eq!(openai.1["messages"][1], json!({"role": "user", "content": "a\nb"}));
     assert_eq!(llama_factory.1[0]["conversations"][2], json!({"from": "gpt", "value": "c"}));
     assert_eq!(info.1["graphmoot"]["file_name"], llama_factory.0);
 
@@ -118,7 +112,7 @@ fn examples_are_read_from_each_form_and_written_in_both() {
         (json!({"instruction": "a"}), "no output"),
         (json!([]), "expected `messages`"),
     ] {
-        assert!(Example::from_record(&record).unwrap_err().contains(cause), "{record}");
+        assert!(Example::from_record(&record).unwrap_err().to_string().contains(cause), "{record}");
     }
 }
 

@@ -6,6 +6,7 @@ use super::message::Usage;
 
 /// What a chat template adds to a prompt, at most.
 const TEMPLATE_TOKENS: u64 = 64;
+const MAX_CONCURRENCY: usize = 1024;
 
 /// Money for a million tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,23 +35,38 @@ pub struct Limits {
     pub price: Option<Price>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LimitsError {
+    #[error("concurrency must be from 1 to {MAX_CONCURRENCY}")]
+    Concurrency,
+    #[error("the requests a minute must be 0.01 or more")]
+    Rate,
+    #[error("prices and the money cap must be numbers of 0 or more")]
+    Amount,
+    #[error("a money cap needs the model's price for input and output tokens")]
+    MoneyCapWithoutPrice,
+}
+
 impl Limits {
-    pub fn check(&self) -> Result<(), String> {
-        let amounts = self.price.into_iter().flat_map(|price| [price.input, price.output]).chain(self.money_cap);
-        if self.concurrency.is_some_and(|concurrency| !(1..=1024).contains(&concurrency)) {
-            Err("concurrency must be from 1 to 1024".to_owned())
-        } else if self.requests_per_minute.is_some_and(|rate| !(0.01..=1e9).contains(&rate)) {
-            Err("the requests a minute must be 0.01 or more".to_owned())
-        } else if amounts.into_iter().any(|amount| !amount.is_finite() || amount < 0.0) {
-            Err("prices and the money cap must be numbers of 0 or more".to_owned())
-        } else if self.money_cap.is_some() && self.price.is_none() {
-            Err("a money cap needs the model's price for input and output tokens".to_owned())
-        } else {
-            Ok(())
+    pub fn check(&self) -> Result<(), LimitsError> {
+        if self.concurrency.is_some_and(|concurrency| !(1..=MAX_CONCURRENCY).contains(&concurrency)) {
+            return Err(LimitsError::Concurrency);
         }
+        if self.requests_per_minute.is_some_and(|rate| !(0.01..=1e9).contains(&rate)) {
+            return Err(LimitsError::Rate);
+        }
+        let is_invalid = |amount: f64| !amount.is_finite() || amount < 0.0;
+        let has_invalid_price = self.price.is_some_and(|price| is_invalid(price.input) || is_invalid(price.output));
+        if has_invalid_price || self.money_cap.is_some_and(is_invalid) {
+            return Err(LimitsError::Amount);
+        }
+        if self.money_cap.is_some() && self.price.is_none() {
+            return Err(LimitsError::MoneyCapWithoutPrice);
+        }
+        Ok(())
     }
 
-    /// The caps that remain for one run, where others that share them have spent this much.
+    /// The limits for one more run, after earlier runs under the same caps have `spent` this much.
     pub fn left_after(&self, spent: Usage) -> Self {
         let cost = self.price.map_or(0.0, |price| price.of(spent));
         Self {

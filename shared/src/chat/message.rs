@@ -61,10 +61,11 @@ impl ChatRequest {
     /// Services cache no less than 1,024 tokens.
     const MIN_CACHED_BYTES: usize = 4000;
 
-    /// The first message as what is shared and the rest, where that is enough for a service to cache.
+    /// Splits the first message into its shared prefix and the rest, if the prefix is long enough to be cached.
     pub fn cacheable_parts(&self) -> Option<(&str, &str)> {
-        let parts = self.messages.first()?.content.split_at_checked(self.shared_bytes)?;
-        Some(parts).filter(|(shared, own)| shared.len() >= Self::MIN_CACHED_BYTES && !own.is_empty())
+        let (shared, own) = self.messages.first()?.content.split_at_checked(self.shared_bytes)?;
+        let is_cacheable = shared.len() >= Self::MIN_CACHED_BYTES && !own.is_empty();
+        is_cacheable.then_some((shared, own))
     }
 
     pub fn free_text(prompt: impl Into<String>, max_tokens: u32) -> Self {
@@ -177,45 +178,4 @@ pub enum Delta {
     Text(String),
     /// The text so far is void: the request is being sent again.
     Restart,
-}
-
-/// The reply with its reasoning blanked out byte for byte, so that offsets still hold.
-///
-/// Reasoning is `<think>…</think>`, or everything before a lone closing tag. `None` means that it never closes.
-pub fn without_reasoning(reply: &str) -> Option<String> {
-    let mut visible = reply.to_owned();
-    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
-        let mut kept = String::with_capacity(visible.len());
-        let mut blanked_to = 0;
-        let mut rest = visible.as_str();
-        while let Some(close_at) = rest.find(close) {
-            let end = close_at + close.len();
-            let start = rest[..close_at].find(open).unwrap_or_else(|| {
-                blanked_to = kept.len();
-                0
-            });
-            kept.push_str(&rest[..start]);
-            kept.extend(std::iter::repeat_n('\n', end - start));
-            rest = &rest[end..];
-        }
-        if rest.contains(open) {
-            return None;
-        }
-        visible = "\n".repeat(blanked_to) + &kept[blanked_to..] + rest;
-    }
-    Some(visible)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reasoning_is_blanked_and_offsets_hold() {
-        let reply = "a<think>é</think>b";
-        let visible = without_reasoning(reply).unwrap();
-        assert_eq!((visible.len(), visible.replace('\n', "").as_str()), (reply.len(), "ab"));
-        assert_eq!(without_reasoning("x<think>y</think>z</think>answer").unwrap().trim(), "answer");
-        assert_eq!(without_reasoning("<think>still going"), None);
-    }
 }

@@ -2,6 +2,8 @@
 
 mod limits;
 mod message;
+mod reasoning;
 
-pub use limits::{Limits, Price, worst_case};
-pub use message::{Author, ChatRequest, Delta, FinishReason, FormLine, Message, Reply, Usage, without_reasoning};
+pub use limits::{Limits, LimitsError, Price, worst_case};
+pub use message::{Author, ChatRequest, Delta, FinishReason, FormLine, Message, Reply, Usage};
+pub use reasoning::without_reasoning;

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Answer, CaseId, Dataset, Node, Split};
+use super::answer::Answer;
+use super::labelled_graph::{Dataset, Node, Split};
+use super::question::CaseId;
 use crate::random::{Purpose, Stream};
 
 /// With fewer labels than this, a fifth of them is too few to validate or to test on.
@@ -24,7 +26,7 @@ pub enum LabelUse {
 }
 
 impl Dataset {
-    /// Whether holding labels out would leave too few. Data with its own validation nodes has made that choice.
+    /// Whether holding labels out would leave too few. It is false for data with its own validation nodes.
     pub fn has_few_labels(&self) -> bool {
         let labelled = || self.nodes.iter().filter(|node| !node.labels.is_empty());
         if labelled().any(|node| node.split == Some(Split::Validation)) {
@@ -35,17 +37,17 @@ impl Dataset {
         usable.len() < FEW_LABELS || usable.len() <= FEW_LABELS_PER_CLASS * classes.len()
     }
 
-    /// How many nodes have each label.
-    pub fn label_counts(&self) -> BTreeMap<String, usize> {
-        counts(self.nodes.iter().flat_map(|node| &node.labels).map(String::as_str))
+    /// The same graph, split for one fold of a cross-validation: part `fold` of `folds` seeded parts of the labelled
+    /// nodes is for testing, and the others are for training.
+    pub fn in_fold(mut self, [fold, folds]: [usize; 2], seed: u64) -> Self {
+        let takes_part = |node: &&mut Node| !node.labels.is_empty() && node.split != Some(Split::Context);
+        let mut labelled: Vec<&mut Node> = self.nodes.iter_mut().filter(takes_part).collect();
+        Stream::new(seed, Purpose::Split, [2, 0]).shuffle(&mut labelled);
+        for (node, its_fold) in labelled.into_iter().zip((0..folds).cycle()) {
+            node.split = Some(if its_fold == fold { Split::Test } else { Split::Train });
+        }
+        self
     }
-}
-
-/// How often each name occurs.
-pub(super) fn counts<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_default() += 1);
-    counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
 }
 
 /// Each node's split.
@@ -56,7 +58,11 @@ pub(super) fn split_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> 
     let without_split = labelled.clone().filter(|&node| dataset.nodes[node].split.is_none());
     match label_use {
         LabelUse::HoldOut => hold_out(&mut splits, without_split.collect(), &mut stream),
-        LabelUse::All => without_split.for_each(|node| splits[node] = Split::Train),
+        LabelUse::All => {
+            for node in without_split {
+                splits[node] = Split::Train;
+            }
+        }
         LabelUse::PerClass(count) => {
             let mut nodes: Vec<usize> =
                 labelled.filter(|&node| dataset.nodes[node].split != Some(Split::Context)).collect();
@@ -81,7 +87,7 @@ fn given_splits(dataset: &Dataset) -> Vec<Split> {
     all.map(given).collect()
 }
 
-/// Splits `nodes` 60/20/20, without a look at any label's value.
+/// Splits `nodes` 60/20/20, without looking at their labels.
 fn hold_out(splits: &mut [Split], nodes: Vec<usize>, stream: &mut Stream) {
     use Split::{Test, Train, Validation};
     let mut assign = |splits: &mut [Split], mut nodes: Vec<usize>, fifths: [Split; 5]| {
@@ -106,7 +112,9 @@ fn train_on_first_of_each_class(splits: &mut [Split], dataset: &Dataset, nodes: 
         let is_needed = labels.iter().any(|label| seen.get(label.as_str()).copied().unwrap_or(0) < count);
         splits[node] = if is_needed { Split::Train } else { Split::Test };
         if is_needed {
-            labels.iter().for_each(|label| *seen.entry(label).or_default() += 1);
+            for label in labels {
+                *seen.entry(label).or_default() += 1;
+            }
         }
     }
 }

@@ -1,15 +1,23 @@
-//! What the agents may know. No test label and no held-out link is in it, so none can reach a prompt or a prediction.
+//! The part of a data set that the agents may see. It has no test label and no held-out link, so none can reach a
+//! prompt or a prediction.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::splitting::{split_nodes, stratified_folds};
-use super::{Answer, CaseId, Dataset, LabelUse, Question, Split, Target, Task, Types};
-use crate::graph::NodeId;
-use crate::wording::counted;
+use super::answer::{Answer, Target};
+use super::error::SupervisionError;
+use super::labelled_graph::{Dataset, Split, Task};
+use super::links::{LinkSplit, NegativeSampler};
+use super::question::{CaseId, Question};
+use super::splitting::{LabelUse, split_nodes, stratified_folds};
+use super::types::Types;
+use crate::graph::{NodeId, ordered};
+use crate::random::{Purpose, Stream};
 
-/// Every class is listed in every prompt.
+/// A limit, because every prompt lists every class.
 const MAX_CLASSES: usize = 200;
-/// A local model scores every choice.
+/// With more labels than this and no two alike, they are taken for names.
+const MAX_UNREPEATED_LABELS: usize = 10;
+/// A limit, because a local model scores every choice.
 const MAX_LABEL_SETS: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,34 +37,49 @@ pub struct Supervision {
 }
 
 impl Supervision {
-    /// With cases held out for validation and for testing.
-    pub fn of(dataset: &Dataset, task: Task, seed: u64) -> Result<Self, String> {
+    /// Splits the data by the seed, holding cases out for validation and for testing.
+    ///
+    /// ```
+    /// use graphmoot_core::dataset::{Dataset, Node, Supervision, Task};
+    ///
+    /// let node = |id: usize| Node { labels: vec![["even", "odd"][id % 2].to_owned()], ..Node::default() };
+    /// let dataset = Dataset { nodes: (0..100).map(node).collect(), ..Dataset::default() };
+    ///
+    /// let supervision = Supervision::of(&dataset, Task::Node, 0)?;
+    /// assert_eq!(supervision.train.len(), 60);
+    /// assert_eq!(supervision.validation.len(), 20);
+    /// assert_eq!(supervision.question.open_cases().count(), 20);
+    /// # Ok::<(), graphmoot_core::dataset::SupervisionError>(())
+    /// ```
+    pub fn of(dataset: &Dataset, task: Task, seed: u64) -> Result<Self, SupervisionError> {
         match task {
             Task::Node => Self::of_nodes(dataset, LabelUse::HoldOut, seed),
             Task::Link => Self::of_links(dataset, seed),
         }
     }
 
-    pub fn of_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> Result<Self, String> {
+    pub fn of_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> Result<Self, SupervisionError> {
         if dataset.nodes.iter().all(|node| node.labels.is_empty()) {
-            return Err(
-                "no node has a label: add a `label` column, choose another as the label, or predict links".to_owned()
-            );
+            return Err(SupervisionError::NoLabels);
         }
         let splits = split_nodes(dataset, label_use, seed);
         if !splits.contains(&Split::Train) {
-            return Err("no labelled node is in the training split".to_owned());
+            return Err(SupervisionError::NoTrainingNodes);
         }
-        let labelled_in = |wanted: Split| {
-            let nodes = (0..).map(CaseId).zip(&dataset.nodes).zip(&splits).filter(move |(_, split)| **split == wanted);
-            nodes.map(|((case, node), _)| (case, node.labels.as_slice()))
+        let nodes_in = |wanted: Split| {
+            let nodes = (0..).map(CaseId).zip(&dataset.nodes);
+            nodes.filter(|(case, _)| splits[case.index()] == wanted).collect::<Vec<_>>()
         };
-        let known = labelled_in(Split::Train).chain(labelled_in(Split::Validation));
-        let classes = classes_among(&known.map(|(_, labels)| labels).collect::<Vec<_>>(), label_use)?;
+        let training_nodes = nodes_in(Split::Train);
+        let validation_nodes = nodes_in(Split::Validation);
+        let known: Vec<&[String]> =
+            training_nodes.iter().chain(&validation_nodes).map(|(_, node)| &node.labels[..]).collect();
+        let classes = classes_among(&known, label_use)?;
+
         let answer =
             |labels: &[String]| Answer::of(labels.iter().filter_map(|label| classes.binary_search(label).ok()));
-        let [train, held_out] = [Split::Train, Split::Validation]
-            .map(|split| labelled_in(split).map(|(case, labels)| (case, answer(labels))).collect::<Vec<_>>());
+        let train: Vec<_> = training_nodes.iter().map(|(case, node)| (*case, answer(&node.labels))).collect();
+        let held_out: Vec<_> = validation_nodes.iter().map(|(case, node)| (*case, answer(&node.labels))).collect();
         let folds = if label_use == LabelUse::HoldOut { Vec::new() } else { stratified_folds(&train, seed) };
         let has_several = train.iter().chain(&held_out).any(|(_, answer)| answer.classes().len() > 1);
         let single_classes = (0..classes.len()).map(|class| Answer::of([class]));
@@ -79,24 +102,85 @@ impl Supervision {
             training_links: Vec::new(),
         })
     }
+
+    fn of_links(dataset: &Dataset, seed: u64) -> Result<Self, SupervisionError> {
+        let LinkSplit { cases, training_links } = LinkSplit::of(dataset, seed)?;
+        let mut validation = Vec::new();
+        for (id, case) in (0..).map(CaseId).zip(cases.values()) {
+            if case.split == Split::Validation {
+                validation.push((id, Answer::for_link(case.is_link)));
+            }
+        }
+        let question = Question {
+            target: Target::Link,
+            classes: ["no", "yes"].map(str::to_owned).to_vec(),
+            splits: cases.values().map(|case| case.split).collect(),
+            pairs: cases.into_keys().collect(),
+            choices: [false, true].map(Answer::for_link).to_vec(),
+            ..Question::default()
+        };
+        let visible: Vec<usize> = question.visible_edges(dataset).collect();
+        Ok(Self {
+            question,
+            train: Vec::new(),
+            validation,
+            folds: Vec::new(),
+            edges: visible.iter().map(|&edge| ordered(dataset.edges[edge])).collect(),
+            edge_types: dataset.edge_types.among(&visible),
+            training_links,
+        })
+    }
+
+    /// Makes about `count` cases to tune a model on: training links, and as many unlinked pairs, with their answers
+    /// in `train`. Those links are hidden, as held-out links are, so at most a fifth of the training links are used.
+    pub(crate) fn hiding_training_links(
+        mut self,
+        dataset: &Dataset,
+        count: usize,
+        seed: u64,
+    ) -> Result<Self, SupervisionError> {
+        let mut stream = Stream::new(seed, Purpose::Corpus, [1, 0]);
+        stream.shuffle(&mut self.training_links);
+        let hidden_count = count.div_ceil(2).min(self.training_links.len().div_ceil(5));
+        let hidden: Vec<[NodeId; 2]> = self.training_links.drain(..hidden_count).collect();
+
+        let mut taken: HashSet<[NodeId; 2]> = self.edges.iter().chain(&self.question.pairs).copied().collect();
+        let mut sampler = NegativeSampler::new(dataset, stream);
+        let mut pairs = Vec::new();
+        for &link in &hidden {
+            let negative = sampler.draw_like(link, |ends| !taken.contains(ends))?;
+            taken.insert(negative);
+            pairs.extend([link, negative]);
+        }
+
+        let hidden: HashSet<[NodeId; 2]> = hidden.into_iter().collect();
+        let answers = pairs.iter().map(|ends| Answer::for_link(hidden.contains(ends)));
+        let visible: Vec<usize> = (0..self.edges.len()).filter(|&edge| !hidden.contains(&self.edges[edge])).collect();
+        Ok(Self {
+            train: (0..).map(CaseId).zip(answers).collect(),
+            validation: Vec::new(),
+            folds: Vec::new(),
+            edges: visible.iter().map(|&edge| self.edges[edge]).collect(),
+            edge_types: self.edge_types.among(&visible),
+            question: Question { splits: vec![Split::Train; pairs.len()], pairs, ..self.question },
+            training_links: self.training_links,
+        })
+    }
 }
 
-/// The different labels of some nodes, in order, if they can be classes.
-fn classes_among(nodes: &[&[String]], label_use: LabelUse) -> Result<Vec<String>, String> {
+/// The distinct labels of some nodes, sorted, provided that they can serve as classes.
+fn classes_among(nodes: &[&[String]], label_use: LabelUse) -> Result<Vec<String>, SupervisionError> {
     let labels = || nodes.iter().copied().flatten();
     let classes = Vec::from_iter(labels().cloned().collect::<BTreeSet<String>>());
-    let look_like_names = classes.len() > 10 && classes.len() == labels().count() && label_use != LabelUse::PerClass(1);
     if let [only] = classes.as_slice() {
-        Err(format!("every training node has the label {only:?}, so there is nothing to tell apart"))
-    } else if classes.len() > MAX_CLASSES || look_like_names {
-        Err(format!(
-            "there are {} among {}: the label should be a node's class (at most {MAX_CLASSES}), and not its name",
-            counted(classes.len(), "different label"),
-            counted(nodes.len(), "training node"),
-        ))
-    } else {
-        Ok(classes)
+        return Err(SupervisionError::OneClass { label: only.clone() });
     }
+    let none_repeats = classes.len() == labels().count();
+    let look_like_names = none_repeats && classes.len() > MAX_UNREPEATED_LABELS && label_use != LabelUse::PerClass(1);
+    if classes.len() > MAX_CLASSES || look_like_names {
+        return Err(SupervisionError::TooManyClasses { labels: classes.len(), nodes: nodes.len(), max: MAX_CLASSES });
+    }
+    Ok(classes)
 }
 
 fn commonest_sets(train: &[(CaseId, Answer)]) -> Vec<Answer> {

@@ -1,60 +1,35 @@
-//! GMAgent: GNN agents label a graph's nodes or pairs, and a panel of LLM experts debates those that are in doubt.
+//! GMAgent: GNN agents label a graph's nodes or pairs, and a panel of LLM experts debates the uncertain cases.
+//!
+//! Each folder imports only those above it in this list:
+//!
+//! | folder | holds |
+//! |---|---|
+//! | `settings` | what an analysis is configured with |
+//! | `gnn` | the trained agents' predictions, their vote and its calibration |
+//! | `debate` | one debate: evidence, prompts, reading replies, and the vote |
+//! | `state` | an analysis as a list of events, and what follows from them |
+//! | `report` | scores, tables and drawings; only these read test labels |
 
-mod agenda;
-mod agents;
-mod calibration;
-mod check;
-mod colouring;
 mod debate;
-mod description;
-mod diagnostics;
-mod effect;
-mod ego;
-mod events;
-mod evidence;
-mod experiment;
-mod expert_prompt;
-mod experts;
-mod explanation;
-mod forecast;
-mod gnn_outputs;
-mod overview;
-mod predictions;
-pub(crate) mod prompts;
-mod reading;
-pub mod replay;
+mod gnn;
 mod report;
-mod scores;
 mod settings;
-mod summary_prompt;
-mod suspects;
-mod verdict;
-mod vote;
-mod what_if;
+mod state;
 
-pub use agenda::Routing;
-pub use agents::{Agent, FeatureSource, GnnKind};
-pub use calibration::Calibration;
-pub use check::{Check, Weighed};
-pub use colouring::{Colouring, Painter};
-pub use debate::{Attempt, Case, Debate, Round, Speaker, Step, StopReason, Turn};
-pub use description::Describer;
-pub use diagnostics::Diagnostics;
-pub use effect::Effect;
-pub use ego::{Ego, EgoNode};
-pub use events::{AnalysisState, Event, Explaining, Training};
-pub use evidence::{Evidence, EvidenceParts};
-pub use experiment::Experiment;
-pub use experts::{Expert, Focus};
-pub use explanation::Explanation;
-pub use forecast::DebateForecast;
-pub use gnn_outputs::{GnnOutputs, Opinion, TrainedAgent, TrainingRecord};
-pub use predictions::{DecidedBy, Prediction};
-pub use reading::Reading;
-pub use report::{Change, Report};
-pub use scores::ScoredOn;
-pub use settings::{Options, Preset, Recollection, Settings};
-pub use suspects::{Suspect, suspects_csv};
-pub use verdict::{Decision, Voice};
-pub use vote::{Ballot, Tally, VoteRule, entropy, tally};
-pub use what_if::{Imagined, Ruling, WhatIf};
+pub(crate) use debate::prompts;
+pub use debate::{
+    Attempt, Ballot, Case, Debate, Decision, Describer, Evidence, EvidenceParts, ExpertVote, Explanation, Reading,
+    Round, Speaker, Step, StopReason, Tally, Turn, WeightedAnswer, entropy, tally,
+};
+pub use gnn::{Calibration, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord};
+pub use report::{
+    Change, Colouring, DebateForecast, Diagnostics, Effect, Ego, EgoNode, Experiment, NodeGrouper, Report, ScoredOn,
+    Suspect, VoteBreakdown, WhatIfScores, agent_agreement_table, confusion_table, differing_predictions,
+    expert_agreement_table, find_suspects, predictions_csv, suspects_csv, training_plot,
+};
+pub(crate) use settings::MAX_EXPERTS;
+pub use settings::{
+    Agent, AnalysisSpec, Expert, FeatureSource, Focus, GnnKind, Options, Preset, ReflectionPart, Settings,
+    SettingsError, VoteRule,
+};
+pub use state::{AnalysisState, Check, DecidedBy, Event, ExplanationCost, Prediction, Routing, WhatIf};

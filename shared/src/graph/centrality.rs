@@ -1,6 +1,6 @@
-//! Degree, closeness and betweenness, by Brandes's algorithm.
+//! Closeness and betweenness centrality, by Brandes's algorithm.
 
-use super::{Graph, NodeId};
+use super::undirected::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
 
 /// Up to this many nodes the figures are exact; beyond it they are estimated from this many source nodes.
@@ -34,7 +34,7 @@ impl Centrality {
             }
         }
 
-        let ratio = |above: f64, below: f64| if below > 0.0 { above / below } else { 0.0 };
+        let ratio = |numerator: f64, denominator: f64| if denominator > 0.0 { numerator / denominator } else { 0.0 };
         let other_targets = graph.node_count() as f64 - 2.0;
         Self {
             closeness: (0..size).map(|v| ratio(reached_by[v].powi(2), distance_sum[v] * other_sources[v])).collect(),
@@ -47,7 +47,8 @@ impl Centrality {
 fn shortest_paths(adjacency: &[Vec<NodeId>], source: usize) -> Vec<(usize, u32, f64)> {
     let mut distance = vec![u32::MAX; adjacency.len()];
     let mut paths = vec![0.0_f64; adjacency.len()];
-    (distance[source], paths[source]) = (0, 1.0);
+    distance[source] = 0;
+    paths[source] = 1.0;
     let mut order = vec![source];
     let mut visited = 0;
     while let Some(&node) = order.get(visited) {

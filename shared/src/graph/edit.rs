@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Graph, NodeId};
+use super::undirected::{Graph, NodeId};
 
 /// What a prompt calls a node at one step of a sequence of edits.
 pub type NodeNumber = u32;
@@ -88,6 +88,17 @@ pub enum Numbering {
 }
 
 /// A graph together with the numbers by which its nodes are now known.
+///
+/// ```
+/// use graphmoot_core::graph::{Edit, EditError, Graph, NumberedGraph, Numbering};
+///
+/// let mut graph = NumberedGraph::new(Graph::with_nodes(3), Numbering::Contiguous);
+/// graph.apply(Edit::AddEdge { u: 1, v: 2 })?;
+/// graph.apply(Edit::RemoveNode { node: 0 })?;
+/// assert_eq!(graph.edges(), [[0, 1]]); // The later nodes have moved up.
+/// assert_eq!(graph.apply(Edit::RemoveNode { node: 2 }), Err(EditError::NoSuchNode(2)));
+/// # Ok::<(), EditError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct NumberedGraph {
     graph: Graph,
@@ -105,11 +116,11 @@ impl NumberedGraph {
     }
 
     pub fn id(&self, number: NodeNumber) -> Result<NodeId, EditError> {
-        match self.numbering {
+        let id = match self.numbering {
             Numbering::Contiguous => self.sorted_ids.get(number as usize).copied(),
-            Numbering::Stable => Some(NodeId(number)).filter(|&id| self.graph.has_node(id)),
-        }
-        .ok_or(EditError::NoSuchNode(number))
+            Numbering::Stable => self.graph.has_node(NodeId(number)).then_some(NodeId(number)),
+        };
+        id.ok_or(EditError::NoSuchNode(number))
     }
 
     pub fn number(&self, id: NodeId) -> Option<NodeNumber> {
@@ -149,7 +160,8 @@ impl NumberedGraph {
         let mut rows = vec![vec![0; self.sorted_ids.len()]; self.sorted_ids.len()];
         for ends in self.graph.edges() {
             if let [Ok(u), Ok(v)] = ends.map(|id| self.sorted_ids.binary_search(&id)) {
-                (rows[u][v], rows[v][u]) = (1, 1);
+                rows[u][v] = 1;
+                rows[v][u] = 1;
             }
         }
         rows

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, EditKind, Graph, NodeId, NumberedGraph};
+use super::edit::{Edit, EditKind, NumberedGraph};
+use super::undirected::{Graph, NodeId};
 use crate::random::Stream;
 
 #[derive(
@@ -35,24 +36,36 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Only a random graph has a density, and only it and a tree use the stream.
+    /// A graph of this shape. Only `Random` uses the density, and only it and `Tree` use the stream.
     pub fn draw(self, node_count: u32, density: f64, stream: &mut Stream) -> Graph {
-        let width = node_count.saturating_sub(1).isqrt() + 1;
-        let earlier_neighbours = |v: u32, stream: &mut Stream| match self {
+        if self == Self::Random {
+            return erdos_renyi(node_count, density, stream);
+        }
+        let mut graph = Graph::with_nodes(node_count);
+        for v in 1..node_count {
+            for u in self.earlier_neighbours(v, node_count, stream) {
+                graph.add_edge(NodeId(u), NodeId(v));
+            }
+        }
+        graph
+    }
+
+    /// The neighbours of node `v` that have lower numbers.
+    fn earlier_neighbours(self, v: u32, node_count: u32, stream: &mut Stream) -> Vec<u32> {
+        match self {
             Self::Tree => vec![stream.below(v as usize) as u32],
             Self::Cycle if v == node_count - 1 => vec![v - 1, 0],
             Self::Path | Self::Cycle => vec![v - 1],
             Self::Star => vec![0],
-            Self::Grid => (!v.is_multiple_of(width)).then(|| v - 1).into_iter().chain(v.checked_sub(width)).collect(),
+            Self::Grid => {
+                let width = (node_count - 1).isqrt() + 1;
+                let left = (!v.is_multiple_of(width)).then_some(v - 1);
+                let above = v.checked_sub(width);
+                [left, above].into_iter().flatten().collect()
+            }
             Self::Complete => (0..v).collect(),
             Self::Random | Self::Empty => Vec::new(),
-        };
-        if self == Self::Random {
-            return erdos_renyi(node_count, density, stream);
         }
-        let edges =
-            (1..node_count).flat_map(|v| earlier_neighbours(v, stream).into_iter().map(move |u| [u, v].map(NodeId)));
-        Graph::from_edges(node_count, edges)
     }
 }
 

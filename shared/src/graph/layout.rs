@@ -2,7 +2,7 @@
 
 use fjadra::{Link, ManyBody, Node, PositionX, PositionY, SimulationBuilder};
 
-use super::{Graph, NodeId};
+use super::undirected::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
 
 /// A force-directed (Barnes-Hut) layout inside the unit square, indexed by node id. Costs O(n log n) a tick.
@@ -25,36 +25,57 @@ pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
     into_unit_square(&simulation.positions().collect::<Vec<_>>())
 }
 
-/// Places in the unit square for the graph's nodes, then for `spare` more, each where there is most room left.
+/// Positions in the unit square for the graph's nodes, then for `spare` more, each where there is most room left.
 /// Adding a node to a drawing then moves no other.
 pub fn layout_with_room(graph: &Graph, spare: usize) -> Vec<[f32; 2]> {
-    const MOST_NODES_READ_SINGLY: usize = 24;
-    const SPOTS_A_SIDE: u16 = 23;
-    let (points, margin) = if graph.node_count() <= MOST_NODES_READ_SINGLY {
-        (small_graph_layout(graph), 0.11)
-    } else {
-        (force_layout(graph), 0.04)
-    };
+    const MAX_SMALL_GRAPH_NODES: usize = 24;
+    let is_small = graph.node_count() <= MAX_SMALL_GRAPH_NODES;
+    let layout = if is_small { small_graph_layout(graph) } else { force_layout(graph) };
+    let margin = if is_small { 0.11 } else { 0.04 };
     let mut points: Vec<[f32; 2]> =
-        points.iter().map(|point| point.map(|share| margin + (1.0 - 2.0 * margin) * share)).collect();
-    let distance = |a: [f32; 2], b: [f32; 2]| to_segment(a, b, b);
-    // Edges count too where they are few enough to be read.
-    let edges = Some(graph.edges()).filter(|edges| edges.len() < 100).unwrap_or_default();
-    let spot = |index: u16| {
-        let spot = [index % SPOTS_A_SIDE, index / SPOTS_A_SIDE]
-            .map(|step| 0.06 + 0.88 * f32::from(step) / f32::from(SPOTS_A_SIDE - 1));
-        let to_edges = edges.iter().map(|[u, v]| 2.0 * to_segment(spot, points[u.index()], points[v.index()]));
-        (spot, points.iter().map(|&point| distance(spot, point)).chain(to_edges).fold(f32::MAX, f32::min))
-    };
-    let mut spots: Vec<([f32; 2], f32)> = (0..SPOTS_A_SIDE * SPOTS_A_SIDE).map(spot).collect();
-    // Past a comfortable gap, nearer the middle is better than further into a corner.
-    let worth = |&(spot, room): &([f32; 2], f32)| room.min(0.24) - 0.05 * distance(spot, [0.5, 0.5]);
+        layout.iter().map(|point| point.map(|share| margin + (1.0 - 2.0 * margin) * share)).collect();
+    let mut spots = Spot::grid(graph, &points);
     for _ in 0..spare {
-        let Some(&(best, _)) = spots.iter().max_by(|a, b| worth(a).total_cmp(&worth(b))) else { break };
-        spots.iter_mut().for_each(|(spot, room)| *room = room.min(distance(*spot, best)));
-        points.push(best);
+        let Some(best) = spots.iter().max_by(|a, b| a.score().total_cmp(&b.score())) else { break };
+        let point = best.point;
+        for spot in &mut spots {
+            spot.room = spot.room.min(distance(spot.point, point));
+        }
+        points.push(point);
     }
     points
+}
+
+/// A place where a node could be added.
+struct Spot {
+    point: [f32; 2],
+    /// The distance to the nearest node, or twice that to the nearest edge.
+    room: f32,
+}
+
+impl Spot {
+    fn grid(graph: &Graph, points: &[[f32; 2]]) -> Vec<Self> {
+        const SPOTS_PER_SIDE: u16 = 23;
+        // Edges are avoided only while they are few enough to be read one by one.
+        let edges = if graph.edge_count() < 100 { graph.edges() } else { Vec::new() };
+        let coordinate = |step: u16| 0.06 + 0.88 * f32::from(step) / f32::from(SPOTS_PER_SIDE - 1);
+        let spot = |index: u16| {
+            let point = [coordinate(index % SPOTS_PER_SIDE), coordinate(index / SPOTS_PER_SIDE)];
+            let to_nodes = points.iter().map(|&node| distance(point, node));
+            let to_edges = edges.iter().map(|[u, v]| 2.0 * to_segment(point, points[u.index()], points[v.index()]));
+            Self { point, room: to_nodes.chain(to_edges).fold(f32::MAX, f32::min) }
+        };
+        (0..SPOTS_PER_SIDE * SPOTS_PER_SIDE).map(spot).collect()
+    }
+
+    /// Once there is enough room, nearer the middle is better than further into a corner.
+    fn score(&self) -> f32 {
+        self.room.min(0.24) - 0.05 * distance(self.point, [0.5, 0.5])
+    }
+}
+
+fn distance(a: [f32; 2], b: [f32; 2]) -> f32 {
+    to_segment(a, b, b)
 }
 
 /// The layout with places for `count` nodes in all: a new one lies beside the middle of its neighbours.
@@ -88,8 +109,8 @@ pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
     (across * across + down * down).sqrt()
 }
 
-/// For a graph whose every edge is to be read: of several force layouts and a ring, the first in which no node touches
-/// another node or edge, or else the clearest. Costs O(n × m) for each.
+/// A layout in which every edge can be followed. It is the first of several force layouts in which no node touches
+/// another node or an edge, or else the clearest of those and a ring. Each attempt costs O(n × m).
 fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
     const ATTEMPTS: u64 = 8;
     const CLEAR_ENOUGH: f32 = 0.1;
@@ -105,22 +126,26 @@ fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
     };
     let on_ring = |node: u32| (std::f32::consts::TAU * node as f32 / count as f32).sin_cos();
     let ring: Vec<[f32; 2]> = (0..count).map(on_ring).map(|(sin, cos)| [0.5 + sin / 2.0, 0.5 - cos / 2.0]).collect();
-    let mut best = (clearance(&ring, &edges), ring);
+    let mut best_gap = clearance(&ring, &edges);
+    let mut best = ring;
     for points in (0..ATTEMPTS).map(attempt) {
-        match clearance(&points, &edges) {
-            CLEAR_ENOUGH.. => return points,
-            gap if gap > best.0 => best = (gap, points),
-            _ => {}
+        let gap = clearance(&points, &edges);
+        if gap >= CLEAR_ENOUGH {
+            return points;
+        }
+        if gap > best_gap {
+            best_gap = gap;
+            best = points;
         }
     }
-    best.1
+    best
 }
 
 /// The least distance from a node to an edge that is not its own, or half that to another node.
 fn clearance(points: &[[f32; 2]], edges: &[[NodeId; 2]]) -> f32 {
     let gaps = points.iter().enumerate().flat_map(|(node, &point)| {
         let foreign = edges.iter().map(|ends| ends.map(NodeId::index)).filter(move |ends| !ends.contains(&node));
-        let to_nodes = points[..node].iter().map(move |&other| to_segment(point, other, other) / 2.0);
+        let to_nodes = points[..node].iter().map(move |&other| distance(point, other) / 2.0);
         foreign.map(move |[u, v]| to_segment(point, points[u], points[v])).chain(to_nodes)
     });
     gaps.fold(f32::MAX, f32::min)

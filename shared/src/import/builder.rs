@@ -2,78 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Columns, Fault, Format};
+use super::columns::Columns;
+use super::error::Fault;
+use super::format::Format;
+use super::imported::{Imported, ImportedNode, Report};
+use super::limits::{MAX_EDGES, MAX_NODES, check_count};
 use crate::dataset::{FeatureRows, LinkPlan, Types};
-use crate::graph::{Graph, NodeId};
-use crate::wording::{counted, thousands};
+use crate::graph::{NodeId, ordered};
 
-pub const MAX_NODES: usize = 2_000_000;
-/// With their names. A short file can give one long name or value to every node.
+/// Of all attributes and their names. A short file can give one long name or value to every node.
 const MAX_ATTRIBUTE_BYTES: usize = 800_000_000;
-pub const MAX_EDGES: usize = 20_000_000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ImportedNode {
-    pub id: String,
-    /// Name and value, in the file's order.
-    pub attributes: Vec<(String, String)>,
-}
-
-/// Nodes are numbered in the order in which the file first names them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Imported {
-    pub nodes: Vec<ImportedNode>,
-    pub edges: Vec<[NodeId; 2]>,
-    pub edge_types: Types,
-    /// Those that a layout has apart from the attributes.
-    pub features: Option<FeatureRows>,
-    pub links: LinkPlan,
-    /// By label, as `labels.csv` spells it.
-    pub class_descriptions: BTreeMap<String, String>,
-    /// Those that reading the tables has decided.
-    pub columns: Columns,
-    pub report: Report,
-}
-
-/// `edges_listed` is the sum of `edges`, `duplicate_edges`, `self_loops` and `edges_to_unknown_nodes`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Report {
-    pub format: Format,
-    pub nodes: usize,
-    /// Distinct unordered pairs, without self-loops.
-    pub edges: usize,
-    pub edges_listed: usize,
-    /// Repeats, the reverse of an earlier edge among them.
-    pub duplicate_edges: usize,
-    pub self_loops: usize,
-    pub edges_to_unknown_nodes: usize,
-    pub duplicate_nodes: usize,
-    pub notes: Vec<String>,
-}
-
-impl Report {
-    /// A sentence for each kind of thing that was left out or assumed.
-    pub fn remarks(&self) -> Vec<String> {
-        let dropped = [
-            (self.duplicate_edges, "repeated or reversed edge"),
-            (self.self_loops, "self-loop"),
-            (self.duplicate_nodes, "repeated node row"),
-            // The tables' reader has a note that says where.
-            (if self.format.is_layout() { self.edges_to_unknown_nodes } else { 0 }, "dangling edge"),
-        ];
-        let dropped = dropped.into_iter().filter(|(count, _)| *count > 0);
-        dropped.map(|(count, noun)| format!("Left out {}.", counted(count, noun))).chain(self.notes.clone()).collect()
-    }
-}
-
-impl Imported {
-    pub fn graph(&self) -> Graph {
-        Graph::from_edges(self.nodes.len() as u32, self.edges.iter().copied())
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -98,6 +36,10 @@ impl Builder {
         self.by_id.get(id).copied()
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.nodes.iter().map(|node| node.id.as_str())
     }
@@ -117,13 +59,17 @@ impl Builder {
     /// Adds nodes numbered from `first`, for formats that only declare how many there are.
     pub fn number_nodes(&mut self, first: usize, count: usize) -> Result<(), Fault> {
         check_count(count, MAX_NODES, "nodes")?;
-        (first..first + count).try_for_each(|number| self.node(&number.to_string()).map(drop))
+        for number in first..first + count {
+            self.node(&number.to_string())?;
+        }
+        Ok(())
     }
 
     pub fn attributes(&self, node: NodeId) -> &[(String, String)] {
         &self.nodes[node.index()].attributes
     }
 
+    /// Gives the node an attribute.
     pub fn set(&mut self, node: NodeId, name: &str, value: &str) -> Result<(), Fault> {
         self.attribute_bytes += name.len() + value.len();
         check_count(self.attribute_bytes, MAX_ATTRIBUTE_BYTES, "bytes in the nodes' attributes and their names")?;
@@ -135,7 +81,7 @@ impl Builder {
         self.typed_edge(u, v, "")
     }
 
-    /// Counts an edge with an id that is no node's, and leaves it out.
+    /// Adds the edge if both ids are known. Otherwise it is only counted.
     pub fn edge_if_known(&mut self, ids: [&str; 2], edge_type: &str) -> Result<(), Fault> {
         if let [Some(u), Some(v)] = ids.map(|id| self.find(id)) {
             return self.typed_edge(u, v, edge_type);
@@ -148,7 +94,7 @@ impl Builder {
     pub fn typed_edge(&mut self, u: NodeId, v: NodeId, edge_type: &str) -> Result<(), Fault> {
         self.edges_listed += 1;
         check_count(self.edges_listed, MAX_EDGES, "edges")?;
-        let ends = crate::graph::ordered([u, v]);
+        let ends = ordered([u, v]);
         if u == v {
             self.self_loops += 1;
         } else if self.seen.insert(ends) {
@@ -160,9 +106,19 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds the edge, and any of its nodes that is new.
     pub fn edge_between(&mut self, source: &str, target: &str) -> Result<(), Fault> {
-        let ends = (self.node(source)?, self.node(target)?);
-        self.edge(ends.0, ends.1)
+        let u = self.node(source)?;
+        let v = self.node(target)?;
+        self.edge(u, v)
+    }
+
+    /// For formats that mix nodes and edges. Adding the edges last numbers the nodes in the order of their own records.
+    pub fn edges_between(&mut self, edges: &[[String; 2]]) -> Result<(), Fault> {
+        for [source, target] in edges {
+            self.edge_between(source, target)?;
+        }
+        Ok(())
     }
 
     pub fn finish(self, format: Format) -> Result<Imported, Fault> {
@@ -184,13 +140,5 @@ impl Builder {
         let edge_types = edge_types.unless_single();
         let class_descriptions = BTreeMap::new();
         Ok(Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report })
-    }
-}
-
-pub(super) fn check_count(count: usize, most: usize, noun: &str) -> Result<(), Fault> {
-    if count > most {
-        Err(Fault::new(format!("more than {} {noun}, which is the limit", thousands(most as u64))))
-    } else {
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
-//! Which column is which.
+//! The user's choice of columns.
 
 use serde::{Deserialize, Serialize};
 
-/// Each is a column's name, "" for none, or left out to be told from the usual names.
+/// Each field is a column's name, or "" for none. A field that is left out is guessed from the usual names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -20,18 +20,6 @@ pub struct Columns {
 }
 
 /// A header in lower case without spaces or punctuation, so that "Node ID" is "nodeid".
-pub(crate) fn normalised(header: &str) -> String {
+pub(super) fn normalised(header: &str) -> String {
     header.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Numbers between commas, semicolons or spaces, in brackets or not.
-pub(crate) fn numbers_in(text: &str) -> Result<Vec<f32>, String> {
-    let words = text.split([',', ';', ' ', '\t', '\n', '[', ']']).filter(|word| !word.is_empty());
-    let number = |word: &str| match word {
-        // Most of a bag of words, which may be hundreds of megabytes.
-        "0" | "0.0" => Ok(0.0),
-        _ => (word.parse().ok().filter(|number: &f32| number.is_finite()))
-            .ok_or_else(|| format!("{:?} is not a number", crate::wording::clipped(word, 30))),
-    };
-    words.map(number).collect()
 }

@@ -1,261 +1,129 @@
-//! Several files that are one graph. Which layout they have is told from their names.
+//! Reads several files as one graph. Their names tell which file is which.
 
-use serde::{Deserialize, Serialize};
-
-use super::rows::Row;
+use super::class_descriptions::read_class_descriptions;
+use super::columns::Columns;
+use super::contents::{Contents, Folder, LoadedFile, base_name, has_extension};
+use super::error::ImportError;
+use super::formats::{GRAPH_EXTENSIONS, read_graph_file};
+use super::imported::Imported;
+use super::layouts::layout_reader;
+use super::plain_tables::read_tables;
 use super::table::{SOURCE, TARGET, Table};
-use super::{
-    Columns, Fault, File, ImportError, Imported, heterogeneous, linqs, ogb, read_class_descriptions, read_graph_file,
-    read_tables,
-};
-use crate::wording::{clipped, listed};
+use crate::wording::listed;
 
-const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "jsonl", "ndjson", "json", "txt"];
-const GRAPH_EXTENSIONS: [&str; 12] =
-    ["graphml", "gexf", "gml", "dot", "gv", "net", "paj", "mtx", "json", "edgelist", "edges", "adjlist"];
-const SAMPLE_ROWS: usize = 5;
-const SAMPLE_COLUMNS: usize = 60;
+pub(super) const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "jsonl", "ndjson", "json", "txt"];
 
-/// A folder, an archive, a workbook or an upload.
-pub trait Folder {
-    /// How errors name it.
-    fn title(&self) -> String;
-    /// Paths with `/` between their parts.
-    fn paths(&self) -> Vec<String>;
-    /// The name to use in errors, and the contents.
-    fn read(&self, path: &str) -> Result<(String, Vec<u8>), ImportError>;
-}
-
-pub(super) struct Loaded(String, Vec<u8>);
-
-impl Loaded {
-    pub fn file(&self) -> File<'_> {
-        File { name: &self.0, bytes: &self.1 }
-    }
-
-    pub fn parse<T>(&self, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, ImportError> {
-        self.file().parse(read)
-    }
-}
-
-pub(super) struct Contents<'a> {
-    folder: &'a dyn Folder,
-    /// The nearest first, without hidden files.
-    paths: Vec<String>,
-    /// The table that describes the labels. It is not among `paths`, since it is no part of the graph.
-    labels: Option<String>,
-}
-
-type LayoutReader = fn(&Contents) -> Result<Imported, ImportError>;
-
-fn base_name(path: &str) -> String {
-    path.rsplit('/').next().unwrap_or(path).to_lowercase()
-}
-
-fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    base_name(path).rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
-}
-
-impl<'a> Contents<'a> {
-    fn of(folder: &'a dyn Folder) -> Self {
-        let mut paths = folder.paths();
-        paths.retain(|path| !path.split('/').any(|part| part.starts_with(['.', '~']) || part == "__MACOSX"));
-        paths.sort_by_cached_key(|path| (path.matches('/').count(), path.clone()));
-        Self { folder, paths, labels: None }.with_labels_apart()
-    }
-
-    /// `labels.csv` is left among the paths where the graph needs it: in a layout, or as the table of nodes.
-    fn with_labels_apart(self) -> Self {
-        let is_labels = |path: &&str| base_name(path).split('.').next() == Some("labels");
-        let Some(labels) = self.nearest(&TABLE_EXTENSIONS).into_iter().find(is_labels) else { return self };
-        let paths = self.paths.iter().filter(|path| *path != labels).cloned().collect();
-        let rest = Self { folder: self.folder, paths, labels: Some(labels.to_owned()) };
-        let has_graph = rest.nearest(&TABLE_EXTENSIONS).len() >= 2 || !rest.nearest(&GRAPH_EXTENSIONS).is_empty();
-        let stands_alone = if self.layout().is_some() { rest.layout().is_some() } else { has_graph };
-        if stands_alone { rest } else { self }
-    }
-
-    pub fn fault(&self, cause: impl Into<String>) -> ImportError {
-        ImportError { file: self.folder.title(), line: None, cause: cause.into() }
-    }
-
-    pub fn missing(&self, name: &str) -> ImportError {
-        ImportError {
-            file: format!("{}/{name}", self.folder.title().trim_end_matches('/')),
-            ..self.fault("it is missing")
-        }
-    }
-
-    /// The nearest file whose name, in lower case, passes.
-    pub fn find(&self, passes: impl Fn(&str) -> bool) -> Option<&str> {
-        self.paths.iter().map(String::as_str).find(|path| passes(&base_name(path)))
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.find(|own| own == name).is_some()
-    }
-
-    pub fn load(&self, path: &str) -> Result<Loaded, ImportError> {
-        self.folder.read(path).map(|(name, bytes)| Loaded(name, bytes))
-    }
-
-    pub fn optional(&self, name: &str) -> Result<Option<Loaded>, ImportError> {
-        self.find(|own| own == name).map(|path| self.load(path)).transpose()
-    }
-
-    pub fn required(&self, name: &str) -> Result<Loaded, ImportError> {
-        self.optional(name)?.ok_or_else(|| self.missing(name))
-    }
-
-    /// The nearest files that have one of the extensions.
-    fn nearest(&self, extensions: &[&str]) -> Vec<&str> {
-        let matching = || self.paths.iter().map(String::as_str).filter(|path| has_extension(path, extensions));
-        let depth = |path: &str| path.matches('/').count();
-        matching().filter(|path| Some(depth(path)) == matching().next().map(depth)).collect()
-    }
-
-    /// The table called `plain`, or else the only one with one of the words in its name.
-    fn table_named(&self, plain: &str, words: &[&str]) -> Result<Option<&str>, ImportError> {
-        let tables = self.nearest(&TABLE_EXTENSIONS);
-        let where_name = |passes: &dyn Fn(&str) -> bool| {
-            Vec::from_iter(tables.iter().copied().filter(|path| passes(&base_name(path))))
-        };
-        let candidates = [
-            where_name(&|name| name == format!("{plain}.csv")),
-            where_name(&|name| name.split('.').next() == Some(plain)),
-            where_name(&|name| words.iter().any(|word| name.contains(word))),
-        ];
-        match candidates.into_iter().find(|paths| !paths.is_empty()).as_deref() {
-            None => Ok(None),
-            Some(&[only]) => Ok(Some(only)),
-            Some(several) => {
-                Err(self
-                    .fault(format!("{} could each be the {plain}; call the right one {plain}.csv", listed(several))))
-            }
-        }
-    }
-
-    /// The nodes and the edges, by name; or of just two tables, the edges are the one with a source and a target.
-    fn tables(&self, chosen: &Columns) -> Result<[Option<&str>; 2], ImportError> {
-        let named =
-            [self.table_named("nodes", &["node", "vert"])?, self.table_named("edges", &["edge", "link", "relation"])?];
-        let &[first, second] = self.nearest(&TABLE_EXTENSIONS).as_slice() else { return Ok(named) };
-        let other = |path| if path == first { second } else { first };
-        let has_ends = |path: &str| {
-            let ends = [(&chosen.source, SOURCE), (&chosen.target, TARGET)];
-            let ends = ends.map(|(chosen, usual)| chosen.as_deref().map_or(usual.to_vec(), |name| vec![name]));
-            self.load(path)?.parse(|text| Ok(Table::with_columns(text, &[&ends[0], &ends[1]]).is_some()))
-        };
-        Ok(match named {
-            [Some(nodes), Some(edges)] if nodes != edges => named,
-            [Some(nodes), None] if !base_name(other(nodes)).starts_with("pairs") => [Some(nodes), Some(other(nodes))],
-            [None, Some(edges)] if !has_extension(other(edges), &["txt"]) => [Some(other(edges)), Some(edges)],
-            _ if has_ends(second)? => [Some(first), Some(second)],
-            _ if has_ends(first)? => [Some(second), Some(first)],
-            _ => named,
-        })
-    }
-
-    fn layout(&self) -> Option<LayoutReader> {
-        let has_all = |names: &[&str]| names.iter().all(|name| self.has(name));
-        // The user's own tables go first, whatever lies in the folders below them.
-        let has_plain_form = self.paths.iter().any(|path| path.eq_ignore_ascii_case("nodes.csv"));
-        Some(match () {
-            () if has_plain_form => return None,
-            () if has_all(&["node_info.csv", "data.csv", "graph.csv"]) => linqs::read_with_text,
-            () if self.find(|name| name.ends_with(".content")).is_some() => linqs::read,
-            () if has_all(&["node.dat"]) => heterogeneous::read,
-            () if has_all(&["edge.csv", "num-node-list.csv"]) => ogb::read,
-            () if has_all(&["edges.csv", "ids.csv", "titles.csv", "labels.csv"]) => ogb::read_arxiv_2023,
-            () => return None,
-        })
-    }
-}
-
+/// Reads a benchmark's layout, tables of nodes and edges, or a single graph file, with any `labels.csv` beside it.
 pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, ImportError> {
-    let contents = Contents::of(folder);
+    let (contents, descriptions) = graph_files_and_descriptions(folder);
     let mut imported = read_graph(&contents, chosen)?;
-    if let Some(path) = &contents.labels {
-        match read_class_descriptions(contents.load(path)?.file())? {
-            Some(descriptions) => imported.class_descriptions = descriptions,
-            None => {
-                imported.report.notes.push(format!("Left out {path}: it has no columns `label` and `description`."))
-            }
-        }
+    let Some(path) = descriptions else { return Ok(imported) };
+    match read_class_descriptions(contents.load(&path)?.file())? {
+        Some(descriptions) => imported.class_descriptions = descriptions,
+        None => imported.report.notes.push(format!("Left out {path}: it has no columns `label` and `description`.")),
     }
     Ok(imported)
 }
 
+/// Sets `labels.csv` apart from the graph's files, unless the graph needs it: in a layout, or as its table of nodes.
+pub(super) fn graph_files_and_descriptions(folder: &dyn Folder) -> (Contents<'_>, Option<String>) {
+    let all = Contents::of(folder);
+    let is_labels = |path: &&str| stem(&base_name(path)) == "labels";
+    let Some(labels) = all.shallowest(&TABLE_EXTENSIONS).into_iter().find(is_labels) else { return (all, None) };
+    let rest = all.without(labels);
+    let is_complete = if layout_reader(&all).is_some() {
+        layout_reader(&rest).is_some()
+    } else {
+        rest.shallowest(&TABLE_EXTENSIONS).len() >= 2 || !rest.shallowest(&GRAPH_EXTENSIONS).is_empty()
+    };
+    if is_complete { (rest, Some(labels.to_owned())) } else { (all, None) }
+}
+
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
 fn read_graph(contents: &Contents, chosen: &Columns) -> Result<Imported, ImportError> {
-    if let Some(read) = contents.layout() {
-        return read(contents);
+    if let Some(read_layout) = layout_reader(contents) {
+        return read_layout(contents);
     }
-    let graph_files = contents.nearest(&GRAPH_EXTENSIONS);
-    match (contents.paths.as_slice(), contents.tables(chosen)?, graph_files.as_slice()) {
-        ([only], [Some(_), None], _) if !has_extension(only, &["json", "txt"]) => {
-            Err(contents.fault("this is a table of nodes, and needs an edges.csv beside it"))
+    let tables = TablePaths::find(contents, chosen)?;
+    if let [only] = contents.paths() {
+        let is_named_for_nodes = tables.nodes.is_some() && tables.edges.is_none();
+        if is_named_for_nodes && !has_extension(only, &["json", "txt"]) {
+            return Err(contents.error("this is a table of nodes, and needs an edges.csv beside it"));
         }
-        ([only], ..) => read_graph_file(contents.load(only)?.file()),
-        (_, [Some(nodes), Some(edges)], _) if nodes != edges => {
-            let pairs = contents.table_named("pairs", &[])?.map(|path| contents.load(path)).transpose()?;
-            let nodes = contents.load(nodes)?;
-            let edges = contents.load(edges)?;
-            read_tables(nodes.file(), edges.file(), pairs.as_ref().map(Loaded::file), chosen)
-        }
-        (.., &[only]) => read_graph_file(contents.load(only)?.file()),
-        (_, [Some(_), _], _) => Err(contents.missing("edges.csv")),
-        _ => Err(contents.missing("nodes.csv")),
+        return read_graph_file(contents.load(only)?.file());
+    }
+    if let Some([nodes, edges]) = tables.both() {
+        let pairs = table_named(contents, "pairs", &[])?.map(|path| contents.load(path)).transpose()?;
+        let nodes = contents.load(nodes)?;
+        let edges = contents.load(edges)?;
+        return read_tables(nodes.file(), edges.file(), pairs.as_ref().map(LoadedFile::file), chosen);
+    }
+    if let [only] = contents.shallowest(&GRAPH_EXTENSIONS)[..] {
+        return read_graph_file(contents.load(only)?.file());
+    }
+    Err(contents.missing(if tables.nodes.is_some() { "edges.csv" } else { "nodes.csv" }))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TablePaths<'a> {
+    nodes: Option<&'a str>,
+    edges: Option<&'a str>,
+}
+
+impl<'a> TablePaths<'a> {
+    /// Goes by the tables' names. Of exactly two tables, one name is enough, or else one's source and target columns.
+    pub fn find(contents: &'a Contents, chosen: &Columns) -> Result<Self, ImportError> {
+        let by_name = Self {
+            nodes: table_named(contents, "nodes", &["node", "vert"])?,
+            edges: table_named(contents, "edges", &["edge", "link", "relation"])?,
+        };
+        let [first, second] = contents.shallowest(&TABLE_EXTENSIONS)[..] else { return Ok(by_name) };
+        let other = |path| if path == first { second } else { first };
+        let edges = match (by_name.nodes, by_name.edges) {
+            (Some(nodes), Some(edges)) if nodes != edges => edges,
+            (Some(nodes), None) if !base_name(other(nodes)).starts_with("pairs") => other(nodes),
+            (None, Some(edges)) if !has_extension(other(edges), &["txt"]) => edges,
+            _ if has_source_and_target(contents, second, chosen)? => second,
+            _ if has_source_and_target(contents, first, chosen)? => first,
+            _ => return Ok(by_name),
+        };
+        Ok(Self { nodes: Some(other(edges)), edges: Some(edges) })
+    }
+
+    /// The nodes and the edges, if they are two different tables.
+    pub fn both(self) -> Option<[&'a str; 2]> {
+        let nodes = self.nodes?;
+        let edges = self.edges?;
+        (nodes != edges).then_some([nodes, edges])
     }
 }
 
-/// The top of a table, for choosing its columns.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Sample {
-    pub file: String,
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
+fn has_source_and_target(contents: &Contents, path: &str, chosen: &Columns) -> Result<bool, ImportError> {
+    let source = chosen.source.as_deref().map_or(SOURCE.to_vec(), |name| vec![name]);
+    let target = chosen.target.as_deref().map_or(TARGET.to_vec(), |name| vec![name]);
+    contents.load(path)?.parse(|text| Ok(Table::with_columns(text, &[&source, &target]).is_some()))
 }
 
-impl Sample {
-    fn new(file: &str, header: &[String], rows: impl Iterator<Item = Vec<String>>) -> Self {
-        let row = |cells: Vec<String>| cells.iter().take(SAMPLE_COLUMNS).map(|cell| clipped(cell, 60)).collect();
-        let header = header.iter().take(SAMPLE_COLUMNS).cloned().collect();
-        Self { file: file.to_owned(), header, rows: rows.take(SAMPLE_ROWS).map(row).collect() }
-    }
-
-    /// The nodes of a graph file or a layout, with their attributes as columns.
-    pub fn of_nodes(imported: &Imported) -> Self {
-        let mut header = vec!["id".to_owned()];
-        for (name, _) in imported.nodes.iter().flat_map(|node| &node.attributes) {
-            if header.len() < SAMPLE_COLUMNS && !header.contains(name) {
-                header.push(name.clone());
+/// `ROLE.csv`, or else `ROLE` with another extension, or else the table with one of the `words` in its name.
+fn table_named<'a>(contents: &'a Contents, role: &str, words: &[&str]) -> Result<Option<&'a str>, ImportError> {
+    let tables = contents.shallowest(&TABLE_EXTENSIONS);
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|name| name == format!("{role}.csv"), &|name| stem(name) == role, &|name| {
+            words.iter().any(|word| name.contains(word))
+        }];
+    for matches in tests {
+        let found: Vec<&str> = tables.iter().copied().filter(|path| matches(&base_name(path))).collect();
+        match found[..] {
+            [] => {}
+            [only] => return Ok(Some(only)),
+            _ => {
+                let cause = format!("{} could each be the {role}; call the right one {role}.csv", listed(&found));
+                return Err(contents.error(cause));
             }
         }
-        let row = |node: &super::ImportedNode| {
-            let cell =
-                |name: &String| node.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone());
-            [node.id.clone()].into_iter().chain(header[1..].iter().map(|name| cell(name).unwrap_or_default())).collect()
-        };
-        Self::new("", &header, imported.nodes.iter().map(row))
     }
-
-    /// The folder's tables of nodes and of edges, which are shown even where no column has a usual name.
-    pub fn of_tables(folder: &dyn Folder, chosen: &Columns) -> Option<[Self; 2]> {
-        let contents = Some(Contents::of(folder)).filter(|contents| contents.layout().is_none())?;
-        let sample = |path: &str| {
-            let table = contents.load(path).ok()?.parse(|text| Ok(Table::top(text, SAMPLE_ROWS))).ok()??;
-            let cells = |row: Row| (0..table.header.len()).map(|column| row.cell(column).to_owned()).collect();
-            Some(Self::new(path, &table.header, table.rows.iter().map(cells)))
-        };
-        match (contents.tables(chosen).ok()?, contents.nearest(&TABLE_EXTENSIONS).as_slice()) {
-            ([Some(nodes), Some(edges)], _) if nodes != edges => Some([sample(nodes)?, sample(edges)?]),
-            // With nothing to go by, the narrower table is taken for the edges.
-            (_, &[first, second]) => Some([sample(first)?, sample(second)?]).map(|mut samples| {
-                samples.sort_by_key(|sample| std::cmp::Reverse(sample.header.len()));
-                samples
-            }),
-            _ => None,
-        }
-    }
+    Ok(None)
 }

@@ -5,6 +5,14 @@ use std::borrow::Cow;
 /// What Windows puts at 0x80 to 0x9f, where Latin-1 has control codes. encoding_rs would double the site's importer.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DecodeError {
+    #[error("this is a {kind} file; unpack it, or save it as text")]
+    Archive { kind: &'static str },
+    #[error("this is a binary file, and not text")]
+    Binary,
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
     String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
 }
@@ -17,10 +25,10 @@ fn from_latin1(bytes: &[u8]) -> Cow<'static, str> {
 }
 
 /// Reads UTF-8, UTF-16 or Latin-1, and turns every kind of line ending into `\n`.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     for (magic, kind) in [(&b"\x1f\x8b"[..], "gzip"), (b"PK\x03\x04", "zip or xlsx"), (b"\xfd7zXZ", "xz")] {
         if bytes.starts_with(magic) {
-            return Err(format!("this is a {kind} file; unpack it, or save it as text"));
+            return Err(DecodeError::Archive { kind });
         }
     }
     let zeros_at = |parity| bytes.iter().take(400).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
@@ -34,49 +42,16 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
         _ => std::str::from_utf8(bytes).map_or_else(|_| from_latin1(bytes), Cow::from),
     };
     if text.contains('\0') {
-        return Err("this is a binary file, and not text".to_owned());
+        return Err(DecodeError::Binary);
     }
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
-    Ok(unfenced(&text).map_or(text, Cow::from))
+    Ok(unfenced(&text).unwrap_or_else(|| text.into_owned()))
 }
 
 /// What stands in a Markdown fence, as text copied from a chat does, with its lines keeping their numbers.
 fn unfenced(text: &str) -> Option<String> {
     let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
     Some(inside[inside.find('\n')?..].to_owned())
-}
-
-/// The length of the string in double quotes that starts the text, in which a backslash escapes what follows it.
-pub(super) fn string_length(text: &str) -> Option<usize> {
-    let mut is_escaped = false;
-    let close = text.strip_prefix('"')?.find(|letter| {
-        let closes = letter == '"' && !is_escaped;
-        is_escaped = letter == '\\' && !is_escaped;
-        closes
-    })?;
-    Some(close + 2)
-}
-
-/// Splits at white space, keeping what is in double quotes together.
-pub(super) fn quoted_words(line: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    let mut rest = line.trim_start();
-    while !rest.is_empty() {
-        let (word, after) = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
-            None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
-        };
-        words.push(word);
-        rest = after.trim_start();
-    }
-    words
-}
-
-/// The lines that hold something, trimmed and numbered from 1.
-pub(super) fn content_lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = (usize, &'a str)> {
-    let is_content =
-        move |(_, line): &(usize, &str)| !line.is_empty() && !comment_marks.iter().any(|mark| line.starts_with(mark));
-    (1..).zip(text.lines().map(str::trim)).filter(is_content)
 }
 
 #[cfg(test)]

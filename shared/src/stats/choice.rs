@@ -18,17 +18,23 @@ pub struct Observation {
 }
 
 impl Outcome {
+    /// What the features add to the outcome's log-odds.
     pub fn support(&self, weights: &[f64]) -> f64 {
         self.features.iter().zip(weights).map(|(feature, weight)| feature * weight).sum()
     }
 }
 
+/// The softmax of the outcomes' scores. With no weights it gives their priors.
 pub fn probabilities(outcomes: &[Outcome], weights: &[f64]) -> Vec<f64> {
     let mut shares: Vec<f64> = outcomes.iter().map(|outcome| outcome.log_prior + outcome.support(weights)).collect();
     let highest = shares.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    shares.iter_mut().for_each(|share| *share = (*share - highest).exp());
+    for share in &mut shares {
+        *share = (*share - highest).exp();
+    }
     let total: f64 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= total);
+    for share in &mut shares {
+        *share /= total;
+    }
     shares
 }
 
@@ -38,32 +44,38 @@ impl Observation {
     }
 }
 
-/// The likeliest weights, none under its floor, where each is drawn to 0 by a normal prior of precision `ridge`.
+/// Fits the weights by coordinate ascent. Each is at least its floor, and has a normal prior with mean 0 and precision
+/// `ridge`.
 pub fn fit(observations: &[Observation], floors: &[f64], ridge: f64) -> Vec<f64> {
     let mut weights = vec![0.0; floors.len()];
     for _ in 0..MAX_SWEEPS {
         let mut largest_step: f64 = 0.0;
-        for (index, floor) in floors.iter().enumerate() {
-            let mut slope = -ridge * weights[index];
-            let mut curvature = ridge;
-            let mut reach = 1.0_f64;
-            for Observation { outcomes, truth } in observations {
-                let values = || outcomes.iter().map(|outcome| outcome.features[index]);
-                let shares = probabilities(outcomes, &weights);
-                let mean: f64 = values().zip(&shares).map(|(value, share)| value * share).sum();
-                slope += outcomes[*truth].features[index] - mean;
-                curvature += values().zip(&shares).map(|(value, share)| share * (value - mean).powi(2)).sum::<f64>();
-                reach = values().fold(reach, |reach, value| reach.max(value.abs()));
-            }
-            // Newton's step, kept short enough for the curvature to hold along it.
-            let next = (weights[index] + (slope / curvature).clamp(-1.0 / reach, 1.0 / reach)).max(*floor);
-            largest_step = largest_step.max((next - std::mem::replace(&mut weights[index], next)).abs());
+        for (index, &floor) in floors.iter().enumerate() {
+            let next = (weights[index] + newton_step(observations, &weights, index, ridge)).max(floor);
+            largest_step = largest_step.max((next - weights[index]).abs());
+            weights[index] = next;
         }
         if largest_step < TOLERANCE {
             break;
         }
     }
     weights
+}
+
+/// Newton's step for one weight, kept short enough for the curvature to hold along it.
+fn newton_step(observations: &[Observation], weights: &[f64], index: usize, ridge: f64) -> f64 {
+    let mut slope = -ridge * weights[index];
+    let mut curvature = ridge;
+    let mut largest_feature = 1.0_f64;
+    for Observation { outcomes, truth } in observations {
+        let values = || outcomes.iter().map(|outcome| outcome.features[index]);
+        let shares = probabilities(outcomes, weights);
+        let mean: f64 = values().zip(&shares).map(|(value, share)| value * share).sum();
+        slope += outcomes[*truth].features[index] - mean;
+        curvature += values().zip(&shares).map(|(value, share)| share * (value - mean).powi(2)).sum::<f64>();
+        largest_feature = values().map(f64::abs).fold(largest_feature, f64::max);
+    }
+    (slope / curvature).clamp(-1.0 / largest_feature, 1.0 / largest_feature)
 }
 
 #[cfg(test)]

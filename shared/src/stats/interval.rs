@@ -66,22 +66,23 @@ impl std::iter::Sum for Share {
 }
 
 pub(super) fn wilson(value: f64, trials: f64) -> Estimate {
-    let pull = Z_95 * Z_95 / trials;
-    let centre = (value + pull / 2.0) / (1.0 + pull);
-    let reach = Z_95 * (value * (1.0 - value) / trials + pull / (4.0 * trials)).sqrt() / (1.0 + pull);
-    Estimate { value, low: (centre - reach).clamp(0.0, value), high: (centre + reach).clamp(value, 1.0) }
+    let shrinkage = Z_95 * Z_95 / trials;
+    let centre = (value + shrinkage / 2.0) / (1.0 + shrinkage);
+    let half_width = Z_95 * (value * (1.0 - value) / trials + shrinkage / (4.0 * trials)).sqrt() / (1.0 + shrinkage);
+    Estimate { value, low: (centre - half_width).clamp(0.0, value), high: (centre + half_width).clamp(value, 1.0) }
 }
 
 /// How far one system is ahead of another on the same trials, from those that only it and only the other got right.
 /// The interval is Bonett and Price's (2012), which holds with few of either.
 pub fn paired_difference(wins: usize, losses: usize, trials: usize) -> Option<Estimate> {
     let count = trials as f64 + 2.0;
-    let [won, lost] = [wins, losses].map(|times| (times as f64 + 1.0) / count);
-    let reach = Z_95 * ((won + lost - (won - lost).powi(2)) / count).sqrt();
+    let won = (wins as f64 + 1.0) / count;
+    let lost = (losses as f64 + 1.0) / count;
+    let half_width = Z_95 * ((won + lost - (won - lost).powi(2)) / count).sqrt();
     (trials > 0).then(|| Estimate {
         value: (wins as f64 - losses as f64) / trials as f64,
-        low: (won - lost - reach).max(-1.0),
-        high: (won - lost + reach).min(1.0),
+        low: (won - lost - half_width).max(-1.0),
+        high: (won - lost + half_width).min(1.0),
     })
 }
 
@@ -96,8 +97,8 @@ pub fn clustered_share(clusters: &[Share]) -> Option<Estimate> {
     if clusters.iter().all(|cluster| cluster.trials <= 1) {
         return Some(independent);
     }
-    let resampled =
-        resample(&clusters.iter().map(|cluster| (cluster.hits as f64, cluster.trials as f64)).collect::<Vec<_>>());
+    let ratios: Vec<_> = clusters.iter().map(|cluster| (cluster.hits as f64, cluster.trials as f64)).collect();
+    let resampled = resample(&ratios);
     Some(if resampled.low < resampled.high && clusters.len() >= MIN_CLUSTERS {
         Estimate { low: resampled.low.min(independent.low), high: resampled.high.max(independent.high), ..independent }
     } else {
@@ -109,21 +110,28 @@ pub fn clustered_share(clusters: &[Share]) -> Option<Estimate> {
 pub fn clustered_difference(clusters: &[[Share; 2]]) -> Option<Estimate> {
     let leads: Vec<(f64, f64)> =
         clusters.iter().map(|[a, b]| (a.hits as f64 - b.hits as f64, a.trials as f64)).collect();
-    let resampled = leads.iter().any(|(_, trials)| *trials > 0.0).then(|| resample(&leads))?;
+    if leads.iter().all(|(_, trials)| *trials == 0.0) {
+        return None;
+    }
+    let resampled = resample(&leads);
     // With few clusters or no variation, this share of unseen clusters could still differ.
-    let reach = if resampled.low < resampled.high && leads.len() >= MIN_CLUSTERS {
+    let widening = if resampled.low < resampled.high && leads.len() >= MIN_CLUSTERS {
         0.0
     } else {
         wilson(0.0, leads.len() as f64).high
     };
-    Some(Estimate { low: (resampled.low - reach).max(-1.0), high: (resampled.high + reach).min(1.0), ..resampled })
+    Some(Estimate {
+        low: (resampled.low - widening).max(-1.0),
+        high: (resampled.high + widening).min(1.0),
+        ..resampled
+    })
 }
 
-/// The percentile bootstrap of a ratio of sums.
+/// The percentile bootstrap of a ratio of sums, from each cluster's numerator and denominator.
 fn resample(clusters: &[(f64, f64)]) -> Estimate {
     let ratio = |drawn: &mut dyn Iterator<Item = (f64, f64)>| {
-        let (above, below) = drawn.fold((0.0, 0.0), |sum, cluster| (sum.0 + cluster.0, sum.1 + cluster.1));
-        above / below.max(1.0)
+        let (numerator, denominator) = drawn.fold((0.0, 0.0), |sum, cluster| (sum.0 + cluster.0, sum.1 + cluster.1));
+        numerator / denominator.max(1.0)
     };
     let mut stream = Stream::new(0, Purpose::Resampling, [0, 0]);
     let mut ratios: Vec<f64> =

@@ -40,7 +40,8 @@ impl Metric {
     }
 }
 
-/// Each label that a case has or is given, with 1 if it is on both sides and otherwise 0. A hit thus comes twice.
+/// A case's true labels, then its predicted ones, each with 1 if it is in both lists and otherwise 0. A true positive
+/// thus counts twice, as it does in F1.
 pub(super) fn mentions<'a>((truth, predicted): (&'a [usize], &'a [usize])) -> impl Iterator<Item = (usize, f64)> + 'a {
     let is_hit = move |label: &usize| truth.contains(label) && predicted.contains(label);
     truth.iter().chain(predicted).map(move |label| (*label, f64::from(is_hit(label))))
@@ -111,7 +112,7 @@ pub fn auc(cases: impl IntoIterator<Item = (f64, bool)>) -> Option<f64> {
     (pairs > 0.0).then(|| (ranks_of_positives.sum::<f64>() - positives * (positives + 1.0) / 2.0) / pairs)
 }
 
-/// The deviation is the sample's, which one value does not have.
+/// The mean and the sample standard deviation, which needs two or more values.
 pub fn mean_and_deviation(values: &[f64]) -> (f64, Option<f64>) {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
     let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();

@@ -4,9 +4,8 @@
 //! cases. For an accuracy that is the usual Wilson interval. Unlike a bootstrap it takes one pass, and it stays wide
 //! where a few cases are all right.
 
-use super::interval::wilson;
-use super::metrics::{F1Counts, mentions};
-use super::{Estimate, auc};
+use super::interval::{Estimate, wilson};
+use super::metrics::{F1Counts, auc, mentions};
 
 fn with_variance(value: f64, variance: f64, cases: usize) -> Estimate {
     let cases = cases as f64;

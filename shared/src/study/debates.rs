@@ -1,14 +1,12 @@
 //! A GMAgent debate as an item, and the corrections to a data set that a study of them gives.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt::Write;
 
 use super::ready::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
 use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, Mark, Origin, Plan, Role};
-use crate::api::AnalysisSpec;
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
-use crate::gmagent::{AnalysisState, Change, Debate, Turn};
+use crate::gmagent::{AnalysisSpec, AnalysisState, Change, Debate, Turn};
 use crate::random::{Purpose, Stream};
 
 /// The debates of one run.
@@ -25,34 +23,31 @@ impl Debates {
         self.key.answers.get(&case).or_else(|| self.state.trial_answer(case))
     }
 
-    /// The commonest in the last round, and of several the first expert's.
+    /// The commonest answer in the last round. A tie goes to the earlier expert.
     fn experts_answer(&self, case: CaseId) -> Option<Answer> {
-        let answers: Vec<Answer> = self.state.last_voices(case)?.into_iter().flatten().map(|it| it.answer).collect();
-        answers.iter().rev().max_by_key(|answer| answers.iter().filter(|other| other == answer).count()).cloned()
+        let votes = self.state.last_votes(case)?;
+        let answers: Vec<&Answer> = votes.iter().flatten().map(|vote| &vote.answer).collect();
+        let count = |answer: &&Answer| answers.iter().filter(|other| *other == answer).count();
+        answers.iter().copied().rev().max_by_key(count).cloned()
     }
 
-    /// What the experts would have done to the GNN vote, and so who was right by the data's label.
-    fn outcome(&self, case: CaseId) -> Option<[&'static str; 2]> {
-        Some(match Change::of(&self.state.gnns.vote(case).answer, &self.experts_answer(case)?, self.label(case)?) {
-            Change::Fixed => ["fixed", "experts"],
-            Change::Broken => ["broken", "gnns"],
-            Change::StillRight => ["still_right", "both"],
-            Change::StillWrong => ["still_wrong", "neither"],
-        })
+    /// What the experts' answer would have done to the GNN vote, by the data's label.
+    fn change(&self, case: CaseId) -> Option<Change> {
+        Some(Change::of(&self.state.gnns.vote(case).answer, &self.experts_answer(case)?, self.label(case)?))
     }
 
     /// The debates that ended with an answer, about a case that has a label.
     pub fn candidates(&self) -> Vec<Candidate> {
         let candidate = |&case: &CaseId| {
-            let [outcome, _] = self.outcome(case)?;
+            let change = self.change(case)?;
             let origin = Origin {
                 run: self.run.clone(),
                 id: self.state.question.title(&self.dataset, case),
                 model: self.spec.model.clone()?,
                 operation: "debate".to_owned(),
-                outcome: outcome.to_owned(),
+                outcome: outcome_name(change).to_owned(),
             };
-            Some(Candidate { origin, is_correct: matches!(outcome, "fixed" | "still_right") })
+            Some(Candidate { origin, is_correct: matches!(change, Change::Fixed | Change::StillRight) })
         };
         self.state.debates.keys().filter_map(candidate).collect()
     }
@@ -69,13 +64,14 @@ impl Debates {
         Some(Item {
             role: Role::Task,
             exhibit: self.exhibit(case, label)?,
-            machine: [(WHO_WAS_RIGHT.to_owned(), Mark::choice(self.outcome(case)?[1]))].into(),
+            machine: [(WHO_WAS_RIGHT.to_owned(), Mark::choice(who_was_right(self.change(case)?)))].into(),
             node_labels: node.map(|node| node.labels.clone()).unwrap_or_default(),
             origin,
         })
     }
 
-    /// Only where the data and the GNNs agree. Half of the `number`s show the least likely class as the data's label.
+    /// A gold item, from a case whose label agrees with the GNN vote. For about half of the `number`s it shows the least
+    /// likely class as the data's label, which a worker should then mark as wrong.
     pub fn plant(&self, origin: Origin, number: u64, plan: &Plan) -> Option<Item> {
         let case =
             self.case_of(&origin).filter(|&case| self.label(case) == Some(&self.state.gnns.vote(case).answer))?;
@@ -87,7 +83,7 @@ impl Debates {
             item.exhibit = self.exhibit(case, self.state.question.words(&Answer::of(least_likely)))?;
         }
         item.machine = [(DATA_LABEL.to_owned(), Mark::choice(if is_swapped { "wrong" } else { "right" }))].into();
-        "planted".clone_into(&mut item.origin.outcome);
+        item.origin.outcome = "planted".to_owned();
         Some(item)
     }
 
@@ -116,16 +112,16 @@ impl Debates {
             let turns = names.zip(&round.experts).chain([("Summary", &round.summary)]);
             for (name, Turn { attempts }) in turns {
                 if let Some(said) = attempts.last().and_then(|attempt| without_reasoning(&attempt.text)) {
-                    let _ = write!(text, "ROUND {number}, {}\n{}\n\n", name.to_uppercase(), said.trim());
+                    text += &format!("ROUND {number}, {}\n{}\n\n", name.to_uppercase(), said.trim());
                 }
             }
         }
         text.trim_end().to_owned()
     }
 
-    /// Gives the question about a better label the runs' classes. For links it has no use.
+    /// Offers the runs' classes in the field that asks for a better label. Without classes, as for links, it is removed.
     pub fn offer_classes(runs: &[Self], plan: &mut Plan) {
-        let of_nodes = || runs.iter().map(|run| &run.state.question).filter(|it| it.target != Target::Link);
+        let of_nodes = || runs.iter().map(|run| &run.state.question).filter(|question| question.target != Target::Link);
         let classes: BTreeSet<&String> = of_nodes().flat_map(|question| &question.classes).collect();
         plan.fields.retain_mut(|field| {
             if field.id != BETTER_LABEL || !field.options.is_empty() {
@@ -140,11 +136,42 @@ impl Debates {
     }
 }
 
+fn outcome_name(change: Change) -> &'static str {
+    match change {
+        Change::Fixed => "fixed",
+        Change::Broken => "broken",
+        Change::StillRight => "still_right",
+        Change::StillWrong => "still_wrong",
+    }
+}
+
+fn who_was_right(change: Change) -> &'static str {
+    match change {
+        Change::Fixed => "experts",
+        Change::Broken => "gnns",
+        Change::StillRight => "both",
+        Change::StillWrong => "neither",
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Correction {
     pub node: String,
     pub from: Vec<String>,
     pub to: Vec<String>,
+}
+
+/// Why a study's corrections cannot be applied to a data set.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CorrectionError {
+    #[error("the study {study} has no settled correction to a node's label")]
+    NoCorrections { study: String },
+    #[error("the study corrects {node:?}, which the data lacks")]
+    NoSuchNode { node: String },
+    #[error("the study corrects {node:?} in two ways: settle its items alike")]
+    Conflicting { node: String },
+    #[error("{node:?} no longer has the label that the study corrects")]
+    LabelChanged { node: String },
 }
 
 impl Findings {
@@ -164,25 +191,26 @@ impl Findings {
         wrong.filter_map(correction).collect()
     }
 
-    /// Returns how many labels it changed.
-    pub fn correct(&self, dataset: &mut Dataset) -> Result<usize, String> {
+    /// Applies the corrections to the data set. Returns how many labels changed.
+    pub fn correct(&self, dataset: &mut Dataset) -> Result<usize, CorrectionError> {
         let corrections = self.corrections();
-        let mut changed = 0;
         if corrections.is_empty() {
-            return Err(format!("the study {} has no settled correction to a node's label", self.study.id));
+            return Err(CorrectionError::NoCorrections { study: self.study.id.clone() });
         }
         let positions: HashMap<String, usize> = dataset.nodes.iter().map(|node| node.id.clone()).zip(0..).collect();
-        let mut made = HashMap::new();
+        let mut applied = HashMap::new();
+        let mut changed = 0;
         for Correction { node, from, to } in corrections {
-            let at =
-                *positions.get(&node).ok_or_else(|| format!("the study corrects {node:?}, which the data lacks"))?;
-            let labels = &mut dataset.nodes[at].labels;
-            if made.insert(at, to.clone()).is_some_and(|earlier| earlier != to) {
-                return Err(format!("the study corrects {node:?} in two ways: settle its items alike"));
-            } else if *labels == from {
-                (*labels, changed) = (to, changed + 1);
+            let Some(&position) = positions.get(&node) else { return Err(CorrectionError::NoSuchNode { node }) };
+            if applied.insert(position, to.clone()).is_some_and(|earlier| earlier != to) {
+                return Err(CorrectionError::Conflicting { node });
+            }
+            let labels = &mut dataset.nodes[position].labels;
+            if *labels == from {
+                *labels = to;
+                changed += 1;
             } else if *labels != to {
-                return Err(format!("{node:?} no longer has the label that the study corrects"));
+                return Err(CorrectionError::LabelChanged { node });
             }
         }
         dataset.name += if self.study.plan.simulated { ", with simulated corrections" } else { ", corrected" };

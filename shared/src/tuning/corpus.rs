@@ -1,28 +1,29 @@
 //! GMAgent's instructions (section 3.3.1 of the paper), made from training cases alone.
 
-use super::Example;
+use super::example::Example;
 use crate::chat::{ChatRequest, FinishReason, Reply};
-use crate::dataset::{Answer, Dataset, Question, Supervision, Target};
+use crate::dataset::{Answer, Dataset, Question, Supervision, SupervisionError, Target};
 use crate::gmagent::prompts::{
     all_classes, analysis_line, answer_line, answer_words, asked, briefing, kind_of_answer, paragraph,
 };
-use crate::gmagent::{Describer, Expert, Reading, Settings};
+use crate::gmagent::{Describer, Reading, Settings};
 use crate::random::{Purpose, Stream};
 
 /// A training case as one of the experts would be asked it, with its true answer.
-pub struct Exercise<'a> {
+pub struct TrainingCase<'a> {
     question: &'a Question,
-    asked: String,
+    /// The prompt, without the instruction on how to reply.
+    prompt: String,
     truth: Answer,
 }
 
-/// At most `count`, drawn at random, with the experts' roles in turn.
-pub fn exercises<'a>(
+/// Draws at most `count` training cases at random. The experts' roles take turns.
+pub fn training_cases<'a>(
     dataset: &Dataset,
     supervision: &'a Supervision,
     settings: &Settings,
     count: usize,
-) -> Result<Vec<Exercise<'a>>, String> {
+) -> Result<Vec<TrainingCase<'a>>, SupervisionError> {
     let question = &supervision.question;
     let mut taught = match question.target {
         Target::Link => supervision.clone().hiding_training_links(dataset, count, settings.seed)?,
@@ -30,25 +31,24 @@ pub fn exercises<'a>(
     };
     let describer = Describer::new(dataset, &taught, settings);
     Stream::new(settings.seed, Purpose::Corpus, [0, 0]).shuffle(&mut taught.train);
-    let cases = taught.train.into_iter().take(count).zip(settings.experts.iter().cycle());
-    let exercise = |((case, truth), expert): (_, &Expert)| {
+    let mut cases = Vec::new();
+    for ((case, truth), expert) in taught.train.into_iter().take(count).zip(settings.experts.iter().cycle()) {
         let evidence = describer.describe(case);
-        let (subject, own_evidence) = evidence.shown_to(expert.focus);
-        let case = briefing(subject) + &paragraph(own_evidence);
-        let asked = format!("{case}{}\n{}", expert.introduction(), asked(question, &all_classes(question)));
-        Exercise { question, asked, truth }
-    };
-    Ok(cases.map(exercise).collect())
+        let context = briefing(evidence.subject()) + &paragraph(evidence.part_for(expert.focus));
+        let prompt = format!("{context}{}\n{}", expert.introduction(), asked(question, &all_classes(question)));
+        cases.push(TrainingCase { question, prompt, truth });
+    }
+    Ok(cases)
 }
 
-impl Exercise<'_> {
+impl TrainingCase<'_> {
     fn answer(&self) -> String {
         format!("Answer: {}", answer_words(self.question, &self.truth))
     }
 
     pub fn task_instruction(&self) -> Example {
         Example::of(
-            format!("{}Reply with \"Answer:\" and {}.", self.asked, kind_of_answer(self.question)),
+            format!("{}Reply with \"Answer:\" and {}.", self.prompt, kind_of_answer(self.question)),
             self.answer(),
         )
     }
@@ -57,7 +57,7 @@ impl Exercise<'_> {
         format!(
             "{}Reason step by step. Write \"Analysis:\" and your reasoning, in a few sentences. Then write a last line with \
              \"Answer:\" and {}.",
-            self.asked,
+            self.prompt,
             kind_of_answer(self.question)
         )
     }

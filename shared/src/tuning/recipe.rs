@@ -24,7 +24,7 @@ pub struct Recipe {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TuningState {
-    /// Of each step so far: the mean over its response tokens.
+    /// Each step's mean loss over its response tokens, so far.
     pub losses: Vec<f64>,
     pub steps: usize,
     /// How many steps the checkpoint had.
@@ -39,22 +39,31 @@ impl Default for Recipe {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecipeError {
+    #[error("the {name} must be from 1 to {max}")]
+    OutOfRange { name: &'static str, max: usize },
+    #[error("the learning rate must be above 0, and at most 1")]
+    LearningRate,
+}
+
 impl Recipe {
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), RecipeError> {
         let counts = [
             ("rank", self.rank, 256),
             ("alpha", self.alpha, 1024),
             ("epochs", self.epochs, 1000),
             ("batch size", self.batch_size, 4096),
         ];
-        match counts.into_iter().find(|&(_, count, most)| !(1..=most).contains(&count)) {
-            Some((name, _, most)) => Err(format!("the {name} must be from 1 to {most}")),
-            None if self.learning_rate > 0.0 && self.learning_rate <= 1.0 => Ok(()),
-            None => Err("the learning rate must be above 0, and at most 1".to_owned()),
+        for (name, count, max) in counts {
+            if !(1..=max).contains(&count) {
+                return Err(RecipeError::OutOfRange { name, max });
+            }
         }
+        if self.learning_rate > 0.0 && self.learning_rate <= 1.0 { Ok(()) } else { Err(RecipeError::LearningRate) }
     }
 
-    /// It rises in a line, and then falls in one towards 0. Steps count from 0.
+    /// Linear warm-up, then linear decay towards 0. Steps count from 0.
     pub fn learning_rate_at(&self, step: usize, steps: usize) -> f64 {
         let step = step as f64;
         let steps = steps as f64;
@@ -65,7 +74,8 @@ impl Recipe {
 
 pub fn loss_csv(losses: &[f64]) -> String {
     let rows = (1..).zip(losses).map(|(step, loss): (usize, _)| vec![step.to_string(), format!("{loss:.6}")]);
-    csv_text([vec!["step".to_owned(), "loss".to_owned()]].into_iter().chain(rows))
+    let header = vec!["step".to_owned(), "loss".to_owned()];
+    csv_text(std::iter::once(header).chain(rows))
 }
 
 pub fn loss_plot(losses: &[f64]) -> Plot {

@@ -2,10 +2,13 @@
 
 use std::sync::LazyLock;
 
-use graphmoot_core::dataset::{AnswerKey, Dataset, Summary};
-use graphmoot_core::gmagent::replay::{Assembler, Opening};
-use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, Painter, Reading, Speaker, WhatIf};
-use graphmoot_core::import::{Columns, File, Imported, Sample, read_folder, read_graph_file};
+use graphmoot_core::api::replay::{Assembler, RunHeader};
+use graphmoot_core::dataset::AnswerKey;
+use graphmoot_core::gmagent::{
+    AnalysisState, Colouring, Ego, NodeGrouper, Reading, Report, Speaker, WhatIf, WhatIfScores, agent_agreement_table,
+    confusion_table, predictions_csv,
+};
+use graphmoot_core::import::{Columns, File, Imported, Sample, Summary, read_folder, read_graph_file};
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{Class, ExerciseSet, HandIn, Playground, Scene, diagnose, read_pasted};
 use graphmoot_core::modqa::generate::Examples;
@@ -51,7 +54,7 @@ fn use_graph(imported: Imported) {
         assert_eq!(imported.graph().edge_count(), imported.report.edges);
         Sample::of_nodes(&imported);
         let report = imported.report.clone();
-        if let Ok((dataset, columns)) = Dataset::from_imported("x", imported, &Columns::default()) {
+        if let Ok((dataset, columns)) = imported.into_dataset("x", &Columns::default()) {
             Summary::of(&dataset, report, columns);
         }
     }
@@ -150,43 +153,44 @@ fn link(json: &str) -> bool {
     opened.iter().any(Result::is_ok)
 }
 
-fn replay(text: &str) -> Option<(Opening, AnalysisState)> {
+fn replay(text: &str) -> Option<(RunHeader, AnalysisState)> {
     let mut lines = text.lines();
     let mut state = AnalysisState::default();
     let mut assembler = Assembler::default();
-    let mut opening = Opening::of(lines.next()?.as_bytes()).ok()?;
+    let mut header = RunHeader::of(lines.next()?.as_bytes()).ok()?;
     for line in lines {
-        if let Some(update) = opening.take(serde_json::from_str(line).ok()?).ok()? {
-            assembler.take(update, &mut state, &opening.spec.settings, opening.view.layout.len()).ok()?;
+        if let Some(update) = header.take(serde_json::from_str(line).ok()?).ok()? {
+            assembler.take(update, &mut state, &header.spec.settings, header.view.layout.len()).ok()?;
         }
     }
-    state.conflicts.is_some().then_some((opening, state))
+    state.conflicts.is_some().then_some((header, state))
 }
 
 fn run_file(text: &str) -> bool {
-    let Some((Opening { spec, view, .. }, state)) = replay(text) else { return false };
+    let Some((RunHeader { spec, view, .. }, state)) = replay(text) else { return false };
     let dataset = &view.dataset;
     let settings = &spec.settings;
     let key = AnswerKey::of(&view.dataset, &state.question);
-    state.report(dataset, &key, settings, None).headline();
-    state.imagine(&WhatIf { dropped: [0].into(), ..WhatIf::default() }, settings, &key);
-    drop((
-        state.confusion(&key),
-        state.agents_agreement(),
-        state.predictions_csv(dataset),
-        state.listed_cases(settings),
-    ));
+    Report::of(&state, dataset, &key, settings, None).headline();
+    WhatIfScores::of(&state, &WhatIf { dropped: [0].into(), ..WhatIf::default() }, settings, &key);
+    confusion_table(&state, &key);
+    agent_agreement_table(&state);
+    predictions_csv(&state, dataset);
+    state.listed_cases(settings);
     for (colouring, ..) in Colouring::offered(dataset, settings) {
-        let mut painter = Painter::new(colouring, &state, dataset, &key);
+        let mut grouper = NodeGrouper::new(colouring, &state, dataset, &key);
         for node in dataset.graph().nodes() {
-            painter.group(node, &state, dataset);
+            grouper.group(node, &state, dataset);
         }
     }
-    state.debates.keys().for_each(|&case| drop((Ego::of(&state, dataset, case), state.last_voices(case))));
+    for &case in state.debates.keys() {
+        Ego::of(&state, dataset, case);
+        state.last_votes(case);
+    }
     true
 }
 
-static REPLAYED: LazyLock<(Opening, AnalysisState)> = LazyLock::new(|| replay(RUN).unwrap());
+static REPLAYED: LazyLock<(RunHeader, AnalysisState)> = LazyLock::new(|| replay(RUN).unwrap());
 
 fn panel_replies() -> Vec<String> {
     let class = &REPLAYED.1.question.classes[0];
@@ -198,8 +202,8 @@ fn panel_replies() -> Vec<String> {
 }
 
 fn panel_reply(text: &str) -> bool {
-    let (opening, state) = &*REPLAYED;
-    let case = state.case(*state.debates.keys().next().unwrap(), &opening.spec.settings);
+    let (header, state) = &*REPLAYED;
+    let case = state.case(*state.debates.keys().next().unwrap(), &header.spec.settings);
     case.read(Speaker::Summary, text);
     case.read(Speaker::Expert(0), text) != Reading::Unreadable
 }

@@ -1,0 +1,18 @@
+//! What the browser and the server say to each other, and the run file that holds the same messages.
+
+mod access;
+mod analyses;
+mod benchmarks;
+pub mod replay;
+mod runs;
+mod server;
+mod studies;
+mod uploads;
+
+pub use access::{Access, Password, Publish, Session};
+pub use analyses::{AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis};
+pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
+pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate};
+pub use server::{Catalogue, ErrorBody, Health, ModelOffer};
+pub use studies::{Draft, StudyListing};
+pub use uploads::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId, UploadedFile};

@@ -1,0 +1,166 @@
+//! A run of either method: its specification, status and progress.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chat::{Limits, Price};
+use crate::gmagent::{self, AnalysisSpec};
+use crate::modqa::generate::Slice;
+
+pub const DEFAULT_MAX_TOKENS: u32 = 4096;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Run {
+    pub id: String,
+    /// RFC 3339, in UTC.
+    pub created: String,
+    pub spec: RunSpec,
+    pub status: RunStatus,
+    /// Why it stopped or failed.
+    pub reason: Option<String>,
+    pub progress: Progress,
+    /// Whether visitors may read it.
+    #[serde(default)]
+    pub is_published: bool,
+}
+
+impl Run {
+    pub fn date(&self) -> &str {
+        self.created.get(..10).unwrap_or(&self.created)
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RunStatus {
+    Queued,
+    Running,
+    /// Stopped by the user, by its cap or by the end of its process. It can be resumed, as can a failed run.
+    Stopped,
+    Failed,
+    Finished,
+    /// Stopped for good. What it had stored stays.
+    Cancelled,
+}
+
+impl RunStatus {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum RunSpec {
+    Analysis(AnalysisSpec),
+    Benchmark(BenchmarkSpec),
+    /// Responses that were made elsewhere.
+    Imported {
+        model: String,
+        /// Whether they came with Graphmoot.
+        is_recording: bool,
+        price: Option<Price>,
+    },
+}
+
+impl RunSpec {
+    pub fn model(&self) -> Option<&str> {
+        match self {
+            Self::Analysis(spec) => spec.model.as_deref(),
+            Self::Benchmark(BenchmarkSpec { model, .. }) | Self::Imported { model, .. } => Some(model),
+        }
+    }
+
+    pub fn price(&self) -> Option<Price> {
+        match self {
+            Self::Analysis(spec) => spec.limits.price,
+            Self::Benchmark(spec) => spec.limits.price,
+            Self::Imported { price, .. } => *price,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct BenchmarkSpec {
+    pub model: String,
+    #[serde(default)]
+    pub slice: Slice,
+    #[serde(default = "default_max_tokens")]
+    pub max_tokens: u32,
+    /// Another index asks the same items again, past the cache.
+    #[serde(default)]
+    pub repeat: u32,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+fn default_max_tokens() -> u32 {
+    DEFAULT_MAX_TOKENS
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Progress {
+    pub activity: String,
+    pub done: u64,
+    /// 0 where it is not known.
+    pub total: u64,
+    pub seconds_left: Option<f64>,
+}
+
+impl Progress {
+    pub fn of(activity: impl Into<String>, done: u64, total: u64) -> Self {
+        Self { activity: activity.into(), done, total, seconds_left: None }
+    }
+
+    /// `seconds_each` is not a number until something has been timed.
+    pub fn timed(activity: &str, done: usize, total: usize, seconds_each: f64) -> Self {
+        let seconds_left = Some(seconds_each * total.saturating_sub(done) as f64).filter(|seconds| seconds.is_finite());
+        Self { seconds_left, ..Self::of(activity, done as u64, total as u64) }
+    }
+}
+
+/// One server-sent message about an analysis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RunUpdate {
+    Event {
+        sequence: u64,
+        event: Box<gmagent::Event>,
+    },
+    /// Sent after the events that came before it. The stream ends with a run that is no longer active.
+    Run(Box<Run>),
+    /// Only where pieces were asked for: more of the numbers of the next trained agent.
+    Probabilities(Vec<Vec<f32>>),
+    Attention(Vec<[f32; 2]>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Resume {
+    /// Replaces the run's limits.
+    pub limits: Option<Limits>,
+    /// Ask again the items that ended in a service error.
+    pub retry_failed: bool,
+}

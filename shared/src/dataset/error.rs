@@ -1,0 +1,23 @@
+//! Why a data set cannot be trained on.
+
+use crate::wording::counted;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SupervisionError {
+    #[error("no node has a label: add a `label` column, choose another as the label, or predict links")]
+    NoLabels,
+    #[error("no labelled node is in the training split")]
+    NoTrainingNodes,
+    #[error("every training node has the label {label:?}, so there is nothing to tell apart")]
+    OneClass { label: String },
+    #[error(
+        "there are {} among {}: the label should be a node's class (at most {max}), and not its name",
+        counted(*labels, "different label"),
+        counted(*nodes, "training node")
+    )]
+    TooManyClasses { labels: usize, nodes: usize, max: usize },
+    #[error("predicting links needs {min} to learn from, and there are {found}")]
+    TooFewLinks { found: usize, min: usize },
+    #[error("the graph is too dense to set its links against as many unlinked pairs")]
+    TooDense,
+}

@@ -1,0 +1,164 @@
+//! The record of a debate: its rounds, each speaker's turn in them, and the decision.
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Evidence;
+use super::reading::Reading;
+use super::vote::Tally;
+use crate::chat::{ChatRequest, Reply, Usage};
+use crate::dataset::Answer;
+
+/// Stands in where the summary agent gave an expert no readable score.
+const DEFAULT_CONFIDENCE: u8 = 3;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Debate {
+    pub evidence: Evidence,
+    pub rounds: Vec<Round>,
+    pub decision: Option<Decision>,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Speaker {
+    /// By position in [`Settings::experts`].
+    Expert(usize),
+    Summary,
+}
+
+/// One request, and as much of its reply as has come.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Attempt {
+    pub request: ChatRequest,
+    #[serde(skip)]
+    pub text: String,
+    pub reply: Option<Reply>,
+    pub reading: Option<Reading>,
+}
+
+/// A speaker's part in a round: one attempt, or two if the first could not be read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Turn {
+    pub attempts: Vec<Attempt>,
+}
+
+impl Turn {
+    pub fn reading(&self) -> Option<&Reading> {
+        self.attempts.last()?.reading.as_ref()
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        match self.reading()? {
+            Reading::Opinion { answer, .. } => Some(answer),
+            Reading::Summary { .. } | Reading::Unreadable => None,
+        }
+    }
+
+    pub(in crate::gmagent) fn usage(&self) -> Usage {
+        self.attempts.iter().filter_map(|attempt| attempt.reply.as_ref()?.usage).sum()
+    }
+
+    pub fn abstains(&self) -> bool {
+        self.attempts.len() > 1 && self.reading() == Some(&Reading::Unreadable)
+    }
+}
+
+/// One expert's answer in a round.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExpertVote {
+    pub answer: Answer,
+    /// The summary agent's score for it, from 1 to 5.
+    pub confidence: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Round {
+    pub experts: Vec<Turn>,
+    pub summary: Turn,
+}
+
+impl Round {
+    pub(in crate::gmagent) fn turns(&self) -> impl Iterator<Item = &Turn> {
+        self.experts.iter().chain([&self.summary])
+    }
+
+    pub fn stated_confidence(&self, expert: usize) -> Option<u8> {
+        match self.summary.reading()? {
+            Reading::Summary { confidences, .. } => *confidences.get(expert)?,
+            Reading::Opinion { .. } | Reading::Unreadable => None,
+        }
+    }
+
+    pub fn confidence(&self, expert: usize) -> u8 {
+        self.stated_confidence(expert).unwrap_or(DEFAULT_CONFIDENCE)
+    }
+
+    /// One for each expert; `None` for an expert who abstained.
+    pub fn votes(&self) -> Vec<Option<ExpertVote>> {
+        let vote = |(expert, turn): (usize, &Turn)| {
+            Some(ExpertVote { answer: turn.answer()?.clone(), confidence: self.confidence(expert) })
+        };
+        self.experts.iter().enumerate().map(vote).collect()
+    }
+
+    pub(super) fn answers(&self) -> Vec<Option<&Answer>> {
+        self.experts.iter().map(Turn::answer).collect()
+    }
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StopReason {
+    EntropyRose,
+    ReflectionLimit,
+    Unchanged,
+    Unanimous,
+    Settled,
+    AllAbstained,
+    AnsweredAlone,
+}
+
+impl StopReason {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::EntropyRose => "The entropy rose: the agents agreed less than before.",
+            Self::ReflectionLimit => "The last reflection was reached.",
+            Self::Unchanged => "No expert changed its answer.",
+            Self::Unanimous => "The experts were unanimous.",
+            Self::Settled => "Those against the winner could not beat it even if they united.",
+            Self::AllAbstained => "No expert gave a readable answer, so the GNN vote stands.",
+            Self::AnsweredAlone => "One model answered alone, as a baseline.",
+        }
+    }
+}
+/// The paper's vote. Where the panel is checked, the prediction is the checked vote instead.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Decision {
+    pub answer: Answer,
+    /// The winner's share of all scores, as a mean over any labels; where all abstained, the GNN vote's confidence.
+    pub confidence: f64,
+    pub stop_reason: StopReason,
+    /// One for each round.
+    pub entropies: Vec<f64>,
+    /// One vote; or with several labels one on each label, in which class 1 is for it and class 0 against.
+    pub tallies: Vec<Vec<Tally>>,
+}

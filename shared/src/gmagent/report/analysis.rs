@@ -1,0 +1,256 @@
+//! The report on one analysis, as `report.json` holds it, and how it is computed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::change::Change;
+use super::cost::Cost;
+use super::diagnostics::Diagnostics;
+use super::effect::Effect;
+use super::scores::{FINAL, GNN_VOTE, Intervals, Method, SINGLE_LLM, ScoredOn, Scores};
+use crate::chat::{Price, Usage};
+use crate::dataset::{AnswerKey, CaseId, Dataset, Split, Target};
+use crate::gmagent::debate::Round;
+use crate::gmagent::gnn::TrainingRecord;
+use crate::gmagent::settings::Settings;
+use crate::gmagent::state::{AnalysisState, Check, ExplanationCost};
+use crate::stats::{Share, paired_difference};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = AnalysisReport))]
+pub struct Report {
+    pub effect: Effect,
+    /// Whether the panel counts only if it passes its check.
+    pub is_checked: bool,
+    pub check: Option<Check>,
+    pub target: Target,
+    /// Cases in each split.
+    pub splits: BTreeMap<String, usize>,
+    #[serde(default)]
+    pub scored_on: ScoredOn,
+    /// For each GNN agent, `gnn_vote` and `final`. Empty where there is nothing to score on.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub scores: Scores,
+    /// Each of `scores` with its 95% interval.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub intervals: Intervals,
+    /// The scores on the debated test cases alone.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub debated_scores: Scores,
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub debated_intervals: Intervals,
+    /// How often the GNN vote is right on the training nodes, each predicted without its own label.
+    #[serde(default)]
+    pub right_in_cross_validation: Share,
+    /// The labels that no training node has.
+    #[serde(default)]
+    pub untrained_classes: Vec<String>,
+    /// How often the GNN vote is right on the test cases where the GNNs agree, and on those where they conflict.
+    pub right_where_agreed: Share,
+    pub right_where_in_conflict: Share,
+    pub conflicts: usize,
+    /// The cases that the budget has room for, and those of them that were debated. The trial's are not among them.
+    pub routed: usize,
+    pub debated: usize,
+    /// The test cases that the GNN vote had wrong and the panel has right.
+    pub fixed: Vec<String>,
+    /// The test cases that the GNN vote had right and the panel has wrong.
+    pub broken: Vec<String>,
+    pub stop_reasons: BTreeMap<String, usize>,
+    pub repair_requests: usize,
+    pub abstentions: usize,
+    pub missing_confidences: usize,
+    /// The calls made in debates, including the trial's.
+    pub llm_calls: usize,
+    pub usage: Usage,
+    /// What TAPE's explanations took, beside the debates.
+    pub explaining: Option<ExplanationCost>,
+    pub training: BTreeMap<String, TrainingRecord>,
+    pub training_seconds: f64,
+    pub debate_seconds: f64,
+    /// The time that all GNNs together take to predict, divided by the number of cases.
+    pub gnn_seconds_per_case: f64,
+    pub llm_seconds_per_case: Option<f64>,
+    #[serde(flatten)]
+    pub diagnostics: Diagnostics,
+}
+
+impl Report {
+    pub fn of(
+        state: &AnalysisState,
+        dataset: &Dataset,
+        key: &AnswerKey,
+        settings: &Settings,
+        price: Option<Price>,
+    ) -> Self {
+        let mut report = Self::unscored(state, dataset, key, settings, price);
+        while report.score_more(state, key) {}
+        report
+    }
+
+    /// The report without its slow parts, which [`Self::score_more`] adds.
+    pub fn unscored(
+        state: &AnalysisState,
+        dataset: &Dataset,
+        key: &AnswerKey,
+        settings: &Settings,
+        price: Option<Price>,
+    ) -> Self {
+        let has_only_cross_validation = key.answers.is_empty() && state.question.is_cross_validated;
+        let mut report = Self {
+            target: state.question.target,
+            splits: split_sizes(&state.question.splits),
+            scored_on: if has_only_cross_validation { ScoredOn::CrossValidation } else { ScoredOn::Test },
+            untrained_classes: key.untrained_classes.clone(),
+            conflicts: state.conflicts.as_ref().map_or(0, Vec::len),
+            routed: state.routed(settings).len(),
+            is_checked: state.is_checked(),
+            check: state.check.clone(),
+            explaining: state.explaining,
+            ..Self::default()
+        };
+        report.add_training(state);
+        report.add_vote_accuracy(state, key);
+        report.add_debates(state, dataset, key);
+        report.add_debated_scores(state, key, settings);
+        report.add_effect(state, key, price);
+        report
+    }
+
+    /// Adds the next method's scores or, after the last method, the diagnostics. A page yields to the browser between
+    /// calls. Returns whether more is to come.
+    pub fn score_more(&mut self, state: &AnalysisState, key: &AnswerKey) -> bool {
+        let scored = self.scores.len();
+        if let Some(method) = Method::all(state).nth(scored) {
+            method.add_scores(state, key.scored(), &mut self.scores, &mut self.intervals);
+        }
+        if self.scores.len() > scored {
+            return true;
+        }
+        self.diagnostics = Diagnostics::of(state, key);
+        false
+    }
+
+    /// Each method's name in `scores`, with its title: the GNN agents, their vote, and the final answer.
+    pub fn methods(settings: &Settings) -> Vec<(String, String)> {
+        let mut methods: Vec<_> = settings.agents.iter().map(|agent| (agent.to_string(), agent.title())).collect();
+        methods.push((GNN_VOTE.to_owned(), "GNN vote".to_owned()));
+        let (name, title) = if settings.single_llm { (SINGLE_LLM, "Single LLM") } else { (FINAL, "Final") };
+        methods.push((name.to_owned(), title.to_owned()));
+        methods
+    }
+
+    fn add_training(&mut self, state: &AnalysisState) {
+        let mut inference_seconds = 0.0;
+        for trained in &state.gnns.agents {
+            self.training.insert(trained.agent.to_string(), trained.record.clone());
+            self.training_seconds += trained.record.training_seconds;
+            inference_seconds += trained.record.inference_seconds;
+        }
+        self.gnn_seconds_per_case = inference_seconds / state.question.splits.len().max(1) as f64;
+    }
+
+    fn add_vote_accuracy(&mut self, state: &AnalysisState, key: &AnswerKey) {
+        for (&case, truth) in &key.cross_validated {
+            self.right_in_cross_validation.record(state.gnns.vote(case).answer == *truth);
+        }
+        for (&case, truth) in &key.answers {
+            let is_right = state.gnns.vote(case).answer == *truth;
+            if state.gnns.disagree_on(case) {
+                self.right_where_in_conflict.record(is_right);
+            } else {
+                self.right_where_agreed.record(is_right);
+            }
+        }
+    }
+
+    fn add_debates(&mut self, state: &AnalysisState, dataset: &Dataset, key: &AnswerKey) {
+        for (&case, debate) in &state.debates {
+            for round in &debate.rounds {
+                self.add_round(round);
+            }
+            let Some(decision) = &debate.decision else { continue };
+            *self.stop_reasons.entry(decision.stop_reason.to_string()).or_default() += 1;
+            if !state.question.is_for_validation(case) {
+                self.debated += 1;
+            }
+            match Change::of_case(state, key, case) {
+                Some(Change::Fixed) => self.fixed.push(state.question.title(dataset, case)),
+                Some(Change::Broken) => self.broken.push(state.question.title(dataset, case)),
+                Some(Change::StillRight | Change::StillWrong) | None => {}
+            }
+        }
+        self.debate_seconds = state.debate_seconds();
+        let decided = state.decided().count();
+        self.llm_seconds_per_case = (decided > 0).then(|| self.debate_seconds / decided as f64);
+    }
+
+    fn add_round(&mut self, round: &Round) {
+        let has_summary = round.summary.reading().is_some();
+        for (expert, turn) in round.experts.iter().enumerate() {
+            if turn.attempts.len() > 1 {
+                self.repair_requests += 1;
+            }
+            if turn.abstains() {
+                self.abstentions += 1;
+            }
+            if turn.answer().is_some() && has_summary && round.stated_confidence(expert).is_none() {
+                self.missing_confidences += 1;
+            }
+        }
+        let attempts = round.turns().flat_map(|turn| &turn.attempts);
+        for reply in attempts.filter_map(|attempt| attempt.reply.as_ref()) {
+            self.llm_calls += 1;
+            self.usage += reply.usage.unwrap_or_default();
+        }
+    }
+
+    fn add_debated_scores(&mut self, state: &AnalysisState, key: &AnswerKey, settings: &Settings) {
+        let is_decided = |case: &CaseId| state.decision(*case).is_some();
+        let decided = state.debates.keys().copied().filter(is_decided);
+        let debated = decided.filter_map(|case| Some((case, key.answers.get(&case)?.clone()))).collect();
+        let mut methods: Vec<Method> = Method::all(state).collect();
+        if settings.single_llm {
+            methods.push(Method::SingleLlm);
+        }
+        for method in methods {
+            method.add_scores(state, &debated, &mut self.debated_scores, &mut self.debated_intervals);
+        }
+    }
+
+    /// Reads the counts that [`Self::add_debates`] has made.
+    fn add_effect(&mut self, state: &AnalysisState, key: &AnswerKey, price: Option<Price>) {
+        let money = price.map(|price| price.of(self.usage));
+        self.effect.cost = Cost { tokens: self.usage.tokens() as f64, seconds: self.debate_seconds, money };
+        self.effect.cost_per_fixed = self.effect.cost.per(self.fixed.len());
+        if self.llm_calls > 0 {
+            self.effect.gain = paired_difference(self.fixed.len(), self.broken.len(), key.answers.len());
+        }
+        for (&case, truth) in &key.answers {
+            self.effect.record(state, case, truth);
+        }
+    }
+
+    /// The share of the test cases that are conflicts, and the share of the vote's errors that those hold.
+    pub(super) fn reach_of_conflicts(&self) -> Option<(f64, f64)> {
+        let conflicts = self.right_where_in_conflict;
+        let all: Share = [conflicts, self.right_where_agreed].into_iter().sum();
+        let cases = Share { hits: conflicts.trials, trials: all.trials };
+        let errors = Share { hits: conflicts.trials - conflicts.hits, trials: all.trials - all.hits };
+        Some((cases.value()?, errors.value()?))
+    }
+
+    pub(super) fn split_size(&self, split: Split) -> usize {
+        self.splits.get(&split.to_string()).copied().unwrap_or(0)
+    }
+}
+
+/// By name, without the empty splits.
+fn split_sizes(splits: &[Split]) -> BTreeMap<String, usize> {
+    let size = |wanted: &Split| (wanted.to_string(), splits.iter().filter(|split| *split == wanted).count());
+    Split::VARIANTS.iter().map(size).filter(|&(_, size)| size > 0).collect()
+}

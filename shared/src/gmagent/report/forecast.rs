@@ -1,0 +1,104 @@
+//! Estimates the tokens that an analysis's debates will take, before any GNN is trained.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chat::{Price, Usage};
+use crate::dataset::Question;
+use crate::gmagent::debate::CHARS_PER_TOKEN;
+use crate::gmagent::debate::prompts::{all_classes, asked, briefing};
+use crate::gmagent::settings::{Expert, Focus, Settings};
+use crate::gmagent::state::default_budget;
+use crate::wording::{counted, thousands};
+
+// Rough sizes, in tokens.
+const ROLE_TOKENS: u64 = 50;
+const REPLY_TOKENS: u64 = 45;
+const SUMMARY_INSTRUCTION_TOKENS: u64 = 140;
+const GNN_OPINION_TOKENS: u64 = 30;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct DebateForecast {
+    pub trial: usize,
+    /// The most debates after the trial. `None` if there will be one for each conflict.
+    pub debates: Option<usize>,
+    /// The tokens of one debate with brief replies, if it ends after its first round.
+    pub shortest: Usage,
+    /// The same if it takes every round.
+    pub longest: Usage,
+}
+
+fn prompt_tokens(question: &Question, settings: &Settings, expert: &Expert) -> u64 {
+    let shown_percent = match expert.focus {
+        Focus::Everything => 100,
+        Focus::Neighbours | Focus::Walks => 50,
+        Focus::Text | Focus::Centrality | Focus::Audience => 20,
+    };
+    let frame = briefing("").len() + asked(question, &all_classes(question)).len();
+    (frame / CHARS_PER_TOKEN + settings.description_tokens * shown_percent / 100) as u64 + ROLE_TOKENS
+}
+
+fn first_round_usage(question: &Question, settings: &Settings) -> Usage {
+    let prompts = settings.experts.iter().map(|expert| prompt_tokens(question, settings, expert)).sum();
+    let replies = settings.experts.len() as u64 * REPLY_TOKENS;
+    let mut usage = Usage::of(prompts, replies);
+    if !settings.single_llm {
+        usage += Usage::of(SUMMARY_INSTRUCTION_TOKENS + replies, 2 * REPLY_TOKENS);
+    }
+    usage
+}
+
+impl DebateForecast {
+    pub fn of(question: &Question, settings: &Settings, validation_cases: usize) -> Self {
+        let shortest = first_round_usage(question, settings);
+        // In a reflection each expert also reads the previous round and the GNNs' opinions.
+        let reread = shortest.output_tokens + GNN_OPINION_TOKENS * settings.agents.len() as u64;
+        let reflection =
+            Usage::of(shortest.input_tokens + settings.experts.len() as u64 * reread, shortest.output_tokens);
+        let mut longest = shortest;
+        for _ in 0..settings.max_reflections {
+            longest += reflection;
+        }
+
+        let open_cases = question.open_cases().count();
+        let default_debates = if settings.single_llm {
+            Some(open_cases)
+        } else if settings.routes_by_risk {
+            Some(default_budget(open_cases))
+        } else {
+            None
+        };
+        let debates = settings.max_conflicts.or(default_debates).map(|count| count.min(open_cases));
+        let trial = if settings.max_conflicts == Some(0) { 0 } else { settings.trial_cases.min(validation_cases) };
+        Self { trial, debates, shortest, longest }
+    }
+
+    pub fn sentence(&self, price: Option<Price>) -> String {
+        let Some(debates) = self.debates else {
+            let amount = self.amount(1, price);
+            return format!("Each conflict takes {amount}. How many there are is known once the GNNs are trained.");
+        };
+        if debates == 0 {
+            return "Nothing will be debated.".to_owned();
+        }
+        let amount = self.amount((debates + self.trial) as u64, price);
+        let debates = counted(debates, "debate");
+        match self.trial {
+            0 => format!("At most {debates}: {amount}."),
+            trial => format!("A trial of {trial}, then at most {debates}: {amount}."),
+        }
+    }
+
+    /// What `count` debates take, in words.
+    fn amount(&self, count: u64, price: Option<Price>) -> String {
+        let total = |each: Usage| Usage::of(each.input_tokens * count, each.output_tokens * count);
+        let low = total(self.shortest);
+        let high = total(self.longest);
+        let cost = match price {
+            Some(price) => format!(", which cost {:.2} to {:.2}", price.of(low), price.of(high)),
+            None => String::new(),
+        };
+        let rounded = |usage: Usage| thousands(usage.tokens().div_ceil(100) * 100);
+        format!("about {} to {} tokens{cost}, by how many rounds are needed", rounded(low), rounded(high))
+    }
+}

@@ -1,0 +1,50 @@
+//! An analysis's predictions as a file, and against another analysis's.
+
+use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Split, Target};
+use crate::gmagent::gnn::Opinion;
+use crate::gmagent::state::{AnalysisState, Prediction};
+use crate::wording::csv_text;
+
+/// `predictions.csv`: a row for every case, in the user's own ids and labels.
+pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset) -> String {
+    let question = &state.question;
+    let id_columns: &[&str] = if question.target == Target::Link { &["source", "target"] } else { &["id"] };
+    let columns = [id_columns, &["prediction", "confidence", "decided_by", "split", "gnn_vote"]].concat();
+    let mut header: Vec<String> = columns.into_iter().map(str::to_owned).collect();
+    header.extend(state.gnns.agents.iter().map(|trained| trained.agent.to_string()));
+
+    let labels = |opinion: &Opinion| question.joined(&opinion.answer, LABEL_SEPARATOR);
+    let row = |case: CaseId| {
+        let Prediction { opinion, decided_by } = state.prediction(case);
+        let mut row: Vec<String> = question.ids(dataset, case).into_iter().map(str::to_owned).collect();
+        row.extend([
+            labels(&opinion),
+            format!("{:.4}", opinion.confidence),
+            decided_by.to_string(),
+            state.split(case).to_string(),
+            labels(&state.gnns.vote(case)),
+        ]);
+        row.extend(state.gnns.opinions(case).iter().map(|(_, opinion)| labels(opinion)));
+        row
+    };
+    csv_text(std::iter::once(header).chain(question.cases().map(row)))
+}
+
+/// The cases that both analyses are to predict and predict differently, each with its id in the first and in the
+/// second. The analyses must have the same graph and task.
+pub fn differing_predictions(first: &AnalysisState, second: &AnalysisState) -> Vec<(CaseId, CaseId)> {
+    let counterpart = |case: CaseId| match first.question.pairs.get(case.index()) {
+        Some(ends) => second.question.pairs.binary_search(ends).ok().map(|index| CaseId(index as u32)),
+        None => Some(case),
+    };
+    let predicted = |state: &AnalysisState, case| state.question.words(&state.prediction(case).opinion.answer);
+    let mut differing = Vec::new();
+    for case in first.question.open_cases() {
+        let Some(other) = counterpart(case) else { continue };
+        let is_open = matches!(second.split(other), Split::Test | Split::Unlabelled);
+        if is_open && predicted(first, case) != predicted(second, other) {
+            differing.push((case, other));
+        }
+    }
+    differing
+}

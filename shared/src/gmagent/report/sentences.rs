@@ -1,0 +1,135 @@
+//! A report in words.
+
+use super::analysis::Report;
+use crate::dataset::{Split, Target};
+use crate::gmagent::state::{Check, DEFAULT_BUDGET_PERCENT};
+use crate::stats::Share;
+use crate::wording::{clipped, counted, listed, percent, short_duration};
+
+const MAX_LISTED_CLASSES: usize = 5;
+
+impl Report {
+    /// Whether the debates helped, what they cost, and how the trial went.
+    pub fn headline(&self) -> Vec<String> {
+        if self.llm_calls == 0 {
+            return vec!["Nothing was debated, so the predictions are the GNN vote.".to_owned()];
+        }
+        let noun = self.target.case_noun();
+        let mut sentences = vec![self.gain_sentence(), self.effect.cost.sentence(self.fixed.len(), noun)];
+        if let Some(check) = &self.check {
+            sentences.push(trial_sentence(check, noun));
+        }
+        sentences
+    }
+
+    fn gain_sentence(&self) -> String {
+        let noun = self.target.case_noun();
+        if self.is_checked && self.check.is_none() {
+            return "The panel's trial is not over, so the GNN vote stands.".to_owned();
+        }
+        if self.check.as_ref().is_some_and(|check| !check.passed) {
+            return "The debate did not help: the panel failed its check, so the GNN vote stands, +0.0 points."
+                .to_owned();
+        }
+        let Some(gain) = self.effect.gain else {
+            return format!("There are no test {noun}s to show whether the debate helped.");
+        };
+        let judgement = if gain.low > 0.0 {
+            "helped"
+        } else if gain.high < 0.0 {
+            "did harm"
+        } else {
+            "made no clear difference"
+        };
+        let debated = self.effect.debated_cases(noun);
+        let fixed = self.fixed.len();
+        let broken = self.broken.len();
+        let tested = counted(self.split_size(Split::Test), &format!("test {noun}"));
+        format!(
+            "The debate {judgement}: of {debated}, it fixed {fixed} and broke {broken}. Over all {tested}, that is {}.",
+            gain.in_words()
+        )
+    }
+
+    /// What a reader of the scores should know, and the paper's Figure 3 in words.
+    pub fn findings(&self) -> Vec<String> {
+        let noun = self.target.case_noun();
+        let right = |share: Share, verb: &str| {
+            let cases = counted(share.trials as usize, &format!("test {noun}"));
+            Some(format!("The GNNs {verb} on {cases}, where their vote is right on {}.", share.wilson()?.in_percent()))
+        };
+        let sentences = [
+            self.untrained_sentence(),
+            self.cross_validation_sentence(),
+            right(self.right_where_agreed, "agree"),
+            right(self.right_where_in_conflict, "conflict"),
+            self.effect.single_question_sentence(noun),
+            Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    fn untrained_sentence(&self) -> Option<String> {
+        let count = self.untrained_classes.len();
+        if count == 0 {
+            return None;
+        }
+        let named = self.untrained_classes.iter().take(MAX_LISTED_CLASSES);
+        let mut names: Vec<String> = named.map(|class| format!("{:?}", clipped(class, 40))).collect();
+        if count > MAX_LISTED_CLASSES {
+            names.push(format!("{} more", count - MAX_LISTED_CLASSES));
+        }
+        let labels = counted(count, "label");
+        Some(format!("The GNNs could not learn {labels}, which no training node has: {}.", listed(&names)))
+    }
+
+    fn cross_validation_sentence(&self) -> Option<String> {
+        let share = self.right_in_cross_validation;
+        Some(format!(
+            "The GNNs were trained on all {} that they could see. With each node's own label hidden, their vote is \
+             right on {} of those.",
+            counted(share.trials as usize, "labelled node"),
+            share.wilson()?.in_percent()
+        ))
+    }
+
+    pub fn budget_sentence(&self) -> Option<String> {
+        let reached = self.diagnostics.errors_reached.get(DEFAULT_BUDGET_PERCENT)?;
+        let (cases, errors) = self.reach_of_conflicts()?;
+        Some(format!(
+            "The riskiest {DEFAULT_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors; the {} in conflict hold {}.",
+            self.target.case_noun(),
+            percent(*reached),
+            percent(cases),
+            percent(errors)
+        ))
+    }
+
+    pub fn calibration_sentence(&self) -> Option<String> {
+        let gap = 100.0 * self.diagnostics.calibration_error?;
+        Some(format!("The confidence is on average {gap:.1} points from the share that is right."))
+    }
+}
+
+fn trial_sentence(check: &Check, noun: &str) -> String {
+    let experts_right: Share = check.experts_right.iter().copied().sum();
+    let Some((vote, experts)) = check.vote_right.value().zip(experts_right.value()) else {
+        return format!("There was no {noun} with a known answer to try it on.");
+    };
+    format!(
+        "In a trial on {} with a known answer, the GNN vote was right on {}, and an average expert on {}.",
+        counted(check.vote_right.trials as usize, noun),
+        percent(vote),
+        percent(experts)
+    )
+}
+
+pub(super) fn time_sentence(target: Target, gnn_seconds: f64, llm_seconds: Option<f64>) -> String {
+    let llms = llm_seconds.map(|seconds| format!(", and the LLMs take {}", short_duration(seconds)));
+    format!(
+        "For one {}, the GNNs take {}{}.",
+        target.case_noun(),
+        short_duration(gnn_seconds),
+        llms.unwrap_or_default()
+    )
+}

@@ -1,0 +1,31 @@
+//! Why a set of options cannot be run.
+
+use super::agents::Agent;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SettingsError {
+    #[error("{option} must be from 1 to {max}")]
+    OutOfRange { option: &'static str, max: usize },
+    #[error("{} is among the agents twice", .0.title())]
+    RepeatedAgent(Agent),
+    #[error("the data has no features of its own: use tfidf or minilm")]
+    NoDataFeatures,
+    #[error("a run needs at least 1 label per class")]
+    ZeroLabelsPerClass,
+    #[error("labels per class apply only where nodes are classified, and this run predicts links")]
+    LabelsPerClassForLinks,
+    #[error("the run cannot see {requested} labels per class, because no class has more than {largest_class}")]
+    TooManyLabelsPerClass { requested: usize, largest_class: usize },
+    #[error("a panel may have at most {max} experts")]
+    TooManyExperts { max: usize },
+    #[error("each expert needs a name of its own")]
+    ExpertNameNotUnique,
+    #[error("neither the paper's preset nor the single LLM has a trial")]
+    TrialNotSupported,
+    #[error("a description must have from {min} to {max} tokens")]
+    DescriptionLength { min: usize, max: usize },
+    #[error("the minutes must be a number of 0 or more")]
+    InvalidMinutes,
+    #[error("a reply needs at least one token")]
+    ZeroReplyTokens,
+}

@@ -1,0 +1,20 @@
+//! How an analysis is configured: the user's [`Options`], and the complete [`Settings`] that they resolve to.
+
+mod agents;
+mod error;
+mod experts;
+mod options;
+mod preset;
+mod resolved;
+mod spec;
+mod vote_rule;
+
+pub use agents::{Agent, FeatureSource, GnnKind};
+pub use error::SettingsError;
+pub use experts::{Expert, Focus};
+pub use options::Options;
+pub use preset::Preset;
+pub(crate) use resolved::MAX_EXPERTS;
+pub use resolved::{ReflectionPart, Settings};
+pub use spec::AnalysisSpec;
+pub use vote_rule::VoteRule;

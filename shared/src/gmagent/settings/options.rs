@@ -1,0 +1,140 @@
+//! What a user may choose for an analysis, and the defaults for the rest.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::agents::{Agent, FeatureSource};
+use super::error::SettingsError;
+use super::experts::Expert;
+use super::preset::Preset;
+use super::resolved::{ReflectionPart, Settings};
+use super::vote_rule::VoteRule;
+use crate::dataset::{Dataset, Task};
+
+const DEFAULT_EXPERTS: usize = 4;
+const DEFAULT_EPOCHS: usize = 200;
+const MAX_EPOCHS: usize = 10_000;
+const DEFAULT_REVGNN_LAYERS: usize = 3;
+const MAX_REVGNN_LAYERS: usize = 1001;
+const DEFAULT_TRIAL_CASES: usize = 40;
+const DEFAULT_DESCRIPTION_TOKENS: usize = 600;
+const DEFAULT_REPLY_TOKENS: u32 = 1024;
+
+/// A user's choices. Whatever is left out takes the preset's default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub preset: Option<Preset>,
+    pub seed: u64,
+    pub task: Option<Task>,
+    /// The run sees this many labels of each class, and is tested on all other labelled nodes.
+    pub labels_per_class: Option<usize>,
+    pub agents: Vec<Agent>,
+    pub features: Option<FeatureSource>,
+    pub epochs: Option<usize>,
+    pub revgnn_layers: Option<usize>,
+    /// How many of the built-in experts to use.
+    pub experts: Option<usize>,
+    /// Experts to use in place of the built-in ones.
+    pub roles: Vec<Expert>,
+    pub reflect_without: Vec<ReflectionPart>,
+    pub vote_rule: Option<VoteRule>,
+    pub single_llm: bool,
+    pub max_conflicts: Option<usize>,
+    /// Samples the cases to debate at random among the uncertain ones, in place of taking the first.
+    pub at_random: bool,
+    /// No debate starts once the debates have taken this long.
+    pub max_minutes: Option<f64>,
+    /// How many validation cases the panel is tried on; with 0 the paper's vote decides, unchecked.
+    pub trial: Option<usize>,
+    pub description_tokens: Option<usize>,
+    pub max_tokens: Option<u32>,
+}
+
+impl Options {
+    /// Fills in the defaults for this data set, and checks the result.
+    pub fn settings(&self, dataset: &Dataset) -> Result<Settings, SettingsError> {
+        let preset = self.preset.unwrap_or(Preset::Default);
+        let task = self.task.unwrap_or(dataset.usual_task());
+        let experts = self.chosen_experts(preset, task)?;
+        let default_features = if dataset.features.is_some() { FeatureSource::Data } else { FeatureSource::TfIdf };
+        let features = self.features.unwrap_or(default_features);
+        let routes_by_risk = preset != Preset::Paper && !self.single_llm;
+        let has_few_labels = task == Task::Node && preset != Preset::Paper && dataset.has_few_labels();
+        let cross_validates = has_few_labels || self.labels_per_class.is_some();
+        let agents = if !self.agents.is_empty() {
+            self.agents.clone()
+        } else if cross_validates && preset != Preset::Paper {
+            Agent::for_few_labels(dataset.has_text() && self.features.is_none())
+        } else {
+            Agent::usual(preset, dataset.has_text(), features)
+        };
+        let reflect_without: BTreeSet<ReflectionPart> = self.reflect_without.iter().copied().collect();
+        let revgnn_layers = self.revgnn_layers.unwrap_or(DEFAULT_REVGNN_LAYERS);
+        let settings = Settings {
+            preset,
+            seed: self.seed,
+            task,
+            labels_per_class: self.labels_per_class,
+            cross_validates,
+            agents,
+            features,
+            max_epochs: in_range("the epochs", self.epochs.unwrap_or(DEFAULT_EPOCHS), MAX_EPOCHS)?,
+            revgnn_layers: in_range("RevGNN's layers", revgnn_layers, MAX_REVGNN_LAYERS)?,
+            experts,
+            max_reflections: self.max_reflections(preset),
+            reflect_without: reflect_without.into_iter().collect(),
+            stops_when_settled: preset != Preset::Paper,
+            vote_rule: self.vote_rule.unwrap_or(VoteRule::FrequencyTimesConfidence),
+            single_llm: self.single_llm,
+            description_tokens: self.description_tokens.unwrap_or(DEFAULT_DESCRIPTION_TOKENS),
+            max_tokens: self.max_tokens.unwrap_or(DEFAULT_REPLY_TOKENS),
+            max_conflicts: self.max_conflicts,
+            at_random: self.at_random || self.single_llm,
+            max_minutes: self.max_minutes,
+            routes_by_risk,
+            trial_cases: self.trial.unwrap_or(self.default_trial_cases(routes_by_risk)),
+            fold: None,
+        };
+        settings.check(dataset)?;
+        Ok(settings)
+    }
+
+    fn chosen_experts(&self, preset: Preset, task: Task) -> Result<Vec<Expert>, SettingsError> {
+        let count = in_range("the number of experts", self.experts.unwrap_or(DEFAULT_EXPERTS), Expert::MAX_BUILT_IN)?;
+        if self.single_llm {
+            Ok(vec![Expert::generalist()])
+        } else if self.roles.is_empty() {
+            Ok(Expert::built_in(preset, task, count))
+        } else {
+            Ok(self.roles.clone())
+        }
+    }
+
+    fn max_reflections(&self, preset: Preset) -> usize {
+        if self.single_llm {
+            return 0;
+        }
+        match preset {
+            Preset::Default => 1,
+            Preset::Paper => 3,
+        }
+    }
+
+    fn default_trial_cases(&self, routes_by_risk: bool) -> usize {
+        // A user who chooses a vote rule wants it to decide, and after a trial the checked vote would.
+        if !routes_by_risk || self.vote_rule.is_some() {
+            return 0;
+        }
+        match self.max_conflicts {
+            Some(budget) if budget > 0 => budget.min(DEFAULT_TRIAL_CASES),
+            _ => DEFAULT_TRIAL_CASES,
+        }
+    }
+}
+
+fn in_range(option: &'static str, value: usize, max: usize) -> Result<usize, SettingsError> {
+    if (1..=max).contains(&value) { Ok(value) } else { Err(SettingsError::OutOfRange { option, max }) }
+}

@@ -1,0 +1,81 @@
+//! Which cases are debated, and in what order.
+
+use super::events::{Event, Routing};
+use super::fold::AnalysisState;
+use crate::dataset::{Answer, CaseId, Split};
+use crate::gmagent::settings::Settings;
+use crate::random::{Purpose, Stream};
+
+/// The share of the cases to be predicted that is debated, unless the user sets a number.
+pub const DEFAULT_BUDGET_PERCENT: usize = 15;
+/// A panel that failed its check changes no prediction, so it debates only a few cases, as examples to read.
+const DEBATES_AFTER_FAILING: usize = 5;
+
+pub fn default_budget(case_count: usize) -> usize {
+    (case_count * DEFAULT_BUDGET_PERCENT).div_ceil(100)
+}
+
+impl AnalysisState {
+    /// Orders the cases for debate. The result is the event to record once the last agent is trained.
+    pub fn route(&self, settings: &Settings, validation: &[(CaseId, Answer)]) -> Event {
+        let conflicts = self.gnns.conflicts(&self.question);
+        let routing = settings.routes_by_risk.then(|| self.routing_by_risk(settings, validation));
+        let mut queue = match &routing {
+            Some(routing) => self.gnns.ranked(&routing.calibration, self.question.open_cases()),
+            None if settings.single_llm => {
+                self.question.cases().filter(|&case| self.split(case) == Split::Test).collect()
+            }
+            None => conflicts.clone(),
+        };
+        if settings.at_random {
+            let pool_size = if routing.is_some() { default_budget(queue.len()) } else { queue.len() };
+            Stream::new(settings.seed, Purpose::Sample, [0, 0]).shuffle(&mut queue[..pool_size]);
+        }
+        Event::Conflicts { cases: conflicts, queue, routing }
+    }
+
+    fn routing_by_risk(&self, settings: &Settings, validation: &[(CaseId, Answer)]) -> Routing {
+        let calibration = self.gnns.calibrated_on(validation);
+        let riskiest = self.gnns.ranked(&calibration, validation.iter().map(|(case, _)| *case));
+        let with_truth = |case: &CaseId| validation.iter().find(|(other, _)| other == case).cloned();
+        let trial = riskiest.iter().take(settings.trial_cases).filter_map(with_truth).collect();
+        Routing { calibration, trial, is_checked: settings.trial_cases > 0 }
+    }
+
+    /// The first `count` cases in the queue, or the default number of them.
+    fn first_in_queue(&self, count: Option<usize>) -> &[CaseId] {
+        let default = if self.routing.is_some() { default_budget(self.queue.len()) } else { self.queue.len() };
+        let count = count.unwrap_or(default).min(self.queue.len());
+        &self.queue[..count]
+    }
+
+    /// The cases that the budget has room for.
+    pub fn routed(&self, settings: &Settings) -> &[CaseId] {
+        self.first_in_queue(settings.max_conflicts)
+    }
+
+    /// The cases to debate after the trial.
+    pub fn agenda(&self, settings: &Settings) -> Vec<CaseId> {
+        let mut cases = self.routed(settings).to_vec();
+        let has_failed = self.check.as_ref().is_some_and(|check| !check.passed);
+        // The paper debates every conflict. And until the check is made, the experts' weights are unknown.
+        let keeps_all = self.check.is_none() && (self.routing.is_none() || self.is_checked());
+        if has_failed {
+            cases.truncate(DEBATES_AFTER_FAILING);
+        } else if !keeps_all {
+            cases.retain(|&case| self.debates.contains_key(&case) || self.case(case, settings).can_be_overturned());
+        }
+        cases
+    }
+
+    /// The cases that a page lists: the trial's, then the uncertain ones, whether or not they are debated. For the
+    /// single-LLM baseline they are only those that it is asked.
+    pub fn listed_cases(&self, settings: &Settings) -> Vec<CaseId> {
+        let routed = self.routed(settings);
+        let by_default = self.first_in_queue(None);
+        let uncertain = if settings.single_llm || routed.len() > by_default.len() { routed } else { by_default };
+        let mut cases = if settings.max_conflicts == Some(0) { Vec::new() } else { self.trial() };
+        cases.extend(uncertain);
+        cases
+    }
+}

@@ -1,0 +1,96 @@
+//! The events that an analysis is stored as.
+
+use serde::{Deserialize, Serialize};
+
+use super::check::Check;
+use crate::chat::{ChatRequest, Reply, Usage};
+use crate::dataset::{Answer, CaseId, Question};
+use crate::gmagent::debate::{Decision, Evidence, Reading, Speaker};
+use crate::gmagent::gnn::{Calibration, TrainedAgent, Training};
+use crate::gmagent::settings::Agent;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = AnalysisEvent))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// The first event: the cases, their split and the classes.
+    Posed {
+        question: Question,
+    },
+    /// TAPE has an explanation for every node.
+    Explained {
+        explaining: ExplanationCost,
+    },
+    Epoch {
+        agent: Agent,
+        training: Training,
+    },
+    Trained {
+        agent: TrainedAgent,
+    },
+    Conflicts {
+        /// The cases on which the agents disagree, the closest votes first.
+        cases: Vec<CaseId>,
+        /// The cases to debate, in order, as far as the budget allows.
+        queue: Vec<CaseId>,
+        /// `None` where the queue is the conflicts, as in the paper.
+        routing: Option<Routing>,
+    },
+    /// The trial is over.
+    Checked {
+        check: Check,
+    },
+    Opened {
+        case: CaseId,
+        evidence: Evidence,
+    },
+    /// A request was sent. It replaces any unfinished attempt of the same speaker.
+    Asked {
+        case: CaseId,
+        round: usize,
+        speaker: Speaker,
+        request: ChatRequest,
+    },
+    /// More of a reply, or with `restart` all of it so far.
+    Spoke {
+        case: CaseId,
+        round: usize,
+        speaker: Speaker,
+        text: String,
+        restart: bool,
+    },
+    Replied {
+        case: CaseId,
+        round: usize,
+        speaker: Speaker,
+        reply: Reply,
+        reading: Reading,
+    },
+    Decided {
+        case: CaseId,
+        decision: Decision,
+        seconds: f64,
+    },
+}
+
+/// The cost of TAPE's explanations. Those that were cached cost nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Explaining))]
+pub struct ExplanationCost {
+    pub llm_calls: usize,
+    pub cached: usize,
+    /// Replies that named no class.
+    pub without_prediction: usize,
+    pub usage: Usage,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Routing {
+    pub calibration: Calibration,
+    /// The riskiest validation cases, with their true answers.
+    pub trial: Vec<(CaseId, Answer)>,
+    /// Whether the panel counts only if it passes its check.
+    pub is_checked: bool,
+}

@@ -1,0 +1,77 @@
+//! An analysis's final answer for each case.
+
+use serde::{Deserialize, Serialize};
+
+use super::fold::AnalysisState;
+use crate::dataset::{CaseId, Target};
+use crate::gmagent::debate::{StopReason, WeightedAnswer, checked_vote};
+use crate::gmagent::gnn::Opinion;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DecidedBy {
+    Agreement,
+    GnnVote,
+    Panel,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prediction {
+    pub opinion: Opinion,
+    pub decided_by: DecidedBy,
+}
+
+impl AnalysisState {
+    /// The panel's answer, or else the GNN vote. The vote stands if there was no debate, if all experts abstained, or
+    /// if the panel needs a check and has not passed it.
+    pub fn prediction(&self, case: CaseId) -> Prediction {
+        if let Some(opinion) = self.panel_opinion(case) {
+            return Prediction { opinion, decided_by: DecidedBy::Panel };
+        }
+        let decided_by = if self.gnns.disagree_on(case) { DecidedBy::GnnVote } else { DecidedBy::Agreement };
+        Prediction { opinion: self.calibrated_vote(case), decided_by }
+    }
+
+    /// The GNN vote, with a calibrated confidence if the analysis has a calibration.
+    pub(in crate::gmagent) fn calibrated_vote(&self, case: CaseId) -> Opinion {
+        let mut vote = self.gnns.vote(case);
+        // Each agent's probability of a link is calibrated already, and AUC must rank by their mean.
+        if self.gnns.calibration.is_some() && self.question.target != Target::Link {
+            vote.confidence = 1.0 - self.gnns.risk(case);
+        }
+        vote
+    }
+
+    fn panel_opinion(&self, case: CaseId) -> Option<Opinion> {
+        let decision = self.decision(case).filter(|decision| decision.stop_reason != StopReason::AllAbstained)?;
+        if !self.is_checked() {
+            return Some(Opinion { answer: decision.answer.clone(), confidence: decision.confidence });
+        }
+        let winner = self.checked_vote(case)?.into_iter().next()?;
+        Some(Opinion { answer: winner.answer, confidence: winner.probability })
+    }
+
+    /// The checked vote's answers, with the winner first. `None` for a case of the trial, and unless the panel passed.
+    pub fn checked_vote(&self, case: CaseId) -> Option<Vec<WeightedAnswer>> {
+        if self.question.is_for_validation(case) {
+            return None;
+        }
+        Some(checked_vote(&self.gnns, case, &self.last_votes(case)?, self.trust()?))
+    }
+}

@@ -1,0 +1,109 @@
+//! Tells a file's format, and calls its reader.
+
+use super::{dot, edge_list, gexf, gml, graphml, matrix_market, node_link, pajek, xml};
+use crate::import::builder::Builder;
+use crate::import::error::{Fault, ImportError};
+use crate::import::file::File;
+use crate::import::format::Format;
+use crate::import::imported::Imported;
+
+/// The extensions by which a graph file is found among a folder's files.
+pub const GRAPH_EXTENSIONS: [&str; 12] =
+    ["graphml", "gexf", "gml", "dot", "gv", "net", "paj", "mtx", "json", "edgelist", "edges", "adjlist"];
+
+/// Reads one graph file. The contents decide its format first, since extensions such as `.txt` and `.xml` say little.
+///
+/// ```
+/// use graphmoot_core::import::{File, Format, read_graph_file};
+///
+/// let imported = read_graph_file(File { name: "friends.txt", bytes: b"digraph { ann -> bob -> ann; bob -> cy }" })?;
+/// assert_eq!(imported.report.format, Format::Dot);
+/// assert_eq!(imported.graph().edge_count(), 2);
+/// assert_eq!(imported.report.remarks(), ["Left out 1 repeated or reversed edge."]);
+/// # Ok::<(), graphmoot_core::import::ImportError>(())
+/// ```
+pub fn read_graph_file(file: File) -> Result<Imported, ImportError> {
+    let extension = match file.name.trim_end_matches(".gz").rsplit_once('.') {
+        Some((_, extension)) => extension.to_lowercase(),
+        None => String::new(),
+    };
+    file.parse(|text| read(text, &extension))
+}
+
+fn read(text: &str, extension: &str) -> Result<Imported, Fault> {
+    let format = detect(text, extension)?;
+    let mut builder = Builder::default();
+    match format {
+        Format::GraphMl => graphml::read(text, &mut builder)?,
+        Format::Gexf => gexf::read(text, &mut builder)?,
+        Format::Gml => gml::read(text, &mut builder)?,
+        Format::Dot => dot::read(text, &mut builder)?,
+        Format::Pajek => pajek::read(text, &mut builder)?,
+        Format::MatrixMarket => matrix_market::read(text, &mut builder)?,
+        Format::NodeLink => node_link::read(text, &mut builder)?,
+        // Of these, `detect` gives only the first. The others need several files.
+        Format::EdgeList | Format::Tables | Format::Linqs | Format::Ogb | Format::Hgb | Format::Hne => {
+            edge_list::read(text, extension == "adjlist", &mut builder)?;
+        }
+    }
+    builder.finish(format)
+}
+
+fn detect(text: &str, extension: &str) -> Result<Format, Fault> {
+    if text.trim().is_empty() {
+        return Err(Fault::new("the file is empty"));
+    }
+    const BANNER: &str = "%%MatrixMarket";
+    if text.trim_start().get(..BANNER.len()).is_some_and(|start| start.eq_ignore_ascii_case(BANNER)) {
+        return Ok(Format::MatrixMarket);
+    }
+    let is_comment = |line: &str| line.starts_with(['#', '%']) || line.starts_with("//");
+    let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_comment(line)).unwrap_or("");
+    if first_line.starts_with('<') {
+        return xml_format(text);
+    }
+    // JSON Lines start as node-link JSON does, and are a table of edges.
+    if matches!(extension, "jsonl" | "ndjson") {
+        return Ok(Format::EdgeList);
+    }
+    if first_line.starts_with(['{', '[']) {
+        return Ok(Format::NodeLink);
+    }
+    let ends_word = |letter: char| letter.is_whitespace() || "[{".contains(letter);
+    let first_word = first_line.split(ends_word).next().unwrap_or("").to_lowercase();
+    if matches!(first_word.as_str(), "*vertices" | "*network" | "*arcs" | "*edges") {
+        return Ok(Format::Pajek);
+    }
+    Ok(format_of_extension(extension).or_else(|| gml_or_dot(text, &first_word)).unwrap_or(Format::EdgeList))
+}
+
+fn xml_format(text: &str) -> Result<Format, Fault> {
+    match xml::root_name(text)?.as_str() {
+        "graphml" => Ok(Format::GraphMl),
+        "gexf" => Ok(Format::Gexf),
+        other => Err(Fault::new(format!("this XML file is <{other}>, and only GraphML and GEXF are read"))),
+    }
+}
+
+fn format_of_extension(extension: &str) -> Option<Format> {
+    match extension {
+        "paj" => Some(Format::Pajek),
+        "dot" | "gv" => Some(Format::Dot),
+        "gml" => Some(Format::Gml),
+        "mtx" => Some(Format::MatrixMarket),
+        "json" => Some(Format::NodeLink),
+        "graphml" => Some(Format::GraphMl),
+        "gexf" => Some(Format::Gexf),
+        _ => None,
+    }
+}
+
+/// Both may start with `graph`. GML then opens a square bracket, and DOT a curly one.
+fn gml_or_dot(text: &str, first_word: &str) -> Option<Format> {
+    let first_bracket = text.chars().find(|letter| matches!(letter, '[' | '{'))?;
+    match first_word {
+        "graph" | "creator" | "version" if first_bracket == '[' => Some(Format::Gml),
+        "graph" | "digraph" | "strict" | "/*" => Some(Format::Dot),
+        _ => None,
+    }
+}

@@ -1,0 +1,242 @@
+//! Graphviz's DOT language. Ports are dropped, and an edge to a subgraph goes to each of its nodes.
+
+use crate::graph::NodeId;
+use crate::import::builder::Builder;
+use crate::import::error::Fault;
+use crate::import::limits::check_count;
+use crate::import::scan::string_length;
+use crate::wording::clipped;
+
+const MAX_NESTING: usize = 100;
+/// One statement can give each of many attributes to each of many nodes.
+const MAX_ATTRIBUTES: usize = 10_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Token {
+    /// A name or a number, which may be a keyword.
+    Bare(String),
+    /// A quoted or HTML string, which never is.
+    Quoted(String),
+    EdgeOperator,
+    Mark(char),
+    End,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    token: Token,
+    attributes_given: usize,
+    builder: &'a mut Builder,
+}
+
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    let mut parser = Parser { text, at: 0, token: Token::End, attributes_given: 0, builder };
+    parser.advance()?;
+    parser.take_keyword("strict")?;
+    if !parser.take_keyword("graph")? && !parser.take_keyword("digraph")? {
+        return Err(parser.expected("`graph` or `digraph`"));
+    }
+    parser.take_id()?;
+    parser.block(0)?;
+    if parser.token != Token::End && parser.token != Token::Mark(';') {
+        parser.builder.notes.push("Read only the first graph in the file.".to_owned());
+    }
+    Ok(())
+}
+
+impl Parser<'_> {
+    /// Reads `{ … }` and returns the nodes that it names.
+    fn block(&mut self, depth: usize) -> Result<Vec<NodeId>, Fault> {
+        if depth > MAX_NESTING {
+            return Err(Fault::at_offset(
+                self.text,
+                self.at,
+                format!("subgraphs are nested more than {MAX_NESTING} deep"),
+            ));
+        }
+        if !self.take_mark('{')? {
+            return Err(self.expected("`{`"));
+        }
+        let mut members = Vec::new();
+        while !self.take_mark('}')? {
+            if self.take_mark(';')? {
+                continue;
+            }
+            if self.take_keyword("graph")? || self.take_keyword("node")? || self.take_keyword("edge")? {
+                self.attributes()?;
+                continue;
+            }
+            self.statement(depth, &mut members)?;
+        }
+        members.sort_unstable();
+        members.dedup();
+        Ok(members)
+    }
+
+    fn statement(&mut self, depth: usize, members: &mut Vec<NodeId>) -> Result<(), Fault> {
+        let mut from = self.endpoint(depth)?;
+        let mut is_edge = false;
+        members.extend(&from);
+        while self.token == Token::EdgeOperator {
+            self.advance()?;
+            let to = self.endpoint(depth)?;
+            for &u in &from {
+                for &v in &to {
+                    self.builder.edge(u, v)?;
+                }
+            }
+            members.extend(&to);
+            from = to;
+            is_edge = true;
+        }
+        let attributes = self.attributes()?;
+        if is_edge {
+            return Ok(());
+        }
+        for node in from {
+            self.attributes_given += attributes.len();
+            check_count(self.attributes_given, MAX_ATTRIBUTES, "attributes of nodes")?;
+            for (name, value) in &attributes {
+                self.builder.set(node, name, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A subgraph, or nodes with commas between them. A graph attribute such as `size="6,6"` gives no nodes.
+    fn endpoint(&mut self, depth: usize) -> Result<Vec<NodeId>, Fault> {
+        if self.take_keyword("subgraph")? {
+            self.take_id()?;
+            if self.token != Token::Mark('{') {
+                return Ok(Vec::new());
+            }
+        }
+        if self.token == Token::Mark('{') {
+            return self.block(depth + 1);
+        }
+        let mut nodes = Vec::new();
+        loop {
+            let id = self.take_id()?.ok_or_else(|| self.expected("a node, a subgraph or `}`"))?;
+            if self.take_mark('=')? {
+                self.take_id()?.ok_or_else(|| self.expected("a value"))?;
+                self.take_mark(',')?;
+                return Ok(nodes);
+            }
+            nodes.push(self.builder.node(&id)?);
+            while self.take_mark(':')? {
+                self.take_id()?;
+            }
+            if !self.take_mark(',')? {
+                return Ok(nodes);
+            }
+        }
+    }
+
+    fn attributes(&mut self) -> Result<Vec<(String, String)>, Fault> {
+        let mut attributes = Vec::new();
+        while self.take_mark('[')? {
+            while !self.take_mark(']')? {
+                let name = self.take_id()?.ok_or_else(|| self.expected("an attribute or `]`"))?;
+                if self.take_mark('=')? {
+                    attributes.push((name, self.take_id()?.ok_or_else(|| self.expected("a value"))?));
+                }
+                while self.take_mark(',')? || self.take_mark(';')? {}
+            }
+        }
+        Ok(attributes)
+    }
+
+    fn take_mark(&mut self, mark: char) -> Result<bool, Fault> {
+        self.take_if(self.token == Token::Mark(mark))
+    }
+
+    fn take_keyword(&mut self, keyword: &str) -> Result<bool, Fault> {
+        self.take_if(matches!(&self.token, Token::Bare(word) if word.eq_ignore_ascii_case(keyword)))
+    }
+
+    fn take_if(&mut self, is_wanted: bool) -> Result<bool, Fault> {
+        if is_wanted {
+            self.advance()?;
+        }
+        Ok(is_wanted)
+    }
+
+    /// An id, with any strings that `+` joins to it.
+    fn take_id(&mut self) -> Result<Option<String>, Fault> {
+        let mut id: Option<String> = None;
+        while let Token::Bare(part) | Token::Quoted(part) = &self.token {
+            id.get_or_insert_default().push_str(part);
+            self.advance()?;
+            if !self.take_mark('+')? {
+                break;
+            }
+        }
+        Ok(id)
+    }
+
+    fn expected(&self, what: &str) -> Fault {
+        let found = match &self.token {
+            Token::Bare(text) | Token::Quoted(text) => format!("{:?}", clipped(text, 40)),
+            Token::EdgeOperator => "an edge".to_owned(),
+            Token::Mark(mark) => format!("{mark:?}"),
+            Token::End => "the end of the file".to_owned(),
+        };
+        Fault::at_offset(self.text, self.at, format!("expected {what}, found {found}"))
+    }
+
+    fn advance(&mut self) -> Result<(), Fault> {
+        let rest = after_comments(&self.text[self.at..]);
+        self.at = self.text.len() - rest.len();
+        let (token, length) =
+            token_at(rest).ok_or_else(|| Fault::at_offset(self.text, self.at, "a string is never closed"))?;
+        self.token = token;
+        self.at += length;
+        Ok(())
+    }
+}
+
+fn after_comments(mut rest: &str) -> &str {
+    loop {
+        rest = rest.trim_start();
+        let ending = if rest.starts_with("//") || rest.starts_with('#') {
+            "\n"
+        } else if rest.starts_with("/*") {
+            "*/"
+        } else {
+            return rest;
+        };
+        rest = rest.split_once(ending).map_or("", |(_, after)| after);
+    }
+}
+
+/// The token that `rest` starts with, and its length. `None` for a string that is never closed.
+fn token_at(rest: &str) -> Option<(Token, usize)> {
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter) || !letter.is_ascii();
+    Some(match rest.chars().next() {
+        None => (Token::End, 0),
+        Some(_) if rest.starts_with("->") || rest.starts_with("--") => (Token::EdgeOperator, 2),
+        Some('"') => {
+            let close = string_length(rest)? - 1;
+            (Token::Quoted(rest[1..close].replace("\\\n", "").replace("\\\"", "\"")), close + 1)
+        }
+        Some('<') => {
+            let mut depth = 0;
+            let close = rest.find(|letter| {
+                match letter {
+                    '<' => depth += 1,
+                    '>' => depth -= 1,
+                    _ => {}
+                }
+                depth == 0
+            })?;
+            (Token::Quoted(rest[1..close].to_owned()), close + 1)
+        }
+        Some(first) if is_in_name(first) || first == '-' => {
+            let tail = &rest[first.len_utf8()..];
+            let length = first.len_utf8() + tail.find(|letter| !is_in_name(letter)).unwrap_or(tail.len());
+            (Token::Bare(rest[..length].to_owned()), length)
+        }
+        Some(mark) => (Token::Mark(mark), 1),
+    })
+}

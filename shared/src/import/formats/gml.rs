@@ -1,0 +1,84 @@
+//! GML: nested lists of keys and values.
+
+use super::xml::unescaped;
+use crate::import::builder::Builder;
+use crate::import::error::Fault;
+use crate::wording::clipped;
+
+struct Words<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    /// The next bracket, bare word or string with its quotes.
+    fn next(&mut self) -> Result<Option<&'a str>, Fault> {
+        loop {
+            let rest = self.text[self.at..].trim_start();
+            self.at = self.text.len() - rest.len();
+            let length = match rest.chars().next() {
+                None => return Ok(None),
+                Some('#') => {
+                    self.at += rest.find('\n').unwrap_or(rest.len());
+                    continue;
+                }
+                Some('[' | ']') => 1,
+                Some('"') => 2 + rest[1..].find('"').ok_or_else(|| self.fault("a string is never closed"))?,
+                Some(_) => {
+                    rest.find(|letter: char| letter.is_whitespace() || "[]\"".contains(letter)).unwrap_or(rest.len())
+                }
+            };
+            self.at += length;
+            return Ok(Some(&rest[..length]));
+        }
+    }
+
+    fn fault(&self, cause: impl Into<String>) -> Fault {
+        Fault::at_offset(self.text, self.at, cause)
+    }
+}
+
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    let mut words = Words { text, at: 0 };
+    // The keys of the open lists, and the fields read so far of the open node or edge.
+    let mut path: Vec<String> = Vec::new();
+    let mut fields: Vec<(String, String)> = Vec::new();
+    let mut edges = Vec::new();
+    while let Some(key) = words.next()? {
+        let record = match path.as_slice() {
+            [graph, record] if graph == "graph" => record.as_str(),
+            _ => "",
+        };
+        if key == "]" {
+            let mut take = |name: &str| match fields.iter().position(|(key, _)| key.eq_ignore_ascii_case(name)) {
+                Some(position) => Ok(fields.remove(position).1),
+                None => Err(words.fault(format!("this {record} has no `{name}`"))),
+            };
+            match record {
+                "node" => {
+                    let node = builder.node(&take("id")?)?;
+                    for (name, value) in &fields {
+                        builder.set(node, name, value)?;
+                    }
+                }
+                "edge" => edges.push([take("source")?, take("target")?]),
+                _ => {}
+            }
+            if !record.is_empty() {
+                fields.clear();
+            }
+            path.pop().ok_or_else(|| words.fault("this `]` closes nothing"))?;
+            continue;
+        }
+        match words.next()? {
+            Some("[") => path.push(key.to_lowercase()),
+            None | Some("]") => return Err(words.fault(format!("`{}` has no value", clipped(key, 40)))),
+            Some(value) if !record.is_empty() => fields.push((key.to_owned(), unescaped(value.trim_matches('"')))),
+            Some(_) => {}
+        }
+    }
+    if let Some(open) = path.last() {
+        return Err(words.fault(format!("the file ends inside `{open} [`")));
+    }
+    builder.edges_between(&edges)
+}

@@ -1,0 +1,66 @@
+//! Matrix Market, in coordinate or array form. A matrix that is not square is read as a bipartite graph.
+
+use crate::graph::NodeId;
+use crate::import::builder::Builder;
+use crate::import::error::Fault;
+use crate::import::scan::content_lines;
+
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    let banner = text.trim_start().lines().next().filter(|line| line.starts_with('%')).unwrap_or("").to_lowercase();
+    let mut lines = content_lines(text, &["%"]);
+    let (size_line, size) = lines.next().ok_or_else(|| Fault::new("the line with the matrix's size is missing"))?;
+    let size: Vec<usize> = size.split_whitespace().map_while(|word| word.parse().ok()).collect();
+    let &[rows, columns, ..] = size.as_slice() else {
+        return Err(Fault::on_line(size_line, "expected the numbers of rows and columns"));
+    };
+    let column_offset = if rows == columns { 0 } else { rows };
+    builder.number_nodes(1, column_offset.saturating_add(columns)).map_err(|fault| fault.with_line(size_line))?;
+    if rows != columns {
+        let note = format!("The matrix is {rows} by {columns}, so its rows and its columns are separate nodes.");
+        builder.notes.push(note);
+    }
+
+    let is_array = banner.contains(" array");
+    let mut array_places = array_places(&banner, rows, columns);
+    let mut entries = 0;
+    for (number, line) in lines {
+        let mut words = line.split_whitespace();
+        let mut index = || words.next().and_then(|word| word.parse::<usize>().ok());
+        let place = if is_array { array_places.next() } else { index().zip(index()) };
+        let (row, column) = place.ok_or_else(|| Fault::on_line(number, "expected an entry of the matrix"))?;
+        if !(1..=rows).contains(&row) || !(1..=columns).contains(&column) {
+            return Err(Fault::on_line(number, format!("({row}, {column}) lies outside a {rows} by {columns} matrix")));
+        }
+        entries += 1;
+        let value = |word: &str| word.parse().map_err(|_| Fault::on_line(number, format!("{word:?} is not a number")));
+        let values: Vec<f64> = words.map(value).collect::<Result<_, _>>()?;
+        if !is_array || values.iter().any(|&value| value != 0.0) {
+            builder.edge(NodeId(row as u32 - 1), NodeId((column_offset + column) as u32 - 1))?;
+        }
+    }
+
+    let is_cut_short =
+        if is_array { array_places.next().is_some() } else { size.get(2).is_some_and(|&declared| entries < declared) };
+    if is_cut_short {
+        let cause = format!("the file ends after {entries} entries, short of what this line declares");
+        return Err(Fault::on_line(size_line, cause));
+    }
+    Ok(())
+}
+
+/// The row and column of each entry of an array, which goes down each column in turn. A symmetric array starts each
+/// column on the diagonal, and a skew-symmetric one below it.
+fn array_places(banner: &str, rows: usize, columns: usize) -> impl Iterator<Item = (usize, usize)> {
+    let is_general = banner.contains("general");
+    let is_skew = banner.contains("skew");
+    let first_row = move |column| {
+        if is_general {
+            1
+        } else if is_skew {
+            column + 1
+        } else {
+            column
+        }
+    };
+    (1..=columns).flat_map(move |column| (first_row(column)..=rows).map(move |row| (row, column)))
+}

@@ -1,0 +1,8 @@
+//! The folder layouts of public benchmarks, with a reader for each.
+
+mod detect;
+mod heterogeneous;
+mod linqs;
+mod ogb;
+
+pub(super) use detect::layout_reader;
