@@ -1,7 +1,7 @@
 //! The graph at a step, as files. Labels are the encodings' own, letters and digits only, so none needs escaping.
 
 use super::{Frame, FrameNode};
-use crate::graph::course::Course;
+use crate::graph::EdgeCurve;
 use crate::modqa::generate::{Examples, Item, Modification};
 use crate::modqa::{Problem, ProblemError, Prompting};
 
@@ -39,7 +39,7 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
     let obstacles: Vec<[f32; 2]> = frame.present_nodes().map(place).collect();
     let radius = PICTURE_SIDE * node_radius(obstacles.len());
     let line = |ends| {
-        format!("<path d=\"{}\"/>\n", Course::between(ends, &obstacles, radius / PICTURE_SIDE).path(PICTURE_SIDE))
+        format!("<path d=\"{}\"/>\n", EdgeCurve::between(ends, &obstacles, radius / PICTURE_SIDE).path(PICTURE_SIDE))
     };
     let lines: String = frame.present_edges().map(|ends| line(ends.map(place))).collect();
     let nodes = each_node(frame, |node| {

@@ -28,7 +28,7 @@ pub use archive::{read_archive, write_archive};
 pub use consensus::{Consensus, Standing};
 pub use dashboard::{Dashboard, FieldAgreement, ItemDetail, ItemRow, WorkerRow};
 pub use dawid_skene::{Observation, dawid_skene};
-pub use debates::{Correction, Debates};
+pub use debates::{Correction, CorrectionError, Debates};
 pub use desk::Rebuff;
 pub use exports::EXPORTS;
 pub use findings::{Findings, TitledTable};
