@@ -1,4 +1,24 @@
-//! Small pieces of English that prompts, pages and the command line share.
+//! Small pieces of English, and tables of text, that prompts, pages and the command line share.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct TitledTable {
+    pub title: String,
+    /// The first is the header.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl TitledTable {
+    /// A table that has only its header so far.
+    pub fn new(title: impl Into<String>, header: &[&str]) -> Self {
+        let header = header.iter().map(|&name| name.to_owned()).collect();
+        Self { title: title.into(), rows: vec![header] }
+    }
+}
 
 /// "1 node", "2 nodes", "3,784 nodes".
 pub fn counted(count: usize, noun: &str) -> String {
@@ -36,9 +56,15 @@ pub fn duration(seconds: f64) -> String {
 
 /// "3.1 µs", "42 ms", "9.0 s".
 pub fn short_duration(seconds: f64) -> String {
-    let (unit, name) =
-        [(1.0, "s"), (1e-3, "ms")].into_iter().find(|(unit, _)| seconds >= *unit).unwrap_or((1e-6, "µs"));
-    format!("{:.*} {name}", usize::from(seconds < 10.0 * unit), seconds / unit)
+    let (unit, name) = if seconds >= 1.0 {
+        (1.0, "s")
+    } else if seconds >= 1e-3 {
+        (1e-3, "ms")
+    } else {
+        (1e-6, "µs")
+    };
+    let decimals = if seconds < 10.0 * unit { 1 } else { 0 };
+    format!("{:.decimals$} {name}", seconds / unit)
 }
 
 /// The text on one line, cut to about `max_chars` at a word's end, with an ellipsis where it was cut.
@@ -55,7 +81,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// Text that a spreadsheet will show, and not run: a leading `'` where it could be taken for a formula.
-pub fn spreadsheet_text(text: &str) -> std::borrow::Cow<'_, str> {
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     let is_plain_number = text.parse::<f64>().is_ok_and(f64::is_finite);
     if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_plain_number {
         format!("'{text}").into()

@@ -4,9 +4,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::draw::{Area, Drawn, INK, MUTED, PALETTE, RULE, text};
+use super::style::{Area, Drawn, INK, MUTED, PALETTE, RULE, draw_svg, text, tick_text, whole_percent};
 
-const SIZE: (u32, u32) = (480, 360);
+const SIZE: (i32, i32) = (480, 360);
 const LEGEND_TOP: i32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,28 +37,42 @@ pub struct Plot {
 
 impl Plot {
     pub fn svg(&self) -> String {
-        let mut svg = String::new();
-        // Drawing into a string has no error to give.
-        let _ = self.draw(&SVGBackend::with_string(&mut svg, SIZE).into_drawing_area());
+        let (svg, ()) = draw_svg(SIZE, |page| self.draw(page));
         svg
+    }
+
+    /// Where the x axis and the y axis end.
+    fn axis_ends(&self) -> (f64, f64) {
+        let mut right: f64 = 1.0;
+        let mut top: f64 = 1e-3;
+        for &(x, y) in self.curves.iter().flat_map(|curve| &curve.points) {
+            if x.is_finite() && y.is_finite() {
+                right = right.max(x);
+                top = top.max(y);
+            }
+        }
+        (right, if self.is_of_shares { 1.0 } else { top })
     }
 
     fn draw(&self, page: &Area) -> Drawn<()> {
         page.fill(&WHITE)?;
         page.draw_text(&self.title, &text(17, INK, HPos::Left), (4, 14))?;
-        let points = self.curves.iter().flat_map(|curve| &curve.points).filter(|(x, y)| (x + y).is_finite());
-        let (right, top) = points.fold((1.0_f64, 1e-3_f64), |(right, top), &(x, y)| (right.max(x), top.max(y)));
-        let mut chart = (ChartBuilder::on(page).margin_top(LEGEND_TOP + 20).margin_right(22))
+        let (right, top) = self.axis_ends();
+        let mut chart = ChartBuilder::on(page)
+            .margin_top(LEGEND_TOP + 20)
+            .margin_right(22)
             .x_label_area_size(48)
             .y_label_area_size(64)
-            .build_cartesian_2d(0.0..right, 0.0..if self.is_of_shares { 1.0 } else { top })?;
-        let tick = |value: &f64| {
-            if self.is_of_shares { format!("{:.0}%", 100.0 * value) } else { ((value * 1e4).round() / 1e4).to_string() }
-        };
-        (chart.configure_mesh().x_labels(6).y_labels(6).max_light_lines(0))
+            .build_cartesian_2d(0.0..right, 0.0..top)?;
+        let tick = if self.is_of_shares { whole_percent } else { up_to_four_decimals };
+        chart
+            .configure_mesh()
+            .x_labels(6)
+            .y_labels(6)
+            .max_light_lines(0)
             .bold_line_style(RULE)
             .axis_style(RULE)
-            .label_style(("sans-serif", 14).into_font().color(&MUTED))
+            .label_style(tick_text())
             .x_label_formatter(&tick)
             .y_label_formatter(&tick)
             .x_desc(&self.axes[0])
@@ -67,22 +81,25 @@ impl Plot {
         for (index, curve) in self.curves.iter().enumerate() {
             let left = 8 + 156 * index as i32;
             page.draw_text(curve.name, &text(14, INK, HPos::Left), (left + 30, LEGEND_TOP))?;
-            draw_line(page, index, curve.stroke, vec![(left, LEGEND_TOP), (left + 24, LEGEND_TOP)])?;
-            draw_line(
-                page,
-                index,
-                curve.stroke,
-                curve.points.iter().map(|point| chart.backend_coord(point)).collect(),
-            )?;
+            let legend_sample = vec![(left, LEGEND_TOP), (left + 24, LEGEND_TOP)];
+            draw_line(page, index, curve.stroke, legend_sample)?;
+            let path = curve.points.iter().map(|point| chart.backend_coord(point)).collect();
+            draw_line(page, index, curve.stroke, path)?;
         }
         page.present()
     }
 }
 
+fn up_to_four_decimals(value: &f64) -> String {
+    ((value * 1e4).round() / 1e4).to_string()
+}
+
 fn draw_line(page: &Area, index: usize, stroke: Stroke, path: Vec<(i32, i32)>) -> Drawn<()> {
     let colour = PALETTE[index % PALETTE.len()];
-    for &point in path.iter().filter(|_| stroke == Stroke::Dotted) {
-        page.draw(&Circle::new(point, 4, colour.filled()))?;
+    if stroke == Stroke::Dotted {
+        for &point in &path {
+            page.draw(&Circle::new(point, 4, colour.filled()))?;
+        }
     }
     match stroke {
         Stroke::Baseline => page.draw(&DashedPathElement::new(path, 4, 4, MUTED.stroke_width(1))),

@@ -11,36 +11,52 @@ const VERSION: u32 = 1;
 /// Several times the densest scene.
 const MAX_JSON_BYTES: usize = 8 << 20;
 
+/// Each message completes "This link …" or "This code …".
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CodeError<E> {
+    #[error("is damaged: part of it is missing or has been changed.")]
+    Damaged,
+    #[error("was made by a newer Graphmoot than this one.")]
+    NewerVersion,
+    #[error("is for another page.")]
+    OtherPage,
+    #[error("cannot be used. {0}")]
+    Invalid(E),
+}
+
 /// Something that travels as a code.
 pub trait Coded: Serialize + DeserializeOwned {
-    /// Says in a sentence why it makes no sense, if it does not. Anyone can write a code.
-    fn check(&self) -> Result<(), String>;
+    /// Its message is a whole sentence.
+    type Error: std::error::Error;
+
+    /// Whether it makes sense. Anyone can write a code, so one that decodes may still not.
+    fn check(&self) -> Result<(), Self::Error>;
 
     fn to_code(&self) -> String {
         pack(&serde_json::to_vec(self).unwrap_or_default())
     }
 
-    /// The error completes "This link …" or "This code …".
-    fn from_code(code: &str) -> Result<Self, String> {
-        let value: Self = serde_json::from_slice(&unpack(code)?).map_err(|_| "is for another page.".to_owned())?;
-        value.check().map_err(|cause| format!("cannot be used. {cause}"))?;
+    fn from_code(code: &str) -> Result<Self, CodeError<Self::Error>> {
+        let json = unpack(code)?;
+        let value: Self = serde_json::from_slice(&json).map_err(|_| CodeError::OtherPage)?;
+        value.check().map_err(CodeError::Invalid)?;
         Ok(value)
     }
 }
 
 fn pack(json: &[u8]) -> String {
-    format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 6)))
+    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(json, 6);
+    format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(compressed))
 }
 
-fn unpack(code: &str) -> Result<Vec<u8>, &'static str> {
-    const DAMAGED: &str = "is damaged: part of it is missing or has been changed.";
+fn unpack<E>(code: &str) -> Result<Vec<u8>, CodeError<E>> {
     // A link at the end of a sentence often takes the punctuation with it.
-    let (version, data) = code.trim_end_matches(['.', ',', ')']).split_once('.').ok_or(DAMAGED)?;
+    let (version, data) = code.trim_end_matches(['.', ',', ')']).split_once('.').ok_or(CodeError::Damaged)?;
     match version.parse::<u32>() {
         Ok(VERSION) => {}
-        Ok(later) if later > VERSION => return Err("was made by a newer Graphmoot than this one."),
-        _ => return Err(DAMAGED),
+        Ok(later) if later > VERSION => return Err(CodeError::NewerVersion),
+        _ => return Err(CodeError::Damaged),
     }
-    let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| DAMAGED)?;
-    miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_JSON_BYTES).map_err(|_| DAMAGED)
+    let compressed = URL_SAFE_NO_PAD.decode(data).map_err(|_| CodeError::Damaged)?;
+    miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&compressed, MAX_JSON_BYTES).map_err(|_| CodeError::Damaged)
 }

@@ -1,6 +1,6 @@
 //! The graph at a step, as files. Labels are the encodings' own, letters and digits only, so none needs escaping.
 
-use super::{Frame, FrameNode};
+use super::editing::{Frame, FrameNode};
 use crate::graph::course::Course;
 use crate::modqa::generate::{Examples, Item, Modification};
 use crate::modqa::{Problem, ProblemError, Prompting};
@@ -58,13 +58,6 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
         radius / 12.0,
         frame.size()
     )
-}
-
-impl FrameNode {
-    /// The label's font size, as a share of the circle's radius.
-    pub fn label_scale(&self) -> f32 {
-        (3.1 / self.label.len() as f32).clamp(0.6, 1.0)
-    }
 }
 
 /// One line in the form that `modqa generate` writes.

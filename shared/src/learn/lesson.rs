@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Mistake, Scene};
+use super::editing::Scene;
+use super::feedback::Mistake;
 use crate::gmagent::{Ballot, Tally, VoteRule, entropy, tally};
 use crate::modqa::{Problem, Prompting};
 
@@ -69,10 +70,11 @@ pub struct Choice {
 pub struct Vote {
     pub goal: String,
     pub classes: Vec<String>,
-    pub agents: Vec<Agent>,
+    pub agents: Vec<Voter>,
     /// What the learner may change: the experts' confidences, or else their answers.
     #[serde(default)]
     pub changes_confidence: bool,
+    /// The class that has to win.
     pub winner: Option<usize>,
     /// The goal's bounds on the entropy.
     pub entropy: Option<[f64; 2]>,
@@ -80,20 +82,24 @@ pub struct Vote {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Agent {
+pub struct Voter {
     pub name: String,
     pub class: usize,
     pub confidence: u8,
-    /// A GNN neither reflects nor is scored.
+    /// A GNN, whose ballot the learner cannot change.
     #[serde(default)]
     pub is_fixed: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("The lessons cannot be read: {0}.")]
+pub struct LessonError(serde_json::Error);
+
 impl Lesson {
     /// Reads lesson files that stand one after another.
-    pub fn read_all(files: &str) -> Result<Vec<Self>, String> {
+    pub fn read_all(files: &str) -> Result<Vec<Self>, LessonError> {
         let lessons = serde_json::Deserializer::from_str(files).into_iter();
-        lessons.collect::<Result<_, _>>().map_err(|error| format!("The lessons cannot be read: {error}."))
+        lessons.collect::<Result<_, _>>().map_err(LessonError)
     }
 }
 
@@ -104,7 +110,7 @@ pub fn reaches(scene: &Scene, problem: &Problem) -> bool {
 
 impl Vote {
     pub fn ballots(&self) -> Vec<Ballot> {
-        self.agents.iter().map(|agent| Ballot { class: agent.class, confidence: agent.confidence }).collect()
+        self.agents.iter().map(|voter| Ballot { class: voter.class, confidence: voter.confidence }).collect()
     }
 
     pub fn tally(ballots: &[Ballot]) -> Vec<Tally> {
@@ -120,7 +126,8 @@ impl Vote {
     }
 
     pub fn is_met_by(&self, ballots: &[Ballot]) -> bool {
-        self.entropy.is_none_or(|[low, high]| (low..=high).contains(&entropy(ballots)))
-            && self.winner.is_none_or(|wanted| Self::winner(ballots) == Some(wanted))
+        let has_entropy = self.entropy.is_none_or(|[low, high]| (low..=high).contains(&entropy(ballots)));
+        let has_winner = self.winner.is_none_or(|wanted| Self::winner(ballots) == Some(wanted));
+        has_entropy && has_winner
     }
 }

@@ -1,24 +1,21 @@
 //! The playground's rules: a graph being edited, feedback for learners, lessons, exercise sets, and links to them all.
 
-mod class;
 pub mod code;
-mod constructed;
-mod diagnosis;
-mod exercise_set;
+mod editing;
 pub mod export;
-mod frame;
+mod feedback;
 pub mod lesson;
-mod pasted;
 mod playground;
-mod scene;
-mod written;
+mod recording;
+mod teaching;
 
-pub use class::{Class, HandIn, Mark, Work};
-pub use constructed::constructed_response;
-pub use diagnosis::{Finding, Mistake, diagnose};
-pub use exercise_set::{Exercise, ExerciseSet, MAX_EXERCISES, MAX_VARIANTS, Recipe};
-pub use frame::{Fate, Frame, FrameEdge, FrameNode};
-pub use pasted::read_pasted;
-pub use playground::{ModelReply, Playground, Recording, Tab};
-pub use scene::{Change, Key, MAX_CHANGES, MAX_NODES, Scene};
-pub use written::{StatedEdge, stated_edges};
+pub use editing::{
+    Change, ChangeError, Diff, Frame, FrameEdge, FrameNode, Key, MAX_CHANGES, MAX_NODES, PasteError, Scene, SceneError,
+    SentenceError, StatedEdge, TextError, read_pasted, stated_edges,
+};
+pub use feedback::{Finding, Mistake, constructed_response, diagnose};
+pub use playground::{Playground, Tab};
+pub use recording::{ModelReply, Recording, RecordingError};
+pub use teaching::{
+    Class, Exercise, ExerciseError, ExerciseSet, HandIn, HandInError, MAX_EXERCISES, MAX_VARIANTS, Mark, Recipe, Work,
+};

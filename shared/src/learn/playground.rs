@@ -1,11 +1,11 @@
-//! All that a playground link holds, and the recorded replies that the playground can show.
+//! All that a playground link holds.
 
 use serde::{Deserialize, Serialize};
 
 use super::code::Coded;
-use super::{Change, Scene};
-use crate::chat::FinishReason;
-use crate::modqa::{Encoding, GraphSpec, Problem, Prompting, QuestionKind, Response};
+use super::editing::{Change, Scene, SceneError};
+use super::recording::ModelReply;
+use crate::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 
 #[derive(
     Clone,
@@ -74,46 +74,9 @@ impl Default for Playground {
 }
 
 impl Coded for Playground {
-    fn check(&self) -> Result<(), String> {
+    type Error = SceneError;
+
+    fn check(&self) -> Result<(), SceneError> {
         self.scene.check()
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ModelReply {
-    pub model: String,
-    pub date: String,
-    pub prompting: Prompting,
-    pub response: String,
-    pub finish_reason: Option<FinishReason>,
-}
-
-impl ModelReply {
-    pub fn to_response(&self) -> Response {
-        Response { text: self.response.clone(), finish_reason: self.finish_reason, error: None }
-    }
-
-    /// The model's name without its provider and owner.
-    pub fn model_name(&self) -> &str {
-        self.model.rsplit('/').next().unwrap_or(&self.model)
-    }
-}
-
-/// A line of a recorded run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Recording {
-    pub id: String,
-    pub problem: Problem,
-    pub reply: ModelReply,
-}
-
-impl Recording {
-    pub fn read_all(json_lines: &str) -> Result<Vec<Self>, String> {
-        let read = |line: &str| {
-            let line = crate::modqa::parse_line(line)?;
-            let reply = ModelReply::deserialize(&line).map_err(|error| error.to_string())?;
-            Ok(Self { id: line["id"].as_str().unwrap_or("").to_owned(), problem: Problem::from_line(&line)?, reply })
-        };
-        json_lines.lines().filter(|line| !line.trim().is_empty()).map(read).collect()
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Encoding, Problem, Question, Trace};
-use crate::graph::{Edit, NodeNumber, NumberedGraph, Numbering};
+use super::encoding::Encoding;
+use super::problem::{Answer, Problem, Question, Trace};
+use crate::graph::{Edit, EditError, NumberedGraph, Numbering};
 
 /// Bounds the search on very large problems, in nodes and edges copied and edits replayed.
 const MAX_WORK: usize = 20_000_000;
@@ -45,31 +46,37 @@ pub(super) fn find(
     reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
 ) -> Option<Cause> {
     let graph = trace.start.graph();
-    let affordable = MAX_WORK / (graph.node_count().pow(2) + problem.operations.len() + 1);
+    let work_per_slip = graph.node_count().pow(2) + problem.operations.len() + 1;
     let mut fitting = slips(problem)
-        .take(affordable)
+        .take(MAX_WORK / work_per_slip)
         .filter(|&slip| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer)));
     match trace.answer {
         Answer::YesNo(_) => None,
-        Answer::Count(_) => fitting.next().filter(|_| fitting.next().is_none()),
+        Answer::Count(_) => {
+            let first = fitting.next()?;
+            fitting.next().is_none().then_some(first)
+        }
         Answer::Nodes(_) | Answer::Graph { .. } => fitting.next(),
     }
 }
 
 fn slips(problem: &Problem) -> impl Iterator<Item = Cause> {
-    let is_matrix = problem.encoding == Encoding::AdjacencyMatrix;
-    let of_the_matrix = [Cause::DidNotRenumber, Cause::CountedFromOne].into_iter().filter(move |_| is_matrix);
+    let of_numbering: &[Cause] = match problem.encoding {
+        Encoding::AdjacencyMatrix => &[Cause::DidNotRenumber, Cause::CountedFromOne],
+        _ => &[],
+    };
     let steps = (1..).zip(&problem.operations);
     let skips = steps.clone().map(|(step, _)| Cause::SkippedStep { step });
     let other_removals = steps
         .filter(|(_, edit)| matches!(edit, Edit::RemoveNode { .. }))
         .flat_map(|(step, _)| (0..problem.nodes_ever()).map(move |node| Cause::RemovedAnotherNode { step, node }));
-    of_the_matrix.chain(skips).chain(other_removals)
+    of_numbering.iter().copied().chain(skips).chain(other_removals)
 }
 
+/// The graph and the answer that someone who made the slip would end with.
 fn replay(problem: &Problem, trace: &Trace, slip: Cause) -> Option<(NumberedGraph, Answer)> {
     let numbering = if slip == Cause::DidNotRenumber { Numbering::Stable } else { problem.encoding.numbering() };
-    let shift = NodeNumber::from(slip == Cause::CountedFromOne);
+    let shift = if slip == Cause::CountedFromOne { 1 } else { 0 };
     let mut state = NumberedGraph::new(trace.start.graph().clone(), numbering);
     for (step, &edit) in (1..).zip(&problem.operations) {
         let edit = match slip {
@@ -78,7 +85,7 @@ fn replay(problem: &Problem, trace: &Trace, slip: Cause) -> Option<(NumberedGrap
             _ => edit.map_numbers(|number| number.checked_sub(shift))?,
         };
         // Setting a cell that is already set goes unnoticed, but a node that is not there would not.
-        if let Err(crate::graph::EditError::NoSuchNode(_)) = state.apply(edit) {
+        if let Err(EditError::NoSuchNode(_)) = state.apply(edit) {
             return None;
         }
     }

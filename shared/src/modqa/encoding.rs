@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::names::Labels;
+use super::labels::{FIRST_NAMES, GAME_OF_THRONES, Labels, POLITICIANS, SOUTH_PARK};
 use crate::graph::{Matrix, NodeNumber, NumberedGraph, Numbering};
 use crate::wording::listed;
 
@@ -51,18 +51,30 @@ impl Encoding {
         if self == Self::AdjacencyMatrix { Numbering::Contiguous } else { Numbering::Stable }
     }
 
+    /// What nodes are called where a problem gives no names of its own.
+    pub(super) fn labels(self) -> Labels<'static> {
+        match self {
+            Self::AdjacencyMatrix | Self::AdjacencyList | Self::Incident => Labels::Numbers,
+            Self::Expert => Labels::Letters,
+            Self::Coauthorship | Self::Friendship | Self::SocialNetwork => Labels::Cycle(FIRST_NAMES),
+            Self::Politician => Labels::Cycle(POLITICIANS),
+            Self::Got => Labels::Cycle(GAME_OF_THRONES),
+            Self::SouthPark => Labels::Cycle(SOUTH_PARK),
+        }
+    }
+
     pub fn has_names(self) -> bool {
-        !matches!(Labels::new(self, None), Labels::Numbers)
+        !matches!(self.labels(), Labels::Numbers)
     }
 
     /// A node's number, or its name in the encoding's own list.
     pub fn label(self, number: NodeNumber) -> String {
-        Labels::new(self, None).bare(number).to_string()
+        self.labels().bare(number).to_string()
     }
 
     /// The graph under the encoding's own labels.
     pub fn write_graph(self, state: &NumberedGraph) -> String {
-        self.write(state, Labels::new(self, None))
+        self.write(state, self.labels())
     }
 
     /// The words that every problem in this encoding starts with.
@@ -86,17 +98,17 @@ impl Encoding {
     }
 
     pub(super) fn write(self, state: &NumberedGraph, labels: Labels) -> String {
-        let among =
-            |kind: &str| format!("{DESCRIPTION_OPENING} {kind} among {}.", listed(&labels.all(state.numbers())));
-        let among_numbers =
-            || format!("{DESCRIPTION_OPENING} graph among nodes {}.", listed(&labels.all(state.numbers())));
+        let nodes = || listed(&labels.all(state.numbers()));
+        let among = |kind: &str| format!("{DESCRIPTION_OPENING} {kind} among {}.", nodes());
+        let among_numbers = || format!("{DESCRIPTION_OPENING} graph among nodes {}.", nodes());
         let edge_lines = |joint: &str, ending: &str| {
-            state.edges().into_iter().fold(String::new(), |mut lines, [u, v]| {
+            let mut lines = String::new();
+            for [u, v] in state.edges() {
                 let _ = write!(lines, "\n{}{joint}{}{ending}", labels.bare(u), labels.bare(v));
-                lines
-            })
+            }
+            lines
         };
-        let (header, lead, body) = match self {
+        let (header, lead_in, edges) = match self {
             Self::AdjacencyMatrix => return write_matrix(&state.matrix()),
             Self::AdjacencyList => (among_numbers(), "The edges in G are:", pairs(state)),
             Self::Incident => (among_numbers(), "In this graph:", incident_lines(state)),
@@ -114,15 +126,16 @@ impl Encoding {
                 edge_lines(" and ", " are connected."),
             ),
             Self::Expert => (
-                format!(
-                    "{EXPERT_OPENING} and you have been given a graph G among {}.",
-                    listed(&labels.all(state.numbers()))
-                ),
+                format!("{EXPERT_OPENING} and you have been given a graph G among {}.", nodes()),
                 "G has the following undirected edges:",
                 edge_lines(" -> ", ""),
             ),
         };
-        if body.is_empty() { format!("{header}\nThe graph has no edges.") } else { format!("{header}\n{lead}{body}") }
+        if edges.is_empty() {
+            format!("{header}\nThe graph has no edges.")
+        } else {
+            format!("{header}\n{lead_in}{edges}")
+        }
     }
 }
 
@@ -148,11 +161,30 @@ fn incident_lines(state: &NumberedGraph) -> String {
     for node in state.numbers() {
         let neighbours = state.neighbours(node).unwrap_or_default();
         let Some((first, rest)) = neighbours.split_first() else { continue };
-        let _ = write!(lines, "\nNode {node} is connected to node{} {first}", if rest.is_empty() { "" } else { "s" });
+        let noun = if rest.is_empty() { "node" } else { "nodes" };
+        let _ = write!(lines, "\nNode {node} is connected to {noun} {first}");
         for neighbour in rest {
             let _ = write!(lines, ", {neighbour}");
         }
         lines.push('.');
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn names_are_unique_and_never_run_out() {
+        for &encoding in Encoding::VARIANTS {
+            let names = encoding.labels().all(0..3000);
+            assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), 3000, "{encoding}");
+        }
+        assert_eq!(Labels::Letters.all([25, 26, 702]), ["Z", "AA", "AAA"]);
+    }
 }

@@ -1,8 +1,11 @@
 //! The paper's classes of wrong matrix (its A.8), found by comparing with the true answer.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Trace, WrongCell};
+use super::problem::Trace;
 use crate::graph::{Edit, EditKind, Matrix};
 
 #[derive(
@@ -61,9 +64,42 @@ impl ErrorClass {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct WrongCell {
+    pub row: usize,
+    pub column: usize,
+    pub read: u32,
+    pub expected: u32,
+}
+
+/// Of the cells that both have.
+pub fn wrong_cells(read: &Matrix, truth: &Matrix) -> Vec<WrongCell> {
+    let mut wrong = Vec::new();
+    for (row, (read_row, true_row)) in read.iter().zip(truth).enumerate() {
+        for (column, (&read, &expected)) in read_row.iter().zip(true_row).enumerate() {
+            if read != expected {
+                wrong.push(WrongCell { row, column, read, expected });
+            }
+        }
+    }
+    wrong
+}
+
+pub(super) fn is_asymmetric(rows: &Matrix) -> bool {
+    for (row, cells) in rows.iter().enumerate() {
+        for (column, cell) in cells.iter().enumerate() {
+            let mirror = rows.get(column).and_then(|other| other.get(row));
+            if mirror.is_some_and(|mirror| mirror != cell) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 /// The class of a matrix that is known to be wrong.
 pub(super) fn classify(read: &Matrix, wrong_cells: &[WrongCell], operations: &[Edit], trace: &Trace) -> ErrorClass {
-    use std::cmp::Ordering::{Equal, Greater, Less};
     if read.iter().any(|row| row.len() != read.len()) {
         return ErrorClass::DimensionError;
     }
@@ -74,34 +110,31 @@ pub(super) fn classify(read: &Matrix, wrong_cells: &[WrongCell], operations: &[E
     let size = read.len().cmp(&trace.end.graph().node_count());
     let all_are = |kinds: &[EditKind]| operations.iter().all(|edit| kinds.contains(&edit.kind()));
     if size == Equal && all_are(&[EditKind::AddEdge, EditKind::RemoveEdge]) {
-        classify_edge_edits(wrong_cells, operations)
-    } else if !operations.is_empty() && all_are(&[EditKind::AddNode]) {
-        match size {
-            Less => ErrorClass::TooFewAdded,
-            Greater => ErrorClass::TooManyAdded,
-            Equal if wrong_cells.iter().any(|cell| cell.row.max(cell.column) >= input_size) => {
-                ErrorClass::ConnectedAddedNode
-            }
-            Equal => ErrorClass::Miscopy,
-        }
-    } else {
-        match (size, !operations.is_empty() && all_are(&[EditKind::RemoveNode])) {
-            (Equal, _) => ErrorClass::IncorrectImplementation,
-            (Less, true) => ErrorClass::TooManyRemoved,
-            (Greater, true) => ErrorClass::TooFewRemoved,
-            (_, false) => ErrorClass::ChangedDimensions,
-        }
+        return classify_edge_edits(wrong_cells, operations);
+    }
+    let only_adds_nodes = !operations.is_empty() && all_are(&[EditKind::AddNode]);
+    let only_removes_nodes = !operations.is_empty() && all_are(&[EditKind::RemoveNode]);
+    let is_of_added_node = |cell: &WrongCell| cell.row.max(cell.column) >= input_size;
+    match size {
+        Less if only_adds_nodes => ErrorClass::TooFewAdded,
+        Greater if only_adds_nodes => ErrorClass::TooManyAdded,
+        Equal if only_adds_nodes && wrong_cells.iter().any(is_of_added_node) => ErrorClass::ConnectedAddedNode,
+        Equal if only_adds_nodes => ErrorClass::Miscopy,
+        Less if only_removes_nodes => ErrorClass::TooManyRemoved,
+        Greater if only_removes_nodes => ErrorClass::TooFewRemoved,
+        Less | Greater => ErrorClass::ChangedDimensions,
+        Equal => ErrorClass::IncorrectImplementation,
     }
 }
 
 fn classify_edge_edits(wrong_cells: &[WrongCell], operations: &[Edit]) -> ErrorClass {
-    let named: std::collections::BTreeSet<(usize, usize)> = (operations.iter())
-        .filter_map(|edit| match *edit {
-            Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } => Some((u as usize, v as usize)),
-            Edit::AddNode | Edit::RemoveNode { .. } => None,
-        })
-        .flat_map(|(u, v)| [(u, v), (v, u)])
-        .collect();
+    let mut named = BTreeSet::new();
+    for &edit in operations {
+        if let Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } = edit {
+            named.insert((u as usize, v as usize));
+            named.insert((v as usize, u as usize));
+        }
+    }
     let (missed, stray): (Vec<&WrongCell>, Vec<&WrongCell>) =
         wrong_cells.iter().partition(|cell| named.contains(&(cell.row, cell.column)));
     let around = |index: usize| index.saturating_sub(1)..=index + 1;

@@ -1,9 +1,11 @@
 //! A graph, edits and a question, and the true answer.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::Encoding;
-use super::names::Labels;
+use super::encoding::Encoding;
+use super::labels::Labels;
 use crate::graph::{Edit, EditError, Graph, NodeId, NodeNumber, NumberedGraph};
 
 /// The matrix of this many nodes is an 8 MB prompt, far past any model's window.
@@ -26,11 +28,15 @@ impl GraphSpec {
         if self.nodes > MAX_NODES {
             return Err(ProblemError::TooManyNodes(self.nodes));
         }
-        match self.edges.iter().find(|&&[u, v]| u == v || u.max(v) >= self.nodes) {
-            Some(&[u, v]) if u == v => Err(ProblemError::Graph(EditError::SelfLoop(u))),
-            Some(&[u, v]) => Err(ProblemError::Graph(EditError::NoSuchNode(u.max(v)))),
-            None => Ok(Graph::from_edges(self.nodes, self.edges.iter().map(|ends| ends.map(NodeId)))),
+        for &[u, v] in &self.edges {
+            if u == v {
+                return Err(ProblemError::Graph(EditError::SelfLoop(u)));
+            }
+            if u.max(v) >= self.nodes {
+                return Err(ProblemError::Graph(EditError::NoSuchNode(u.max(v))));
+            }
         }
+        Ok(Graph::from_edges(self.nodes, self.edges.iter().map(|ends| ends.map(NodeId))))
     }
 }
 
@@ -178,11 +184,7 @@ pub struct Trace {
 }
 
 impl Problem {
-    /// The error names the field that is wrong.
-    pub fn from_line(line: &serde_json::Value) -> Result<Self, String> {
-        serde_path_to_error::deserialize(line).map_err(|error| error.to_string())
-    }
-
+    /// Makes the operations, and answers the question.
     pub fn solve(&self) -> Result<Trace, ProblemError> {
         if self.operations.len() > MAX_OPERATIONS {
             return Err(ProblemError::TooManyOperations(self.operations.len()));
@@ -203,7 +205,15 @@ impl Problem {
     }
 
     pub(super) fn labels(&self) -> Labels<'_> {
-        Labels::new(self.encoding, self.names.as_deref())
+        match &self.names {
+            Some(names) if self.encoding.has_names() => Labels::Given(names),
+            _ => self.encoding.labels(),
+        }
+    }
+
+    /// Whether the answer is an adjacency matrix.
+    pub(crate) fn asks_for_matrix(&self) -> bool {
+        self.question == Question::PrintGraph && self.encoding == Encoding::AdjacencyMatrix
     }
 
     /// How many nodes there ever are, the added ones included.
@@ -212,14 +222,17 @@ impl Problem {
     }
 
     fn check_names(&self, needed: usize) -> Result<(), ProblemError> {
-        let Some(names) = self.names.as_ref().filter(|_| self.encoding.has_names()) else { return Ok(()) };
+        let Labels::Given(names) = self.labels() else { return Ok(()) };
         if names.len() < needed {
             return Err(ProblemError::TooFewNames { given: names.len(), needed });
         }
-        let mut seen = std::collections::BTreeSet::new();
-        match names.iter().find(|name| name.trim().is_empty() || !seen.insert(name.as_str())) {
-            Some(name) => Err(ProblemError::BadName(name.clone())),
-            None => Ok(()),
+        let mut seen = BTreeSet::new();
+        for name in names {
+            let is_new = seen.insert(name);
+            if !is_new || name.trim().is_empty() {
+                return Err(ProblemError::BadName(name.clone()));
+            }
         }
+        Ok(())
     }
 }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Encoding, Problem, Question};
+use super::encoding::Encoding;
+use super::problem::{Problem, Question};
 use crate::graph::{Edit, NumberedGraph};
 
 #[derive(
@@ -69,8 +70,8 @@ impl Problem {
         if !self.operations.is_empty() {
             text.push_str("\n\nPerform the following operations on the graph:\n");
         }
-        for (done, sentence) in self.operation_sentences(start).iter().enumerate() {
-            let _ = write!(text, "\n{}: {sentence}", done + 1);
+        for (step, sentence) in (1..).zip(self.operation_sentences(start)) {
+            let _ = write!(text, "\n{step}: {sentence}");
         }
         let _ = write!(text, "\n\nQ: {}", self.question_text());
         text
@@ -82,13 +83,9 @@ impl Problem {
         let renumbers = self.encoding == Encoding::AdjacencyMatrix;
         let mut next_number = start.next_number();
         let sentence = |(done, &edit): (usize, &Edit)| {
-            let (within, graph) = match done {
-                0 => (String::new(), "the graph".to_owned()),
-                _ => (
-                    format!(" in the resulting graph of operation {done}"),
-                    format!("the resulting graph of operation {done}"),
-                ),
-            };
+            let graph =
+                if done == 0 { "the graph".to_owned() } else { format!("the resulting graph of operation {done}") };
+            let within = if done == 0 { String::new() } else { [" in ", &graph].concat() };
             match edit {
                 Edit::AddEdge { u, v } => {
                     format!("Add an edge between {} and {}{within}.", labels.in_prose(u), labels.in_prose(v))
@@ -97,8 +94,9 @@ impl Problem {
                     format!("Remove the edge between {} and {}{within}.", labels.in_prose(u), labels.in_prose(v))
                 }
                 Edit::AddNode => {
+                    let added = labels.bare(next_number);
                     next_number += 1;
-                    format!("Add a node {} to {graph}.", labels.bare(next_number - 1))
+                    format!("Add a node {added} to {graph}.")
                 }
                 Edit::RemoveNode { node } if renumbers => {
                     next_number = next_number.saturating_sub(1);

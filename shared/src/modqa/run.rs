@@ -4,9 +4,13 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use super::encoding::Encoding;
 use super::generate::{Item, Slice};
-use super::{Answer, Encoding, Prompting, Response, Verdict};
+use super::problem::Answer;
+use super::prompt::Prompting;
+use super::verdict::{Response, Verdict};
 use crate::chat::{Price, Usage};
+use crate::wording::{counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BenchmarkEvent))]
@@ -59,46 +63,43 @@ impl Forecast {
             forecast.at_most += Usage::of(input_tokens, max_tokens.into());
             ControlFlow::<()>::Continue(())
         });
-        let tally = flow.continue_value().unwrap_or_default();
-        Self { items: tally.items, skipped: tally.skipped, ..forecast }
+        let counts = flow.continue_value().unwrap_or_default();
+        Self { items: counts.items, skipped: counts.skipped, ..forecast }
     }
 
     pub fn sentence(&self, price: Option<Price>) -> String {
-        use crate::wording::{counted, thousands};
-        let input = self.expected.input_tokens;
-        let output = self.expected.output_tokens;
-        let most = self.at_most.output_tokens;
-        let cost = price.map_or(String::new(), |price| {
-            format!(
-                " That costs about {:.2}, and at most about {:.2}.",
-                price.of(self.expected),
-                price.of(self.at_most)
-            )
-        });
-        let skipped = if self.skipped > 0 {
-            format!(" ({} impossible ones skipped)", thousands(self.skipped))
-        } else {
-            String::new()
-        };
-        format!(
-            "{}{skipped}: about {} input and {} output tokens, or {} if every reply runs to its limit.{cost}",
-            counted(self.items as usize, "item"),
-            thousands(input),
-            thousands(output),
-            thousands(most),
-        )
+        let mut text = counted(self.items as usize, "item");
+        if self.skipped > 0 {
+            text += &format!(" ({} impossible ones skipped)", thousands(self.skipped));
+        }
+        text += &format!(
+            ": about {} input and {} output tokens, or {} if every reply runs to its limit.",
+            thousands(self.expected.input_tokens),
+            thousands(self.expected.output_tokens),
+            thousands(self.at_most.output_tokens),
+        );
+        if let Some(price) = price {
+            let expected = price.of(self.expected);
+            let at_most = price.of(self.at_most);
+            text += &format!(" That costs about {expected:.2}, and at most about {at_most:.2}.");
+        }
+        text
     }
 }
 
 /// Tokenizers give about a token to a word, to each digit or sign, and to the space before a digit.
 fn rough_tokens(text: &str) -> u64 {
-    let starts_token = |pair: &[u8]| match pair[1] {
-        b'0'..=b'9' => 1 + u64::from(pair[0] == b' '),
+    const CHAT_TEMPLATE_TOKENS: u64 = 30;
+    let tokens_started = |previous: u8, byte: u8| match byte {
+        b'0'..=b'9' if previous == b' ' => 2,
+        b'0'..=b'9' => 1,
         b' ' => 0,
-        byte if byte.is_ascii_alphabetic() => u64::from(!pair[0].is_ascii_alphabetic()),
-        _ => u64::from(!pair[0].is_ascii_punctuation()),
+        _ if byte.is_ascii_alphabetic() && previous.is_ascii_alphabetic() => 0,
+        _ if !byte.is_ascii_alphabetic() && previous.is_ascii_punctuation() => 0,
+        _ => 1,
     };
-    30 + text.as_bytes().windows(2).map(starts_token).sum::<u64>()
+    let tokens: u64 = text.as_bytes().windows(2).map(|pair| tokens_started(pair[0], pair[1])).sum();
+    CHAT_TEMPLATE_TOKENS + tokens
 }
 
 fn rough_reply_tokens(item: &Item) -> u64 {
@@ -109,7 +110,8 @@ fn rough_reply_tokens(item: &Item) -> u64 {
     };
     let graphs_printed = match item.prompting {
         Prompting::Map => item.problem.operations.len() as u64,
-        Prompting::ZeroShot => u64::from(matches!(item.answer, Answer::Graph { .. })),
+        Prompting::ZeroShot if matches!(item.answer, Answer::Graph { .. }) => 1,
+        Prompting::ZeroShot => 0,
         Prompting::Cot1 | Prompting::Cot2 | Prompting::Cot3 => 1,
     };
     100 + per_graph * graphs_printed

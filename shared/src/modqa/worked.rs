@@ -1,7 +1,8 @@
-//! Worked examples for chain-of-thought prompts.
+//! Answers in words: worked ones for chain-of-thought prompts, and short ones.
 
-use super::{Answer, Encoding, Problem, Question, Trace};
-use crate::graph::Edit;
+use super::encoding::Encoding;
+use super::problem::{Answer, Problem, Question, Trace};
+use crate::graph::{Edit, NodeNumber};
 use crate::wording::{counted, listed};
 
 impl Problem {
@@ -19,9 +20,10 @@ impl Problem {
 
     /// A right answer in the style of the worked examples.
     pub fn worked_answer(&self, trace: &Trace) -> String {
-        let opening = match self.operations.as_slice() {
-            [] => "The".to_owned(),
-            _ => format!("After {}, the resulting", listed(&self.steps_taken(trace))),
+        let opening = if self.operations.is_empty() {
+            "The".to_owned()
+        } else {
+            format!("After {}, the resulting", listed(&self.steps_taken(trace)))
         };
         let shown =
             format!("{opening} {} is as defined below:\n\n{}", self.printed_noun(), self.write_graph(&trace.end));
@@ -32,29 +34,35 @@ impl Problem {
     }
 
     fn steps_taken(&self, trace: &Trace) -> Vec<String> {
-        let node = |number| self.labels().in_prose(number);
-        let is_matrix = self.encoding == Encoding::AdjacencyMatrix;
         let mut state = trace.start.clone();
         let mut follows_edge_edit = false;
-        let step = |&edit: &Edit| {
-            let verb = if follows_edge_edit { "" } else { "changing " };
+        let mut steps = Vec::new();
+        for &edit in &self.operations {
+            steps.push(if self.encoding == Encoding::AdjacencyMatrix {
+                step_on_matrix(edit, state.next_number(), follows_edge_edit)
+            } else {
+                self.step_in_words(edit, state.next_number())
+            });
             follows_edge_edit = matches!(edit, Edit::AddEdge { .. } | Edit::RemoveEdge { .. });
-            let added = state.next_number();
+            // The problem has been solved, so no edit can fail.
             let _ = state.apply(edit);
-            match (edit, is_matrix) {
-                (Edit::AddEdge { u, v }, true) => format!("{verb}both entries [{u}, {v}] and [{v}, {u}] from 0 to 1"),
-                (Edit::RemoveEdge { u, v }, true) => {
-                    format!("{verb}both entries [{u}, {v}] and [{v}, {u}] from 1 to 0")
-                }
-                (Edit::AddNode, true) => format!("appending a row and a column of zeros for node {added}"),
-                (Edit::RemoveNode { node }, true) => format!("deleting row {node} and column {node}"),
-                (Edit::AddEdge { u, v }, false) => format!("adding an edge between {} and {}", node(u), node(v)),
-                (Edit::RemoveEdge { u, v }, false) => format!("removing the edge between {} and {}", node(u), node(v)),
-                (Edit::AddNode, false) => format!("adding {} with no edges", node(added)),
-                (Edit::RemoveNode { node: gone }, false) => format!("removing {} with its edges", node(gone)),
-            }
-        };
-        self.operations.iter().map(step).collect()
+        }
+        steps
+    }
+
+    fn step_in_words(&self, edit: Edit, next_number: NodeNumber) -> String {
+        let name = |number| self.labels().in_prose(number);
+        match edit {
+            Edit::AddEdge { u, v } => format!("adding an edge between {} and {}", name(u), name(v)),
+            Edit::RemoveEdge { u, v } => format!("removing the edge between {} and {}", name(u), name(v)),
+            Edit::AddNode => format!("adding {} with no edges", name(next_number)),
+            Edit::RemoveNode { node } => format!("removing {} with its edges", name(node)),
+        }
+    }
+
+    /// A right answer without its steps.
+    pub(crate) fn short_answer(&self, trace: &Trace) -> String {
+        self.conclusion(trace).unwrap_or_else(|| self.write_graph(&trace.end))
     }
 
     /// The sentence that answers the question, unless the answer is the graph itself.
@@ -62,9 +70,10 @@ impl Problem {
         let labels = self.labels();
         let neighbours_of = |asked| {
             let neighbours = labels.all(trace.end.neighbours(asked).unwrap_or_default());
-            match neighbours.len() {
-                0 => format!("{} is not connected to any other node", labels.in_prose(asked)),
-                _ => format!("{} is connected to {}", labels.in_prose(asked), listed(&neighbours)),
+            if neighbours.is_empty() {
+                format!("{} is not connected to any other node", labels.in_prose(asked))
+            } else {
+                format!("{} is connected to {}", labels.in_prose(asked), listed(&neighbours))
             }
         };
         let graph = trace.end.graph();
@@ -88,23 +97,36 @@ impl Problem {
             ),
         })
     }
-}
 
-impl Problem {
     /// Briefly, for a page. A long list is cut short.
     pub fn answer_in_words(&self, answer: &Answer) -> String {
         const MAX_LISTED: usize = 60;
         match answer {
-            Answer::YesNo(is_yes) => if *is_yes { "yes" } else { "no" }.to_owned(),
+            Answer::YesNo(true) => "yes".to_owned(),
+            Answer::YesNo(false) => "no".to_owned(),
             Answer::Count(count) => count.to_string(),
             Answer::Nodes(nodes) if nodes.is_empty() => "none".to_owned(),
             Answer::Nodes(nodes) => {
-                let shown = nodes.iter().take(MAX_LISTED).map(|&node| self.label(node));
-                shown.chain((nodes.len() > MAX_LISTED).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
+                let mut shown = self.labels().all(nodes.iter().copied().take(MAX_LISTED));
+                if nodes.len() > MAX_LISTED {
+                    shown.push("…".to_owned());
+                }
+                shown.join(", ")
             }
             Answer::Graph { nodes, edges } => {
                 format!("{} and {}", counted(nodes.len(), "node"), counted(edges.len(), "edge"))
             }
         }
+    }
+}
+
+fn step_on_matrix(edit: Edit, next_number: NodeNumber, follows_edge_edit: bool) -> String {
+    // A run of edge edits shares one verb.
+    let verb = if follows_edge_edit { "" } else { "changing " };
+    match edit {
+        Edit::AddEdge { u, v } => format!("{verb}both entries [{u}, {v}] and [{v}, {u}] from 0 to 1"),
+        Edit::RemoveEdge { u, v } => format!("{verb}both entries [{u}, {v}] and [{v}, {u}] from 1 to 0"),
+        Edit::AddNode => format!("appending a row and a column of zeros for node {next_number}"),
+        Edit::RemoveNode { node } => format!("deleting row {node} and column {node}"),
     }
 }

@@ -1,44 +1,35 @@
 //! Crowdsourced annotation: what is asked, who is given which item, and what the labels add up to.
 //!
-//! A study is its [`Study`] and a list of [`Entry`]s, which a [`Ledger`] folds. The server and the lead's preview run
-//! the same rules.
+//! A study is its fixed [`Study`] and a list of [`Entry`]s, which a [`Ledger`] adds up to the present state. The server
+//! and the lead's preview run the same rules. From the bottom up:
+//!
+//! - `agreement`: statistics on ratings.
+//! - `setup`: the plan, its questions and its items.
+//! - `sources`: items made from GraphModQA responses.
+//! - `assignment`: the ledger, and what each worker sees next.
+//! - `results`: final labels, the dashboard and exports.
+//! - `debates`: items made from GMAgent debates, and the corrections that they give.
 
-mod alpha;
-mod archive;
-mod consensus;
-mod dashboard;
-mod dawid_skene;
+mod agreement;
+mod assignment;
 mod debates;
-mod desk;
-mod exports;
-mod findings;
-mod item;
-mod ledger;
-mod plan;
-mod planting;
-mod ready;
-mod responses;
-mod sampling;
-mod scheme;
-mod screen;
-mod worker;
+mod results;
+mod setup;
+mod sources;
 
-pub use alpha::{Alpha, Coincidences};
-pub use archive::{read_archive, write_archive};
-pub use consensus::{Consensus, Standing};
-pub use dashboard::{Dashboard, FieldAgreement, ItemDetail, ItemRow, WorkerRow};
-pub use dawid_skene::{Observation, dawid_skene};
+pub use agreement::{Alpha, Coincidences, Observation, dawid_skene};
+pub use assignment::{
+    Action, EndReason, Entry, Event, Ledger, LedgerError, Prolific, Screen, Sheet, Stage, Step, StepError, StudyStatus,
+    Submission, Worker, WorkerScene, serve,
+};
 pub use debates::{Correction, Debates};
-pub use desk::Rebuff;
-pub use exports::EXPORTS;
-pub use findings::{Findings, TitledTable};
-pub use item::{Exhibit, Item, Matrices, Origin, Role};
-pub use ledger::{Action, Entry, Event, Ledger, Study, StudyStatus};
-pub use plan::{Example, Guidelines, Plan};
-pub use planting::plant;
-pub use ready::ReadyScheme;
-pub use responses::response_item;
-pub use sampling::{Candidate, Sampling};
-pub use scheme::{Answers, Choice, Field, FieldKind, Mark};
-pub use screen::{Ending, Prolific, Scene, Screen, Sheet, Stage, Step, Submission};
-pub use worker::Worker;
+pub use results::{
+    ArchiveError, Consensus, ConsensusStatus, Dashboard, EXPORTS, FieldAgreement, Findings, ItemDetail, ItemRow,
+    WorkerRow, export, read_archive, write_archive,
+};
+pub use setup::{
+    AnswerError, Answers, Candidate, Choice, Example, Exhibit, Field, FieldError, FieldKind, Guidelines,
+    GuidelinesError, Item, ItemRole, Mark, Matrices, Origin, Plan, PlanError, PlanFileError, ReadyScheme, Sampling,
+    SamplingError, SchemeError, Study,
+};
+pub use sources::{gold_item, response_item};

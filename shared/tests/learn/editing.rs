@@ -2,7 +2,7 @@ use graphmoot_core::graph::Edit::{AddEdge, AddNode, RemoveNode};
 use graphmoot_core::graph::generate::Shape;
 use graphmoot_core::graph::layout::{layout_with_room, to_segment};
 use graphmoot_core::import::{File, read_graph_file};
-use graphmoot_core::learn::{Change, Fate, MAX_CHANGES, Scene, export, read_pasted, stated_edges};
+use graphmoot_core::learn::{Change, Diff, MAX_CHANGES, Scene, export, read_pasted, stated_edges};
 use graphmoot_core::modqa::generate::Slice;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting};
 use graphmoot_core::random::{Purpose, Stream};
@@ -18,8 +18,8 @@ fn stream(seed: u64) -> Stream {
 fn a_removal_shows_the_leaving_node_and_the_old_numbers() {
     let mut scene = kite_scene(&[RemoveNode { node: 1 }]);
     let frame = scene.frame(1);
-    let nodes: Vec<_> = frame.nodes.iter().map(|node| (node.label.as_str(), node.was.as_deref(), node.fate)).collect();
-    assert_eq!(nodes[..3], [("0", None, Fate::Kept), ("1", None, Fate::Removed), ("1", Some("2"), Fate::Kept)]);
+    let nodes: Vec<_> = frame.nodes.iter().map(|node| (node.label.as_str(), node.was.as_deref(), node.diff)).collect();
+    assert_eq!(nodes[..3], [("0", None, Diff::Kept), ("1", None, Diff::Removed), ("1", Some("2"), Diff::Kept)]);
     assert_eq!(frame.size(), "4 nodes and 3 edges");
     assert_eq!(frame.renumbering().unwrap(), "The later nodes are renumbered: 2 → 1, 3 → 2, 4 → 3.");
     scene.encoding = Encoding::Friendship;
@@ -50,15 +50,16 @@ fn an_impossible_edit_is_explained_and_changes_nothing() {
         (Change::AddEdge(2, 2), "an edge needs two different nodes"),
     ];
     for (change, why) in refusals {
-        assert_eq!(scene.insert(&[change]), Err(format!("That cannot be done: {why}.")));
+        assert_eq!(scene.insert(&[change]).unwrap_err().to_string(), format!("That cannot be done: {why}."));
     }
     assert!(
         scene
             .insert(&(0..6).map(Change::RemoveNode).collect::<Vec<_>>())
             .unwrap_err()
+            .to_string()
             .contains("the last node has to stay")
     );
-    assert!(scene.swap(1).unwrap_err().starts_with("Operation 1 would be impossible: it names a node"));
+    assert!(scene.swap(1).unwrap_err().to_string().starts_with("Operation 1 would be impossible: it names a node"));
     assert_eq!(scene, before);
 }
 
@@ -100,10 +101,19 @@ fn typed_sentences_become_operations_or_name_their_fault() {
     assert_eq!(changes("nodes 1, 2.", "nodes 1, 4."), Ok(vec![Change::RemoveEdge(0, 2), Change::AddEdge(0, 4)]));
     assert_eq!(changes("0, 1, 2, 3, and 4", "0, 2, 4"), Ok(vec![Change::RemoveNode(3), Change::RemoveNode(1)]));
     assert_eq!(changes("In this graph:", "5: 0"), Ok(vec![Change::AddNode(5), Change::AddEdge(0, 5)]));
-    assert_eq!(changes("and 4", "4, 9").unwrap_err(), "There is no node 9. The next node to be added is called 5.");
-    assert_eq!(changes("nodes 1, 2.", "nodes 1, Zoë.").unwrap_err(), "Line 3: “Zoë” is no node of this encoding.");
-    assert_eq!(changes("nodes 1, 2.", "nodes 0.").unwrap_err(), "Line 3: a node cannot be joined to itself.");
-    assert_eq!(changes("to nodes 1, 2.", "to").unwrap_err(), "Line 3: an edge needs two nodes.");
+    assert_eq!(
+        changes("and 4", "4, 9").unwrap_err().to_string(),
+        "There is no node 9. The next node to be added is called 5."
+    );
+    assert_eq!(
+        changes("nodes 1, 2.", "nodes 1, Zoë.").unwrap_err().to_string(),
+        "Line 3: “Zoë” is no node of this encoding."
+    );
+    assert_eq!(
+        changes("nodes 1, 2.", "nodes 0.").unwrap_err().to_string(),
+        "Line 3: a node cannot be joined to itself."
+    );
+    assert_eq!(changes("to nodes 1, 2.", "to").unwrap_err().to_string(), "Line 3: an edge needs two nodes.");
 }
 
 #[test]
@@ -152,7 +162,10 @@ fn what_is_exported_opens_again() {
 
 #[test]
 fn a_pasted_matrix_is_read_or_refused_and_an_edge_list_is_left_alone() {
-    let read = |text: &str| read_pasted(text, &kite_scene(&[])).map(|read| read.map(|(scene, _)| scene.graph.edges));
+    let read = |text: &str| match read_pasted(text, &kite_scene(&[]))? {
+        Ok((scene, _)) => Some(Ok(scene.graph.edges)),
+        Err(error) => Some(Err(error.to_string())),
+    };
     for text in [
         "[[0 1 0]\n [1 0 1]\n [0 1 0]]",
         "[[0,1,0],[1,0,1],[0,1,0]]",

@@ -29,17 +29,17 @@ fn a_cut_or_altered_code_never_opens_as_something_else() {
     let code = Playground::default().to_code();
     assert_eq!(Playground::from_code(&format!("{code}).")), Ok(playground.clone()));
     for at in 0..code.len() {
-        assert!(Playground::from_code(&code[..at]).unwrap_err().starts_with("is damaged"), "{at}");
+        assert!(Playground::from_code(&code[..at]).unwrap_err().to_string().starts_with("is damaged"), "{at}");
         for letter in ["A", "_", "é", ""] {
             let altered = Playground::from_code(&[&code[..at], letter, &code[at + 1..]].concat());
             assert!(altered.is_err() || altered == Ok(playground.clone()), "{at}");
         }
     }
     assert_eq!(
-        Playground::from_code(&code.replacen('1', "2", 1)).unwrap_err(),
+        Playground::from_code(&code.replacen('1', "2", 1)).unwrap_err().to_string(),
         "was made by a newer Graphmoot than this one."
     );
-    assert_eq!(ExerciseSet::from_code(&code).unwrap_err(), "is for another page.");
+    assert_eq!(ExerciseSet::from_code(&code).unwrap_err().to_string(), "is for another page.");
 }
 
 #[test]
@@ -74,5 +74,7 @@ fn a_forged_code_is_refused_or_works() {
         }
     }
     assert!((100..500).contains(&refused), "{refused}");
-    assert!(Playground::from_code(&code_of(&json!("x".repeat(9 << 20)))).unwrap_err().starts_with("is damaged"));
+    assert!(
+        Playground::from_code(&code_of(&json!("x".repeat(9 << 20)))).unwrap_err().to_string().starts_with("is damaged")
+    );
 }

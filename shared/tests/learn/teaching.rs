@@ -36,7 +36,7 @@ fn variants_differ_and_an_impossible_recipe_is_named() {
     assert_eq!(set.check(), Ok(()));
     set.exercises.push(recipe(Modification::RemoveNode, 4));
     assert_eq!(
-        set.check().unwrap_err(),
+        set.check().unwrap_err().to_string(),
         "Exercise 4: A graph of 4 nodes cannot take 4 such operations and this question."
     );
 }
@@ -49,7 +49,7 @@ fn codes_are_found_in_a_wrapped_and_quoted_mail() {
     let mail = format!("Hello;\r\n> {}\r\nand {second} Then half of one: {}", wrapped.join("\r\n> "), &second[..100]);
     let found = HandIn::find_all(&mail);
     assert_eq!(found[..2], sent.map(Ok));
-    assert!(found[2].as_ref().unwrap_err().starts_with("is damaged"));
+    assert!(found[2].as_ref().unwrap_err().to_string().starts_with("is damaged"));
 }
 
 #[test]

@@ -135,7 +135,10 @@ fn a_limit_on_nodes_takes_the_first_graphs_that_are_small_enough() {
         assert_eq!((small.items(), small.most_items()), (expected, count as u64), "{family}");
     }
     let too_small = Slice { max_nodes: Some(6), ..Slice::default() };
-    assert_eq!(too_small.check().unwrap_err(), "the limit is 6 nodes, and the smallest `random` graphs have 7");
+    assert_eq!(
+        too_small.check().unwrap_err().to_string(),
+        "the limit is 6 nodes, and the smallest `random` graphs have 7"
+    );
     assert_eq!(too_small.items(), []);
 }
 
@@ -168,8 +171,8 @@ fn a_longer_sequence_extends_the_shorter_one() {
 #[test]
 fn impossible_sequences_are_skipped_and_counted() {
     let slice = Slice { families: vec![Family::Complete], graphs: Some(4), ..Slice::default() };
-    let tally = slice.write_lines(&mut std::io::sink()).unwrap();
-    assert_eq!((tally.items, tally.skipped), (48, 12));
+    let counts = slice.write_lines(&mut std::io::sink()).unwrap();
+    assert_eq!((counts.items, counts.skipped), (48, 12));
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_bad_line_is_explained() {
         let mut line = json!({"graph": {"nodes": 2, "edges": []}, "encoding": "incident", "operations": [],
             "question": {"kind": "cycle"}, "response": "No"});
         line.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
-        grade_line(&line.to_string()).unwrap_err()
+        grade_line(&line.to_string()).unwrap_err().to_string()
     };
     assert_eq!(
         line(json!({"operations": [{"op": "remove_node", "node": 2}]})),
@@ -154,7 +154,7 @@ fn a_bad_line_is_explained() {
     assert!(line(json!({"graph": {"nodes": 4_000_000_000_u32, "edges": []}})).contains("the limit is 2000"));
     assert!(line(json!({"encoding": "got", "names": ["Ned"]})).contains("`names` has 1 entries"));
     assert_eq!(line(json!({"response": 5})), "`response` must be a string");
-    assert!(grade_line("{\"id\": ").unwrap_err().starts_with("not valid JSON"));
+    assert!(grade_line("{\"id\": ").unwrap_err().to_string().starts_with("not valid JSON"));
 }
 
 fn every_problem() -> Vec<Problem> {

@@ -1,7 +1,6 @@
-use graphmoot_core::chart::Figure;
 use graphmoot_core::chat::{Price, Usage};
 use graphmoot_core::modqa::generate::{Family, Item, Modification, Slice};
-use graphmoot_core::modqa::report::{Filter, Report, Row, RunRows, cells_csv};
+use graphmoot_core::modqa::report::{Figure, Filter, Report, Row, RunRows, cells_csv};
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade};
 
@@ -14,7 +13,6 @@ fn run(model: &str, slice: &Slice, respond: impl Fn(&Item) -> Response) -> RunRo
     };
     let rows = slice.items().into_iter().map(row).collect();
     RunRows {
-        findings: Vec::new(),
         id: model.len().to_string(),
         model: model.into(),
         date: "2026-01-01".into(),
@@ -54,7 +52,7 @@ fn a_report_counts_compares_and_leads_back_to_its_items() {
         }
     });
     let runs = [patchy, run("=perfect", &slice, right)];
-    let report = Report::of(&runs, &Filter::default());
+    let report = Report::of(&runs, &Filter::default(), Vec::new());
     let overview = &report.runs[0];
     assert_eq!((overview.accuracy.unwrap().value, overview.outcomes[&Outcome::ServiceError]), (0.75, 8));
     assert_eq!((overview.copy_baseline, overview.cost), (Some(0.5), Some(0.096)));
@@ -94,7 +92,7 @@ fn joining_an_added_node_to_node_0_extends_a_star_but_not_a_path() {
         (rows[0][added], rows[added][0]) = (u32::from(added != 10), u32::from(added != 10));
         Response::of(format!("{rows:?}"))
     };
-    let report = Report::of(&[run("model", &slice, joins_node_0)], &Filter::default());
+    let report = Report::of(&[run("model", &slice, joins_node_0)], &Filter::default(), Vec::new());
     assert_eq!(values(figure(&report, "structure-bias")), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(values(figure(&report, "grid-5")), [0.0, 1.0, 0.0, 0.0]);
     assert_eq!(figure(&report, "error-classes").categories, ["connected_added_node"]);

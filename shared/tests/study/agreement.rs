@@ -7,8 +7,10 @@ fn alpha_through_a_study(ratings: &[&str]) -> FieldAgreement {
     let options = (0..6).map(|digit| Choice { id: digit.to_string(), text: digit.to_string() }).collect();
     let field =
         Field { id: "error_class".into(), prompt: "?".into(), kind: FieldKind::Single, options, optional: true };
-    let mut ledger =
-        ledger(ratings[0].len(), Plan { fields: vec![field], labels_per_item: ratings.len(), ..without_checks() });
+    let mut ledger = ledger(
+        ratings[0].len(),
+        Plan { fields: vec![field], labels_per_item: ratings.len(), ..without_known_answers() },
+    );
     for (rater, line) in ratings.iter().enumerate() {
         work(&mut ledger, &rater.to_string(), 0, |sheet| {
             match &line[sheet.exhibit.text[5..].parse().unwrap()..][..1] {
@@ -17,7 +19,7 @@ fn alpha_through_a_study(ratings: &[&str]) -> FieldAgreement {
             }
         });
     }
-    ledger.dashboard(0).agreement.remove(0)
+    Dashboard::of(&ledger, 0).agreement.remove(0)
 }
 
 #[test]
@@ -75,29 +77,29 @@ fn dawid_skene_finds_the_papers_marginals_for_its_anaesthetists() {
 
 #[test]
 fn items_are_agreed_or_disputed_until_the_lead_decides() {
-    let mut ledger = ledger(4, without_checks());
+    let mut ledger = ledger(4, without_known_answers());
     for (rater, third) in ["miscopy", "correct", "unmodified"].into_iter().enumerate() {
         let said = ["unmodified", "miscopy", third, "unmodified"];
         work(&mut ledger, &rater.to_string(), 0, |sheet| {
             class(said[sheet.exhibit.text[5..].parse::<usize>().unwrap()])
         });
     }
-    let board = ledger.dashboard(0);
+    let board = Dashboard::of(&ledger, 0);
     let disputes: Vec<String> = board.items.iter().map(|row| row.consensus.disputes.concat()).collect();
     assert_eq!(
         disputes,
         ["", "error_class: the majority contradicts the machine", "error_class: there is no majority", ""]
     );
     assert_eq!([board.agreement[0].with_machine.hits, board.agreement[0].with_machine.trials], [2, 4]);
-    assert!(ledger.lead(Action::Settle { item: 1, answers: Some(class("nothing")) }, 0).is_err());
-    ledger.lead(Action::Settle { item: 1, answers: Some(class("miscopy")) }, 0).unwrap();
-    let table = ledger.dashboard(0).settled.remove(0);
+    assert!(ledger.act(Action::Settle { item: 1, answers: Some(class("nothing")) }, 0).is_err());
+    ledger.act(Action::Settle { item: 1, answers: Some(class("miscopy")) }, 0).unwrap();
+    let table = Dashboard::of(&ledger, 0).settled.remove(0);
     assert!(table.title.ends_with("(3 of 4 sampled items settled)"));
     assert_eq!(
         table.rows[1..],
         [["unmodified", "2 of 3: 66.7% (20.8 to 93.9)", "3"], ["miscopy", "1 of 3: 33.3% (6.1 to 79.2)", "0"]]
     );
-    ledger.lead(Action::Settle { item: 1, answers: None }, 0).unwrap();
+    ledger.act(Action::Settle { item: 1, answers: None }, 0).unwrap();
     assert_eq!(lines(&ledger, "final.jsonl")[1]["standing"], "disputed");
 }
 
@@ -105,9 +107,9 @@ fn items_are_agreed_or_disputed_until_the_lead_decides() {
 fn one_who_marks_nothing_does_not_disagree_with_those_who_mark() {
     let field =
         Field { id: "where".into(), prompt: "?".into(), kind: FieldKind::Spans, options: Vec::new(), optional: true };
-    let mut ledger = ledger(2, Plan { fields: vec![field], ..without_checks() });
+    let mut ledger = ledger(2, Plan { fields: vec![field], ..without_known_answers() });
     for (worker, spans) in [("a", vec![[0, 4]]), ("b", vec![[0, 2], [1, 4]]), ("c", Vec::new())] {
         work(&mut ledger, worker, 0, |_| [("where".to_owned(), Mark::Spans(spans.clone()))].into());
     }
-    assert_eq!(ledger.dashboard(0).agreement[0].alpha.value, Some(1.0));
+    assert_eq!(Dashboard::of(&ledger, 0).agreement[0].alpha.value, Some(1.0));
 }

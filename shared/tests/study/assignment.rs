@@ -7,44 +7,44 @@ use super::*;
 const LOOK: Step = Step::Look { position: None };
 const HOUR: i64 = 3_600_000;
 
-fn sheet(screen: Result<Screen, Rebuff>) -> Sheet {
+fn sheet(screen: Result<Screen, StepError>) -> Sheet {
     match screen.unwrap().scene {
-        Scene::Item { sheet } => *sheet,
+        WorkerScene::Item { sheet } => *sheet,
         other => panic!("{other:?}"),
     }
 }
 
-fn ending(scene: Scene) -> (Ending, Option<String>) {
-    let Scene::Done { ending, code, .. } = scene else { panic!("{scene:?}") };
+fn ending(scene: WorkerScene) -> (EndReason, Option<String>) {
+    let WorkerScene::Done { ending, code, .. } = scene else { panic!("{scene:?}") };
     (ending, code)
 }
 
 #[test]
 fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_none_is_lost_or_doubled() {
     for seed in 0..40 {
-        let mut dice = Stream::new(seed, Purpose::Study, [9, 9]);
-        let mut ledger = ledger(12, Plan { quota: 9, gold_items: 2, gold_every: 4, ..without_checks() });
+        let mut stream = Stream::new(seed, Purpose::Study, [9, 9]);
+        let mut ledger = ledger(12, Plan { quota: 9, gold_items: 2, gold_every: 4, ..without_known_answers() });
         let mut now = 0;
         let mut in_hand = BTreeMap::new();
         let mut sent = Vec::new();
         let mut latest = BTreeMap::new();
         for turn in 0..400 {
-            let worker = dice.below(9).to_string();
-            now += if dice.below(25) == 0 { HOUR } else { 1000 };
-            let step = match (dice.below(12), in_hand.get(&worker)) {
+            let worker = stream.below(9).to_string();
+            now += if stream.below(25) == 0 { HOUR } else { 1000 };
+            let step = match (stream.below(12), in_hand.get(&worker)) {
                 (0, Some(_)) => {
                     ledger
-                        .lead(Action::Exclude { worker: format!("w-{worker}"), is_excluded: dice.below(3) == 0 }, now)
+                        .act(Action::Exclude { worker: format!("w-{worker}"), is_excluded: stream.below(3) == 0 }, now)
                         .unwrap();
                     continue;
                 }
                 (1, _) if !sent.is_empty() => {
-                    let (worker, again): &(String, Step) = &sent[dice.below(sent.len())];
-                    ledger.serve(worker, again.clone(), now).unwrap();
+                    let (worker, again): &(String, Step) = &sent[stream.below(sent.len())];
+                    serve(&mut ledger, worker, again.clone(), now).unwrap();
                     continue;
                 }
                 (2, Some(Sheet { position, .. })) => Step::Skip { position: *position },
-                (3, Some(Sheet { position, .. })) => Step::Look { position: Some(dice.below(position + 1)) },
+                (3, Some(Sheet { position, .. })) => Step::Look { position: Some(stream.below(position + 1)) },
                 (4.., Some(sheet)) => {
                     let mut answers = class("miscopy");
                     answers.insert("comment".to_owned(), Mark::Text(turn.to_string()));
@@ -52,12 +52,12 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
                 }
                 _ => Step::Consent { prolific: None },
             };
-            let Ok(screen) = ledger.serve(&worker, step.clone(), now) else { continue };
+            let Ok(screen) = serve(&mut ledger, &worker, step.clone(), now) else { continue };
             if let Step::Submit { label } = &step {
                 latest.insert((worker.clone(), label.position), turn.to_string());
                 sent.push((worker.clone(), step));
             }
-            if let Scene::Item { sheet } = screen.scene {
+            if let WorkerScene::Item { sheet } = screen.scene {
                 in_hand.insert(worker, *sheet);
             }
         }
@@ -89,19 +89,19 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
 
 #[test]
 fn a_lease_makes_others_wait_until_it_ends_and_a_late_label_is_kept_as_a_spare() {
-    let mut ledger = ledger(1, Plan { labels_per_item: 1, ..without_checks() });
-    let held = sheet(ledger.serve("slow", Step::Consent { prolific: None }, 0));
-    assert_eq!(work(&mut ledger, "quick", 1, |_| class("correct")).0, Scene::Wait { is_paused: false });
-    assert_eq!(ending(work(&mut ledger, "quick", HOUR, |_| class("correct")).0).0, Ending::NothingLeft);
-    ledger.serve("slow", submit(&held, "k", class("miscopy")), 2 * HOUR).unwrap();
+    let mut ledger = ledger(1, Plan { labels_per_item: 1, ..without_known_answers() });
+    let held = sheet(serve(&mut ledger, "slow", Step::Consent { prolific: None }, 0));
+    assert_eq!(work(&mut ledger, "quick", 1, |_| class("correct")).0, WorkerScene::Wait { is_paused: false });
+    assert_eq!(ending(work(&mut ledger, "quick", HOUR, |_| class("correct")).0).0, EndReason::NothingLeft);
+    serve(&mut ledger, "slow", submit(&held, "k", class("miscopy")), 2 * HOUR).unwrap();
     let statuses =
         |ledger: &Ledger| lines(ledger, "labels.jsonl").iter().map(|it| it["status"].to_string()).collect::<String>();
     assert_eq!(statuses(&ledger), r#""counted""spare""#);
     for (is_excluded, expected) in [(true, r#""excluded""counted""#), (false, r#""counted""spare""#)] {
-        ledger.lead(Action::Exclude { worker: "w-quick".into(), is_excluded }, 0).unwrap();
+        ledger.act(Action::Exclude { worker: "w-quick".into(), is_excluded }, 0).unwrap();
         assert_eq!(statuses(&ledger), expected);
     }
-    assert_eq!(ending(work(&mut ledger, "late", 0, |_| class("correct")).0), (Ending::Full, None));
+    assert_eq!(ending(work(&mut ledger, "late", 0, |_| class("correct")).0), (EndReason::Full, None));
 }
 
 #[test]
@@ -109,7 +109,10 @@ fn the_qualification_has_set_attempts_on_new_items_and_gold_hides_among_the_task
     let codes = Plan { completion_code: Some("GOOD".into()), screened_out_code: Some("OUT".into()), ..Plan::default() };
     let mut ledger = ledger(40, Plan { quota: 24, ..codes });
     let (scene, seen) = work(&mut ledger, "poor", 0, |_| class("correct"));
-    assert_eq!((ending(scene), BTreeSet::from_iter(seen).len()), ((Ending::NotQualified, Some("OUT".into())), 3 + 8));
+    assert_eq!(
+        (ending(scene), BTreeSet::from_iter(seen).len()),
+        ((EndReason::NotQualified, Some("OUT".into())), 3 + 8)
+    );
     let mut places = BTreeSet::new();
     for worker in ["a", "b", "c"] {
         let (scene, seen) = work(&mut ledger, worker, 0, |sheet| {
@@ -117,10 +120,10 @@ fn the_qualification_has_set_attempts_on_new_items_and_gold_hides_among_the_task
             class(if (3..5).contains(&sheet.position) { "correct" } else { "unmodified" })
         });
         let gold: Vec<usize> = (0..24).filter(|at| seen[11 + at].starts_with("gold")).collect();
-        assert_eq!((ending(scene), seen.len(), gold.len()), ((Ending::QuotaReached, Some("GOOD".into())), 35, 3));
+        assert_eq!((ending(scene), seen.len(), gold.len()), ((EndReason::QuotaReached, Some("GOOD".into())), 35, 3));
         places.insert(gold);
     }
-    assert_eq!((places.len(), ledger.dashboard(0).gold.hits), (3, 9));
+    assert_eq!((places.len(), Dashboard::of(&ledger, 0).gold.hits), (3, 9));
     // An answer cannot be tried again, or looked at again.
     let before = lines(&ledger, "labels.jsonl");
     let label = Submission {
@@ -130,47 +133,54 @@ fn the_qualification_has_set_attempts_on_new_items_and_gold_hides_among_the_task
         seconds: 1.0,
         guidelines_version: 1,
     };
-    ledger.serve("poor", Step::Submit { label }, 0).unwrap();
+    serve(&mut ledger, "poor", Step::Submit { label }, 0).unwrap();
     assert_eq!(
-        ending(ledger.serve("poor", Step::Look { position: Some(3) }, 0).unwrap().scene).0,
-        Ending::NotQualified
+        ending(serve(&mut ledger, "poor", Step::Look { position: Some(3) }, 0).unwrap().scene).0,
+        EndReason::NotQualified
     );
     assert_eq!(lines(&ledger, "labels.jsonl"), before);
 }
 
 #[test]
 fn a_prolific_id_is_one_worker_and_places_and_pauses_hold() {
-    let plan =
-        Plan { max_workers: Some(1), prolific_only: true, completion_code: Some("C".into()), ..without_checks() };
+    let plan = Plan {
+        max_workers: Some(1),
+        prolific_only: true,
+        completion_code: Some("C".into()),
+        ..without_known_answers()
+    };
     let mut ledger = ledger(5, plan);
     let from = |pid: &str, session: &str| Step::Consent {
         prolific: Some(Prolific { pid: pid.into(), study: "s".into(), session: session.into() }),
     };
-    let first = sheet(ledger.serve("laptop", from("p", "1"), 0));
-    assert_eq!(sheet(ledger.serve("phone", from("p", "1"), 0)), first);
+    let first = sheet(serve(&mut ledger, "laptop", from("p", "1"), 0));
+    assert_eq!(sheet(serve(&mut ledger, "phone", from("p", "1"), 0)), first);
     for (step, expected) in [
-        (from("P", "2"), Ending::TookPart),
-        (from("q", "3"), Ending::Full),
-        (Step::Consent { prolific: None }, Ending::NeedsProlific),
+        (from("P", "2"), EndReason::TookPart),
+        (from("q", "3"), EndReason::Full),
+        (Step::Consent { prolific: None }, EndReason::NeedsProlific),
     ] {
-        assert_eq!(ending(ledger.serve("other", step, 0).unwrap().scene), (expected, None));
+        assert_eq!(ending(serve(&mut ledger, "other", step, 0).unwrap().scene), (expected, None));
     }
     assert!(
-        ledger.serve("other", from("{{%PROLIFIC_PID%}}", ""), 0).unwrap_err().to_string().contains("not filled in")
+        serve(&mut ledger, "other", from("{{%PROLIFIC_PID%}}", ""), 0)
+            .unwrap_err()
+            .to_string()
+            .contains("not filled in")
     );
-    assert_eq!(ledger.serve("other", submit(&first, "k", class("correct")), 0), Err(Rebuff::Stranger));
-    ledger.lead(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
-    let paused = ledger.serve("phone", submit(&first, "k", class("correct")), 0).unwrap();
-    assert_eq!((paused.labelled, paused.scene), (1, Scene::Wait { is_paused: true }));
-    ledger.serve("phone", Step::Finish, 0).unwrap();
-    ledger.lead(Action::SetStatus { status: StudyStatus::Open }, 0).unwrap();
-    assert_eq!(ending(ledger.serve("laptop", LOOK, 0).unwrap().scene), (Ending::Left, Some("C".into())));
+    assert_eq!(serve(&mut ledger, "other", submit(&first, "k", class("correct")), 0), Err(StepError::NotJoined));
+    ledger.act(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
+    let paused = serve(&mut ledger, "phone", submit(&first, "k", class("correct")), 0).unwrap();
+    assert_eq!((paused.labelled, paused.scene), (1, WorkerScene::Wait { is_paused: true }));
+    serve(&mut ledger, "phone", Step::Finish, 0).unwrap();
+    ledger.act(Action::SetStatus { status: StudyStatus::Open }, 0).unwrap();
+    assert_eq!(ending(serve(&mut ledger, "laptop", LOOK, 0).unwrap().scene), (EndReason::Left, Some("C".into())));
 }
 
 #[test]
 fn a_label_that_does_not_fit_is_refused_and_changes_nothing() {
-    let mut ledger = ledger(1, Plan { fields: ReadyScheme::ReadingAndCause.fields(), ..without_checks() });
-    let held = sheet(ledger.serve("w", Step::Consent { prolific: None }, 0));
+    let mut ledger = ledger(1, Plan { fields: ReadyScheme::ReadingAndCause.fields(), ..without_known_answers() });
+    let held = sheet(serve(&mut ledger, "w", Step::Consent { prolific: None }, 0));
     let whole = || Answers::from([("reading".into(), Mark::choice("right")), ("cause".into(), Mark::choice("none"))]);
     let before = ledger.clone();
     for (field, mark, cause) in [
@@ -181,14 +191,20 @@ fn a_label_that_does_not_fit_is_refused_and_changes_nothing() {
         ("other", Mark::choice("none"), "there is no question"),
     ] {
         let answers = whole().into_iter().chain([(field.to_owned(), mark)]).collect();
-        assert!(ledger.serve("w", submit(&held, "k", answers), 0).unwrap_err().to_string().contains(cause), "{field}");
+        assert!(
+            serve(&mut ledger, "w", submit(&held, "k", answers), 0).unwrap_err().to_string().contains(cause),
+            "{field}"
+        );
     }
     assert!(
-        ledger.serve("w", submit(&held, "k", Answers::new()), 0).unwrap_err().to_string().contains("needs an answer")
+        serve(&mut ledger, "w", submit(&held, "k", Answers::new()), 0)
+            .unwrap_err()
+            .to_string()
+            .contains("needs an answer")
     );
     assert_eq!(ledger, before);
     let answers = whole().into_iter().chain([("evidence".to_owned(), Mark::Spans(vec![[5, 6], [1, 2]]))]).collect();
-    ledger.serve("w", submit(&held, "k", answers), 0).unwrap();
+    serve(&mut ledger, "w", submit(&held, "k", answers), 0).unwrap();
     assert_eq!(lines(&ledger, "labels.jsonl")[0]["answer"]["evidence"]["spans"].to_string(), "[[0,6]]");
 }
 
@@ -198,26 +214,29 @@ fn neither_a_closing_nor_leaving_early_gets_round_the_qualification() {
         Plan { practice_items: 0, qualification_attempts: 1, completion_code: Some("C".into()), ..Plan::default() };
     let mut ledger = ledger(5, plan);
     for worker in ["stays", "leaves"] {
-        sheet(ledger.serve(worker, Step::Consent { prolific: None }, 0));
+        sheet(serve(&mut ledger, worker, Step::Consent { prolific: None }, 0));
     }
-    assert_eq!(ending(ledger.serve("leaves", Step::Finish, 0).unwrap().scene), (Ending::Left, None));
+    assert_eq!(ending(serve(&mut ledger, "leaves", Step::Finish, 0).unwrap().scene), (EndReason::Left, None));
     for status in [StudyStatus::Closed, StudyStatus::Open] {
-        ledger.lead(Action::SetStatus { status }, 0).unwrap();
-        ledger.serve("stays", LOOK, 0).unwrap();
+        ledger.act(Action::SetStatus { status }, 0).unwrap();
+        serve(&mut ledger, "stays", LOOK, 0).unwrap();
     }
-    assert_eq!(ending(work(&mut ledger, "stays", 0, |_| class("correct")).0).0, Ending::NotQualified);
+    assert_eq!(ending(work(&mut ledger, "stays", 0, |_| class("correct")).0).0, EndReason::NotQualified);
 }
 
 #[test]
 fn a_closed_study_takes_a_late_first_label_but_no_change_and_a_waiting_worker_can_always_finish() {
-    let mut ledger = ledger(1, without_checks());
-    let held = sheet(ledger.serve("w", Step::Consent { prolific: None }, 0));
-    ledger.lead(Action::SetStatus { status: StudyStatus::Closed }, 0).unwrap();
-    let done = ledger.serve("w", submit(&held, "first", class("correct")), 0).unwrap();
+    let mut ledger = ledger(1, without_known_answers());
+    let held = sheet(serve(&mut ledger, "w", Step::Consent { prolific: None }, 0));
+    ledger.act(Action::SetStatus { status: StudyStatus::Closed }, 0).unwrap();
+    let done = serve(&mut ledger, "w", submit(&held, "first", class("correct")), 0).unwrap();
     assert_eq!((done.labelled, done.previous), (1, None));
     assert!(
-        ledger.serve("w", submit(&held, "second", class("miscopy")), 0).unwrap_err().to_string().contains("is closed")
+        serve(&mut ledger, "w", submit(&held, "second", class("miscopy")), 0)
+            .unwrap_err()
+            .to_string()
+            .contains("is closed")
     );
-    ledger.lead(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
-    assert_eq!(ending(ledger.serve("w", Step::Finish, 0).unwrap().scene).0, Ending::Left);
+    ledger.act(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
+    assert_eq!(ending(serve(&mut ledger, "w", Step::Finish, 0).unwrap().scene).0, EndReason::Left);
 }

@@ -33,7 +33,7 @@ fn a_models_own_name_is_starred_out_and_its_spans_stay_true() {
 }
 
 #[test]
-fn planted_items_are_varied_and_their_answers_follow_from_what_they_show() {
+fn gold_items_are_varied_and_their_answers_follow_from_what_they_show() {
     for (scheme, question, field, kinds) in [
         (ReadyScheme::ErrorClasses, QuestionKind::PrintGraph, "error_class", 9),
         (ReadyScheme::ReadingAndCause, QuestionKind::PrintGraph, "reading", 2),
@@ -42,7 +42,7 @@ fn planted_items_are_varied_and_their_answers_follow_from_what_they_show() {
         let plan = Plan::default().completed(scheme);
         let mut found = BTreeSet::new();
         for (real, number) in responses(question).iter().cycle().zip(0..300) {
-            let Some(Item { exhibit, machine, .. }) = plant(origin(), real, number, &plan) else { continue };
+            let Some(Item { exhibit, machine, .. }) = gold_item(origin(), real, number, &plan) else { continue };
             let verdict = grade(&real.answered.item.problem, &Response::of(&exhibit.text)).unwrap();
             let says_so = |field: &str, id: &str| machine.get(field) == Some(&Mark::choice(id));
             assert_eq!(says_so("reading", "right"), verdict.read.map(|read| read.span) == exhibit.read);
@@ -66,7 +66,7 @@ fn a_sample_is_even_over_models_operations_and_outcomes_with_its_share_of_correc
         let origin = Origin { run, operation, id: id.to_string(), outcome: outcome.to_owned(), ..Origin::default() };
         Candidate { is_correct: outcome == "correct", origin }
     };
-    let order = |sampling: Sampling| sampling.order((0..3000).map(candidate).collect());
+    let order = |sampling: Sampling| sampling.stratified_order((0..3000).map(candidate).collect());
     let sample = &order(Sampling { correct_share: 0.2, ..Sampling::default() }).unwrap()[..40];
     let count = |has: fn(&Origin) -> bool| sample.iter().filter(|it| has(it)).count();
     let tests: [fn(&Origin) -> bool; 4] =
@@ -75,13 +75,14 @@ fn a_sample_is_even_over_models_operations_and_outcomes_with_its_share_of_correc
     assert!(
         order(Sampling { outcomes: vec!["rong".into()], ..Sampling::default() })
             .unwrap_err()
+            .to_string()
             .ends_with("correct, unreadable, wrong")
     );
 }
 
 #[test]
 fn a_damaged_archive_is_refused_with_its_cause() {
-    let mut ledger = ledger(2, without_checks());
+    let mut ledger = ledger(2, without_known_answers());
     work(&mut ledger, "w", 0, |_| class("correct"));
     let entries = ledger.take_unsaved();
     let whole = write_archive(&ledger.study, &entries);
@@ -91,8 +92,12 @@ fn a_damaged_archive_is_refused_with_its_cause() {
         (whole.replace(r#"{"item":1}"#, r#"{"item":7}"#), "line 7: there is no item 7"),
         (whole.replace(r#""gold_every":8"#, r#""gold_every":0"#), "gold_every must be from 2"),
         (whole.replacen(r#""format":1"#, r#""format":2"#, 1), "a newer Graphmoot"),
-        (ledger.export("labels.jsonl", |_| String::new()).unwrap(), "not a study's whole export"),
+        (export(&ledger, "labels.jsonl", |_| String::new()).unwrap(), "not a study's whole export"),
     ] {
-        assert!(read_archive(&damaged).unwrap_err().contains(cause), "{cause}: {:?}", read_archive(&damaged).err());
+        assert!(
+            read_archive(&damaged).unwrap_err().to_string().contains(cause),
+            "{cause}: {:?}",
+            read_archive(&damaged).err()
+        );
     }
 }

@@ -10,19 +10,20 @@ use graphmoot_core::study::*;
 fn ledger(tasks: usize, plan: Plan) -> Ledger {
     let plan = Plan { title: "T".into(), runs: vec!["r".into()], ..plan }.completed(ReadyScheme::ErrorClasses);
     plan.check().unwrap();
-    let item = |(number, role): (usize, Role)| Item {
+    let item = |(number, role): (usize, ItemRole)| Item {
         role,
         origin: Origin { id: number.to_string(), model: "m".into(), ..Origin::default() },
         exhibit: Exhibit { text: format!("{role} {number}"), ..Exhibit::default() },
         machine: class("unmodified"),
         node_labels: Vec::new(),
     };
-    let items = std::iter::repeat_n(Role::Task, tasks).chain(plan.checks()).enumerate().map(item).collect();
+    let items =
+        std::iter::repeat_n(ItemRole::Task, tasks).chain(plan.known_answer_roles()).enumerate().map(item).collect();
     let [id, invitation, created] = ["s-0123456789", "invitation", "2026-01-01"].map(str::to_owned);
     Ledger::new(Arc::new(Study { id, invitation, created, plan, items }))
 }
 
-fn without_checks() -> Plan {
+fn without_known_answers() -> Plan {
     Plan { practice_items: 0, qualification_items: 0, gold_items: 0, ..Plan::default() }
 }
 
@@ -42,13 +43,13 @@ fn work(
     worker: &str,
     now: i64,
     mut answer: impl FnMut(&Sheet) -> Answers,
-) -> (Scene, Vec<String>) {
+) -> (WorkerScene, Vec<String>) {
     let mut step = Step::Consent { prolific: None };
     let mut seen = Vec::new();
     loop {
-        step = match ledger.serve(worker, step, now).unwrap().scene {
-            Scene::Item { sheet } if sheet.feedback.is_some() => Step::Look { position: None },
-            Scene::Item { sheet } => {
+        step = match serve(ledger, worker, step, now).unwrap().scene {
+            WorkerScene::Item { sheet } if sheet.feedback.is_some() => Step::Look { position: None },
+            WorkerScene::Item { sheet } => {
                 seen.push(sheet.exhibit.text.clone());
                 submit(&sheet, &format!("at{}", sheet.position), answer(&sheet))
             }
@@ -58,6 +59,6 @@ fn work(
 }
 
 fn lines(ledger: &Ledger, name: &str) -> Vec<serde_json::Value> {
-    let text = ledger.export(name, |at| at.to_string()).unwrap();
+    let text = export(ledger, name, |at| at.to_string()).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

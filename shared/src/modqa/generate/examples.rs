@@ -2,17 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::Modification;
-use super::draw::{EditSequence, GraphKey};
-use super::lines::json_escaped;
-use crate::modqa::{Encoding, GraphSpec, Problem, Prompting, QuestionKind, Trace};
+use super::edit_sequence::EditSequence;
+use super::graph_key::GraphKey;
+use super::modification::Modification;
+use crate::modqa::encoding::Encoding;
+use crate::modqa::problem::{GraphSpec, Problem, QuestionKind, Trace};
+use crate::modqa::prompt::Prompting;
 
-/// An example has the same kind of edits, number of them, question and encoding as the item that it precedes.
-type Shape = (Option<Modification>, usize, QuestionKind, Encoding);
+/// The graph of this attempt has more nodes than a problem may have operations.
+const LAST_ATTEMPT: u32 = 32;
+
+/// What an example has in common with the item that it precedes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    modification: Option<Modification>,
+    k: usize,
+    question: QuestionKind,
+    encoding: Encoding,
+}
 
 /// Examples depend on the seed and the item's shape, and not on its graph, so they are made once each.
 pub struct Examples {
     seed: u64,
+    /// By shape and number of examples: their text, as it is and escaped for JSON.
     made: BTreeMap<(Shape, usize), (String, String)>,
 }
 
@@ -28,6 +40,25 @@ impl Examples {
     }
 
     /// The whole prompt for any problem, whether or not the benchmark holds it.
+    ///
+    /// ```
+    /// use graphmoot_core::graph::Edit;
+    /// use graphmoot_core::modqa::generate::Examples;
+    /// use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
+    ///
+    /// let problem = Problem {
+    ///     graph: GraphSpec { nodes: 3, edges: vec![[0, 1]] },
+    ///     encoding: Encoding::Friendship,
+    ///     operations: vec![Edit::AddEdge { u: 1, v: 2 }],
+    ///     question: Question::EdgeCount,
+    ///     names: None,
+    /// };
+    /// let prompt = Examples::new(0).prompt(&problem, &problem.solve()?, Prompting::ZeroShot);
+    /// assert!(prompt.starts_with("G describes a friendship graph among James, Robert, and John."));
+    /// assert!(prompt.contains("1: Add an edge between Robert and John."));
+    /// assert!(prompt.ends_with("Q: How many edges are in the final resulting graph?\n\nA:"));
+    /// # Ok::<(), graphmoot_core::modqa::ProblemError>(())
+    /// ```
     pub fn prompt(&mut self, problem: &Problem, trace: &Trace, prompting: Prompting) -> String {
         let modification = Modification::of(&problem.operations);
         let graph = problem.encoding.introduce(&trace.start, problem.labels());
@@ -46,7 +77,12 @@ impl Examples {
         if count == 0 {
             return Worked::default();
         }
-        let shape = (modification, problem.operations.len(), problem.question.kind(), problem.encoding);
+        let shape = Shape {
+            modification,
+            k: problem.operations.len(),
+            question: problem.question.kind(),
+            encoding: problem.encoding,
+        };
         let (text, json_escaped) = self.made.entry((shape, count)).or_insert_with(|| {
             let text: String = (0..count as u32).filter_map(|position| example(seed, shape, position)).collect();
             let escaped = json_escaped(&text);
@@ -56,15 +92,27 @@ impl Examples {
     }
 }
 
-fn example(seed: u64, (modification, k, kind, encoding): Shape, position: u32) -> Option<String> {
-    // The last attempt has more nodes than a problem may have operations.
-    (0..=32).find_map(|attempt| {
-        let key = GraphKey::example(seed, position, attempt);
-        let graph = key.draw(None);
-        let mut sequence = EditSequence::new(key, modification, &graph);
-        sequence.extend_to(k).then_some(())?;
-        let question = sequence.ask(kind, encoding.numbering())?.0;
-        let problem = Problem { question, ..sequence.problem(&GraphSpec::of(&graph), encoding) };
-        Some(problem.worked_example(&problem.solve().ok()?))
-    })
+fn example(seed: u64, shape: Shape, position: u32) -> Option<String> {
+    (0..=LAST_ATTEMPT).find_map(|attempt| example_over(GraphKey::example(seed, position, attempt), shape))
+}
+
+/// `None` if the graph cannot take the edits and the question.
+fn example_over(key: GraphKey, shape: Shape) -> Option<String> {
+    let graph = key.draw(None);
+    let mut sequence = EditSequence::new(key, shape.modification, &graph);
+    if !sequence.extend_to(shape.k) {
+        return None;
+    }
+    let (question, _) = sequence.ask(shape.question, shape.encoding.numbering())?;
+    let problem = Problem { question, ..sequence.problem(&GraphSpec::of(&graph), shape.encoding) };
+    let trace = problem.solve().ok()?;
+    Some(problem.worked_example(&trace))
+}
+
+/// The text as it stands between the quotes of a JSON string.
+pub(super) fn json_escaped(text: &str) -> String {
+    let mut quoted = serde_json::to_string(text).unwrap_or_default();
+    quoted.pop();
+    quoted.drain(..1);
+    quoted
 }

@@ -5,8 +5,12 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::{Examples, GraphKey, Modification, Posed, Slice, Tally};
-use crate::modqa::{Answer, Problem, Prompting};
+use super::examples::{Examples, json_escaped};
+use super::graph_key::GraphKey;
+use super::modification::Modification;
+use super::problems::{ItemCounts, ItemGroup, for_each_problem};
+use super::slice::Slice;
+use crate::modqa::problem::{Answer, Problem};
 use crate::names::Named;
 
 #[derive(Serialize)]
@@ -20,50 +24,41 @@ struct SharedFields<'a> {
 
 impl Slice {
     /// Writes the bytes that serialising each [`super::Item`] would give. Memory does not grow with the graph count.
-    pub fn write_lines(&self, out: &mut impl Write) -> io::Result<Tally> {
+    pub fn write_lines(&self, out: &mut impl Write) -> io::Result<ItemCounts> {
         let mut examples = Examples::new(self.seed);
         let slice = self.resolved();
-        let flow = self.for_each_problem(GraphKey::all(&slice), |posed, promptings| {
-            match write_problem(posed, promptings, &mut examples, out) {
+        let flow =
+            for_each_problem(&slice, GraphKey::all(&slice), |group| match write_group(group, &mut examples, out) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(error) => ControlFlow::Break(error),
-            }
-        });
+            });
         match flow {
-            ControlFlow::Continue(tally) => Ok(tally),
+            ControlFlow::Continue(counts) => Ok(counts),
             ControlFlow::Break(error) => Err(error),
         }
     }
 }
 
-fn write_problem(
-    posed: &Posed,
-    promptings: &[Prompting],
-    examples: &mut Examples,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let Posed { graph_id, modification, problem, answer, .. } = posed;
+fn write_group(group: &ItemGroup, examples: &mut Examples, out: &mut impl Write) -> io::Result<()> {
+    let ItemGroup { graph_id, modification, problem, answer, .. } = group;
     let object = serde_json::to_string(&SharedFields { graph_id, modification: *modification, problem, answer })?;
-    let fields = &object[1..object.len() - 1];
-    let id_stem = posed.id_stem();
-    let graph = json_escaped(posed.graph_text);
-    let task = json_escaped(&posed.task_text);
-    for &prompting in promptings {
+    let shared_fields = &object[1..object.len() - 1];
+    let id_stem = group.id_stem();
+    let graph = json_escaped(group.graph_text);
+    let task = json_escaped(&group.task_text);
+    for &prompting in group.promptings {
         let worked = examples.before(problem, *modification, prompting).json_escaped;
         let ending = json_escaped(prompting.ending(problem.encoding));
-        let head =
-            ["{\"id\":\"", &id_stem, "/", prompting.name(), "\",", fields, ",\"prompting\":\"", prompting.name()];
-        for piece in head.into_iter().chain(["\",\"prompt\":\"", worked, &graph, &task, &ending, "\"}\n"]) {
-            out.write_all(piece.as_bytes())?;
-        }
+        write_all(out, &[r#"{"id":""#, &id_stem, "/", prompting.name(), r#"","#, shared_fields])?;
+        write_all(out, &[r#","prompting":""#, prompting.name()])?;
+        write_all(out, &[r#"","prompt":""#, worked, &graph, &task, &ending, "\"}\n"])?;
     }
     Ok(())
 }
 
-/// The text as it stands between the quotes of a JSON string.
-pub(super) fn json_escaped(text: &str) -> String {
-    let mut quoted = serde_json::to_string(text).unwrap_or_default();
-    quoted.pop();
-    quoted.drain(..1);
-    quoted
+fn write_all(out: &mut impl Write, pieces: &[&str]) -> io::Result<()> {
+    for piece in pieces {
+        out.write_all(piece.as_bytes())?;
+    }
+    Ok(())
 }

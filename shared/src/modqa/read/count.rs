@@ -1,12 +1,15 @@
 //! Reads a number of nodes, a number of edges or a degree out of sentences that also hold node numbers.
 
-use super::Read;
-use super::edge_statements::{Said, Statement, statements};
-use super::latest::{Force, PAST, after_answer_cue, last_stated, starts_clause};
+use super::clauses::{PAST, starts_clause};
+use super::edge_statements::{Claim, Statement, statements};
+use super::last_stated::{Strength, after_answer_cue, last_stated};
 use super::mentions::{Mention, after_remark};
-use super::prose::{Kind, Prose, Sentence};
+use super::numbers::{Quantity, number_at};
+use super::prose::Prose;
+use super::sentence::{Kind, Sentence};
+use super::value::Read;
 use crate::graph::NodeNumber;
-use crate::modqa::{Answer, Question};
+use crate::modqa::problem::{Answer, Question};
 
 const NODES: &str = "nodes node vertices vertex people persons authors individuals members characters politicians";
 const EDGES: &str = "edges edge connections connection links link friendships friendship collaborations \
@@ -23,16 +26,29 @@ const BY_HOW_MUCH: &str = "add adds added adding remove removes removed removing
     minus plus than between subtract subtracting delete deleted deleting";
 const LEADS_TO_VALUE: &str = "is are be equals becomes became remains stays of to at degree gives get leaves count \
     still now exactly total";
-const UNITS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
+/// What a number counts.
 #[derive(Clone, Copy, PartialEq)]
 enum Topic {
     Nodes,
     Edges,
     Degree,
     Other,
+}
+
+/// What the question asks for.
+#[derive(Clone, Copy)]
+struct Wanted {
+    topic: Topic,
+    /// The node whose degree it is.
+    node: Option<NodeNumber>,
+}
+
+impl Wanted {
+    /// A degree may be told as a number of edges, of neighbours or of nodes.
+    fn accepts(self, topic: Topic) -> bool {
+        topic == self.topic || self.topic == Topic::Degree && topic != Topic::Other
+    }
 }
 
 /// What the words so far say that a value would be about.
@@ -44,72 +60,92 @@ struct Context {
 }
 
 pub(super) fn read(prose: &Prose, question: Question) -> Option<Read> {
-    let (wanted, asked) = match question {
-        Question::NodeDegree { node } => (Topic::Degree, Some(node)),
-        Question::EdgeCount => (Topic::Edges, None),
-        _ => (Topic::Nodes, None),
+    let wanted = match question {
+        Question::NodeDegree { node } => Wanted { topic: Topic::Degree, node: Some(node) },
+        Question::EdgeCount => Wanted { topic: Topic::Edges, node: None },
+        _ => Wanted { topic: Topic::Nodes, node: None },
     };
     let mut is_first = true;
     last_stated(prose, |sentence, _| {
         let opens_response = std::mem::take(&mut is_first);
-        best_in(sentence, wanted, asked, opens_response).or_else(|| isolation(sentence, asked?))
+        best_in(sentence, wanted, opens_response).or_else(|| isolation(sentence, wanted.node?))
     })
 }
 
 /// "Node 3 is isolated" gives its degree.
-fn isolation(sentence: &Sentence, asked: NodeNumber) -> Option<(Read, Force)> {
-    let is_isolation = |said: &Said| matches!(&said.statement, Statement::Links { node, to } if *node == Mention::Node(asked) && to.is_empty());
-    let said = statements(sentence).into_iter().find(is_isolation).filter(|said| !sentence.mark_is(said.last, ":"))?;
-    Some((Read::of(sentence.span(said.first, said.last), Answer::Count(0)), Force::Weak))
+fn isolation(sentence: &Sentence, asked: NodeNumber) -> Option<(Read, Strength)> {
+    let is_isolation = |statement: &Statement| match &statement.claim {
+        Claim::Links { node, to } => *node == Mention::Node(asked) && to.is_empty(),
+        Claim::Nodes(_) => false,
+    };
+    let statement = statements(sentence).into_iter().find(is_isolation)?;
+    // "Node 3:" may be a heading.
+    if sentence.mark_is(statement.last, ":") {
+        return None;
+    }
+    Some((Read::of(sentence.span(statement.first, statement.last), Answer::Count(0)), Strength::Weak))
 }
 
-fn best_in(sentence: &Sentence, wanted: Topic, asked: Option<NodeNumber>, is_first: bool) -> Option<(Read, Force)> {
+/// The last of the sentence's strongest numbers.
+fn best_in(sentence: &Sentence, wanted: Wanted, opens_response: bool) -> Option<(Read, Strength)> {
     let announced_at = after_answer_cue(sentence);
-    let mut best: Option<(Read, Force)> = None;
+    let is_asked_node = |kind| matches!(kind, Kind::Name(node) | Kind::Number(node) if Some(node) == wanted.node);
+    let omits_asked_node = wanted.node.is_some() && !sentence.tokens.iter().any(|token| is_asked_node(token.kind));
+    let mut best: Option<(Read, Strength)> = None;
     let mut context = Context::default();
-    let mentions_asked = sentence
-        .tokens
-        .iter()
-        .any(|token| matches!(token.kind, Kind::Name(node) | Kind::Number(node) if Some(node) == asked));
-    let mut remark_ends = 0;
+    let mut remark_end = 0;
     let mut labels_end = 0;
     let mut position = 0;
     while position < sentence.len() {
-        remark_ends = after_remark(sentence, position).unwrap_or(0).max(remark_ends);
-        let in_remark = position < remark_ends;
-        labels_end = if position < labels_end { labels_end } else { end_of_labels(sentence, position) };
+        if let Some(end) = after_remark(sentence, position) {
+            remark_end = remark_end.max(end);
+        }
+        let in_remark = position < remark_end;
         if !in_remark {
             context.note(sentence, position);
         }
-        let Some((value, last)) = quantity_at(sentence, position).filter(|_| position >= labels_end) else {
+        if position >= labels_end {
+            labels_end = end_of_labels(sentence, position);
+        }
+        let quantity = if position < labels_end { None } else { quantity_at(sentence, position) };
+        let Some(quantity) = quantity else {
             position += 1;
             continue;
         };
-        let is_alone = sentence.tokens.len() <= last - position + 3
-            && (0..position)
-                .chain(last + 1..sentence.len())
-                .all(|at| matches!(sentence.kind(at), Some(Kind::Mark(_))) || sentence.tokens[at].text == "A");
-        let force = match force_of(sentence, [position, last], context, wanted, asked) {
-            _ if is_alone && !sentence.word_is(position, "no") => {
-                Some(if is_first { Force::Marked } else { Force::Stated })
+        let strength = if stands_alone(sentence, quantity) {
+            Some(if opens_response { Strength::Marked } else { Strength::Stated })
+        } else {
+            match strength_of(sentence, quantity, context, wanted) {
+                Some(_) if announced_at == Some(position) => Some(Strength::Marked),
+                // Another node's degree is no answer, as when a worked example is echoed.
+                Some(_) if context.subject.is_some() && omits_asked_node => None,
+                Some(_) if in_remark => Some(Strength::Weak),
+                strength => strength,
             }
-            Some(_) if announced_at == Some(position) => Some(Force::Marked),
-            // Another node's degree is no answer, as when a worked example is echoed.
-            Some(_) if asked.is_some() && context.subject.is_some() && !mentions_asked => None,
-            Some(_) if in_remark => Some(Force::Weak),
-            force => force,
         };
-        if let Some(force) = force.filter(|&force| best.as_ref().is_none_or(|(_, held)| force >= *held)) {
-            best = Some((Read::of(sentence.span(position, last), Answer::Count(value)), force));
+        if let Some(strength) = strength
+            && best.as_ref().is_none_or(|(_, earlier)| strength >= *earlier)
+        {
+            let span = sentence.span(quantity.first, quantity.last);
+            best = Some((Read::of(span, Answer::Count(quantity.value)), strength));
         }
-        position = last + 1;
+        position = quantity.last + 1;
     }
     best
 }
 
+/// Whether the sentence is only the number, as in "5", "(5)" or "A: 5".
+fn stands_alone(sentence: &Sentence, Quantity { first, last, .. }: Quantity) -> bool {
+    let other_tokens = sentence.len() - (last - first + 1);
+    let mut others = (0..first).chain(last + 1..sentence.len());
+    other_tokens <= 2
+        && others.all(|at| sentence.is_mark(at) || sentence.tokens[at].text == "A")
+        && !sentence.word_is(first, "no")
+}
+
 impl Context {
+    /// Takes in the token at the position.
     fn note(&mut self, sentence: &Sentence, position: usize) {
-        let before = position.wrapping_sub(1);
         if starts_clause(sentence, position) {
             self.is_past = false;
             // "The degree of node 3, after the edits, is 4" keeps its subject, as does "so its degree is 4".
@@ -118,37 +154,51 @@ impl Context {
             }
         }
         self.is_past |= sentence.word_is(position, PAST);
-        let is_counted = sentence.word_is(position.wrapping_sub(2), "number count total")
-            && sentence.word_is(before, "of")
-            || sentence.word_is(before, "total")
-            || sentence.word_is(position + 1, "count")
-            || sentence.mark_is(position + 1, ":=");
-        let topic = if sentence.word_is(position, "degree deg") {
-            Some(Topic::Degree)
-        } else {
-            topic_of_noun(sentence, position).filter(|_| is_counted)
-        };
-        if topic.is_some() {
-            self.topic = topic;
+        if let Some(topic) = topic_named_at(sentence, position) {
+            self.topic = Some(topic);
+            // "The degree of …" and "deg(…)" go on to name their own subject.
             if sentence.word_is(position + 1, "of") || sentence.mark_is(position + 1, "(") {
                 self.subject = None;
             }
         }
-        let is_object = sentence.word_is(before, BY_HOW_MUCH)
-            || sentence.word_is(before, "node") && sentence.word_is(position.wrapping_sub(2), BY_HOW_MUCH);
-        let node = match sentence.kind(position) {
-            Some(Kind::Name(number)) => Some(number),
-            Some(Kind::Number(number)) if sentence.word_is(before, "node vertex row") => Some(number),
-            _ => None,
-        };
         if sentence.word_is(position, "graph") && sentence.word_is(position + 1, "has contains now") {
             self.subject = None;
         }
-        let is_edit_talk = is_object || sentence.has_word(position.saturating_sub(5)..position, "between");
-        if node.is_some() && !is_edit_talk && (self.subject.is_none() || sentence.word_is(position + 1, "has had s")) {
-            self.subject = node;
+        if let Some(node) = subject_at(sentence, position)
+            && (self.subject.is_none() || sentence.word_is(position + 1, "has had s"))
+        {
+            self.subject = Some(node);
         }
     }
+}
+
+/// "Degree", or the noun of "number of edges", "total edges", "edge count" or "edges:".
+fn topic_named_at(sentence: &Sentence, position: usize) -> Option<Topic> {
+    if sentence.word_is(position, "degree deg") {
+        return Some(Topic::Degree);
+    }
+    let before = position.wrapping_sub(1);
+    let follows_number_of =
+        sentence.word_is(before, "of") && sentence.word_is(position.wrapping_sub(2), "number count total");
+    let is_counted = follows_number_of
+        || sentence.word_is(before, "total")
+        || sentence.word_is(position + 1, "count")
+        || sentence.mark_is(position + 1, ":=");
+    if is_counted { topic_of_noun(sentence, position) } else { None }
+}
+
+/// The node at the position, unless it is only named as part of an edit.
+fn subject_at(sentence: &Sentence, position: usize) -> Option<NodeNumber> {
+    let before = position.wrapping_sub(1);
+    let node = match sentence.kind(position)? {
+        Kind::Name(number) => number,
+        Kind::Number(number) if sentence.word_is(before, "node vertex row") => number,
+        _ => return None,
+    };
+    let is_object = sentence.word_is(before, BY_HOW_MUCH)
+        || sentence.word_is(before, "node") && sentence.word_is(position.wrapping_sub(2), BY_HOW_MUCH);
+    let is_end_of_edge = sentence.has_word(position.saturating_sub(5)..position, "between");
+    (!is_object && !is_end_of_edge).then_some(node)
 }
 
 fn topic_of_noun(sentence: &Sentence, position: usize) -> Option<Topic> {
@@ -159,111 +209,99 @@ fn topic_of_noun(sentence: &Sentence, position: usize) -> Option<Topic> {
 
 /// The position after the numbers, starting here, that name things: "node 3", "(0, 1)", "1, 2 and 5", "0 to 7".
 fn end_of_labels(sentence: &Sentence, first: usize) -> usize {
-    let is_number = |at| matches!(sentence.kind(at), Some(Kind::Number(_)));
-    if !is_number(first) {
+    if !sentence.is_number(first) {
         return first;
     }
     let before = first.wrapping_sub(1);
-    let is_labelled = sentence.word_is(before, LABELS)
-        || sentence.word_is(before, "to") && sentence.word_is(first.wrapping_sub(2), "connected adjacent");
-    let is_singular = is_labelled && !sentence.tokens[before].text.ends_with('s') && !sentence.word_is(before, "to");
-    let mut last = first;
-    let mut count = 1;
-    loop {
-        let mut next = last + 1;
-        next += usize::from(sentence.mark_is(next, ","));
-        next += usize::from(sentence.word_is(next, "and through"));
-        next += usize::from(is_labelled && (sentence.word_is(next, "to") || sentence.mark_is(next, "-")));
-        if is_singular || !is_number(next) || noun_after(sentence, next).is_some() {
-            break;
-        }
-        (last, count) = (next, count + 1);
-    }
+    let follows_to = sentence.word_is(before, "to");
+    let is_labelled =
+        sentence.word_is(before, LABELS) || follows_to && sentence.word_is(first.wrapping_sub(2), "connected adjacent");
+    let is_singular = is_labelled && !follows_to && !sentence.tokens[before].text.ends_with('s');
+    let last = if is_singular { first } else { last_of_list(sentence, first, is_labelled) };
+    let is_list = last > first;
     let is_heading = first == 0 && sentence.mark_is(1, ":");
-    let counts_something = sentence.word_is(before, "to") && noun_after(sentence, first).is_some();
-    if count > 1 || is_heading || is_labelled && !counts_something { last + 1 } else { first }
+    // As in "connected to 3 nodes".
+    let counts_something = follows_to && noun_after(sentence, first).is_some();
+    if is_list || is_heading || is_labelled && !counts_something { last + 1 } else { first }
 }
 
-/// A number in digits or words that starts here, and the position of its last token.
-fn quantity_at(sentence: &Sentence, position: usize) -> Option<(i64, usize)> {
-    let rank =
-        |at: usize, words: &str| words.split(' ').position(|word| sentence.word_is(at, word)).map(|rank| rank as i64);
-    let below_hundred = |at: usize| match rank(at, TENS) {
-        None => Some((rank(at, UNITS)?, at)),
-        Some(tens) => {
-            let unit_at = at + 1 + usize::from(sentence.mark_is(at + 1, "-"));
-            let unit = rank(unit_at, UNITS).filter(|unit| (1..10).contains(unit));
-            Some(unit.map_or((20 + 10 * tens, at), |unit| (20 + 10 * tens + unit, unit_at)))
+fn last_of_list(sentence: &Sentence, first: usize, allows_ranges: bool) -> usize {
+    let mut last = first;
+    loop {
+        let mut next = sentence.skip_mark(last + 1, ",");
+        next = sentence.skip_word(next, "and through");
+        if allows_ranges && (sentence.word_is(next, "to") || sentence.mark_is(next, "-")) {
+            next += 1;
         }
-    };
-    match sentence.kind(position)? {
-        Kind::Number(value) => Some((i64::from(value), position)),
-        Kind::Mark('-' | '−') => {
-            let ([before, sign, digits], Kind::Number(value)) =
-                (sentence.tokens.get(position.checked_sub(1)?..position + 2)?, sentence.kind(position + 1)?)
-            else {
-                return None;
-            };
-            let follows_operand =
-                matches!(before.kind, Kind::Number(_) | Kind::Mark(')')) || before.span[1] == sign.span[0];
-            (!follows_operand && sign.span[1] == digits.span[0]).then_some((-i64::from(value), position + 1))
+        if !sentence.is_number(next) || noun_after(sentence, next).is_some() {
+            return last;
         }
-        Kind::Word if sentence.word_is(position, "no") => noun_after(sentence, position).map(|_| (0, position)),
-        Kind::Word => match below_hundred(position)? {
-            (hundreds, last) if sentence.word_is(last + 1, "hundred") => {
-                let rest = below_hundred(last + 2 + usize::from(sentence.word_is(last + 2, "and")));
-                Some(rest.map_or((100 * hundreds, last + 1), |(rest, last)| (100 * hundreds + rest, last)))
-            }
-            plain => Some(plain),
-        },
-        _ => None,
+        last = next;
     }
 }
 
+/// A number, or the "no" of "no edges".
+fn quantity_at(sentence: &Sentence, position: usize) -> Option<Quantity> {
+    if sentence.word_is(position, "no") && noun_after(sentence, position).is_some() {
+        return Some(Quantity { value: 0, first: position, last: position });
+    }
+    number_at(sentence, position)
+}
+
+/// What the number that ends at `last` counts, as in "3 other nodes".
 fn noun_after(sentence: &Sentence, last: usize) -> Option<Topic> {
     let noun = (last + 1..last + 5).find(|&at| !sentence.word_is(at, ADJECTIVES) && !sentence.mark_is(at, "-"))?;
-    let labels_the_next = sentence.word_is(noun, "node") && matches!(sentence.kind(noun + 1), Some(Kind::Number(_)));
-    topic_of_noun(sentence, noun).filter(|_| !labels_the_next)
+    let labels_the_next = sentence.word_is(noun, "node") && sentence.is_number(noun + 1);
+    if labels_the_next { None } else { topic_of_noun(sentence, noun) }
+}
+
+/// Whether it is the 5 or the 1 of "5 + 1 = 6".
+fn is_operand(sentence: &Sentence, Quantity { first, last, .. }: Quantity, has_noun: bool) -> bool {
+    let before = first.wrapping_sub(1);
+    let is_left = !has_noun
+        && sentence.mark_is(last + 1, "+-−×*/÷=")
+        && (sentence.is_number(last + 2) || sentence.mark_is(last + 2, "("));
+    let is_right =
+        sentence.mark_is(before, "+−×/÷") || sentence.mark_is(before, "-") && sentence.is_number(first.wrapping_sub(2));
+    is_left || is_right
+}
+
+/// Whether it is the 2 of "we add 2" or of "2 edges were removed".
+fn is_size_of_change(sentence: &Sentence, Quantity { first, last, .. }: Quantity, has_noun: bool) -> bool {
+    let verb = (last + 2..last + 6).find(|&at| !sentence.word_is(at, "is are was were has have been being get"));
+    sentence.word_is(first.wrapping_sub(1), BY_HOW_MUCH)
+        || has_noun && verb.is_some_and(|verb| sentence.word_is(verb, "added removed deleted"))
 }
 
 /// `None` for a number that cannot be the answer.
-fn force_of(
-    sentence: &Sentence,
-    [first, last]: [usize; 2],
-    context: Context,
-    wanted: Topic,
-    asked: Option<NodeNumber>,
-) -> Option<Force> {
-    let before = first.wrapping_sub(1);
-    let noun = noun_after(sentence, last);
-    let is_operand = noun.is_none()
-        && sentence.mark_is(last + 1, "+-−×*/÷=")
-        && last + 2 < sentence.len()
-        && matches!(sentence.kind(last + 2), Some(Kind::Number(_) | Kind::Mark('(')))
-        || sentence.mark_is(before, "+−×/÷")
-        || sentence.mark_is(before, "-") && matches!(sentence.kind(first.wrapping_sub(2)), Some(Kind::Number(_)));
-    let verb = (last + 2..last + 6).find(|&at| !sentence.word_is(at, "is are was were has have been being get"));
-    let is_change = sentence.word_is(before, BY_HOW_MUCH)
-        || noun.is_some() && verb.is_some_and(|verb| sentence.word_is(verb, "added removed deleted"));
-    if is_operand || is_change {
+fn strength_of(sentence: &Sentence, quantity: Quantity, context: Context, wanted: Wanted) -> Option<Strength> {
+    let noun = noun_after(sentence, quantity.last);
+    if is_operand(sentence, quantity, noun.is_some()) || is_size_of_change(sentence, quantity, noun.is_some()) {
         return None;
     }
-    let follows_cue = sentence.word_is(before, LEADS_TO_VALUE)
-        || sentence.mark_is(before, "=:{")
-        || sentence.kind(before) == Some(Kind::Arrow);
-    let fits = |topic| topic == wanted || wanted == Topic::Degree && topic != Topic::Other;
-    let is_clear = match (noun, context.topic) {
-        (Some(noun), _) if !fits(noun) => return None,
-        (Some(noun), topic) => {
-            noun == wanted || context.subject.is_some() || topic == Some(wanted) || sentence.word_is(0, "it")
+    let is_on_topic = context.topic == Some(wanted.topic);
+    let is_clear = if let Some(noun) = noun {
+        if !wanted.accepts(noun) {
+            return None;
         }
-        (None, Some(topic)) if !fits(topic) && !sentence.mark_is(before, "=") => return None,
-        (None, topic) => follows_cue && (topic.is_some_and(fits) || sentence.mark_is(before, "=")),
+        noun == wanted.topic || context.subject.is_some() || is_on_topic || sentence.word_is(0, "it")
+    } else {
+        let before = quantity.first.wrapping_sub(1);
+        let follows_equals = sentence.mark_is(before, "=");
+        let follows_cue =
+            sentence.word_is(before, LEADS_TO_VALUE) || sentence.mark_is(before, "=:{") || sentence.is_arrow(before);
+        let is_off_topic = context.topic.is_some_and(|topic| !wanted.accepts(topic));
+        // As in "the one that was removed".
+        let is_pronoun = sentence.word_is(quantity.first, "one") && !follows_cue;
+        if is_off_topic && !follows_equals || is_pronoun {
+            return None;
+        }
+        follows_equals || follows_cue && context.topic.is_some()
     };
-    if !is_clear && noun.is_none() && sentence.word_is(first, "one") && !follows_cue {
-        return None;
-    }
-    let is_about_another =
-        context.subject.is_some() && context.subject != asked && !(asked.is_none() && context.topic == Some(wanted));
-    Some(if is_clear && !context.is_past && !is_about_another { Force::Stated } else { Force::Weak })
+    let is_about_another_node = match (context.subject, wanted.node) {
+        (None, _) => false,
+        (Some(subject), Some(asked)) => subject != asked,
+        (Some(_), None) => !is_on_topic,
+    };
+    Some(if is_clear && !context.is_past && !is_about_another_node { Strength::Stated } else { Strength::Weak })
 }

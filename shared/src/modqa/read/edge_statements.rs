@@ -1,8 +1,10 @@
 //! What one sentence says about a graph's nodes and edges.
 
-use super::latest::{NEGATION, starts_clause};
-use super::mentions::{Mention, NodeList, after_remark, node_lists};
-use super::prose::{Kind, Sentence};
+use std::ops::Range;
+
+use super::clauses::{NEGATION, starts_clause};
+use super::mentions::{Mention, NodeList, after_remark, node_lists, skip_remark};
+use super::sentence::Sentence;
 
 const LINKING: &str = "connected connects adjacent linked friends friend neighbors neighbours neighbor neighbour wrote \
     written coauthored coauthors authored authors collaborated collaborates collaborators edge edges connections";
@@ -10,15 +12,15 @@ const EDITING: &str = "add adds added adding remove removes removed removing del
     changing entry entries set note";
 const ISOLATION: &str = "isolated alone none nobody nothing empty unconnected";
 
-pub(super) enum Statement {
+pub(super) enum Claim {
     /// A node and its neighbours, of which there may be none. One edge is a node with one neighbour.
     Links { node: Mention, to: Vec<Mention> },
     /// All of the graph's nodes.
     Nodes(Vec<Mention>),
 }
 
-pub(super) struct Said {
-    pub statement: Statement,
+pub(super) struct Statement {
+    pub claim: Claim,
     /// The positions of its first and last tokens.
     pub first: usize,
     pub last: usize,
@@ -26,110 +28,182 @@ pub(super) struct Said {
     pub is_pair: bool,
 }
 
-/// Talk of edits ("remove the edge between 1 and 2") and denials yield nothing.
-pub(super) fn statements(sentence: &Sentence) -> Vec<Said> {
+/// Descriptions of edits ("remove the edge between 1 and 2") and denials yield nothing.
+pub(super) fn statements(sentence: &Sentence) -> Vec<Statement> {
     let lists = node_lists(sentence);
-    let is_edit_talk = edit_talk(sentence);
-    let mut said = Vec::new();
+    let describes_edit = edit_descriptions(sentence);
+    let mut statements = Vec::new();
     let mut index = 0;
-    while let Some(list) = lists.get(index) {
+    while index < lists.len() {
+        let surroundings = Surroundings::of(sentence, &lists, index);
+        index += 1;
+        let Some(statement) = surroundings.statement() else { continue };
+        if let Some(next) = surroundings.next {
+            // The far end of "a - b - c" also starts the next edge.
+            let is_chained = next.members.len() == 1 && is_edge_sign(sentence, next.last + 1);
+            if statement.last >= next.last && !is_chained {
+                index += 1;
+            }
+        }
+        if !describes_edit[statement.first] && !is_marked_removed(sentence, statement.last + 1) {
+            statements.push(statement);
+        }
+    }
+    statements
+}
+
+fn is_edge_sign(sentence: &Sentence, position: usize) -> bool {
+    sentence.is_arrow(position) || sentence.mark_is(position, "-")
+}
+
+/// A list of nodes, with the tokens between it and the lists to either side.
+struct Surroundings<'a> {
+    sentence: &'a Sentence<'a>,
+    list: &'a NodeList,
+    next: Option<&'a NodeList>,
+    before: Range<usize>,
+    after: Range<usize>,
+}
+
+impl<'a> Surroundings<'a> {
+    fn of(sentence: &'a Sentence<'a>, lists: &'a [NodeList], index: usize) -> Self {
+        let list = &lists[index];
         let next = lists.get(index + 1);
-        let gap_start = index.checked_sub(1).map_or(0, |earlier| lists[earlier].last + 1);
-        let found = read_at(sentence, gap_start, list, next).filter(|_| !list.is_matrix_row());
-        // The far end of "a - b - c" also starts the next edge.
-        let is_chained = |next: &NodeList| next.members.len() == 1 && is_arrow(sentence, next.last + 1);
-        let uses_next =
-            found.as_ref().is_some_and(|found| next.is_some_and(|next| found.last >= next.last && !is_chained(next)));
-        said.extend(found.filter(|found| !is_edit_talk[found.first] && !is_struck(sentence, found.last + 1)));
-        index += 1 + usize::from(uses_next);
+        let before_start = if index == 0 { 0 } else { lists[index - 1].last + 1 };
+        let after_start = skip_remark(sentence, list.last + 1);
+        let after_end = next.map_or(sentence.len(), |next| next.first).max(after_start);
+        Self { sentence, list, next, before: before_start..list.first, after: after_start..after_end }
     }
-    said
-}
 
-fn is_arrow(sentence: &Sentence, position: usize) -> bool {
-    sentence.kind(position) == Some(Kind::Arrow) || sentence.mark_is(position, "-")
-}
-
-fn read_at(sentence: &Sentence, gap_start: usize, list: &NodeList, next: Option<&NodeList>) -> Option<Said> {
-    let before = gap_start..list.first;
-    let after_list = after_remark(sentence, list.last + 1).unwrap_or(list.last + 1);
-    let after = after_list..next.map_or(sentence.len(), |next| next.first).max(after_list);
-    let said = |statement, last, is_pair| Some(Said { statement, first: list.first, last, is_pair });
-    let links = |to: &[Mention]| Statement::Links { node: list.members[0].clone(), to: to.to_vec() };
-    let is_known = list.numbers().next().is_some();
-    let follows_plural = sentence.has_word(before.clone(), "nodes vertices people authors v");
-    let is_isolated = sentence.has_word(before.clone(), "isolated");
-    let announces_nodes = sentence.has_word(before.clone(), "among")
-        || follows_plural
-            && !is_isolated
-            && !sentence.has_word(before.clone(), "connected between edge adjacent")
-            && (list.members.len() > 2 && after.is_empty()
-                || sentence.has_word(before.clone(), "are with has contains consists")
-                || before.clone().any(|at| sentence.mark_is(at, ":=")));
-    if announces_nodes && is_known {
-        return said(Statement::Nodes(list.members.clone()), list.last, false);
+    fn is_preceded_by(&self, words: &str) -> bool {
+        self.sentence.has_word(self.before.clone(), words)
     }
-    let words_after = after.start..after.end.min(after.start + 12);
-    let is_denied = sentence.has_word(words_after.clone(), NEGATION);
-    let is_linked = sentence.has_word(words_after.clone(), LINKING);
-    let has_no_links = is_isolated
-        || sentence.has_word(words_after.clone(), ISOLATION)
-        || is_denied && is_linked && (next.is_none() || sentence.has_word(words_after.clone(), "any anyone"))
-        || sentence.mark_is(after.start, ":")
-            && (after.len() == 1 && next.is_none() || sentence.mark_is(after.start + 2, "]})"));
-    match (list.members.as_slice(), next) {
-        ([_, second], _) if !is_denied && !has_no_links => {
-            let is_bracketed = sentence.mark_is(list.last + 1, ")]}") || list.first == 0 && after.is_empty();
-            let is_sentence =
-                is_linked && !sentence.has_word(words_after, "to with") || sentence.has_word(before, "between");
-            let last = if sentence.mark_is(list.last + 1, ")]}") { list.last + 1 } else { list.last };
-            (is_known && (is_bracketed || is_sentence))
-                .then(|| said(links(std::slice::from_ref(second)), last, true))?
+
+    fn is_followed_by(&self, words: &str) -> bool {
+        const REACH: usize = 12;
+        let Range { start, end } = self.after;
+        self.sentence.has_word(start..end.min(start + REACH), words)
+    }
+
+    /// The statement that starts with the list.
+    fn statement(&self) -> Option<Statement> {
+        let list = self.list;
+        if list.is_matrix_row() {
+            return None;
         }
-        ([_], _) if has_no_links && is_known => said(links(&[]), after.end.max(list.last + 1) - 1, false),
-        ([_], Some(next)) if !is_denied && !next.is_matrix_row() => {
-            let is_symbolic = after.clone().all(|at| {
-                is_arrow(sentence, at) || sentence.mark_is(at, ":|=[({") || sentence.word_is(at, "node nodes")
-            });
-            let is_described =
-                is_linked || sentence.has_word(before, "neighbors neighbours friends coauthors connected adjacent");
-            let is_joined = if is_symbolic { !after.is_empty() && is_known } else { is_described && after.len() < 16 };
-            let is_pair = next.members.len() == 1 && is_symbolic && !sentence.mark_is(after.start, ":");
-            (is_joined && (is_known || next.numbers().next().is_some()))
-                .then(|| said(links(&next.members), next.last, is_pair))?
+        if list.has_known_node() && self.announces_nodes() {
+            let claim = Claim::Nodes(list.members.clone());
+            return Some(Statement { claim, first: list.first, last: list.last, is_pair: false });
         }
-        _ => None,
+        let is_denied = self.is_followed_by(NEGATION);
+        match list.members.len() {
+            1 if list.has_known_node() && self.has_no_links(is_denied) => {
+                Some(self.links(Vec::new(), self.after.end - 1, false))
+            }
+            1 if !is_denied => self.links_to_next(),
+            2 if !is_denied && !self.has_no_links(is_denied) => self.pair(),
+            _ => None,
+        }
+    }
+
+    /// From the list's first member.
+    fn links(&self, to: Vec<Mention>, last: usize, is_pair: bool) -> Statement {
+        let claim = Claim::Links { node: self.list.members[0].clone(), to };
+        Statement { claim, first: self.list.first, last, is_pair }
+    }
+
+    /// "A graph among 0, 1 and 2", or "The nodes are 0, 1 and 2".
+    fn announces_nodes(&self) -> bool {
+        if self.is_preceded_by("among") {
+            return true;
+        }
+        if !self.is_preceded_by("nodes vertices people authors v")
+            || self.is_preceded_by("isolated connected between edge adjacent")
+        {
+            return false;
+        }
+        let is_long_and_last = self.list.members.len() > 2 && self.after.is_empty();
+        is_long_and_last
+            || self.is_preceded_by("are with has contains consists")
+            || self.sentence.has_mark(self.before.clone(), ":=")
+    }
+
+    /// "3 is isolated", "3 is not connected to any node", or "3: []".
+    fn has_no_links(&self, is_denied: bool) -> bool {
+        let Self { sentence, after, .. } = self;
+        if self.is_preceded_by("isolated") || self.is_followed_by(ISOLATION) {
+            return true;
+        }
+        if is_denied && self.is_followed_by(LINKING) && (self.next.is_none() || self.is_followed_by("any anyone")) {
+            return true;
+        }
+        let ends_sentence = after.len() == 1 && self.next.is_none();
+        sentence.mark_is(after.start, ":") && (ends_sentence || sentence.mark_is(after.start + 2, "]})"))
+    }
+
+    /// "(1, 2)", "1 and 2 are friends", or "an edge between 1 and 2".
+    fn pair(&self) -> Option<Statement> {
+        let list = self.list;
+        let is_bracketed = self.sentence.mark_is(list.last + 1, ")]}");
+        let is_whole_sentence = list.first == 0 && self.after.is_empty();
+        let is_in_words =
+            self.is_followed_by(LINKING) && !self.is_followed_by("to with") || self.is_preceded_by("between");
+        let is_edge = is_bracketed || is_whole_sentence || is_in_words;
+        if !is_edge || !list.has_known_node() {
+            return None;
+        }
+        let last = if is_bracketed { list.last + 1 } else { list.last };
+        Some(self.links(vec![list.members[1].clone()], last, true))
+    }
+
+    /// "1 -> 2", "1: 2, 3", or "1 is connected to 2 and 3".
+    fn links_to_next(&self) -> Option<Statement> {
+        let Self { sentence, list, after, .. } = self;
+        let next = self.next.filter(|next| !next.is_matrix_row())?;
+        let is_symbol =
+            |at| is_edge_sign(sentence, at) || sentence.mark_is(at, ":|=[({") || sentence.word_is(at, "node nodes");
+        let is_symbolic = after.clone().all(is_symbol);
+        let is_joined = if is_symbolic {
+            !after.is_empty() && list.has_known_node()
+        } else {
+            let is_described = self.is_followed_by(LINKING)
+                || self.is_preceded_by("neighbors neighbours friends coauthors connected adjacent");
+            is_described && after.len() < 16 && (list.has_known_node() || next.has_known_node())
+        };
+        let is_pair = next.members.len() == 1 && is_symbolic && !sentence.mark_is(after.start, ":");
+        is_joined.then(|| self.links(next.members.clone(), next.last, is_pair))
     }
 }
 
-/// For each position, whether its clause speaks of an edit and not of the graph.
-fn edit_talk(sentence: &Sentence) -> Vec<bool> {
-    let mut is_talk = vec![false; sentence.len()];
+/// For each position, whether its clause describes an edit and not the graph.
+fn edit_descriptions(sentence: &Sentence) -> Vec<bool> {
+    let mut describes_edit = vec![false; sentence.len()];
     let mut start = 0;
     let mut has_verb = false;
-    let mut remark_ends = 0;
+    let mut remark_end = 0;
     for position in 0..=sentence.len() {
         // "Removed: (0, 1)" is one clause, and "After removing the edge: (1, 2)" is two.
         let ends_lead_in = sentence.mark_is(position, ":") && !sentence.word_is(start, EDITING);
         let follows_edit = has_verb && sentence.word_is(start, "after") && sentence.mark_is(position, ",");
         if position == sentence.len() || starts_clause(sentence, position) || ends_lead_in || follows_edit {
-            is_talk[start..position].fill(has_verb);
-            (start, has_verb) = (position, false);
+            describes_edit[start..position].fill(has_verb);
+            start = position;
+            has_verb = false;
         }
-        remark_ends = after_remark(sentence, position).unwrap_or(0).max(remark_ends);
-        has_verb |= position >= remark_ends && sentence.word_is(position, EDITING);
+        if let Some(end) = after_remark(sentence, position) {
+            remark_end = remark_end.max(end);
+        }
+        has_verb |= position >= remark_end && sentence.word_is(position, EDITING);
     }
-    // "2: Add an edge …" opens with the operation's number, which is no node.
-    if sentence.mark_is(1, ":") && is_talk.get(2) == Some(&true) {
-        is_talk[0] = true;
+    // "2: Add an edge …" opens with the operation's number, which is not a node.
+    if sentence.mark_is(1, ":") && describes_edit.get(2) == Some(&true) {
+        describes_edit[0] = true;
     }
-    is_talk
+    describes_edit
 }
 
 /// Whether a remark close behind says that what was listed is gone: "(0, 1) (removed)".
-fn is_struck(sentence: &Sentence, from: usize) -> bool {
-    let remark = (from..from + 6)
-        .take_while(|&at| sentence.kind(at) == Some(Kind::Word) || sentence.mark_is(at, "(["))
-        .find(|&at| sentence.mark_is(at, "(["));
-    remark.is_some_and(|at| sentence.word_is(at + 1, "removed deleted") && sentence.mark_is(at + 2, ")]"))
+fn is_marked_removed(sentence: &Sentence, from: usize) -> bool {
+    let Some(at) = (from..from + 6).find(|&at| !sentence.is_word(at)) else { return false };
+    sentence.mark_is(at, "([") && sentence.word_is(at + 1, "removed deleted") && sentence.mark_is(at + 2, ")]")
 }

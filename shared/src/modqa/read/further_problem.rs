@@ -1,7 +1,7 @@
 //! After a worked example, a model may answer and then go on to pose and solve a problem of its own.
 
 use crate::graph::NumberedGraph;
-use crate::modqa::Problem;
+use crate::modqa::problem::Problem;
 
 const QUESTION_LINE: &str = "\nQ:";
 

@@ -1,9 +1,11 @@
 //! Gathers rows into matrices. Index headers are dropped; nothing is repaired.
 
 use super::matrix_rows::{Part, Row, RowScanner};
-use super::{LeadIn, Printed, Read, ReadValue};
+use super::printed::{LeadIn, Printed};
+use super::value::{Read, ReadValue};
 use crate::graph::Matrix;
 
+/// Rows that may make one matrix.
 #[derive(Default)]
 struct Block {
     rows: Vec<Row>,
@@ -12,101 +14,139 @@ struct Block {
     follows_gap: bool,
 }
 
-struct Gatherer<'a> {
+#[derive(Default)]
+struct MatrixReader<'a> {
     text: &'a str,
-    found: Vec<Printed>,
+    scanner: RowScanner,
+    finished: Vec<Printed>,
     block: Block,
     previous_end: usize,
 }
 
 pub(super) fn read_all(text: &str) -> Vec<Printed> {
-    let mut gatherer = Gatherer { text, found: Vec::new(), block: Block::default(), previous_end: 0 };
-    let mut scanner = RowScanner::default();
+    let mut reader = MatrixReader { text, ..MatrixReader::default() };
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
-        let parts = scanner.parts(line, offset);
+        reader.read_line(line, offset);
         offset += line.len();
-        let is_comment_inside = gatherer.block.opened_at.is_some() && line.trim_start().starts_with(['#', '%', '/']);
-        if line.trim_start().starts_with("```") && !parts.iter().any(|part| matches!(part, Part::Row(_))) {
-            gatherer.finish(None);
-            scanner.forget_brackets();
-        } else if parts.is_empty() {
-            gatherer.block.follows_gap = true;
-        } else if !(is_comment_inside && parts == [Part::Words]) {
-            if parts == [Part::Words] {
-                scanner.forget_brackets();
-            }
-            parts.into_iter().for_each(|part| gatherer.take(part));
-        }
     }
-    gatherer.finish(None);
-    gatherer.found
+    reader.finish_block(None);
+    reader.finished
 }
 
-impl Gatherer<'_> {
-    fn take(&mut self, part: Part) {
-        match part {
-            Part::Words => self.finish(None),
-            Part::MatrixEnd(end) => self.finish(Some(end)),
-            Part::MatrixStart(start) => {
-                self.finish(None);
-                self.block.opened_at = Some(start);
+impl MatrixReader<'_> {
+    fn read_line(&mut self, line: &str, offset: usize) {
+        let parts = self.scanner.parts(line, offset);
+        let is_code_fence = line.trim_start().starts_with("```") && !parts.iter().any(Part::is_row);
+        if is_code_fence {
+            self.finish_block(None);
+            self.scanner.forget_brackets();
+            return;
+        }
+        if parts.is_empty() {
+            self.block.follows_gap = true;
+            return;
+        }
+        if parts == [Part::Words] {
+            let is_comment_inside = self.block.opened_at.is_some() && line.trim_start().starts_with(['#', '%', '/']);
+            if is_comment_inside {
+                return;
             }
-            Part::Row(row) => {
-                if let Some(last) = self.block.rows.last_mut().filter(|_| row.is_continuation) {
-                    last.cells.extend(row.cells);
-                    last.has_ellipsis |= row.has_ellipsis;
-                    last.span[1] = row.span[1];
-                    return;
+            self.scanner.forget_brackets();
+        }
+        for part in parts {
+            match part {
+                Part::Words => self.finish_block(None),
+                Part::MatrixEnd(end) => self.finish_block(Some(end)),
+                Part::MatrixStart(start) => {
+                    self.finish_block(None);
+                    self.block.opened_at = Some(start);
                 }
-                if self.block.is_followed_by_another(&row) {
-                    self.finish(None);
-                }
-                self.block.follows_gap = false;
-                self.block.rows.push(row);
+                Part::Row(row) => self.add_row(row),
             }
         }
     }
 
-    fn finish(&mut self, closed_at: Option<usize>) {
-        let block = std::mem::take(&mut self.block);
-        let (Some(first), Some(last)) = (block.rows.first(), block.rows.last()) else { return };
-        let span = [block.opened_at.unwrap_or(first.span[0]), closed_at.unwrap_or(last.span[1])];
-        let ends_text = || !self.text[span[1]..].contains(char::is_alphanumeric);
-        let rows = without_indices(
-            block.rows.iter().filter(|row| !row.cells.is_empty()).map(|row| row.cells.clone()).collect(),
-        );
-        let is_abbreviated = block.rows.iter().any(|row| row.has_ellipsis);
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let is_wrapped = block.opened_at.is_some();
-        let is_in_prose = block.rows.iter().any(|row| row.has_words_before);
-        let (binary, all) =
-            rows.iter().flatten().fold((0, 0), |(binary, all), &cell| (binary + usize::from(cell <= 1), all + 1));
-        let is_matrix_like =
-            all > 0 && 4 * binary >= 3 * all && (is_wrapped || width > 2 || width == 2 && !is_in_prose);
-        // A few rows are quoted from a matrix, unless they are the start of one that the response broke off.
-        let is_few = !is_wrapped && !is_abbreviated && (rows.len() == 1 || is_in_prose && 2 * rows.len() <= width);
-        let counts_from_top =
-            block.rows.iter().zip(0..).all(|(row, place)| row.label.is_none_or(|label| label == place));
-        let is_broken_off = || counts_from_top && (rows.len() > 1 || !is_in_prose && width > 2) && ends_text();
-        if !is_matrix_like || is_few && !is_broken_off() {
+    fn add_row(&mut self, row: Row) {
+        if row.is_continuation
+            && let Some(last) = self.block.rows.last_mut()
+        {
+            last.cells.extend(row.cells);
+            last.has_ellipsis |= row.has_ellipsis;
+            last.span[1] = row.span[1];
             return;
         }
-        let lead_in = LeadIn::of(&self.text[self.previous_end.min(span[0])..span[0]]);
-        self.previous_end = span[1];
-        let read = Read { span, value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
-        self.found.push(Printed { read, lists_nodes: true, is_abbreviated, lead_in });
+        if self.block.ends_before(&row) {
+            self.finish_block(None);
+        }
+        self.block.follows_gap = false;
+        self.block.rows.push(row);
+    }
+
+    fn finish_block(&mut self, closed_at: Option<usize>) {
+        let block = std::mem::take(&mut self.block);
+        let (Some(first), Some(last)) = (block.rows.first(), block.rows.last()) else { return };
+        let start = block.opened_at.unwrap_or(first.span[0]);
+        let end = closed_at.unwrap_or(last.span[1]);
+        let cells = block.rows.iter().map(|row| row.cells.clone()).filter(|cells| !cells.is_empty());
+        let rows = without_indices(cells.collect());
+        if !block.is_matrix(&rows, &self.text[end..]) {
+            return;
+        }
+        let lead_in = LeadIn::of(&self.text[self.previous_end.min(start)..start]);
+        self.previous_end = end;
+        let read = Read { span: [start, end], value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
+        self.finished.push(Printed { read, lists_nodes: true, is_abbreviated: block.is_abbreviated(), lead_in });
     }
 }
 
 impl Block {
-    fn is_followed_by_another(&self, next: &Row) -> bool {
-        let Some(last) = self.rows.last() else { return false };
-        let is_complete = self.rows.len() >= last.cells.len();
-        let restarts = matches!((last.label, next.label), (Some(before), Some(now)) if now <= before);
-        self.opened_at.is_none()
-            && (is_header(&next.cells) || restarts || self.follows_gap && (is_complete || last.cells.len() == 1))
+    fn is_abbreviated(&self) -> bool {
+        self.rows.iter().any(|row| row.has_ellipsis)
     }
+
+    /// `rows` are the block's cells without their indices.
+    fn is_matrix(&self, rows: &Matrix, text_after: &str) -> bool {
+        if !is_mostly_binary(rows) {
+            return false;
+        }
+        if self.opened_at.is_some() {
+            return true;
+        }
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let is_in_prose = self.rows.iter().any(|row| row.has_words_before);
+        let min_width = if is_in_prose { 3 } else { 2 };
+        if width < min_width {
+            return false;
+        }
+        let has_few_rows = rows.len() == 1 || is_in_prose && 2 * rows.len() <= width;
+        if !has_few_rows || self.is_abbreviated() {
+            return true;
+        }
+        // A few rows are only quoted from a matrix, unless they are the start of one that the response broke off.
+        let counts_from_top =
+            self.rows.iter().zip(0..).all(|(row, place)| row.label.is_none_or(|label| label == place));
+        let looks_like_a_start = rows.len() > 1 || !is_in_prose && width > 2;
+        counts_from_top && looks_like_a_start && !text_after.contains(char::is_alphanumeric)
+    }
+
+    /// Whether `next` starts another matrix, where no brackets say so.
+    fn ends_before(&self, next: &Row) -> bool {
+        let Some(last) = self.rows.last() else { return false };
+        if self.opened_at.is_some() {
+            return false;
+        }
+        let is_complete = self.rows.len() >= last.cells.len();
+        let labels_restart = matches!((last.label, next.label), (Some(before), Some(now)) if now <= before);
+        is_header(&next.cells) || labels_restart || self.follows_gap && is_complete
+    }
+}
+
+/// Whether at least three quarters of the cells are 0 or 1.
+fn is_mostly_binary(rows: &Matrix) -> bool {
+    let cells: usize = rows.iter().map(Vec::len).sum();
+    let binary = rows.iter().flatten().filter(|&&cell| cell <= 1).count();
+    cells > 0 && 4 * binary >= 3 * cells
 }
 
 fn is_header(cells: &[u32]) -> bool {
@@ -114,17 +154,20 @@ fn is_header(cells: &[u32]) -> bool {
 }
 
 fn without_indices(mut rows: Matrix) -> Matrix {
-    let heads_longer_rows = rows.len() > 1
+    // The header of one or two columns could be a row of cells, so it is known by the shape of the whole.
+    let has_short_header = rows.len() > 1
         && rows[0].len() <= 2
         && rows[0].is_sorted_by(|left, right| left < right)
         && rows.len() == rows[0].len() + 1
         && rows[1..].iter().all(|row| row.len() == rows[0].len() + 1);
-    if heads_longer_rows || rows.first().is_some_and(|first| is_header(first)) {
+    if has_short_header || rows.first().is_some_and(|first| is_header(first)) {
         rows.remove(0);
     }
     let first_column: Vec<u32> = rows.iter().map(|row| row[0]).collect();
-    if heads_longer_rows || is_header(&first_column) {
-        rows.iter_mut().for_each(|row| drop(row.drain(..1)));
+    if has_short_header || is_header(&first_column) {
+        for row in &mut rows {
+            row.remove(0);
+        }
     }
     rows
 }

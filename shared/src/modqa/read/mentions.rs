@@ -1,8 +1,10 @@
 //! Finds the lists of nodes in a sentence: "nodes 1, 2 and 5", "James and Mary", or one node alone.
 
-use super::prose::{Kind, Sentence, is_one_of};
+use std::collections::BTreeSet;
+
+use super::sentence::{Kind, Sentence, is_one_of};
 use crate::graph::NodeNumber;
-use crate::modqa::MAX_NODES;
+use crate::modqa::problem::MAX_NODES;
 
 const COUNTED_THINGS: &str = "nodes vertices edges edge operations operation steps neighbors neighbours neighbor \
     neighbour connections connection other others people friends coauthors papers components rows ones";
@@ -37,6 +39,10 @@ impl NodeList {
         })
     }
 
+    pub fn has_known_node(&self) -> bool {
+        self.numbers().next().is_some()
+    }
+
     pub fn is_only(&self, node: NodeNumber) -> bool {
         self.members == [Mention::Node(node)]
     }
@@ -49,16 +55,10 @@ impl NodeList {
 
 fn mention_at(sentence: &Sentence, position: usize) -> Option<Mention> {
     let token = sentence.tokens.get(position)?;
-    let before = position.wrapping_sub(1);
     match token.kind {
         Kind::Name(number) => Some(Mention::Node(number)),
-        Kind::Number(number) if !sentence.has_names => {
-            let counts_a_node =
-                sentence.word_is(position + 1, "node") && !matches!(sentence.kind(position + 2), Some(Kind::Number(_)));
-            let is_quantity = (counts_a_node || sentence.word_is(position + 1, COUNTED_THINGS))
-                && !sentence.word_is(before, "node vertex");
-            let is_degree = sentence.word_is(before, "is of") && sentence.word_is(position.wrapping_sub(2), "degree");
-            (!is_quantity && !is_degree && !sentence.word_is(before, NUMBERED_THINGS)).then_some(Mention::Node(number))
+        Kind::Number(number) if !sentence.has_names && is_node_number(sentence, position) => {
+            Some(Mention::Node(number))
         }
         Kind::Word if sentence.has_names && token.text.starts_with(char::is_uppercase) => {
             let is_adverb = position == 0 && (token.text.ends_with("ly") || token.text.ends_with("ing"));
@@ -68,13 +68,33 @@ fn mention_at(sentence: &Sentence, position: usize) -> Option<Mention> {
     }
 }
 
+/// False for the numbers in "3 edges", "the degree is 3" and "step 3".
+fn is_node_number(sentence: &Sentence, position: usize) -> bool {
+    let before = position.wrapping_sub(1);
+    let counts_a_node = sentence.word_is(position + 1, "node") && !sentence.is_number(position + 2);
+    let is_quantity =
+        (counts_a_node || sentence.word_is(position + 1, COUNTED_THINGS)) && !sentence.word_is(before, "node vertex");
+    let is_degree = sentence.word_is(before, "is of") && sentence.word_is(position.wrapping_sub(2), "degree");
+    !is_quantity && !is_degree && !sentence.word_is(before, NUMBERED_THINGS)
+}
+
 /// The position after a remark in round brackets that starts at `position`, such as "(formerly node 4)".
 pub(super) fn after_remark(sentence: &Sentence, position: usize) -> Option<usize> {
-    let opens = sentence.mark_is(position, "(") && sentence.kind(position + 1) == Some(Kind::Word);
+    if !sentence.mark_is(position, "(") || !sentence.is_word(position + 1) {
+        return None;
+    }
     let is_pair = sentence.word_is(position + 1, "node") && sentence.mark_is(position + 3, ",")
         || mention_at(sentence, position + 1).is_some() && sentence.mark_is(position + 2, ",");
+    if is_pair {
+        return None;
+    }
     // Bounded, so that a run of opening brackets stays linear.
-    (opens && !is_pair).then(|| (position + 2..position + 24).find(|&at| sentence.mark_is(at, ")")))?.map(|at| at + 1)
+    let close = (position + 2..position + 24).find(|&at| sentence.mark_is(at, ")"))?;
+    Some(close + 1)
+}
+
+pub(super) fn skip_remark(sentence: &Sentence, position: usize) -> usize {
+    after_remark(sentence, position).unwrap_or(position)
 }
 
 pub(super) fn node_lists(sentence: &Sentence) -> Vec<NodeList> {
@@ -94,42 +114,71 @@ pub(super) fn node_lists(sentence: &Sentence) -> Vec<NodeList> {
     lists
 }
 
+/// What stands between one member of a list and the next: ", ", " and also to node ", " through ".
+struct Separator {
+    is_range: bool,
+    has_comma: bool,
+    has_and: bool,
+    has_noun: bool,
+    /// The position after it.
+    end: usize,
+}
+
+impl Separator {
+    fn at(sentence: &Sentence, start: usize) -> Self {
+        let comma_at = sentence.skip_word(start, "through");
+        let mut position = sentence.skip_mark(comma_at, ",");
+        let has_comma = position > comma_at;
+        let has_and = sentence.word_is(position, "and") || sentence.mark_is(position, "&");
+        if has_and {
+            position = sentence.skip_word(position + 1, "also now");
+        }
+        if has_comma || has_and {
+            position = sentence.skip_word(position, "to with");
+        }
+        let end = sentence.skip_word(position, "node nodes vertex");
+        Self { is_range: comma_at > start, has_comma, has_and, has_noun: end > position, end }
+    }
+
+    fn is_explicit(&self) -> bool {
+        self.has_comma || self.has_and
+    }
+
+    /// Whether the node after it starts a new statement: node 3 in "after removing 2, node 3 is …", or the second key
+    /// in "0: 1, 2, 1: 0".
+    fn precedes_new_subject(&self, sentence: &Sentence, list: &NodeList) -> bool {
+        let after = skip_remark(sentence, self.end + 1);
+        if sentence.mark_is(after, "-") {
+            return self.is_explicit();
+        }
+        if sentence.word_is(after, SINGULAR_VERBS) || sentence.mark_is(after, ":") || sentence.is_arrow(after) {
+            return true;
+        }
+        let has_verb = !self.has_and && sentence.word_is(after, OTHER_VERBS);
+        let starts_own_list = self.has_noun && sentence.word_is(self.end - 1, "nodes");
+        self.has_comma && list.members.len() == 1 && (has_verb || starts_own_list)
+    }
+}
+
 fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
     let mut list = NodeList { members: vec![member], first, last: first };
     loop {
-        let mut next = after_remark(sentence, list.last + 1).unwrap_or(list.last + 1);
-        let mut take = |is_there: &dyn Fn(usize) -> bool| {
-            let found = is_there(next);
-            next += usize::from(found);
-            found
-        };
-        let is_range = take(&|at| sentence.word_is(at, "through"));
-        let has_comma = take(&|at| sentence.mark_is(at, ","));
-        let has_and = take(&|at| sentence.word_is(at, "and") || sentence.mark_is(at, "&"));
-        take(&|at| has_and && sentence.word_is(at, "also now"));
-        take(&|at| (has_comma || has_and) && sentence.word_is(at, "to with"));
-        let has_noun = take(&|at| sentence.word_is(at, "node nodes vertex"));
-        let Some(member) = mention_at(sentence, next) else { return list };
-        // In "after removing 2, node 3 is …", node 3 starts a new statement; so does the key in "0: 1, 2, 1: 0".
-        let after = after_remark(sentence, next + 1).unwrap_or(next + 1);
-        let is_new_subject = sentence.word_is(after, SINGULAR_VERBS)
-            || has_comma && !has_and && list.members.len() == 1 && sentence.word_is(after, OTHER_VERBS)
-            || has_comma && has_noun && list.members.len() == 1 && sentence.word_is(next - 1, "nodes")
-            || sentence.mark_is(after, ":-")
-            || sentence.kind(after) == Some(Kind::Arrow);
-        let is_title_case = !has_comma && !has_and && matches!(member, Mention::Unknown(_));
-        if is_new_subject && (has_comma || has_and || !sentence.mark_is(after, "-")) || is_title_case {
+        let separator = Separator::at(sentence, skip_remark(sentence, list.last + 1));
+        let Some(member) = mention_at(sentence, separator.end) else { return list };
+        let is_title_case = !separator.is_explicit() && matches!(member, Mention::Unknown(_));
+        if is_title_case || separator.precedes_new_subject(sentence, &list) {
             return list;
         }
-        match (is_range, list.members.last(), &member) {
-            (true, Some(&Mention::Node(from)), &Mention::Node(to)) if list.members.len() < MAX_NODES as usize => {
-                // Bounded, so that a short text cannot make a long list.
-                list.members.extend((from.saturating_add(1)..to).take(64).map(Mention::Node));
-            }
-            _ => {}
+        if separator.is_range
+            && list.members.len() < MAX_NODES as usize
+            && let Some(&Mention::Node(from)) = list.members.last()
+            && let Mention::Node(to) = member
+        {
+            // Bounded, so that a short text cannot make a long list.
+            list.members.extend((from.saturating_add(1)..to).take(64).map(Mention::Node));
         }
         list.members.push(member);
-        list.last = next;
+        list.last = separator.end;
     }
 }
 
@@ -137,7 +186,7 @@ fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
 pub(super) fn resolve<'m>(members: impl IntoIterator<Item = &'m Mention>) -> (Vec<NodeNumber>, Vec<String>) {
     let mut numbers = Vec::new();
     let mut unknown = Vec::new();
-    for member in members.into_iter().collect::<std::collections::BTreeSet<_>>() {
+    for member in members.into_iter().collect::<BTreeSet<_>>() {
         match member {
             Mention::Node(number) => numbers.push(*number),
             Mention::Unknown(name) => unknown.push(name.clone()),

@@ -2,181 +2,241 @@
 
 use std::collections::BTreeSet;
 
-use super::edge_statements::{Said, Statement, statements};
-use super::latest::{Force, NEGATION, PAST, after_answer_cue, clauses, last_stated};
-use super::mentions::{Mention, NodeList, after_remark, node_lists, resolve};
-use super::prose::{Kind, Prose, Sentence};
-use super::{Read, ReadValue};
+use super::clauses::{NEGATION, PAST, clauses};
+use super::edge_statements::{Claim, Statement, statements};
+use super::last_stated::{Strength, after_answer_cue, last_stated};
+use super::mentions::{Mention, NodeList, node_lists, resolve, skip_remark};
+use super::prose::Prose;
+use super::sentence::Sentence;
+use super::value::{Read, ReadValue};
 use crate::graph::NodeNumber;
-use crate::modqa::{Answer, MAX_NODES};
+use crate::modqa::problem::{Answer, MAX_NODES};
 
-const NEIGHBOURLY: &str = "connected connects adjacent linked neighbors neighbours neighbor neighbour friends \
+const NEIGHBOUR_WORDS: &str = "connected connects adjacent linked neighbors neighbours neighbor neighbour friends \
     coauthors collaborators connections";
 
-/// What one sentence offers as the neighbours.
-struct Offer {
+/// What one sentence gives as the neighbours.
+struct Candidate {
     members: Vec<Mention>,
     span: [usize; 2],
-    force: Force,
+    strength: Strength,
     /// One entry of a list that may go on in the next sentence.
     is_entry: bool,
 }
 
+impl Candidate {
+    fn of_list(sentence: &Sentence, list: &NodeList, strength: Strength) -> Self {
+        Self { members: list.members.clone(), span: sentence.span(list.first, list.last), strength, is_entry: false }
+    }
+}
+
+/// Neighbours that one sentence gives, or several sentences with an entry each.
+struct List {
+    /// In bytes of the response.
+    start: usize,
+    members: BTreeSet<Mention>,
+}
+
+#[derive(Default)]
+struct Lists {
+    all: Vec<List>,
+    /// Whether the last one takes further entries.
+    is_growing: bool,
+}
+
+impl Lists {
+    /// Returns where the list that the candidate belongs to starts.
+    fn add(&mut self, candidate: Candidate) -> usize {
+        let Candidate { mut members, span: [start, _], is_entry, .. } = candidate;
+        if is_entry {
+            members.truncate(MAX_NODES as usize);
+        }
+        let continues_last = is_entry && self.is_growing;
+        self.is_growing = is_entry;
+        if continues_last && let Some(last) = self.all.last_mut() {
+            last.members.extend(members);
+            return last.start;
+        }
+        self.all.push(List { start, members: members.into_iter().collect() });
+        start
+    }
+}
+
 pub(super) fn read(prose: &Prose, asked: NodeNumber) -> Option<Read> {
-    let mut growing: Option<(BTreeSet<Mention>, usize)> = None;
+    let mut lists = Lists::default();
     let mut is_first = true;
     let mut under_past_heading = false;
-    let mut finished: Vec<(usize, BTreeSet<Mention>)> = Vec::new();
     let chosen = last_stated(prose, |sentence, is_announced| {
-        let offer = offer_in(sentence, asked, is_announced || std::mem::take(&mut is_first));
-        let continues = offer.as_ref().is_some_and(|offer| offer.is_entry);
-        if !continues {
-            finished.extend(growing.take().map(|(members, start)| (start, members)));
-        }
-        let Some(offer) = offer else {
-            under_past_heading =
-                sentence.mark_is(sentence.len() - 1, ":") && past_positions(sentence).last() == Some(&true);
+        // The first sentence that is not announced counts as if it were.
+        let is_announced = is_announced || std::mem::take(&mut is_first);
+        let Some(candidate) = candidate_in(sentence, asked, is_announced) else {
+            lists.is_growing = false;
+            under_past_heading = sentence.ends_with_mark(":") && past_positions(sentence)[sentence.last()];
             return None;
         };
-        let (start, force) = if offer.is_entry {
-            let (members, start) = growing.get_or_insert_with(|| (BTreeSet::new(), offer.span[0]));
-            members.extend(offer.members.into_iter().take(MAX_NODES as usize));
-            (*start, if under_past_heading { Force::Weak } else { offer.force })
-        } else {
-            finished.push((offer.span[0], offer.members.into_iter().collect()));
-            (offer.span[0], offer.force)
-        };
+        let strength = if candidate.is_entry && under_past_heading { Strength::Weak } else { candidate.strength };
+        let [_, end] = candidate.span;
+        let start = lists.add(candidate);
         // The members are filled in once a list is chosen: copying a growing list at each entry would be quadratic.
-        Some((Read::of([start, offer.span[1]], Answer::Nodes(Vec::new())), force))
+        Some((Read::of([start, end], Answer::Nodes(Vec::new())), strength))
     })?;
-    finished.extend(growing.map(|(members, start)| (start, members)));
-    let (_, members) = finished.iter().rev().find(|(start, _)| *start == chosen.span[0])?;
-    let (numbers, unknown_names) = resolve(members);
+    let list = lists.all.iter().rev().find(|list| list.start == chosen.span[0])?;
+    let (numbers, unknown_names) = resolve(&list.members);
     Some(Read { span: chosen.span, value: ReadValue::Answer(Answer::Nodes(numbers)), unknown_names })
 }
 
-fn offer_in(sentence: &Sentence, asked: NodeNumber, is_announced: bool) -> Option<Offer> {
+fn candidate_in(sentence: &Sentence, asked: NodeNumber, is_announced: bool) -> Option<Candidate> {
     let lists = node_lists(sentence);
-    let whole_list = |list: &NodeList, force, is_entry| Offer {
-        members: list.members.clone(),
-        span: sentence.span(list.first, list.last),
-        force,
-        is_entry,
-    };
     let cue = after_answer_cue(sentence);
-    let is_filler =
-        |at| matches!(sentence.kind(at), Some(Kind::Mark(_))) || sentence.word_is(at, "node nodes only a and");
     // "A:" echoes the prompt, also where A is a node.
-    let start = cue.unwrap_or(if sentence.tokens[0].text == "A" && sentence.mark_is(1, ":") { 2 } else { 0 });
-    let opening = lists.iter().find(|list| list.first >= start).filter(|list| (start..list.first).all(is_filler));
-    if let Some(list) = opening.filter(|list| !list.is_matrix_row()) {
-        let after = after_remark(sentence, list.last + 1).unwrap_or(list.last + 1);
-        let is_alone =
-            (after..sentence.len()).all(|at| sentence.mark_is(at, ")]},") || sentence.word_is(at, "and only"));
-        let has_comment = (sentence.mark_is(after, ":-") || sentence.kind(after) == Some(Kind::Arrow))
-            && sentence.word_is(after + 1, "since because from via added as connected directly through due");
-        let is_pair_with_asked =
-            sentence.mark_is(0, "(") && list.members.len() == 2 && list.numbers().any(|node| node == asked);
-        let is_plausible = list.numbers().next().is_some() || is_announced && is_alone;
-        if (is_alone || has_comment && !list.is_only(asked)) && is_plausible && !is_pair_with_asked {
-            let force = if is_announced { Force::Marked } else { Force::Stated };
-            return Some(whole_list(list, force, cue.is_none() && !sentence.is_boxed && list.members.len() == 1));
-        }
+    let echoes_prompt = sentence.tokens[0].text == "A" && sentence.mark_is(1, ":");
+    let start = cue.unwrap_or(if echoes_prompt { 2 } else { 0 });
+    if let Some(list) = bare_list(sentence, &lists, start, asked, is_announced) {
+        let strength = if is_announced { Strength::Marked } else { Strength::Stated };
+        let is_entry = cue.is_none() && !sentence.is_boxed && list.members.len() == 1;
+        return Some(Candidate { is_entry, ..Candidate::of_list(sentence, list, strength) });
     }
-    let said = statements(sentence);
+
+    let statements = statements(sentence);
     let is_past = past_positions(sentence);
-    let force_at = |position: usize| if is_past[position] { Force::Weak } else { Force::Stated };
-    let direct = about_asked(sentence, &said, asked, force_at);
-    if direct.as_ref().is_some_and(|offer| offer.force > Force::Weak) {
+    let strength_at = |position: usize| if is_past[position] { Strength::Weak } else { Strength::Stated };
+    let direct = about_asked(sentence, &statements, asked, strength_at);
+    let is_clear = direct.as_ref().is_some_and(|candidate| candidate.strength > Strength::Weak);
+    if is_clear || statements.iter().any(|statement| is_about_another(statement, asked)) {
         return direct;
     }
-    let is_about_it = said.iter().all(|said| !is_about_another(said, asked));
-    let listed = unattributed(sentence, &lists, asked).filter(|_| is_about_it && said.iter().all(|said| !said.is_pair));
-    let listed = listed.map(|list| whole_list(list, force_at(list.last), false));
+
+    // Of equally strong candidates the last wins.
+    let mut candidates = Vec::new();
     let names_no_other = lists.iter().all(|list| list.is_only(asked) || is_past[list.last]);
-    let none = (is_about_it && names_no_other && says_none(sentence, start)).then(|| Offer {
-        members: Vec::new(),
-        span: sentence.span(0, sentence.len() - 1),
-        force: force_at(sentence.len() - 1),
-        is_entry: false,
-    });
-    [none, listed, direct].into_iter().flatten().max_by_key(|offer| offer.force)
+    if names_no_other && says_none(sentence, start) {
+        let span = sentence.span(0, sentence.last());
+        let strength = strength_at(sentence.last());
+        candidates.push(Candidate { members: Vec::new(), span, strength, is_entry: false });
+    }
+    if statements.iter().all(|statement| !statement.is_pair)
+        && let Some(list) = unattributed(sentence, &lists, asked)
+    {
+        candidates.push(Candidate::of_list(sentence, list, strength_at(list.last)));
+    }
+    if let Some(direct) = direct {
+        candidates.push(direct);
+    }
+    candidates.into_iter().max_by_key(|candidate| candidate.strength)
 }
 
+/// A list that is all that the sentence says from `start` on: "[1, 2]", or "Node 4: added in step 1".
+fn bare_list<'l>(
+    sentence: &Sentence,
+    lists: &'l [NodeList],
+    start: usize,
+    asked: NodeNumber,
+    is_announced: bool,
+) -> Option<&'l NodeList> {
+    let list = lists.iter().find(|list| list.first >= start)?;
+    let is_filler = |at| sentence.is_mark(at) || sentence.word_is(at, "node nodes only a and");
+    if !(start..list.first).all(is_filler) || list.is_matrix_row() {
+        return None;
+    }
+    let is_edge = sentence.mark_is(0, "(") && list.members.len() == 2 && list.numbers().any(|node| node == asked);
+    if is_edge {
+        return None;
+    }
+    let after = skip_remark(sentence, list.last + 1);
+    let is_alone = (after..sentence.len()).all(|at| sentence.mark_is(at, ")]},") || sentence.word_is(at, "and only"));
+    let has_comment = (sentence.mark_is(after, ":-") || sentence.is_arrow(after))
+        && sentence.word_is(after + 1, "since because from via added as connected directly through due");
+    let is_answer = if is_alone {
+        list.has_known_node() || is_announced
+    } else {
+        has_comment && list.has_known_node() && !list.is_only(asked)
+    };
+    is_answer.then_some(list)
+}
+
+/// For each position, whether its clause is about the graph before the edits.
 fn past_positions(sentence: &Sentence) -> Vec<bool> {
     let mut is_past = vec![false; sentence.len()];
-    let opens_in_past = sentence.word_is(0, "originally initially before previously");
-    let mut has_turned = false;
+    let mut opening_holds = sentence.word_is(0, "originally initially before previously");
+    // "(was node 4)" is only a remark.
+    let is_past_word = |at: usize| sentence.word_is(at, PAST) && !sentence.mark_is(at.wrapping_sub(1), "(");
     for clause in clauses(sentence) {
-        has_turned |= sentence.word_is(clause.start, "but now so");
-        let outside_remarks = clause.clone().filter(|&at| !sentence.mark_is(at.wrapping_sub(1), "("));
-        let is_clause_past = outside_remarks.into_iter().any(|at| sentence.word_is(at, PAST));
-        is_past[clause].fill(is_clause_past || opens_in_past && !has_turned);
+        if sentence.word_is(clause.start, "but now so") {
+            opening_holds = false;
+        }
+        let is_clause_past = opening_holds || clause.clone().any(is_past_word);
+        is_past[clause].fill(is_clause_past);
     }
     is_past
 }
 
-fn is_about_another(said: &Said, asked: NodeNumber) -> bool {
-    matches!(&said.statement, Statement::Links { node, to }
-        if *node != Mention::Node(asked) && !to.contains(&Mention::Node(asked)) && !said.is_pair)
+fn is_about_another(statement: &Statement, asked: NodeNumber) -> bool {
+    let Claim::Links { node, to } = &statement.claim else { return false };
+    let asked = Mention::Node(asked);
+    !statement.is_pair && *node != asked && !to.contains(&asked)
 }
 
 /// "Node 3 is connected to 1 and 2", or pairs that hold the node.
 fn about_asked(
     sentence: &Sentence,
-    said: &[Said],
+    statements: &[Statement],
     asked: NodeNumber,
-    force_at: impl Fn(usize) -> Force,
-) -> Option<Offer> {
+    strength_at: impl Fn(usize) -> Strength,
+) -> Option<Candidate> {
     let asked = Mention::Node(asked);
-    let mut offer: Option<Offer> = None;
-    for one in said {
-        let Statement::Links { node, to } = &one.statement else { continue };
-        let members = match (*node == asked, one.is_pair && to.contains(&asked)) {
-            (true, _) => to.clone(),
-            (false, true) => vec![node.clone()],
-            (false, false) if one.is_pair && said.len() > 1 => return None,
-            (false, false) => continue,
+    let mut found: Option<Candidate> = None;
+    for statement in statements {
+        let Claim::Links { node, to } = &statement.claim else { continue };
+        let members = if *node == asked {
+            to.clone()
+        } else if statement.is_pair && to.contains(&asked) {
+            vec![node.clone()]
+        } else if statement.is_pair && statements.len() > 1 {
+            // With other nodes' edges among them, the pairs are the whole graph.
+            return None;
+        } else {
+            continue;
         };
-        let span = sentence.span(one.first, one.last);
-        match offer.as_mut().filter(|_| one.is_pair) {
-            Some(offer) => {
-                offer.members.extend(members);
-                offer.span[1] = span[1];
-            }
-            None => {
-                let is_entry = members.len() == 1 && (one.is_pair || one.first <= 1);
-                // A pair may be one line of the whole graph, so it does not outweigh a sentence about the node.
-                let force = if one.is_pair { Force::Weak } else { force_at(one.last) };
-                offer = Some(Offer { members, span, force, is_entry });
-            }
+        let span = sentence.span(statement.first, statement.last);
+        if statement.is_pair
+            && let Some(candidate) = &mut found
+        {
+            candidate.members.extend(members);
+            candidate.span[1] = span[1];
+        } else {
+            let is_entry = members.len() == 1 && (statement.is_pair || statement.first <= 1);
+            // A pair may be one line of the whole graph, so it does not outweigh a sentence about the node.
+            let strength = if statement.is_pair { Strength::Weak } else { strength_at(statement.last) };
+            found = Some(Candidate { members, span, strength, is_entry });
         }
     }
-    offer
+    found
 }
 
 /// "Its neighbours are 1 and 2", or "1 and 2 are connected to node 3".
 fn unattributed<'l>(sentence: &Sentence, lists: &'l [NodeList], asked: NodeNumber) -> Option<&'l NodeList> {
-    let first_neighbourly = (0..sentence.len()).find(|&at| sentence.word_is(at, NEIGHBOURLY))?;
+    let first_cue = (0..sentence.len()).find(|&at| sentence.word_is(at, NEIGHBOUR_WORDS))?;
     let is_denied = |list: &NodeList| sentence.has_word(list.first.saturating_sub(5)..list.last + 4, NEGATION);
-    let is_offered = |list: &&NodeList| {
+    let gives_neighbours = |list: &&NodeList| {
         let before = list.first.saturating_sub(3)..list.first;
-        let follows_cue = list.first > first_neighbourly
-            && (sentence.has_word(before.clone(), "are is to with namely")
-                || before.into_iter().any(|at| sentence.mark_is(at, ":=")));
-        let precedes_cue =
-            sentence.word_is(list.last + 1, "are is") && sentence.has_word(list.last + 2..list.last + 6, NEIGHBOURLY);
+        let is_introduced =
+            sentence.has_word(before.clone(), "are is to with namely") || sentence.has_mark(before, ":=");
+        let follows_cue = list.first > first_cue && is_introduced;
+        let precedes_cue = sentence.word_is(list.last + 1, "are is")
+            && sentence.has_word(list.last + 2..list.last + 6, NEIGHBOUR_WORDS);
         (follows_cue || precedes_cue) && !list.is_only(asked) && !list.is_matrix_row() && !is_denied(list)
     };
-    lists.iter().rev().find(is_offered).filter(|list| list.numbers().next().is_some())
+    lists.iter().rev().find(gives_neighbours).filter(|list| list.has_known_node())
 }
 
 fn says_none(sentence: &Sentence, start: usize) -> bool {
-    let whole = 0..sentence.len();
-    let is_empty_list = whole.clone().any(|at| sentence.mark_is(at, "[{") && sentence.mark_is(at + 1, "]}"));
-    let denies = sentence.has_word(whole.clone(), NEGATION)
-        && (sentence.has_word(whole.clone(), NEIGHBOURLY) && sentence.has_word(whole.clone(), "no any anyone none")
-            || sentence.word_is(start, "no") && sentence.word_is(start + 1, "nodes one"));
-    !sentence.has_word(whole.clone(), "if whether add adding new")
-        && (is_empty_list || denies || sentence.has_word(whole, "none isolated nobody empty"))
+    if sentence.contains_word("if whether add adding new") {
+        return false;
+    }
+    let has_empty_list = (0..sentence.len()).any(|at| sentence.mark_is(at, "[{") && sentence.mark_is(at + 1, "]}"));
+    let denies_neighbours = sentence.contains_word(NEGATION)
+        && sentence.contains_word(NEIGHBOUR_WORDS)
+        && sentence.contains_word("no any anyone none");
+    let opens_with_nobody = sentence.word_is(start, "no") && sentence.word_is(start + 1, "nodes one");
+    has_empty_list || denies_neighbours || opens_with_nobody || sentence.contains_word("none isolated nobody empty")
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::edge_statements::{Statement, statements};
+use super::edge_statements::{Claim, Statement, statements};
 use super::mentions::{Mention, node_lists, resolve};
-use super::prose::{Kind, Prose, Sentence};
-use super::{LeadIn, Printed, Read, ReadValue};
-use crate::modqa::Answer;
+use super::printed::{LeadIn, Printed};
+use super::prose::Prose;
+use super::sentence::{Kind, Sentence};
+use super::value::{Read, ReadValue};
+use crate::modqa::problem::Answer;
 
 /// One graph, as far as it has been written.
 #[derive(Default)]
@@ -23,137 +25,113 @@ struct Block {
 }
 
 #[derive(Default)]
-struct Blocks {
+struct GraphReader<'a> {
+    text: &'a str,
     finished: Vec<Printed>,
     current: Block,
     previous_end: usize,
+    follows_nodes_heading: bool,
 }
 
 pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
-    let mut blocks = Blocks::default();
-    let mut follows_nodes_heading = false;
+    let mut reader = GraphReader { text: prose.text, ..GraphReader::default() };
     for sentence in prose.sentences() {
-        let span = sentence.span(0, sentence.len() - 1);
-        let said = if sentence.mark_is(sentence.len() - 1, "?") { Vec::new() } else { statements(&sentence) };
-        let is_plain_list = said.iter().all(|said| said.is_pair) && said.len() <= 1;
-        let listed: Vec<Mention> =
-            if follows_nodes_heading && is_plain_list { bare_list(&sentence) } else { Vec::new() };
-        follows_nodes_heading = !listed.is_empty() || is_nodes_heading(&sentence);
-        if !listed.is_empty() {
-            blocks.add(prose, span, Statement::Nodes(listed));
-        } else if let Some(first) = said.first() {
-            let moves_on = sentence.has_word(0..first.first, "after now final finally resulting updated remaining");
-            blocks.current.is_closed |= moves_on && blocks.current.has_edge_part;
-            let is_header = sentence.has_word(0..first.first, "among");
-            for said in said {
-                let start = if said.first < 3 || is_header { span[0] } else { sentence.tokens[said.first].span[0] };
-                let end = if said.last + 6 >= sentence.len() { span[1] } else { sentence.tokens[said.last].span[1] };
-                blocks.add(prose, [start, end], said.statement);
-            }
-        } else if says_no_edges(&sentence) && blocks.current.edges.is_empty() {
-            blocks.extend(prose, span).has_edge_part = true;
-        } else if sentence.tokens.iter().any(|token| token.kind == Kind::Word) && !is_abbreviation(&sentence) {
-            blocks.current.is_closed |= blocks.current.has_edge_part && !stands_for_a_removed_node(&sentence);
-            continue;
+        reader.read_sentence(&sentence);
+    }
+    reader.finish_current();
+    reader.finished
+}
+
+impl GraphReader<'_> {
+    fn read_sentence(&mut self, sentence: &Sentence) {
+        let span = sentence.span(0, sentence.last());
+        let statements = if sentence.ends_with_mark("?") { Vec::new() } else { statements(sentence) };
+        // Under "Nodes:", "0, 1" is two nodes and not an edge.
+        let may_list_nodes =
+            self.follows_nodes_heading && matches!(statements[..], [] | [Statement { is_pair: true, .. }]);
+        let listed = if may_list_nodes { bare_list(sentence) } else { None };
+        self.follows_nodes_heading = listed.is_some() || is_nodes_heading(sentence);
+        let is_abbreviation = is_abbreviation(sentence);
+        if let Some(nodes) = listed {
+            self.add_nodes(span, nodes);
+        } else if !statements.is_empty() {
+            self.add_statements(sentence, statements);
+        } else if says_no_edges(sentence) && self.current.edges.is_empty() {
+            self.extend(span).has_edge_part = true;
+        } else if self.current.has_edge_part && !self.current.is_closed && !is_abbreviation {
+            self.current.is_closed = is_other_prose(sentence);
         }
-        if is_abbreviation(&sentence) && blocks.current.has_edge_part && !blocks.current.is_closed {
-            blocks.current.is_abbreviated = true;
+        if is_abbreviation && self.current.has_edge_part && !self.current.is_closed {
+            self.current.is_abbreviated = true;
         }
     }
-    blocks.finish_current();
-    blocks.finished
-}
 
-/// "Node 3 has been removed", in the place of that node's line.
-fn stands_for_a_removed_node(sentence: &Sentence) -> bool {
-    let opens_with_node =
-        matches!(node_lists(sentence).as_slice(), [list] if list.first <= 2 && list.members.len() == 1);
-    opens_with_node
-        && sentence.has_word(2..sentence.len(), "removed deleted")
-        && !sentence.mark_is(sentence.len() - 1, ":")
-}
-
-fn is_nodes_heading(sentence: &Sentence) -> bool {
-    let last = sentence.len() - 1 - usize::from(sentence.len() > 1 && sentence.mark_is(sentence.len() - 1, ":"));
-    sentence.has_word(last.saturating_sub(1)..last + 1, "nodes vertices")
-        && !sentence.has_word(0..last, "isolated edges")
-}
-
-/// The nodes of a line that holds nothing else.
-fn bare_list(sentence: &Sentence) -> Vec<Mention> {
-    match node_lists(sentence).as_mut_slice() {
-        [list] if list.first <= 1 && !sentence.mark_is(0, "(") && sentence.kind(list.last + 1) != Some(Kind::Word) => {
-            let is_known = list.numbers().next().is_some() && !sentence.mark_is(list.last + 1, ":");
-            if is_known { std::mem::take(&mut list.members) } else { Vec::new() }
+    /// There is at least one statement.
+    fn add_statements(&mut self, sentence: &Sentence, statements: Vec<Statement>) {
+        let opening = 0..statements[0].first;
+        let moves_on = sentence.has_word(opening.clone(), "after now final finally resulting updated remaining");
+        if moves_on && self.current.has_edge_part {
+            self.current.is_closed = true;
         }
-        _ => Vec::new(),
-    }
-}
-
-fn says_no_edges(sentence: &Sentence) -> bool {
-    let denies = |at: usize| {
-        sentence.word_is(at, "no") && sentence.has_word(at + 1..at + 3, "edges connections")
-            || sentence.word_is(at, "edges") && (sentence.word_is(at + 2, "none") || sentence.mark_is(at + 3, "]}"))
-    };
-    (0..sentence.len()).any(denies) && !sentence.has_word(0..sentence.len(), "add adding added new it")
-}
-
-fn is_abbreviation(sentence: &Sentence) -> bool {
-    let whole = 0..sentence.len();
-    let has_ellipsis = sentence.tokens.iter().any(|token| token.kind == Kind::Ellipsis);
-    has_ellipsis
-        && (sentence.len() < 4
-            || sentence.kind(sentence.len() - 2) != Some(Kind::Word)
-            || sentence.kind(0) == Some(Kind::Ellipsis))
-        || sentence.has_word(whole, "etc")
-}
-
-impl Blocks {
-    fn add(&mut self, prose: &Prose, span: [usize; 2], statement: Statement) {
-        let current = &self.current;
-        match statement {
-            Statement::Nodes(nodes) => {
-                // Nodes may come after their edges, but a second list of them starts another graph.
-                if current.has_edge_part && (current.lists_nodes || current.is_closed) {
-                    self.finish_current();
-                }
-                let block = self.extend(prose, span);
-                block.lists_nodes = true;
-                block.nodes.extend(nodes);
-            }
-            Statement::Links { node, to } => {
-                // A remark on an isolated node belongs to the graph before it.
-                if current.is_closed && !to.is_empty() {
-                    self.finish_current();
-                }
-                let block = self.extend(prose, span);
-                block.has_edge_part |= !to.is_empty();
-                for other in &to {
-                    if let (&Mention::Node(u), &Mention::Node(v)) = (&node, other) {
-                        block.edges.insert([u.min(v), u.max(v)]);
-                    }
-                }
-                block.nodes.extend(to.into_iter().chain([node]));
+        let is_header = sentence.has_word(opening, "among");
+        for statement in statements {
+            // A few words to either side, such as "Node" and "are friends", belong to the statement.
+            let first = if statement.first < 3 || is_header { 0 } else { statement.first };
+            let last = if statement.last + 6 >= sentence.len() { sentence.last() } else { statement.last };
+            let span = sentence.span(first, last);
+            match statement.claim {
+                Claim::Nodes(nodes) => self.add_nodes(span, nodes),
+                Claim::Links { node, to } => self.add_links(span, node, to),
             }
         }
     }
 
-    fn extend(&mut self, prose: &Prose, [start, end]: [usize; 2]) -> &mut Block {
-        if self.current.span.is_none() {
-            self.current.lead_in = LeadIn::of(&prose.text[self.previous_end.min(start)..start]);
+    fn add_nodes(&mut self, span: [usize; 2], nodes: Vec<Mention>) {
+        // Nodes may come after their edges, but a second list of them starts another graph.
+        if self.current.has_edge_part && (self.current.lists_nodes || self.current.is_closed) {
+            self.finish_current();
         }
-        self.current.span = Some([self.current.span.map_or(start, |span| span[0]), end]);
+        let block = self.extend(span);
+        block.lists_nodes = true;
+        block.nodes.extend(nodes);
+    }
+
+    fn add_links(&mut self, span: [usize; 2], node: Mention, to: Vec<Mention>) {
+        // A remark on an isolated node belongs to the graph before it.
+        if self.current.is_closed && !to.is_empty() {
+            self.finish_current();
+        }
+        let block = self.extend(span);
+        block.has_edge_part |= !to.is_empty();
+        for other in &to {
+            if let (&Mention::Node(u), &Mention::Node(v)) = (&node, other) {
+                block.edges.insert([u.min(v), u.max(v)]);
+            }
+        }
+        block.nodes.extend(to);
+        block.nodes.push(node);
+    }
+
+    /// Stretches the current block over the span.
+    fn extend(&mut self, [start, end]: [usize; 2]) -> &mut Block {
+        if let Some(span) = &mut self.current.span {
+            span[1] = end;
+        } else {
+            self.current.lead_in = LeadIn::of(&self.text[self.previous_end.min(start)..start]);
+            self.current.span = Some([start, end]);
+        }
         self.previous_end = end;
         &mut self.current
     }
 
     fn finish_current(&mut self) {
         let block = std::mem::take(&mut self.current);
-        // A trailing list of nodes is a remark on the graph before it, and no graph of its own.
-        let Some(span) = block.span.filter(|_| block.has_edge_part || self.finished.is_empty() && block.lists_nodes)
-        else {
+        let Some(span) = block.span else { return };
+        // A trailing list of nodes is a remark on the graph before it, and not a graph of its own.
+        let is_graph = block.has_edge_part || self.finished.is_empty() && block.lists_nodes;
+        if !is_graph {
             return;
-        };
+        }
         let (nodes, unknown_names) = resolve(&block.nodes);
         let value = ReadValue::Answer(Answer::Graph { nodes, edges: block.edges.into_iter().collect() });
         self.finished.push(Printed {
@@ -163,4 +141,48 @@ impl Blocks {
             lead_in: block.lead_in,
         });
     }
+}
+
+fn is_other_prose(sentence: &Sentence) -> bool {
+    sentence.tokens.iter().any(|token| token.kind == Kind::Word) && !stands_for_a_removed_node(sentence)
+}
+
+/// "Node 3 has been removed", in the place of that node's line.
+fn stands_for_a_removed_node(sentence: &Sentence) -> bool {
+    let opens_with_node =
+        matches!(node_lists(sentence).as_slice(), [list] if list.first <= 2 && list.members.len() == 1);
+    opens_with_node && sentence.has_word(2..sentence.len(), "removed deleted") && !sentence.ends_with_mark(":")
+}
+
+fn is_nodes_heading(sentence: &Sentence) -> bool {
+    let has_colon = sentence.len() > 1 && sentence.ends_with_mark(":");
+    let last_word = if has_colon { sentence.last() - 1 } else { sentence.last() };
+    sentence.has_word(last_word.saturating_sub(1)..last_word + 1, "nodes vertices")
+        && !sentence.has_word(0..last_word, "isolated edges")
+}
+
+/// The nodes of a line that holds nothing else.
+fn bare_list(sentence: &Sentence) -> Option<Vec<Mention>> {
+    let lists = node_lists(sentence);
+    let [list] = lists.as_slice() else { return None };
+    let opens_line = list.first <= 1 && !sentence.mark_is(0, "(");
+    let goes_on = sentence.is_word(list.last + 1) || sentence.mark_is(list.last + 1, ":");
+    (opens_line && !goes_on && list.has_known_node()).then(|| list.members.clone())
+}
+
+/// "There are no edges", "Edges: none" or "Edges: []".
+fn says_no_edges(sentence: &Sentence) -> bool {
+    let denies = |at: usize| {
+        sentence.word_is(at, "no") && sentence.has_word(at + 1..at + 3, "edges connections")
+            || sentence.word_is(at, "edges") && (sentence.word_is(at + 2, "none") || sentence.mark_is(at + 3, "]}"))
+    };
+    (0..sentence.len()).any(denies) && !sentence.contains_word("add adding added new it")
+}
+
+fn is_abbreviation(sentence: &Sentence) -> bool {
+    let has_ellipsis = sentence.tokens.iter().any(|token| token.kind == Kind::Ellipsis);
+    // As in "Let me check that again...".
+    let trails_off =
+        sentence.len() >= 4 && sentence.is_word(sentence.len() - 2) && sentence.kind(0) != Some(Kind::Ellipsis);
+    has_ellipsis && !trails_off || sentence.contains_word("etc")
 }

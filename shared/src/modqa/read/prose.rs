@@ -1,67 +1,13 @@
 //! Splits a response into sentences of tokens, with Markdown and LaTeX decoration dropped.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::sentence::{Kind, Sentence, Token, is_one_of};
 use crate::graph::NodeNumber;
-use crate::modqa::Problem;
+use crate::modqa::problem::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Word,
-    Number(u32),
-    Name(NodeNumber),
-    Arrow,
-    Ellipsis,
-    Mark(char),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
-    pub kind: Kind,
-    pub text: &'a str,
-    pub span: [usize; 2],
-}
-
-#[derive(Default)]
-pub(super) struct Sentence<'a> {
-    pub tokens: Vec<Token<'a>>,
-    /// Inside `\boxed{}` or answer tags.
-    pub is_boxed: bool,
-    /// Whether nodes go by names here, so that numbers are never nodes.
-    pub has_names: bool,
-}
-
-/// Whether `word` is among the space-separated, lower-case `words`.
-pub(super) fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|candidate| candidate.eq_ignore_ascii_case(word))
-}
-
-impl Sentence<'_> {
-    /// Positions before the start or past the end hold nothing, so callers may use `wrapping_sub`.
-    pub fn kind(&self, position: usize) -> Option<Kind> {
-        self.tokens.get(position).map(|token| token.kind)
-    }
-
-    pub fn word_is(&self, position: usize, words: &str) -> bool {
-        self.tokens.get(position).is_some_and(|token| token.kind == Kind::Word && is_one_of(token.text, words))
-    }
-
-    pub fn mark_is(&self, position: usize, marks: &str) -> bool {
-        matches!(self.kind(position), Some(Kind::Mark(mark)) if marks.contains(mark))
-    }
-
-    pub fn has_word(&self, range: std::ops::Range<usize>, words: &str) -> bool {
-        range.into_iter().any(|position| self.word_is(position, words))
-    }
-
-    pub fn len(&self) -> usize {
-        self.tokens.len()
-    }
-
-    pub fn span(&self, first: usize, last: usize) -> [usize; 2] {
-        [self.tokens[first].span[0], self.tokens[last].span[1]]
-    }
-}
+const ARROWS: [&str; 7] = ["<-->", "<->", "-->", "->", "--", "=>", "<=>"];
 
 pub(super) struct Prose<'a> {
     pub text: &'a str,
@@ -74,9 +20,12 @@ impl<'a> Prose<'a> {
         let mut names: BTreeMap<String, Vec<(String, NodeNumber)>> = BTreeMap::new();
         if problem.encoding.has_names() {
             for (name, number) in problem.labels().all(0..problem.nodes_ever()).into_iter().zip(0..) {
-                names.entry(name[..word_length(&name)].to_lowercase()).or_default().push((name, number));
+                let first_word = name[..word_length(&name)].to_lowercase();
+                names.entry(first_word).or_default().push((name, number));
             }
-            names.values_mut().for_each(|sharing| sharing.sort_by_key(|(name, _)| std::cmp::Reverse(name.len())));
+            for sharing in names.values_mut() {
+                sharing.sort_by_key(|(name, _)| Reverse(name.len()));
+            }
         }
         Self { text, names }
     }
@@ -93,12 +42,13 @@ impl<'a> Prose<'a> {
         }
         let sharing = self.names.get(&rest[..word_length(rest)].to_lowercase())?;
         let fits = |name: &str, ignore_case: bool| {
-            rest.get(..name.len()).is_some_and(|start| start == name || ignore_case && start.eq_ignore_ascii_case(name))
-                && word_length(&rest[name.len()..]) == 0
+            let Some((start, after)) = rest.split_at_checked(name.len()) else { return false };
+            let is_same = if ignore_case { start.eq_ignore_ascii_case(name) } else { start == name };
+            is_same && word_length(after) == 0
         };
+        let exact = sharing.iter().find(|(name, _)| fits(name, false));
         // In lower case, names of a letter or two are words: "a", "an", "at".
-        let found = sharing.iter().find(|(name, _)| fits(name, false));
-        let (name, number) = found.or_else(|| sharing.iter().find(|(name, _)| fits(name, name.len() > 2)))?;
+        let (name, number) = exact.or_else(|| sharing.iter().find(|(name, _)| fits(name, name.len() > 2)))?;
         Some((*number, name.len()))
     }
 }
@@ -146,22 +96,25 @@ impl<'a> Scanner<'_, 'a> {
                 Piece::SentenceEnd | Piece::Nothing => {}
             }
         }
-        demote_letters_used_as_words(&mut sentence);
-        Some(sentence).filter(|sentence| !sentence.tokens.is_empty())
+        unmark_letters_used_as_words(&mut sentence);
+        (!sentence.tokens.is_empty()).then_some(sentence)
     }
 
+    /// What `rest` starts with, and its length in bytes.
     fn piece(&mut self, rest: &'a str) -> (Piece<'a>, usize) {
         let Some(first) = rest.chars().next() else { return (Piece::Nothing, 0) };
         let token = |kind, length: usize| (Piece::Token(kind, &rest[..length]), length);
-        if let Some(length) = list_marker(rest).filter(|_| self.at_line_start) {
+        if self.at_line_start
+            && let Some(length) = list_marker(rest)
+        {
             return (Piece::Nothing, length);
         }
-        if let Some((number, length)) = self.prose.name_at(rest).filter(|_| first.is_alphanumeric()) {
+        if first.is_alphanumeric()
+            && let Some((number, length)) = self.prose.name_at(rest)
+        {
             return token(Kind::Name(number), length);
         }
-        if let Some(arrow) =
-            ["<-->", "<->", "-->", "->", "--", "=>", "<=>"].iter().find(|arrow| rest.starts_with(**arrow))
-        {
+        if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {
             return token(Kind::Arrow, arrow.len());
         }
         match first {
@@ -242,11 +195,10 @@ fn list_marker(rest: &str) -> Option<usize> {
     }
     let digits = digit_count(rest);
     let after = rest[digits..].strip_prefix(['.', ')'])?.strip_prefix(' ')?;
+    let content = after.trim_start_matches(' ');
+    let line_goes_on = !content.is_empty() && !content.starts_with(['\n', '\r']);
     // "5. The graph had 4 nodes" could open with its answer, but a numbered list is far more common.
-    (digits > 0
-        && !after.trim_start_matches(' ').starts_with(['\n', '\r'])
-        && !after.trim_start_matches(' ').is_empty())
-    .then_some(digits + 2)
+    (digits > 0 && line_goes_on).then_some(digits + 2)
 }
 
 fn is_times_sign(text: &str, at: usize) -> bool {
@@ -259,6 +211,7 @@ fn struck_out_length(rest: &str) -> usize {
     within_reach.windows(2).position(|pair| pair == b"~~").map_or(2, |close| close + 4)
 }
 
+/// "3" and "3.0" are numbers. "3.5" and "3rd" are words.
 fn number(rest: &str) -> (Piece<'_>, usize) {
     let digits = digit_count(rest);
     let decimals = rest[digits..].strip_prefix('.').map_or(0, digit_count);
@@ -275,6 +228,7 @@ fn number(rest: &str) -> (Piece<'_>, usize) {
     }
 }
 
+/// "Isn't" and the like count as "not".
 fn word(rest: &str) -> (Piece<'_>, usize) {
     let length = word_length(rest);
     match ["'t", "’t"].iter().find(|ending| rest[length..].starts_with(**ending)) {
@@ -284,12 +238,12 @@ fn word(rest: &str) -> (Piece<'_>, usize) {
 }
 
 /// Where nodes are letters, "A", "I" and "G" are also an article, a pronoun and the graph.
-fn demote_letters_used_as_words(sentence: &mut Sentence) {
+fn unmark_letters_used_as_words(sentence: &mut Sentence) {
     const AFTER_A_NODE: &str = "and or is are was were has had in to with now after connects remains does s";
     for position in 0..sentence.len() {
         let before = position.wrapping_sub(1);
         let after = position + 1;
-        let precedes_other_word = sentence.kind(after) == Some(Kind::Word) && !sentence.word_is(after, AFTER_A_NODE);
+        let precedes_other_word = sentence.is_word(after) && !sentence.word_is(after, AFTER_A_NODE);
         let is_word = match sentence.tokens[position].text {
             "A" => position == 0 && precedes_other_word,
             "I" => precedes_other_word,

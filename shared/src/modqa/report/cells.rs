@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::{Filter, Row, RunRows, Scope, measure};
-use crate::chat::Usage;
+use super::filter::Filter;
+use super::row::{Row, RunRows};
+use super::scope::{Scope, measure, paid_usage};
 use crate::modqa::Outcome;
 use crate::names::Named;
 use crate::wording::csv_text;
@@ -24,34 +25,54 @@ pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
                 (row.family(), row.grid_cell(), row.modification, row.k, row.encoding, row.question, row.prompting);
             cells.entry(key).or_default().push(row);
         }
-        for ((family, cell, modification, k, encoding, question, prompting), rows) in cells {
-            let share = |is_hit: &dyn Fn(&Row) -> bool| measure(rows.iter().copied(), is_hit);
-            let accuracy = share(&Row::is_correct);
-            let mut usage = Usage::default();
-            rows.iter().filter(|row| !row.cached).for_each(|row| usage += row.usage.unwrap_or_default());
-            let mut line = vec![run.id.clone(), run.model.clone(), or_blank(family), or_blank(cell.map(|cell| cell.0))];
-            line.extend([or_blank(cell.map(|cell| f64::from(cell.1) / 100.0)), or_blank(modification), k.to_string()]);
-            line.extend([encoding.name(), question.name(), prompting.name()].map(str::to_owned));
-            line.push(accuracy.map_or(0, |(_, share)| share.trials).to_string());
-            let shares = [
-                accuracy.map(|(estimate, _)| estimate.value),
-                accuracy.map(|(estimate, _)| estimate.low),
-                accuracy.map(|(estimate, _)| estimate.high),
-                share(&|row| scope.majority.is_right(row)).map(|(estimate, _)| estimate.value),
-                share(&|row| row.copy_is_right).map(|(estimate, _)| estimate.value),
-            ];
-            line.extend(shares.map(|share| or_blank(share.map(|share| format!("{share:.4}")))));
-            line.extend([usage.input_tokens, usage.output_tokens].map(|tokens| tokens.to_string()));
-            line.push(or_blank(run.price.map(|price| format!("{:.6}", price.of(usage)))));
-            line.extend(
-                Outcome::VARIANTS
-                    .iter()
-                    .map(|&outcome| rows.iter().filter(|row| row.outcome == outcome).count().to_string()),
-            );
+        for rows in cells.values() {
+            let mut line = vec![run.id.clone(), run.model.clone()];
+            line.extend(coordinate_columns(rows[0]));
+            line.extend(accuracy_columns(&scope, rows));
+            line.extend(cost_columns(run, rows));
+            for &outcome in Outcome::VARIANTS {
+                line.push(rows.iter().filter(|row| row.outcome == outcome).count().to_string());
+            }
             lines.push(line);
         }
     }
     csv_text(lines)
+}
+
+fn coordinate_columns(row: &Row) -> [String; 8] {
+    let grid_cell = row.grid_cell();
+    [
+        or_blank(row.family()),
+        or_blank(grid_cell.map(|(size, _)| size)),
+        or_blank(grid_cell.map(|(_, density_percent)| f64::from(density_percent) / 100.0)),
+        or_blank(row.modification),
+        row.k.to_string(),
+        row.encoding.to_string(),
+        row.question.to_string(),
+        row.prompting.to_string(),
+    ]
+}
+
+fn accuracy_columns(scope: &Scope, rows: &[&Row]) -> [String; 6] {
+    let estimate = |is_hit: &dyn Fn(&Row) -> bool| measure(rows.iter().copied(), is_hit).map(|(estimate, _)| estimate);
+    let accuracy = estimate(&Row::is_correct);
+    let majority = estimate(&|row| scope.majority_is_right(row));
+    let copy = estimate(&|row| row.copy_is_right);
+    let column = |share: Option<f64>| or_blank(share.map(|share| format!("{share:.4}")));
+    [
+        rows.iter().filter(|row| row.is_graded()).count().to_string(),
+        column(accuracy.map(|estimate| estimate.value)),
+        column(accuracy.map(|estimate| estimate.low)),
+        column(accuracy.map(|estimate| estimate.high)),
+        column(majority.map(|estimate| estimate.value)),
+        column(copy.map(|estimate| estimate.value)),
+    ]
+}
+
+fn cost_columns(run: &RunRows, rows: &[&Row]) -> [String; 3] {
+    let usage = paid_usage(rows);
+    let cost = run.price.map(|price| format!("{:.6}", price.of(usage)));
+    [usage.input_tokens.to_string(), usage.output_tokens.to_string(), or_blank(cost)]
 }
 
 fn or_blank(value: Option<impl ToString>) -> String {

@@ -1,0 +1,169 @@
+//! From a verdict to findings.
+
+use super::finding::{Finding, Mistake, short_list};
+use super::wrong_cells::explain_cells;
+use crate::graph::{Matrix, NodeId};
+use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Verdict};
+use crate::wording::{clipped, counted};
+
+/// The most telling mistake first, and none for a right answer. `who` is "You" or "It".
+pub fn diagnose(problem: &Problem, trace: &Trace, verdict: &Verdict, who: &str) -> Vec<Finding> {
+    let diagnosis = Diagnosis { problem, trace, verdict, who };
+    match (verdict.outcome, &verdict.read) {
+        (Outcome::Correct, _) => Vec::new(),
+        (Outcome::Wrong, Some(read)) => match &read.value {
+            ReadValue::Matrix(rows) => diagnosis.of_matrix(rows),
+            ReadValue::Answer(answer) => diagnosis.of_answer(answer, &read.unknown_names),
+        },
+        (outcome, _) => vec![Finding::new(Mistake::NoAnswer, outcome.meaning())],
+    }
+}
+
+struct Diagnosis<'a> {
+    problem: &'a Problem,
+    trace: &'a Trace,
+    verdict: &'a Verdict,
+    who: &'a str,
+}
+
+impl Diagnosis<'_> {
+    /// The slip that the grader found, if any.
+    fn cause(&self) -> Option<Finding> {
+        // One number can fit a slip by chance.
+        let who = if matches!(self.trace.answer, Answer::Count(_)) {
+            format!("{} probably", self.who)
+        } else {
+            self.who.to_owned()
+        };
+        let (mistake, sentence) = match self.verdict.cause? {
+            Cause::DidNotRenumber => (
+                Mistake::DidNotRenumber,
+                format!("{who} did not renumber. Once a node is removed, each later node's number is one less."),
+            ),
+            Cause::CountedFromOne => {
+                (Mistake::CountedFromOne, format!("{who} counted from 1. The first row is node 0."))
+            }
+            Cause::SkippedStep { step } => (Mistake::SkippedStep, format!("{who} skipped operation {step}.")),
+            Cause::RemovedAnotherNode { step, node } => (
+                Mistake::RemovedAnotherNode,
+                format!("{who} removed the wrong node in operation {step}: {}.", self.problem.label(node)),
+            ),
+        };
+        Some(Finding { mistake, sentence })
+    }
+
+    fn unchanged(&self) -> Finding {
+        Finding::new(Mistake::Unchanged, format!("{} left the graph as it was at the start.", self.who))
+    }
+
+    fn of_matrix(&self, rows: &Matrix) -> Vec<Finding> {
+        match self.of_whole_matrix(rows) {
+            Some(finding) => vec![finding],
+            None => explain_cells(self.problem, self.trace, rows, &self.verdict.wrong_cells, self.who),
+        }
+    }
+
+    /// A mistake that accounts for the whole matrix. Without one, the matrix is square and of the right size.
+    fn of_whole_matrix(&self, rows: &Matrix) -> Option<Finding> {
+        let height = counted(rows.len(), "row");
+        if let Some(row) = rows.iter().position(|row| row.len() != rows.len()) {
+            let width = counted(rows[row].len(), "cell");
+            let sentence =
+                format!("The matrix has {height}, but row {row} has {width}. Each node has a row and a column.");
+            return Some(Finding::new(Mistake::NotSquare, sentence));
+        }
+        if *rows == self.trace.start.matrix() {
+            return Some(self.unchanged());
+        }
+        if self.keeps_emptied_rows(rows) {
+            let sentence = format!(
+                "{} did not renumber. A removed node's row and column are not set to 0: they go, and the later nodes \
+                 move up.",
+                self.who
+            );
+            return Some(Finding::new(Mistake::DidNotRenumber, sentence));
+        }
+        if let Some(cause) = self.cause() {
+            return Some(cause);
+        }
+        let size = self.trace.end.graph().node_count();
+        if rows.len() != size {
+            let sentence = format!("The matrix has {height}, but the graph ends with {}.", counted(size, "node"));
+            return Some(Finding::new(Mistake::WrongNodes, sentence));
+        }
+        None
+    }
+
+    /// Whether the matrix still has a row for every node there ever was, with nothing in those of the removed ones.
+    fn keeps_emptied_rows(&self, rows: &Matrix) -> bool {
+        let end = self.trace.end.graph();
+        let removed: Vec<u32> = (0..end.ids_issued()).filter(|&id| !end.has_node(NodeId(id))).collect();
+        let is_empty = |&id: &u32| rows[id as usize].iter().all(|&cell| cell == 0);
+        rows.len() == end.ids_issued() as usize && !removed.is_empty() && removed.iter().all(is_empty)
+    }
+
+    fn of_answer(&self, answer: &Answer, unknown_names: &[String]) -> Vec<Finding> {
+        let truth = &self.trace.answer;
+        let is_input = || self.problem.question.answer(&self.trace.start).is_ok_and(|input| input == *answer);
+        if matches!(answer, Answer::Graph { .. }) && answer != truth && is_input() {
+            return vec![self.unchanged()];
+        }
+        if let (Answer::Count(read), Answer::Count(truth)) = (answer, truth) {
+            return vec![self.of_count(*read, *truth)];
+        }
+        match self.cause() {
+            Some(cause) => vec![cause],
+            None => self.differences(answer, unknown_names),
+        }
+    }
+
+    fn of_count(&self, read: i64, truth: i64) -> Finding {
+        if self.problem.question == Question::EdgeCount && read == 2 * truth {
+            let sentence = format!("{} counted each edge twice, once from each of its ends.", self.who);
+            return Finding::new(Mistake::CountedTwice, sentence);
+        }
+        if let Some(cause) = self.cause() {
+            return cause;
+        }
+        let direction = if read < truth { "few" } else { "many" };
+        Finding::new(Mistake::WrongAnswer, format!("{read} is too {direction}."))
+    }
+
+    fn differences(&self, answer: &Answer, unknown_names: &[String]) -> Vec<Finding> {
+        let (nodes, edges) = nodes_and_edges(answer);
+        let (true_nodes, true_edges) = nodes_and_edges(&self.trace.answer);
+        let node = |&node: &u32| self.problem.label(node);
+        let edge = |[u, v]: &[u32; 2]| format!("{}–{}", node(u), node(v));
+        let mut extra_nodes = names_only_in(nodes, true_nodes, node);
+        extra_nodes.extend(unknown_names.iter().map(|name| clipped(name, 30)));
+        let differences = [
+            (Mistake::WrongEdges, "Missing edges", names_only_in(true_edges, edges, edge)),
+            (Mistake::WrongEdges, "Edges that do not belong", names_only_in(edges, true_edges, edge)),
+            (Mistake::WrongNodes, "Missing nodes", names_only_in(true_nodes, nodes, node)),
+            (Mistake::WrongNodes, "Nodes that do not belong", extra_nodes),
+        ];
+        let mut findings = Vec::new();
+        for (mistake, heading, names) in differences {
+            if let Some(names) = short_list(names) {
+                findings.push(Finding::new(mistake, format!("{heading}: {names}.")));
+            }
+        }
+        if findings.is_empty() {
+            findings.push(Finding::new(Mistake::WrongAnswer, "That is not the answer for the final graph."));
+        }
+        findings
+    }
+}
+
+fn nodes_and_edges(answer: &Answer) -> (&[u32], &[[u32; 2]]) {
+    match answer {
+        Answer::Graph { nodes, edges } => (nodes, edges),
+        Answer::Nodes(nodes) => (nodes, &[]),
+        Answer::Count(_) | Answer::YesNo(_) => (&[], &[]),
+    }
+}
+
+/// `those` is sorted.
+fn names_only_in<T: Ord>(these: &[T], those: &[T], name: impl Fn(&T) -> String) -> Vec<String> {
+    these.iter().filter(|value| those.binary_search(value).is_err()).map(name).collect()
+}

@@ -1,0 +1,86 @@
+//! What a student hands in. It holds answers and never marks, which a student could forge.
+
+use serde::{Deserialize, Serialize};
+
+use super::exercise_set::{ExerciseError, ExerciseSet};
+use crate::learn::code::{CodeError, Coded};
+use crate::learn::feedback::{Finding, diagnose};
+use crate::modqa::{Problem, Response, grade};
+
+const OPENING: &str = "graphmoot:";
+const CLOSING: char = ';';
+
+/// One student's work on one exercise.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub answer: Option<String>,
+    /// How often they checked it, in a practice set.
+    pub checks: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandIn {
+    pub set: ExerciseSet,
+    pub name: String,
+    pub variant: u32,
+    pub work: Vec<Work>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum HandInError {
+    #[error(transparent)]
+    Set(#[from] ExerciseError),
+    #[error("The answers do not fit the exercises.")]
+    AnswersDoNotFit,
+}
+
+impl Coded for HandIn {
+    type Error = HandInError;
+
+    fn check(&self) -> Result<(), HandInError> {
+        self.set.check()?;
+        if !(1..=self.set.variants).contains(&self.variant) || self.work.len() != self.set.exercises.len() {
+            return Err(HandInError::AnswersDoNotFit);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub problem: Problem,
+    /// Empty for a right answer.
+    pub findings: Vec<Finding>,
+}
+
+impl Mark {
+    fn of(problem: Problem, work: &Work) -> Option<Self> {
+        let trace = problem.solve().ok()?;
+        let response = Response::of(work.answer.clone().unwrap_or_default());
+        let verdict = grade(&problem, &response).ok()?;
+        let findings = diagnose(&problem, &trace, &verdict, "They");
+        Some(Self { problem, findings })
+    }
+}
+
+impl HandIn {
+    /// Marked at both ends, so that it can be found in an e-mail, even with its lines wrapped.
+    pub fn to_text(&self) -> String {
+        format!("{OPENING}{}{CLOSING}", self.to_code())
+    }
+
+    /// Every code in the text.
+    pub fn find_all(text: &str) -> Vec<Result<Self, CodeError<HandInError>>> {
+        let read = |rest: &str| {
+            let code = rest.split(CLOSING).next().unwrap_or("");
+            // Mail programs start each quoted line with ">".
+            Self::from_code(&code.replace(|letter: char| letter.is_whitespace() || letter == '>', ""))
+        };
+        text.split(OPENING).skip(1).map(read).collect()
+    }
+
+    pub fn marks(&self) -> Vec<Mark> {
+        let problems = self.set.problems(self.variant).unwrap_or_default();
+        problems.into_iter().zip(&self.work).filter_map(|(problem, work)| Mark::of(problem, work)).collect()
+    }
+}

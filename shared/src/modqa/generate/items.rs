@@ -1,0 +1,117 @@
+//! A slice's items, as values.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::examples::Examples;
+use super::family::Family;
+use super::graph_key::GraphKey;
+use super::modification::Modification;
+use super::problems::{ItemCounts, for_each_problem};
+use super::slice::Slice;
+use crate::modqa::encoding::Encoding;
+use crate::modqa::problem::{Answer, GraphSpec, Problem, QuestionKind};
+use crate::modqa::prompt::Prompting;
+use crate::names::Named;
+
+/// One line of the benchmark.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Item {
+    pub id: String,
+    pub graph_id: String,
+    /// Null for an item with no operations.
+    pub modification: Option<Modification>,
+    #[serde(flatten)]
+    pub problem: Problem,
+    pub answer: Answer,
+    pub prompting: Prompting,
+    pub prompt: String,
+}
+
+impl Item {
+    /// Makes an item again from its id, which holds its coordinates. One over the user's own graph needs that graph.
+    pub fn with_id(id: &str, own_graph: Option<&GraphSpec>) -> Option<Self> {
+        let parts: Vec<&str> = id.split('/').collect();
+        let [graph, modification, k, question, encoding, prompting] = parts[..] else { return None };
+        let (key, family, seed) = GraphKey::parse(graph)?;
+        let slice = Slice {
+            seed,
+            families: vec![family],
+            graphs: None,
+            max_nodes: None,
+            graph: if family == Family::Own { own_graph.cloned() } else { None },
+            modifications: Vec::from_iter(Modification::from_name(modification).ok()),
+            ks: vec![k.strip_prefix('k')?.parse().ok()?],
+            questions: vec![QuestionKind::from_name(question).ok()?],
+            encodings: vec![Encoding::from_name(encoding).ok()?],
+            promptings: vec![Prompting::from_name(prompting).ok()?],
+        };
+        slice.check().ok()?;
+        let first = items_over(&slice.resolved(), [key].into_iter(), ControlFlow::Break).break_value()?;
+        (first.id == id).then_some(first)
+    }
+}
+
+impl Slice {
+    /// All items at once, for a slice that is known to be small.
+    ///
+    /// ```
+    /// use graphmoot_core::modqa::generate::{Modification, Slice};
+    /// use graphmoot_core::modqa::{Answer, Encoding, Prompting, QuestionKind};
+    ///
+    /// let slice = Slice {
+    ///     graphs: Some(2),
+    ///     modifications: vec![Modification::AddNode],
+    ///     ks: vec![3],
+    ///     questions: vec![QuestionKind::NodeCount],
+    ///     encodings: vec![Encoding::Incident],
+    ///     promptings: vec![Prompting::ZeroShot],
+    ///     ..Slice::default()
+    /// };
+    /// let items = slice.items();
+    /// assert_eq!(items.len(), 2);
+    /// assert_eq!(items[0].id, "random-s0-0/add_node/k3/node_count/incident/zero_shot");
+    /// assert_eq!(items[0].answer, Answer::Count(i64::from(items[0].problem.graph.nodes) + 3));
+    /// ```
+    pub fn items(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        let _ = self.for_each_item(|item| {
+            items.push(item);
+            ControlFlow::<()>::Continue(())
+        });
+        items
+    }
+
+    /// Passes each item to `visit`, one at a time, until that breaks.
+    pub fn for_each_item<B>(&self, visit: impl FnMut(Item) -> ControlFlow<B>) -> ControlFlow<B, ItemCounts> {
+        let slice = self.resolved();
+        items_over(&slice, GraphKey::all(&slice), visit)
+    }
+}
+
+/// The items of a resolved slice over those graphs.
+fn items_over<B>(
+    slice: &Slice,
+    keys: impl Iterator<Item = GraphKey>,
+    mut visit: impl FnMut(Item) -> ControlFlow<B>,
+) -> ControlFlow<B, ItemCounts> {
+    let mut examples = Examples::new(slice.seed);
+    for_each_problem(slice, keys, |group| {
+        for &prompting in group.promptings {
+            let worked = examples.before(group.problem, group.modification, prompting);
+            let ending = prompting.ending(group.problem.encoding);
+            visit(Item {
+                id: format!("{}/{prompting}", group.id_stem()),
+                graph_id: group.graph_id.to_owned(),
+                modification: group.modification,
+                problem: group.problem.clone(),
+                answer: group.answer.clone(),
+                prompting,
+                prompt: [worked.text, group.graph_text, &group.task_text, ending].concat(),
+            })?;
+        }
+        ControlFlow::Continue(())
+    })
+}

@@ -1,0 +1,133 @@
+//! Walks a slice's problems. The items of one problem differ only in their prompting, so the rest is made once.
+
+use std::ops::ControlFlow;
+
+use super::edit_sequence::EditSequence;
+use super::graph_key::GraphKey;
+use super::modification::Modification;
+use super::slice::Slice;
+use crate::graph::{Graph, NumberedGraph};
+use crate::modqa::encoding::Encoding;
+use crate::modqa::problem::{Answer, GraphSpec, Problem};
+use crate::modqa::prompt::Prompting;
+use crate::names::Named;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ItemCounts {
+    pub items: u64,
+    /// Items left out because their graph cannot take the operations, such as adding an edge to a complete graph.
+    pub skipped: u64,
+}
+
+/// What the items of one problem share, and the prompting of each.
+pub(super) struct ItemGroup<'a> {
+    pub graph_id: &'a str,
+    pub modification: Option<Modification>,
+    pub problem: &'a Problem,
+    pub answer: Answer,
+    pub graph_text: &'a str,
+    pub task_text: String,
+    pub promptings: &'a [Prompting],
+}
+
+impl ItemGroup<'_> {
+    /// An item's id, without the prompting at its end.
+    pub fn id_stem(&self) -> String {
+        let Problem { operations, question, encoding, .. } = self.problem;
+        let modification = self.modification.map_or("none", Modification::name);
+        format!("{}/{modification}/k{}/{}/{encoding}", self.graph_id, operations.len(), question.kind())
+    }
+}
+
+/// What the problems over one graph share.
+struct DrawnGraph {
+    id: String,
+    graph: Graph,
+    spec: GraphSpec,
+    /// For each of the slice's encodings.
+    encoded: Vec<EncodedGraph>,
+}
+
+struct EncodedGraph {
+    start: NumberedGraph,
+    text: String,
+}
+
+impl DrawnGraph {
+    fn new(key: GraphKey, slice: &Slice) -> Self {
+        let graph = key.draw(slice.graph.as_ref());
+        let encode = |&encoding: &Encoding| {
+            let start = NumberedGraph::new(graph.clone(), encoding.numbering());
+            let text = encoding.introduce(&start, encoding.labels());
+            EncodedGraph { start, text }
+        };
+        let encoded = slice.encodings.iter().map(encode).collect();
+        Self { id: key.id(), spec: GraphSpec::of(&graph), graph, encoded }
+    }
+}
+
+/// Passes each problem of a resolved slice over those graphs to `visit`, until that breaks.
+pub(super) fn for_each_problem<B>(
+    slice: &Slice,
+    keys: impl Iterator<Item = GraphKey>,
+    visit: impl FnMut(&ItemGroup) -> ControlFlow<B>,
+) -> ControlFlow<B, ItemCounts> {
+    let mut walk = Walk { slice, visit, counts: ItemCounts::default() };
+    for key in keys {
+        let graph = DrawnGraph::new(key, slice);
+        for (modification, lengths) in slice.sequences() {
+            let mut sequence = EditSequence::new(key, modification, &graph.graph);
+            for length in lengths {
+                walk.visit_length(&graph, modification, &mut sequence, length)?;
+            }
+        }
+    }
+    ControlFlow::Continue(walk.counts)
+}
+
+struct Walk<'a, V> {
+    slice: &'a Slice,
+    visit: V,
+    counts: ItemCounts,
+}
+
+impl<B, V: FnMut(&ItemGroup) -> ControlFlow<B>> Walk<'_, V> {
+    /// Every question in every encoding, after so many of the sequence's edits.
+    fn visit_length(
+        &mut self,
+        graph: &DrawnGraph,
+        modification: Option<Modification>,
+        sequence: &mut EditSequence,
+        length: usize,
+    ) -> ControlFlow<B> {
+        let Slice { questions, encodings, .. } = self.slice;
+        let promptings = self.slice.promptings_for(length);
+        if !sequence.extend_to(length) {
+            self.counts.skipped += (questions.len() * encodings.len() * promptings.len()) as u64;
+            return ControlFlow::Continue(());
+        }
+        let mut problems: Vec<Problem> =
+            encodings.iter().map(|&encoding| sequence.problem(&graph.spec, encoding)).collect();
+        for &kind in questions {
+            for (problem, encoded) in problems.iter_mut().zip(&graph.encoded) {
+                let Some((question, answer)) = sequence.ask(kind, problem.encoding.numbering()) else {
+                    self.counts.skipped += promptings.len() as u64;
+                    continue;
+                };
+                problem.question = question;
+                self.counts.items += promptings.len() as u64;
+                let group = ItemGroup {
+                    graph_id: &graph.id,
+                    modification,
+                    problem,
+                    answer,
+                    graph_text: &encoded.text,
+                    task_text: problem.task_text(&encoded.start),
+                    promptings: &promptings,
+                };
+                (self.visit)(&group)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

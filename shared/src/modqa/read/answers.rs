@@ -1,0 +1,44 @@
+//! Picks the reader that a problem needs.
+
+use std::collections::BTreeSet;
+
+use super::printed::Printed;
+use super::prose::Prose;
+use super::value::Read;
+use super::{count, matrix, mentions, neighbours, printed_graph, yes_no};
+use crate::graph::NodeNumber;
+use crate::modqa::encoding::Encoding;
+use crate::modqa::problem::{Problem, Question};
+
+/// The graphs that the response writes out in the problem's own notation, in order.
+pub fn printed_graphs(problem: &Problem, text: &str) -> Vec<Printed> {
+    if problem.encoding == Encoding::AdjacencyMatrix {
+        return matrix::read_all(text);
+    }
+    let in_words = printed_graph::read_all(&Prose::new(problem, text));
+    if in_words.is_empty() { matrix::read_all(text) } else { in_words }
+}
+
+/// The answer to any question but `print_graph`.
+pub fn stated_answer(problem: &Problem, text: &str) -> Option<Read> {
+    let prose = Prose::new(problem, text);
+    match problem.question {
+        Question::NodeCount | Question::EdgeCount | Question::NodeDegree { .. } => {
+            count::read(&prose, problem.question)
+        }
+        Question::ConnectedNodes { node } => neighbours::read(&prose, node),
+        Question::EdgeExistence { .. } | Question::Cycle => yes_no::read(&prose, problem.question),
+        Question::PrintGraph => None,
+    }
+}
+
+/// Every node that the text mentions.
+pub fn mentioned_nodes(problem: &Problem, text: &str) -> BTreeSet<NodeNumber> {
+    let mut nodes = BTreeSet::new();
+    for sentence in Prose::new(problem, text).sentences() {
+        for list in mentions::node_lists(&sentence) {
+            nodes.extend(list.numbers());
+        }
+    }
+    nodes
+}

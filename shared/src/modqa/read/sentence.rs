@@ -1,0 +1,107 @@
+//! A sentence as tokens. The readers' rules ask what stands at a position, which is an index into its tokens.
+
+use std::ops::Range;
+
+use crate::graph::NodeNumber;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number(u32),
+    Name(NodeNumber),
+    Arrow,
+    Ellipsis,
+    Mark(char),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: [usize; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Sentence<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Inside `\boxed{}` or answer tags.
+    pub is_boxed: bool,
+    /// Whether nodes go by names here, so that numbers are never nodes.
+    pub has_names: bool,
+}
+
+/// Whether `word` is among the space-separated, lower-case `words`.
+pub(super) fn is_one_of(word: &str, words: &str) -> bool {
+    words.split(' ').any(|candidate| candidate.eq_ignore_ascii_case(word))
+}
+
+impl Sentence<'_> {
+    /// Positions before the start or past the end hold nothing, so callers may use `wrapping_sub`.
+    pub fn kind(&self, position: usize) -> Option<Kind> {
+        self.tokens.get(position).map(|token| token.kind)
+    }
+
+    pub fn word_is(&self, position: usize, words: &str) -> bool {
+        self.tokens.get(position).is_some_and(|token| token.kind == Kind::Word && is_one_of(token.text, words))
+    }
+
+    pub fn mark_is(&self, position: usize, marks: &str) -> bool {
+        matches!(self.kind(position), Some(Kind::Mark(mark)) if marks.contains(mark))
+    }
+
+    pub fn is_word(&self, position: usize) -> bool {
+        self.kind(position) == Some(Kind::Word)
+    }
+
+    pub fn is_number(&self, position: usize) -> bool {
+        matches!(self.kind(position), Some(Kind::Number(_)))
+    }
+
+    pub fn is_mark(&self, position: usize) -> bool {
+        matches!(self.kind(position), Some(Kind::Mark(_)))
+    }
+
+    pub fn is_arrow(&self, position: usize) -> bool {
+        self.kind(position) == Some(Kind::Arrow)
+    }
+
+    pub fn has_word(&self, mut range: Range<usize>, words: &str) -> bool {
+        range.any(|position| self.word_is(position, words))
+    }
+
+    pub fn has_mark(&self, mut range: Range<usize>, marks: &str) -> bool {
+        range.any(|position| self.mark_is(position, marks))
+    }
+
+    pub fn contains_word(&self, words: &str) -> bool {
+        self.has_word(0..self.len(), words)
+    }
+
+    pub fn ends_with_mark(&self, marks: &str) -> bool {
+        self.mark_is(self.last(), marks)
+    }
+
+    /// The next position if one of the words stands at this one, and otherwise this one.
+    pub fn skip_word(&self, position: usize, words: &str) -> usize {
+        if self.word_is(position, words) { position + 1 } else { position }
+    }
+
+    /// As [`Self::skip_word`], for a mark.
+    pub fn skip_mark(&self, position: usize, marks: &str) -> usize {
+        if self.mark_is(position, marks) { position + 1 } else { position }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    /// The position of the last token. No sentence is empty.
+    pub fn last(&self) -> usize {
+        self.len() - 1
+    }
+
+    /// From one token to another, in bytes of the response.
+    pub fn span(&self, first: usize, last: usize) -> [usize; 2] {
+        [self.tokens[first].span[0], self.tokens[last].span[1]]
+    }
+}

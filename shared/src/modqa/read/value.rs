@@ -1,0 +1,41 @@
+//! What was read from a response, and where.
+
+use serde::{Deserialize, Serialize};
+
+use crate::graph::Matrix;
+use crate::modqa::problem::Answer;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(untagged)]
+pub enum ReadValue {
+    // First, since serde would take a matrix of two rows for a graph's two fields.
+    Matrix(Vec<Vec<u32>>),
+    Answer(Answer),
+}
+
+impl ReadValue {
+    pub fn as_matrix(&self) -> Option<&Matrix> {
+        match self {
+            Self::Matrix(rows) => Some(rows),
+            Self::Answer(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Read {
+    /// `[start, end)` in UTF-8 bytes of the response.
+    pub span: [usize; 2],
+    pub value: ReadValue,
+    /// Names in the answer that belong to no node.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_names: Vec<String>,
+}
+
+impl Read {
+    pub(super) fn of(span: [usize; 2], answer: Answer) -> Self {
+        Self { span, value: ReadValue::Answer(answer), unknown_names: Vec::new() }
+    }
+}

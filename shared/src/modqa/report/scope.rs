@@ -1,0 +1,75 @@
+//! The part of one run that a report covers, and shares measured on it.
+
+use std::collections::BTreeMap;
+
+use super::filter::Filter;
+use super::row::{Row, RunRows};
+use crate::chat::Usage;
+use crate::modqa::QuestionKind;
+use crate::stats::{Estimate, Share, clustered_share};
+
+/// A run's rows that pass the report's filter.
+pub(super) struct Scope<'a> {
+    pub run: &'a RunRows,
+    pub label: String,
+    pub rows: Vec<&'a Row>,
+    pub filter: &'a Filter,
+    /// The hash of the commonest true answer to each kind of question.
+    commonest_answers: BTreeMap<QuestionKind, u64>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn of(run: &'a RunRows, all: &[RunRows], filter: &'a Filter) -> Self {
+        let name = short_name(&run.model);
+        let is_name_shared = all.iter().filter(|other| short_name(&other.model) == name).count() > 1;
+        let label = if is_name_shared { format!("{name} ({})", run.id) } else { name.to_owned() };
+        let rows: Vec<&Row> = run.rows.iter().filter(|row| filter.matches(row)).collect();
+        Self { run, label, commonest_answers: commonest_answers(&rows), rows, filter }
+    }
+
+    /// Whether the majority baseline gets the row right.
+    pub fn majority_is_right(&self, row: &Row) -> bool {
+        self.commonest_answers.get(&row.question) == Some(&row.answer)
+    }
+}
+
+fn short_name(model: &str) -> &str {
+    model.rsplit('/').next().unwrap_or(model)
+}
+
+fn commonest_answers(rows: &[&Row]) -> BTreeMap<QuestionKind, u64> {
+    let mut counts: BTreeMap<QuestionKind, BTreeMap<u64, u64>> = BTreeMap::new();
+    for row in rows {
+        *counts.entry(row.question).or_default().entry(row.answer).or_default() += 1;
+    }
+    let mut commonest = BTreeMap::new();
+    for (question, answers) in counts {
+        if let Some((answer, _)) = answers.into_iter().max_by_key(|&(_, count)| count) {
+            commonest.insert(question, answer);
+        }
+    }
+    commonest
+}
+
+/// The share of the graded rows that are hits, with its interval. Items over one graph are one cluster.
+pub(super) fn measure<'r>(
+    rows: impl Iterator<Item = &'r Row>,
+    is_hit: &dyn Fn(&Row) -> bool,
+) -> Option<(Estimate, Share)> {
+    let mut graphs: BTreeMap<&str, Share> = BTreeMap::new();
+    for row in rows.filter(|row| row.is_graded()) {
+        graphs.entry(&row.graph).or_default().record(is_hit(row));
+    }
+    let clusters: Vec<Share> = graphs.into_values().collect();
+    let estimate = clustered_share(&clusters)?;
+    Some((estimate, clusters.into_iter().sum()))
+}
+
+/// Of the replies that did not come from the cache.
+pub(super) fn paid_usage(rows: &[&Row]) -> Usage {
+    let mut usage = Usage::default();
+    for row in rows.iter().filter(|row| !row.cached) {
+        usage += row.usage.unwrap_or_default();
+    }
+    usage
+}

@@ -1,0 +1,50 @@
+//! A whole report on one or more runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::comparison::Comparison;
+use super::figure::Figure;
+use super::figure_list;
+use super::filter::Filter;
+use super::overview::Overview;
+use super::row::RunRows;
+use super::scope::Scope;
+use crate::wording::TitledTable;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BenchmarkReport))]
+pub struct Report {
+    pub runs: Vec<Overview>,
+    pub comparisons: Vec<Comparison>,
+    pub figures: Vec<Figure>,
+    /// What studies have settled about the items.
+    pub settled: Vec<TitledTable>,
+}
+
+pub const METHOD: &str = "Accuracy counts every outcome but a correct answer as a miss, and leaves service errors out. \
+    Intervals are 95%: Wilson's where each graph gives one item, and otherwise from resampling whole graphs; with \
+    under ten graphs, each counts as a single trial. \
+    The majority baseline gives each kind of question its commonest true answer; the copy baseline answers from the \
+    graph before the edits. Answers are read by a parser and not by a second model, so scores are not strictly \
+    comparable with the paper's.";
+
+impl Report {
+    /// On the runs' items that pass the filter. `settled` holds the tables of any studies of those items.
+    pub fn of(runs: &[RunRows], filter: &Filter, settled: Vec<TitledTable>) -> Self {
+        let scopes: Vec<Scope> = runs.iter().map(|run| Scope::of(run, runs, filter)).collect();
+        Self {
+            runs: scopes.iter().map(Overview::of).collect(),
+            comparisons: Comparison::all(&scopes),
+            figures: figure_list::all(&scopes),
+            settled,
+        }
+    }
+
+    /// The overview, the comparisons and the settled labels, without any table that has only its header.
+    pub fn summary_tables(&self) -> Vec<TitledTable> {
+        let mut tables = vec![Overview::table(&self.runs), Comparison::table(&self.comparisons)];
+        tables.extend_from_slice(&self.settled);
+        tables.retain(|table| table.rows.len() > 1);
+        tables
+    }
+}

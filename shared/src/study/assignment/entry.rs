@@ -1,0 +1,89 @@
+//! What is stored of a study as it runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::screen::{EndReason, Prolific, Submission};
+use crate::study::setup::{Answers, Guidelines};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StudyStatus {
+    Open,
+    Paused,
+    Closed,
+}
+
+/// What the lead can do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = StudyAction))]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Action {
+    SetStatus {
+        status: StudyStatus,
+    },
+    ReviseGuidelines {
+        guidelines: Guidelines,
+    },
+    Exclude {
+        worker: String,
+        is_excluded: bool,
+    },
+    /// Without answers, it takes a decision back.
+    Settle {
+        item: usize,
+        answers: Option<Answers>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The worker consented. `token` is the hash of the browser's secret; a second browser joins again.
+    Joined {
+        token: String,
+        prolific: Option<Prolific>,
+    },
+    Given {
+        item: usize,
+    },
+    /// The lease on the item ran out, and was granted again.
+    Renewed {
+        position: usize,
+    },
+    /// The worker no longer holds the item.
+    Lapsed {
+        position: usize,
+    },
+    Skipped {
+        position: usize,
+    },
+    Labelled(Submission),
+    Ended(EndReason),
+    /// The lead did something.
+    Led(Action),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// In Unix milliseconds.
+    pub at: i64,
+    /// Whom it is about. A worker is deleted by deleting these entries, so no other entry may depend on them.
+    pub worker: Option<String>,
+    pub event: Event,
+}

@@ -1,0 +1,282 @@
+//! The state that a study's entries add up to.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::entry::{Action, Entry, Event, StudyStatus};
+use super::screen::{Prolific, Submission};
+use super::worker::{Label, Progress, Visit, Worker};
+use crate::names::Named;
+use crate::study::setup::{AnswerError, Answers, Guidelines, GuidelinesError, Item, ItemRole, Study, checked_answers};
+use crate::wording::clipped;
+
+/// Why an entry or a request does not fit the study.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum LedgerError {
+    #[error("there is no worker {:?}", clipped(.0, 40))]
+    NoSuchWorker(String),
+    #[error("there is no item {0}")]
+    NoSuchItem(usize),
+    #[error("there is no item at position {0}")]
+    NoSuchPosition(usize),
+    #[error("{worker} is given item {item} twice")]
+    GivenTwice { worker: String, item: usize },
+    #[error("the guidelines have no version {0}")]
+    NoSuchGuidelines(usize),
+    #[error("the guidelines are the same as before")]
+    UnchangedGuidelines,
+    #[error("item {0} was planted, and cannot be settled")]
+    NotATask(usize),
+    #[error(transparent)]
+    Guidelines(#[from] GuidelinesError),
+    #[error(transparent)]
+    Answer(#[from] AnswerError),
+}
+
+/// Workers and items go by their indices in `workers` and `study.items`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ledger {
+    pub study: Arc<Study>,
+    pub status: StudyStatus,
+    /// Version 1 first.
+    pub guidelines: Vec<Guidelines>,
+    pub workers: Vec<Worker>,
+    worker_by_token: HashMap<String, usize>,
+    worker_by_id: HashMap<String, usize>,
+    /// For each item, who was given it and at which position.
+    visitors: Vec<Vec<(usize, usize)>>,
+    /// The lead's, by item.
+    decisions: BTreeMap<usize, Answers>,
+    label_count: usize,
+    unsaved: Vec<Entry>,
+}
+
+/// How many of an item's places are filled. Excluded workers fill none.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Places {
+    pub labelled: usize,
+    pub leased: usize,
+}
+
+impl Places {
+    pub fn taken(self) -> usize {
+        self.labelled + self.leased
+    }
+}
+
+/// Changing the state.
+impl Ledger {
+    pub fn new(study: Arc<Study>) -> Self {
+        Self {
+            status: StudyStatus::Open,
+            guidelines: vec![study.plan.guidelines.clone()],
+            workers: Vec::new(),
+            worker_by_token: HashMap::new(),
+            worker_by_id: HashMap::new(),
+            visitors: vec![Vec::new(); study.items.len()],
+            decisions: BTreeMap::new(),
+            label_count: 0,
+            unsaved: Vec::new(),
+            study,
+        }
+    }
+
+    /// The entries made since the last call. No reply may go out before they are stored.
+    pub fn take_unsaved(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.unsaved)
+    }
+
+    /// Applies a new entry, and keeps it to be stored.
+    pub(super) fn record(&mut self, at: i64, worker: Option<String>, event: Event) -> Result<(), LedgerError> {
+        let entry = Entry { at, worker, event };
+        self.apply(&entry)?;
+        self.unsaved.push(entry);
+        Ok(())
+    }
+
+    /// Records what the lead does.
+    pub fn act(&mut self, action: Action, now: i64) -> Result<(), LedgerError> {
+        let worker = if let Action::Exclude { worker, .. } = &action { Some(worker.clone()) } else { None };
+        self.record(now, worker, Event::Led(action))
+    }
+
+    /// Adds an entry to the state. One that does not fit changes nothing.
+    pub fn apply(&mut self, Entry { at, worker, event }: &Entry) -> Result<(), LedgerError> {
+        let id = worker.as_deref().unwrap_or_default();
+        match event {
+            Event::Led(action) => self.apply_action(action)?,
+            Event::Joined { token, prolific } => self.add_browser(id, token, prolific.as_ref()),
+            Event::Given { item } => self.give(id, *item, *at)?,
+            Event::Renewed { position } => self.set_progress(id, *position, self.lease_from(*at))?,
+            Event::Lapsed { position } => self.set_progress(id, *position, Progress::Lapsed)?,
+            Event::Skipped { position } => self.set_progress(id, *position, Progress::Skipped)?,
+            Event::Labelled(submission) => self.apply_label(id, submission, *at)?,
+            Event::Ended(ending) => {
+                let worker = self.worker_index(id)?;
+                self.workers[worker].ending = Some(*ending);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_browser(&mut self, id: &str, token: &str, prolific: Option<&Prolific>) {
+        let worker = *self.worker_by_id.entry(id.to_owned()).or_insert(self.workers.len());
+        if worker == self.workers.len() {
+            self.workers.push(Worker { id: id.to_owned(), prolific: prolific.cloned(), ..Worker::default() });
+        }
+        self.worker_by_token.insert(token.to_owned(), worker);
+    }
+
+    fn lease_from(&self, at: i64) -> Progress {
+        let lease_ms = (self.study.plan.lease_minutes * 60_000.0) as i64;
+        Progress::Open { until: at.saturating_add(lease_ms) }
+    }
+
+    fn give(&mut self, id: &str, item: usize, at: i64) -> Result<(), LedgerError> {
+        self.item(item)?;
+        let index = self.worker_index(id)?;
+        let progress = self.lease_from(at);
+        let worker = &mut self.workers[index];
+        if worker.visits.iter().any(|visit| visit.item == item) {
+            return Err(LedgerError::GivenTwice { worker: id.to_owned(), item });
+        }
+        self.visitors[item].push((index, worker.visits.len()));
+        worker.visits.push(Visit { item, given_at: at, progress });
+        worker.ending = None;
+        Ok(())
+    }
+
+    fn set_progress(&mut self, id: &str, position: usize, progress: Progress) -> Result<(), LedgerError> {
+        let worker = self.worker_index(id)?;
+        let visit = self.workers[worker].visits.get_mut(position).ok_or(LedgerError::NoSuchPosition(position))?;
+        visit.progress = progress;
+        Ok(())
+    }
+
+    fn apply_label(&mut self, id: &str, submission: &Submission, at: i64) -> Result<(), LedgerError> {
+        let Submission { key, position, answers, seconds, guidelines_version } = submission;
+        let worker = self.worker_index(id)?;
+        let visit = self.visit(worker, *position)?;
+        if !(1..=self.guidelines.len()).contains(guidelines_version) {
+            return Err(LedgerError::NoSuchGuidelines(*guidelines_version));
+        }
+        let earlier = visit.label();
+        let claimed_seconds = earlier.map_or(0.0, |label| label.seconds) + seconds.max(0.0);
+        let seconds_since_given = at.saturating_sub(visit.given_at).max(0) as f64 / 1000.0;
+        let label = Label {
+            answers: checked_answers(&self.study.plan.fields, answers, &self.study.items[visit.item].exhibit)?,
+            // The browser's clock is believed only as far as the server's allows.
+            seconds: claimed_seconds.min(seconds_since_given),
+            guidelines_version: *guidelines_version,
+            rank: earlier.map_or(self.label_count, |label| label.rank),
+            at,
+        };
+        self.label_count += 1;
+        self.workers[worker].submission_keys.insert(key.clone());
+        self.set_progress(id, *position, Progress::Labelled(label))
+    }
+
+    fn apply_action(&mut self, action: &Action) -> Result<(), LedgerError> {
+        match action {
+            Action::SetStatus { status } => self.status = *status,
+            Action::ReviseGuidelines { guidelines } => {
+                if self.guidelines.last() == Some(guidelines) {
+                    return Err(LedgerError::UnchangedGuidelines);
+                }
+                guidelines.check()?;
+                self.guidelines.push(guidelines.clone());
+            }
+            Action::Exclude { worker, is_excluded } => {
+                let worker = self.worker_index(worker)?;
+                self.workers[worker].is_excluded = *is_excluded;
+            }
+            Action::Settle { item, answers } => self.settle(*item, answers.as_ref())?,
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, index: usize, answers: Option<&Answers>) -> Result<(), LedgerError> {
+        let item = self.item(index)?;
+        if item.role != ItemRole::Task {
+            return Err(LedgerError::NotATask(index));
+        }
+        if let Some(answers) = answers {
+            let decision = checked_answers(&self.study.plan.fields, answers, &item.exhibit)?;
+            self.decisions.insert(index, decision);
+        } else {
+            self.decisions.remove(&index);
+        }
+        Ok(())
+    }
+}
+
+/// Reading the state.
+impl Ledger {
+    pub fn has_joined(&self, token: &str) -> bool {
+        self.worker_by_token.contains_key(token)
+    }
+
+    pub(super) fn worker_with_token(&self, token: &str) -> Option<usize> {
+        self.worker_by_token.get(token).copied()
+    }
+
+    pub fn worker_index(&self, id: &str) -> Result<usize, LedgerError> {
+        self.worker_by_id.get(id).copied().ok_or_else(|| LedgerError::NoSuchWorker(id.to_owned()))
+    }
+
+    pub(crate) fn item(&self, item: usize) -> Result<&Item, LedgerError> {
+        self.study.items.get(item).ok_or(LedgerError::NoSuchItem(item))
+    }
+
+    pub(super) fn visit(&self, worker: usize, position: usize) -> Result<&Visit, LedgerError> {
+        self.workers[worker].visits.get(position).ok_or(LedgerError::NoSuchPosition(position))
+    }
+
+    pub(crate) fn decision(&self, item: usize) -> Option<&Answers> {
+        self.decisions.get(&item)
+    }
+
+    pub(crate) fn places(&self, item: usize, now: i64) -> Places {
+        let mut places = Places::default();
+        for &(worker, position) in &self.visitors[item] {
+            let worker = &self.workers[worker];
+            if worker.is_excluded {
+                continue;
+            }
+            match worker.visits[position].progress {
+                Progress::Labelled(_) => places.labelled += 1,
+                Progress::Open { until } if until > now => places.leased += 1,
+                _ => {}
+            }
+        }
+        places
+    }
+
+    /// The item's labels with their workers, the earliest first.
+    pub(crate) fn labels(&self, item: usize) -> Vec<(usize, &Label)> {
+        let mut labels = Vec::new();
+        for &(worker, position) in &self.visitors[item] {
+            if let Some(label) = self.workers[worker].visits[position].label() {
+                labels.push((worker, label));
+            }
+        }
+        labels.sort_by_key(|(_, label)| label.rank);
+        labels
+    }
+
+    /// The first `labels_per_item` from workers who are not excluded. Any later one is spare.
+    pub(crate) fn counted_labels(&self, item: usize) -> Vec<(usize, &Label)> {
+        let included = self.labels(item).into_iter().filter(|&(worker, _)| !self.workers[worker].is_excluded);
+        included.take(self.study.plan.labels_per_item).collect()
+    }
+
+    /// `counted`, `spare`, `excluded`, or the role of an item that is not a task.
+    pub(crate) fn label_status(&self, item: usize, worker: usize) -> &'static str {
+        match self.study.items[item].role {
+            ItemRole::Task if self.workers[worker].is_excluded => "excluded",
+            ItemRole::Task if self.counted_labels(item).iter().any(|&(author, _)| author == worker) => "counted",
+            ItemRole::Task => "spare",
+            role => role.name(),
+        }
+    }
+}

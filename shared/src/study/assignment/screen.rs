@@ -1,0 +1,153 @@
+//! All that passes between a worker and the server. Nothing here can hold an item's origin or another's label.
+
+use serde::{Deserialize, Serialize};
+
+use crate::study::setup::{Answers, Exhibit, Field, Guidelines};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Prolific {
+    pub pid: String,
+    #[serde(default)]
+    pub study: String,
+    #[serde(default)]
+    pub session: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Submission {
+    /// Chosen by the browser. Sending the same key again changes nothing.
+    pub key: String,
+    pub position: usize,
+    pub answers: Answers,
+    /// How long the item was on the screen.
+    pub seconds: f64,
+    pub guidelines_version: usize,
+}
+
+/// A `position` counts the worker's own items, and so says nothing of which item it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = WorkerStep))]
+#[serde(tag = "step", rename_all = "snake_case")]
+pub enum Step {
+    /// At an earlier item, or else at what comes next.
+    Look {
+        position: Option<usize>,
+    },
+    Consent {
+        prolific: Option<Prolific>,
+    },
+    Submit {
+        label: Submission,
+    },
+    Skip {
+        position: usize,
+    },
+    Finish,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Screen {
+    pub title: String,
+    /// Labels so far, without practice and qualification.
+    pub labelled: usize,
+    /// Where Back leads.
+    pub previous: Option<usize>,
+    pub scene: WorkerScene,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum WorkerScene {
+    Consent {
+        text: String,
+    },
+    Item {
+        sheet: Box<Sheet>,
+    },
+    /// More may come: the study is paused, or others hold what is left.
+    Wait {
+        is_paused: bool,
+    },
+    /// `worker` is `None` for one who was never let in.
+    Done {
+        ending: EndReason,
+        code: Option<String>,
+        worker: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Sheet {
+    pub position: usize,
+    pub stage: Stage,
+    pub fields: Vec<Field>,
+    pub guidelines: Guidelines,
+    pub guidelines_version: usize,
+    pub exhibit: Exhibit,
+    /// The worker's own, where the item was labelled before.
+    pub answers: Option<Answers>,
+    /// For a practice item, once it is labelled.
+    pub feedback: Option<Answers>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Stage {
+    Practice { number: usize, of: usize },
+    Qualification { number: usize, of: usize, to_pass: usize, attempt: usize, attempts: usize },
+    Main { quota: usize },
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "schema", schema(as = Ending))]
+pub enum EndReason {
+    QuotaReached,
+    NothingLeft,
+    Left,
+    /// The study was closed, or the worker was excluded. The worker is not told which.
+    Closed,
+    NotQualified,
+    Full,
+    TookPart,
+    NeedsProlific,
+}
+
+impl EndReason {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::QuotaReached => "You have labelled your whole share. Thank you.",
+            Self::NothingLeft => "There is nothing left for you to label. Thank you.",
+            Self::Left => "You have finished. Thank you.",
+            Self::Closed => "The study has no more items for you. Thank you.",
+            Self::NotQualified => "You did not pass the qualification. Thank you for trying.",
+            Self::Full => "The study takes no more workers. Nothing about you was stored.",
+            Self::TookPart => "This Prolific ID has joined already. To go on, use the link that it first came by.",
+            Self::NeedsProlific => "This study can only be opened from Prolific, and this link has no Prolific ID.",
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a worker is shown of an item.
+
+use serde::{Deserialize, Serialize};
+
+use crate::graph::Matrix;
+
+/// All that a worker is shown of an item.
+#[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Exhibit {
+    pub is_debate: bool,
+    /// Each a name and its value.
+    pub facts: Vec<[String; 2]>,
+    /// What the model was given.
+    pub background: String,
+    /// The response, or the debate.
+    pub text: String,
+    /// The part of `text` that the grader read, in UTF-8 bytes.
+    pub read: Option<[usize; 2]>,
+    pub matrices: Option<Matrices>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Matrices {
+    pub before: Vec<Vec<u32>>,
+    pub read: Vec<Vec<u32>>,
+    pub truth: Vec<Vec<u32>>,
+}
+
+impl Matrices {
+    /// A larger one cannot be compared by eye.
+    const MAX_SIDE: usize = 40;
+
+    /// `None` if any of them is too large to show.
+    pub(crate) fn of(before: Matrix, read: Matrix, truth: Matrix) -> Option<Self> {
+        let fits = |rows: &Matrix| rows.len() <= Self::MAX_SIDE && rows.iter().all(|row| row.len() <= Self::MAX_SIDE);
+        (fits(&before) && fits(&read) && fits(&truth)).then_some(Self { before, read, truth })
+    }
+}
+
+impl Exhibit {
+    /// More than a person will read.
+    pub const MAX_BYTES: usize = 60_000;
+
+    /// Of the matrix that was read, row by row.
+    pub fn cells(&self) -> Vec<[usize; 2]> {
+        let rows = self.matrices.iter().flat_map(|matrices| matrices.read.iter().enumerate());
+        rows.flat_map(|(row, cells)| (0..cells.len()).map(move |column| [row, column])).collect()
+    }
+
+    /// Where each word of the text starts and ends.
+    pub fn words(&self) -> Vec<[usize; 2]> {
+        let span = |word: &str| {
+            let start = word.as_ptr().addr() - self.text.as_ptr().addr();
+            [start, start + word.len()]
+        };
+        self.text.split_whitespace().map(span).collect()
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.text.len() + self.background.len() <= Self::MAX_BYTES
+    }
+
+    /// Keeps workers blind to models that name themselves. Stars of the same length keep the text's offsets valid.
+    pub(crate) fn without_names<'a>(mut self, models: impl IntoIterator<Item = &'a str>) -> Self {
+        for name in models.into_iter().flat_map(names_of) {
+            star_out(&mut self.text, name);
+        }
+        self
+    }
+}
+
+fn is_letter(letter: char) -> bool {
+    letter.is_ascii_alphabetic()
+}
+
+/// For `local/Acme/Tiny-2b`: that, `Tiny-2b`, `Acme` and `Tiny`.
+fn names_of(model: &str) -> Vec<&str> {
+    let last_part = model.rsplit('/').next().unwrap_or(model);
+    let family = last_part.split(|letter| !is_letter(letter)).next().unwrap_or(last_part);
+    let mut names = vec![model];
+    names.extend(model.rsplit('/'));
+    names.push(family);
+    names.retain(|name| name.len() >= 3 && *name != "local");
+    names
+}
+
+/// Only where the name is a whole word, in any letter case.
+fn star_out(text: &mut String, name: &str) {
+    let lower = text.to_ascii_lowercase();
+    for (start, found) in lower.match_indices(&name.to_ascii_lowercase()) {
+        let end = start + found.len();
+        if !lower[..start].ends_with(is_letter) && !lower[end..].starts_with(is_letter) {
+            text.replace_range(start..end, &"*".repeat(found.len()));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! One thing to be labelled, with what only the lead sees of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::exhibit::Exhibit;
+use super::field::Answers;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(feature = "schema", schema(as = Role))]
+pub enum ItemRole {
+    /// The only role whose right answer is unknown.
+    Task,
+    /// Hidden among the tasks, to measure each worker's accuracy.
+    Gold,
+    Practice,
+    Qualification,
+}
+
+impl ItemRole {
+    /// Whether it comes after practice and qualification, and so counts towards the quota and the pay.
+    pub(crate) fn is_main(self) -> bool {
+        matches!(self, Self::Task | Self::Gold)
+    }
+}
+
+#[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Origin {
+    pub run: String,
+    /// The run's own id for the item or the case.
+    pub id: String,
+    pub model: String,
+    pub operation: String,
+    pub outcome: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = StudyItem))]
+pub struct Item {
+    pub role: ItemRole,
+    pub origin: Origin,
+    pub exhibit: Exhibit,
+    /// For a task, what the automatic classifier says. For the others, the right answers.
+    pub machine: Answers,
+    /// For a debate about a node: its labels in the data.
+    pub node_labels: Vec<String>,
+}
+
+impl Item {
+    /// Whether a worker who saw one would recognise the other. A debate is the same whatever label it shows.
+    pub fn gives_away(&self, other: &Self) -> bool {
+        let is_same_debate = self.exhibit.is_debate && self.exhibit.background == other.exhibit.background;
+        self.exhibit == other.exhibit || is_same_debate
+    }
+}

@@ -1,0 +1,228 @@
+//! What the lead decides. As JSON it is the study file, in which all but `title` and `runs` may be left out.
+
+use std::iter::repeat_n;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::field::Field;
+use super::guidelines::{Guidelines, GuidelinesError, MAX_TEXT_BYTES};
+use super::item::{Item, ItemRole};
+use super::ready::{CONSENT, ReadyScheme};
+use super::sampling::Sampling;
+use super::scheme::{SchemeError, check_fields, fitting_answers};
+use crate::wording::counted;
+
+const FORMAT: u32 = 1;
+const MAX_ITEMS: usize = 5000;
+const MAX_GOLD_ITEMS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Plan {
+    pub format: u32,
+    pub title: String,
+    /// GraphModQA runs, or GMAgent runs.
+    pub runs: Vec<String>,
+    pub sample: Sampling,
+    /// Fills in the fields and the guidelines where they are left out. Without it, the runs' kind decides.
+    pub scheme: Option<ReadyScheme>,
+    pub fields: Vec<Field>,
+    pub guidelines: Guidelines,
+    pub consent: String,
+    pub labels_per_item: usize,
+    /// The most that one worker labels, gold items included.
+    pub quota: usize,
+    /// Those who failed the qualification or were excluded do not count.
+    pub max_workers: Option<usize>,
+    pub lease_minutes: f64,
+    pub practice_items: usize,
+    pub qualification_items: usize,
+    pub qualification_to_pass: usize,
+    pub qualification_attempts: usize,
+    pub gold_items: usize,
+    /// One in so many of a worker's items is gold, until the worker has seen them all.
+    pub gold_every: usize,
+    pub completion_code: Option<String>,
+    /// For those who fail the qualification.
+    pub screened_out_code: Option<String>,
+    /// Turn away a link that has no Prolific ID.
+    pub prolific_only: bool,
+    pub pay_per_label: f64,
+    /// The workers are programs. Every page, table and export then says so.
+    pub simulated: bool,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            title: String::new(),
+            runs: Vec::new(),
+            sample: Sampling::default(),
+            scheme: None,
+            fields: Vec::new(),
+            guidelines: Guidelines::default(),
+            consent: CONSENT.to_owned(),
+            labels_per_item: 3,
+            quota: 50,
+            max_workers: None,
+            lease_minutes: 15.0,
+            practice_items: 3,
+            qualification_items: 4,
+            qualification_to_pass: 3,
+            qualification_attempts: 2,
+            gold_items: 10,
+            gold_every: 8,
+            completion_code: None,
+            screened_out_code: None,
+            prolific_only: false,
+            pay_per_label: 0.0,
+            simulated: false,
+        }
+    }
+}
+
+/// Why a text is not a study file.
+#[derive(Debug, thiserror::Error)]
+pub enum PlanFileError {
+    /// Names the field that is wrong, and its line.
+    #[error(transparent)]
+    Field(#[from] serde_path_to_error::Error<serde_json::Error>),
+    #[error(transparent)]
+    TrailingText(#[from] serde_json::Error),
+}
+
+/// Why a plan makes no sense.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PlanError {
+    #[error("the study has format {0}, and this Graphmoot reads {FORMAT}")]
+    UnknownFormat(u32),
+    #[error("{name} must be from {} to {}", range.start(), range.end())]
+    OutOfRange { name: &'static str, range: RangeInclusive<usize> },
+    #[error("sample.correct_share must be from 0 to 1")]
+    CorrectShare,
+    #[error("lease_minutes must be from 0.01 to 10080")]
+    LeaseMinutes,
+    #[error("pay_per_label must be from 0 to a million")]
+    Pay,
+    #[error("qualification_to_pass is more than qualification_items")]
+    ImpossibleQualification,
+    #[error("a code has 1 to 40 letters and digits")]
+    BadCode,
+    #[error("a study on Prolific needs its completion_code")]
+    NoCompletionCode,
+    #[error(transparent)]
+    Guidelines(#[from] GuidelinesError),
+    #[error(transparent)]
+    Scheme(#[from] SchemeError),
+}
+
+impl Plan {
+    pub fn from_json(text: &str) -> Result<Self, PlanFileError> {
+        let mut reader = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+        let plan = serde_path_to_error::deserialize(&mut reader)?;
+        reader.end()?;
+        Ok(plan)
+    }
+
+    /// With what was left out taken from its ready scheme.
+    pub fn completed(mut self, usual: ReadyScheme) -> Self {
+        let ready = *self.scheme.get_or_insert(usual);
+        if self.fields.is_empty() {
+            self.fields = ready.fields();
+        }
+        if self.guidelines == Guidelines::default() {
+            self.guidelines = ready.guidelines();
+        }
+        self.sample.matrices_only.get_or_insert(ready == ReadyScheme::ErrorClasses);
+        self
+    }
+
+    /// The title, as every page and table shows it.
+    pub fn heading(&self) -> String {
+        format!("{}{}", self.title, if self.simulated { " (simulated labels)" } else { "" })
+    }
+
+    /// The role of each practice, qualification and gold item that the study needs, in the order they are stored.
+    pub fn known_answer_roles(&self) -> impl Iterator<Item = ItemRole> + use<> {
+        let qualification_items = self.qualification_items.saturating_mul(self.qualification_attempts);
+        repeat_n(ItemRole::Practice, self.practice_items)
+            .chain(repeat_n(ItemRole::Qualification, qualification_items))
+            .chain(repeat_n(ItemRole::Gold, self.gold_items))
+    }
+
+    /// The item in that role, with only those of the machine's answers that the fields take. `None` if the role needs
+    /// a known answer and none is left.
+    pub fn fit_item(&self, item: Item, role: ItemRole) -> Option<Item> {
+        let machine = fitting_answers(&self.fields, &item.machine, &item.exhibit);
+        if role != ItemRole::Task && machine.is_empty() {
+            return None;
+        }
+        Some(Item { role, machine, ..item })
+    }
+
+    /// A sentence on how many labels and workers so many items take.
+    pub fn workload_in_words(&self, items: usize) -> String {
+        let labels = items * self.labels_per_item;
+        let gold_per_worker = self.gold_items.min(self.quota.div_ceil(self.gold_every)).min(self.quota - 1);
+        let workers = labels.div_ceil(self.quota - gold_per_worker).max(self.labels_per_item);
+        let shortfall =
+            if self.max_workers.is_some_and(|most| most < workers) { ", which is more than are let in" } else { "" };
+        format!("That is {}, from about {} or more{shortfall}.", counted(labels, "label"), counted(workers, "worker"))
+    }
+
+    pub fn check(&self) -> Result<(), PlanError> {
+        if self.format != FORMAT {
+            return Err(PlanError::UnknownFormat(self.format));
+        }
+        self.check_ranges()?;
+        if self.qualification_items > 0 && self.qualification_to_pass > self.qualification_items {
+            return Err(PlanError::ImpossibleQualification);
+        }
+        let is_code =
+            |code: &String| (1..=40).contains(&code.len()) && code.chars().all(|letter| letter.is_ascii_alphanumeric());
+        if !self.completion_code.iter().chain(&self.screened_out_code).all(is_code) {
+            return Err(PlanError::BadCode);
+        }
+        if self.prolific_only && self.completion_code.is_none() {
+            return Err(PlanError::NoCompletionCode);
+        }
+        self.guidelines.check()?;
+        check_fields(&self.fields)?;
+        Ok(())
+    }
+
+    fn check_ranges(&self) -> Result<(), PlanError> {
+        let counts = [
+            ("the length of title", self.title.trim().chars().count(), 1..=200),
+            ("the length of consent", self.consent.trim().len(), 1..=MAX_TEXT_BYTES),
+            ("the number of runs", self.runs.len(), 1..=50),
+            ("sample.items", self.sample.items, 1..=MAX_ITEMS),
+            ("labels_per_item", self.labels_per_item, 1..=100),
+            ("quota", self.quota, 1..=100_000),
+            ("max_workers", self.max_workers.unwrap_or(1), 1..=100_000),
+            ("practice_items", self.practice_items, 0..=50),
+            ("qualification_items", self.qualification_items, 0..=50),
+            ("qualification_attempts", self.qualification_attempts, 1..=10),
+            ("gold_items", self.gold_items, 0..=MAX_GOLD_ITEMS),
+            ("gold_every", self.gold_every, 2..=1000),
+        ];
+        for (name, count, range) in counts {
+            if !range.contains(&count) {
+                return Err(PlanError::OutOfRange { name, range });
+            }
+        }
+        if !(0.0..=1.0).contains(&self.sample.correct_share) {
+            return Err(PlanError::CorrectShare);
+        }
+        if !(0.01..=10_080.0).contains(&self.lease_minutes) {
+            return Err(PlanError::LeaseMinutes);
+        }
+        if !(0.0..=1e6).contains(&self.pay_per_label) {
+            return Err(PlanError::Pay);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! Makes a study's items from GraphModQA responses.
+
+mod gold;
+mod responses;
+
+pub use gold::gold_item;
+pub use responses::response_item;
