@@ -8,7 +8,7 @@ use super::effect::Cost;
 use super::report::time_sentence;
 use super::scores::{FINAL, GNN_VOTE};
 use super::{Report, Settings};
-use crate::chart::{Panel, spread_svg};
+use crate::chart::{Facet, spread_svg};
 use crate::dataset::Target;
 use crate::stats::{Metric, mean_and_deviation, signed_rank_p_value};
 use crate::wording::{counted, csv_text, percent};
@@ -179,7 +179,7 @@ impl Experiment {
     pub fn svg(&self, data_name: &str) -> String {
         let panel = |metric: Metric| {
             let values = |row: &Row| row.scores.get(&metric).map(|cell| cell.by_seed.clone()).unwrap_or_default();
-            Panel { title: metric.title().to_owned(), values: self.rows.iter().map(values).collect() }
+            Facet { title: metric.title().to_owned(), values: self.rows.iter().map(values).collect() }
         };
         let title = format!("{data_name}: {}, with their mean and standard deviation", counted(self.seeds, "seed"));
         let methods: Vec<&str> = self.rows.iter().map(|row| row.title.as_str()).collect();

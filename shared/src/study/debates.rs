@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use super::ready::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
-use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, Mark, Origin, Plan, Role};
+use super::setup::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
+use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, ItemRole, Mark, Origin, Plan};
 use crate::api::AnalysisSpec;
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
@@ -67,7 +67,7 @@ impl Debates {
         let label = self.key.words(case).or_else(|| Some(question.words(self.label(case)?)))?;
         let node = self.dataset.nodes.get(case.index()).filter(|_| question.target != Target::Link);
         Some(Item {
-            role: Role::Task,
+            role: ItemRole::Task,
             exhibit: self.exhibit(case, label)?,
             machine: [(WHO_WAS_RIGHT.to_owned(), Mark::choice(self.outcome(case)?[1]))].into(),
             node_labels: node.map(|node| node.labels.clone()).unwrap_or_default(),

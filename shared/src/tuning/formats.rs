@@ -25,7 +25,7 @@ impl Example {
             example.prompt.splice(..0, text("system").map(|system| Message::new(Author::System, system)));
             Ok(example)
         } else if let Some(prompt) = text("prompt").filter(|_| !record["graph"].is_null()) {
-            let problem = Problem::from_line(record)?;
+            let problem = Problem::from_line(record).map_err(|error| error.to_string())?;
             Ok(Self::of(prompt, problem.worked_answer(&problem.solve().map_err(|error| error.to_string())?)))
         } else {
             Err("expected `messages`, an `instruction` with its `output`, or a GraphModQA item with its `prompt`"

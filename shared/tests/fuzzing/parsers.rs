@@ -10,7 +10,7 @@ use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{Class, ExerciseSet, HandIn, Playground, Scene, diagnose, read_pasted};
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade, parse_line};
-use graphmoot_core::study::{EXPORTS, Ledger, Step, read_archive};
+use graphmoot_core::study::{EXPORTS, Ledger, Step, export, read_archive, serve};
 use serde_json::{Value, json};
 
 use crate::samples::{HGB, HNE, InMemory, LINQS, OGB, SAMPLES, code_of_text};
@@ -143,11 +143,11 @@ fn links() -> Vec<String> {
 fn link(json: &str) -> bool {
     let code = code_of_text(json);
     let opened = [
-        Playground::from_code(&code).map(|playground| use_scene(&playground.scene)),
-        ExerciseSet::from_code(&code).map(|set| drop(set.problems(set.variant_for("Ada")))),
-        HandIn::from_code(&code).map(|hand_in| drop(Class::group(&[hand_in])[0].csv())),
+        Playground::from_code(&code).map(|playground| use_scene(&playground.scene)).is_ok(),
+        ExerciseSet::from_code(&code).map(|set| drop(set.problems(set.variant_for("Ada")))).is_ok(),
+        HandIn::from_code(&code).map(|hand_in| drop(Class::group(&[hand_in])[0].csv())).is_ok(),
     ];
-    opened.iter().any(Result::is_ok)
+    opened.contains(&true)
 }
 
 fn replay(text: &str) -> Option<(Opening, AnalysisState)> {
@@ -208,6 +208,6 @@ fn study(text: &str) -> bool {
     let Ok((study, entries)) = read_archive(text) else { return false };
     let mut ledger = Ledger::new(study.into());
     entries.iter().try_for_each(|entry| ledger.apply(entry)).unwrap();
-    drop(ledger.serve("new", Step::Consent { prolific: None }, 0));
-    EXPORTS.iter().all(|name| ledger.export(name, |_| String::new()).is_some())
+    drop(serve(&mut ledger, "new", Step::Consent { prolific: None }, 0));
+    EXPORTS.iter().all(|name| export(&ledger, name, |_| String::new()).is_some())
 }
