@@ -12,7 +12,7 @@ mod uploads;
 pub use access::{Access, Password, Publish, Session};
 pub use analyses::{AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis};
 pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
-pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate};
+pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate, StopCause};
 pub use server::{Catalogue, ErrorBody, Health, ModelOffer};
 pub use studies::{Draft, StudyListing};
 pub use uploads::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId, UploadedFile};

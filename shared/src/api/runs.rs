@@ -18,6 +18,9 @@ pub struct Run {
     pub status: RunStatus,
     /// Why it stopped or failed.
     pub reason: Option<String>,
+    /// Of a stopped run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop_cause: Option<StopCause>,
     pub progress: Progress,
     /// Whether visitors may read it.
     #[serde(default)]
@@ -63,6 +66,31 @@ impl RunStatus {
     pub fn is_active(self) -> bool {
         matches!(self, Self::Queued | Self::Running)
     }
+}
+
+/// Why a run stopped before it was finished.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    thiserror::Error,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StopCause {
+    #[error("it was asked to stop")]
+    Request,
+    #[error("one more request could pass its cap")]
+    Cap,
+    #[error("its process ended")]
+    ProcessEnded,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::ready::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
-use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, Mark, Origin, Plan, Role};
+use super::setup::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
+use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, ItemRole, Mark, Origin, Plan};
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
 use crate::gmagent::{AnalysisSpec, AnalysisState, Change, Debate, Turn};
 use crate::random::{Purpose, Stream};
 
 /// The debates of one run.
-pub struct Debates {
+pub struct DebateSource {
     pub run: String,
     pub spec: AnalysisSpec,
     pub dataset: Dataset,
@@ -18,7 +18,7 @@ pub struct Debates {
     pub key: AnswerKey,
 }
 
-impl Debates {
+impl DebateSource {
     fn label(&self, case: CaseId) -> Option<&Answer> {
         self.key.answers.get(&case).or_else(|| self.state.trial_answer(case))
     }
@@ -62,7 +62,7 @@ impl Debates {
         let label = self.key.words(case).or_else(|| Some(question.words(self.label(case)?)))?;
         let node = self.dataset.nodes.get(case.index()).filter(|_| question.target != Target::Link);
         Some(Item {
-            role: Role::Task,
+            role: ItemRole::Task,
             exhibit: self.exhibit(case, label)?,
             machine: [(WHO_WAS_RIGHT.to_owned(), Mark::choice(who_was_right(self.change(case)?)))].into(),
             node_labels: node.map(|node| node.labels.clone()).unwrap_or_default(),
@@ -72,7 +72,7 @@ impl Debates {
 
     /// A gold item, from a case whose label agrees with the GNN vote. For about half of the `number`s it shows the least
     /// likely class as the data's label, which a worker should then mark as wrong.
-    pub fn plant(&self, origin: Origin, number: u64, plan: &Plan) -> Option<Item> {
+    pub fn gold_item(&self, origin: Origin, number: u64, plan: &Plan) -> Option<Item> {
         let case =
             self.case_of(&origin).filter(|&case| self.label(case) == Some(&self.state.gnns.vote(case).answer))?;
         let mut item = self.item(origin)?;

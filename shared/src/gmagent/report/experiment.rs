@@ -9,7 +9,7 @@ use super::cost::Cost;
 use super::scores::{FINAL, GNN_VOTE};
 use super::sentences::time_sentence;
 use super::tables::row;
-use crate::chart::{Panel, spread_svg};
+use crate::chart::{Facet, spread_svg};
 use crate::dataset::Target;
 use crate::gmagent::settings::Settings;
 use crate::stats::{Metric, mean_and_deviation, signed_rank_p_value};
@@ -218,7 +218,7 @@ impl Experiment {
     pub fn svg(&self, data_name: &str) -> String {
         let panel = |metric: Metric| {
             let values = |row: &Row| row.scores.get(&metric).map(|cell| cell.by_seed.clone()).unwrap_or_default();
-            Panel { title: metric.title().to_owned(), values: self.rows.iter().map(values).collect() }
+            Facet { title: metric.title().to_owned(), values: self.rows.iter().map(values).collect() }
         };
         let title = format!("{data_name}: {}, with their mean and standard deviation", counted(self.seeds, "seed"));
         let methods: Vec<&str> = self.rows.iter().map(|row| row.title.as_str()).collect();
