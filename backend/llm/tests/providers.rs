@@ -63,14 +63,23 @@ impl Service {
 }
 
 fn events(events: &[Value]) -> Response {
-    let data = |event: &Value| {
-        format!(": ping\r\n\r\ndata: {}\r\n\r\n", event.as_str().map_or(event.to_string(), str::to_owned))
-    };
+    let mut body = String::new();
+    for event in events {
+        let data = event.as_str().map_or(event.to_string(), str::to_owned);
+        body += &format!(": ping\r\n\r\ndata: {data}\r\n\r\n");
+    }
     // A byte at a time, so that characters and lines are split between chunks.
-    let bytes =
-        events.iter().map(data).collect::<String>().into_bytes().into_iter().map(|byte| Ok::<_, String>(vec![byte]));
-    ([("content-type", "text/event-stream")], axum::body::Body::from_stream(futures::stream::iter(bytes)))
-        .into_response()
+    let bytes = body.into_bytes().into_iter().map(|byte| Ok::<_, std::io::Error>(vec![byte]));
+    let body = axum::body::Body::from_stream(futures::stream::iter(bytes));
+    ([("content-type", "text/event-stream")], body).into_response()
+}
+
+/// Panics unless the request alone failed.
+fn failure_message(result: Result<Reply, ChatError>) -> String {
+    match result {
+        Err(ChatError::Failed(message)) => message,
+        other => panic!("expected a failed request, and got {other:?}"),
+    }
 }
 
 fn error(status: u16, error: Value) -> Response {
@@ -101,10 +110,8 @@ async fn openai_streams_text_without_reasoning_and_usage_from_the_last_chunk() {
         json!({"model": "m", "max_tokens": 50, "temperature": 0, "stream": true, "stream_options": {"include_usage": true}})
     );
     let (path, headers, _) = service.request(0);
-    assert_eq!(
-        (path.as_str(), headers["authorization"].to_str().unwrap()),
-        ("/v1/chat/completions", "Bearer sk-very-secret")
-    );
+    assert_eq!(path, "/v1/chat/completions");
+    assert_eq!(headers["authorization"], "Bearer sk-very-secret");
 }
 
 #[tokio::test]
@@ -115,9 +122,10 @@ async fn a_reasoning_models_refusals_are_learnt_once() {
     let first = service.ask().await.unwrap().settings;
     let second = service.ask().await.unwrap().settings;
     assert_eq!(first["max_completion_tokens"], 50);
-    assert!(first["max_tokens"].is_null());
-    assert!(first["temperature"].is_null());
-    assert_eq!((first, service.request_count()), (second, 4));
+    assert_eq!(first["max_tokens"], Value::Null);
+    assert_eq!(first["temperature"], Value::Null);
+    assert_eq!(first, second);
+    assert_eq!(service.request_count(), 4);
 }
 
 #[tokio::test]
@@ -131,7 +139,8 @@ async fn passing_faults_are_retried_and_a_broken_stream_starts_over() {
     ];
     assert_eq!(Service::playing(Protocol::OpenAi, script).await.ask().await.unwrap().text, "Héllo");
     let down = Service::playing(Protocol::OpenAi, (0..6).map(|_| error(500, json!({"message": "Oops"})))).await;
-    assert!(matches!(down.ask().await, Err(ChatError::Failed(message)) if message.ends_with("HTTP 500: Oops")));
+    let message = failure_message(down.ask().await);
+    assert!(message.ends_with("HTTP 500: Oops"), "{message}");
 }
 
 #[tokio::test]
@@ -154,12 +163,9 @@ async fn what_no_retry_mends_is_not_retried_and_never_shows_the_key() {
     for (response, stops_everything) in cases {
         let service = Service::playing(Protocol::OpenAi, [response]).await;
         let error = service.ask().await.unwrap_err();
-        assert_eq!(
-            (matches!(error, ChatError::Unusable(_)), service.request_count()),
-            (stops_everything, 1),
-            "{error}"
-        );
-        assert!(!error.to_string().contains(KEY));
+        assert_eq!(matches!(error, ChatError::Unusable(_)), stops_everything, "{error}");
+        assert_eq!(service.request_count(), 1, "{error}");
+        assert!(!error.to_string().contains(KEY), "{error}");
     }
 }
 
@@ -229,12 +235,11 @@ async fn ollama_is_given_room_for_the_whole_prompt_and_told_not_to_cut_it() {
     let reply = service.ask().await.unwrap();
     assert_eq!((reply.text.as_str(), reply.usage), ("Hi", Some(Usage::of(9, 1))));
     let too_long = service.model.chat(&ChatRequest::free_text("0 ".repeat(10_000), 50), &|_| ()).await;
-    assert!(matches!(too_long, Err(ChatError::Failed(_))));
+    assert!(matches!(too_long, Err(ChatError::Failed(_))), "{too_long:?}");
     let (path, _, body) = service.request(2);
-    assert_eq!(
-        (path.as_str(), &body["truncate"], &body["options"]["num_ctx"]),
-        ("/api/chat", &json!(false), &json!(32768))
-    );
+    assert_eq!(path, "/api/chat");
+    assert_eq!(body["truncate"], false);
+    assert_eq!(body["options"]["num_ctx"], 32768);
 }
 
 #[tokio::test]
@@ -254,8 +259,10 @@ async fn a_reply_of_nothing_but_keep_alives_fails_its_request_and_a_second_the_m
         };
         let mut service = Service::playing(Protocol::OpenAi, [endless(), endless()]).await;
         service.model = service.model.with_longest_silence(Duration::from_millis(200));
-        assert!(matches!(service.ask().await, Err(ChatError::Failed(cause)) if cause.contains("was silent for")));
-        assert!(matches!(service.ask().await, Err(ChatError::Unusable(cause)) if cause.contains("was silent for")));
+        let first = failure_message(service.ask().await);
+        assert!(first.contains("was silent for"), "{first}");
+        let second = service.ask().await;
+        assert!(matches!(&second, Err(ChatError::Unusable(cause)) if cause.contains("was silent for")), "{second:?}");
     }
 }
 
@@ -298,5 +305,6 @@ async fn a_service_that_refuses_schemas_is_asked_without_from_then_on() {
         assert_eq!(service.ask_for(experts_form()).await.unwrap().text, "Héllo");
     }
     let sent = |word: &str| [0, 1, 2, 3].map(|index| service.request(index).2.to_string().contains(word));
-    assert_eq!([sent("maxLength"), sent("json_schema")], [[true, false, false, false], [true, true, false, false]]);
+    assert_eq!(sent("maxLength"), [true, false, false, false]);
+    assert_eq!(sent("json_schema"), [true, true, false, false]);
 }

@@ -23,7 +23,10 @@ fn key(position: usize, line: &FormLine) -> String {
 }
 
 /// `None` for free text.
-pub(crate) fn schema(form: &[FormLine], with_lengths: bool) -> Option<Value> {
+pub(super) fn schema(form: &[FormLine], with_lengths: bool) -> Option<Value> {
+    if form.is_empty() {
+        return None;
+    }
     let one_of = |options: &[String]| json!({"type": "string", "enum": options});
     let value = |line: &FormLine| match line {
         FormLine::Text { max_tokens, .. } if with_lengths => {
@@ -36,39 +39,48 @@ pub(crate) fn schema(form: &[FormLine], with_lengths: bool) -> Option<Value> {
     let properties: Map<String, Value> =
         form.iter().enumerate().map(|(position, line)| (key(position, line), value(line))).collect();
     let required: Vec<&String> = properties.keys().collect();
-    let schema =
-        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
-    (!form.is_empty()).then_some(schema)
+    Some(json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false}))
+}
+
+fn heading_of_key<'a>(form: &'a [FormLine], name: &str) -> Option<&'a str> {
+    let (_, line) = form.iter().enumerate().find(|(position, line)| key(*position, line) == name)?;
+    Some(heading(line))
 }
 
 /// The reply as lines of "Heading: value". The JSON may be unfinished, and the lines then only grow as it does.
 ///
 /// A reply that is not the form's object, as from a service that ignores schemas, is returned as it is.
 pub(crate) fn as_lines(form: &[FormLine], reply: &str) -> String {
-    let heading_of = |name: &str| {
-        let mut lines = form.iter().enumerate();
-        lines.find(|(position, line)| key(*position, line) == name).map(|(_, line)| heading(line))
-    };
-    let Some(mut rest) = reply.trim_start().strip_prefix('{').filter(|_| !form.is_empty()) else {
+    if form.is_empty() {
         return reply.to_owned();
-    };
+    }
+    object_as_lines(form, reply).unwrap_or_else(|| reply.to_owned())
+}
+
+/// Goes from string to string, and tells keys from values by the punctuation between them.
+fn object_as_lines(form: &[FormLine], reply: &str) -> Option<String> {
+    let mut rest = reply.trim_start().strip_prefix('{')?;
     let mut lines = String::new();
     let mut is_in_list = false;
-    while let Some((punctuation, from_quote)) = rest.find('"').map(|quote| rest.split_at(quote)) {
+    while let Some(quote) = rest.find('"') {
+        let (punctuation, from_quote) = rest.split_at(quote);
         let (text, after) = leading_string(from_quote);
         is_in_list = (is_in_list || punctuation.contains('[')) && !punctuation.contains(']');
         let follows_key = punctuation.contains(':') && !punctuation.contains(',');
+        let is_complete = after.is_some();
         if follows_key || is_in_list {
             lines += if follows_key { " " } else { ", " };
             lines += &text.replace(['\n', '\r'], " ");
-        } else if after.is_some() {
-            let Some(heading) = heading_of(&text) else { return reply.to_owned() };
-            lines += if lines.is_empty() { "" } else { "\n" };
-            lines += &format!("{heading}:");
+        } else if is_complete {
+            if !lines.is_empty() {
+                lines.push('\n');
+            }
+            lines += heading_of_key(form, &text)?;
+            lines.push(':');
         }
         rest = after.unwrap_or_default();
     }
-    lines
+    Some(lines)
 }
 
 /// Turns the pieces of a streamed reply into pieces of its lines.
@@ -83,17 +95,24 @@ impl<'a> LineStream<'a> {
         Self { form, reply: String::new(), shown: String::new() }
     }
 
-    pub fn take_in(&mut self, delta: Delta) -> Vec<Delta> {
+    /// Takes a change to the JSON, and returns the changes to the lines.
+    pub fn push(&mut self, delta: Delta) -> Vec<Delta> {
         match delta {
             Delta::Text(text) => self.reply += &text,
             Delta::Restart => self.reply.clear(),
         }
-        let before = std::mem::replace(&mut self.shown, as_lines(self.form, &self.reply));
-        let (restart, new) = match self.shown.strip_prefix(&before) {
-            Some(new) => (None, new),
-            None => (Some(Delta::Restart), self.shown.as_str()),
-        };
-        restart.into_iter().chain((!new.is_empty()).then(|| Delta::Text(new.to_owned()))).collect()
+        let lines = as_lines(self.form, &self.reply);
+        let mut deltas = Vec::new();
+        if !lines.starts_with(&self.shown) {
+            deltas.push(Delta::Restart);
+            self.shown.clear();
+        }
+        let new = &lines[self.shown.len()..];
+        if !new.is_empty() {
+            deltas.push(Delta::Text(new.to_owned()));
+        }
+        self.shown = lines;
+        deltas
     }
 }
 
@@ -103,8 +122,10 @@ fn leading_string(json: &str) -> (String, Option<&str>) {
     if let Some(Ok(text)) = strings.next() {
         return (text, Some(&json[strings.byte_offset()..]));
     }
+    // The text may stop within an escape, so the closing quote is tried at each of the last few bytes.
     let closed_at = |end: usize| serde_json::from_str(&format!("{}\"", json.get(..end)?)).ok();
-    ((0..=json.len()).rev().take(MAX_ESCAPE_BYTES + 1).find_map(closed_at).unwrap_or_default(), None)
+    let text = (0..=json.len()).rev().take(MAX_ESCAPE_BYTES + 1).find_map(closed_at);
+    (text.unwrap_or_default(), None)
 }
 
 #[cfg(test)]

@@ -4,8 +4,9 @@ use graphmoot_core::chat::{ChatRequest, Usage};
 use graphmoot_core::modqa::Response;
 use serde_json::{Value, json};
 
-use crate::openai;
-use crate::wire::{Gathered, Quirks};
+use super::openai::OpenAi;
+use super::quirks::Quirks;
+use super::wire_format::{PartialReply, WireFormat};
 
 pub const MAX_REQUESTS_A_FILE: usize = 50_000;
 pub const MAX_BYTES_A_FILE: usize = 200_000_000;
@@ -17,7 +18,8 @@ pub fn request_line(id: &str, model: &str, request: &ChatRequest, is_reasoning_m
         rejects_temperature: is_reasoning_model,
         ..Quirks::ALL
     };
-    json!({"custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": openai::body(model, request, quirks)}).to_string()
+    let body = OpenAi.request_body(model, request, quirks);
+    json!({"custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body}).to_string()
 }
 
 pub struct BatchResult {
@@ -29,17 +31,28 @@ pub struct BatchResult {
 
 /// `None` for a line that is not from a Batch results file.
 pub fn read_result(line: &Value) -> Option<BatchResult> {
+    let id = line["custom_id"].as_str()?;
+    if !line["response"].is_object() && !line["error"].is_object() {
+        return None;
+    }
     let body = &line["response"]["body"];
-    let id = line["custom_id"].as_str().filter(|_| line["response"].is_object() || line["error"].is_object())?;
-    let mut reply = Gathered::default();
-    openai::gather(body, &mut reply);
-    let error = [&line["error"], &body["error"]].into_iter().find(|error| !error.is_null());
-    let error = error.map(|error| error["message"].as_str().map_or_else(|| error.to_string(), str::to_owned));
-    let error = error.or_else(|| reply.finish_reason.is_none().then(|| "the result holds no reply".to_owned()));
+    let mut reply = PartialReply::default();
+    OpenAi.read_piece(body, &mut reply);
+    let mut error = error_message(&line["error"]).or_else(|| error_message(&body["error"]));
+    if error.is_none() && reply.finish_reason.is_none() {
+        error = Some("the result holds no reply".to_owned());
+    }
     Some(BatchResult {
         id: id.to_owned(),
         model: body["model"].as_str().map(str::to_owned),
         response: Response { text: reply.text, finish_reason: reply.finish_reason, error },
         usage: reply.usage,
     })
+}
+
+fn error_message(error: &Value) -> Option<String> {
+    if error.is_null() {
+        return None;
+    }
+    Some(error["message"].as_str().map_or_else(|| error.to_string(), str::to_owned))
 }

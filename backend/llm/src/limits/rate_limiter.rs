@@ -5,14 +5,14 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep_until};
 
-pub(crate) struct Pace {
+pub(crate) struct RateLimiter {
     interval: Duration,
     /// Held while waiting, so that requests go in the order in which they came.
     next_turn: Mutex<Instant>,
     paused_until: Mutex<Instant>,
 }
 
-impl Pace {
+impl RateLimiter {
     pub fn new(requests_per_minute: Option<f64>) -> Self {
         let interval =
             requests_per_minute.and_then(|rate| Duration::try_from_secs_f64(60.0 / rate).ok()).unwrap_or_default();
@@ -43,12 +43,12 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn turns_keep_to_the_rate_and_to_a_pause() {
-        let pace = Pace::new(Some(6.0));
+        let limiter = RateLimiter::new(Some(6.0));
         let started = Instant::now();
-        futures::future::join_all([pace.wait_turn(), pace.wait_turn(), pace.wait_turn()]).await;
+        futures::future::join_all([limiter.wait_turn(), limiter.wait_turn(), limiter.wait_turn()]).await;
         assert_eq!(started.elapsed().as_secs(), 20);
-        pace.pause_for(Duration::from_secs(45)).await;
-        pace.wait_turn().await;
+        limiter.pause_for(Duration::from_secs(45)).await;
+        limiter.wait_turn().await;
         assert_eq!(started.elapsed().as_secs(), 65);
     }
 }

@@ -1,4 +1,5 @@
-//! A hard cap: a request leaves only if the cap would hold with it, and with all others in flight, at their worst.
+//! A hard cap on spending. A request is sent only if the cap holds even when it, and every other request in flight,
+//! uses the most that it can.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,7 @@ use graphmoot_core::chat::{Limits, Usage};
 
 pub struct Budget {
     limits: Limits,
-    /// Includes, at their worst, requests whose use was never learnt.
+    /// A request whose usage was never reported counts with its whole reservation.
     spent: Usage,
     in_flight: HashMap<String, Usage>,
 }
@@ -16,8 +17,11 @@ impl Budget {
         Self { limits, spent, in_flight: HashMap::new() }
     }
 
+    /// Reserves the most that the request can use, if the cap allows it. Returns whether it did.
     pub fn try_reserve(&mut self, request: &str, worst_case: Usage) -> bool {
-        let fits = self.limits.allow([self.committed(), worst_case].into_iter().sum());
+        let mut total = self.committed();
+        total += worst_case;
+        let fits = self.limits.allow(total);
         if fits {
             self.in_flight.insert(request.to_owned(), worst_case);
         }
@@ -26,10 +30,11 @@ impl Budget {
 
     /// Replaces a reservation by what was really used, where that is known.
     pub fn settle(&mut self, request: &str, used: Option<Usage>) {
-        self.spent += used.or(self.in_flight.remove(request)).unwrap_or_default();
+        let reserved = self.in_flight.remove(request);
+        self.spent += used.or(reserved).unwrap_or_default();
     }
 
-    /// What has been spent, with the requests in flight at their worst.
+    /// What has been spent or reserved.
     pub fn committed(&self) -> Usage {
         self.in_flight.values().copied().chain([self.spent]).sum()
     }

@@ -1,0 +1,15 @@
+//! What each kind of service is sent, and how its replies are read. Nothing here does any I/O.
+
+mod anthropic;
+pub mod batch;
+mod form;
+mod ollama;
+mod openai;
+mod protocol;
+mod quirks;
+mod wire_format;
+
+pub(crate) use form::{LineStream, as_lines};
+pub use protocol::Protocol;
+pub(crate) use quirks::Quirks;
+pub(crate) use wire_format::{PartialReply, WireFormat};
