@@ -6,7 +6,7 @@ use std::io::stdin;
 use std::sync::Arc;
 
 use graphmoot_core::chat::Message;
-use graphmoot_models::{ModelFiles, logits_after, perplexity, prompt_tokens};
+use graphmoot_models::{fetch_decoder, logits_after, perplexity, prompt_tokens};
 use serde_json::{from_reader, json};
 
 const USAGE: &str = "usage: inspect_decoder MODEL tokens|logits|perplexity";
@@ -15,7 +15,7 @@ const USAGE: &str = "usage: inspect_decoder MODEL tokens|logits|perplexity";
 async fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [name, wanted] = arguments.as_slice() else { return Err(USAGE.into()) };
-    let files = ModelFiles::fetch(name, Arc::new(|_, _| ())).await?;
+    let files = fetch_decoder(name, Arc::new(|_, _| ())).await?;
     let tokens = || from_reader::<_, Vec<u32>>(stdin());
     let found = match wanted.as_str() {
         "tokens" => json!(prompt_tokens(&files, &from_reader::<_, Vec<Message>>(stdin())?)?),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use graphmoot_core::chat::{ChatRequest, Usage};
-use graphmoot_models::{Engine, Generation, Manner, ModelFiles, int8_instructions};
+use graphmoot_models::{Engine, Generation, GenerationOptions, fetch_decoder, int8_instructions};
 use serde_json::json;
 
 const REPLY_TOKENS: u32 = 65;
@@ -21,7 +21,7 @@ fn peak_bytes() -> Option<u64> {
 async fn main() -> Result<(), Box<dyn Error>> {
     let name = std::env::args().nth(1).ok_or("usage: time_decoder MODEL")?;
     let engine = Engine::start();
-    let files = ModelFiles::fetch(&name, Arc::new(|_, _| ())).await?;
+    let files = fetch_decoder(&name, Arc::new(|_, _| ())).await?;
     let started = Instant::now();
     engine.load(files.clone()).await?;
     let seconds = started.elapsed().as_secs_f64();
@@ -30,9 +30,12 @@ async fn main() -> Result<(), Box<dyn Error>> {
         let started = Instant::now();
         let mut first_word = None;
         let mut usage = Usage::default();
-        let ask =
-            |prompt| engine.generate(files.clone(), ChatRequest::free_text(prompt, REPLY_TOKENS), Manner::BACKGROUND);
-        for mut updates in prompts.iter().map(ask).collect::<Vec<_>>() {
+        let mut replies = Vec::new();
+        for prompt in &prompts {
+            let request = ChatRequest::free_text(prompt, REPLY_TOKENS);
+            replies.push(engine.generate(files.clone(), request, GenerationOptions::BACKGROUND));
+        }
+        for mut updates in replies {
             while let Some(update) = updates.recv().await {
                 first_word.get_or_insert_with(Instant::now);
                 if let Generation::Done(reply) = update {

@@ -22,19 +22,15 @@ fn read_graph(path: &str) -> Result<(TrainingGraph, FeatureRows), Box<dyn Error>
     let values = Vec::<f32>::try_from(&arrays["values"])?;
     let row = |ends: &[i64]| (ends[0] as usize..ends[1] as usize).map(|entry| (columns[entry] as u32, values[entry]));
     let class_count = labels.iter().max().map_or(0, |last| last + 1);
-    let supervision = Supervision {
-        question: Question {
-            classes: (0..class_count).map(|class| class.to_string()).collect(),
-            splits: vec![Split::Train; labels.len()],
-            ..Question::default()
-        },
-        train: integers("train")?
-            .iter()
-            .map(|&node| (CaseId(node as u32), Answer::of([labels[node as usize] as usize])))
-            .collect(),
-        edges: integers("edges")?.as_chunks().0.iter().map(|ends| ends.map(|node| NodeId(node as u32))).collect(),
-        ..Supervision::default()
+    let question = Question {
+        classes: (0..class_count).map(|class| class.to_string()).collect(),
+        splits: vec![Split::Train; labels.len()],
+        ..Question::default()
     };
+    let labelled = |node: i64| (CaseId(node as u32), Answer::of([labels[node as usize] as usize]));
+    let train = integers("train")?.into_iter().map(labelled).collect();
+    let edges = integers("edges")?.as_chunks().0.iter().map(|ends| ends.map(|node| NodeId(node as u32))).collect();
+    let supervision = Supervision { question, train, edges, ..Supervision::default() };
     let graph = TrainingGraph { node_count: labels.len(), node_types: Types::default(), supervision };
     Ok((graph, integers("starts")?.windows(2).map(row).collect()))
 }
@@ -61,14 +57,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         revgnn_layers: layers.parse()?,
         saved: None,
         frozen: None,
-    });
+    })?;
     // Forgets the peak of reading the file.
     std::fs::write("/proc/self/clear_refs", "5")?;
     let mut seconds = Vec::new();
     let mut loss = 0.0;
     for _ in 0..WARM_UP_EPOCHS + epochs.parse::<usize>()? {
         let started = Instant::now();
-        loss = trainer.learn()?;
+        loss = trainer.train_epoch()?;
         seconds.push(started.elapsed().as_secs_f64());
     }
     let megabytes = peak_megabytes()? - before;

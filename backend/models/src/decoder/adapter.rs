@@ -7,16 +7,15 @@ use graphmoot_core::tuning::Recipe;
 use serde_json::{Value, json};
 use tch::{Device, Kind, Tensor};
 
-use super::config::{Config, Product};
-use crate::ModelError;
-use crate::checkpoint::{Checkpoint, write_tensors, write_whole};
-use crate::hub::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, read_json};
+use super::config::{Config, ModuleGroup};
+use crate::error::{AdapterError, FileError, ModelError};
+use crate::files::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, Checkpoint, read_json, write_atomically, write_tensors};
 
 /// Options of PEFT's that change what an adapter computes, and leave no tensor behind to show it.
-const UNSUPPORTED: [&str; 6] =
+const UNSUPPORTED_OPTIONS: [&str; 6] =
     ["use_dora", "rank_pattern", "alpha_pattern", "layer_replication", "alora_invocation_tokens", "use_qalora"];
 
-/// What an adapter adds to one product. It is not merged into the weights, where 8 bits would round it away.
+/// What an adapter adds to one projection. It is not merged into the weights, where 8 bits would round it away.
 pub(super) struct LowRank {
     down: Tensor,
     up: Tensor,
@@ -28,94 +27,142 @@ impl LowRank {
     }
 }
 
+pub(super) struct MatrixSpec {
+    /// PEFT's name.
+    pub name: String,
+    pub shape: [i64; 2],
+}
+
+impl MatrixSpec {
+    pub fn value_count(&self) -> i64 {
+        self.shape.iter().product()
+    }
+}
+
+/// The two matrices that adapt one linear module.
+pub(super) struct LoraModule {
+    /// The paper's A.
+    pub down: MatrixSpec,
+    /// The paper's B.
+    pub up: MatrixSpec,
+}
+
+fn modules_of_group(group: &ModuleGroup, layer: usize, rank: i64) -> Vec<LoraModule> {
+    let mut modules = Vec::new();
+    for &(module, outputs) in &group.modules {
+        let prefix = format!("base_model.model.{}.{module}", group.path(layer));
+        modules.push(LoraModule {
+            down: MatrixSpec { name: format!("{prefix}.lora_A.weight"), shape: [rank, group.inputs] },
+            up: MatrixSpec { name: format!("{prefix}.lora_B.weight"), shape: [outputs, rank] },
+        });
+    }
+    modules
+}
+
+/// One for every linear module of every block.
+pub(super) fn lora_modules(config: &Config, rank: i64) -> Vec<LoraModule> {
+    let mut modules = Vec::new();
+    for layer in 0..config.num_hidden_layers {
+        for group in config.module_groups() {
+            modules.extend(modules_of_group(&group, layer, rank));
+        }
+    }
+    modules
+}
+
+/// What matters of `adapter_config.json`.
+struct LoraSettings {
+    rank: i64,
+    scale: f64,
+}
+
+impl LoraSettings {
+    fn parse(settings: &Value) -> Result<Self, AdapterError> {
+        let unset = [json!(null), json!(false), json!({}), json!([])];
+        for option in UNSUPPORTED_OPTIONS {
+            if !unset.contains(&settings[option]) {
+                return Err(AdapterError::UnsupportedOption(option));
+            }
+        }
+        if settings["peft_type"] != "LORA" {
+            return Err(AdapterError::NotLora);
+        }
+        let rank = settings["r"].as_i64().filter(|&rank| rank >= 1).ok_or(AdapterError::NotLora)?;
+        let alpha = settings["lora_alpha"].as_f64().ok_or(AdapterError::NotLora)?;
+        let divisor = if settings["use_rslora"] == true { (rank as f64).sqrt() } else { rank as f64 };
+        Ok(Self { rank, scale: alpha / divisor })
+    }
+}
+
+/// The tensors of those modules that the adapter has. It must have some, and nothing else.
+fn take_tensors(mut stored: Checkpoint, modules: Vec<LoraModule>) -> Result<BTreeMap<String, Tensor>, AdapterError> {
+    let mut tensors = BTreeMap::new();
+    for LoraModule { down, up } in modules {
+        if !stored.has(&down.name) {
+            continue;
+        }
+        for MatrixSpec { name, shape } in [down, up] {
+            let tensor = stored.take(&name, &shape).map_err(|error| AdapterError::Tensor(Box::new(error)))?;
+            tensors.insert(name, tensor);
+        }
+    }
+    if let Some(name) = stored.first_unused() {
+        return Err(AdapterError::UnexpectedTensor { name: name.clone() });
+    }
+    if tensors.is_empty() {
+        return Err(AdapterError::Empty);
+    }
+    Ok(tensors)
+}
+
 pub(super) struct Adapter {
     pub scale: f64,
     /// By PEFT's names.
     pub tensors: BTreeMap<String, Tensor>,
 }
 
-fn tensor_names(product: &Product, layer: usize, module: &str) -> [String; 2] {
-    ["A", "B"].map(|side| format!("base_model.model.{}.{module}.lora_{side}.weight", product.path(layer)))
-}
-
-/// The name and shape of A and of B, for every linear module of every block.
-pub(super) fn layout(config: &Config, rank: i64) -> Vec<[(String, [i64; 2]); 2]> {
-    let mut modules = Vec::new();
-    for layer in 0..config.num_hidden_layers {
-        for product in config.products() {
-            for &(module, outputs) in &product.modules {
-                let [down, up] = tensor_names(&product, layer, module);
-                modules.push([(down, [rank, product.inputs]), (up, [outputs, rank])]);
-            }
-        }
-    }
-    modules
-}
-
 impl Adapter {
     pub fn read(folder: &Path, config: &Config, device: Device) -> Result<Self, ModelError> {
-        let unusable = |cause: String| ModelError::Unusable(format!("the adapter {}: {cause}", folder.display()));
-        let settings: Value = read_json(&folder.join(ADAPTER_CONFIG))?;
-        let is_set = |key: &&&str| ![json!(null), json!(false), json!({}), json!([])].contains(&settings[**key]);
-        if let Some(option) = UNSUPPORTED.iter().find(is_set) {
-            return Err(unusable(format!("{option} is not supported")));
-        }
-        let (Some("LORA"), Some(rank @ 1..), Some(alpha)) =
-            (settings["peft_type"].as_str(), settings["r"].as_i64(), settings["lora_alpha"].as_f64())
-        else {
-            return Err(unusable("it needs a peft_type of LORA, an r and a lora_alpha".to_owned()));
-        };
-        let mut stored = Checkpoint::read(&[folder.join(ADAPTER_WEIGHTS)], device, Kind::Float)?;
-        let mut tensors = BTreeMap::new();
-        for pair in layout(config, rank) {
-            for (name, shape) in pair.clone().into_iter().filter(|_| stored.has(&pair[0].0)).collect::<Vec<_>>() {
-                let tensor = stored.take(&name, &shape).map_err(|error| unusable(error.to_string()))?;
-                tensors.insert(name, tensor);
-            }
-        }
-        match stored.left_over() {
-            Some(name) => Err(unusable(format!("{name} is not of a linear layer in the base model's blocks"))),
-            None if tensors.is_empty() => Err(unusable("it has no weights".to_owned())),
-            None => {
-                let divisor = if settings["use_rslora"] == true { (rank as f64).sqrt() } else { rank as f64 };
-                Ok(Self { scale: alpha / divisor, tensors })
-            }
-        }
+        let with_folder = |cause| ModelError::Adapter { folder: folder.to_owned(), cause };
+        let settings = read_json(&folder.join(ADAPTER_CONFIG))?;
+        let LoraSettings { rank, scale } = LoraSettings::parse(&settings).map_err(with_folder)?;
+        let stored = Checkpoint::open(&[folder.join(ADAPTER_WEIGHTS)], device, Kind::Float)?;
+        let tensors = take_tensors(stored, lora_modules(config, rank)).map_err(with_folder)?;
+        Ok(Self { scale, tensors })
     }
 
-    pub fn write(&self, folder: &Path, config: &Config, base: &str, recipe: &Recipe) -> Result<(), ModelError> {
-        let modules = config.products().into_iter().flat_map(|product| product.modules).map(|(module, _)| module);
+    pub fn write(&self, folder: &Path, config: &Config, base: &str, recipe: &Recipe) -> Result<(), FileError> {
+        let modules = config.module_groups().into_iter().flat_map(|group| group.modules);
+        let module_names: Vec<&str> = modules.map(|(name, _)| name).collect();
         let settings = json!({
-            "peft_type": "LORA", "task_type": "CAUSAL_LM", "base_model_name_or_path": base, "inference_mode": true,
-            "r": recipe.rank, "lora_alpha": recipe.alpha, "lora_dropout": 0.0, "bias": "none",
-            "target_modules": modules.collect::<Vec<_>>(),
+            "peft_type": "LORA",
+            "task_type": "CAUSAL_LM",
+            "base_model_name_or_path": base,
+            "inference_mode": true,
+            "r": recipe.rank,
+            "lora_alpha": recipe.alpha,
+            "lora_dropout": 0.0,
+            "bias": "none",
+            "target_modules": module_names,
         });
-        write_tensors(
-            &folder.join(ADAPTER_WEIGHTS),
-            self.tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)),
-        )?;
-        write_whole(&folder.join(ADAPTER_CONFIG), |part| std::fs::write(part, format!("{settings:#}\n")))
+        let tensors = self.tensors.iter().map(|(name, tensor)| (name.as_str(), tensor));
+        write_tensors(&folder.join(ADAPTER_WEIGHTS), tensors)?;
+        write_atomically(&folder.join(ADAPTER_CONFIG), |part| std::fs::write(part, format!("{settings:#}\n")))
     }
 
-    /// For each product of each block. The modules of a product have their As stacked, and their Bs on a diagonal.
-    pub fn updates(&self, config: &Config, kind: Kind) -> Vec<[LowRank; 4]> {
-        let device = self.tensors.values().next().map_or(Device::Cpu, Tensor::device);
-        let update = |layer: usize, product: Product| {
-            let sides = product.modules.iter().map(|&(module, outputs)| {
-                let [down, up] = tensor_names(&product, layer, module);
-                let or_zeros = |name: String, shape: [i64; 2]| {
-                    self.tensors
-                        .get(&name)
-                        .map_or_else(|| Tensor::zeros(shape, (Kind::Float, device)), Tensor::shallow_clone)
-                };
-                (or_zeros(down, [1, product.inputs]), or_zeros(up, [outputs, 1]))
-            });
-            let (downs, ups): (Vec<Tensor>, Vec<Tensor>) = sides.unzip();
-            LowRank {
-                down: Tensor::cat(&downs, 0).tr().to_kind(kind),
-                up: (Tensor::block_diag(&ups) * self.scale).tr().to_kind(kind),
-            }
+    /// What it adds to a group of modules: their As are stacked, and their Bs lie on a diagonal.
+    pub fn low_rank(&self, group: &ModuleGroup, layer: usize, kind: Kind, device: Device) -> LowRank {
+        let stored_or_zeros = |spec: &MatrixSpec| match self.tensors.get(&spec.name) {
+            Some(tensor) => tensor.shallow_clone(),
+            None => Tensor::zeros(spec.shape, (Kind::Float, device)),
         };
-        (0..config.num_hidden_layers).map(|layer| config.products().map(|product| update(layer, product))).collect()
+        // A module that is not adapted gets zeros of rank 1.
+        let modules = modules_of_group(group, layer, 1);
+        let downs: Vec<Tensor> = modules.iter().map(|module| stored_or_zeros(&module.down)).collect();
+        let ups: Vec<Tensor> = modules.iter().map(|module| stored_or_zeros(&module.up)).collect();
+        LowRank {
+            down: Tensor::cat(&downs, 0).tr().to_kind(kind),
+            up: (Tensor::block_diag(&ups) * self.scale).tr().to_kind(kind),
+        }
     }
 }

@@ -1,13 +1,17 @@
 //! The keys and values of a tree of tokens, in which each token attends to its ancestors.
 //!
-//! One mechanism thus serves three ends: prompts share their common start, several replies are written in one pass,
-//! and all the options of a choice are scored in one pass.
+//! The tree lets prompts share their common start, several replies be written in one pass, and all the options of a
+//! choice be scored in one pass.
 
 use std::collections::HashMap;
 
-use tch::{Kind, Tensor};
+use tch::{Device, Kind, Tensor};
 
 use super::attention::Attention;
+use super::config::Config;
+
+/// The fewest spare slots that a layer gains when it grows.
+const MIN_SPARE_SLOTS: i64 = 256;
 
 /// A token's place in the cache. A slot comes after its parent's.
 pub(super) type Slot = usize;
@@ -21,32 +25,39 @@ struct Entry {
 
 pub(super) struct TokenCache {
     entries: Vec<Entry>,
+    /// Slots by their parent and token.
     children: HashMap<(Option<Slot>, u32), Slot>,
     /// Slots from here on await the next pass.
     computed: usize,
     /// For each layer, keys and values stacked: `[2, heads, capacity, head size]`.
     layers: Vec<Tensor>,
+    device: Device,
 }
 
-/// The new tokens of one forward pass.
-pub(super) struct Pass {
+/// The tokens that one forward pass computes.
+pub(super) struct NewTokens {
     pub tokens: Tensor,
     pub positions: Tensor,
-    first_new: Slot,
+    first_slot: Slot,
     attention: Attention,
 }
 
-impl Pass {
+impl NewTokens {
     pub fn rows_of(&self, slots: &[Slot]) -> Tensor {
-        let rows: Vec<i64> = slots.iter().map(|slot| (slot - self.first_new) as i64).collect();
-        Tensor::from_slice(&rows).to(self.tokens.device())
+        index_tensor(slots.iter().map(|slot| slot - self.first_slot), self.tokens.device())
     }
 }
 
+fn index_tensor(indices: impl IntoIterator<Item = usize>, device: Device) -> Tensor {
+    let indices: Vec<i64> = indices.into_iter().map(|index| index as i64).collect();
+    Tensor::from_slice(&indices).to(device)
+}
+
 impl TokenCache {
-    pub fn new(layer_count: usize, heads: i64, head_size: i64, like: &Tensor) -> Self {
-        let layers = (0..layer_count).map(|_| Tensor::zeros([2, heads, 0, head_size], (like.kind(), like.device())));
-        Self { entries: Vec::new(), children: HashMap::new(), computed: 0, layers: layers.collect() }
+    pub fn new(config: &Config, kind: Kind, device: Device) -> Self {
+        let shape = [2, config.kv_heads(), 0, config.head_size()];
+        let layers = (0..config.num_hidden_layers).map(|_| Tensor::zeros(shape, (kind, device))).collect();
+        Self { entries: Vec::new(), children: HashMap::new(), computed: 0, layers, device }
     }
 
     pub fn len(&self) -> usize {
@@ -58,47 +69,51 @@ impl TokenCache {
     }
 
     pub fn add(&mut self, parent: Option<Slot>, token: u32) -> Slot {
+        let slot = self.entries.len();
         let position = parent.map_or(0, |parent| self.entries[parent].position + 1);
         self.entries.push(Entry { token, parent, position });
-        self.children.entry((parent, token)).or_insert(self.entries.len() - 1);
-        self.entries.len() - 1
+        self.children.entry((parent, token)).or_insert(slot);
+        slot
     }
 
-    /// Which slots are among `tips` or their ancestors.
-    fn lineage(&self, tips: impl IntoIterator<Item = Slot>) -> Vec<bool> {
-        let mut is_kept = vec![false; self.entries.len()];
-        tips.into_iter().for_each(|tip| is_kept[tip] = true);
-        for slot in (0..self.entries.len()).rev() {
-            if let Some(parent) = self.entries[slot].parent.filter(|_| is_kept[slot]) {
-                is_kept[parent] = true;
+    /// `leaves` and their ancestors, in rising order.
+    fn with_ancestors(&self, leaves: impl IntoIterator<Item = Slot>) -> Vec<Slot> {
+        let mut is_included = vec![false; self.entries.len()];
+        for leaf in leaves {
+            is_included[leaf] = true;
+        }
+        for (slot, entry) in self.entries.iter().enumerate().rev() {
+            if is_included[slot]
+                && let Some(parent) = entry.parent
+            {
+                is_included[parent] = true;
             }
         }
-        is_kept
+        (0..self.entries.len()).filter(|&slot| is_included[slot]).collect()
     }
 
-    pub fn lineage_size(&self, tips: impl IntoIterator<Item = Slot>) -> usize {
-        self.lineage(tips).into_iter().filter(|&is_kept| is_kept).count()
+    pub fn count_with_ancestors(&self, leaves: impl IntoIterator<Item = Slot>) -> usize {
+        self.with_ancestors(leaves).len()
     }
 
-    /// Keeps only `tips` and their ancestors, and moves each of `tips` to its new slot.
-    pub fn keep_only(&mut self, tips: &mut [&mut Slot]) {
-        let is_kept = self.lineage(tips.iter().map(|tip| **tip));
-        let kept: Vec<Slot> = (0..self.entries.len()).filter(|&slot| is_kept[slot]).collect();
-        let moved = |slot: Slot| kept.partition_point(|&other| other < slot);
-        tips.iter_mut().for_each(|tip| **tip = moved(**tip));
+    /// Keeps only `leaves` and their ancestors, and moves each of `leaves` to its new slot.
+    pub fn keep_only(&mut self, leaves: &mut [&mut Slot]) {
+        let kept = self.with_ancestors(leaves.iter().map(|leaf| **leaf));
+        let new_slot = |slot: Slot| kept.partition_point(|&other| other < slot);
+        for leaf in leaves {
+            **leaf = new_slot(**leaf);
+        }
         let old_entries = std::mem::take(&mut self.entries);
         self.children.clear();
-        for entry in kept.iter().map(|&slot| old_entries[slot]) {
-            self.add(entry.parent.map(moved), entry.token);
+        for &slot in &kept {
+            let entry = old_entries[slot];
+            self.add(entry.parent.map(new_slot), entry.token);
         }
         self.computed = kept.len();
-        let kept = self.indices(&kept);
-        self.layers.iter_mut().for_each(|layer| *layer = layer.index_select(2, &kept));
-    }
-
-    fn indices(&self, slots: &[Slot]) -> Tensor {
-        let device = self.layers.first().map_or(tch::Device::Cpu, Tensor::device);
-        Tensor::from_slice(&slots.iter().map(|&slot| slot as i64).collect::<Vec<_>>()).to(device)
+        let kept = index_tensor(kept, self.device);
+        for layer in &mut self.layers {
+            *layer = layer.index_select(2, &kept);
+        }
     }
 
     /// The slot's ancestors from the root on, and then the slot itself.
@@ -108,32 +123,33 @@ impl TokenCache {
         path
     }
 
-    pub fn begin_pass(&mut self) -> Pass {
-        let new = self.computed..self.entries.len();
-        self.computed = new.end;
-        let entries = &self.entries[new.clone()];
-        let tokens: Vec<usize> = entries.iter().map(|entry| entry.token as usize).collect();
-        let positions: Vec<usize> = entries.iter().map(|entry| entry.position).collect();
-        let paths = new.clone().map(|slot| self.path_to(slot)).collect();
-        Pass {
-            tokens: self.indices(&tokens),
-            positions: self.indices(&positions).to_kind(Kind::Float),
-            first_new: new.start,
-            attention: Attention::new(paths, new.end, &self.layers[0]),
+    /// The tokens that were added since the last pass. The caller must then call [`Self::attend`] for every layer.
+    pub fn begin_pass(&mut self) -> NewTokens {
+        let first_slot = self.computed;
+        self.computed = self.entries.len();
+        let new = &self.entries[first_slot..];
+        let paths = (first_slot..self.len()).map(|slot| self.path_to(slot)).collect();
+        NewTokens {
+            tokens: index_tensor(new.iter().map(|entry| entry.token as usize), self.device),
+            positions: index_tensor(new.iter().map(|entry| entry.position), self.device).to_kind(Kind::Float),
+            first_slot,
+            attention: Attention::new(paths, self.len(), &self.layers[0]),
         }
     }
 
     /// Stores one layer's new keys and values, and returns what the queries attend to.
-    pub fn attend(&mut self, layer: usize, pass: &Pass, [queries, keys, values]: [Tensor; 3]) -> Tensor {
+    pub fn attend(&mut self, layer: usize, new: &NewTokens, [queries, keys, values]: [Tensor; 3]) -> Tensor {
         let needed = self.entries.len() as i64;
         let stored = &mut self.layers[layer];
         let capacity = stored.size()[2];
         if capacity < needed {
-            *stored = stored.constant_pad_nd([0, 0, 0, needed - capacity + (needed / 4).max(256)]);
+            let spare = (needed / 4).max(MIN_SPARE_SLOTS);
+            *stored = stored.constant_pad_nd([0, 0, 0, needed + spare - capacity]);
         }
-        let new = stored.narrow(2, pass.first_new as i64, needed - pass.first_new as i64);
-        new.get(0).copy_(&keys);
-        new.get(1).copy_(&values);
-        pass.attention.apply(&queries, stored)
+        let first_slot = new.first_slot as i64;
+        let new_slots = stored.narrow(2, first_slot, needed - first_slot);
+        new_slots.get(0).copy_(&keys);
+        new_slots.get(1).copy_(&values);
+        new.attention.apply(&queries, stored)
     }
 }

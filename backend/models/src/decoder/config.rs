@@ -1,12 +1,17 @@
 //! A model's `config.json`, and the rotary frequencies that it implies.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::ModelError;
-use crate::hub::read_json;
+use crate::error::{ConfigError, ModelError};
+use crate::files::read_json;
+
+const MODEL_TYPES: [&str; 3] = ["llama", "qwen2", "smollm3"];
+/// Far above any real size.
+const MAX_SIZE: i64 = 1 << 24;
 
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Config {
@@ -32,62 +37,77 @@ pub(super) struct Config {
 }
 
 /// Linear modules that have the same input, and so are applied as one.
-pub(super) struct Product {
+pub(super) struct ModuleGroup {
+    /// The part of the block that they are in.
     part: &'static str,
     pub inputs: i64,
-    /// Each with its number of outputs.
+    /// Each module's name, with its number of outputs.
     pub modules: Vec<(&'static str, i64)>,
 }
 
-impl Product {
+impl ModuleGroup {
     pub fn path(&self, layer: usize) -> String {
         format!("model.layers.{layer}.{}", self.part)
+    }
+}
+
+/// A feature of the model that the decoder lacks.
+fn unsupported_feature(json: &Value) -> Option<&'static str> {
+    if !json["quantization_config"].is_null() {
+        Some("quantized weights")
+    } else if json["model_type"] == "smollm3" && json["no_rope_layers"].is_null() {
+        Some("no list of no_rope_layers")
+    } else if json["use_sliding_window"] == true {
+        Some("sliding-window attention")
+    } else if json["hidden_act"].as_str().is_some_and(|activation| activation != "silu") {
+        Some("an activation other than SiLU")
+    } else {
+        None
     }
 }
 
 impl Config {
     pub fn read(folder: &Path) -> Result<Self, ModelError> {
         let path = folder.join("config.json");
-        let unusable = |cause: String| ModelError::Unusable(format!("{}: {cause}", path.display()));
-        let json: Value = read_json(&path)?;
-        if !matches!(json["model_type"].as_str(), Some("llama" | "qwen2" | "smollm3")) {
-            return Err(unusable(format!(
-                "the model's type is {}, and only llama, qwen2 and smollm3 run locally; Ollama or llama-server can serve \
-                 it",
-                json["model_type"]
-            )));
+        let json = read_json(&path)?;
+        Self::parse(json).map_err(|cause| ModelError::Config { path, cause })
+    }
+
+    pub fn check(folder: &Path) -> Result<(), ModelError> {
+        Self::read(folder)?;
+        Ok(())
+    }
+
+    fn parse(json: Value) -> Result<Self, ConfigError> {
+        let model_type = &json["model_type"];
+        if !MODEL_TYPES.iter().any(|known| model_type == known) {
+            return Err(ConfigError::ModelType(model_type.clone()));
         }
-        let unsupported = [
-            (!json["quantization_config"].is_null(), "quantized weights"),
-            (json["model_type"] == "smollm3" && json["no_rope_layers"].is_null(), "no list of no_rope_layers"),
-            (json["use_sliding_window"] == true, "sliding-window attention"),
-            (
-                json["hidden_act"].as_str().is_some_and(|activation| activation != "silu"),
-                "an activation other than SiLU",
-            ),
-        ];
-        if let Some((_, feature)) = unsupported.iter().find(|(is_used, _)| *is_used) {
-            return Err(unusable(format!("a model with {feature} cannot run locally")));
+        if let Some(feature) = unsupported_feature(&json) {
+            return Err(ConfigError::Feature(feature));
         }
-        let config: Self = serde_json::from_value(json).map_err(|error| unusable(error.to_string()))?;
+        let config: Self = serde_json::from_value(json).map_err(|error| ConfigError::Fields(Arc::new(error)))?;
+        if !config.sizes_fit_together() {
+            return Err(ConfigError::Sizes);
+        }
+        if !matches!(config.rope_type(), "default" | "llama3" | "linear") {
+            return Err(ConfigError::PositionScaling(config.rope_type().to_owned()));
+        }
+        Ok(config)
+    }
+
+    fn sizes_fit_together(&self) -> bool {
         let sizes = [
-            config.num_attention_heads,
-            config.kv_heads(),
-            config.hidden_size,
-            config.intermediate_size,
-            config.vocab_size,
-            config.num_hidden_layers as i64,
+            self.num_attention_heads,
+            self.kv_heads(),
+            self.hidden_size,
+            self.intermediate_size,
+            self.vocab_size,
+            self.num_hidden_layers as i64,
         ];
-        if sizes.iter().any(|&size| !(1..1 << 24).contains(&size))
-            || config.num_attention_heads % config.kv_heads() != 0
-            || config.head_size() < 1
-        {
-            return Err(unusable("the sizes and the numbers of layers and heads do not fit together".to_owned()));
-        }
-        match config.rope_type() {
-            "default" | "llama3" | "linear" => Ok(config),
-            other => Err(unusable(format!("a model with {other:?} position scaling cannot run locally"))),
-        }
+        sizes.iter().all(|size| (1..MAX_SIZE).contains(size))
+            && self.num_attention_heads % self.kv_heads() == 0
+            && self.head_size() >= 1
     }
 
     pub fn kv_heads(&self) -> i64 {
@@ -102,18 +122,18 @@ impl Config {
         self.no_rope_layers.as_ref().and_then(|layers| layers.get(layer)) != Some(&0)
     }
 
-    /// A block's four products, in the order of their use.
-    pub fn products(&self) -> [Product; 4] {
+    /// A block's linear modules, in the order of their use.
+    pub fn module_groups(&self) -> [ModuleGroup; 4] {
         let hidden = self.hidden_size;
         let inner = self.intermediate_size;
         let queries = self.num_attention_heads * self.head_size();
         let keys = self.kv_heads() * self.head_size();
-        let product = |part, inputs, modules: &[_]| Product { part, inputs, modules: modules.to_vec() };
+        let group = |part, inputs, modules: &[_]| ModuleGroup { part, inputs, modules: modules.to_vec() };
         [
-            product("self_attn", hidden, &[("q_proj", queries), ("k_proj", keys), ("v_proj", keys)]),
-            product("self_attn", queries, &[("o_proj", hidden)]),
-            product("mlp", hidden, &[("gate_proj", inner), ("up_proj", inner)]),
-            product("mlp", inner, &[("down_proj", hidden)]),
+            group("self_attn", hidden, &[("q_proj", queries), ("k_proj", keys), ("v_proj", keys)]),
+            group("self_attn", queries, &[("o_proj", hidden)]),
+            group("mlp", hidden, &[("gate_proj", inner), ("up_proj", inner)]),
+            group("mlp", inner, &[("down_proj", hidden)]),
         ]
     }
 
@@ -125,7 +145,7 @@ impl Config {
         self.rope("rope_type").as_str().or(self.rope("type").as_str()).unwrap_or("default")
     }
 
-    /// Radians a position, for each pair of a head's channels.
+    /// Radians per position, for each pair of a head's channels.
     pub fn rotary_frequencies(&self) -> Vec<f32> {
         let number = |key, default| self.rope(key).as_f64().unwrap_or(default);
         let theta = number("rope_theta", self.rope_theta.unwrap_or(10_000.0));

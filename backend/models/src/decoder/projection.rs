@@ -3,9 +3,9 @@
 use tch::{Device, Kind, Tensor};
 
 use super::int8_cache::Int8Cache;
-use crate::ModelError;
-use crate::checkpoint::{Checkpoint, Layers, Linear};
-use crate::cpu::int8::Int8Matrix;
+use crate::cpu::Int8Matrix;
+use crate::error::ModelError;
+use crate::files::{Checkpoint, Linear, StackedLayers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Precision {
@@ -24,7 +24,7 @@ impl Precision {
         Self::Floats(if device.is_cuda() { Kind::BFloat16 } else { Kind::Float })
     }
 
-    /// Of the values between the layers.
+    /// The precision of the values between the layers.
     pub fn kind(self) -> Kind {
         match self {
             Self::Int8 => Kind::Float,
@@ -40,16 +40,17 @@ pub(super) enum Projection {
 
 impl Projection {
     /// In 8 bits if there is a cache for them.
-    pub fn load(weights: &mut Checkpoint, layers: &Layers, cache: Option<&Int8Cache>) -> Result<Self, ModelError> {
-        let bias = weights.bias(layers)?;
-        let Some(cache) = cache else {
-            let stored = weights.stored_weight(layers)?;
-            return Ok(Self::Floats(Linear { weight: weights.converted(&stored)?, bias }));
-        };
+    pub fn load(
+        weights: &mut Checkpoint,
+        layers: &StackedLayers,
+        cache: Option<&Int8Cache>,
+    ) -> Result<Self, ModelError> {
+        let Some(cache) = cache else { return Ok(Self::Floats(weights.take_linear(layers)?)) };
+        let bias = weights.take_bias(layers)?;
         if let Some(matrix) = cache.read(layers) {
             return Ok(Self::Int8 { matrix, bias });
         }
-        let matrix = Int8Matrix::of(&weights.stored_weight(layers)?);
+        let matrix = Int8Matrix::from_floats(&weights.take_weight_as_stored(layers)?);
         cache.write(layers, &matrix);
         Ok(Self::Int8 { matrix, bias })
     }
@@ -67,8 +68,12 @@ impl Projection {
         match self {
             Self::Int8 { matrix, .. } => {
                 let count = outputs.size()[0];
-                let rows = (0..count).flat_map(|index| matrix.row(outputs.int64_value(&[index]) as usize));
-                Tensor::from_slice(&rows.collect::<Vec<_>>()).view([count, -1])
+                let mut values = Vec::new();
+                for index in 0..count {
+                    let output = outputs.int64_value(&[index]) as usize;
+                    values.extend(matrix.row(output));
+                }
+                Tensor::from_slice(&values).view([count, -1])
             }
             Self::Floats(linear) => linear.weight.index_select(0, outputs),
         }

@@ -1,23 +1,27 @@
 //! The reference values come from PEFT, by `tests/oracles/adapter_reference.py`.
 
+use std::collections::HashMap;
+
 use graphmoot_core::tuning::Recipe;
 use serde_json::{Value, json};
 use tch::{Device, Kind, Tensor};
 
-use super::adapter::layout;
+use super::adapter::lora_modules;
+use super::config::Config;
 use super::llama::Llama;
 use super::projection::Precision;
 use super::tests::{EXACT, assert_logits_match, fixtures, reference, tiny_files};
-use super::tuner::{Text, Tuner};
-use crate::ModelFiles;
-use crate::checkpoint::read_tensors;
-use crate::hub::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, AdapterFiles, read_json};
+use super::tuner::Tuner;
+use super::vocabulary::EncodedExample;
+use crate::error::ModelError;
+use crate::files::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, AdapterFiles, ModelFiles, read_json, read_tensors};
 
 const BASE: &str = "tiny-qwen2";
 const RESPONSE_LENGTH: usize = 7;
 
-fn adapted(folder: &std::path::Path, precision: Precision) -> Result<Llama, crate::ModelError> {
-    Llama::load(&ModelFiles { adapter: Some(AdapterFiles::at(folder)?), ..tiny_files(BASE) }, Device::Cpu, precision)
+fn adapted(folder: &std::path::Path, precision: Precision) -> Result<Llama, ModelError> {
+    let files = ModelFiles { adapter: Some(AdapterFiles::in_folder(folder)?), ..tiny_files(BASE) };
+    Llama::load(&files, Device::Cpu, precision)
 }
 
 fn recipe() -> Recipe {
@@ -26,12 +30,12 @@ fn recipe() -> Recipe {
 
 /// The reference's text, and two parts of it.
 fn tuner(kind: Kind) -> Tuner {
-    let text = |start: usize| Text {
+    let example = |start: usize| EncodedExample {
         tokens: reference("lora-all").tokens[start..].to_vec(),
         response_length: RESPONSE_LENGTH,
     };
     let model = Llama::load(&tiny_files(BASE), Device::Cpu, Precision::Floats(kind)).unwrap();
-    Tuner::new(model, (kind, Device::Cpu), [0, 3, 9].map(text).into(), recipe()).unwrap()
+    Tuner::new(model, [0, 3, 9].map(example).into(), recipe()).unwrap()
 }
 
 #[test]
@@ -47,29 +51,40 @@ fn adapters_that_peft_saved_give_its_logits() {
 fn the_loss_on_the_response_its_gradient_and_the_saved_files_are_pefts() {
     let theirs = fixtures().join("lora-all");
     let mut tuner = tuner(Kind::Float);
-    let config = super::config::Config::read(&tiny_files(BASE).folder).unwrap();
-    let [weights, gradients] =
-        [ADAPTER_WEIGHTS, "gradients.safetensors"].map(|file| read_tensors(&theirs.join(file)).unwrap());
-    let [flat_weights, flat_gradients] = [&weights, &gradients].map(|tensors| {
-        Tensor::cat(
-            &layout(&config, 2).as_flattened().iter().map(|(name, _)| tensors[name].view(-1)).collect::<Vec<_>>(),
-            0,
-        )
-    });
-    tuner.weights = flat_weights;
+    let config = Config::read(&tiny_files(BASE).folder).unwrap();
+    let weights = read_tensors(&theirs.join(ADAPTER_WEIGHTS)).unwrap();
+    let gradients = read_tensors(&theirs.join("gradients.safetensors")).unwrap();
+    let end_to_end = |tensors: &HashMap<String, Tensor>| {
+        let specs = lora_modules(&config, 2).into_iter().flat_map(|module| [module.down, module.up]);
+        let parts: Vec<Tensor> = specs.map(|spec| tensors[&spec.name].view(-1)).collect();
+        Tensor::cat(&parts, 0)
+    };
+    tuner.weights = end_to_end(&weights);
     let (loss, gradient) = tuner.differentiate(0);
-    assert!((loss / RESPONSE_LENGTH as f64 - gradients["loss"].double_value(&[])).abs() < 1e-5);
-    assert!((gradient / RESPONSE_LENGTH as f64).allclose(&flat_gradients, 1e-3, 1e-6, false));
+    let mean_loss = loss / RESPONSE_LENGTH as f64;
+    let their_loss = gradients["loss"].double_value(&[]);
+    assert!((mean_loss - their_loss).abs() < 1e-5, "{mean_loss} against {their_loss}");
+    let mean_gradient = gradient / RESPONSE_LENGTH as f64;
+    let their_gradient = end_to_end(&gradients);
+    assert!(mean_gradient.allclose(&their_gradient, 1e-3, 1e-6, false), "{}", mean_gradient - their_gradient);
 
     let ours = tempfile::tempdir().unwrap();
-    tuner.adapter().write(ours.path(), &config, BASE, &recipe()).unwrap();
-    assert!(read_tensors(&ours.path().join(ADAPTER_WEIGHTS)).unwrap() == weights);
+    tuner.write_adapter(ours.path(), BASE).unwrap();
+    assert_eq!(read_tensors(&ours.path().join(ADAPTER_WEIGHTS)).unwrap(), weights);
     let [ours, theirs] = [ours.path(), &theirs].map(|folder| {
         let mut settings: Value = read_json(&folder.join(ADAPTER_CONFIG)).unwrap();
         settings["target_modules"].as_array_mut().unwrap().sort_by_key(Value::to_string);
         settings
     });
-    ours.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(value, &theirs[key], "{key}"));
+    for (key, value) in ours.as_object().unwrap() {
+        assert_eq!(value, &theirs[key], "{key}");
+    }
+}
+
+fn take_steps(tuner: &mut Tuner, count: usize) {
+    for step in 0..count {
+        assert!(tuner.step(&mut |_| true).unwrap(), "step {step} was not taken");
+    }
 }
 
 #[test]
@@ -78,7 +93,7 @@ fn tuning_lowers_the_loss_in_either_precision_and_resumes_to_the_same_weights() 
         let mut whole = tuner(kind);
         let mut first = tuner(kind);
         let mut second = tuner(kind);
-        (0..30).for_each(|_| assert!(whole.step(&mut |_| true).unwrap()));
+        take_steps(&mut whole, 30);
         assert_eq!(whole.state.steps, 30, "{:?}", whole.state);
         assert!(whole.state.losses[29] < 0.8 * whole.state.losses[0], "{:?}", whole.state);
 
@@ -87,8 +102,8 @@ fn tuning_lowers_the_loss_in_either_precision_and_resumes_to_the_same_weights() 
         while first.step(&mut |_| examples.next().is_some()).unwrap() {}
         let checkpoint = tempfile::NamedTempFile::new().unwrap();
         first.save(checkpoint.path()).unwrap();
-        second.restore(checkpoint.path().to_owned()).unwrap();
-        (6..30).for_each(|_| assert!(second.step(&mut |_| true).unwrap()));
+        second.restore(checkpoint.path()).unwrap();
+        take_steps(&mut second, 24);
         assert_eq!(second.state.losses, whole.state.losses);
         assert_eq!(second.weights, whole.weights);
     }

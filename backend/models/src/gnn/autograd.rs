@@ -7,9 +7,9 @@ use std::rc::Rc;
 use graphmoot_core::random::Stream;
 use tch::Tensor;
 
-use super::kernels::Dropout;
+use crate::cpu::Dropout;
 
-/// Where a value's gradient gathers. A constant has none.
+/// Where a value's gradient is summed. A constant has none.
 #[derive(Clone, Default)]
 pub(super) struct Gradient(Option<Rc<Cell<Option<Tensor>>>>);
 
@@ -20,10 +20,13 @@ impl Gradient {
 
     /// `part` is worked out only if it is wanted.
     pub fn add(&self, part: impl FnOnce() -> Tensor) {
-        if let Some(sum) = &self.0 {
-            let part = part();
-            sum.set(Some(sum.take().map_or_else(|| part.contiguous(), |earlier| earlier + &part)));
-        }
+        let Some(cell) = &self.0 else { return };
+        let part = part();
+        let sum = match cell.take() {
+            Some(earlier) => earlier + &part,
+            None => part.contiguous(),
+        };
+        cell.set(Some(sum));
     }
 
     pub fn take(&self) -> Option<Tensor> {
@@ -31,6 +34,7 @@ impl Gradient {
     }
 }
 
+/// A contiguous tensor, and where its gradient goes. A clone shares both.
 pub(super) struct Value {
     pub tensor: Tensor,
     pub gradient: Gradient,
@@ -52,8 +56,12 @@ impl Clone for Value {
     }
 }
 
-type Step = (Gradient, Box<dyn FnOnce(Tensor)>);
+struct Step {
+    result_gradient: Gradient,
+    backward: Box<dyn FnOnce(Tensor)>,
+}
 
+/// One forward pass through a network.
 pub(super) struct Pass {
     /// `None` where no gradients will be asked for.
     steps: Option<RefCell<Vec<Step>>>,
@@ -84,7 +92,7 @@ impl Pass {
     pub fn step(&self, result: Tensor, backward: impl FnOnce(Tensor) + 'static) -> Value {
         let Some(steps) = &self.steps else { return Value::constant(result) };
         let value = Value::variable(result);
-        steps.borrow_mut().push((value.gradient.clone(), Box::new(backward)));
+        steps.borrow_mut().push(Step { result_gradient: value.gradient.clone(), backward: Box::new(backward) });
         value
     }
 
@@ -106,7 +114,8 @@ impl Pass {
         self.step(result.detach(), move |gradient| {
             // tch can start a backward pass only from a scalar.
             let scalar = result.reshape([-1]).dot(&gradient.reshape([-1]));
-            for (part, gradient) in Tensor::run_backward(&[scalar], &leaves, false, false).into_iter().zip(gradients) {
+            let parts = Tensor::run_backward(&[scalar], &leaves, false, false);
+            for (part, gradient) in parts.into_iter().zip(gradients) {
                 gradient.add(|| part);
             }
         })
@@ -116,8 +125,11 @@ impl Pass {
     pub fn backward(self, result: Value, gradient: Tensor) {
         result.gradient.add(|| gradient);
         drop(result);
-        for (gradient, step) in self.steps.map(RefCell::into_inner).unwrap_or_default().into_iter().rev() {
-            gradient.take().into_iter().zip([step]).for_each(|(gradient, step)| step(gradient));
+        let Some(steps) = self.steps else { return };
+        for step in steps.into_inner().into_iter().rev() {
+            if let Some(gradient) = step.result_gradient.take() {
+                (step.backward)(gradient);
+            }
         }
     }
 }

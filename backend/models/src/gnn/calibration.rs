@@ -10,22 +10,31 @@ pub(super) fn fit(pairs: &[(f64, bool)]) -> (f64, f64) {
     let mut slope = 0.0;
     let mut intercept = 0.0;
     for _ in 0..NEWTON_STEPS {
-        let mut gradient = [RIDGE * slope, RIDGE * intercept];
-        let mut curvature = [RIDGE, 0.0, RIDGE];
+        let mut slope_gradient = RIDGE * slope;
+        let mut intercept_gradient = RIDGE * intercept;
+        // The three distinct entries of the Hessian.
+        let mut slope_curvature = RIDGE;
+        let mut mixed_curvature = 0.0;
+        let mut intercept_curvature = RIDGE;
         for &(logit, is_link) in pairs {
             let probability = 1.0 / (1.0 + f64::exp(-(slope * logit + intercept)));
             let error = probability - f64::from(is_link);
-            let spread = probability * (1.0 - probability);
-            gradient = [gradient[0] + error * logit, gradient[1] + error];
-            curvature = [curvature[0] + spread * logit * logit, curvature[1] + spread * logit, curvature[2] + spread];
+            let variance = probability * (1.0 - probability);
+            slope_gradient += error * logit;
+            intercept_gradient += error;
+            slope_curvature += variance * logit * logit;
+            mixed_curvature += variance * logit;
+            intercept_curvature += variance;
         }
+        let determinant = slope_curvature * intercept_curvature - mixed_curvature * mixed_curvature;
         // Half steps, since whole ones can overshoot where a few logits are far out.
-        let scale = 0.5 / (curvature[0] * curvature[2] - curvature[1] * curvature[1]);
-        slope -= scale * (curvature[2] * gradient[0] - curvature[1] * gradient[1]);
-        intercept -= scale * (curvature[0] * gradient[1] - curvature[1] * gradient[0]);
+        let scale = 0.5 / determinant;
+        slope -= scale * (intercept_curvature * slope_gradient - mixed_curvature * intercept_gradient);
+        intercept -= scale * (slope_curvature * intercept_gradient - mixed_curvature * slope_gradient);
     }
-    // A network that is worse than chance on a few pairs is not turned round.
-    if slope > 0.0 && slope.is_finite() && intercept.is_finite() { (slope, intercept) } else { (1.0, 0.0) }
+    // A negative slope would invert a network that happens to be worse than chance on a few pairs.
+    let is_usable = slope > 0.0 && slope.is_finite() && intercept.is_finite();
+    if is_usable { (slope, intercept) } else { (1.0, 0.0) }
 }
 
 #[cfg(test)]

@@ -4,92 +4,87 @@ use std::collections::HashSet;
 
 use graphmoot_core::dataset::{Answer, CaseId};
 use graphmoot_core::random::{Purpose, Stream};
-use tch::{Kind, Tensor};
+use tch::{Device, Kind, Tensor};
 
-use super::autograd::{Pass, Value};
-use super::inputs::Features;
-use super::networks::{self, Network};
-use super::objective::{Objective, nodes_of};
-use super::weights::Weights;
-use super::{TrainingJob, self_training};
-use crate::ModelError;
-
-pub(super) struct Member {
-    pub network: Box<dyn Network>,
-    head: Option<[Value; 2]>,
-    pub features: Features,
-}
+use super::autograd::Pass;
+use super::features::Features;
+use super::job::TrainingJob;
+use super::member::Member;
+use super::objective::Objective;
+use super::self_training;
+use super::weights::Scope;
+use crate::error::ModelError;
 
 pub(super) struct Fit {
     pub members: Vec<Member>,
     pub objective: Objective,
     labelled: Vec<(CaseId, Answer)>,
-    /// The cases that it is judged on, whose answers it never sees.
+    /// The cases that it is validated on, whose answers it never learns from.
     pub held_out: Vec<(CaseId, Answer)>,
     held_out_nodes: Tensor,
+    device: Device,
 }
 
 impl Fit {
-    pub fn new(job: &TrainingJob, features: &[Features], held_out: &[(CaseId, Answer)], weights: &mut Weights) -> Self {
-        let hidden: HashSet<CaseId> = held_out.iter().map(|(case, _)| *case).collect();
+    pub fn new(job: &TrainingJob, features: &[Features], held_out: &[(CaseId, Answer)], mut weights: Scope) -> Self {
+        let device = weights.device();
+        let held_out_cases = held_out.iter().map(|(case, _)| *case);
+        let hidden: HashSet<CaseId> = held_out_cases.clone().collect();
         let mut labelled = job.graph.supervision.train.clone();
         labelled.retain(|(case, _)| !hidden.contains(case));
-        let objective = Objective::new(&job.graph, &labelled, weights.device);
-        let member = |features: &Features| {
-            let network = networks::build(job, weights, features, objective.output_width());
-            Member { network, head: objective.head(weights), features: features.clone() }
-        };
-        Self {
-            members: features.iter().map(member).collect(),
-            held_out_nodes: nodes_of(&job.graph, held_out.iter().map(|(case, _)| *case)).to(weights.device),
-            held_out: held_out.to_vec(),
-            objective,
-            labelled,
+        let objective = Objective::new(&job.graph, &labelled, device);
+        let mut members = Vec::new();
+        for (number, features) in features.iter().enumerate() {
+            let weights = weights.scope(&format!("member{number}"));
+            members.push(Member::new(job, features, objective.output_width(), weights));
         }
+        let held_out_nodes = job.graph.nodes_of(held_out_cases).to(device);
+        Self { members, objective, labelled, held_out: held_out.to_vec(), held_out_nodes, device }
     }
 
     /// Puts the gradients of one epoch on the weights, and returns the loss. `number` tells the agent's fits apart.
     pub fn backward(
         &self,
         job: &TrainingJob,
-        [epoch, number]: [u64; 2],
+        epoch: usize,
+        number: usize,
         uses_kernels: bool,
     ) -> Result<f64, ModelError> {
         let mut total = 0.0;
-        for (index, Member { network, head, features }) in (0..).zip(&self.members) {
-            let place = [epoch, number << 16 | index << 8 | job.agent.kind as u64];
-            let mut stream = Stream::new(job.seed, Purpose::Training, place);
-            let batch = self.objective.batch(&job.graph, network.batch_size(), &mut stream)?;
+        for (member_number, member) in self.members.iter().enumerate() {
+            // Each network has a stream of its own in each epoch, so no other job changes its samples and masks.
+            let network_id = number << 16 | member_number << 8 | job.agent.kind as usize;
+            let mut stream = Stream::new(job.seed, Purpose::Training, [epoch as u64, network_id as u64]);
+            let batch = self.objective.batch(&job.graph, member.network.batch_size(), &mut stream)?;
             let pass = Pass::recording(uses_kernels, Some(stream));
-            let encoded = network.encode(&pass, &pass.thinned(features));
-            total += self.objective.backward(pass, (&**network, head), encoded, &batch);
+            let encoded = member.network.encode(&pass, &pass.feature_dropout(&member.features));
+            total += self.objective.backward(pass, member, encoded, &batch);
         }
         Ok(total / self.members.len() as f64)
     }
 
-    fn logits(&self, nodes: &Tensor, uses_kernels: bool) -> Tensor {
-        let pass = Pass::inference(uses_kernels);
-        let of_member = |Member { network, head, features }: &Member| {
-            self.objective.infer(&pass, (&**network, head), &network.encode(&pass, features), nodes)
-        };
-        Tensor::stack(&self.members.iter().map(of_member).collect::<Vec<_>>(), 0).mean_dim(0, false, Kind::Float)
-    }
-
     pub fn held_out_logits(&self, uses_kernels: bool) -> Tensor {
-        self.logits(&self.held_out_nodes, uses_kernels)
+        self.mean_logits(&self.held_out_nodes, uses_kernels)
     }
 
     /// A row for each of the question's cases.
     pub fn all_logits(&self, job: &TrainingJob, uses_kernels: bool) -> Tensor {
-        let nodes = nodes_of(&job.graph, job.graph.supervision.question.cases());
-        self.logits(&nodes.to(self.held_out_nodes.device()), uses_kernels)
+        let nodes = job.graph.nodes_of(job.graph.supervision.question.cases());
+        self.mean_logits(&nodes.to(self.device), uses_kernels)
+    }
+
+    fn mean_logits(&self, nodes: &Tensor, uses_kernels: bool) -> Tensor {
+        let logits_of = |member: &Member| self.objective.without_padding(&member.infer(nodes, uses_kernels));
+        let by_member: Vec<Tensor> = self.members.iter().map(logits_of).collect();
+        Tensor::stack(&by_member, 0).mean_dim(0, false, Kind::Float)
     }
 
     /// From now on it learns from its labels and from what it now predicts most confidently.
     pub fn renew_pseudo_labels(&mut self, job: &TrainingJob, uses_kernels: bool) -> Result<(), ModelError> {
         let logits = self.all_logits(job, uses_kernels);
-        let guessed = self_training::pseudo_labels(&job.graph.supervision.question, &self.labelled, &logits)?;
-        self.objective = Objective::new(&job.graph, &[self.labelled.clone(), guessed].concat(), logits.device());
+        let pseudo_labels = self_training::pseudo_labels(&job.graph.supervision.question, &self.labelled, &logits)?;
+        let labels = [self.labelled.clone(), pseudo_labels].concat();
+        self.objective = Objective::new(&job.graph, &labels, self.device);
         Ok(())
     }
 }

@@ -6,8 +6,8 @@ use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Target};
 use graphmoot_core::gmagent::Agent;
 use tch::Device;
 
-use super::TrainingGraph;
-use super::inputs::Features;
+use super::features::Features;
+use super::graph::TrainingGraph;
 
 /// Under self-training's strong weight decay, a network on rows as short as TF-IDF's would learn nothing.
 const SELF_TRAINING_ROW_LENGTH: f32 = 8.0;
@@ -25,16 +25,18 @@ pub struct TrainingJob {
     pub seed: u64,
     pub max_epochs: usize,
     pub revgnn_layers: usize,
-    /// What [`super::Trainer::finish`] gave for the same job, to be used in place of training.
+    /// The safetensors that the same job gave before, to be used in place of training.
     pub saved: Option<Vec<u8>>,
-    /// Where the graph was changed since: then `saved` must fit, and nothing is trained or fitted again.
+    /// Set where the graph has changed since. Then `saved` must fit, and nothing is trained or calibrated again.
     pub frozen: Option<Frozen>,
 }
 
+/// What a trained agent keeps from its original graph when it predicts a changed one.
 #[derive(Clone)]
 pub struct Frozen {
-    /// Those that the agent was trained on.
+    /// The features that it was trained on, which decide how the new ones are scaled.
     pub features: Arc<FeatureRows>,
+    /// The slope and the intercept that calibrate its link logits.
     pub scaling: Option<[f64; 2]>,
 }
 
@@ -46,15 +48,19 @@ impl TrainingJob {
         if let Some(examples) = &examples {
             self.add_example_nodes(examples.row_count());
         }
+        let all_rows = std::mem::take(&mut self.features);
+        all_rows.into_iter().map(|rows| self.convert(&rows, examples.as_ref(), device)).collect()
+    }
+
+    fn convert(&self, rows: &FeatureRows, class_examples: Option<&FeatureRows>, device: Device) -> Features {
+        let trained_on = self.frozen.as_ref().map_or(rows, |frozen| &frozen.features);
         let sparse_length = self.self_trains.then_some(SELF_TRAINING_ROW_LENGTH);
-        let convert = |rows: Arc<FeatureRows>| {
-            let trained_on = self.frozen.as_ref().map_or(&rows, |frozen| &frozen.features);
-            let Some(examples) = &examples else { return Features::new(&rows, trained_on, sparse_length, device) };
-            let mut extended = FeatureRows::clone(&rows);
-            examples.rows().for_each(|row| extended.push(row.iter().copied()));
-            Features::new(&extended, trained_on, sparse_length, device)
-        };
-        std::mem::take(&mut self.features).into_iter().map(convert).collect()
+        let Some(examples) = class_examples else { return Features::new(rows, trained_on, sparse_length, device) };
+        let mut extended = rows.clone();
+        for example in examples.rows() {
+            extended.push(example.iter().copied());
+        }
+        Features::new(&extended, trained_on, sparse_length, device)
     }
 
     fn add_example_nodes(&mut self, classes: usize) {

@@ -1,21 +1,26 @@
 //! GNN agents that classify nodes and predict links.
 
+mod adam;
 mod autograd;
 mod calibration;
+mod early_stopping;
+mod features;
 mod fit;
-mod inputs;
+mod graph;
 mod job;
-mod kernels;
-mod layers;
+mod member;
+mod nameless_weights;
 mod networks;
 mod objective;
+mod operations;
+mod saved_weights;
 mod self_training;
-mod sparse;
 #[cfg(test)]
 mod tests;
 mod trainer;
 mod weights;
 
-pub use inputs::TrainingGraph;
+pub use graph::TrainingGraph;
 pub use job::{Frozen, TrainingJob};
+pub use nameless_weights::{ConversionError, convert_nameless_weights};
 pub use trainer::{TRAINING_VERSION, Trainer};

@@ -5,73 +5,107 @@ use graphmoot_core::random::Stream;
 use graphmoot_core::stats::{auc, f1_scores};
 use tch::{Device, Kind, Reduction, Tensor};
 
-use super::TrainingGraph;
 use super::autograd::{Pass, Value};
-use super::kernels::{LANES, cross_entropy};
-use super::networks::{HIDDEN_UNITS, Network};
-use super::weights::Weights;
-use crate::ModelError;
+use super::graph::TrainingGraph;
+use super::member::Member;
+use super::networks::HIDDEN_UNITS;
+use crate::cpu::{LANES, cross_entropy};
+use crate::error::ModelError;
 
 /// More training links than this are sampled anew in each epoch.
-const MAX_LINKS_AN_EPOCH: usize = 50_000;
-const CASES_AT_ONCE: usize = 1 << 16;
+const MAX_LINKS_PER_EPOCH: usize = 50_000;
 
-/// Cases as tensors: a row with the node, or the two, of each.
+/// Cases with their answers, as tensors with a row for each case.
 pub(super) struct Cases {
+    /// The case's node, or its two nodes.
     nodes: Tensor,
-    /// A class for each, or for several labels and for links a 0 or 1 for each output.
+    /// The class, or for several labels and for links a 0 or 1 for each output.
     answers: Tensor,
+}
+
+impl Cases {
+    fn of_links(graph: &TrainingGraph) -> Self {
+        let links = &graph.supervision.training_links;
+        let ends: Vec<i64> = links.iter().flatten().map(|node| node.0.into()).collect();
+        Self {
+            nodes: Tensor::from_slice(&ends).view([-1, 2]),
+            answers: Tensor::ones([links.len() as i64, 1], tch::kind::FLOAT_CPU),
+        }
+    }
+
+    fn with_one_label(graph: &TrainingGraph, labelled: &[(CaseId, Answer)]) -> Self {
+        let classes: Vec<i64> = labelled.iter().map(|(_, answer)| answer.first() as i64).collect();
+        Self { nodes: graph.nodes_of(labelled.iter().map(|(case, _)| *case)), answers: Tensor::from_slice(&classes) }
+    }
+
+    fn with_several_labels(graph: &TrainingGraph, labelled: &[(CaseId, Answer)]) -> Self {
+        let class_count = graph.supervision.question.classes.len();
+        let mut marks = Vec::new();
+        for (_, answer) in labelled {
+            marks.extend((0..class_count).map(|class| f32::from(answer.has(class))));
+        }
+        Self {
+            nodes: graph.nodes_of(labelled.iter().map(|(case, _)| *case)),
+            answers: Tensor::from_slice(&marks).view([-1, class_count as i64]),
+        }
+    }
+
+    fn to(self, device: Device) -> Self {
+        Self { nodes: self.nodes.to(device), answers: self.answers.to(device) }
+    }
+
+    /// All the cases, or `limit` of them drawn with replacement if there are more.
+    fn sample(&self, limit: usize, stream: &mut Stream) -> Self {
+        let count = self.nodes.size()[0] as usize;
+        if count <= limit {
+            return Self { nodes: self.nodes.shallow_clone(), answers: self.answers.shallow_clone() };
+        }
+        let rows: Vec<i64> = (0..limit).map(|_| stream.below(count) as i64).collect();
+        let rows = Tensor::from_slice(&rows).to(self.nodes.device());
+        Self { nodes: self.nodes.index_select(0, &rows), answers: self.answers.index_select(0, &rows) }
+    }
 }
 
 pub(super) struct Objective {
     target: Target,
     /// One for each class, or one for a link.
     logit_count: i64,
-    /// For links, only the links: the unlinked pairs are drawn for each batch.
+    /// For links, only the links, and on the CPU: the unlinked pairs are drawn for each batch.
     training: Cases,
-    /// Where there is one label: each training node's class, and -1 for the others.
+    /// Where there is one label: each training node's class, and -1 for the other nodes.
     class_by_node: Option<Tensor>,
     nodes_by_type: Vec<Vec<i64>>,
     device: Device,
 }
 
+fn class_by_node(graph: &TrainingGraph, labelled: &[(CaseId, Answer)]) -> Tensor {
+    let mut classes = vec![-1; graph.node_count];
+    for (case, answer) in labelled {
+        classes[case.index()] = answer.first() as i32;
+    }
+    Tensor::from_slice(&classes)
+}
+
+fn to_doubles(tensor: &Tensor) -> Result<Vec<f64>, ModelError> {
+    Ok(Vec::try_from(tensor.to_kind(Kind::Double).to(Device::Cpu).reshape([-1]))?)
+}
+
 impl Objective {
     /// `labelled` are the nodes to learn from. Links are learnt from the graph's training links.
     pub fn new(graph: &TrainingGraph, labelled: &[(CaseId, Answer)], device: Device) -> Self {
-        let supervision = &graph.supervision;
-        let target = supervision.question.target;
-        let logit_count = if target == Target::Link { 1 } else { supervision.question.classes.len() as i64 };
-        let answers = labelled.iter().map(|(_, answer)| answer);
+        let question = &graph.supervision.question;
+        let target = question.target;
+        let logit_count = if target == Target::Link { 1 } else { question.classes.len() as i64 };
         let training = match target {
-            Target::Link => {
-                let ends: Vec<i64> = supervision.training_links.iter().flatten().map(|node| node.0.into()).collect();
-                let nodes = Tensor::from_slice(&ends).view([-1, 2]);
-                Cases { answers: Tensor::ones([nodes.size()[0], 1], tch::kind::FLOAT_CPU), nodes }
-            }
-            Target::OneLabel | Target::SeveralLabels => Cases {
-                nodes: nodes_of(graph, labelled.iter().map(|(case, _)| *case)).to(device),
-                answers: match target {
-                    Target::OneLabel => {
-                        Tensor::from_slice(&answers.map(|answer| answer.first() as i64).collect::<Vec<_>>())
-                    }
-                    _ => {
-                        let marks = answers
-                            .flat_map(|answer| (0..logit_count as usize).map(|class| f32::from(answer.has(class))));
-                        Tensor::from_slice(&marks.collect::<Vec<_>>()).view([-1, logit_count])
-                    }
-                }
-                .to(device),
-            },
+            Target::Link => Cases::of_links(graph),
+            Target::OneLabel => Cases::with_one_label(graph, labelled).to(device),
+            Target::SeveralLabels => Cases::with_several_labels(graph, labelled).to(device),
         };
-        let class_by_node = (target == Target::OneLabel).then(|| {
-            let mut classes = vec![-1; graph.node_count];
-            labelled.iter().for_each(|(case, answer)| classes[case.index()] = answer.first() as i32);
-            Tensor::from_slice(&classes)
-        });
+        let class_by_node = (target == Target::OneLabel).then(|| class_by_node(graph, labelled));
         Self { target, logit_count, training, class_by_node, nodes_by_type: graph.nodes_by_type(), device }
     }
 
-    /// How wide a network's output must be. Columns past the classes are never read.
+    /// How wide a network's output must be. The kernels need whole lanes, so the classes are padded.
     pub fn output_width(&self) -> i64 {
         if self.target == Target::Link {
             HIDDEN_UNITS
@@ -80,84 +114,56 @@ impl Objective {
         }
     }
 
-    /// For links, the weight and the bias that score the product of two nodes' outputs.
-    pub fn head(&self, weights: &mut Weights) -> Option<[Value; 2]> {
-        (self.target == Target::Link).then(|| [weights.filled(&[HIDDEN_UNITS, 1], 1.0), weights.filled(&[1], 0.0)])
+    pub fn without_padding(&self, logits: &Tensor) -> Tensor {
+        logits.narrow(1, 0, self.logit_count)
     }
 
-    /// All training cases, or a sample of them that has at most `max_nodes` nodes.
+    /// All training cases, or a sample of them that has at most `max_nodes` nodes. Links get as many unlinked pairs.
     pub fn batch(
         &self,
         graph: &TrainingGraph,
         max_nodes: Option<usize>,
         stream: &mut Stream,
     ) -> Result<Cases, ModelError> {
-        let Cases { nodes, answers } = &self.training;
-        let count = nodes.size()[0] as usize;
-        let most = match self.target {
-            Target::Link => max_nodes.map_or(MAX_LINKS_AN_EPOCH, |nodes| nodes / 2),
-            Target::OneLabel | Target::SeveralLabels => max_nodes.unwrap_or(count),
-        };
-        let sample = (count > most).then(|| {
-            let rows: Vec<i64> = (0..most).map(|_| stream.below(count) as i64).collect();
-            Tensor::from_slice(&rows).to(nodes.device())
-        });
-        let [nodes, answers] =
-            [nodes, answers].map(|all| sample.as_ref().map_or(all.shallow_clone(), |rows| all.index_select(0, rows)));
         if self.target != Target::Link {
-            return Ok(Cases { nodes, answers });
+            return Ok(self.training.sample(max_nodes.unwrap_or(usize::MAX), stream));
         }
-        // A drawn pair may be a link by chance. To avoid those that are held out would be to know them.
-        let of_same_type =
-            |end: i64| stream.choose(&self.nodes_by_type[graph.node_types.index(end as usize)]).unwrap_or(end);
-        let drawn: Vec<i64> = Vec::<i64>::try_from(nodes.view(-1))?.into_iter().map(of_same_type).collect();
-        Ok(Cases {
-            nodes: Tensor::cat(&[nodes, Tensor::from_slice(&drawn).view([-1, 2])], 0).to(self.device),
-            answers: Tensor::cat(&[&answers, &answers.zeros_like()], 0).to(self.device),
-        })
+        let max_links = max_nodes.map_or(MAX_LINKS_PER_EPOCH, |nodes| nodes / 2);
+        let links = self.training.sample(max_links, stream);
+        let negatives = self.draw_negatives(graph, &links.nodes, stream)?;
+        let batch = Cases {
+            nodes: Tensor::cat(&[&links.nodes, &negatives], 0),
+            answers: Tensor::cat(&[&links.answers, &links.answers.zeros_like()], 0),
+        };
+        Ok(batch.to(self.device))
     }
 
-    fn logits(
-        &self,
-        pass: &Pass,
-        member: (&dyn Network, &Option<[Value; 2]>),
-        encoded: &Value,
-        nodes: &Tensor,
-    ) -> Value {
-        let outputs = member.0.read_out(pass, encoded, &nodes.reshape([-1]));
-        let Some([weight, bias]) = member.1 else { return outputs };
-        pass.libtorch([&outputs, weight, bias], |[outputs, weight, bias]| {
-            let ends = outputs.view([-1, 2, HIDDEN_UNITS]).unbind(1);
-            bias.addmm(&(&ends[0] * &ends[1]), weight) / (HIDDEN_UNITS as f64).sqrt()
-        })
+    /// For each link, a random pair with the same node types. It may be a link by chance: avoiding the held-out links
+    /// would leak them.
+    fn draw_negatives(&self, graph: &TrainingGraph, links: &Tensor, stream: &mut Stream) -> Result<Tensor, ModelError> {
+        let mut ends = Vec::<i64>::try_from(links.view(-1))?;
+        for end in &mut ends {
+            let of_same_type = &self.nodes_by_type[graph.node_types.index(*end as usize)];
+            *end = stream.choose(of_same_type).unwrap_or(*end);
+        }
+        Ok(Tensor::from_slice(&ends).view([-1, 2]))
     }
 
     /// Puts the loss's gradients on the weights, and returns the loss.
-    pub fn backward(
-        &self,
-        pass: Pass,
-        member: (&dyn Network, &Option<[Value; 2]>),
-        encoded: Value,
-        batch: &Cases,
-    ) -> f64 {
-        if let Some(classes) =
-            self.class_by_node.as_ref().filter(|_| pass.uses_kernels && member.0.batch_size().is_none())
+    pub fn backward(&self, pass: Pass, member: &Member, encoded: Value, batch: &Cases) -> f64 {
+        let encodes_logits = member.network.batch_size().is_none();
+        if pass.uses_kernels
+            && encodes_logits
+            && let Some(classes) = &self.class_by_node
         {
             let (loss, gradient) = cross_entropy(&encoded.tensor, classes, self.logit_count as usize);
             pass.backward(encoded, gradient);
             return loss;
         }
-        let loss = pass.libtorch([&self.logits(&pass, member, &encoded, &batch.nodes)], |[logits]| {
-            let logits = logits.narrow(1, 0, self.logit_count);
-            match self.target {
-                Target::OneLabel => logits.cross_entropy_for_logits(&batch.answers),
-                // Summed over a case's labels, so that weight decay weighs the same against it however many there are.
-                _ => {
-                    logits.binary_cross_entropy_with_logits::<Tensor>(&batch.answers, None, None, Reduction::Mean)
-                        * self.logit_count
-                }
-            }
-        });
+        let logits = member.logits(&pass, &encoded, &batch.nodes);
+        let loss = pass.libtorch([&logits], |[logits]| self.loss(logits, &batch.answers));
+        // The backward pass frees each value once it is done with it, unless it is still held here.
+        drop(logits);
         drop(encoded);
         let value = loss.tensor.double_value(&[]);
         let one = loss.tensor.ones_like();
@@ -165,17 +171,14 @@ impl Objective {
         value
     }
 
-    /// The logits of cases, from what a network has encoded.
-    pub fn infer(
-        &self,
-        pass: &Pass,
-        member: (&dyn Network, &Option<[Value; 2]>),
-        encoded: &Value,
-        nodes: &Tensor,
-    ) -> Tensor {
-        let at_once = member.0.batch_size().unwrap_or(CASES_AT_ONCE) as i64;
-        let parts = nodes.split(at_once, 0).into_iter().map(|nodes| self.logits(pass, member, encoded, &nodes).tensor);
-        Tensor::cat(&parts.collect::<Vec<_>>(), 0).narrow(1, 0, self.logit_count)
+    fn loss(&self, logits: &Tensor, answers: &Tensor) -> Tensor {
+        let logits = self.without_padding(logits);
+        if self.target == Target::OneLabel {
+            return logits.cross_entropy_for_logits(answers);
+        }
+        let mean = logits.binary_cross_entropy_with_logits::<Tensor>(answers, None, None, Reduction::Mean);
+        // Summed over a case's labels, so that weight decay weighs the same against it however many there are.
+        mean * self.logit_count
     }
 
     /// A column for each class.
@@ -188,21 +191,16 @@ impl Objective {
     }
 
     /// Micro-F1, or for links AUC.
-    pub fn score(&self, logits: &Tensor, truths: &[(CaseId, Answer)]) -> Result<Option<f64>, ModelError> {
-        let flat = |tensor: &Tensor| Vec::<f64>::try_from(tensor.to_kind(Kind::Double).to(Device::Cpu).reshape([-1]));
+    pub fn score(&self, logits: &Tensor, cases: &[(CaseId, Answer)]) -> Result<Option<f64>, ModelError> {
+        let truths = cases.iter().map(|(_, truth)| truth);
         if self.target == Target::Link {
-            return Ok(auc(flat(logits)?.into_iter().zip(truths.iter().map(|(_, truth)| truth.is_link()))));
+            let are_links = truths.map(|truth| truth.is_link());
+            return Ok(auc(to_doubles(logits)?.into_iter().zip(are_links)));
         }
-        let rows = flat(&self.probabilities(logits))?;
-        let answers: Vec<Answer> = rows.chunks(self.logit_count as usize).map(|row| self.target.answer(row)).collect();
-        Ok(f1_scores(truths.iter().zip(&answers).map(|((_, truth), answer)| (truth.classes(), answer.classes())))
-            .map(|[micro, _]| micro))
+        let probabilities = to_doubles(&self.probabilities(logits))?;
+        let rows = probabilities.chunks(self.logit_count as usize);
+        let answers: Vec<Answer> = rows.map(|row| self.target.answer(row)).collect();
+        let pairs = truths.zip(&answers).map(|(truth, answer)| (truth.classes(), answer.classes()));
+        Ok(f1_scores(pairs).map(|[micro, _]| micro))
     }
-}
-
-/// A row for each case.
-pub(super) fn nodes_of(graph: &TrainingGraph, cases: impl Iterator<Item = CaseId>) -> Tensor {
-    let question = &graph.supervision.question;
-    let nodes: Vec<i64> = cases.flat_map(|case| question.nodes(case)).map(|node| node.0.into()).collect();
-    Tensor::from_slice(&nodes).view([-1, if question.target == Target::Link { 2 } else { 1 }])
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use graphmoot_core::dataset::{Answer, CaseId, Question, Split};
 use tch::{Device, Kind, Tensor};
 
-use crate::ModelError;
+use crate::error::ModelError;
 
 /// Epochs between two choices of pseudo-labels.
 pub(super) const INTERVAL: usize = 10;
@@ -22,9 +22,9 @@ pub(super) fn pseudo_labels(
     let confidences = Vec::<f64>::try_from(confidences)?;
     let classes = Vec::<i64>::try_from(classes)?;
     let labelled: HashSet<CaseId> = labelled.iter().map(|(case, _)| *case).collect();
-    let is_open = |case: &CaseId| question.splits[case.index()] != Split::Context && !labelled.contains(case);
+    let is_unlabelled = |case: &CaseId| question.splits[case.index()] != Split::Context && !labelled.contains(case);
     let mut by_class: BTreeMap<usize, Vec<CaseId>> = BTreeMap::new();
-    for case in question.cases().filter(is_open) {
+    for case in question.cases().filter(is_unlabelled) {
         by_class.entry(classes[case.index()] as usize).or_default().push(case);
     }
     let mut kept = Vec::new();

@@ -1,25 +1,32 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Answer, AnswerKey, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types};
-use graphmoot_core::gmagent::{Agent, GnnKind, TrainedAgent};
+use graphmoot_core::gmagent::{Agent, GnnKind, Options, Settings, TrainedAgent};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 use tch::{Device, Kind, Tensor};
 
-use super::autograd::{Pass, Value};
-use super::inputs::Features;
+use super::autograd::Pass;
+use super::features::Features;
+use super::graph::TrainingGraph;
+use super::job::{Frozen, TrainingJob};
+use super::nameless_weights::convert_nameless_weights;
+use super::networks::build_network;
+use super::trainer::Trainer;
 use super::weights::Weights;
-use super::{Trainer, TrainingGraph, TrainingJob, networks};
-use crate::{Engine, TrainingUpdate};
+use crate::engine::{Engine, TrainingUpdate};
 
 /// Three communities in two node types, in which only every other node's text tells its own.
 fn communities(size: u32, with_second_label: bool) -> Dataset {
     let node = |id: u32| {
         let class = ["red", "green", "blue"][id as usize % 3];
-        let labels = [class].into_iter().chain((with_second_label && class != "red").then_some("cool"));
+        let mut labels = vec![class.to_owned()];
+        if with_second_label && class != "red" {
+            labels.push("cool".to_owned());
+        }
         let text = if id.is_multiple_of(2) { format!("{class} w{}", id % 23) } else { format!("w{}", id % 23) };
-        Node { id: id.to_string(), text, labels: labels.map(str::to_owned).collect(), split: None }
+        Node { id: id.to_string(), text, labels, split: None }
     };
     let mut stream = Stream::new(0, Purpose::Graph, [0, 0]);
     let ends =
@@ -35,21 +42,21 @@ fn communities(size: u32, with_second_label: bool) -> Dataset {
 
 fn with_plain_texts(dataset: &Dataset) -> Dataset {
     let mut plain = dataset.clone();
-    plain.nodes.iter_mut().for_each(|node| node.text = node.labels.iter().map(|label| format!("on{label} ")).collect());
+    for node in &mut plain.nodes {
+        node.text = node.labels.iter().map(|label| format!("on{label} ")).collect();
+    }
     plain
 }
 
 fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
     let texts: Vec<&str> = dataset.nodes.iter().map(|node| node.text.as_str()).collect();
     let supervision = Supervision::of(dataset, task, 0).unwrap();
+    let rows = Arc::new(TfIdf::of(&texts).rows(&texts));
+    let members = if kind == GnnKind::Tape { 2 } else { 1 };
     TrainingJob {
         agent: Agent::plain(kind),
         graph: Arc::new(TrainingGraph { node_count: texts.len(), node_types: dataset.node_types.clone(), supervision }),
-        features: std::iter::repeat_n(
-            Arc::new(TfIdf::of(&texts).rows(&texts)),
-            if kind == GnnKind::Tape { 2 } else { 1 },
-        )
-        .collect(),
+        features: vec![rows; members],
         class_examples: None,
         self_trains: false,
         seed: 1,
@@ -61,40 +68,51 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
 }
 
 /// libtorch's seed is global, and tests run side by side.
-pub(super) fn alone() -> std::sync::MutexGuard<'static, ()> {
-    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+pub(super) fn lock_libtorch_seed() -> std::sync::MutexGuard<'static, ()> {
+    static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    LOCK.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
-fn train(job: TrainingJob, uses_kernels: bool) -> TrainedAgent {
-    let mut trainer = Trainer::new(job);
-    trainer.uses_kernels = uses_kernels;
+/// Trains to the end. Gives the predictions and the saved weights.
+fn finish(trainer: &mut Trainer) -> (TrainedAgent, Vec<u8>) {
     while trainer.step().unwrap().is_some() {}
-    trainer.finish().unwrap().0
+    trainer.finish().unwrap()
+}
+
+fn accuracy(trained: &TrainedAgent, target: Target, key: &AnswerKey) -> f64 {
+    let answer = |case: usize| {
+        let probabilities: Vec<f64> = trained.probabilities[case].iter().copied().map(f64::from).collect();
+        target.answer(&probabilities)
+    };
+    let right = key.answers.iter().filter(|(case, truth)| answer(case.index()) == **truth).count();
+    right as f64 / key.answers.len() as f64
 }
 
 /// A GPU takes libtorch's path, which is tested here on the CPU.
 #[test]
 fn every_agent_learns_every_task_on_both_paths() {
-    let _turn = alone();
-    for (task, target, least) in
-        [(Task::Node, Target::OneLabel, 0.9), (Task::Node, Target::SeveralLabels, 0.9), (Task::Link, Target::Link, 0.6)]
-    {
-        // A third of the unlinked pairs lie within a community too, so about 0.8 is the most that links allow.
-        let dataset = communities(if task == Task::Link { 450 } else { 150 }, target == Target::SeveralLabels);
-        for (&kind, uses_kernels) in GnnKind::VARIANTS.iter().flat_map(|kind| [(kind, true), (kind, false)]) {
-            // Half of the texts tell nothing without the edges, so the MLP gets plain ones.
-            let job = job(&if kind == GnnKind::Mlp { with_plain_texts(&dataset) } else { dataset.clone() }, task, kind);
-            let question = &job.graph.clone().supervision.question;
+    let _lock = lock_libtorch_seed();
+    // A third of the unlinked pairs lie within a community too, so about 0.8 is the most that links allow.
+    let tasks = [
+        (Task::Node, Target::OneLabel, communities(150, false), 0.9),
+        (Task::Node, Target::SeveralLabels, communities(150, true), 0.9),
+        (Task::Link, Target::Link, communities(450, false), 0.6),
+    ];
+    for (task, target, dataset, least) in tasks {
+        // Half of the texts tell nothing without the edges, so the MLP gets plain ones.
+        let plain = with_plain_texts(&dataset);
+        for &kind in GnnKind::VARIANTS {
+            let job = job(if kind == GnnKind::Mlp { &plain } else { &dataset }, task, kind);
+            let question = &job.graph.supervision.question;
+            assert_eq!(question.target, target);
             let key = AnswerKey::of(&dataset, question);
-            let trained = train(job, uses_kernels);
-            let answer = |case: usize| {
-                target.answer(&trained.probabilities[case].iter().copied().map(f64::from).collect::<Vec<_>>())
-            };
-            let right = key.answers.iter().filter(|(case, truth)| answer(case.index()) == **truth).count() as f64;
-            let accuracy = right / key.answers.len() as f64;
-            assert_eq!(question.target, target, "{kind} {target:?} {uses_kernels}: {accuracy}");
-            assert!(accuracy >= least, "{kind} {target:?} {uses_kernels}: {accuracy}");
+            for uses_kernels in [true, false] {
+                let mut trainer = Trainer::new(job.clone()).unwrap();
+                trainer.uses_kernels = uses_kernels;
+                let (trained, _) = finish(&mut trainer);
+                let accuracy = accuracy(&trained, target, &key);
+                assert!(accuracy >= least, "{kind} on {target:?} scores {accuracy}; kernels: {uses_kernels}");
+            }
         }
     }
 }
@@ -112,25 +130,23 @@ fn job_with_few_labels(dataset: &Dataset, kind: GnnKind) -> TrainingJob {
 
 #[test]
 fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_class_examples() {
-    let _turn = alone();
+    let _lock = lock_libtorch_seed();
     let dataset = communities(150, false);
     for &kind in GnnKind::VARIANTS {
         let job = TrainingJob { max_epochs: 12, ..job_with_few_labels(&dataset, kind) };
-        let mut trainer = Trainer::new(job.clone());
-        while trainer.step().unwrap().is_some() {}
-        let (trained, weights) = trainer.finish().unwrap();
-        let mut again = Trainer::new(TrainingJob { saved: Some(weights), class_examples: None, ..job });
+        let (trained, weights) = finish(&mut Trainer::new(job.clone()).unwrap());
+        let mut again = Trainer::new(TrainingJob { saved: Some(weights), class_examples: None, ..job }).unwrap();
         assert!(again.step().unwrap().is_none(), "{kind}");
         let repeated = again.finish().unwrap().0.probabilities.concat();
         let gap = trained.probabilities.concat().iter().zip(repeated).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-        assert_eq!(trained.probabilities.len(), 150, "{kind}: {gap}");
+        assert_eq!(trained.probabilities.len(), 150, "{kind}");
         assert!(gap < 1e-4, "{kind}: {gap}");
     }
 }
 
 #[test]
 fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
-    let _turn = alone();
+    let _lock = lock_libtorch_seed();
     let honest = job_with_few_labels(&communities(150, false), GnnKind::Sgc);
     let mut changed = honest.clone();
     let supervision = &mut Arc::make_mut(&mut changed.graph).supervision;
@@ -138,9 +154,9 @@ fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
     supervision.train[0].1 = Answer::of([(label.first() + 1) % 3]);
     // A fixed number of epochs, since early stopping rightly looks at every label.
     let [honest, changed] = [honest, changed].map(|job| {
-        let mut trainer = Trainer::new(TrainingJob { max_epochs: 25, ..job });
+        let mut trainer = Trainer::new(TrainingJob { max_epochs: 25, ..job }).unwrap();
         for _ in 0..24 {
-            trainer.learn().unwrap();
+            trainer.train_epoch().unwrap();
         }
         trainer.step().unwrap();
         trainer.finish().unwrap().0.probabilities
@@ -149,43 +165,132 @@ fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
     assert_ne!(honest, changed);
 }
 
+struct Outcome {
+    epochs: usize,
+    trained: TrainedAgent,
+    weights: Vec<u8>,
+}
+
+/// Has the engine interleave the jobs.
+fn train_together(engine: &Engine, jobs: [TrainingJob; 3]) -> [Outcome; 3] {
+    let receivers = jobs.map(|job| engine.train(job));
+    receivers.map(|mut updates| {
+        let mut epochs = 0;
+        loop {
+            match updates.blocking_recv().unwrap() {
+                TrainingUpdate::Epoch(_) => epochs += 1,
+                TrainingUpdate::Done(result) => {
+                    let (trained, weights) = result.unwrap();
+                    return Outcome { epochs, trained, weights };
+                }
+            }
+        }
+    })
+}
+
 #[test]
 fn a_seed_repeats_an_agent_among_other_jobs_and_saved_weights_repeat_it_without_training() {
-    let _turn = alone();
+    let _lock = lock_libtorch_seed();
     let dataset = communities(600, false);
     let engine = Engine::start();
-    let run =
-        |jobs: [TrainingJob; 3]| {
-            jobs.map(|job| engine.train(job)).map(|mut updates| {
-                let mut updates = std::iter::from_fn(|| updates.blocking_recv()).enumerate();
-                updates
-                    .find_map(|(epochs, update)| {
-                        if let TrainingUpdate::Done(done) = update { Some((epochs, done.unwrap())) } else { None }
-                    })
-                    .unwrap()
-            })
-        };
     for &kind in GnnKind::VARIANTS {
         let job = TrainingJob { max_epochs: 4, ..job(&dataset, Task::Node, kind) };
-        let [(_, (first, weights)), (_, (other, _)), (_, (again, _))] =
-            run([1, 2, 1].map(|seed| TrainingJob { seed, ..job.clone() }));
-        assert_eq!(first.probabilities, again.probabilities, "{kind}");
-        assert_ne!(first.probabilities, other.probabilities, "{kind}");
-        let saved = [weights.clone(), weights[..weights.len() - 4].to_vec(), Vec::new()];
-        let results = run(saved.map(|saved| TrainingJob { saved: Some(saved), ..job.clone() }));
-        assert!(results.iter().all(|(_, (trained, _))| trained.probabilities == first.probabilities), "{kind}");
-        assert_eq!(
-            results.map(|(epochs, (trained, _))| (epochs, trained.record.was_reused)),
-            [(0, true), (4, false), (4, false)]
-        );
+        let [first, other, again] = train_together(&engine, [1, 2, 1].map(|seed| TrainingJob { seed, ..job.clone() }));
+        assert_eq!(first.trained.probabilities, again.trained.probabilities, "{kind}");
+        assert_ne!(first.trained.probabilities, other.trained.probabilities, "{kind}");
+
+        let cut_short = first.weights[..first.weights.len() - 4].to_vec();
+        let saved = [first.weights, cut_short, Vec::new()];
+        let outcomes = train_together(&engine, saved.map(|saved| TrainingJob { saved: Some(saved), ..job.clone() }));
+        for outcome in &outcomes {
+            assert_eq!(outcome.trained.probabilities, first.trained.probabilities, "{kind}");
+        }
+        let reuse = outcomes.map(|outcome| (outcome.epochs, outcome.trained.record.was_reused));
+        assert_eq!(reuse, [(0, true), (4, false), (4, false)], "{kind}");
     }
 }
 
 #[test]
+fn a_frozen_agent_whose_weights_do_not_fit_says_which_differs() {
+    let _lock = lock_libtorch_seed();
+    let job = TrainingJob { max_epochs: 1, ..job(&communities(150, false), Task::Node, GnnKind::Gcn) };
+    let (_, weights) = finish(&mut Trainer::new(job.clone()).unwrap());
+    let frozen = Frozen { features: job.features[0].clone(), scaling: None };
+    let mut changed = TrainingJob { saved: Some(weights), frozen: Some(frozen), ..job };
+    Arc::make_mut(&mut changed.graph).supervision.question.classes.resize(9, String::new());
+    assert_eq!(
+        Trainer::new(changed).err().unwrap().to_string(),
+        "GCN's weights do not fit the changed graph: \
+         fit0.member0.layer2.weight should have the shape [64, 16], and has [64, 8]"
+    );
+}
+
+fn settings_of(job: &TrainingJob, dataset: &Dataset) -> Settings {
+    Options { revgnn_layers: Some(job.revgnn_layers), ..Options::default() }.settings(dataset).unwrap()
+}
+
+/// Trains the job, writes its weights as release 0.1.0 did, converts them, and predicts with them.
+fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &str) {
+    let job = TrainingJob { max_epochs: 2, ..job };
+    let label = format!("{} on {case}", job.agent.kind);
+    let mut trainer = Trainer::new(job.clone()).unwrap();
+    let (trained, named) = finish(&mut trainer);
+    let mut floats = vec![trained.record.best_epoch as f32];
+    floats.extend(Vec::<f32>::try_from(trainer.weights.snapshot().to(Device::Cpu)).unwrap());
+    let nameless: Vec<u8> = floats.into_iter().flat_map(f32::to_le_bytes).collect();
+
+    let settings = settings_of(&job, dataset);
+    let converted = convert_nameless_weights(job.agent, dataset, &job.graph.supervision, &settings, &nameless).unwrap();
+    let (again, _) = finish(&mut Trainer::new(TrainingJob { saved: Some(converted.clone()), ..job }).unwrap());
+    assert!(again.record.was_reused, "{label}: the converted weights were not accepted");
+    assert_eq!(again.record.best_epoch, trained.record.best_epoch, "{label}");
+    assert_eq!(again.probabilities, trained.probabilities, "{label}");
+    assert!(converted == named, "{label}: the converted file is not the one that the trainer writes");
+}
+
+#[test]
+fn nameless_weights_of_every_kind_convert_and_give_the_same_predictions() {
+    let _lock = lock_libtorch_seed();
+    let untyped = Dataset { node_types: Types::default(), ..communities(90, true) };
+    let edgeless = Dataset { edges: Vec::new(), ..communities(90, false) };
+    // More types than one lane holds, and not every relation among them.
+    let mut typed = communities(90, false);
+    let type_names: Vec<String> = (0..90).map(|node| format!("type{}", node % 9)).collect();
+    typed.node_types = Types::of(type_names.iter().map(String::as_str)).unwrap();
+    typed.edge_types = Types::of((0..typed.edges.len()).map(|edge| ["cites", "wrote"][edge % 2])).unwrap();
+    for &kind in GnnKind::VARIANTS.iter().filter(|&&kind| kind != GnnKind::Tape) {
+        assert_nameless_weights_convert(job(&untyped, Task::Node, kind), &untyped, "several labels");
+        assert_nameless_weights_convert(job(&untyped, Task::Link, kind), &untyped, "links");
+        assert_nameless_weights_convert(job(&edgeless, Task::Node, kind), &edgeless, "no edges");
+        assert_nameless_weights_convert(job(&typed, Task::Node, kind), &typed, "typed nodes");
+        assert_nameless_weights_convert(job(&typed, Task::Link, kind), &typed, "typed links");
+        assert_nameless_weights_convert(job_with_few_labels(&typed, kind), &typed, "cross-validation");
+    }
+}
+
+#[test]
+fn nameless_weights_of_an_impossible_length_or_of_tape_are_refused() {
+    let dataset = communities(90, false);
+    let error = |kind, length: usize| {
+        let job = job(&dataset, Task::Node, kind);
+        let settings = settings_of(&job, &dataset);
+        let converted =
+            convert_nameless_weights(job.agent, &dataset, &job.graph.supervision, &settings, &vec![0; length]);
+        converted.unwrap_err().to_string()
+    };
+    for length in [0, 36, 69] {
+        let expected = format!("SGC's weights should have 36 bytes and 32 more for each input, and have {length}");
+        assert_eq!(error(GnnKind::Sgc, length), expected);
+    }
+    assert_eq!(error(GnnKind::Tape, 68), "TAPE's weights cannot be converted");
+}
+
+#[test]
 fn training_stops_once_validation_has_stalled() {
-    let _turn = alone();
+    let _lock = lock_libtorch_seed();
     let mut trainer =
-        Trainer::new(TrainingJob { max_epochs: 500, ..job(&communities(150, false), Task::Node, GnnKind::Gcn) });
+        Trainer::new(TrainingJob { max_epochs: 500, ..job(&communities(150, false), Task::Node, GnnKind::Gcn) })
+            .unwrap();
     let scores: Vec<f64> =
         std::iter::from_fn(|| trainer.step().unwrap()).map(|epoch| epoch.validation_score.unwrap()).collect();
     let best = scores.iter().copied().fold(0.0, f64::max);
@@ -197,18 +302,19 @@ fn training_stops_once_validation_has_stalled() {
 /// is large enough to be shared among threads, and the output wider than the registers.
 #[test]
 fn with_dropout_each_gradient_is_the_slope_of_the_output() {
-    let _turn = alone();
+    let _lock = lock_libtorch_seed();
     let dataset = communities(900, false);
     for &kind in GnnKind::VARIANTS {
         tch::manual_seed(0);
         let job = job(&dataset, Task::Node, kind);
         let mut weights = Weights::new(Device::Cpu);
         let features = Features::new(&job.features[0], &job.features[0], None, Device::Cpu);
-        let network = networks::build(&job, &mut weights, &features, 72);
+        let network = build_network(&job, &mut weights.scope("network"), &features, 72);
         let nodes = Tensor::arange(900, tch::kind::INT64_CPU);
         let forward = || {
             let pass = Pass::recording(true, Some(Stream::new(3, Purpose::Training, [0, 0])));
-            let output = network.read_out(&pass, &network.encode(&pass, &pass.thinned(&features)), &nodes);
+            let encoded = network.encode(&pass, &pass.feature_dropout(&features));
+            let output = network.read_out(&pass, &encoded, &nodes);
             (pass, output)
         };
         // Away from zero, where ReLU has no slope.
@@ -220,35 +326,14 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
         let gradients: Vec<Tensor> =
             weights.all.iter().map(|weight| weight.gradient.take().unwrap().view(-1)).collect();
         // Each weight moves along its own gradient, and all count alike.
-        let step = Tensor::cat(
-            &gradients.iter().map(|gradient| gradient / gradient.norm().clamp_min(1e-3) * 2e-4).collect::<Vec<_>>(),
-            0,
-        );
+        let steps: Vec<Tensor> =
+            gradients.iter().map(|gradient| gradient / gradient.norm().clamp_min(1e-3) * 2e-4).collect();
+        let step = Tensor::cat(&steps, 0);
         let [ahead, behind] = [&start + &step, &start - &step].map(|moved| {
             weights.restore(&moved).unwrap();
             (forward().1.tensor * &direction).sum(Kind::Double).double_value(&[])
         });
         let ratio = (ahead - behind) / 2.0 / Tensor::cat(&gradients, 0).dot(&step).double_value(&[]);
         assert!((ratio - 1.0).abs() < 0.01, "{kind}: {ratio}");
-    }
-}
-
-#[test]
-fn adam_is_libtorchs() {
-    use tch::nn::OptimizerConfig;
-    let start = Tensor::linspace(-2.0, 2.0, 16, tch::kind::FLOAT_CPU);
-    let store = tch::nn::VarStore::new(Device::Cpu);
-    let theirs = store.root().var_copy("weight", &start);
-    let mut optimizer = tch::nn::Adam::default().wd(0.1).build(&store, 0.05).unwrap();
-    (0..20).for_each(|_| optimizer.backward_step(&theirs.pow_tensor_scalar(4).sum(None)));
-    for uses_kernels in [true, false] {
-        let mut weights = Weights::new(Device::Cpu);
-        let ours: Value = weights.filled(&[16], 0.0);
-        weights.restore(&start).unwrap();
-        for _ in 0..20 {
-            ours.gradient.add(|| ours.tensor.pow_tensor_scalar(3) * 4.0);
-            weights.step(0.05, 0.1, uses_kernels);
-        }
-        assert!(ours.tensor.allclose(&theirs, 0.0, 1e-5, false), "{}", &ours.tensor - &theirs);
     }
 }

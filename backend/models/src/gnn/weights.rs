@@ -1,86 +1,104 @@
-//! An agent's weights, and Adam.
+//! An agent's named weights, and how they are initialised.
 
-use tch::{Device, Kind, Tensor};
+use tch::{Device, Tensor};
 
 use super::autograd::Value;
-use super::kernels::{AdamStep, LANES};
-use crate::ModelError;
+use super::saved_weights::WeightSpec;
+use crate::error::ModelError;
 
 pub(super) struct Weights {
-    pub device: Device,
-    /// In the order in which the networks made them.
+    device: Device,
+    /// In the order in which the networks made them. Each shares its memory with the network's own copy.
     pub all: Vec<Value>,
-    moments: Vec<[Tensor; 2]>,
-    steps: i32,
+    /// The name and shape of each of `all`.
+    pub specs: Vec<WeightSpec>,
 }
 
 impl Weights {
     pub fn new(device: Device) -> Self {
-        Self { device, all: Vec::new(), moments: Vec::new(), steps: 0 }
+        Self { device, all: Vec::new(), specs: Vec::new() }
     }
 
-    fn add(&mut self, initial: Tensor) -> Value {
-        self.all.push_mut(Value::variable(initial.to(self.device))).clone()
-    }
-
-    pub fn uniform(&mut self, shape: &[i64], bound: f64) -> Value {
-        self.add(Tensor::empty(shape, tch::kind::FLOAT_CPU).uniform_(-bound, bound))
-    }
-
-    /// The last two sizes are the inputs and the outputs.
-    pub fn glorot(&mut self, shape: &[i64]) -> Value {
-        self.uniform(shape, (6.0 / shape.iter().rev().take(2).sum::<i64>() as f64).sqrt())
-    }
-
-    pub fn filled(&mut self, shape: &[i64], value: f64) -> Value {
-        self.add(Tensor::full(shape, value, tch::kind::FLOAT_CPU))
-    }
-
-    /// A weight and a bias.
-    pub fn linear(&mut self, inputs: i64, outputs: i64) -> [Value; 2] {
-        [self.glorot(&[inputs, outputs]), self.filled(&[outputs], 0.0)]
-    }
-
-    pub fn layer_norm(&mut self, width: i64) -> [Value; 2] {
-        [1.0, 0.0].map(|value| self.filled(&[width], value))
-    }
-
-    /// Uses up the gradients that a backward pass left.
-    pub fn step(&mut self, learning_rate: f32, weight_decay: f32, uses_kernels: bool) {
-        self.steps += 1;
-        let [first, second] = AdamStep::BETAS;
-        let step = AdamStep {
-            step_size: learning_rate / (1.0 - first.powi(self.steps)),
-            root_correction: (1.0 - second.powi(self.steps)).sqrt().recip(),
-            weight_decay,
-        };
-        let unstarted =
-            self.all.iter().skip(self.moments.len()).map(|weight| [(); 2].map(|()| weight.tensor.zeros_like()));
-        self.moments.extend(unstarted.collect::<Vec<_>>());
-        for (Value { tensor: weight, gradient }, [mean, square]) in self.all.iter_mut().zip(&mut self.moments) {
-            let Some(gradient) = gradient.take() else { continue };
-            if uses_kernels && weight.numel() % LANES == 0 {
-                step.apply([weight, mean, square], &gradient);
-                continue;
-            }
-            let gradient = gradient + &*weight * f64::from(weight_decay);
-            *mean = mean.lerp(&gradient, 1.0 - f64::from(first));
-            *square = square.lerp(&gradient.square(), 1.0 - f64::from(second));
-            let root = square.sqrt() * f64::from(step.root_correction) + f64::from(AdamStep::EPSILON);
-            *weight -= &*mean / root * f64::from(step.step_size);
-        }
+    /// Makes weights whose names start with `name`.
+    pub fn scope(&mut self, name: &str) -> Scope<'_> {
+        Scope { weights: self, prefix: name.to_owned() }
     }
 
     /// A copy of them all, end to end.
     pub fn snapshot(&self) -> Tensor {
-        Tensor::cat(&self.all.iter().map(|weight| weight.tensor.view(-1)).collect::<Vec<_>>(), 0)
+        let flat: Vec<Tensor> = self.all.iter().map(|weight| weight.tensor.view(-1)).collect();
+        Tensor::cat(&flat, 0)
     }
 
     pub fn restore(&mut self, snapshot: &Tensor) -> Result<(), ModelError> {
-        let sizes: Vec<i64> = self.all.iter().map(|weight| weight.tensor.numel() as i64).collect();
-        for (weight, values) in self.all.iter().zip(snapshot.to_kind(Kind::Float).f_split_with_sizes(sizes, 0)?) {
-            weight.tensor.view(-1).f_copy_(&values)?;
+        let sizes: Vec<i64> = self.specs.iter().map(|spec| spec.value_count() as i64).collect();
+        let parts = snapshot.f_split_with_sizes(sizes, 0)?;
+        for (weight, part) in self.all.iter().zip(parts) {
+            weight.tensor.view(-1).f_copy_(&part)?;
         }
         Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Linear {
+    /// Inputs by outputs.
+    pub weight: Value,
+    pub bias: Value,
+}
+
+#[derive(Clone)]
+pub(super) struct LayerNorm {
+    pub scale: Value,
+    pub shift: Value,
+}
+
+/// Makes the weights of one part of a network, under that part's name.
+///
+/// Random weights are drawn from libtorch's generator, so the order of the calls decides what a seed gives. The names
+/// are stored, so a change to one makes saved weights unreadable.
+pub(super) struct Scope<'a> {
+    weights: &'a mut Weights,
+    prefix: String,
+}
+
+impl Scope<'_> {
+    pub fn device(&self) -> Device {
+        self.weights.device
+    }
+
+    pub fn scope(&mut self, name: &str) -> Scope<'_> {
+        Scope { prefix: format!("{}.{name}", self.prefix), weights: self.weights }
+    }
+
+    pub fn uniform(&mut self, name: &str, shape: &[i64], bound: f64) -> Value {
+        self.add(name, Tensor::empty(shape, tch::kind::FLOAT_CPU).uniform_(-bound, bound))
+    }
+
+    /// Glorot's initialisation. The last two sizes are the inputs and the outputs.
+    pub fn glorot(&mut self, name: &str, shape: &[i64]) -> Value {
+        let inputs_and_outputs: i64 = shape.iter().rev().take(2).sum();
+        self.uniform(name, shape, (6.0 / inputs_and_outputs as f64).sqrt())
+    }
+
+    pub fn filled(&mut self, name: &str, shape: &[i64], value: f64) -> Value {
+        self.add(name, Tensor::full(shape, value, tch::kind::FLOAT_CPU))
+    }
+
+    pub fn linear(&mut self, name: &str, inputs: i64, outputs: i64) -> Linear {
+        let mut layer = self.scope(name);
+        Linear { weight: layer.glorot("weight", &[inputs, outputs]), bias: layer.filled("bias", &[outputs], 0.0) }
+    }
+
+    pub fn layer_norm(&mut self, name: &str, width: i64) -> LayerNorm {
+        let mut layer = self.scope(name);
+        LayerNorm { scale: layer.filled("scale", &[width], 1.0), shift: layer.filled("shift", &[width], 0.0) }
+    }
+
+    fn add(&mut self, name: &str, initial: Tensor) -> Value {
+        let weight = Value::variable(initial.to(self.device()));
+        self.weights.specs.push(WeightSpec { name: format!("{}.{name}", self.prefix), shape: initial.size() });
+        self.weights.all.push(weight.clone());
+        weight
     }
 }

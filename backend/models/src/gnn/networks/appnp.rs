@@ -1,12 +1,12 @@
 //! APPNP (Gasteiger et al., 2019): a perceptron's outputs, spread by personalised PageRank.
 
-use super::Network;
 use super::mlp::Mlp;
-use crate::gnn::TrainingGraph;
+use super::network::{Network, Widths};
 use crate::gnn::autograd::{Pass, Value};
-use crate::gnn::inputs::Features;
-use crate::gnn::sparse::SparseMatrix;
-use crate::gnn::weights::Weights;
+use crate::gnn::features::Features;
+use crate::gnn::graph::TrainingGraph;
+use crate::gnn::weights::Scope;
+use crate::sparse::SparseMatrix;
 
 const STEPS: usize = 10;
 /// The share of a node's own output that each step puts back.
@@ -18,8 +18,8 @@ pub(super) struct Appnp {
 }
 
 impl Appnp {
-    pub fn new(weights: &mut Weights, graph: &TrainingGraph, sizes: [i64; 2]) -> Self {
-        Self { edges: graph.normalised(weights.device), perceptron: Mlp::new(weights, sizes) }
+    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths) -> Self {
+        Self { edges: graph.normalised_adjacency(weights.device()), perceptron: Mlp::new(weights, widths) }
     }
 }
 
@@ -31,8 +31,10 @@ impl Network for Appnp {
 
 /// Spreads each node's row over the graph by personalised PageRank.
 pub(super) fn page_rank(pass: &Pass, edges: &SparseMatrix, own: &Value) -> Value {
-    (0..STEPS).fold(own.clone(), |spread, _| {
+    let mut spread = own.clone();
+    for _ in 0..STEPS {
         let received = pass.aggregate(edges, &spread, None, None);
-        pass.libtorch([&received, own], |[received, own]| received.lerp(own, TELEPORT))
-    })
+        spread = pass.libtorch([&received, own], |[received, own]| received.lerp(own, TELEPORT));
+    }
+    spread
 }

@@ -5,67 +5,110 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tch::{Device, Tensor};
 
-use super::{HIDDEN_UNITS, Network};
-use crate::gnn::TrainingGraph;
+use super::network::{HIDDEN_UNITS, Network, Widths};
+use crate::cpu::{Activation, LANES};
 use crate::gnn::autograd::{Pass, Value};
-use crate::gnn::inputs::Features;
-use crate::gnn::kernels::{Activation, LANES};
-use crate::gnn::layers::HALF;
-use crate::gnn::sparse::SparseMatrix;
-use crate::gnn::weights::Weights;
+use crate::gnn::features::Features;
+use crate::gnn::graph::{DirectedEdge, TrainingGraph};
+use crate::gnn::weights::{LayerNorm, Linear, Scope};
+use crate::sparse::SparseMatrix;
 
 const HEADS: i64 = LANES as i64;
 
-/// The graph by types. A relation is a source's type, an edge's type and a target's type, and they are in that order.
+/// A relation's weights are stored at its position in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Relation {
+    source_type: usize,
+    edge_type: usize,
+    target_type: usize,
+}
+
+/// A node that sends along a relation. Its key and its value depend on both.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sender {
+    relation: Relation,
+    node: u32,
+}
+
+impl Sender {
+    fn of(arc: DirectedEdge, graph: &TrainingGraph) -> Self {
+        let relation = Relation {
+            source_type: graph.node_types.index(arc.source as usize),
+            edge_type: graph.supervision.edge_types.index(arc.edge),
+            target_type: graph.node_types.index(arc.target as usize),
+        };
+        Self { relation, node: arc.source }
+    }
+}
+
+/// Nodes in groups, each of which has weights of its own.
+struct NodeGroups {
+    /// The groups end to end.
+    nodes: Tensor,
+    sizes: Vec<i64>,
+}
+
+impl NodeGroups {
+    fn new(groups: &[Vec<i64>], device: Device) -> Self {
+        let sizes = groups.iter().map(|group| group.len() as i64).collect();
+        Self { nodes: Tensor::from_slice(&groups.concat()).to(device), sizes }
+    }
+
+    fn count(&self) -> i64 {
+        self.sizes.len() as i64
+    }
+
+    /// Each group's rows of `input`.
+    fn split(&self, input: &Tensor) -> Vec<Tensor> {
+        input.index_select(0, &self.nodes).split_with_sizes(&self.sizes, 0)
+    }
+}
+
 pub(super) struct TypedGraph {
-    node_types: Tensor,
-    nodes_by_type: Vec<Tensor>,
-    /// Where each node is once they are grouped by type.
+    type_by_node: Tensor,
+    nodes_by_type: NodeGroups,
+    /// Where each node is in `nodes_by_type`.
     places: Tensor,
-    /// The nodes that send along each relation.
-    senders: Vec<Tensor>,
-    /// A row for each node, and a column for each sender of each relation.
+    senders_by_relation: NodeGroups,
+    /// A row for each node, and a column for each sender.
     edges: SparseMatrix,
 }
 
 impl TypedGraph {
     pub fn new(graph: &TrainingGraph, device: Device) -> Self {
-        let node_type = |node: u32| graph.node_types.index(node as usize);
-        let sender = |(target, source, edge)| {
-            ((node_type(source), graph.supervision.edge_types.index(edge), node_type(target)), source)
-        };
-        let columns: BTreeMap<_, u32> =
-            graph.arcs().map(sender).collect::<BTreeSet<_>>().into_iter().zip(0..).collect();
-        let mut senders: BTreeMap<_, Vec<i64>> = BTreeMap::new();
-        columns.keys().for_each(|&(relation, source)| senders.entry(relation).or_default().push(source.into()));
-        // A graph without edges still has weights for one relation.
-        let senders = if senders.is_empty() { vec![vec![0]] } else { senders.into_values().collect() };
-        let entries: Vec<_> = graph.arcs().map(|arc| (arc.0, columns[&sender(arc)], 1.0)).collect();
-        let on_device = |nodes: &Vec<i64>| Tensor::from_slice(nodes).to(device);
-        let nodes_by_type: Vec<Tensor> = graph.nodes_by_type().iter().map(on_device).collect();
+        let senders: BTreeSet<Sender> = graph.arcs().map(|arc| Sender::of(arc, graph)).collect();
+        let mut by_relation: BTreeMap<Relation, Vec<i64>> = BTreeMap::new();
+        for sender in &senders {
+            by_relation.entry(sender.relation).or_default().push(sender.node.into());
+        }
+        let mut senders_by_relation: Vec<Vec<i64>> = by_relation.into_values().collect();
+        if senders_by_relation.is_empty() {
+            // A graph without edges still has weights for one relation.
+            senders_by_relation.push(vec![0]);
+        }
+        let columns: BTreeMap<Sender, u32> = senders.into_iter().zip(0..).collect();
+        let entries: Vec<_> = graph.arcs().map(|arc| (arc.target, columns[&Sender::of(arc, graph)], 1.0)).collect();
+        let nodes_by_type = NodeGroups::new(&graph.nodes_by_type(), device);
         Self {
-            node_types: on_device(&(0..graph.node_count as u32).map(|node| node_type(node) as i64).collect()),
-            places: Tensor::cat(&nodes_by_type, 0).argsort(0, false),
+            type_by_node: graph.type_by_node(device),
+            places: nodes_by_type.nodes.argsort(0, false),
             nodes_by_type,
-            senders: senders.iter().map(on_device).collect(),
-            edges: SparseMatrix::new([graph.node_count, columns.len().max(1)], entries.into_iter(), device).0,
+            senders_by_relation: NodeGroups::new(&senders_by_relation, device),
+            edges: SparseMatrix::new([graph.node_count, columns.len().max(1)], entries.iter().copied(), device),
         }
     }
 
-    fn typed_linear(&self, pass: &Pass, input: &Value, [weight, bias]: &[Value; 2]) -> Value {
-        pass.libtorch([input, weight, bias], |[input, weight, bias]| {
+    /// Applies to each node the layer of its type.
+    fn typed_linear(&self, pass: &Pass, input: &Value, layers: &Linear) -> Value {
+        pass.libtorch([input, &layers.weight, &layers.bias], |[input, weight, bias]| {
             let project = |rows: &Tensor, node_type| bias.get(node_type).addmm(rows, &weight.get(node_type));
-            if self.nodes_by_type.len() == 1 {
+            if self.nodes_by_type.count() == 1 {
                 return project(input, 0);
             }
-            let grouped = input.index_select(0, &Tensor::cat(&self.nodes_by_type, 0));
-            let groups =
-                grouped.split_with_sizes(self.nodes_by_type.iter().map(|nodes| nodes.size()[0]).collect::<Vec<_>>(), 0);
-            Tensor::cat(
-                &groups.iter().zip(0..).map(|(rows, node_type)| project(rows, node_type)).collect::<Vec<_>>(),
-                0,
-            )
-            .index_select(0, &self.places)
+            let groups = self.nodes_by_type.split(input);
+            let projected: Vec<Tensor> =
+                groups.iter().zip(0..).map(|(rows, node_type)| project(rows, node_type)).collect();
+            Tensor::cat(&projected, 0).index_select(0, &self.places)
         })
     }
 
@@ -73,74 +116,100 @@ impl TypedGraph {
     fn along_relations(&self, input: &Tensor, matrices: &Tensor) -> Tensor {
         // One product with the heads' matrices interleaved is faster than eight small ones.
         let width = input.size()[1];
-        let interleaved =
-            matrices.permute([0, 2, 3, 1]).diag_embed(0, -2, -1).permute([0, 1, 3, 2, 4]).reshape([-1, width, width]);
-        let sizes: Vec<i64> = self.senders.iter().map(|nodes| nodes.size()[0]).collect();
-        let groups = input.index_select(0, &Tensor::cat(&self.senders, 0)).split_with_sizes(sizes, 0);
-        Tensor::cat(
-            &groups.iter().zip(interleaved.unbind(0)).map(|(rows, matrix)| rows.mm(&matrix)).collect::<Vec<_>>(),
-            0,
-        )
+        let heads_on_diagonal = matrices.permute([0, 2, 3, 1]).diag_embed(0, -2, -1);
+        let interleaved = heads_on_diagonal.permute([0, 1, 3, 2, 4]).reshape([-1, width, width]);
+        let groups = self.senders_by_relation.split(input);
+        let products: Vec<Tensor> =
+            groups.iter().zip(interleaved.unbind(0)).map(|(rows, matrix)| rows.mm(&matrix)).collect();
+        Tensor::cat(&products, 0)
     }
 }
 
 pub(super) struct HgtLayer {
-    /// By node type: for keys, queries, values and the output.
-    projections: [[Value; 2]; 4],
-    /// By relation and head: for keys, and for values.
-    relations: [Value; 2],
+    // These four hold a layer for each node type.
+    key: Linear,
+    query: Linear,
+    value: Linear,
+    output: Linear,
+    // These two hold a matrix for each relation and head.
+    key_relations: Value,
+    value_relations: Value,
+    /// Scales the attention of each relation and head.
     priors: Value,
+    /// For each node type, the logit of the update's share in the output.
     skips: Value,
 }
 
+fn linear_by_type(mut weights: Scope, types: i64, width: i64) -> Linear {
+    Linear {
+        weight: weights.glorot("weight", &[types, width, width]),
+        bias: weights.filled("bias", &[types, width], 0.0),
+    }
+}
+
 impl HgtLayer {
-    pub fn new(weights: &mut Weights, graph: &TypedGraph, width: i64) -> Self {
-        let types = graph.nodes_by_type.len() as i64;
-        let relations = graph.senders.len() as i64;
+    pub fn new(mut weights: Scope, graph: &TypedGraph, width: i64) -> Self {
+        let types = graph.nodes_by_type.count();
+        let relations = graph.senders_by_relation.count();
+        let by_relation = [relations, HEADS, width / HEADS, width / HEADS];
         Self {
-            projections: [(); 4]
-                .map(|()| [weights.glorot(&[types, width, width]), weights.filled(&[types, width], 0.0)]),
-            relations: [(); 2].map(|()| weights.glorot(&[relations, HEADS, width / HEADS, width / HEADS])),
-            priors: weights.filled(&[relations, HEADS], 1.0),
-            skips: weights.filled(&[types], 1.0),
+            key: linear_by_type(weights.scope("key"), types, width),
+            query: linear_by_type(weights.scope("query"), types, width),
+            value: linear_by_type(weights.scope("value"), types, width),
+            output: linear_by_type(weights.scope("output"), types, width),
+            key_relations: weights.glorot("key_relations", &by_relation),
+            value_relations: weights.glorot("value_relations", &by_relation),
+            priors: weights.filled("priors", &[relations, HEADS], 1.0),
+            skips: weights.filled("skips", &[types], 1.0),
         }
     }
 
     pub fn apply(&self, pass: &Pass, graph: &TypedGraph, input: &Value) -> Value {
-        let [keys, queries, values] = [0, 1, 2].map(|index| graph.typed_linear(pass, input, &self.projections[index]));
-        let keys = pass.libtorch([&keys, &self.relations[0], &self.priors], |[keys, matrices, priors]| {
-            let scales = priors.view([-1, HEADS, 1, 1]) / (matrices.size()[2] as f64).sqrt();
+        let mut update = self.attend(pass, graph, input);
+        update = pass.libtorch([&update], |[update]| update.gelu("none"));
+        update = graph.typed_linear(pass, &update, &self.output);
+        update = pass.activate_with_dropout(update, Activation::Identity);
+        pass.libtorch([input, &update, &self.skips], |[input, update, skips]| {
+            let shares = skips.sigmoid().index_select(0, &graph.type_by_node).unsqueeze(1);
+            input.lerp_tensor(update, &shares)
+        })
+    }
+
+    fn attend(&self, pass: &Pass, graph: &TypedGraph, input: &Value) -> Value {
+        let mut keys = graph.typed_linear(pass, input, &self.key);
+        let queries = graph.typed_linear(pass, input, &self.query);
+        let mut values = graph.typed_linear(pass, input, &self.value);
+        keys = pass.libtorch([&keys, &self.key_relations, &self.priors], |[keys, matrices, priors]| {
+            let head_size = matrices.size()[2];
+            let scales = priors.view([-1, HEADS, 1, 1]) / (head_size as f64).sqrt();
             graph.along_relations(keys, &(matrices * scales))
         });
-        let values =
-            pass.libtorch([&values, &self.relations[1]], |[values, matrices]| graph.along_relations(values, matrices));
-        let gathered = pass.dot_attention(&graph.edges, [&queries, &keys, &values]);
-        let update = graph.typed_linear(
-            pass,
-            &pass.libtorch([&gathered], |[gathered]| gathered.gelu("none")),
-            &self.projections[3],
-        );
-        let update = pass.activate(update, Activation::Identity, pass.dropout(HALF));
-        pass.libtorch([input, &update, &self.skips], |[input, update, skips]| {
-            input.lerp_tensor(update, &skips.sigmoid().index_select(0, &graph.node_types).unsqueeze(1))
-        })
+        values = pass
+            .libtorch([&values, &self.value_relations], |[values, matrices]| graph.along_relations(values, matrices));
+        pass.dot_attention(&graph.edges, &queries, &keys, &values)
     }
 }
 
 pub(super) struct Hgt {
+    input: Linear,
+    layer1: HgtLayer,
+    norm1: LayerNorm,
+    layer2: HgtLayer,
+    norm2: LayerNorm,
+    output: Linear,
     graph: TypedGraph,
-    input: [Value; 2],
-    layers: [(HgtLayer, [Value; 2]); 2],
-    output: [Value; 2],
 }
 
 impl Hgt {
-    pub fn new(weights: &mut Weights, graph: &TrainingGraph, [inputs, outputs]: [i64; 2]) -> Self {
-        let graph = TypedGraph::new(graph, weights.device);
+    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths) -> Self {
+        let graph = TypedGraph::new(graph, weights.device());
         Self {
-            input: weights.linear(inputs, HIDDEN_UNITS),
-            layers: [(); 2].map(|()| (HgtLayer::new(weights, &graph, HIDDEN_UNITS), weights.layer_norm(HIDDEN_UNITS))),
-            output: weights.linear(HIDDEN_UNITS, outputs),
+            input: weights.linear("input", widths.inputs, HIDDEN_UNITS),
+            layer1: HgtLayer::new(weights.scope("layer1"), &graph, HIDDEN_UNITS),
+            norm1: weights.layer_norm("norm1", HIDDEN_UNITS),
+            layer2: HgtLayer::new(weights.scope("layer2"), &graph, HIDDEN_UNITS),
+            norm2: weights.layer_norm("norm2", HIDDEN_UNITS),
+            output: weights.linear("output", HIDDEN_UNITS, widths.outputs),
             graph,
         }
     }
@@ -148,12 +217,13 @@ impl Hgt {
 
 impl Network for Hgt {
     fn encode(&self, pass: &Pass, features: &Features) -> Value {
-        let projected =
-            pass.libtorch([&pass.project(features, &self.input[0], Some(&self.input[1]))], |[rows]| rows.tanh());
-        let mut hidden = pass.activate(projected, Activation::Identity, pass.dropout(HALF));
-        for (layer, norm) in &self.layers {
-            hidden = pass.layer_norm(&layer.apply(pass, &self.graph, &hidden), norm);
-        }
-        pass.linear(&hidden, &self.output[0], &self.output[1])
+        let mut hidden = pass.feature_linear(features, &self.input);
+        hidden = pass.libtorch([&hidden], |[hidden]| hidden.tanh());
+        hidden = pass.activate_with_dropout(hidden, Activation::Identity);
+        hidden = self.layer1.apply(pass, &self.graph, &hidden);
+        hidden = pass.layer_norm(&hidden, &self.norm1);
+        hidden = self.layer2.apply(pass, &self.graph, &hidden);
+        hidden = pass.layer_norm(&hidden, &self.norm2);
+        pass.linear(&hidden, &self.output)
     }
 }

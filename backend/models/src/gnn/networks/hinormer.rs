@@ -4,129 +4,178 @@
 use graphmoot_core::random::{Purpose, Stream};
 use tch::{Kind, Tensor};
 
-use super::{HIDDEN_UNITS, Network};
-use crate::gnn::TrainingGraph;
+use super::network::{HIDDEN_UNITS, Network, Widths};
+use crate::cpu::{Activation, LANES};
 use crate::gnn::autograd::{Pass, Value};
-use crate::gnn::inputs::Features;
-use crate::gnn::kernels::{Activation, LANES};
-use crate::gnn::layers::HALF;
-use crate::gnn::sparse::SparseMatrix;
-use crate::gnn::weights::Weights;
+use crate::gnn::features::Features;
+use crate::gnn::graph::TrainingGraph;
+use crate::gnn::weights::{LayerNorm, Linear, Scope};
+use crate::sparse::SparseMatrix;
 
 const CONTEXT_NODES: usize = 12;
+/// Fills a context that has too few nodes.
+const NO_NODE: i64 = -1;
 const STRUCTURE_STEPS: usize = 4;
-const RELATION_LAYERS: usize = 2;
 const HEADS: i64 = 2;
 /// The paper's β.
 const RELATION_WEIGHT: f64 = 0.1;
 /// Attention within a context holds 12 × 12 × 64 values.
 const BATCH_NODES: usize = 512;
 
-/// Each node, then the nearest others, chosen at random among those equally near. A short context is filled with -1.
-fn contexts(graph: &TrainingGraph, seed: u64) -> Vec<i64> {
+/// A row with the context of each node.
+fn sample_contexts(graph: &TrainingGraph, seed: u64) -> Tensor {
     let mut neighbours = vec![Vec::new(); graph.node_count];
-    graph.arcs().for_each(|(target, source, _)| neighbours[target as usize].push(i64::from(source)));
+    for arc in graph.arcs() {
+        neighbours[arc.target as usize].push(i64::from(arc.source));
+    }
     let mut stream = Stream::new(seed, Purpose::Training, [0, 1]);
-    neighbours.iter_mut().for_each(|list| stream.shuffle(list));
-    let context = |node: i64| {
-        let mut context = vec![node];
-        let mut expanded = 0;
-        while let Some(&nearer) = context.get(expanded).filter(|_| context.len() < CONTEXT_NODES) {
-            let list = &neighbours[nearer as usize];
-            // From a random start, so that the nodes around a hub do not all see the same few.
-            for &next in list.iter().cycle().skip(stream.below(list.len())).take(list.len().min(CONTEXT_NODES)) {
-                if context.len() < CONTEXT_NODES && !context.contains(&next) {
-                    context.push(next);
-                }
+    for list in &mut neighbours {
+        stream.shuffle(list);
+    }
+    let mut contexts = Vec::new();
+    for node in 0..graph.node_count as i64 {
+        contexts.extend(sample_context(node, &neighbours, &mut stream));
+    }
+    Tensor::from_slice(&contexts).view([-1, CONTEXT_NODES as i64])
+}
+
+/// The node, and then the nearest others by breadth-first search, chosen at random among those equally near.
+fn sample_context(node: i64, neighbours: &[Vec<i64>], stream: &mut Stream) -> Vec<i64> {
+    let mut context = vec![node];
+    let mut expanded = 0;
+    while expanded < context.len() && context.len() < CONTEXT_NODES {
+        let candidates = &neighbours[context[expanded] as usize];
+        // From a random start, so that the nodes around a hub do not all see the same few.
+        let start = stream.below(candidates.len());
+        for &next in candidates.iter().cycle().skip(start).take(candidates.len().min(CONTEXT_NODES)) {
+            if context.len() < CONTEXT_NODES && !context.contains(&next) {
+                context.push(next);
             }
-            expanded += 1;
         }
-        context.resize(CONTEXT_NODES, -1);
-        context
+        expanded += 1;
+    }
+    context.resize(CONTEXT_NODES, NO_NODE);
+    context
+}
+
+/// Head, context, node, unit. With the head first, scoring is two large products and not thousands of small ones.
+fn project_by_head(rows: &Tensor, weight: &Tensor) -> Tensor {
+    rows.matmul(weight).unflatten(2, [HEADS, -1]).permute([2, 0, 1, 3]).contiguous()
+}
+
+/// GATv2's scores, by head, context, target and source.
+fn gatv2_scores(targets: &Tensor, sources: &Tensor, attention: &Tensor) -> Tensor {
+    let source_count = sources.size()[2];
+    let score = |units: &Tensor, target_count: i64| {
+        let heads = units.flatten(1, -2).unbind(0).into_iter().zip(attention.unbind(0));
+        let by_head: Vec<Tensor> = heads.map(|(units, vector)| units.mv(&vector)).collect();
+        Tensor::stack(&by_head, 0).view([HEADS, -1, target_count, source_count])
     };
-    (0..graph.node_count as i64).flat_map(context).collect()
+    // LeakyReLU(x) is 0.8 ReLU(x) + 0.2 x. The target's linear part is the same for all sources, and cancels.
+    let rectified = (targets.unsqueeze(3) + sources.unsqueeze(2)).relu_();
+    score(&rectified, targets.size()[2]) * 0.8 + score(sources, 1) * 0.2
 }
 
 pub(super) struct TransformerLayer {
-    /// For the node that attends, the node attended to, and the output.
-    projections: [Value; 3],
+    /// Projects the node that attends.
+    target: Value,
+    /// Projects the node that is attended to.
+    source: Value,
+    output: Value,
     attention: Value,
-    /// For the relational bias's queries and keys.
-    relations: [Value; 2],
-    norm: [Value; 2],
+    relation_query: Value,
+    relation_key: Value,
+    norm: LayerNorm,
 }
 
 impl TransformerLayer {
-    pub fn new(weights: &mut Weights, width: i64, relation_width: i64) -> Self {
+    pub fn new(mut weights: Scope, width: i64, relation_width: i64) -> Self {
+        let relation_shape = [relation_width, HEADS * relation_width];
         Self {
-            projections: [(); 3].map(|()| weights.glorot(&[width, width])),
-            attention: weights.glorot(&[HEADS, width / HEADS]),
-            relations: [(); 2].map(|()| weights.glorot(&[relation_width, HEADS * relation_width])),
-            norm: weights.layer_norm(width),
+            target: weights.glorot("target.weight", &[width, width]),
+            source: weights.glorot("source.weight", &[width, width]),
+            output: weights.glorot("output.weight", &[width, width]),
+            attention: weights.glorot("attention", &[HEADS, width / HEADS]),
+            relation_query: weights.glorot("relation_query.weight", &relation_shape),
+            relation_key: weights.glorot("relation_key.weight", &relation_shape),
+            norm: weights.layer_norm("norm", width),
         }
     }
 
-    /// The new states of the first `asking` nodes of each context. `absent` is true where a context has no node.
-    pub fn apply(&self, pass: &Pass, [states, relations]: [&Value; 2], absent: &Tensor, asking: i64) -> Value {
-        let [left, right, output] = &self.projections;
-        let [queries, keys] = &self.relations;
-        let inputs = [states, relations, left, right, output, &self.attention, queries, keys];
-        let update = pass.libtorch(inputs, |[states, relations, left, right, output, attention, queries, keys]| {
-            // Head, context, node, unit. With the head first, scoring is two large products and not thousands of small ones.
-            let by_head = |rows: &Tensor, weight: &Tensor| {
-                rows.matmul(weight).unflatten(2, [HEADS, -1]).permute([2, 0, 1, 3]).contiguous()
-            };
-            let left = by_head(&states.narrow(1, 0, asking), left);
-            let right = by_head(states, right);
-            let scored = |units: &Tensor, rows: i64| {
-                let heads = units
-                    .flatten(1, -2)
-                    .unbind(0)
-                    .into_iter()
-                    .zip(attention.unbind(0))
-                    .map(|(units, vector)| units.mv(&vector));
-                Tensor::stack(&heads.collect::<Vec<_>>(), 0).view([HEADS, -1, rows, absent.size()[1]])
-            };
-            // LeakyReLU(x) is 0.2 x + 0.8 ReLU(x). The asking node's linear part is the same for all, and cancels.
-            let scores =
-                scored(&(left.unsqueeze(3) + right.unsqueeze(2)).relu_(), asking) * 0.8 + scored(&right, 1) * 0.2;
-            let bias =
-                by_head(&relations.narrow(1, 0, asking), queries).matmul(&by_head(relations, keys).transpose(2, 3));
-            let scores = (scores + bias * RELATION_WEIGHT).masked_fill(&absent.unsqueeze(1), f64::NEG_INFINITY);
-            scores.softmax(3, Kind::Float).matmul(&right).permute([1, 2, 0, 3]).flatten(2, 3).matmul(output)
+    /// The new states of the first `target_count` nodes of each context. `absent` is true where a context has no node.
+    pub fn apply(&self, pass: &Pass, states: &Value, relations: &Value, absent: &Tensor, target_count: i64) -> Value {
+        let Self { target, source, output, attention, relation_query, relation_key, norm } = self;
+        let inputs = [states, relations, target, source, output, attention, relation_query, relation_key];
+        let mut update = pass.libtorch(inputs, |[states, relations, target, source, output, attention, query, key]| {
+            let targets = project_by_head(&states.narrow(1, 0, target_count), target);
+            let sources = project_by_head(states, source);
+            let scores = gatv2_scores(&targets, &sources, attention);
+            let queries = project_by_head(&relations.narrow(1, 0, target_count), query);
+            let keys = project_by_head(relations, key);
+            let biased = scores + queries.matmul(&keys.transpose(2, 3)) * RELATION_WEIGHT;
+            let shares = biased.masked_fill(&absent.unsqueeze(1), f64::NEG_INFINITY).softmax(3, Kind::Float);
+            let attended = shares.matmul(&sources).permute([1, 2, 0, 3]).flatten(2, 3);
+            attended.matmul(output)
         });
-        let update = pass.activate(update, Activation::Identity, pass.dropout(HALF));
-        pass.layer_norm(
-            &pass.libtorch([states, &update], |[states, update]| states.narrow(1, 0, asking) + update),
-            &self.norm,
-        )
+        update = pass.activate_with_dropout(update, Activation::Identity);
+        let updated = pass.libtorch([states, &update], |[states, update]| states.narrow(1, 0, target_count) + update);
+        pass.layer_norm(&updated, norm)
+    }
+}
+
+/// A graph convolution on the node types, which tells a node what types are near it.
+struct RelationLayer {
+    linear: Linear,
+    /// How much a neighbour of each type counts.
+    type_scales: Value,
+}
+
+impl RelationLayer {
+    fn new(mut weights: Scope, type_width: i64) -> Self {
+        Self {
+            linear: weights.linear("linear", type_width, type_width),
+            type_scales: weights.filled("type_scales", &[type_width, 1], 1.0),
+        }
+    }
+
+    fn apply(&self, pass: &Pass, edges: &SparseMatrix, type_by_node: &Tensor, input: &Value) -> Value {
+        let mut hidden =
+            pass.libtorch([input, &self.type_scales], |[input, scales]| input * scales.index_select(0, type_by_node));
+        hidden = pass.product(&hidden, &self.linear.weight);
+        hidden = pass.aggregate(edges, &hidden, Some(&self.linear.bias), None);
+        pass.activate(hidden, Activation::Relu, pass.dropout(0))
     }
 }
 
 pub(super) struct Hinormer {
     edges: SparseMatrix,
     contexts: Tensor,
-    node_types: Tensor,
-    input: [Value; 2],
-    /// Each with a weight for each type of neighbour.
-    relation_layers: [([Value; 2], Value); RELATION_LAYERS],
-    transformer: [TransformerLayer; 2],
-    output: [Value; 2],
+    type_by_node: Tensor,
+    /// The number of node types, padded to whole lanes.
+    type_width: i64,
+    input: Linear,
+    relation1: RelationLayer,
+    relation2: RelationLayer,
+    transformer1: TransformerLayer,
+    transformer2: TransformerLayer,
+    output: Linear,
 }
 
 impl Hinormer {
-    pub fn new(weights: &mut Weights, graph: &TrainingGraph, [inputs, outputs]: [i64; 2], seed: u64) -> Self {
+    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths, seed: u64) -> Self {
+        let device = weights.device();
         let type_width = graph.node_types.count().next_multiple_of(LANES) as i64;
-        let node_types: Vec<i64> = (0..graph.node_count).map(|node| graph.node_types.index(node) as i64).collect();
         Self {
-            edges: graph.normalised(weights.device),
-            contexts: Tensor::from_slice(&contexts(graph, seed)).view([-1, CONTEXT_NODES as i64]).to(weights.device),
-            node_types: Tensor::from_slice(&node_types).to(weights.device),
-            input: weights.linear(inputs, HIDDEN_UNITS),
-            relation_layers: [(); RELATION_LAYERS]
-                .map(|()| (weights.linear(type_width, type_width), weights.filled(&[type_width, 1], 1.0))),
-            transformer: [(); 2].map(|()| TransformerLayer::new(weights, HIDDEN_UNITS, type_width)),
-            output: weights.linear(HIDDEN_UNITS, outputs),
+            edges: graph.normalised_adjacency(device),
+            contexts: sample_contexts(graph, seed).to(device),
+            type_by_node: graph.type_by_node(device),
+            type_width,
+            input: weights.linear("input", widths.inputs, HIDDEN_UNITS),
+            relation1: RelationLayer::new(weights.scope("relation1"), type_width),
+            relation2: RelationLayer::new(weights.scope("relation2"), type_width),
+            transformer1: TransformerLayer::new(weights.scope("transformer1"), HIDDEN_UNITS, type_width),
+            transformer2: TransformerLayer::new(weights.scope("transformer2"), HIDDEN_UNITS, type_width),
+            output: weights.linear("output", HIDDEN_UNITS, widths.outputs),
         }
     }
 }
@@ -134,36 +183,33 @@ impl Hinormer {
 impl Network for Hinormer {
     /// The structure's encoding, and beside it the relations'.
     fn encode(&self, pass: &Pass, features: &Features) -> Value {
-        let projected = pass.project(features, &self.input[0], Some(&self.input[1]));
-        let spread = (0..STRUCTURE_STEPS).fold(projected, |hidden, _| pass.aggregate(&self.edges, &hidden, None, None));
-        let structure = pass.activate(spread, Activation::Identity, pass.dropout(HALF));
-        let one_hot = self.node_types.one_hot(self.relation_layers[0].1.tensor.size()[0]).to_kind(Kind::Float);
-        let relations =
-            self.relation_layers.iter().fold(Value::constant(one_hot), |hidden, ([weight, bias], by_type)| {
-                let weighed = pass.libtorch([&hidden, by_type], |[hidden, by_type]| {
-                    hidden * by_type.index_select(0, &self.node_types)
-                });
-                pass.activate(
-                    pass.aggregate(&self.edges, &pass.product(&weighed, weight), Some(bias), None),
-                    Activation::Relu,
-                    pass.dropout(0),
-                )
-            });
+        let mut structure = pass.feature_linear(features, &self.input);
+        for _ in 0..STRUCTURE_STEPS {
+            structure = pass.aggregate(&self.edges, &structure, None, None);
+        }
+        structure = pass.activate_with_dropout(structure, Activation::Identity);
+
+        let mut relations = Value::constant(self.type_by_node.one_hot(self.type_width).to_kind(Kind::Float));
+        relations = self.relation1.apply(pass, &self.edges, &self.type_by_node, &relations);
+        relations = self.relation2.apply(pass, &self.edges, &self.type_by_node, &relations);
         pass.libtorch([&structure, &relations], |parts| Tensor::cat(&parts, 1))
     }
 
     fn read_out(&self, pass: &Pass, encoded: &Value, nodes: &Tensor) -> Value {
         let contexts = self.contexts.index_select(0, nodes);
-        let absent = contexts.lt(0);
+        let absent = contexts.eq(NO_NODE);
         let length = CONTEXT_NODES as i64;
-        let rows = pass.select(encoded, &contexts.clamp_min(0).view(-1));
-        let [states, relations] = [(0, HIDDEN_UNITS), (HIDDEN_UNITS, encoded.tensor.size()[1])].map(|(start, end)| {
-            pass.libtorch([&rows], |[rows]| rows.slice(1, start, end, 1).unflatten(0, [-1, length]))
-        });
-        let states = self.transformer[0].apply(pass, [&states, &relations], &absent, length);
+        let rows = pass.select_rows(encoded, &contexts.clamp_min(0).view(-1));
+        let columns_by_context = |start: i64, width: i64| {
+            pass.libtorch([&rows], |[rows]| rows.narrow(1, start, width).unflatten(0, [-1, length]))
+        };
+        let mut states = columns_by_context(0, HIDDEN_UNITS);
+        let relations = columns_by_context(HIDDEN_UNITS, self.type_width);
+        states = self.transformer1.apply(pass, &states, &relations, &absent, length);
         // Only the node itself is read from the last layer.
-        let own = self.transformer[1].apply(pass, [&states, &relations], &absent, 1);
-        pass.linear(&pass.libtorch([&own], |[own]| own.squeeze_dim(1)), &self.output[0], &self.output[1])
+        states = self.transformer2.apply(pass, &states, &relations, &absent, 1);
+        states = pass.libtorch([&states], |[states]| states.squeeze_dim(1));
+        pass.linear(&states, &self.output)
     }
 
     fn batch_size(&self) -> Option<usize> {

@@ -1,26 +1,29 @@
 //! A two-layer perceptron. It sees no edge, so its mistakes are not those of the GNNs.
 
-use super::{HIDDEN_UNITS, Network};
+use super::network::{HIDDEN_UNITS, Network, Widths};
+use crate::cpu::Activation;
 use crate::gnn::autograd::{Pass, Value};
-use crate::gnn::inputs::Features;
-use crate::gnn::kernels::Activation;
-use crate::gnn::layers::HALF;
-use crate::gnn::weights::Weights;
+use crate::gnn::features::Features;
+use crate::gnn::weights::{Linear, Scope};
 
 pub(super) struct Mlp {
-    layers: [[Value; 2]; 2],
+    layer1: Linear,
+    layer2: Linear,
 }
 
 impl Mlp {
-    pub fn new(weights: &mut Weights, [inputs, outputs]: [i64; 2]) -> Self {
-        Self { layers: [weights.linear(inputs, HIDDEN_UNITS), weights.linear(HIDDEN_UNITS, outputs)] }
+    pub fn new(weights: &mut Scope, widths: Widths) -> Self {
+        Self {
+            layer1: weights.linear("layer1", widths.inputs, HIDDEN_UNITS),
+            layer2: weights.linear("layer2", HIDDEN_UNITS, widths.outputs),
+        }
     }
 }
 
 impl Network for Mlp {
     fn encode(&self, pass: &Pass, features: &Features) -> Value {
-        let [[first, first_bias], [second, second_bias]] = &self.layers;
-        let hidden = pass.project(features, first, Some(first_bias));
-        pass.linear(&pass.activate(hidden, Activation::Relu, pass.dropout(HALF)), second, second_bias)
+        let mut hidden = pass.feature_linear(features, &self.layer1);
+        hidden = pass.activate_with_dropout(hidden, Activation::Relu);
+        pass.linear(&hidden, &self.layer2)
     }
 }

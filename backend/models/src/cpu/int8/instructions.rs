@@ -9,14 +9,14 @@ use std::arch::x86_64::{
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice};
 
-use super::{Block, GROUP, Group, PANEL, QUAD, WEIGHT_BIAS};
-use crate::cpu::raw::{CACHE_LINE, prefetch_at};
+use super::format::{Block, GROUP, Group, PANEL, QUAD, WEIGHT_BIAS};
+use crate::cpu::memory::{CACHE_LINE, prefetch_at};
 
 /// With their sums, as many rows as the registers hold.
 const ROWS_AT_ONCE: usize = 4;
 
 /// One row's sums for a panel.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Sums(pub [f32; PANEL]);
 
@@ -38,11 +38,15 @@ impl Instructions {
         Self::available().next().unwrap_or(Self::Portable)
     }
 
+    /// Enabling a feature lets the compiler use those that it builds on, and a hypervisor can hide them one by one.
     fn is_available(self) -> bool {
+        let has_avx2 = is_x86_feature_detected!("avx2");
         match self {
-            Self::Avx512Vnni => is_x86_feature_detected!("avx512vnni"),
-            Self::AvxVnni => is_x86_feature_detected!("avxvnni"),
-            Self::Avx2 => is_x86_feature_detected!("avx2"),
+            Self::Avx512Vnni => {
+                has_avx2 && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni")
+            }
+            Self::AvxVnni => has_avx2 && is_x86_feature_detected!("avxvnni"),
+            Self::Avx2 => has_avx2,
             Self::Portable => true,
         }
     }
@@ -57,19 +61,23 @@ impl Instructions {
     }
 
     /// Adds to each row's `sums` the products of its group of inputs with the block.
-    #[allow(unsafe_code, reason = "a function that is compiled for some CPUs only can be called in no other way")]
     pub fn add_products(self, block: &Block, groups: &[Group], sums: &mut [Sums]) {
-        assert!(self.is_available());
+        assert!(self.is_available(), "this CPU lacks {}", self.name());
         // SAFETY: the CPU has the instructions.
         unsafe {
             match self {
                 Self::Avx512Vnni => with_avx512_vnni(block, groups, sums),
                 Self::AvxVnni => with_avx_vnni(block, groups, sums),
                 Self::Avx2 => with_avx2(block, groups, sums),
-                Self::Portable => portably(block, groups, sums),
+                Self::Portable => without_vectors(block, groups, sums),
             }
         }
     }
+}
+
+/// The vector instructions that 8-bit products use on this CPU.
+pub fn int8_instructions() -> &'static str {
+    Instructions::best().name()
 }
 
 #[target_feature(enable = "avx512vnni")]
@@ -96,7 +104,7 @@ fn with_avx2(block: &Block, groups: &[Group], sums: &mut [Sums]) {
     add_products::<__m256i, 2>(block, groups, sums, 0, dot);
 }
 
-fn portably(block: &Block, groups: &[Group], sums: &mut [Sums]) {
+fn without_vectors(block: &Block, groups: &[Group], sums: &mut [Sums]) {
     let dot = |total: i32, weights: i32, quad: i32| {
         let factors = weights.to_ne_bytes().into_iter().zip(quad.to_ne_bytes());
         factors.fold(total, |total, (weight, input)| total + i32::from(weight) * i32::from(input.cast_signed()))

@@ -1,0 +1,40 @@
+//! The network for each kind of agent.
+
+use graphmoot_core::gmagent::GnnKind;
+
+use super::appnp::Appnp;
+use super::gat::Gat;
+use super::gcn::Gcn;
+use super::graphsage::GraphSage;
+use super::hgt::Hgt;
+use super::hinormer::Hinormer;
+use super::mlp::Mlp;
+use super::network::{Network, Widths};
+use super::revgnn::RevGnn;
+use super::sgc::Sgc;
+use crate::gnn::features::Features;
+use crate::gnn::job::TrainingJob;
+use crate::gnn::weights::Scope;
+
+/// `outputs` is a multiple of eight.
+pub(in crate::gnn) fn build_network(
+    job: &TrainingJob,
+    weights: &mut Scope,
+    features: &Features,
+    outputs: i64,
+) -> Box<dyn Network> {
+    let graph = &*job.graph;
+    let widths = Widths { inputs: features.width(), outputs };
+    match job.agent.kind {
+        // TAPE is a GCN on each of its three kinds of features.
+        GnnKind::Gcn | GnnKind::Tape => Box::new(Gcn::new(weights, graph, widths)),
+        GnnKind::Gat => Box::new(Gat::new(weights, graph, widths)),
+        GnnKind::GraphSage => Box::new(GraphSage::new(weights, graph, widths)),
+        GnnKind::RevGnn => Box::new(RevGnn::new(weights, graph, widths, job.revgnn_layers)),
+        GnnKind::Hgt => Box::new(Hgt::new(weights, graph, widths)),
+        GnnKind::Hinormer => Box::new(Hinormer::new(weights, graph, widths, job.seed)),
+        GnnKind::Appnp => Box::new(Appnp::new(weights, graph, widths)),
+        GnnKind::Mlp => Box::new(Mlp::new(weights, widths)),
+        GnnKind::Sgc => Box::new(Sgc::new(weights, graph, features, outputs)),
+    }
+}
