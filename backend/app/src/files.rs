@@ -43,8 +43,7 @@ pub fn read_file(path: &Path) -> anyhow::Result<Vec<u8>> {
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = read_file(path)?;
-    let text = graphmoot_core::import::decode(&bytes).with_context(|| path.display().to_string())?;
-    Ok(text.into_owned())
+    graphmoot_core::import::decode(&bytes).with_context(|| path.display().to_string())
 }
 
 pub fn create_folder(path: &Path) -> anyhow::Result<()> {

@@ -1,7 +1,8 @@
 //! Reads, exports and imports annotation studies, and finds what they have settled about a run.
 
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::study::{EXPORTS, Findings, Ledger, StudyStatus, TitledTable, Worker, read_archive, write_archive};
+use graphmoot_core::study::{self, EXPORTS, Findings, Ledger, StudyStatus, Worker, read_archive, write_archive};
+use graphmoot_core::wording::TitledTable;
 use jiff::Timestamp;
 
 use crate::blocking::blocking;
@@ -30,7 +31,7 @@ pub async fn export(app: &App, id: &str, name: &'static str) -> anyhow::Result<S
         return blocking(move || write_archive(&study, &entries)).await;
     }
     let timestamp = |at| Timestamp::from_millisecond(at).map(|at| at.to_string()).unwrap_or_default();
-    read(app, id, move |ledger| ledger.export(name, timestamp).unwrap_or_default()).await
+    read(app, id, move |ledger| study::export(&ledger, name, timestamp).unwrap_or_default()).await
 }
 
 /// Returns the study's id.
@@ -47,7 +48,7 @@ pub async fn forget(app: &App, id: &str, name: String) -> anyhow::Result<()> {
         let has_prolific_id = |worker: &&Worker| worker.prolific.as_ref().is_some_and(|ids| ids.pid == name);
         match ledger.workers.iter().find(has_prolific_id) {
             Some(worker) => Ok(worker.id.clone()),
-            None => ledger.worker(&name).map(|_| name.clone()),
+            None => ledger.worker_index(&name).map(|_| name.clone()),
         }
     };
     let worker = app.ledgers.with(id, find_worker).await?.map_err(Refusal::not_found)?;
@@ -63,7 +64,7 @@ async fn made_from(app: &App, run: &str) -> anyhow::Result<Vec<String>> {
 pub async fn findings_on(app: &App, run: &str) -> anyhow::Result<Vec<Findings>> {
     let mut findings = Vec::new();
     for id in made_from(app, run).await? {
-        findings.push(read(app, &id, |ledger| ledger.findings()).await?);
+        findings.push(read(app, &id, |ledger| Findings::of(&ledger)).await?);
     }
     Ok(findings)
 }
@@ -84,5 +85,5 @@ pub async fn settled_tables(app: &App, run: &str) -> anyhow::Result<Vec<TitledTa
 
 /// Returns how many labels the study changed.
 pub async fn correct(app: &App, id: &str, dataset: &mut Dataset) -> anyhow::Result<usize> {
-    Ok(read(app, id, |ledger| ledger.findings()).await?.correct(dataset).map_err(Refusal::invalid)?)
+    Ok(read(app, id, |ledger| Findings::of(&ledger)).await?.correct(dataset).map_err(Refusal::invalid)?)
 }

@@ -48,7 +48,7 @@ async fn migrate_run(store: &Store, run: &str, spec: &AnalysisSpec) -> anyhow::R
         let key = cache_key(NAMELESS_TRAINING_VERSION, spec, agent, &[])?;
         if let Some(nameless) = store.nameless_weights(&key).await? {
             let (dataset, supervision) = store.supervised_dataset(spec).await?;
-            match torch::name_weights(agent, &dataset, &supervision, &spec.settings, &nameless) {
+            match torch::convert_nameless_weights(agent, &dataset, &supervision, &spec.settings, &nameless) {
                 Ok(named) => store.add_blobs(Blob::Weights, &[(&key, &named)]).await?,
                 Err(error) => tracing::warn!(run, "{}'s stored weights are damaged: {error:#}", agent.title()),
             }

@@ -1,7 +1,7 @@
 //! `graphmoot data inspect`, and the flags that say how to read DATA.
 
-use graphmoot_core::dataset::{Dataset, Summary};
-use graphmoot_core::import::Columns;
+use graphmoot_core::dataset::Dataset;
+use graphmoot_core::import::{Columns, Summary};
 
 use super::exit::ExitStatus;
 use super::terminal::{say, say_lines, say_table, show_progress};

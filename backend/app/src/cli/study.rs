@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use graphmoot_core::study::{Plan, ReadyScheme, TitledTable};
+use graphmoot_core::study::{Dashboard, Plan, ReadyScheme};
 
 use super::exit::ExitStatus;
 use super::names::one_of;
-use super::terminal::{note, say, say_lines, say_table, say_titled_table};
+use super::terminal::{note, say, say_lines, say_table, say_tables, say_titled_table};
 use crate::clock::now_ms;
 use crate::context::App;
 use crate::drafting::draft;
@@ -56,10 +56,6 @@ pub async fn run(command: Command) -> anyhow::Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-pub fn say_tables(tables: &[TitledTable]) -> std::io::Result<()> {
-    tables.iter().try_for_each(|table| say_titled_table(&table.title, &table.rows))
-}
-
 fn print_template(scheme: ReadyScheme) -> anyhow::Result<()> {
     let plan = Plan::default().completed(scheme);
     Ok(say_lines(serde_json::to_string_pretty(&plan)?.lines())?)
@@ -92,7 +88,7 @@ async fn list() -> anyhow::Result<()> {
 
 async fn report(study: &str) -> anyhow::Result<()> {
     let app = App::open().await?;
-    let dashboard = studies::read(&app, study, |ledger| ledger.dashboard(now_ms())).await?;
+    let dashboard = studies::read(&app, study, |ledger| Dashboard::of(&ledger, now_ms())).await?;
     let figures: Vec<_> = dashboard.figures().into_iter().map(|(name, value)| vec![name.to_owned(), value]).collect();
     say_titled_table(&dashboard.plan.heading(), &figures)?;
     say_tables(&dashboard.agreement_tables())?;

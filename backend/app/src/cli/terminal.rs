@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use graphmoot_core::api::Progress;
-use graphmoot_core::wording::{clipped, duration, thousands};
+use graphmoot_core::wording::{TitledTable, clipped, duration, thousands};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::OnProgress;
@@ -46,6 +46,10 @@ pub fn say_titled_table(title: &str, rows: &[Vec<String>]) -> std::io::Result<()
     say(&format!("## {title}"))?;
     say_table(rows)?;
     say("")
+}
+
+pub fn say_tables(tables: &[TitledTable]) -> std::io::Result<()> {
+    tables.iter().try_for_each(|table| say_titled_table(&table.title, &table.rows))
 }
 
 pub fn say_table(rows: &[Vec<String>]) -> std::io::Result<()> {

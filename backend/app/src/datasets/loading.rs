@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
-use graphmoot_core::dataset::{Dataset, Summary};
-use graphmoot_core::import::{Columns, Imported, read_folder};
+use graphmoot_core::dataset::Dataset;
+use graphmoot_core::import::{Columns, Imported, Summary, read_folder};
 
 use super::folder::Files;
 use super::named::{self, NamedDataset};
@@ -59,8 +59,7 @@ pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::R
     let full_path = std::path::absolute(data).unwrap_or_default();
     let name = full_path.file_name().map_or(data.into(), |name| name.to_string_lossy());
     let mut report = imported.report.clone();
-    let (mut dataset, columns) =
-        Dataset::from_imported(&name, imported, columns).map_err(|cause| anyhow!("{data}: {cause}"))?;
+    let (mut dataset, columns) = imported.into_dataset(&name, columns).map_err(|cause| anyhow!("{data}: {cause}"))?;
     if let Some(named) = find_named(data) {
         dataset = (named.as_in_the_paper)(dataset, &mut report);
         named.describe_classes(&mut dataset)?;

@@ -2,8 +2,8 @@
 
 use anyhow::{bail, ensure};
 use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload};
-use graphmoot_core::dataset::{Dataset, Summary};
-use graphmoot_core::import::{Columns, Folder, Sample, read_folder};
+use graphmoot_core::dataset::Dataset;
+use graphmoot_core::import::{Columns, Folder, Sample, Summary, read_folder};
 use graphmoot_core::wording::{clipped, listed};
 
 use super::folder::Files;
@@ -51,7 +51,7 @@ fn read_into(preview: &mut Preview, files: &Files, columns: &Columns) -> anyhow:
     let imported = read_folder(files, columns)?;
     preview.nodes.get_or_insert_with(|| Sample::of_nodes(&imported));
     let report = imported.report.clone();
-    let (dataset, columns) = Dataset::from_imported(&files.title(), imported, columns)?;
+    let (dataset, columns) = imported.into_dataset(&files.title(), columns)?;
     preview.summary = Some(Summary::of(&dataset, report, columns));
     Ok(dataset)
 }

@@ -7,10 +7,11 @@ use axum::extract::{Path, Query, State};
 use axum::response::sse::{Event, KeepAlive};
 use axum::response::{IntoResponse, Sse};
 use futures::{StreamExt, TryStreamExt, stream};
+use graphmoot_core::api::replay::in_pieces;
 use graphmoot_core::api::{AnalysisQuote, Run, RunUpdate, StartAnalysis};
-use graphmoot_core::dataset::{Dataset, Summary};
+use graphmoot_core::dataset::Dataset;
 use graphmoot_core::gmagent::DebateForecast;
-use graphmoot_core::gmagent::replay::in_pieces;
+use graphmoot_core::import::Summary;
 use serde::Deserialize;
 
 use super::error::ApiResult;

@@ -7,6 +7,7 @@ use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::response::Response;
 use graphmoot_core::api::DatasetView;
+use graphmoot_core::gmagent::predictions_csv;
 
 use super::download::download;
 use super::error::ApiResult;
@@ -19,7 +20,7 @@ use crate::runs::analysis::{self, Outcome, ReportFile, export};
 #[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "text/csv")))]
 pub async fn get_predictions(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;
-    Ok(download("predictions.csv", "text/csv", outcome.state.predictions_csv(&outcome.dataset)))
+    Ok(download("predictions.csv", "text/csv", predictions_csv(&outcome.state, &outcome.dataset)))
 }
 
 /// The scores, as far as the run has come.

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::Response;
 use graphmoot_core::api::{BenchmarkSpec, ItemPage, Quote, Run};
-use graphmoot_core::modqa::report::{Filter, Report, RunRows, cells_csv};
+use graphmoot_core::modqa::report::{Filter, Report, cells_csv};
 use serde::Deserialize;
 
 use super::download::download;
@@ -35,16 +35,6 @@ pub async fn start_benchmark(State(server): State<Server>, Json(spec): Json<Benc
     Ok(Json(server.queue.submit(request).await?))
 }
 
-/// Reads the runs' rows, and works on them off the threads that serve requests.
-async fn with_rows<T: Send + 'static>(
-    server: &Server,
-    readable: &ReadableRuns,
-    work: impl FnOnce(&[RunRows]) -> T + Send + 'static,
-) -> ApiResult<T> {
-    let runs = results::rows_of(&server.app, &readable.ids).await?;
-    Ok(blocking(move || work(&runs)).await?)
-}
-
 /// Tables and figures for one run or several.
 #[utoipa::path(get, path = "/api/benchmarks/report", params(RunsQuery, Filter), responses((status = OK, body = Report)))]
 pub async fn get_report(
@@ -52,7 +42,8 @@ pub async fn get_report(
     readable: ReadableRuns,
     Query(filter): Query<Filter>,
 ) -> ApiResult<Json<Report>> {
-    Ok(Json(with_rows(&server, &readable, move |runs| Report::of(runs, &filter)).await?))
+    let runs = results::rows_of(&server.app, &readable.ids).await?;
+    Ok(Json(results::report(&server.app, runs, filter).await?))
 }
 
 /// The report as one file.
@@ -62,8 +53,9 @@ pub async fn get_report_page(
     readable: ReadableRuns,
     Query(filter): Query<Filter>,
 ) -> ApiResult<Response> {
-    let page =
-        with_rows(&server, &readable, move |runs| report_page::html(&Report::of(runs, &filter), &filter)).await?;
+    let runs = results::rows_of(&server.app, &readable.ids).await?;
+    let report = results::report(&server.app, runs, filter.clone()).await?;
+    let page = blocking(move || report_page::html(&report, &filter)).await?;
     Ok(download("report.html", "text/html", page))
 }
 
@@ -74,7 +66,9 @@ pub async fn get_cells(
     readable: ReadableRuns,
     Query(filter): Query<Filter>,
 ) -> ApiResult<Response> {
-    Ok(download("cells.csv", "text/csv", with_rows(&server, &readable, move |runs| cells_csv(runs, &filter)).await?))
+    let runs = results::rows_of(&server.app, &readable.ids).await?;
+    let cells = blocking(move || cells_csv(&runs, &filter)).await?;
+    Ok(download("cells.csv", "text/csv", cells))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]

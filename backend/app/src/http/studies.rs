@@ -4,7 +4,8 @@ use axum::Json;
 use axum::extract::{Path, Request, State};
 use axum::response::Response;
 use graphmoot_core::api::{Draft, StudyListing, UploadId};
-use graphmoot_core::study::{Action, Dashboard, ItemDetail, Plan, Study, TitledTable};
+use graphmoot_core::study::{Action, Dashboard, ItemDetail, Plan, Study};
+use graphmoot_core::wording::TitledTable;
 
 use super::download::download;
 use super::error::ApiResult;
@@ -16,7 +17,7 @@ use crate::refusal::Refusal;
 use crate::studies;
 
 async fn dashboard(server: &Server, id: &str) -> ApiResult<Json<Dashboard>> {
-    Ok(Json(studies::read(&server.app, id, |ledger| ledger.dashboard(now_ms())).await?))
+    Ok(Json(studies::read(&server.app, id, |ledger| Dashboard::of(&ledger, now_ms())).await?))
 }
 
 /// All studies, the newest first.
@@ -69,7 +70,7 @@ pub async fn take_action(
     Path(id): Path<String>,
     Json(action): Json<Action>,
 ) -> ApiResult<Json<Dashboard>> {
-    server.app.ledgers.with(&id, move |ledger| ledger.lead(action, now_ms())).await?.map_err(Refusal::invalid)?;
+    server.app.ledgers.with(&id, move |ledger| ledger.act(action, now_ms())).await?.map_err(Refusal::invalid)?;
     dashboard(&server, &id).await
 }
 
@@ -101,7 +102,9 @@ pub async fn get_study_item(
     State(server): State<Server>,
     Path((id, item)): Path<(String, usize)>,
 ) -> ApiResult<Json<ItemDetail>> {
-    Ok(Json(server.app.ledgers.with(&id, move |ledger| ledger.item_detail(item)).await?.map_err(Refusal::not_found)?))
+    Ok(Json(
+        server.app.ledgers.with(&id, move |ledger| ItemDetail::of(ledger, item)).await?.map_err(Refusal::not_found)?,
+    ))
 }
 
 /// `labels` or `final` as `.csv` or `.jsonl`; `tables.csv`; `payments.csv`; or all of it as `study.jsonl`.

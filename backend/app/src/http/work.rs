@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
-use graphmoot_core::study::{Ledger, Rebuff, Screen, Step};
+use graphmoot_core::study::{Ledger, Screen, Step, StepError, serve};
 
 use super::caller::bearer;
 use super::error::ApiResult;
@@ -40,9 +40,9 @@ pub async fn take_step(
         }
     }
     let served =
-        server.app.ledgers.with(&study, move |ledger: &mut Ledger| ledger.serve(&token, step, now_ms())).await?;
-    Ok(Json(served.map_err(|rebuff| match rebuff {
-        Rebuff::Stranger => Refusal::Conflict(rebuff.to_string()),
-        Rebuff::Invalid(cause) => Refusal::Invalid(cause),
+        server.app.ledgers.with(&study, move |ledger: &mut Ledger| serve(ledger, &token, step, now_ms())).await?;
+    Ok(Json(served.map_err(|error| match error {
+        StepError::NotJoined => Refusal::conflict(error),
+        _ => Refusal::invalid(error),
     })?))
 }

@@ -2,23 +2,20 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Context;
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::{ChatError, ChatModel, OnDelta};
 use graphmoot_models::{
-    DownloadProgress, Engine, Frozen, Generation, Manner, ModelError, ModelFiles, Priority, TrainingGraph, TrainingJob,
-    TrainingUpdate, TuningJob,
+    DownloadProgress, Engine, Frozen, Generation, GenerationOptions, ModelError, ModelFiles, Priority, TrainingGraph,
+    TrainingJob, TrainingUpdate, TuningJob, fetch_decoder, fetch_encoder,
 };
-pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version};
+pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version, convert_nameless_weights};
 
 use super::built_in::Memory;
 use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
 use super::spec::LocalSpec;
 use crate::progress::OnProgress;
-
-const ENGINE_GONE: &str = "the model thread has ended";
 
 pub fn device() -> Option<&'static str> {
     Some(graphmoot_models::device_name())
@@ -54,11 +51,15 @@ impl Torch {
         is_interactive: bool,
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
-        let files = self.files(name, &on_progress, |on_bytes| ModelFiles::fetch(name, on_bytes)).await?;
+        let files = self.files(name, &on_progress, |on_bytes| fetch_decoder(name, on_bytes)).await?;
         on_progress(Progress::of(format!("Loading {name}"), 0, 0));
         self.engine().load(files.clone()).await?;
         let priority = if is_interactive { Priority::Interactive } else { Priority::Background };
-        Ok(Arc::new(LocalModel { engine: self.engine().clone(), files, manner: Manner { priority, thinks } }))
+        Ok(Arc::new(LocalModel {
+            engine: self.engine().clone(),
+            files,
+            options: GenerationOptions { priority, thinks },
+        }))
     }
 
     async fn files<Fetching: Future<Output = Result<ModelFiles, ModelError>>>(
@@ -77,7 +78,7 @@ impl Torch {
     }
 
     pub async fn encoder(&self, on_progress: OnProgress) -> anyhow::Result<Encoder> {
-        let fetch = |on_bytes| ModelFiles::fetch_encoder(SENTENCE_ENCODER, on_bytes);
+        let fetch = |on_bytes| fetch_encoder(SENTENCE_ENCODER, on_bytes);
         Ok(Encoder { engine: self.engine().clone(), files: self.files(SENTENCE_ENCODER, &on_progress, fetch).await? })
     }
 
@@ -88,7 +89,7 @@ impl Torch {
         on_progress: OnProgress,
         should_continue: impl FnMut(&TuningState) -> bool + Send + 'static,
     ) -> anyhow::Result<TuningState> {
-        let files = self.files(&base, &on_progress, |on_bytes| ModelFiles::fetch(&base, on_bytes)).await?;
+        let files = self.files(&base, &on_progress, |on_bytes| fetch_decoder(&base, on_bytes)).await?;
         on_progress(Progress::of(format!("Loading {base}"), 0, 0));
         let job = TuningJob { files, base, examples, recipe, folder };
         Ok(crate::blocking::blocking(move || graphmoot_models::tune(job, should_continue)).await??)
@@ -135,7 +136,7 @@ pub struct TrainingUpdates(tokio::sync::mpsc::UnboundedReceiver<TrainingUpdate>)
 
 impl TrainingUpdates {
     pub async fn next(&mut self) -> anyhow::Result<TrainingProgress> {
-        Ok(match self.0.recv().await.context(ENGINE_GONE)? {
+        Ok(match self.0.recv().await.ok_or(ModelError::EngineStopped)? {
             TrainingUpdate::Epoch(training) => TrainingProgress::Epoch(training),
             TrainingUpdate::Done(result) => {
                 let (agent, weights) = result?;
@@ -148,20 +149,21 @@ impl TrainingUpdates {
 struct LocalModel {
     engine: Engine,
     files: ModelFiles,
-    manner: Manner,
+    options: GenerationOptions,
 }
 
 #[async_trait::async_trait]
 impl ChatModel for LocalModel {
     async fn chat(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
-        let mut updates = self.engine.generate(self.files.clone(), request.clone(), self.manner);
-        loop {
-            match updates.recv().await.ok_or_else(|| ChatError::Unusable(ENGINE_GONE.to_owned()))? {
+        let mut updates = self.engine.generate(self.files.clone(), request.clone(), self.options);
+        while let Some(update) = updates.recv().await {
+            match update {
                 Generation::Text(text) => on_delta(Delta::Text(text)),
                 Generation::Done(Ok(reply)) => return Ok(reply),
-                Generation::Done(Err(ModelError::Rejected(cause))) => return Err(ChatError::Failed(cause)),
-                Generation::Done(Err(ModelError::Unusable(cause))) => return Err(ChatError::Unusable(cause)),
+                Generation::Done(Err(ModelError::Rejected(cause))) => return Err(ChatError::Failed(cause.to_string())),
+                Generation::Done(Err(error)) => return Err(ChatError::Unusable(error.to_string())),
             }
         }
+        Err(ChatError::Unusable(ModelError::EngineStopped.to_string()))
     }
 }

@@ -36,7 +36,13 @@ pub async fn is_downloaded(_name: &str) -> bool {
     false
 }
 
-pub fn name_weights(_: Agent, _: &Dataset, _: &Supervision, _: &Settings, _: &[u8]) -> anyhow::Result<Vec<u8>> {
+pub fn convert_nameless_weights(
+    _: Agent,
+    _: &Dataset,
+    _: &Supervision,
+    _: &Settings,
+    _: &[u8],
+) -> anyhow::Result<Vec<u8>> {
     bail!("converting weights needs a build with the feature `torch`")
 }
 

@@ -7,9 +7,9 @@ use anyhow::{anyhow, bail};
 use futures::FutureExt;
 use graphmoot_core::api::{Progress, Run, RunSpec, StopCause};
 use tokio::sync::watch;
+use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::AbortOnDropHandle;
 
 use crate::context::App;
 use crate::lifecycle::{Ending, HEARTBEAT, Holder, HolderKind, LEASE};
@@ -56,14 +56,21 @@ pub(super) async fn execute(
     let context = RunContext { app, run, stop: shutdown.child_token(), on_progress, observer: &*observer };
 
     // In a task of its own, so that long computation in the run does not delay it.
-    let heartbeat =
-        keep_lease(app.store.clone(), run.to_owned(), holder.clone(), progress.clone(), context.stop.clone());
+    let mut heartbeat = JoinSet::new();
+    heartbeat.spawn(keep_lease(
+        app.store.clone(),
+        run.to_owned(),
+        holder.clone(),
+        progress.clone(),
+        context.stop.clone(),
+    ));
     let result = tokio::select! {
         result = work(&context, request) => result,
-        _ = AbortOnDropHandle::new(tokio::spawn(heartbeat)) => {
+        _ = heartbeat.join_next() => {
             bail!(Refusal::Conflict(format!("another process has taken over the run {run}")))
         }
     };
+    heartbeat.abort_all();
 
     let others_can_go_on = holder.kind == HolderKind::Worker && app.store.is_shared();
     let ending = match ending_of(result) {

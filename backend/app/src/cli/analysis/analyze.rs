@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use graphmoot_core::api::{AnalysisSpec, RunStatus};
+use graphmoot_core::api::RunStatus;
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::{Report, Settings};
+use graphmoot_core::gmagent::{AnalysisSpec, Report, Settings};
 use graphmoot_core::wording::counted;
 
 use super::flags::AnalysisFlags;
@@ -12,7 +12,7 @@ use super::watcher::Watcher;
 use crate::cli::data::DATA_HELP;
 use crate::cli::exit::ExitStatus;
 use crate::cli::runs::{exit_status, stop_signal};
-use crate::cli::terminal::{note, say, say_lines, say_table};
+use crate::cli::terminal::{note, say, say_lines, say_table, say_tables};
 use crate::context::App;
 use crate::files::{create_folder, write_file};
 use crate::runs::analysis::{self, Outcome};
@@ -47,7 +47,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     match Outcome::of(&app, &run.id).await {
         Ok(outcome) => {
             say_report(&write_files(&outcome, &args.out)?, &outcome.spec.settings)?;
-            crate::cli::study::say_tables(&outcome.settled)?;
+            say_tables(&outcome.settled)?;
             say(&format!(
                 "Wrote predictions.csv, report.json, transcripts.jsonl, budget.svg and reliability.svg of run {} to {}",
                 run.id,

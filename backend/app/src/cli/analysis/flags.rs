@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use graphmoot_core::api::AnalysisSpec;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Task};
-use graphmoot_core::gmagent::{Agent, Expert, FeatureSource, Options, Preset, Recollection, VoteRule};
+use graphmoot_core::gmagent::{Agent, AnalysisSpec, Expert, FeatureSource, Options, Preset, ReflectionPart, VoteRule};
 
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
@@ -89,8 +88,8 @@ pub struct MethodFlags {
     #[arg(long, value_name = "N", help_heading = "The panel")]
     description_tokens: Option<usize>,
     /// Withhold from a reflection the summary report, the others' answers, or the expert's own
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<Recollection>(), help_heading = "The panel")]
-    reflect_without: Vec<Recollection>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<ReflectionPart>(), help_heading = "The panel")]
+    reflect_without: Vec<ReflectionPart>,
     /// Decide by this rule, unchecked [the paper's: frequency_times_confidence]
     #[arg(long, value_name = "RULE", value_parser = one_of::<VoteRule>(), help_heading = "The panel")]
     vote: Option<VoteRule>,

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::api::{AnalysisSpec, Run, RunStatus};
+use graphmoot_core::api::{Run, RunStatus};
 use graphmoot_core::chat::Usage;
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::Settings;
+use graphmoot_core::gmagent::{AnalysisSpec, Settings};
 use tokio_util::sync::CancellationToken;
 
 use super::watcher::Watcher;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Task};
-use graphmoot_core::gmagent::{Agent, Options, Settings, suspects_csv};
+use graphmoot_core::gmagent::{Agent, Options, Settings, find_suspects, suspects_csv};
 use graphmoot_core::wording::counted;
 
 use super::flags::AGENTS_HELP;
@@ -69,7 +69,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let working = series.work(runs.collect(), |_, outcome| {
         let key = outcome.key();
         judged += key.answers.len();
-        suspects.extend(outcome.state.suspects(&key, args.odds.into()));
+        suspects.extend(find_suspects(&outcome.state, &key, args.odds.into()));
         Ok(())
     });
     if let Some(run) = working.await? {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use graphmoot_core::modqa::report::{Filter, Report, cells_csv};
+use graphmoot_core::modqa::report::{Filter, cells_csv};
 
 use super::flags::FilterFlags;
 use crate::cli::exit::ExitStatus;
-use crate::cli::terminal::{note, say_titled_table};
+use crate::cli::terminal::{note, say_tables, say_titled_table};
 use crate::context::App;
 use crate::files::{create_folder, write_file};
 use crate::runs::benchmark::{report_page, results};
@@ -24,21 +24,23 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    let runs = results::rows_of(&App::open().await?, &args.runs).await?;
+    let app = App::open().await?;
+    let runs = results::rows_of(&app, &args.runs).await?;
     let filter = Filter::from(args.filter);
-    let report = Report::of(&runs, &filter);
+    let cells = cells_csv(&runs, &filter);
+    let report = results::report(&app, runs, filter.clone()).await?;
     if let Some(folder) = &args.out {
         create_folder(folder)?;
         write_file(&folder.join("report.html"), &report_page::html(&report, &filter))?;
-        write_file(&folder.join("cells.csv"), &cells_csv(&runs, &filter))?;
+        write_file(&folder.join("cells.csv"), &cells)?;
         for figure in &report.figures {
             write_file(&folder.join(format!("{}.svg", figure.id)), &figure.draw().svg)?;
         }
         note(&format!("Wrote report.html, cells.csv and {} figures to {}", report.figures.len(), folder.display()));
     }
-    let figures = report.figures.iter().map(|figure| (figure.title.clone(), figure.table()));
-    for (title, rows) in report.summary_tables().into_iter().chain(figures) {
-        say_titled_table(&title, &rows)?;
+    say_tables(&report.summary_tables())?;
+    for figure in &report.figures {
+        say_titled_table(&figure.title, &figure.table())?;
     }
     Ok(ExitStatus::Success)
 }

@@ -7,7 +7,7 @@ use graphmoot_core::api::StopCause;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Supervision, Task};
 use graphmoot_core::gmagent::Options;
-use graphmoot_core::tuning::{Example, corpus_files, exercises};
+use graphmoot_core::tuning::{Example, corpus_files, training_cases};
 use graphmoot_core::wording::counted;
 use serde_json::{Value, json};
 
@@ -112,30 +112,25 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
     let name = || dataset.name.clone();
     let settings = options.settings(&dataset).with_context(name)?;
     let supervision = Supervision::of(&dataset, settings.task, seed).with_context(name)?;
-    let exercises = exercises(&dataset, &supervision, &settings, graph.examples as usize).with_context(name)?;
+    let cases = training_cases(&dataset, &supervision, &settings, graph.examples as usize).with_context(name)?;
     for remark in remarks {
         note(&remark);
     }
-    let mut examples: Vec<Example> = exercises.iter().map(|exercise| exercise.task_instruction()).collect();
+    let mut examples: Vec<Example> = cases.iter().map(|case| case.task_instruction()).collect();
     let mut record = json!({"origin": Origin::of(&dataset, &supervision.question, &settings)?});
     if let Some(teacher) = &graph.teacher {
         // Before the teacher is paid for a folder that cannot be written.
         create_folder(&out)?;
         let app = App::open().await?;
         let limits = app.models.priced(limits.over(&Limits::default()), [teacher.as_str()].into_iter())?;
-        let requests: Vec<_> = exercises
-            .iter()
-            .take(graph.reasoned)
-            .map(|exercise| exercise.teacher_request(settings.max_tokens))
-            .collect();
+        let requests: Vec<_> =
+            cases.iter().take(graph.reasoned).map(|case| case.teacher_request(settings.max_tokens)).collect();
         let on_progress = show_progress();
         let mut spending = Spending::unstored(&limits);
         let asking = ask_each(&app, teacher, &requests, &mut spending, "Asking the teacher", &on_progress);
         let replies = asking.await.context("the teacher cannot go on")?.replies;
-        examples.extend(
-            exercises.iter().zip(&replies).filter_map(|(exercise, reply)| exercise.reasoned_instruction(reply)),
-        );
-        let kept = examples.len() - exercises.len();
+        examples.extend(cases.iter().zip(&replies).filter_map(|(case, reply)| case.reasoned_instruction(reply)));
+        let kept = examples.len() - cases.len();
         say(&format!(
             "The teacher reasoned its way to the true answer on {kept} of {}.",
             counted(replies.len(), "case")

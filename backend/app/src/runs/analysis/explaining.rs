@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Context;
 use graphmoot_core::dataset::{Dataset, Target};
-use graphmoot_core::gmagent::{AnalysisSpec, Event, Explaining, Explanation};
+use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, ExplanationCost};
 
 use super::log::Log;
 use crate::asking::{Replies, Spending, ask_each};
@@ -38,7 +38,7 @@ pub(super) async fn explain(
             _ => explanations.iter().filter(|explanation| explanation.ranking.is_empty()).count(),
         };
         let seconds = started.elapsed().as_secs_f64();
-        let explaining = Explaining { llm_calls: asked, cached, without_prediction, usage, seconds };
+        let explaining = ExplanationCost { llm_calls: asked, cached, without_prediction, usage, seconds };
         log.record(Event::Explained { explaining }).await?;
     }
     Ok(explanations)

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use graphmoot_core::api::replay::{Line, header_lines, in_pieces};
 use graphmoot_core::api::{DatasetView, RunUpdate};
 use graphmoot_core::gmagent::Event;
-use graphmoot_core::gmagent::replay::{Line, in_pieces, opening_lines};
 use graphmoot_core::graph::layout::force_layout;
 
 use super::setup::find;
@@ -44,7 +44,7 @@ pub async fn write_lines<Writing: Future<Output = anyhow::Result<()>>>(
     let view = laid_out(app, &spec.dataset_id).await?;
     // Before the events, so that a run is never said to have ended without its last ones.
     let run = app.store.run(id).await?;
-    for line in opening_lines(&run, view) {
+    for line in header_lines(&run, view) {
         write(line)?.await?;
     }
     let status = RunUpdate::Run(Box::new(run));

@@ -1,9 +1,9 @@
 //! The files of an analysis, as far as it has come.
 
-use graphmoot_core::api::{AnalysisSpec, Run};
+use graphmoot_core::api::Run;
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisState, Report};
-use graphmoot_core::study::TitledTable;
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report, predictions_csv};
+use graphmoot_core::wording::TitledTable;
 use serde::Serialize;
 
 use super::log::replay;
@@ -52,7 +52,7 @@ impl Outcome {
 
     pub fn report(&self) -> ReportFile {
         let Run { id, created, status, .. } = self.run.clone();
-        let report = self.state.report(&self.dataset, &self.key(), &self.spec.settings, self.spec.limits.price);
+        let report = Report::of(&self.state, &self.dataset, &self.key(), &self.spec.settings, self.spec.limits.price);
         ReportFile {
             format: REPORT_FORMAT,
             headline: report.headline(),
@@ -69,7 +69,7 @@ impl Outcome {
     pub fn files(&self) -> anyhow::Result<(Report, [(&'static str, String); 5])> {
         let file = self.report();
         let files = [
-            ("predictions.csv", self.state.predictions_csv(&self.dataset)),
+            ("predictions.csv", predictions_csv(&self.state, &self.dataset)),
             ("report.json", serde_json::to_string_pretty(&file)? + "\n"),
             ("transcripts.jsonl", self.transcripts()),
             ("budget.svg", file.report.budget_plot().svg()),

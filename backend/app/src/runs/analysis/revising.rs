@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::bail;
-use graphmoot_core::api::{AnalysisSpec, RevisedCase, Standpoint};
+use graphmoot_core::api::{GnnVote, RevisedCase};
 use graphmoot_core::dataset::{CaseId, FeatureRows, Revised, Revision, Split, Supervision, TfIdf};
-use graphmoot_core::gmagent::{AnalysisState, Describer, Event, FeatureSource, GnnOutputs, Routing, Settings};
+use graphmoot_core::gmagent::{
+    AnalysisSpec, AnalysisState, Describer, Event, FeatureSource, GnnOutputs, Routing, Settings,
+};
 use graphmoot_core::graph::layout::with_added_nodes;
 use graphmoot_core::graph::{Edit, NodeId};
 
@@ -32,9 +34,9 @@ pub struct Reviser {
     weights: Vec<Vec<u8>>,
 }
 
-fn standpoint(gnns: &GnnOutputs, case: CaseId) -> Standpoint {
+fn gnn_vote(gnns: &GnnOutputs, case: CaseId) -> GnnVote {
     let vote = gnns.vote(case);
-    Standpoint { vote: vote.answer, confidence: vote.confidence, is_conflict: gnns.disagree_on(case) }
+    GnnVote { vote: vote.answer, confidence: vote.confidence, is_conflict: gnns.disagree_on(case) }
 }
 
 impl Reviser {
@@ -142,8 +144,8 @@ impl Reviser {
         let compared =
             state.question.cases().filter(|&case| state.split(case) != Split::Context).map(|case| RevisedCase {
                 case,
-                before: (case.index() < before.question.splits.len()).then(|| standpoint(&before.gnns, case)),
-                after: standpoint(&state.gnns, case),
+                before: (case.index() < before.question.splits.len()).then(|| gnn_vote(&before.gnns, case)),
+                after: gnn_vote(&state.gnns, case),
             });
         let is_as_before = |own: &RevisedCase| {
             own.before

@@ -10,34 +10,31 @@ const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;color:#222733;backg
     figure{margin:0;overflow-x:auto}p,summary{color:#566070}";
 
 fn table(rows: &[Vec<String>]) -> String {
-    let row = |(index, cells): (usize, &Vec<String>)| {
+    let mut html = String::from("<table>\n");
+    for (index, cells) in rows.iter().enumerate() {
         let tag = if index == 0 { "th" } else { "td" };
-        format!(
-            "<tr>{}</tr>\n",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", encode_text(cell))).collect::<String>()
-        )
-    };
-    format!("<table>\n{}</table>\n", rows.iter().enumerate().map(row).collect::<String>())
+        html += "<tr>";
+        for cell in cells {
+            html += &format!("<{tag}>{}</{tag}>", encode_text(cell));
+        }
+        html += "</tr>\n";
+    }
+    html + "</table>\n"
 }
 
 pub fn html(report: &Report, filter: &Filter) -> String {
-    let runs = report.runs.iter().map(|run| format!("run {}", run.run));
-    let scope: Vec<String> =
-        runs.chain(filter.pairs().into_iter().map(|(name, value)| format!("{name} = {value}"))).collect();
-    let tables: String = report
-        .summary_tables()
-        .iter()
-        .map(|(title, rows)| format!("<h2>{}</h2>\n{}", encode_text(title), table(rows)))
-        .collect();
-    let figures: String = (report.figures.iter())
-        .map(|figure| {
-            format!(
-                "<figure>{}<details><summary>Numbers</summary>{}</details></figure>\n",
-                figure.draw().svg,
-                table(&figure.table())
-            )
-        })
-        .collect();
+    let mut scope: Vec<String> = report.runs.iter().map(|run| format!("run {}", run.run)).collect();
+    scope.extend(filter.pairs().into_iter().map(|(name, value)| format!("{name} = {value}")));
+    let mut tables = String::new();
+    for summary in report.summary_tables() {
+        tables += &format!("<h2>{}</h2>\n{}", encode_text(&summary.title), table(&summary.rows));
+    }
+    let mut figures = String::new();
+    for figure in &report.figures {
+        let svg = figure.draw().svg;
+        let numbers = table(&figure.table());
+        figures += &format!("<figure>{svg}<details><summary>Numbers</summary>{numbers}</details></figure>\n");
+    }
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>GraphModQA report</title><style>{STYLE}</style></head>\n<body><h1>GraphModQA report</h1><p>{}</p>\n{tables}\

@@ -1,11 +1,13 @@
 //! Reads benchmark runs back: as reports, as items, and to grade them again.
 
 use graphmoot_core::api::{ItemPage, Run, RunSpec};
-use graphmoot_core::modqa::report::{Filter, RunRows};
+use graphmoot_core::modqa::report::{Filter, Report, RunRows};
 
+use crate::blocking::blocking;
 use crate::context::App;
 use crate::refusal::Refusal;
 use crate::store::Grade;
+use crate::studies::findings_on;
 
 pub async fn benchmark_run(app: &App, id: &str) -> anyhow::Result<Run> {
     super::recordings::install(app, id).await?;
@@ -25,11 +27,21 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
             let model = run.spec.model().unwrap_or_default().to_owned();
             let date = run.date().to_owned();
             let rows = app.store.rows(id).await?;
-            let findings = crate::studies::findings_on(app, id).await?;
-            runs.push(RunRows { model, date, price: run.spec.price(), rows, findings, id: run.id });
+            runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id });
         }
     }
     Ok(runs)
+}
+
+/// The runs' report, with what studies have settled about the items that pass the filter.
+pub async fn report(app: &App, runs: Vec<RunRows>, filter: Filter) -> anyhow::Result<Report> {
+    let mut settled = Vec::new();
+    for run in &runs {
+        for findings in findings_on(app, &run.id).await? {
+            settled.extend(findings.tables_of_run(run, &filter));
+        }
+    }
+    blocking(move || Report::of(&runs, &filter, settled)).await
 }
 
 pub async fn item_ids(app: &App, run: &str, filter: &Filter) -> anyhow::Result<Vec<String>> {
