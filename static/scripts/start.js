@@ -36,7 +36,7 @@ function entry(name) {
 }
 
 /** @param {string} name @returns {Promise<string>} */
-export function asset(name) {
+export function fetchAsset(name) {
   return once(name, async () => {
     const response = await fetch(name);
     if (!response.ok) throw new Error(`${name}: ${response.status}`);
@@ -55,15 +55,17 @@ export function randomId() {
 }
 
 /** @param {Element} element */
-export function reveal(element) {
+export function scrollIntoView(element) {
   element.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** @returns {string} The entry whose page the address names. */
 export function currentEntry() {
   const [section] = location.hash.replace(/^[#/]+/, "").split("/");
-  if (section === "replay" || (hasServer() && ["analyses", "benchmarks", "studies"].includes(section))) return "workbench";
-  return hasServer() && section === "work" ? "annotator" : "playground";
+  if (section === "replay") return "workbench";
+  if (!hasServer()) return "playground";
+  if (["analyses", "benchmarks", "studies"].includes(section)) return "workbench";
+  return section === "work" ? "annotator" : "playground";
 }
 
 async function followAddress() {
@@ -93,8 +95,8 @@ function present(isOn) {
 /** Fetches the rest, so that every page goes on working when the connection drops. */
 async function prepareForOffline() {
   if (currentEntry() === "annotator") return;
-  await Promise.allSettled([asset("lessons.json-seq"), asset("recordings.jsonl"), entry("importer")]);
-  // Only a secure page has workers of this kind. With one, a reload works offline too.
+  await Promise.allSettled([fetchAsset("lessons.json-seq"), fetchAsset("recordings.jsonl"), entry("importer")]);
+  // With a service worker, a reload works offline too. Only a page with HTTPS can have one.
   if (!hasServer()) await navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 

@@ -2,15 +2,17 @@
 
 use graphmoot_core::learn::{Change, Key};
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
+use web_sys::KeyboardEvent;
 
-use super::Board;
-use crate::components::{Bound, Select, Trouble, button, button_if};
+use super::state::{Board, Notice};
+use crate::browser::{on_window, target_tag};
+use crate::components::{Binding, Select, button, button_if, definitions, error_message};
 
 const HELP: [(&str, &str); 4] = [
     (
         "Mouse",
-        "Click two nodes, or a cell, to add or remove their edge. Drag a node to move it. Double-click a free spot to add a node, or a node or an edge to remove it.",
+        "Click two nodes, or a cell, to add or remove their edge. Drag a node to move it. Double-click a free spot to \
+        add a node, or a node or an edge to remove it.",
     ),
     (
         "Touch",
@@ -18,83 +20,90 @@ const HELP: [(&str, &str); 4] = [
     ),
     (
         "Keyboard",
-        "In the drawing and the matrix, arrows move, Enter picks a node or flips a cell, and Delete removes a node. In the drawing, N adds a node and Shift with an arrow moves one. Ctrl+Z undoes, and Ctrl+Shift+Z redoes.",
+        "In the drawing and the matrix, arrows move, Enter picks a node or flips a cell, and Delete removes a node. \
+        In the drawing, N adds a node and Shift with an arrow moves one. Ctrl+Z undoes, and Ctrl+Shift+Z redoes.",
     ),
-    ("Text", "Write, change or strike out a sentence. The first line lists the nodes."),
+    ("Text", "Write, change or delete a sentence. The first line lists the nodes."),
 ];
 
 pub fn edit_tools(board: Board) -> AnyView {
-    let shortcuts = window_event_listener(leptos::ev::keydown, move |event| {
-        // A text field has an undo of its own.
-        let is_typing = event
-            .target()
-            .and_then(|target| target.dyn_into::<web_sys::Element>().ok())
-            .is_some_and(|target| target.matches("input, textarea") == Ok(true));
-        match (event.key().to_lowercase().as_str(), event.shift_key()) {
-            _ if is_typing || !(event.ctrl_key() || event.meta_key()) => return,
-            ("z", false) => board.undo(),
-            ("z", true) | ("y", _) => board.redo(),
-            _ => return,
-        }
-        event.prevent_default();
-    });
-    on_cleanup(move || shortcuts.remove());
-    let options = Memo::new(move |_| {
-        board.frame.read().present_nodes().map(|node| (node.key, node.label.clone())).collect::<Vec<_>>()
-    });
-    // A node that was chosen and has gone gives way to one that is there.
-    let end = move |which: usize| -> Key {
-        let options = options.read();
-        let chosen = board.ends[which].get();
-        options
-            .iter()
-            .find(|(key, _)| *key == chosen)
-            .or(options.get(which))
-            .or(options.first())
-            .map_or(0, |(key, _)| *key)
-    };
-    let chooser = move |label, which: usize| view! { <Select label value=Bound::new(move || end(which), move |key| board.ends[which].set(key)) options /> };
-    let at_random = move || {
+    on_window(leptos::ev::keydown, move |event| undo_shortcuts(board, &event));
+    let random_edit = move || {
         let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
-        board.revise(|scene| scene.insert(scene.random_change(seed).as_slice()));
+        board.edit(|scene| scene.insert(scene.random_change(seed).as_slice()));
     };
     view! {
         <div class="row fields spread">
-            <div class="row fields tight">
-                {chooser("Node", 0)} {chooser("Other", 1)}
-                {button("Add edge", move || board.make(Change::AddEdge(end(0), end(1))))}
-                {button("Remove edge", move || board.make(Change::RemoveEdge(end(0), end(1))))}
-                {button("Add node", move || board.add_node(None))}
-                {button("Remove node", move || board.make(Change::RemoveNode(end(0))))}
-            </div>
+            {node_and_edge_tools(board)}
             <div class="row tight">
-                {button("Random edit", at_random)}
-                {button_if("Undo", move || !board.earlier.read().is_empty(), move || board.undo())}
-                {button_if("Redo", move || !board.undone.read().is_empty(), move || board.redo())}
+                {button("Random edit", random_edit)} {button_if("Undo", move || board.can_undo(), move || board.undo())}
+                {button_if("Redo", move || board.can_redo(), move || board.redo())}
             </div>
         </div>
         {notice(board)}
         <details class="aside">
             <summary>"How to edit"</summary>
-            <dl class="help small">
-                {HELP
-                    .map(|(way, how)| {
-                        view! {
-                            <dt>{way}</dt>
-                            <dd>{how}</dd>
-                        }
-                    })}
-            </dl>
+            <dl class="help small">{definitions(HELP)}</dl>
         </details>
     }
     .into_any()
 }
 
-pub fn notice(board: Board) -> AnyView {
+fn undo_shortcuts(board: Board, event: &KeyboardEvent) {
+    // A text field has an undo of its own.
+    let is_typing = matches!(target_tag(event).as_str(), "INPUT" | "TEXTAREA");
+    if is_typing || !(event.ctrl_key() || event.meta_key()) {
+        return;
+    }
+    match event.key().as_str() {
+        "z" | "Z" if !event.shift_key() => board.undo(),
+        "z" | "Z" | "y" | "Y" => board.redo(),
+        _ => return,
+    }
+    event.prevent_default();
+}
+
+fn node_and_edge_tools(board: Board) -> impl IntoView {
+    let options = Memo::new(move |_| {
+        board.frame.read().present_nodes().map(|node| (node.key, node.label.clone())).collect::<Vec<_>>()
+    });
+    let selected = move |which: usize| -> Key {
+        let options = options.read();
+        let chosen = board.selected[which].get();
+        // If the chosen node has been removed, one that is present takes its place.
+        let fallback = options.get(which).or(options.first());
+        let option = options.iter().find(|(key, _)| *key == chosen).or(fallback);
+        option.map_or(0, |(key, _)| *key)
+    };
+    let binding = |which: usize| Binding::new(move || selected(which), move |key| board.selected[which].set(key));
+    let buttons = [
+        button("Add edge", move || board.apply(Change::AddEdge(selected(0), selected(1)))),
+        button("Remove edge", move || board.apply(Change::RemoveEdge(selected(0), selected(1)))),
+        button("Add node", move || board.add_node(None)),
+        button("Remove node", move || board.apply(Change::RemoveNode(selected(0)))),
+    ];
     view! {
-        <Trouble message=Signal::derive(move || board.notice.get().err()) />
+        <div class="row fields tight">
+            <Select label="Node" value=binding(0) options />
+            <Select label="Other" value=binding(1) options />
+            {buttons}
+        </div>
+    }
+}
+
+pub fn notice(board: Board) -> AnyView {
+    let error = move || match board.notice.get()? {
+        Notice::Error(message) => Some(error_message(message)),
+        Notice::Note(_) => None,
+    };
+    let note = move || match board.notice.get()? {
+        Notice::Note(note) => Some(note),
+        Notice::Error(_) => None,
+    };
+    view! {
+        {error}
         <p class="note" role="status">
-            {move || board.notice.get().ok().flatten()}
+            {note}
         </p>
     }
     .into_any()

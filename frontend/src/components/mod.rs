@@ -1,94 +1,43 @@
-//! Parts that more than one page uses.
+//! Widgets that more than one page uses, and the shell around the pages.
 
-mod actions;
+mod binding;
+mod buttons;
 mod fields;
+mod file_input;
+mod layout;
+mod limits;
+mod lists;
 mod matrix;
-mod runs;
+mod model_field;
+mod run_controls;
+mod run_list;
+mod run_status;
+mod select;
+pub mod shell;
+mod starter;
+mod status;
+mod tables;
 mod verdict;
 
-use graphmoot_core::study::TitledTable;
-use leptos::prelude::*;
-
-pub use actions::{button, button_if, copy_button, file_field, primary_button, sure_button, take_dropped_files};
-pub use fields::{Bound, Chips, Choice, ModelField, Number, Select, Text, checkbox};
+pub use binding::Binding;
+pub(crate) use binding::bind_field;
+pub use buttons::{
+    button, button_if, confirm_button, copy_button, link_button, primary_button, primary_link_button, toggle_button,
+};
+pub use fields::{Chips, Number, Text, checkbox, text_area, text_line};
+pub use file_input::{file_field, on_dropped_files};
+pub use layout::{
+    bar, card, definitions, empty_state, folded, hint, local_address_warning, marked_text, muted, tab_bar,
+};
+pub use limits::{FieldError, LimitFields, LimitsForm, optional_number};
+pub use lists::{joined, toggle};
 pub use matrix::MatrixTable;
-pub use runs::{RunControls, RunList, Starter, progress_text};
+pub use model_field::ModelField;
+pub use run_controls::RunControls;
+pub use run_list::RunList;
+pub use run_status::progress_text;
+pub use select::{Choice, Select, spaced};
+pub use starter::Starter;
+pub use status::{ErrorMessage, ErrorSlot, Tone, badge, error_message, loaded, loading, shown_or_error};
+pub use tables::{Table, cells, column_headings, text_row, titled_tables};
 pub use verdict::{VerdictView, verdict_details, verdict_headline};
-
-use crate::server::Fetched;
-
-#[component]
-pub fn Trouble(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
-    move || {
-        message.get().map(|message| {
-            view! {
-                <p class="problem" role="alert">
-                    {message}
-                </p>
-            }
-        })
-    }
-}
-
-/// The view of what was fetched, or that it is on its way, or why it is not.
-pub fn loaded<T, V: IntoView + 'static>(fetched: Option<Fetched<T>>, view: impl FnOnce(T) -> V) -> AnyView {
-    match fetched {
-        None => view! {
-            <p class="empty" role="status">
-                "Loading…"
-            </p>
-        }
-        .into_any(),
-        Some(Err(message)) => view! { <Trouble message=Some(message) /> }.into_any(),
-        Some(Ok(value)) => view(value).into_any(),
-    }
-}
-
-/// The first row is the header.
-#[component]
-pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
-    let mut rows = rows.into_iter();
-    let header =
-        rows.next().unwrap_or_default().into_iter().map(|cell| view! { <th scope="col">{cell}</th> }).collect_view();
-    let line = |cells: Vec<String>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
-    view! {
-        <div class="scrolls" tabindex="0">
-            <table class="data">
-                <thead>
-                    <tr>{header}</tr>
-                </thead>
-                <tbody>{rows.map(line).collect_view()}</tbody>
-            </table>
-        </div>
-    }
-}
-
-pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {
-    let card = |TitledTable { title, rows }| {
-        view! {
-            <section class="card">
-                <h3>{title}</h3>
-                {(rows.len() > 1).then(|| view! { <Table rows /> })}
-            </section>
-        }
-    };
-    view! { <div class="columns settled">{tables.into_iter().map(card).collect_view()}</div> }.into_any()
-}
-
-/// For under a link that is to be sent to others.
-pub fn local_address_warning(remedy: &'static str) -> Option<AnyView> {
-    let is_local = |host: String| ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str());
-    (window().location().hostname().is_ok_and(is_local)).then(|| {
-        view! {
-            <p class="note">
-                "This address works only on this machine. For others, " {remedy} ", and open this page there."
-            </p>
-        }
-        .into_any()
-    })
-}
-
-/// `tone` is "good", "bad", "live" or nothing.
-pub fn badge(text: impl Into<String>, tone: &'static str) -> AnyView {
-    view! { <span class=format!("badge {tone}")>{text.into()}</span> }.into_any()
-}

@@ -4,9 +4,8 @@ use graphmoot_core::learn::{ModelReply, Recording};
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade};
 use leptos::prelude::*;
 
-use crate::components::{VerdictView, badge};
-use crate::files::asset;
-use crate::server::Fetched;
+use crate::components::{Tone, VerdictView, badge};
+use crate::io::{AssetError, asset_text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -20,15 +19,16 @@ pub enum Origin {
 
 impl Origin {
     pub fn label(self, reply: Option<&ModelReply>) -> AnyView {
-        let by = reply.map_or(String::new(), |reply| format!("{}, {}", reply.model_name(), reply.date));
+        let author = reply.map(|reply| format!("{}, {}", reply.model_name(), reply.date)).unwrap_or_default();
         let (word, detail) = match self {
-            Self::Recorded => ("recorded", by),
-            Self::Live => ("live", by),
-            Self::Linked => ("from a link", format!("said to be by {by}")),
+            Self::Recorded => ("recorded", author),
+            Self::Live => ("live", author),
+            Self::Linked => ("from a link", format!("said to be by {author}")),
             Self::Constructed => ("constructed", "made by a rule, not by a model".to_owned()),
             Self::Pasted => ("pasted", "typed or pasted here".to_owned()),
         };
-        view! { <p class="origin small muted">{badge(word, if self == Self::Live { "live" } else { "" })} " " {detail}</p> }.into_any()
+        let tone = if self == Self::Live { Tone::Accent } else { Tone::Plain };
+        view! { <p class="origin small muted">{badge(word, tone)} " " {detail}</p> }.into_any()
     }
 }
 
@@ -42,20 +42,35 @@ pub fn prompting_title(prompting: Prompting) -> &'static str {
     }
 }
 
-pub fn recordings() -> LocalResource<Fetched<Vec<Recording>>> {
-    LocalResource::new(|| async { Recording::read_all(&asset("recordings.jsonl", "The recorded answers").await?) })
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RecordingsError {
+    #[error(transparent)]
+    NotLoaded(#[from] AssetError),
+    #[error("{0}")]
+    Invalid(String),
 }
 
-pub fn reply_card(problem: &Problem, prompting: Prompting, label: AnyView, response: Response) -> AnyView {
-    let verdict = grade(problem, &response)
-        .ok()
-        .map(|verdict| view! { <VerdictView problem=problem.clone() response verdict is_brief=true /> });
+pub fn recordings() -> LocalResource<Result<Vec<Recording>, RecordingsError>> {
+    LocalResource::new(|| async {
+        let text = asset_text("recordings.jsonl", "The recorded answers").await?;
+        Recording::read_all(&text).map_err(RecordingsError::Invalid)
+    })
+}
+
+/// The card of one prompting, whatever it holds.
+pub fn reply_frame(prompting: Prompting, content: AnyView) -> AnyView {
     view! {
         <article class="reply">
             <h3>{prompting_title(prompting)}</h3>
-            {label}
-            {verdict}
+            {content}
         </article>
     }
     .into_any()
+}
+
+pub fn reply_card(problem: &Problem, prompting: Prompting, origin_label: AnyView, response: Response) -> AnyView {
+    let verdict = grade(problem, &response).ok();
+    let verdict =
+        verdict.map(|verdict| view! { <VerdictView problem=problem.clone() response verdict is_brief=true /> });
+    reply_frame(prompting, (origin_label, verdict).into_any())
 }

@@ -1,6 +1,4 @@
-//! Starts a GraphModQA run after showing its estimate, and lists the earlier ones.
-
-use std::time::Duration;
+//! Starts a benchmark run after showing its estimate, and lists the earlier ones.
 
 use graphmoot_core::api::{BenchmarkSpec, Catalogue, DEFAULT_MAX_TOKENS, Quote};
 use graphmoot_core::chat::Limits;
@@ -9,143 +7,190 @@ use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::limits::{LimitFields, LimitsForm};
-use crate::browser::{TaskSlot, sleep};
-use crate::components::{Chips, Choice, ModelField, Number, RunList, Starter, Text, Trouble, loaded};
-use crate::files::{bytes_of, import_graph};
-use crate::route::Route;
-use crate::server::{self, Fetched};
+use crate::browser::{AsyncMemo, Route, TaskSlot, debounce};
+use crate::components::{
+    Chips, Choice, FieldError, LimitFields, LimitsForm, ModelField, Number, RunList, Starter, Text, card, joined,
+    loaded, muted, shown_or_error,
+};
+use crate::io::{FileError, ServerError, bytes_of, import_graph, server};
 
-#[component]
-pub fn Benchmarks() -> impl IntoView {
-    let catalogue = server::catalogue();
-    view! {
-        <h1>"Benchmark"</h1>
-        <p class="muted">
-            "Ask a model any slice of GraphModQA, and follow each score down to the responses behind it."
-        </p>
-        <RunList section=Route::Benchmarks />
-        <section class="card">
-            <h2>"A new run"</h2>
-            {move || loaded(catalogue.get(), |catalogue| view! { <Form catalogue /> })}
-        </section>
+const INTRODUCTION: &str = "Ask a model any part of GraphModQA, and open any score to read the responses behind it.";
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum FormError {
+    #[error("Choose a graph file.")]
+    NoGraphFile,
+    #[error("k is a list of whole numbers, such as 1, 2, 3.")]
+    InvalidKs,
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Field(#[from] FieldError),
+    #[error(transparent)]
+    Server(#[from] ServerError),
+}
+
+/// The fields that choose the items.
+#[derive(Clone, Copy)]
+struct SliceForm {
+    family: RwSignal<Family>,
+    own_graph: RwSignal<Result<GraphSpec, FormError>>,
+    graphs: RwSignal<u32>,
+    max_nodes: RwSignal<u32>,
+    ks: RwSignal<String>,
+    seed: RwSignal<u64>,
+    modifications: RwSignal<Vec<Modification>>,
+    questions: RwSignal<Vec<QuestionKind>>,
+    encodings: RwSignal<Vec<Encoding>>,
+    promptings: RwSignal<Vec<Prompting>>,
+}
+
+impl SliceForm {
+    fn new() -> Self {
+        Self {
+            family: RwSignal::new(Family::Random),
+            own_graph: RwSignal::new(Err(FormError::NoGraphFile)),
+            graphs: RwSignal::new(2),
+            max_nodes: RwSignal::new(Slice::LARGEST_GRAPH),
+            ks: RwSignal::new("1, 2, 3".to_owned()),
+            seed: RwSignal::new(0),
+            modifications: RwSignal::new(Modification::VARIANTS.to_vec()),
+            questions: RwSignal::new(vec![QuestionKind::PrintGraph]),
+            encodings: RwSignal::new(vec![Encoding::AdjacencyMatrix]),
+            promptings: RwSignal::new(vec![Prompting::ZeroShot]),
+        }
+    }
+
+    fn has_own_graph(self) -> bool {
+        self.family.get() == Family::Own
+    }
+
+    fn fill_in_as_in_the_paper(self) {
+        let paper = Slice { families: vec![self.family.get()], ..Slice::default() }.resolved();
+        self.graphs.set(paper.graphs.unwrap_or(1));
+        self.max_nodes.set(Slice::LARGEST_GRAPH);
+        self.ks.set(joined(paper.ks, ", "));
+        self.modifications.set(paper.modifications);
+        self.questions.set(paper.questions);
+        self.encodings.set(paper.encodings);
+        self.promptings.set(paper.promptings);
+    }
+
+    fn read(self) -> Result<Slice, FormError> {
+        let graph = if self.has_own_graph() { Some(self.own_graph.get()?) } else { None };
+        let limits_nodes = graph.is_none() && self.max_nodes.get() < Slice::LARGEST_GRAPH;
+        let ks: Result<_, _> = self.ks.read().split([',', ' ']).filter(|k| !k.is_empty()).map(str::parse).collect();
+        Ok(Slice {
+            seed: self.seed.get(),
+            families: vec![self.family.get()],
+            graphs: Some(self.graphs.get()),
+            max_nodes: limits_nodes.then(|| self.max_nodes.get()),
+            graph,
+            modifications: self.modifications.get(),
+            ks: ks.map_err(|_| FormError::InvalidKs)?,
+            questions: self.questions.get(),
+            encodings: self.encodings.get(),
+            promptings: self.promptings.get(),
+        })
     }
 }
 
-async fn read_graph(file: web_sys::File) -> Fetched<GraphSpec> {
-    Ok(import_graph(&file.name(), &bytes_of(&file).await?).await?.0)
+pub fn page() -> AnyView {
+    let catalogue = server::catalogue();
+    view! {
+        <h1>"Benchmark"</h1>
+        {muted(INTRODUCTION)}
+        <RunList section=Route::Benchmarks />
+        {card("A new benchmark run", move || loaded(catalogue.get(), |catalogue| view! { <Form catalogue /> }))}
+    }
+    .into_any()
+}
+
+async fn read_graph(file: web_sys::File) -> Result<GraphSpec, FormError> {
+    let bytes = bytes_of(&file).await?;
+    Ok(import_graph(&file.name(), &bytes).await?.graph)
+}
+
+async fn fetch_estimate(spec: Result<BenchmarkSpec, FormError>) -> Result<String, FormError> {
+    debounce().await;
+    let quote: Quote = server::post("api/benchmarks/quote", &spec?).await?;
+    Ok(quote.forecast.sentence(quote.price))
 }
 
 #[component]
 fn Form(catalogue: Catalogue) -> impl IntoView {
     let model = RwSignal::new(String::new());
-    let family = RwSignal::new(Family::Random);
-    let graphs = RwSignal::new(2);
-    let seed = RwSignal::new(0);
-    let ks = RwSignal::new("1, 2, 3".to_owned());
+    let slice = SliceForm::new();
     let max_tokens = RwSignal::new(DEFAULT_MAX_TOKENS);
-    let limits = LimitsForm::of(&Limits::default());
-    let modifications = RwSignal::new(Modification::VARIANTS.to_vec());
-    let questions = RwSignal::new(vec![QuestionKind::PrintGraph]);
-    let encodings = RwSignal::new(vec![Encoding::AdjacencyMatrix]);
-    let promptings = RwSignal::new(vec![Prompting::ZeroShot]);
-    let own_graph = RwSignal::new(Err("Choose a graph file.".to_owned()));
-    let reading = TaskSlot::default();
-    let max_nodes = RwSignal::new(Slice::LARGEST_GRAPH);
-    let as_in_the_paper = move |_| {
-        let paper = Slice { families: vec![family.get()], ..Slice::default() }.resolved();
-        graphs.set(paper.graphs.unwrap_or(1));
-        max_nodes.set(Slice::LARGEST_GRAPH);
-        ks.set(paper.ks.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
-        modifications.set(paper.modifications);
-        questions.set(paper.questions);
-        encodings.set(paper.encodings);
-        promptings.set(paper.promptings);
-    };
+    let limits = LimitsForm::new(&Limits::default());
     let spec = Memo::new(move |_| {
-        let ks: Result<Vec<usize>, _> = ks.read().split([',', ' ']).filter(|k| !k.is_empty()).map(str::parse).collect();
-        let slice = Slice {
-            seed: seed.get(),
-            families: vec![family.get()],
-            graphs: Some(graphs.get()),
-            max_nodes: Some(max_nodes.get())
-                .filter(|&limit| limit < Slice::LARGEST_GRAPH && family.get() != Family::Own),
-            graph: (family.get() == Family::Own).then(|| own_graph.get()).transpose()?,
-            modifications: modifications.get(),
-            ks: ks.map_err(|_| "k is a list of whole numbers, such as 1, 2, 3.")?,
-            questions: questions.get(),
-            encodings: encodings.get(),
-            promptings: promptings.get(),
-        };
-        Fetched::Ok(BenchmarkSpec {
-            model: model.get(),
-            slice,
-            max_tokens: max_tokens.get(),
-            repeat: 0,
-            limits: limits.read()?,
-        })
+        let slice = slice.read()?;
+        let limits = limits.read()?;
+        Ok(BenchmarkSpec { model: model.get(), slice, max_tokens: max_tokens.get(), repeat: 0, limits })
     });
-    let estimate = RwSignal::new(None::<Fetched<String>>);
-    let quoting = TaskSlot::default();
-    let starter = Starter::default();
-    Effect::new(move || {
+    let estimate = AsyncMemo::new(move || {
         let spec = spec.get();
-        estimate.set(None);
-        quoting.run(async move {
-            // Typing should not ask for an estimate with every key.
-            sleep(Duration::from_millis(300)).await;
-            let quote = async { server::post::<Quote>("api/benchmarks/quote", &spec?).await }.await;
-            estimate.set(Some(quote.map(|quote| quote.forecast.sentence(quote.price))));
-        });
+        async move { Some(fetch_estimate(spec).await) }
     });
-    let choose_file = move |event| {
-        if let Some(file) = event_target::<web_sys::HtmlInputElement>(&event).files().and_then(|files| files.get(0)) {
-            reading.run(async move { own_graph.set(read_graph(file).await) });
+    let estimate_view = move || match estimate.current() {
+        None => muted("Estimating…"),
+        Some(estimate) => shown_or_error(estimate, |sentence| view! { <p>{sentence}</p> }),
+    };
+    let starter = Starter::default();
+    let can_start = move || !starter.is_busy.get() && matches!(estimate.current(), Some(Ok(_)));
+    let start = move |_| {
+        if let Ok(spec) = spec.get() {
+            starter.start("api/benchmarks", spec, Route::Benchmark);
         }
     };
-    let start =
-        move |_| spec.get().into_iter().for_each(|spec| starter.start("api/benchmarks", spec, Route::Benchmark));
     view! {
         <ModelField value=model offers=catalogue.models />
-        <div class="row fields">
-            <Choice label="Family of graphs" value=family all=Family::VARIANTS />
-            <Show when=move || family.get() == Family::Own>
-                <label class="field">
-                    <span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span>
-                    <input type="file" on:change=choose_file />
-                </label>
-            </Show>
-            <Number label="Graphs" value=graphs min=1 max=100_000 />
-            <Show when=move || family.get() != Family::Own>
-                <Number label="Nodes, at most" value=max_nodes min=5 max=Slice::LARGEST_GRAPH />
-            </Show>
-            <Text label="Operations (k)" value=ks />
-            <Number label="Seed" value=seed min=0 max=999_999 />
-            <button on:click=as_in_the_paper>"Fill in the paper's experiment"</button>
-        </div>
-        <Chips label="Modifications" chosen=modifications all=Modification::VARIANTS />
-        <Chips label="Questions" chosen=questions all=QuestionKind::VARIANTS />
-        <Chips label="Encodings" chosen=encodings all=Encoding::VARIANTS />
-        <Chips label="Prompting" chosen=promptings all=Prompting::VARIANTS />
+        <SliceFields form=slice />
         <div class="row fields">
             <Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 />
             <LimitFields form=limits />
         </div>
         <div id="estimate" role="status">
-            {move || match estimate.get() {
-                None => view! { <p class="muted">"Estimating…"</p> }.into_any(),
-                done => loaded(done, |sentence| view! { <p>{sentence}</p> }),
-            }}
+            {estimate_view}
         </div>
-        <Trouble message=starter.trouble />
+        {starter.error.view()}
         <div class="row">
-            <button
-                class="primary"
-                disabled=move || starter.is_busy.get() || !matches!(*estimate.read(), Some(Ok(_)))
-                on:click=start
-            >
+            <button class="primary" disabled=move || !can_start() on:click=start>
                 "Start"
             </button>
         </div>
+    }
+}
+
+#[component]
+fn SliceFields(form: SliceForm) -> impl IntoView {
+    let reading = TaskSlot::default();
+    let choose_file = move |event| {
+        let files = event_target::<web_sys::HtmlInputElement>(&event).files();
+        if let Some(file) = files.and_then(|files| files.get(0)) {
+            reading.run(async move { form.own_graph.set(read_graph(file).await) });
+        }
+    };
+    view! {
+        <div class="row fields">
+            <Choice label="Family of graphs" value=form.family all=Family::VARIANTS />
+            <Show when=move || form.has_own_graph()>
+                <label class="field">
+                    <span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span>
+                    <input type="file" on:change=choose_file />
+                </label>
+            </Show>
+            <Number label="Graphs" value=form.graphs min=1 max=100_000 />
+            <Show when=move || !form.has_own_graph()>
+                <Number label="Nodes, at most" value=form.max_nodes min=5 max=Slice::LARGEST_GRAPH />
+            </Show>
+            <Text label="Operations (k)" value=form.ks />
+            <Number label="Seed" value=form.seed min=0 max=999_999 />
+            <button on:click=move |_| form.fill_in_as_in_the_paper()>"Fill in the paper's experiment"</button>
+        </div>
+        <Chips label="Modifications" chosen=form.modifications all=Modification::VARIANTS />
+        <Chips label="Questions" chosen=form.questions all=QuestionKind::VARIANTS />
+        <Chips label="Encodings" chosen=form.encodings all=Encoding::VARIANTS />
+        <Chips label="Prompting" chosen=form.promptings all=Prompting::VARIANTS />
     }
 }

@@ -1,20 +1,42 @@
-//! Stands before the owner's pages until the caller may see them.
+//! Shows a page only to those who may see it, and to others the sign-in form.
 
 use graphmoot_core::api::{Access, Password, Run, Session};
 use leptos::prelude::*;
 
-use crate::browser::TaskSlot;
-use crate::components::{RunList, Trouble, loaded};
-use crate::route::Route;
-use crate::server;
+use crate::browser::{Route, TaskSlot};
+use crate::components::{ErrorSlot, RunList, loaded, loading};
+use crate::io::server;
 
-/// Shows what `page` makes of the caller's access. `page` gets the sign-in form too, to show where that is not enough.
+/// The texts and the address of a form that takes a password.
+#[derive(Clone, Copy)]
+struct PasswordForm {
+    title: &'static str,
+    explanation: &'static str,
+    path: &'static str,
+    autocomplete: &'static str,
+}
+
+const SIGN_IN: PasswordForm = PasswordForm {
+    title: "Sign in",
+    explanation: "The server's owner can start runs and lead studies.",
+    path: "api/session",
+    autocomplete: "current-password",
+};
+const SET_PASSWORD: PasswordForm = PasswordForm {
+    title: "Set the password",
+    explanation: "A study's workers will reach this server, so studies need a password of 10 characters or more. Once \
+        it is set, analyses and benchmark runs need it too, even on this machine.",
+    path: "api/password",
+    autocomplete: "new-password",
+};
+
+/// Shows what `page` makes of the caller's access. `page` is also given a way to build the sign-in form.
 fn by_access(page: impl Fn(Access, Callback<(), AnyView>) -> AnyView + Send + Sync + 'static) -> AnyView {
-    let access = server::resource::<Access>("api/session".to_owned());
-    (move || {
-        loaded(access.get(), |own| untrack(|| page(own, Callback::new(move |()| form(own, move || access.refetch())))))
-    })
-    .into_any()
+    let resource = server::resource::<Access>("api/session");
+    let on_signed_in = Callback::new(move |()| resource.refetch());
+    let content =
+        move |access: Access| untrack(|| page(access, Callback::new(move |()| sign_in(access, on_signed_in))));
+    (move || loaded(resource.get(), &content)).into_any()
 }
 
 /// Studies need a session even on the server's own machine.
@@ -24,84 +46,84 @@ pub fn for_lead(page: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
 
 /// In place of the owner's page, a visitor gets the section's published runs.
 pub fn for_owner(section: Route, page: fn() -> AnyView) -> AnyView {
-    by_access(move |access, form| {
-        if access.is_owner {
-            page()
-        } else {
-            view! {
-                <h1>"Published runs"</h1>
-                <p class="muted">
-                    "Anyone can also " <a href="#/replay/sample">"explore a recorded run"</a>
-                    ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."
-                </p>
-                <RunList section=section.clone() />
-                {form.run(())}
-            }
-            .into_any()
-        }
-    })
+    by_access(move |access, form| if access.is_owner { page() } else { published(section.clone(), form.run(())) })
 }
 
-/// `page` is told whether it is for the owner.
-pub fn for_reader(run: &str, page: impl Fn(bool) -> AnyView + Clone + Send + Sync + 'static) -> AnyView {
-    let path = format!("api/runs/{run}");
+/// Shows a run to the owner, and to anyone if it is published. `page` is told whether it is for the owner.
+pub fn for_reader(run_id: &str, page: impl Fn(bool) -> AnyView + Clone + Send + Sync + 'static) -> AnyView {
+    let path = format!("api/runs/{run_id}");
     by_access(move |access, form| {
         if access.is_owner {
             return page(true);
         }
-        let run = server::resource::<Run>(path.clone());
+        let run = server::resource::<Run>(&path);
         let page = page.clone();
-        (move || loaded(run.get().map(Ok), |run| untrack(|| if run.is_ok() { page(false) } else { form.run(()) })))
-            .into_any()
+        let content = move || match run.get() {
+            None => loading("Loading…"),
+            Some(Ok(_)) => untrack(|| page(false)),
+            Some(Err(_)) => untrack(|| form.run(())),
+        };
+        content.into_any()
     })
 }
 
-fn form(access: Access, on_signed_in: impl Fn() + Copy + 'static) -> AnyView {
-    let (title, path, kind, text) = match access {
-        Access { has_password: true, .. } => {
-            ("Sign in", "api/session", "current-password", "The server's owner can start runs and lead studies.")
-        }
-        Access { is_owner: true, .. } => (
-            "Set the password",
-            "api/password",
-            "new-password",
-            "Workers will reach this server, so studies need a password, of 10 characters or more. From then on runs need it too, also on this machine.",
-        ),
-        _ => {
-            return view! {
-                <h1>"Sign in"</h1>
-                <p>
-                    "Only the server's owner can start runs and lead studies, and no password is set. Run "
-                    <code>"graphmoot password"</code> " on the server, and reload."
-                </p>
-            }
-            .into_any();
-        }
-    };
+fn published(section: Route, sign_in_form: AnyView) -> AnyView {
+    let title = if section == Route::Analyses { "Published analyses" } else { "Published benchmark runs" };
+    view! {
+        <h1>{title}</h1>
+        <p class="muted">
+            "Anyone can also " <a href="#/replay/sample">"explore a recorded analysis"</a>
+            ", or try to beat a model in " <a href=Route::Playground(None).href()>"the playground"</a> "."
+        </p>
+        <RunList section />
+        {sign_in_form}
+    }
+    .into_any()
+}
+
+fn sign_in(access: Access, on_signed_in: Callback<()>) -> AnyView {
+    if access.has_password {
+        return password_form(SIGN_IN, on_signed_in);
+    }
+    if access.is_owner {
+        return password_form(SET_PASSWORD, on_signed_in);
+    }
+    view! {
+        <h1>"Sign in"</h1>
+        <p>
+            "Only the server's owner can start runs and lead studies, and no password is set. Run "
+            <code>"graphmoot password"</code> " on the server, and reload."
+        </p>
+    }
+    .into_any()
+}
+
+fn password_form(form: PasswordForm, on_signed_in: Callback<()>) -> AnyView {
     let password = RwSignal::new(String::new());
-    let trouble = RwSignal::new(None);
+    let error = ErrorSlot::default();
     let task = TaskSlot::default();
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
+        let request = Password { password: password.get_untracked() };
         task.run(async move {
-            match server::post::<Session>(path, &Password { password: password.get_untracked() }).await {
-                Ok(_) => on_signed_in(),
-                Err(message) => trouble.set(Some(message)),
+            match server::post::<Session>(form.path, &request).await {
+                Ok(_) => on_signed_in.run(()),
+                Err(cause) => error.show(cause),
             }
         });
     };
     view! {
-        <h1>{title}</h1>
+        <h1>{form.title}</h1>
         <form class="card prose" on:submit=submit>
-            <p>{text}</p>
+            <p>{form.explanation}</p>
             <div class="row fields">
                 <label class="field">
                     <span>"Password"</span>
-                    <input class="wide" type="password" autocomplete=kind bind:value=password />
+                    <input class="wide" type="password" autocomplete=form.autocomplete bind:value=password />
                 </label>
-                <button class="primary">{title}</button>
+                <button class="primary">{form.title}</button>
             </div>
-            <Trouble message=trouble />
+            {error.view()}
             <p class="muted small">"On the server, " <code>"graphmoot password"</code> " sets a new one."</p>
         </form>
     }

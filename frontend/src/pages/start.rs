@@ -1,130 +1,113 @@
-//! What Graphmoot is, and the way into both methods.
+//! The start page: what Graphmoot is, and the way into both methods.
 
 use graphmoot_core::api::{Access, Catalogue};
 use graphmoot_core::learn::Playground;
 use leptos::prelude::*;
 
-use crate::board::Board;
-use crate::components::{ModelField, Starter, Trouble, loaded};
-use crate::files::has_server;
-use crate::route::Route;
-use crate::server;
+use crate::board::{Board, matrix, pane_pair};
+use crate::browser::{Route, has_server};
+use crate::components::{ModelField, Starter, hint, link_button, loaded, muted, primary_link_button};
+use crate::io::server;
 
-fn debating() -> AnyView {
-    if !has_server() {
-        let why = "A new debate needs a Graphmoot server, and this is the static site.";
-        return recorded_only(why, "#/lessons/panel".to_owned(), "Try the vote yourself");
-    }
-    let access = server::resource::<Access>("api/session".to_owned());
-    let offer = |access: Access| {
-        if access.is_owner {
-            untrack(starting)
-        } else {
-            recorded_only("Only the server's owner can start a debate.", Route::Analyses.href(), "Published runs")
-        }
-    };
-    (move || loaded(access.get(), offer)).into_any()
-}
-
-fn recorded_only(why: &'static str, other_link: String, other_title: &'static str) -> AnyView {
-    view! {
-        <p class="muted small">{why}</p>
-        <div class="row">
-            <a class="button primary" href="#/replay/sample">
-                "Explore a recorded run"
-            </a>
-            <a class="button" href=other_link>
-                {other_title}
-            </a>
-        </div>
-    }
-    .into_any()
-}
-
-fn starting() -> AnyView {
-    let starter = Starter::default();
-    let catalogue = server::catalogue();
-    let model = RwSignal::new(String::new());
-    let choice =
-        move |catalogue: Catalogue| view! { <ModelField value=model offers=catalogue.models is_for_debates=true /> };
-    view! {
-        {move || loaded(catalogue.get(), choice)}
-        <Trouble message=starter.trouble />
-        <div class="row">
-            <button
-                class="primary"
-                disabled=starter.is_busy
-                on:click=move |_| starter.start("api/analyses", sample_run(&model.read()), Route::Analysis)
-            >
-                "Start a debate on the sample"
-            </button>
-            <a class="button" href="#/replay/sample">
-                "Explore a recorded run"
-            </a>
-            <a class="button" href=Route::Analyses.href()>
-                "Settings and earlier runs"
-            </a>
-        </div>
-    }
-    .into_any()
-}
+const RECORDED: &str = "#/replay/sample";
+const INTRODUCTION: &str = "Watch a language model try to edit a graph, and see exactly where it goes wrong. Or let \
+    graph neural networks (GNNs) label a real graph, and read how LLM experts debate the nodes on which they disagree.";
+const ABOUT_MODQA: &str = "GraphModQA gives a model a graph as text, has it add and remove nodes and edges, and \
+    classifies its mistakes. The grading runs in your browser.";
+const ABOUT_GMAGENT: &str = "GMAgent labels the nodes of a graph in which each node has a text. The sample is \
+    Debian's packages, joined by their dependencies.";
+const GMAGENT_STEPS: [&str; 4] = [
+    "GNNs that read the graph and its text in different ways learn each package's section.",
+    "Where they are in doubt, four LLM experts each give an answer.",
+    "A summary agent scores the experts, who then reconsider.",
+    "This panel is first tried on cases with known answers, and its vote counts only if it helps.",
+];
 
 pub fn page() -> AnyView {
-    let example = Board::new(Playground::default().scene, false);
     view! {
         <header class="hero stack">
             <h1>"See how models reason about graphs"</h1>
-            <p class="muted">
-                "Watch a language model try to edit a graph, and see exactly where it slips. Or let graph networks label a real graph, and listen to LLM experts argue over the nodes on which they disagree."
-            </p>
+            {muted(INTRODUCTION)}
         </header>
-        <div class="columns methods">
-            <section class="card">
-                <h2>"Can a model edit a graph?"</h2>
-                <p class="muted">
-                    "GraphModQA gives a model a graph as text, has it add and remove nodes and edges, and sorts its mistakes. The checks run in your browser."
-                </p>
-                <div class="panes pair">
-                    <div class="pane">{example.drawing()}</div>
-                    <div class="pane">{example.matrix()}</div>
-                </div>
-                <div class="row">
-                    <a class="button primary" href=Route::Playground(None).href()>
-                        "Open the playground"
-                    </a>
-                    <a class="button" href=Route::Lessons.href()>
-                        "Take a lesson"
-                    </a>
-                    {has_server()
-                        .then(|| {
-                            view! {
-                                <a class="button" href=Route::Benchmarks.href()>
-                                    "The benchmark"
-                                </a>
-                            }
-                        })}
-                </div>
-            </section>
-            <section class="card">
-                <h2>"Can a panel settle what GNNs cannot?"</h2>
-                <p class="muted">
-                    "GMAgent labels the nodes of a graph with text. The sample is Debian's packages, joined by their dependencies."
-                </p>
-                <ol class="steps">
-                    <li>"Networks that read the graph and its text in different ways learn each package's section."</li>
-                    <li>"Where they are in doubt, four LLM experts each take a view."</li>
-                    <li>"A summary agent scores them, and they reflect."</li>
-                    <li>"The panel is first tried on known answers, and its vote counts only if it helps."</li>
-                </ol>
-                {debating()}
-            </section>
+        <div class="columns methods">{modqa_card()} {gmagent_card()}</div>
+    }
+    .into_any()
+}
+
+fn modqa_card() -> impl IntoView {
+    let example = Board::read_only(Playground::default().scene);
+    view! {
+        <section class="card">
+            <h2>"Can a model edit a graph?"</h2>
+            {muted(ABOUT_MODQA)}
+            {pane_pair(example, matrix)}
+            <div class="row">
+                {primary_link_button("Open the playground", Route::Playground(None).href())}
+                {link_button("Take a lesson", Route::Lessons.href())}
+                {has_server().then(|| link_button("The benchmark", Route::Benchmarks.href()))}
+            </div>
+        </section>
+    }
+}
+
+fn gmagent_card() -> impl IntoView {
+    view! {
+        <section class="card">
+            <h2>"Can a panel settle what GNNs cannot?"</h2>
+            {muted(ABOUT_GMAGENT)}
+            <ol class="steps">{GMAGENT_STEPS.map(|step| view! { <li>{step}</li> })}</ol>
+            {gmagent_actions()}
+        </section>
+    }
+}
+
+fn gmagent_actions() -> AnyView {
+    if !has_server() {
+        let reason = "A new analysis needs a Graphmoot server, and this is the static site.";
+        return recorded_only(reason, link_button("Try the vote yourself", "#/lessons/panel"));
+    }
+    let access = server::resource::<Access>("api/session");
+    let actions = |access: Access| {
+        if access.is_owner {
+            return untrack(sample_form);
+        }
+        let reason = "Only the server's owner can start an analysis.";
+        recorded_only(reason, link_button("Published analyses", Route::Analyses.href()))
+    };
+    (move || loaded(access.get(), actions)).into_any()
+}
+
+fn recorded_only(reason: &'static str, other_link: AnyView) -> AnyView {
+    view! {
+        {hint(reason)}
+        <div class="row">{primary_link_button("Explore a recorded analysis", RECORDED)} {other_link}</div>
+    }
+    .into_any()
+}
+
+fn sample_form() -> AnyView {
+    let starter = Starter::default();
+    let catalogue = server::catalogue();
+    let model = RwSignal::new(String::new());
+    let model_field =
+        move |catalogue: Catalogue| view! { <ModelField value=model offers=catalogue.models is_for_debates=true /> };
+    let start = move |_| starter.start("api/analyses", sample_request(&model.read()), Route::Analysis);
+    view! {
+        {move || loaded(catalogue.get(), model_field)}
+        {starter.error.view()}
+        <div class="row">
+            <button class="primary" disabled=starter.is_busy on:click=start>
+                "Start an analysis of the sample"
+            </button>
+            {link_button("Explore a recorded analysis", RECORDED)}
+            {link_button("Settings and earlier analyses", Route::Analyses.href())}
         </div>
     }
     .into_any()
 }
 
 /// With few labels, since that is where a panel can help.
-fn sample_run(model: &str) -> serde_json::Value {
-    let model = Some(model).filter(|model| !model.is_empty());
+fn sample_request(model: &str) -> serde_json::Value {
+    let model = (!model.is_empty()).then_some(model);
     serde_json::json!({"dataset": "debian", "model": model, "options": {"labels_per_class": 3}})
 }

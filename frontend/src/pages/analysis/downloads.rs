@@ -1,45 +1,48 @@
-//! The run's files.
+//! The analysis's files.
 
 use leptos::prelude::*;
 
-use super::page::Page;
+use super::explorer::Explorer;
 use crate::components::button;
-use crate::files::save;
+use crate::io::save;
 
 const FILES: [(&str, &str); 4] = [
     ("predictions.csv", "Predictions"),
     ("report.json", "Report"),
-    ("run.jsonl", "The run, to replay"),
+    ("run.jsonl", "Replay file"),
     ("files.zip", "Everything"),
 ];
 
-pub fn view(page: Page) -> impl IntoView {
-    let link = move |(name, title): (&'static str, &'static str)| {
+pub fn downloads(explorer: Explorer) -> impl IntoView {
+    let links = if explorer.is_on_server { server_links } else { replay_links };
+    view! { <div class="row">{move || explorer.is_trained.get().then(|| links(explorer))}</div> }
+}
+
+fn server_links(explorer: Explorer) -> AnyView {
+    let link = |(name, title): (&'static str, &'static str)| {
         view! {
-            <a class="small" href=page.api(name) download=name>
+            <a class="small" href=explorer.api_path(name) download=name>
                 {title}
             </a>
         }
     };
-    let predictions = move || {
-        drop(save("predictions.csv", "text/csv", &page.state.read().predictions_csv(&page.data.read_value().dataset)))
+    view! {
+        <span class="muted small">"Download:"</span>
+        {FILES.map(link)}
+    }
+    .into_any()
+}
+
+fn replay_links(explorer: Explorer) -> AnyView {
+    let save_predictions = move || {
+        let csv = explorer.state.read().predictions_csv(&explorer.data.read_value().dataset);
+        let _ = save("predictions.csv", "text/csv", &csv);
     };
-    let files = move || {
-        if page.is_on_server {
-            view! {
-                <span class="muted small">"Download:"</span>
-                {FILES.map(link)}
-            }
-            .into_any()
-        } else {
-            view! {
-                <a class="small" href="#/replay">
-                    "Open another run"
-                </a>
-                {button("Download the predictions", predictions)}
-            }
-            .into_any()
-        }
-    };
-    view! { <div class="row">{move || page.is_trained.get().then(files)}</div> }
+    view! {
+        <a class="small" href="#/replay">
+            "Open another analysis"
+        </a>
+        {button("Download the predictions", save_predictions)}
+    }
+    .into_any()
 }

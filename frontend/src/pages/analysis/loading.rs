@@ -1,158 +1,92 @@
-//! Reads a run from the server or from a file, a little at a time, and follows it while it goes on.
+//! Reads an analysis from the server or from a file, a line at a time.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use graphmoot_core::api::{AnalysisSpec, DatasetView, Run, RunUpdate};
 use graphmoot_core::gmagent::AnalysisState;
-use graphmoot_core::gmagent::replay::{Assembler, Line, Opening};
-use leptos::prelude::*;
+use graphmoot_core::gmagent::replay::{Line, Opening};
 
-use crate::browser::{breathe, sleep};
-use crate::server::{Fetched, Messages, message_in};
+use crate::browser::yield_to_browser;
+use crate::io::{AssetError, Lines, ServerError, asset_lines, server};
 
+/// The recorded analysis's name in an address.
 pub const SAMPLE: &str = "sample";
-const CUT_SHORT: &str = "it ends too early";
+const CASES_PER_PIECE: usize = 100;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Source {
     Server(String),
     Sample,
     File(web_sys::File),
 }
 
-fn unreadable(cause: impl std::fmt::Display) -> String {
-    format!("The run cannot be opened: {cause}.")
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Server(#[from] ServerError),
+    #[error(transparent)]
+    Asset(#[from] AssetError),
+    #[error("The analysis cannot be opened: it ends too early.")]
+    CutShort,
+    #[error("The analysis cannot be opened: a line is damaged ({0}).")]
+    DamagedLine(serde_json::Error),
+    #[error("The analysis cannot be opened: its lines are out of order.")]
+    OutOfOrder,
+    #[error("The analysis cannot be opened: {0}.")]
+    Invalid(String),
 }
 
-/// A run whose graph has been read, with its events still to come.
+/// An analysis whose graph has been read, with its events still to come.
 pub struct Opened {
     pub run: Run,
     pub spec: AnalysisSpec,
     pub data: Arc<DatasetView>,
-    pub rest: Messages,
+    pub events: Lines,
 }
 
-fn parsed(line: &[u8]) -> Result<Line, String> {
-    serde_json::from_slice(line.trim_ascii_end())
-        .map_err(|error| if error.is_eof() { CUT_SHORT.to_owned() } else { format!("a line is damaged ({error})") })
+async fn next_line(lines: &mut Lines) -> Result<Line, LoadError> {
+    yield_to_browser().await;
+    let line = lines.next().await.ok_or(LoadError::CutShort)?;
+    match serde_json::from_slice(line.trim_ascii_end()) {
+        Ok(line) => Ok(line),
+        Err(error) if error.is_eof() => Err(LoadError::CutShort),
+        Err(error) => Err(LoadError::DamagedLine(error)),
+    }
 }
 
-pub async fn open(source: Source) -> Fetched<Opened> {
+pub async fn open(source: Source) -> Result<Opened, LoadError> {
     let mut lines = match source {
-        Source::Server(id) => Messages::get(&format!("api/analyses/{id}/run.jsonl")).await?,
-        Source::Sample => Messages::of_asset("sample-run.jsonl").await?,
-        Source::File(file) => Messages::of_stream(&file.stream()),
+        Source::Server(id) => server::get_lines(&format!("api/analyses/{id}/run.jsonl")).await?,
+        Source::Sample => asset_lines("sample-run.jsonl").await?,
+        Source::File(file) => Lines::new(file.stream()),
     };
-    let mut opening: Option<Opening> = None;
-    while lines.wait().await {
-        while let Some(line) = lines.line() {
-            opening = Some(match opening {
-                None => Opening::of(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).map_err(unreadable)?,
-                Some(mut opening) => match parsed(line).and_then(|line| opening.take(line)).map_err(unreadable)? {
-                    Some(_) => {
-                        return Ok(Opened {
-                            run: opening.run,
-                            spec: opening.spec,
-                            data: Arc::new(opening.view),
-                            rest: lines,
-                        });
-                    }
-                    None => opening,
-                },
-            });
-            breathe().await;
+    let first_line = lines.next().await.ok_or(LoadError::CutShort)?;
+    let first_line = first_line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first_line);
+    let mut header = Opening::of(first_line).map_err(LoadError::Invalid)?;
+    loop {
+        let line = next_line(&mut lines).await?;
+        // The first update only repeats the run's status, and shows that the graph is whole.
+        let first_update = header.take(line).map_err(LoadError::Invalid)?;
+        if first_update.is_some() {
+            return Ok(Opened { run: header.run, spec: header.spec, data: Arc::new(header.view), events: lines });
         }
     }
-    Err(unreadable(CUT_SHORT))
 }
 
-/// Folds a run's events into its state. Those who watch the state are told only when a batch is whole.
-#[derive(Clone, Copy)]
-pub struct Feed {
-    pub spec: StoredValue<AnalysisSpec>,
-    pub data: StoredValue<Arc<DatasetView>>,
-    pub state: RwSignal<AnalysisState>,
-    pub run: RwSignal<Run>,
-    assembler: StoredValue<Assembler>,
+/// Passes each update to `apply`, until that returns the run's status, which is the last line.
+pub async fn read_events(
+    mut lines: Lines,
+    mut apply: impl FnMut(RunUpdate) -> Result<Option<Run>, String>,
+) -> Result<(), LoadError> {
+    loop {
+        let Line::Update(update) = next_line(&mut lines).await? else { return Err(LoadError::OutOfOrder) };
+        if apply(update).map_err(LoadError::Invalid)?.is_some() {
+            return Ok(());
+        }
+    }
 }
 
-impl Feed {
-    pub fn of(opened: &Opened) -> Self {
-        Self {
-            spec: StoredValue::new(opened.spec.clone()),
-            data: StoredValue::new(opened.data.clone()),
-            state: RwSignal::default(),
-            run: RwSignal::new(opened.run.clone()),
-            assembler: StoredValue::default(),
-        }
-    }
-
-    fn take(self, update: RunUpdate) -> Fetched<Option<Run>> {
-        let spec = self.spec.read_value();
-        let nodes = self.data.read_value().layout.len();
-        self.assembler
-            .write_value()
-            .take(update, &mut self.state.write_untracked(), &spec.settings, nodes)
-            .map_err(unreadable)
-    }
-
-    async fn announce(self) {
-        while self.state.read_untracked().conflicts.is_some() && self.state.write_untracked().gnns.digest_more(100) {
-            breathe().await;
-        }
-        self.state.notify();
-    }
-
-    /// The events that came with the graph.
-    pub async fn read_rest(self, mut lines: Messages) -> Fetched<()> {
-        let reading = async {
-            loop {
-                while let Some(line) = lines.line() {
-                    let Line::Update(update) = parsed(line).map_err(unreadable)? else {
-                        return Err(unreadable("its lines are out of order"));
-                    };
-                    if self.take(update)?.is_some() {
-                        return Ok(());
-                    }
-                    breathe().await;
-                }
-                if !lines.wait().await {
-                    return Err(unreadable(CUT_SHORT));
-                }
-            }
-        };
-        let result = reading.await;
-        self.announce().await;
-        result
-    }
-
-    /// Reads on from the last event, and reconnects until the run has ended.
-    pub async fn follow(self, trouble: RwSignal<Option<String>>) -> Fetched<()> {
-        loop {
-            self.assembler.write_value().forget_pieces();
-            let id = self.run.read_untracked().id.clone();
-            let after = self.assembler.read_value().last_event;
-            let mut messages = Messages::get(&format!("api/analyses/{id}/updates?in_pieces=true&after={after}")).await;
-            trouble.set(messages.as_ref().err().map(|cause| format!("{cause} Trying again…")));
-            while let Ok(messages) = &mut messages
-                && messages.wait().await
-            {
-                let mut latest = None;
-                while let Some(update) = messages.line().map(message_in) {
-                    latest = update.map_or(Ok(None), |update| self.take(update))?.or(latest);
-                    breathe().await;
-                }
-                self.announce().await;
-                if let Some(run) = latest {
-                    let has_ended = !run.status.is_active();
-                    self.run.set(run);
-                    if has_ended {
-                        return Ok(());
-                    }
-                }
-            }
-            sleep(Duration::from_secs(1)).await;
-        }
-    }
+/// Works out the GNN vote of some more cases, so that no view has to for all at once. Returns whether any are left.
+pub fn cache_more_votes(state: &mut AnalysisState) -> bool {
+    state.conflicts.is_some() && state.gnns.digest_more(CASES_PER_PIECE)
 }

@@ -1,137 +1,80 @@
-//! What a step shows, and what it asks of the learner.
+//! What a step asks of the learner.
 
-use graphmoot_core::learn::lesson::{Choice, Show, Task, reaches};
-use graphmoot_core::learn::{Recording, Scene, constructed_response};
-use graphmoot_core::modqa::{Problem, Response};
+use graphmoot_core::learn::Scene;
+use graphmoot_core::learn::lesson::{Choice, Task, reaches};
+use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
-use crate::board::{Board, edit_tools, timeline};
-use crate::components::{badge, loaded};
-use crate::learner::{self, Answering, Origin, recordings, reply_card, statement};
+use super::goal::goal_line;
+use super::vote::vote_task;
+use crate::board::{Board, edit_tools, panes, timeline};
+use crate::components::{Tone, badge, shown_or_error, toggle_button};
+use crate::learner::{AnswerForm, statement};
 
-fn with_scene(problem: &Problem, view: impl FnOnce(Scene) -> AnyView) -> AnyView {
-    loaded(Some(Scene::of(problem)), view)
-}
-
-pub fn shown(show: Show) -> AnyView {
-    match show {
-        Show::Timeline(problem) => with_scene(&problem, |scene| {
-            let board = Board::new(Scene { step: 0, ..scene }, false);
-            view! {
-                {board.views(false)}
-                {(!problem.operations.is_empty()).then(|| timeline(board))}
-            }
-            .into_any()
-        }),
-        Show::Recorded { model, id, .. } => {
-            let recordings = recordings();
-            let found = move || {
-                let find =
-                    |all: Vec<Recording>| all.into_iter().find(|one| one.id == id && one.reply.model_name() == model);
-                Some(recordings.get()?.and_then(|all| find(all).ok_or("This recording is missing.".to_owned())))
-            };
-            let card = |recording: Recording| {
-                let problem = recording.problem;
-                let reply = recording.reply;
-                let card =
-                    reply_card(&problem, reply.prompting, Origin::Recorded.label(Some(&reply)), reply.to_response());
-                view! {
-                    <div class="replies">
-                        <div class="stack">{with_scene(&problem, |scene| statement(&scene))}</div>
-                        {card}
-                    </div>
-                }
-            };
-            (move || loaded(found(), |recording| untrack(|| card(recording)))).into_any()
-        }
-        Show::Constructed { problem, promptings } => {
-            let card = |prompting| {
-                let response = Response::of(constructed_response(&problem, prompting, true)?);
-                Some(reply_card(&problem, prompting, Origin::Constructed.label(None), response))
-            };
-            view! {
-                {learner::task(&problem)}
-                <div class="replies">{promptings.into_iter().filter_map(card).collect::<Vec<_>>()}</div>
-            }
-            .into_any()
-        }
-    }
-}
-
-pub fn task(task: Task, on_done: Callback<()>) -> AnyView {
+pub fn task_view(task: Task, on_done: Callback<()>) -> AnyView {
     match task {
-        Task::Choose { question, options } => choose(question, options, on_done),
-        Task::Vote(vote) => super::vote::vote(vote, on_done),
-        Task::Predict(problem) => with_scene(&problem, |scene| {
-            let on_checked = Some(Callback::new(move |is_right: bool| {
-                if is_right {
-                    on_done.run(());
-                }
-            }));
-            let answering = Answering { problem: problem.clone(), answer: RwSignal::new(None).into(), on_checked };
-            view! {
-                <div class="columns">
-                    <div class="stack">{statement(&scene)}</div>
-                    <div class="stack">{answering.view()}</div>
-                </div>
-            }
-            .into_any()
-        }),
-        Task::Edit { goal, problem } => with_scene(&problem.clone(), |scene| {
-            let board = Board::new(Scene { changes: Vec::new(), step: 0, ..scene }, true);
-            let is_reached = Memo::new(move |_| reaches(&board.scene.read(), &problem));
-            view! {
-                {goal_line(goal, is_reached, on_done)}
-                {board.views(false)}
-                {timeline(board)}
-                {edit_tools(board)}
-            }
-            .into_any()
-        }),
+        Task::Choose { question, options } => choice_task(question, options, on_done),
+        Task::Vote(vote) => vote_task(vote, on_done),
+        Task::Predict(problem) => shown_or_error(Scene::of(&problem), |scene| predict_task(&scene, problem, on_done)),
+        Task::Edit { goal, problem } => {
+            shown_or_error(Scene::of(&problem), |scene| edit_task(goal, scene, problem, on_done))
+        }
     }
 }
 
-pub fn goal_line(goal: String, is_reached: Memo<bool>, on_done: Callback<()>) -> AnyView {
-    Effect::new(move || {
-        if is_reached.get() {
+fn predict_task(scene: &Scene, problem: Problem, on_done: Callback<()>) -> AnyView {
+    let on_checked = Callback::new(move |is_right: bool| {
+        if is_right {
             on_done.run(());
         }
     });
     view! {
-        <p class="question">
-            {goal} " " <span role="status">{move || is_reached.get().then(|| badge("✓ Done", "good"))}</span>
-        </p>
+        <div class="columns">
+            <div class="stack">{statement(scene)}</div>
+            <div class="stack">
+                <AnswerForm problem typed=RwSignal::new(None) on_checked=Some(on_checked) />
+            </div>
+        </div>
     }
     .into_any()
 }
 
-fn choose(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyView {
-    let chosen = RwSignal::new(None::<Choice>);
-    let option = |option: Choice| {
-        let text = option.text.clone();
-        let own = option.clone();
-        let choose = move |_| {
-            chosen.set(Some(option.clone()));
-            if option.because.is_none() {
+fn edit_task(goal: String, scene: Scene, problem: Problem, on_done: Callback<()>) -> AnyView {
+    let board = Board::editable(Scene { changes: Vec::new(), step: 0, ..scene });
+    let is_reached = Memo::new(move |_| reaches(&board.scene.read(), &problem));
+    view! {
+        {goal_line(goal, is_reached, on_done)}
+        {panes(board, false)}
+        {timeline(board)}
+        {edit_tools(board)}
+    }
+    .into_any()
+}
+
+/// A wrong option is one that has a reason why it is wrong.
+fn choice_task(question: String, options: Vec<Choice>, on_done: Callback<()>) -> AnyView {
+    let chosen = RwSignal::new(None::<usize>);
+    let option_button = |(index, option): (usize, &Choice)| {
+        let is_right = option.because.is_none();
+        let choose = move || {
+            chosen.set(Some(index));
+            if is_right {
                 on_done.run(());
             }
         };
-        view! {
-            <button aria-pressed=move || (chosen.read().as_ref() == Some(&own)).to_string() on:click=choose>
-                {text}
-            </button>
-        }
+        toggle_button("", &option.text, move || chosen.get() == Some(index), choose)
     };
+    let buttons = options.iter().enumerate().map(option_button).collect_view();
     let feedback = move || {
-        Some(match chosen.get()?.because {
-            None => (badge("✓ Right", "good"), String::new()),
-            Some(because) => (badge("✗ Not yet", "bad"), format!(" {because}")),
+        Some(match &options.get(chosen.get()?)?.because {
+            None => (badge("✓ Right", Tone::Good), String::new()),
+            Some(because) => (badge("✗ Not yet", Tone::Bad), format!(" {because}")),
         })
     };
     view! {
         <fieldset>
             <legend class="question">{question}</legend>
-            <div class="row options">{options.into_iter().map(option).collect::<Vec<_>>()}</div>
+            <div class="row options">{buttons}</div>
         </fieldset>
         <p class="feedback" role="status">
             {feedback}

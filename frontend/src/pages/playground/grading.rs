@@ -2,122 +2,147 @@
 
 use std::time::Duration;
 
+use graphmoot_core::learn::ModelReply;
 use graphmoot_core::modqa::generate::Examples;
-use graphmoot_core::modqa::{Prompting, Response, grade};
+use graphmoot_core::modqa::{Problem, Prompting, Response, Verdict, grade};
 use leptos::prelude::*;
 use strum::VariantArray;
 
-use super::asking::Asker;
-use super::{Session, item_fields};
+use super::item_fields::item_fields;
+use super::live_model::LiveModel;
+use super::session::Session;
 use crate::browser::{TaskSlot, sleep};
-use crate::components::{Select, button, copy_button, verdict_details, verdict_headline};
+use crate::components::{Select, button, card, copy_button, empty_state, verdict_details, verdict_headline};
 use crate::learner::{Origin, prompting_title};
 
-const PAUSE: Duration = Duration::from_millis(80);
+const DEBOUNCE_DELAY: Duration = Duration::from_millis(80);
 
-/// Follows `source` a moment late. The long prompt and the verdict's two matrices would cost an edit its frame.
-fn after_a_pause<T: Clone + Send + Sync + 'static>(source: Memo<T>) -> RwSignal<T> {
-    let late = RwSignal::new(source.get_untracked());
+/// Follows `source` a moment late. The long prompt and the verdict's two matrices would otherwise slow each edit down.
+fn debounced<T: Clone + Send + Sync + 'static>(source: Memo<T>) -> RwSignal<T> {
+    let debounced = RwSignal::new(source.get_untracked());
     let task = TaskSlot::default();
     let catch_up = move |value: &T, _: Option<&T>, _| {
         let value = value.clone();
         task.run(async move {
-            sleep(PAUSE).await;
-            late.set(value);
+            sleep(DEBOUNCE_DELAY).await;
+            debounced.set(value);
         });
     };
     Effect::watch(move || source.get(), catch_up, false);
-    late
+    debounced
 }
 
-pub fn cards(session: Session, asker: Asker) -> AnyView {
-    let Session { problem, prompting, typed, .. } = session;
-    let asked = after_a_pause(Memo::new(move |_| (problem.get(), prompting.get())));
-    let prompt = Memo::new(move |_| {
-        let (problem, prompting) = &*asked.read();
-        problem
-            .solve()
-            .map(|trace| Examples::new(0).prompt(problem, &trace, *prompting))
-            .unwrap_or_else(|error| error.to_string())
+#[derive(Clone, PartialEq)]
+struct Graded {
+    problem: Problem,
+    response: Response,
+    verdict: Verdict,
+}
+
+pub fn grading_cards(session: Session, live_model: LiveModel) -> AnyView {
+    let model_reply = Memo::new(move |_| session.reply(session.prompting.get()));
+    let response = Memo::new(move |_| match model_reply.get() {
+        Some((reply, _)) => reply.to_response(),
+        None => Response::of(session.typed.get()),
     });
-    let promptings: Vec<_> =
-        Prompting::VARIANTS.iter().map(|&prompting| (prompting, prompting_title(prompting).to_owned())).collect();
-    let reply = Memo::new(move |_| session.reply(prompting.get()));
-    let response =
-        Memo::new(move |_| reply.get().map_or_else(|| Response::of(typed.get()), |(reply, _)| reply.to_response()));
-    // A reply that has been edited is no longer the model's.
-    let write = move |text: String| {
-        asker.stop();
-        session.set_reply(&problem.get(), prompting.get(), None);
-        typed.set(text);
-    };
-    let start_from_input = move || {
-        write(
-            problem.with(|problem| problem.solve().map(|trace| problem.write_graph(&trace.start))).unwrap_or_default(),
-        )
-    };
-    let graded = Memo::new(move |_| {
-        let response = Some(response.get())
-            .filter(|response| *response != Response::default() && asker.writing.read().is_none())?;
-        Some((grade(&problem.read(), &response).ok()?, problem.get(), response))
-    });
-    let shown_details = after_a_pause(graded);
-    let headline = move || match graded.get() {
-        None => view! { <p class="empty">"The verdict appears here as soon as there is a response."</p> }.into_any(),
-        Some((verdict, problem, response)) => {
-            let label =
-                reply.get().map_or_else(|| Origin::Pasted.label(None), |(reply, origin)| origin.label(Some(&reply)));
-            view! {
-                {label}
-                {verdict_headline(&problem, &response, &verdict)}
-            }
-            .into_any()
-        }
-    };
-    let details = move || {
-        shown_details
-            .get()
-            .and_then(|(verdict, problem, response)| verdict_details(&problem, &response, &verdict, false))
-    };
     view! {
-        <div class="columns even">
-            <section class="card">
-                <div class="row spread">
-                    <h2>"The prompt"</h2>
-                    {copy_button("Copy", prompt.into())}
-                </div>
-                <div class="row fields">
-                    {item_fields(session)}<Select label="Prompting" value=prompting options=promptings />
-                </div>
-                <pre id="prompt" tabindex="0">
-                    {prompt}
-                </pre>
-            </section>
-            <section class="card">
-                <h2>"A response"</h2>
-                {asker.controls("Ask the model", Signal::derive(move || vec![prompting.get()]))}
-                <label class="field">
-                    <span>"Paste or type a response"</span>
-                    <textarea
-                        id="response"
-                        rows="10"
-                        spellcheck="false"
-                        prop:value=move || response.read().text.clone()
-                        on:input=move |event| write(event_target_value(&event))
-                    />
-                </label>
-                <div class="row">{button("Start from the unedited graph", start_from_input)}</div>
-            </section>
-        </div>
+        <div class="columns even">{prompt_card(session)} {response_card(session, live_model, response)}</div>
+        {verdict_card(session, live_model, model_reply, response)}
+    }
+    .into_any()
+}
+
+fn prompt_card(session: Session) -> AnyView {
+    let item = debounced(Memo::new(move |_| (session.problem.get(), session.prompting.get())));
+    let prompt = Memo::new(move |_| {
+        let (problem, prompting) = &*item.read();
+        match problem.solve() {
+            Ok(trace) => Examples::new(0).prompt(problem, &trace, *prompting),
+            Err(error) => error.to_string(),
+        }
+    });
+    let option = |&prompting: &Prompting| (prompting, prompting_title(prompting).to_owned());
+    let options: Vec<_> = Prompting::VARIANTS.iter().map(option).collect();
+    view! {
         <section class="card">
-            <h2>"The verdict"</h2>
-            <div class="stack verdict">
-                <div class="stack" aria-live="polite">
-                    {headline}
-                </div>
-                {details}
+            <div class="row spread">
+                <h2>"The prompt"</h2>
+                {copy_button("Copy", prompt.into())}
             </div>
+            <div class="row fields">
+                {item_fields(session.board)} <Select label="Prompting" value=session.prompting options />
+            </div>
+            <pre id="prompt" tabindex="0">
+                {prompt}
+            </pre>
         </section>
     }
     .into_any()
+}
+
+fn response_card(session: Session, live_model: LiveModel, response: Memo<Response>) -> AnyView {
+    // A reply that has been edited is no longer the model's.
+    let write = move |text: String| {
+        live_model.stop();
+        session.remove_reply(&session.problem.get(), session.prompting.get());
+        session.typed.set(text);
+    };
+    let write_unedited_graph = move || {
+        let problem = session.problem.get();
+        write(problem.solve().map(|trace| problem.write_graph(&trace.start)).unwrap_or_default());
+    };
+    let text = move || response.read().text.clone();
+    let on_input = move |event| write(event_target_value(&event));
+    let body = view! {
+        {live_model.controls("Ask the model", Signal::derive(move || vec![session.prompting.get()]))}
+        <label class="field">
+            <span>"Paste or type a response"</span>
+            <textarea id="response" rows="10" spellcheck="false" prop:value=text on:input=on_input />
+        </label>
+        <div class="row">{button("Start from the unedited graph", write_unedited_graph)}</div>
+    };
+    card("A response", body)
+}
+
+fn verdict_card(
+    session: Session,
+    live_model: LiveModel,
+    model_reply: Memo<Option<(ModelReply, Origin)>>,
+    response: Memo<Response>,
+) -> AnyView {
+    let graded = Memo::new(move |_| {
+        let response = response.get();
+        if response == Response::default() || live_model.writing.read().is_some() {
+            return None;
+        }
+        let problem = session.problem.get();
+        let verdict = grade(&problem, &response).ok()?;
+        Some(Graded { problem, response, verdict })
+    });
+    let headline = move || {
+        let origin = match model_reply.get() {
+            Some((reply, origin)) => origin.label(Some(&reply)),
+            None => Origin::Pasted.label(None),
+        };
+        match graded.get() {
+            Some(Graded { problem, response, verdict }) => {
+                (origin, verdict_headline(&problem, &response, &verdict)).into_any()
+            }
+            None => empty_state("The verdict appears here as soon as there is a response."),
+        }
+    };
+    let debounced_graded = debounced(graded);
+    let details = move || {
+        let Graded { problem, response, verdict } = debounced_graded.get()?;
+        verdict_details(&problem, &response, &verdict, false)
+    };
+    let body = view! {
+        <div class="stack verdict">
+            <div class="stack" aria-live="polite">
+                {headline}
+            </div>
+            {details}
+        </div>
+    };
+    card("The verdict", body)
 }

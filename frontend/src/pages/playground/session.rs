@@ -13,7 +13,9 @@ pub struct Session {
     pub problem: Memo<Problem>,
     pub tab: RwSignal<Tab>,
     pub prompting: RwSignal<Prompting>,
+    /// A response that the user typed or pasted.
     pub typed: RwSignal<String>,
+    /// Whose answers the prediction is compared with.
     pub source: RwSignal<Option<String>>,
     attempts: RwSignal<Vec<(Problem, Attempt)>>,
 }
@@ -27,16 +29,11 @@ pub struct Attempt {
 }
 
 impl Session {
-    pub fn new(opened: Option<Playground>) -> Self {
-        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies } =
-            opened.unwrap_or_default();
-        let attempt = Attempt {
-            prediction,
-            shows_models,
-            replies: replies.into_iter().map(|reply| (reply, Origin::Linked)).collect(),
-        };
-        let attempts = RwSignal::new(vec![(scene.problem(), attempt)]);
-        let board = Board::new(scene, true);
+    pub fn new(playground: Playground) -> Self {
+        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies } = playground;
+        let replies = replies.into_iter().map(|reply| (reply, Origin::Linked)).collect();
+        let attempts = RwSignal::new(vec![(scene.problem(), Attempt { prediction, shows_models, replies })]);
+        let board = Board::editable(scene);
         Self {
             board,
             problem: Memo::new(move |_| board.scene.read().problem()),
@@ -48,7 +45,8 @@ impl Session {
         }
     }
 
-    pub fn state(self) -> Playground {
+    /// What a link holds.
+    pub fn to_playground(self) -> Playground {
         let Attempt { prediction, shows_models, replies } = self.attempt();
         Playground {
             scene: self.board.scene.get(),
@@ -62,22 +60,20 @@ impl Session {
         }
     }
 
+    /// The attempt at the problem on the board.
     pub fn attempt(self) -> Attempt {
         let attempts = self.attempts.read();
         let problem = self.problem.read();
-        attempts
-            .iter()
-            .find(|(attempted, _)| *attempted == *problem)
-            .map(|(_, attempt)| attempt.clone())
-            .unwrap_or_default()
+        let found = attempts.iter().find(|(attempted, _)| *attempted == *problem);
+        found.map(|(_, attempt)| attempt.clone()).unwrap_or_default()
     }
 
-    pub fn change_attempt(self, problem: &Problem, change: impl FnOnce(&mut Attempt)) {
+    pub fn update_attempt(self, problem: &Problem, change: impl FnOnce(&mut Attempt)) {
         let mut attempts = self.attempts.write();
-        let index = attempts.iter().position(|(attempted, _)| attempted == problem).unwrap_or_else(|| {
+        let index = attempts.iter().position(|(attempted, _)| attempted == problem).unwrap_or(attempts.len());
+        if index == attempts.len() {
             attempts.push((problem.clone(), Attempt::default()));
-            attempts.len() - 1
-        });
+        }
         change(&mut attempts[index].1);
     }
 
@@ -85,10 +81,12 @@ impl Session {
         self.attempt().replies.into_iter().find(|(reply, _)| reply.prompting == prompting)
     }
 
-    pub fn set_reply(self, problem: &Problem, prompting: Prompting, reply: Option<ModelReply>) {
-        self.change_attempt(problem, |attempt| {
-            attempt.replies.retain(|(reply, _)| reply.prompting != prompting);
-            attempt.replies.extend(reply.map(|reply| (reply, Origin::Live)));
-        });
+    pub fn remove_reply(self, problem: &Problem, prompting: Prompting) {
+        self.update_attempt(problem, |attempt| attempt.replies.retain(|(reply, _)| reply.prompting != prompting));
+    }
+
+    pub fn set_live_reply(self, problem: &Problem, reply: ModelReply) {
+        self.remove_reply(problem, reply.prompting);
+        self.update_attempt(problem, |attempt| attempt.replies.push((reply, Origin::Live)));
     }
 }

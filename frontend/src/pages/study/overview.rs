@@ -1,29 +1,34 @@
-//! A study's links, progress and results, and its files.
+//! The tab with a study's progress, its link and its results.
 
-use graphmoot_core::api::StudyListing;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
-use super::Lead;
-use crate::components::{copy_button, local_address_warning, sure_button, titled_tables};
-use crate::route::Route;
-use crate::server;
+use super::client::StudyClient;
+use crate::browser::Route;
+use crate::components::{copy_button, empty_state, local_address_warning, titled_tables};
 
 const PROLIFIC_QUERY: &str = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}";
-const FILES: [(&str, &str); 7] = [
-    ("labels.csv", "Every label, with its worker, time, comment and guideline version."),
-    ("labels.jsonl", "The same as JSON Lines."),
-    ("final.csv", "Each item's settled, majority, Dawid-Skene and machine labels."),
-    ("final.jsonl", "The same as JSON Lines."),
-    ("tables.csv", "The settled shares by model, and the agreement."),
-    ("payments.csv", "What each worker did and is owed. It has their Prolific IDs."),
-    ("study.jsonl", "The whole study, to restore elsewhere. It has those IDs, the invitation and the gold answers."),
-];
 
-pub fn view(lead: Lead) -> AnyView {
-    let board = lead.board;
-    let link = Route::Work(board.read_untracked().invitation.clone()).url();
-    let figure = |(name, value): (&'static str, String)| {
+pub fn overview_tab(client: StudyClient) -> AnyView {
+    let settled = Memo::new(move |_| client.dashboard.read().settled.clone());
+    let results = move || match settled.get() {
+        tables if tables.is_empty() => empty_state("The results appear here as items are settled."),
+        tables => titled_tables(tables),
+    };
+    view! {
+        {progress_card(client)}
+        {link_card(client)}
+        {move || corrections_note(client)}
+        {results}
+    }
+    .into_any()
+}
+
+fn progress_card(client: StudyClient) -> impl IntoView {
+    let dashboard = client.dashboard;
+    let wanted_labels = move || dashboard.with(|dashboard| dashboard.items.len() * dashboard.plan.labels_per_item);
+    let counted_labels = move || dashboard.read().counted_labels;
+    let tile = |(name, value): (&'static str, String)| {
         view! {
             <div>
                 <dt>{name}</dt>
@@ -31,74 +36,46 @@ pub fn view(lead: Lead) -> AnyView {
             </div>
         }
     };
-    let settled = Memo::new(move |_| board.read().settled.clone());
-    let corrections = move || {
-        let (count, id) = board.with(|board| (board.corrections, board.id.clone()));
-        (count > 0).then(|| {
-            view! {
-                <p class="note" id="corrections">
-                    {counted(count, "settled correction")}
-                    " to node labels can feed the next run: choose this study on the Debates page, or give "
-                    <code>{format!("--corrections {id}")}</code>
-                    "."
-                </p>
-            }
-        })
-    };
     view! {
         <section class="card" id="progress">
-            <progress
-                class="full"
-                aria-label="Labels"
-                max=move || board.with(|it| it.items.len() * it.plan.labels_per_item)
-                value=move || board.read().counted_labels
-            />
-            <dl class="tiles">{move || board.read().figures().into_iter().map(figure).collect_view()}</dl>
+            <progress class="full" aria-label="Labels" max=wanted_labels value=counted_labels />
+            <dl class="tiles">{move || dashboard.read().figures().into_iter().map(tile).collect_view()}</dl>
         </section>
+    }
+}
+
+fn link_card(client: StudyClient) -> impl IntoView {
+    let link = Route::Work(client.dashboard.read_untracked().invitation.clone()).url();
+    let prolific_link = link.replacen('#', &format!("{PROLIFIC_QUERY}#"), 1);
+    view! {
         <section class="card">
             <h2>"The workers' link"</h2>
             <p>
                 <code id="invitation">{link.clone()}</code>
             </p>
             <div class="row">
-                {copy_button("Copy the link", link.clone().into())}
-                {copy_button("Copy it for Prolific", link.replacen('#', &format!("{PROLIFIC_QUERY}#"), 1).into())}
+                {copy_button("Copy the link", link.into())} {copy_button("Copy it for Prolific", prolific_link.into())}
             </div>
             {local_address_warning("serve with --host or behind a proxy with HTTPS")}
         </section>
-        {corrections}
-        {move || match settled.get() {
-            tables if tables.is_empty() => {
-                view! { <p class="empty">"The results appear here as items are settled."</p> }.into_any()
-            }
-            tables => titled_tables(tables),
-        }}
     }
-    .into_any()
 }
 
-pub fn exports(lead: Lead) -> AnyView {
-    let file = |(name, text): (&'static str, &'static str)| {
-        view! {
-            <dt>
-                <a href=lead.api(&format!("/files/{name}")) download=name>
-                    {name}
-                </a>
-            </dt>
-            <dd>{text}</dd>
-        }
-    };
-    let delete = move || {
-        let path = lead.api("");
-        leptos::task::spawn_local(async move {
-            lead.trouble.try_set(server::delete::<Vec<StudyListing>>(&path).await.map(|_| Route::Studies.open()).err());
-        });
-    };
-    view! {
-        <section class="card">
-            <dl class="facts">{FILES.map(file)}</dl>
-        </section>
-        <div class="row">{sure_button("Delete the study", "Delete it and all its labels for good", delete)}</div>
+fn corrections_note(client: StudyClient) -> Option<AnyView> {
+    let dashboard = client.dashboard.read();
+    if dashboard.corrections == 0 {
+        return None;
     }
-    .into_any()
+    let text = format!(
+        "The next analysis can use {} to node labels: choose this study on the Analyses page, or give ",
+        counted(dashboard.corrections, "settled correction")
+    );
+    let note = view! {
+        <p class="note" id="corrections">
+            {text}
+            <code>{format!("--corrections {}", dashboard.id)}</code>
+            "."
+        </p>
+    };
+    Some(note.into_any())
 }

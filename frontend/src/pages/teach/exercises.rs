@@ -5,25 +5,30 @@ use graphmoot_core::learn::{ExerciseSet, HandIn, Scene, Work};
 use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
-use super::{title_of, with_set};
+use super::sets::{title_of, with_set};
 use crate::browser::{store, stored};
-use crate::components::{Bound, Trouble, button, copy_button, loaded, primary_button};
-use crate::files;
-use crate::learner::{Answering, statement};
+use crate::components::{Binding, ErrorSlot, button, card, copy_button, muted, primary_button, shown_or_error};
+use crate::io::save;
+use crate::learner::{AnswerForm, statement};
 
-pub fn exercises(code: String) -> AnyView {
-    with_set(&code, |set| {
+const INTRODUCTION: &str =
+    "Your answers stay on this device until you hand them in. Your name picks your variant of the exercises.";
+const NOT_BLANK: &str = r".*\S.*";
+const MAX_FILE_NAME_LETTERS: usize = 40;
+
+pub fn exercises(code: &str) -> AnyView {
+    with_set(code, |set| {
         // Several students may share a device, so work is kept by name.
-        let student_key = StoredValue::new(format!("student.{}", set.to_code()));
-        let student = RwSignal::new(stored(&student_key.read_value()).unwrap_or_default());
-        let sit = Callback::new(move |name: String| {
-            store(&student_key.read_value(), &name);
+        let storage_key = format!("student.{}", set.to_code());
+        let student = RwSignal::new(stored(&storage_key).unwrap_or_default());
+        let set_student = Callback::new(move |name: String| {
+            store(&storage_key, &name);
             student.set(name);
         });
         let title = title_of(&set);
         let content = move || match student.get() {
-            name if name.is_empty() => name_form(sit),
-            name => untrack(|| working(set.clone(), name, sit)),
+            name if name.is_empty() => name_form(set_student),
+            name => untrack(|| worksheet(&set, &name, set_student)),
         };
         view! {
             <h1>{title}</h1>
@@ -33,24 +38,22 @@ pub fn exercises(code: String) -> AnyView {
     })
 }
 
-fn name_form(sit: Callback<String>) -> AnyView {
+fn name_form(set_student: Callback<String>) -> AnyView {
     let name = RwSignal::new(String::new());
     let begin = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        sit.run(name.read().split_whitespace().collect::<Vec<_>>().join(" "));
+        set_student.run(name.read().split_whitespace().collect::<Vec<_>>().join(" "));
     };
     view! {
         <form class="card" on:submit=begin>
-            <p>
-                "Your answers stay on this device until you hand them in. Your name picks your variant of the exercises."
-            </p>
+            <p>{INTRODUCTION}</p>
             <div class="row fields">
                 <label class="field">
                     <span>"Your name"</span>
                     <input
                         class="wide"
                         required
-                        pattern=".*\\S.*"
+                        pattern=NOT_BLANK
                         maxlength="100"
                         autocomplete="name"
                         bind:value=name
@@ -63,75 +66,93 @@ fn name_form(sit: Callback<String>) -> AnyView {
     .into_any()
 }
 
-fn working(set: ExerciseSet, name: String, sit: Callback<String>) -> AnyView {
-    let key = format!("work.{}.{}", set.to_code(), name.to_lowercase());
-    let fresh = || HandIn {
-        variant: set.variant_for(&name),
-        work: vec![Work::default(); set.exercises.len()],
-        set: set.clone(),
-        name: name.clone(),
-    };
-    let begun = stored(&key)
-        .and_then(|code| HandIn::from_code(&code).ok())
-        .filter(|begun| begun.set == set)
-        .unwrap_or_else(fresh);
-    let variant = begun.variant;
-    let hand_in = RwSignal::new(begun);
-    let trouble = RwSignal::new(None);
+fn stored_or_new_work(storage_key: &str, set: &ExerciseSet, name: &str) -> HandIn {
+    let begun = stored(storage_key).and_then(|code| HandIn::from_code(&code).ok());
+    match begun {
+        Some(hand_in) if hand_in.set == *set => hand_in,
+        _ => HandIn {
+            variant: set.variant_for(name),
+            work: vec![Work::default(); set.exercises.len()],
+            set: set.clone(),
+            name: name.to_owned(),
+        },
+    }
+}
+
+fn worksheet(set: &ExerciseSet, name: &str, set_student: Callback<String>) -> AnyView {
+    let storage_key = format!("work.{}.{}", set.to_code(), name.to_lowercase());
+    let hand_in = stored_or_new_work(&storage_key, set, name);
+    let variant = hand_in.variant;
+    let hand_in = RwSignal::new(hand_in);
+    let error = ErrorSlot::default();
     Effect::new(move || {
-        let is_kept = store(&key, &hand_in.read().to_code());
-        trouble.set(
-            (!is_kept)
-                .then(|| "This browser does not keep your answers, so hand in before you close the page.".to_owned()),
-        );
-    });
-    let exercise = |(index, problem): (usize, Problem)| {
-        let answer = Bound::new(
-            move || hand_in.read().work[index].answer.clone(),
-            move |answer| hand_in.write().work[index].answer = answer,
-        );
-        let count_check = move |_| {
-            hand_in.update(|hand_in| hand_in.work[index].checks = hand_in.work[index].checks.saturating_add(1))
-        };
-        let shown = loaded(Some(Scene::of(&problem)), |scene| statement(&scene));
-        let answering = Answering { problem, answer, on_checked: set.is_practice.then(|| Callback::new(count_check)) };
-        view! {
-            <section class="card exercise">
-                <h2>{format!("Exercise {}", index + 1)}</h2>
-                <div class="columns">
-                    <div class="stack">{shown}</div>
-                    <div class="stack">{answering.view()}</div>
-                </div>
-            </section>
+        if store(&storage_key, &hand_in.read().to_code()) {
+            error.clear();
+        } else {
+            error.show("This browser does not keep your answers, so hand in before you close the page.");
         }
-    };
-    let text = Signal::derive(move || hand_in.read().to_text());
-    let file_name: String =
-        name.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).take(40).collect();
-    let save =
-        move || trouble.set(files::save(&format!("graphmoot-{file_name}.txt"), "text/plain", &text.read()).err());
-    let answered = move || {
-        let work = &hand_in.read().work;
-        let count =
-            work.iter().filter(|work| work.answer.as_ref().is_some_and(|answer| !answer.trim().is_empty())).count();
-        format!("You have answered {count} of {}. Give your teacher the file, or send them the code.", work.len())
-    };
+    });
+    let problems = set.problems(variant).unwrap_or_default();
+    let exercise = |(index, problem)| exercise_card(hand_in, index, problem, set.is_practice);
+    let change_student = button("I am someone else", move || set_student.run(String::new()));
     view! {
-        <div class="row">
-            <p class="muted">{format!("{name}, variant {variant}")}</p>
-            {button("I am someone else", move || sit.run(String::new()))}
-        </div>
-        {set.problems(variant).unwrap_or_default().into_iter().enumerate().map(exercise).collect::<Vec<_>>()}
-        <section class="card">
-            <h2>"Hand in"</h2>
-            <p>{answered}</p>
-            <Trouble message=trouble />
-            <div class="row">{primary_button("Save the result file", save)} {copy_button("Copy the code", text)}</div>
-            <label class="field">
-                <span>"Your code"</span>
-                <textarea id="hand-in" rows="3" readonly prop:value=text />
-            </label>
+        <div class="row">{muted(format!("{name}, variant {variant}"))} {change_student}</div>
+        {problems.into_iter().enumerate().map(exercise).collect_view()}
+        {hand_in_card(hand_in, name, error)}
+    }
+    .into_any()
+}
+
+fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, problem: Problem, is_practice: bool) -> AnyView {
+    let typed = Binding::new(
+        move || hand_in.read().work[index].answer.clone(),
+        move |answer| hand_in.write().work[index].answer = answer,
+    );
+    let count_check = move |_| {
+        let work = &mut hand_in.write().work[index];
+        work.checks = work.checks.saturating_add(1);
+    };
+    let on_checked = is_practice.then(|| Callback::new(count_check));
+    let statement = shown_or_error(Scene::of(&problem), |scene| statement(&scene));
+    view! {
+        <section class="card exercise">
+            <h2>{format!("Exercise {}", index + 1)}</h2>
+            <div class="columns">
+                <div class="stack">{statement}</div>
+                <div class="stack">
+                    <AnswerForm problem typed on_checked />
+                </div>
+            </div>
         </section>
     }
     .into_any()
+}
+
+fn file_name(student: &str) -> String {
+    let letters = student.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
+    format!("graphmoot-{}.txt", letters.take(MAX_FILE_NAME_LETTERS).collect::<String>())
+}
+
+fn hand_in_card(hand_in: RwSignal<HandIn>, student: &str, error: ErrorSlot) -> AnyView {
+    let code = Signal::derive(move || hand_in.read().to_text());
+    let file_name = file_name(student);
+    let save_file = move || {
+        error.report(save(&file_name, "text/plain", &code.read()));
+    };
+    let progress = move || {
+        let work = &hand_in.read().work;
+        let is_answered = |work: &&Work| work.answer.as_ref().is_some_and(|answer| !answer.trim().is_empty());
+        let answered = work.iter().filter(is_answered).count();
+        format!("You have answered {answered} of {}. Give your teacher the file, or send them the code.", work.len())
+    };
+    let body = view! {
+        <p>{progress}</p>
+        {error.view()}
+        <div class="row">{primary_button("Save the result file", save_file)} {copy_button("Copy the code", code)}</div>
+        <label class="field">
+            <span>"Your code"</span>
+            <textarea id="hand-in" rows="3" readonly prop:value=code />
+        </label>
+    };
+    card("Hand in", body)
 }

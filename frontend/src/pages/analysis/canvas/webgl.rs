@@ -9,7 +9,8 @@ use js_sys::{Float32Array, Uint32Array};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext as Gl, WebGlBuffer, WebGlUniformLocation};
 
-use super::{Colour, Frame, Surface};
+use super::colour::Colour;
+use super::renderer::{Frame, Renderer, Rings};
 
 const VERTEX_SHADER: &str = "#version 300 es
 layout(location = 0) in vec2 point;
@@ -48,7 +49,7 @@ pub struct WebGl {
 }
 
 impl WebGl {
-    pub(super) fn on(canvas: &HtmlCanvasElement) -> Option<Box<dyn Surface>> {
+    pub fn on(canvas: &HtmlCanvasElement) -> Option<Box<dyn Renderer>> {
         // Later frames add edges to what the first one drew.
         let options =
             js_sys::JSON::parse(r#"{"preserveDrawingBuffer": true, "antialias": false, "depth": false}"#).ok()?;
@@ -88,7 +89,7 @@ impl WebGl {
         );
     }
 
-    /// A clear ink leaves each node its own colour.
+    /// `ink` is the colour of all that is drawn next. A transparent one leaves each node its own colour.
     fn set_style(&self, ink: Colour, [outer, inner]: [f32; 2]) {
         self.gl.uniform4fv_with_f32_array(Some(&self.ink), &ink.map(|channel| f32::from(channel) / 255.0));
         self.gl.uniform2f(Some(&self.ring), outer, inner);
@@ -102,7 +103,7 @@ impl WebGl {
     }
 }
 
-impl Surface for WebGl {
+impl Renderer for WebGl {
     fn set_graph(&mut self, graph: Arc<DatasetView>) {
         self.node_count = graph.layout.len() as i32;
         self.gl.bind_buffer(Gl::ARRAY_BUFFER, Some(&self.points));
@@ -124,26 +125,28 @@ impl Surface for WebGl {
     }
 
     fn draw_nodes(&self, frame: &Frame) {
-        let Self { gl, .. } = self;
-        let &Frame { camera, size, density, .. } = frame;
-        gl.viewport(0, 0, (size[0] * density) as i32, (size[1] * density) as i32);
+        let gl = &self.gl;
+        let &Frame { camera, size, pixel_ratio, .. } = frame;
+        gl.viewport(0, 0, (size[0] * pixel_ratio) as i32, (size[1] * pixel_ratio) as i32);
         gl.clear(Gl::COLOR_BUFFER_BIT);
-        let across = 2.0 * camera.scale(size) / size[0];
-        let down = -2.0 * camera.scale(size) / size[1];
-        gl.uniform4f(Some(&self.view), across, down, -camera.centre[0] * across, -camera.centre[1] * down);
-        for (nodes, radius, width) in frame.rings() {
-            self.set_style(frame.ink, [radius * density, (radius - width) * density]);
+        let scale_x = 2.0 * camera.scale(size) / size[0];
+        let scale_y = -2.0 * camera.scale(size) / size[1];
+        gl.uniform4f(Some(&self.view), scale_x, scale_y, -camera.centre[0] * scale_x, -camera.centre[1] * scale_y);
+        for Rings { nodes, radius, width } in frame.rings() {
+            self.set_style(frame.mark_colour, [radius * pixel_ratio, (radius - width) * pixel_ratio]);
             self.draw_marks(Gl::POINTS, nodes);
         }
-        self.set_style(frame.ink, [0.0; 2]);
+        self.set_style(frame.mark_colour, [0.0; 2]);
         self.draw_marks(Gl::LINES, frame.focus_edges.as_flattened());
-        self.set_style([0; 4], [frame.node_radius * density, -1.0]);
+        self.set_style([0; 4], [frame.node_radius * pixel_ratio, -1.0]);
         gl.draw_arrays(Gl::POINTS, 0, self.node_count);
     }
 
     fn draw_edges(&self, frame: &Frame, edges: Range<usize>) {
         self.set_style(frame.edge_colour, [0.0; 2]);
         self.gl.bind_buffer(Gl::ELEMENT_ARRAY_BUFFER, Some(&self.edges));
-        self.gl.draw_elements_with_i32(Gl::LINES, 2 * edges.len() as i32, Gl::UNSIGNED_INT, 8 * edges.start as i32);
+        let index_count = 2 * edges.len();
+        let byte_offset = edges.start * size_of::<[u32; 2]>();
+        self.gl.draw_elements_with_i32(Gl::LINES, index_count as i32, Gl::UNSIGNED_INT, byte_offset as i32);
     }
 }

@@ -1,0 +1,165 @@
+//! A study's questions about one item.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use graphmoot_core::study::{Answers, Choice, Exhibit, Field, FieldKind, Mark};
+use leptos::prelude::*;
+
+use super::picker::picker;
+use crate::browser::{has_modifier, on_window, target_tag};
+use crate::components::Binding;
+
+/// Given out in order to the options of all fields.
+const SHORTCUT_KEYS: &str = "123456789abcdefghijklmnopqrstuvwxyz";
+/// A longer list of options scrolls.
+const MANY_OPTIONS: usize = 20;
+
+#[derive(Clone, Copy)]
+struct Form {
+    exhibit: StoredValue<Arc<Exhibit>>,
+    answers: RwSignal<Answers>,
+    is_locked: Signal<bool>,
+}
+
+impl Form {
+    fn set_answer(self, field_id: &str, mark: Option<Mark>) {
+        if self.is_locked.get_untracked() {
+            return;
+        }
+        let mut answers = self.answers.write();
+        match mark {
+            Some(mark) => answers.insert(field_id.to_owned(), mark),
+            None => answers.remove(field_id),
+        };
+    }
+
+    /// The positions of the options, cells or words that are picked in the field.
+    fn picks(self, field: &Field) -> Binding<BTreeSet<usize>> {
+        let field = StoredValue::new(field.clone());
+        let picks = Memo::new(move |_| field.read_value().picked(&self.answers.read(), &self.exhibit.read_value()));
+        let set = move |picks| {
+            let field = field.read_value();
+            self.set_answer(&field.id, field.mark(&picks, &self.exhibit.read_value()));
+        };
+        Binding::new(move || picks.get(), set)
+    }
+}
+
+pub fn answer_form(
+    mut fields: Vec<Field>,
+    exhibit: Arc<Exhibit>,
+    answers: RwSignal<Answers>,
+    is_locked: Signal<bool>,
+) -> AnyView {
+    fields.retain(|field| field.applies_to(&exhibit));
+    let form = Form { exhibit: StoredValue::new(exhibit), answers, is_locked };
+    let field_view = |(field, keys): (&Field, Vec<char>)| match field.kind {
+        FieldKind::Single | FieldKind::Multiple => choice_field(form, field, keys),
+        FieldKind::Cells | FieldKind::Spans => marking_field(form, field),
+        FieldKind::Comment => comment_field(form, field),
+    };
+    let fields = fields.iter().zip(shortcut_keys(&fields)).map(field_view).collect_view();
+    view! { <div class="stack answers">{fields}</div> }.into_any()
+}
+
+/// For each field, the keys of its options. Required fields get theirs first, since a list of classes can use them all.
+fn shortcut_keys(fields: &[Field]) -> Vec<Vec<char>> {
+    let priority = |field: &Field| match field.kind {
+        _ if !field.optional => 0,
+        FieldKind::Single => 2,
+        _ => 1,
+    };
+    let mut order: Vec<usize> = (0..fields.len()).collect();
+    order.sort_by_key(|&index| priority(&fields[index]));
+    let mut unused = SHORTCUT_KEYS.chars();
+    let mut keys = vec![Vec::new(); fields.len()];
+    for index in order {
+        keys[index] = unused.by_ref().take(fields[index].options.len()).collect();
+    }
+    keys
+}
+
+fn title(field: &Field) -> String {
+    if field.optional { format!("{} (optional)", field.prompt) } else { field.prompt.clone() }
+}
+
+fn comment_field(form: Form, field: &Field) -> AnyView {
+    let id = field.id.clone();
+    let write = move |event| {
+        let text = event_target_value(&event);
+        let mark = if text.trim().is_empty() { None } else { Some(Mark::Text(text)) };
+        form.set_answer(&id, mark);
+    };
+    let text = field.cell(&form.answers.read_untracked());
+    view! {
+        <label class="field">
+            <span>{title(field)}</span>
+            <textarea rows="2" maxlength="5000" readonly=move || form.is_locked.get() prop:value=text on:input=write />
+        </label>
+    }
+    .into_any()
+}
+
+fn marking_field(form: Form, field: &Field) -> AnyView {
+    let picks = form.picks(field);
+    let is_open = !field.optional || !untrack(|| picks.get()).is_empty();
+    view! {
+        <details class="marking" open=is_open>
+            <summary>{title(field)}</summary>
+            {picker(field, &form.exhibit.read_value(), picks)}
+        </details>
+    }
+    .into_any()
+}
+
+fn choice_field(form: Form, field: &Field, keys: Vec<char>) -> AnyView {
+    let picks = form.picks(field);
+    let is_single = field.kind == FieldKind::Single;
+    let can_unpick = field.optional || !is_single;
+    let toggle = move |option: usize| {
+        picks.update(|picks| {
+            if can_unpick && picks.remove(&option) {
+                return;
+            }
+            if is_single {
+                picks.clear();
+            }
+            picks.insert(option);
+        });
+    };
+    let shortcuts = keys.clone();
+    on_window(leptos::ev::keydown, move |event| {
+        if target_tag(&event) == "TEXTAREA" || has_modifier(&event) {
+            return;
+        }
+        if let Some(option) = shortcuts.iter().position(|key| event.key() == key.to_string()) {
+            toggle(option);
+        }
+    });
+    let option_view = |(index, option): (usize, &Choice)| {
+        view! {
+            <label class="option">
+                <input
+                    type=if is_single { "radio" } else { "checkbox" }
+                    name=field.id.clone()
+                    disabled=move || form.is_locked.get()
+                    prop:checked=move || picks.get().contains(&index)
+                    on:click=move |_| toggle(index)
+                />
+                <span>{option.text.clone()}</span>
+                {keys.get(index).map(|key| view! { <kbd aria-hidden="true">{key.to_string()}</kbd> })}
+            </label>
+        }
+    };
+    let has_many = field.options.len() > MANY_OPTIONS;
+    view! {
+        <fieldset>
+            <legend>{title(field)}</legend>
+            <div class="options" class:many=has_many>
+                {field.options.iter().enumerate().map(option_view).collect_view()}
+            </div>
+        </fieldset>
+    }
+    .into_any()
+}

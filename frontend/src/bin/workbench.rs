@@ -1,0 +1,22 @@
+//! The entry for the pages that need a server, and for the explorer, which also replays analyses without one.
+
+use graphmoot_frontend::browser::Route;
+use graphmoot_frontend::components::shell;
+use graphmoot_frontend::pages::sign_in::{for_lead, for_owner, for_reader};
+use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, studies, study};
+
+fn main() {
+    shell::mount("workbench", |route| match route {
+        Route::Analyses => for_owner(Route::Analyses, analyses::page),
+        Route::Analysis(path) => {
+            let id = path.split('/').next().unwrap_or_default().to_owned();
+            for_reader(&id, move |is_owner| analysis::on_server(&path, is_owner))
+        }
+        Route::Replay(path) => analysis::replay(&path),
+        Route::Benchmarks => for_owner(Route::Benchmarks, benchmarks::page),
+        Route::Benchmark(id) => for_reader(&id.clone(), move |is_owner| benchmark::page(id.clone(), is_owner)),
+        Route::Studies => for_lead(studies::page),
+        Route::Study(path) => for_lead(move || study::page(&path)),
+        _ => shell::no_such_page(),
+    });
+}

@@ -1,0 +1,243 @@
+//! Where things are in the drawing, and what the pointer and the keyboard do to them. Points are in the unit square.
+
+use graphmoot_core::graph::course::Course;
+use graphmoot_core::learn::export::node_radius;
+use graphmoot_core::learn::{Change, Key};
+use leptos::prelude::*;
+use web_sys::{KeyboardEvent, MouseEvent, PointerEvent};
+
+use crate::board::state::Board;
+use crate::browser::{current_target, has_modifier};
+
+/// How near to an edge a point must be to count as on it.
+const EDGE_TOLERANCE: f32 = 0.025;
+/// The same for a node, in radii.
+const NODE_TOLERANCE_RADII: f32 = 1.4;
+/// How far a press must move to become a drag.
+const DRAG_THRESHOLD: f32 = 0.015;
+/// How far Shift with an arrow moves a node.
+const ARROW_STEP: f32 = 0.03;
+
+#[derive(Clone, Copy)]
+pub struct Controller {
+    pub board: Board,
+    /// The node under a finger or button that is down, and where that went down.
+    pressed: StoredValue<Option<(Key, [f32; 2])>>,
+    dragged: RwSignal<Option<(Key, [f32; 2])>>,
+    /// The keyboard's node, counted among those present.
+    cursor: RwSignal<usize>,
+}
+
+fn point_of(event: &MouseEvent) -> [f32; 2] {
+    let Some(target) = current_target(event) else { return [0.0; 2] };
+    let bounds = target.get_bounding_client_rect();
+    let x = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
+    let y = (f64::from(event.client_y()) - bounds.top()) / bounds.height();
+    [x as f32, y as f32]
+}
+
+fn within_margins(point: [f32; 2]) -> [f32; 2] {
+    point.map(|share| share.clamp(0.05, 0.95))
+}
+
+fn distance(from: [f32; 2], to: [f32; 2]) -> f32 {
+    (from[0] - to[0]).hypot(from[1] - to[1])
+}
+
+/// The candidate with the least distance, if that is within `tolerance`.
+fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>, tolerance: f32) -> Option<T> {
+    let (distance, nearest) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance <= tolerance).then_some(nearest)
+}
+
+fn arrow_direction(key: &str) -> Option<[f32; 2]> {
+    match key {
+        "ArrowLeft" => Some([-1.0, 0.0]),
+        "ArrowRight" => Some([1.0, 0.0]),
+        "ArrowUp" => Some([0.0, -1.0]),
+        "ArrowDown" => Some([0.0, 1.0]),
+        _ => None,
+    }
+}
+
+impl Controller {
+    pub fn new(board: Board) -> Self {
+        Self { board, pressed: StoredValue::new(None), dragged: RwSignal::new(None), cursor: RwSignal::new(0) }
+    }
+
+    pub fn radius(self) -> f32 {
+        node_radius(self.board.frame.read().nodes.len())
+    }
+
+    /// By key, with a dragged node under the pointer.
+    pub fn positions(self) -> Vec<[f32; 2]> {
+        let mut positions = self.board.positions.get();
+        if let Some((key, point)) = self.dragged.get() {
+            positions[key as usize] = point;
+        }
+        positions
+    }
+
+    /// Returns a function that gives the curve between two nodes, which bends round the others.
+    pub fn curves(self) -> impl Fn([Key; 2]) -> Course {
+        let positions = self.positions();
+        let radius = self.radius();
+        let frame = self.board.frame.read();
+        let obstacles: Vec<[f32; 2]> = frame.nodes.iter().map(|node| positions[node.key as usize]).collect();
+        move |[u, v]| {
+            let ends = [positions[u.min(v) as usize], positions[u.max(v) as usize]];
+            Course::between(ends, &obstacles, radius)
+        }
+    }
+
+    pub fn cursor_key(self) -> Option<Key> {
+        let frame = self.board.frame.read();
+        frame.present_nodes().take(self.cursor.get() + 1).last().map(|node| node.key)
+    }
+
+    pub fn is_node_pressed(self) -> bool {
+        self.pressed.get_value().is_some()
+    }
+
+    fn node_at(self, point: [f32; 2]) -> Option<Key> {
+        let frame = self.board.frame.read();
+        let positions = self.positions();
+        let candidates = frame.present_nodes().map(|node| (distance(point, positions[node.key as usize]), node.key));
+        nearest(candidates, self.radius() * NODE_TOLERANCE_RADII)
+    }
+
+    fn edge_at(self, point: [f32; 2]) -> Option<[Key; 2]> {
+        if self.node_at(point).is_some() {
+            return None;
+        }
+        let frame = self.board.frame.read();
+        let curve = self.curves();
+        let edges = frame.present_edges().map(|[u, v]| [u.key, v.key]);
+        nearest(edges.map(|edge| (curve(edge).distance_to(point), edge)), EDGE_TOLERANCE)
+    }
+
+    /// The first node picked waits for a second, and the edge between the two is then added or removed.
+    fn pick(self, key: Key) {
+        let board = self.board;
+        if !board.is_editable {
+            return;
+        }
+        match board.picked.get() {
+            Some(first) if first == key => board.picked.set(None),
+            Some(first) => {
+                board.selected[1].set(key);
+                board.toggle_edge([first, key]);
+            }
+            None => {
+                board.selected[0].set(key);
+                board.picked.set(Some(key));
+            }
+        }
+    }
+
+    fn select_edge(self, edge: Option<[Key; 2]>) {
+        self.board.highlight(edge);
+        self.board.picked.set(None);
+        if let Some([u, v]) = edge {
+            self.board.selected[0].set(u);
+            self.board.selected[1].set(v);
+        }
+    }
+
+    pub fn on_pointer_down(self, event: PointerEvent) {
+        let point = point_of(&event);
+        let is_main_button = event.button() == 0;
+        let node = self.node_at(point).filter(|_| is_main_button);
+        self.pressed.set_value(node.map(|key| (key, point)));
+        if node.is_some()
+            && let Some(target) = current_target(&event)
+        {
+            let _ = target.set_pointer_capture(event.pointer_id());
+        }
+    }
+
+    pub fn on_pointer_move(self, event: PointerEvent) {
+        let point = point_of(&event);
+        let Some((key, start)) = self.pressed.get_value() else {
+            self.board.highlight(self.edge_at(point));
+            return;
+        };
+        if self.dragged.get().is_some() || distance(point, start) > DRAG_THRESHOLD {
+            self.dragged.set(Some((key, within_margins(point))));
+        }
+    }
+
+    pub fn on_pointer_up(self, event: PointerEvent) {
+        if let Some((key, point)) = self.dragged.get() {
+            self.board.move_node(key, point);
+        } else if let Some((key, _)) = self.pressed.get_value() {
+            self.pick(key);
+        } else {
+            self.select_edge(self.edge_at(point_of(&event)));
+        }
+        self.end_press();
+    }
+
+    pub fn on_pointer_leave(self, event: PointerEvent) {
+        // A finger leaves as it lifts, and what it touched should stay highlighted.
+        if event.pointer_type() != "touch" {
+            self.board.highlight(None);
+        }
+    }
+
+    pub fn end_press(self) {
+        self.pressed.set_value(None);
+        self.dragged.set(None);
+    }
+
+    pub fn on_double_click(self, event: MouseEvent) {
+        let board = self.board;
+        if !board.is_editable {
+            return;
+        }
+        let point = point_of(&event);
+        if let Some(key) = self.node_at(point) {
+            board.apply(Change::RemoveNode(key));
+        } else if let Some(edge) = self.edge_at(point) {
+            board.toggle_edge(edge);
+        } else {
+            board.add_node(Some(within_margins(point)));
+        }
+    }
+
+    pub fn on_key(self, event: KeyboardEvent) {
+        if has_modifier(&event) {
+            return;
+        }
+        let Some(node) = self.cursor_key() else { return };
+        let board = self.board;
+        let key = event.key();
+        match arrow_direction(&key) {
+            Some(direction) if event.shift_key() => self.shift_node(node, direction),
+            Some([x, y]) => self.move_cursor(x + y > 0.0),
+            None => match key.as_str() {
+                "Enter" | " " => self.pick(node),
+                "Escape" => board.picked.set(None),
+                "Delete" | "Backspace" if board.is_editable => board.apply(Change::RemoveNode(node)),
+                "n" | "N" | "+" if board.is_editable => board.add_node(None),
+                _ => return,
+            },
+        }
+        event.prevent_default();
+    }
+
+    fn shift_node(self, key: Key, [right, down]: [f32; 2]) {
+        let [x, y] = self.positions()[key as usize];
+        self.board.move_node(key, within_margins([x + right * ARROW_STEP, y + down * ARROW_STEP]));
+    }
+
+    /// Moves to the next or the previous node, and wraps round at the ends.
+    fn move_cursor(self, is_forward: bool) {
+        let count = self.board.frame.read().present_nodes().count();
+        let cursor = self.cursor.get().min(count - 1);
+        let offset = if is_forward { 1 } else { count - 1 };
+        self.cursor.set((cursor + offset) % count);
+        let pair = self.board.picked.get().zip(self.cursor_key());
+        self.board.highlight(pair.map(Into::into));
+    }
+}

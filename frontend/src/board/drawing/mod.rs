@@ -1,0 +1,6 @@
+//! The board's graph as a drawing. What the step added is bold, and what it removed is dashed.
+
+mod controller;
+mod svg;
+
+pub use svg::drawing;

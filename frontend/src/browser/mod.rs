@@ -1,0 +1,17 @@
+//! The browser itself: script bindings, storage, tasks, routes and direct changes to the DOM.
+
+mod async_memo;
+mod bindings;
+mod dom;
+mod patch;
+mod route;
+mod storage;
+mod tasks;
+
+pub use async_memo::AsyncMemo;
+pub use bindings::{current_entry, fetch_asset, has_server, random_id, read_graph, scroll_into_view, today};
+pub use dom::{current_target, element_by_id, has_modifier, on_window, target_tag};
+pub use patch::{VirtualElement, render_children, render_children_then};
+pub use route::{Route, is_id};
+pub use storage::{store, stored};
+pub use tasks::{TaskSlot, debounce, next_frame, scoped_spawner, sleep, yield_to_browser};

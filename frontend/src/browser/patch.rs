@@ -1,0 +1,105 @@
+//! Keeps many small elements up to date by touching only those that changed. Leptos sets every attribute of a list
+//! anew, after which the browser restyles all 400 cells of a matrix for an edit of two.
+
+use leptos::prelude::*;
+use web_sys::Element;
+
+/// The description of an element that holds either text or other elements.
+#[derive(PartialEq)]
+pub struct VirtualElement {
+    tag: &'static str,
+    /// Elements with one tag have the same names in the same order. An empty value is left out of the DOM.
+    attributes: Vec<(&'static str, String)>,
+    text: String,
+    children: Vec<VirtualElement>,
+}
+
+impl VirtualElement {
+    pub fn new(tag: &'static str) -> Self {
+        Self { tag, attributes: Vec::new(), text: String::new(), children: Vec::new() }
+    }
+
+    pub fn attribute(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.attributes.push((name, value.into()));
+        self
+    }
+
+    pub fn attribute_if(self, applies: bool, name: &'static str, value: &str) -> Self {
+        self.attribute(name, if applies { value } else { "" })
+    }
+
+    pub fn aria_hidden(self, is_hidden: bool) -> Self {
+        self.attribute_if(is_hidden, "aria-hidden", "true")
+    }
+
+    pub fn text(self, text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..self }
+    }
+
+    pub fn children(self, children: Vec<Self>) -> Self {
+        Self { children, ..self }
+    }
+
+    fn update(&self, element: &Element, before: &Self) {
+        for (index, (name, value)) in self.attributes.iter().enumerate() {
+            let old_value = before.attributes.get(index).map_or("", |(_, value)| value);
+            if value == old_value {
+                continue;
+            }
+            let _ = if value.is_empty() { element.remove_attribute(name) } else { element.set_attribute(name, value) };
+        }
+        if self.text != before.text {
+            element.set_text_content(Some(&self.text));
+        }
+        patch(element, &before.children, &self.children);
+    }
+}
+
+/// The tag at a position must not change.
+fn patch(parent: &Element, before: &[VirtualElement], now: &[VirtualElement]) -> Option<()> {
+    for _ in now.len()..before.len() {
+        parent.last_element_child()?.remove();
+    }
+    for (index, child) in now.iter().enumerate() {
+        match before.get(index) {
+            Some(old) if old == child => {}
+            Some(old) => child.update(&parent.children().item(index as u32)?, old),
+            None => {
+                let element = document().create_element_ns(parent.namespace_uri().as_deref(), child.tag).ok()?;
+                child.update(&element, &VirtualElement::new(child.tag));
+                parent.append_child(&element).ok()?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// Makes `children` the content of an element that Leptos has left empty, and keeps it up to date.
+pub fn render_children(
+    parent: impl Fn() -> Option<Element> + 'static,
+    children: impl Fn() -> Vec<VirtualElement> + 'static,
+) {
+    render_children_then(Box::new(parent), Box::new(children), Box::new(|| ()));
+}
+
+/// `after_change` runs after each update. The closures are boxed so that the wasm holds this code once.
+pub fn render_children_then(
+    parent: Box<dyn Fn() -> Option<Element>>,
+    children: Box<dyn Fn() -> Vec<VirtualElement>>,
+    after_change: Box<dyn Fn()>,
+) {
+    Effect::new(move |last_render: Option<Option<(Element, Vec<VirtualElement>)>>| {
+        let parent = parent()?;
+        let now = children();
+        let before = match last_render.flatten() {
+            Some((last_parent, before)) if last_parent == parent => before,
+            _ => {
+                parent.set_text_content(None);
+                Vec::new()
+            }
+        };
+        patch(&parent, &before, &now);
+        after_change();
+        Some((parent, now))
+    });
+}

@@ -1,0 +1,47 @@
+//! Tables of text.
+
+use graphmoot_core::study::TitledTable;
+use leptos::prelude::*;
+
+pub fn text_row<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.map(str::to_owned).into()
+}
+
+pub fn column_headings(titles: Vec<String>) -> AnyView {
+    titles.into_iter().map(|title| view! { <th scope="col">{title}</th> }).collect_view().into_any()
+}
+
+pub fn cells(texts: Vec<String>) -> AnyView {
+    texts.into_iter().map(|text| view! { <td>{text}</td> }).collect_view().into_any()
+}
+
+/// The first row is the header.
+#[component]
+pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
+    let mut rows = rows.into_iter();
+    let header = column_headings(rows.next().unwrap_or_default());
+    let body = rows.map(|row| view! { <tr>{cells(row)}</tr> }).collect_view();
+    view! {
+        <div class="scrolls" tabindex="0">
+            <table class="data">
+                <thead>
+                    <tr>{header}</tr>
+                </thead>
+                <tbody>{body}</tbody>
+            </table>
+        </div>
+    }
+}
+
+pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {
+    let card = |TitledTable { title, rows }| {
+        let table = (rows.len() > 1).then(|| view! { <Table rows /> });
+        view! {
+            <section class="card">
+                <h3>{title}</h3>
+                {table}
+            </section>
+        }
+    };
+    view! { <div class="columns settled">{tables.into_iter().map(card).collect_view()}</div> }.into_any()
+}

@@ -1,0 +1,29 @@
+//! A problem as the learner reads it.
+
+use graphmoot_core::learn::Scene;
+use graphmoot_core::modqa::{Encoding, Problem};
+use leptos::prelude::*;
+
+use crate::board::{Board, matrix, pane_pair, sentences};
+
+/// The operations and the question, as the prompt words them.
+pub fn task(problem: &Problem) -> AnyView {
+    let sentences = problem.solve().map(|trace| problem.operation_sentences(&trace.start)).unwrap_or_default();
+    let steps: Vec<_> = sentences.into_iter().map(|sentence| view! { <li>{sentence}</li> }).collect();
+    view! {
+        {(!steps.is_empty()).then(|| view! { <ol class="steps operations">{steps}</ol> })}
+        <p class="question">{problem.question_text()}</p>
+    }
+    .into_any()
+}
+
+/// The scene's problem, with its graph as it is before any operation.
+pub fn statement(scene: &Scene) -> AnyView {
+    let board = Board::read_only(Scene { step: 0, ..scene.clone() });
+    let encoded = if scene.encoding == Encoding::AdjacencyMatrix { matrix } else { sentences };
+    view! {
+        {pane_pair(board, encoded)}
+        {task(&scene.problem())}
+    }
+    .into_any()
+}

@@ -1,0 +1,168 @@
+//! A case's text, its true answer, and what the GNNs make of it.
+
+use graphmoot_core::dataset::{CaseId, Dataset, Split};
+use graphmoot_core::gmagent::AnalysisState;
+use graphmoot_core::graph::NodeId;
+use graphmoot_core::wording::{clipped, listed, percent};
+use leptos::prelude::*;
+
+use super::debate::debate_card;
+use super::ego::ego_view;
+use crate::components::{Tone, badge, column_headings, joined};
+use crate::pages::analysis::explorer::Explorer;
+
+/// The table of probabilities has this many of the likeliest classes, and any other that an agent chose.
+const LIKELIEST_CLASSES: usize = 3;
+
+pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
+    let data = explorer.data.get_value();
+    let known_answer = explorer.true_answer(case);
+    let state = explorer.state.read_untracked();
+    let nodes = state.question.nodes(case);
+    let truth = known_answer.or_else(|| own_label(&data.dataset, &nodes));
+    let split = match state.trial_answer(case) {
+        Some(_) => "in the trial".to_owned(),
+        None => state.split(case).to_string(),
+    };
+    let has_debate = Memo::new(move |_| explorer.state.read().debates.contains_key(&case));
+    let surroundings = move || {
+        // A debate brings the experts' walks. A memo that is only tracked, and never read, never changes.
+        let _ = has_debate.get();
+        untrack(|| ego_view(explorer, case))
+    };
+    view! {
+        <section class="card" id="case">
+            <div class="row">
+                <h2 id="case-title" tabindex="-1">
+                    {explorer.title(case)}
+                </h2>
+                {badge(split, Tone::Plain)}
+                {truth.map(|truth| badge(format!("true answer: {truth}"), Tone::Accent))}
+            </div>
+            {node_texts(&data.dataset, &nodes)}
+            <p>
+                <strong>{gnn_summary(&state, case)}</strong>
+            </p>
+            {probabilities(&state, case)}
+            {surroundings}
+        </section>
+        {debate_card(explorer, case)}
+    }
+    .into_any()
+}
+
+/// The label that the data gives a case of one node.
+fn own_label(dataset: &Dataset, nodes: &[NodeId]) -> Option<String> {
+    let [node] = nodes else { return None };
+    let label = dataset.nodes[node.index()].labels.join(", ");
+    (!label.is_empty()).then_some(label)
+}
+
+fn node_texts(dataset: &Dataset, nodes: &[NodeId]) -> AnyView {
+    let paragraph = |(node, letter): (&NodeId, &str)| {
+        let mut prefix = String::new();
+        if nodes.len() > 1 {
+            prefix += &format!("{letter} · ");
+        }
+        if let Some(node_type) = dataset.node_types.name(node.index()) {
+            prefix += &format!("{node_type} · ");
+        }
+        view! {
+            <p>
+                <span class="muted">{prefix}</span>
+                {clipped(&dataset.nodes[node.index()].text, 1500)}
+            </p>
+        }
+    };
+    nodes.iter().zip(["A", "B"]).map(paragraph).collect_view().into_any()
+}
+
+/// Each answer that an agent gives, with the agents that give it.
+fn agents_by_answer(state: &AnalysisState, case: CaseId) -> Vec<(String, Vec<String>)> {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for (agent, opinion) in state.gnns.opinions(case) {
+        let answer = state.question.words(&opinion.answer);
+        match groups.iter_mut().find(|(other, _)| *other == answer) {
+            Some((_, agents)) => agents.push(agent.title()),
+            None => groups.push((answer, vec![agent.title()])),
+        }
+    }
+    groups
+}
+
+fn gnn_summary(state: &AnalysisState, case: CaseId) -> String {
+    let groups = agents_by_answer(state, case);
+    let vote = state.question.words(&state.gnns.vote(case).answer);
+    let clause = |(answer, agents): &(String, Vec<String>)| {
+        let verb = if agents.len() == 1 { "says" } else { "say" };
+        format!("{} {verb} {answer}", listed(agents))
+    };
+    let answers = match groups.len() {
+        1 => format!("The GNNs agree on {vote}"),
+        _ => format!("The GNNs disagree: {}. Their vote is {vote}", joined(groups.iter().map(clause), "; ")),
+    };
+    match state.split(case) {
+        Split::Train if state.question.is_for_validation(case) => {
+            format!("{answers}. This node's label was hidden from them.")
+        }
+        Split::Train => format!("{answers}. They were trained on this node."),
+        _ if state.gnns.calibration.is_some() => {
+            format!("{answers}, with a risk of {} that it is wrong.", percent(state.gnns.risk(case)))
+        }
+        _ => format!("{answers}."),
+    }
+}
+
+/// Likeliest first.
+fn classes_to_show(state: &AnalysisState, case: CaseId, mean: &[f64]) -> Vec<usize> {
+    let opinions = state.gnns.opinions(case);
+    let is_chosen = |class: &usize| opinions.iter().any(|(_, opinion)| opinion.answer.has(*class));
+    let mut classes: Vec<usize> = (0..mean.len()).collect();
+    classes.sort_by(|&a, &b| mean[b].total_cmp(&mean[a]));
+    let unlikely = classes.split_off(LIKELIEST_CLASSES.min(mean.len()));
+    classes.extend(unlikely.into_iter().filter(is_chosen));
+    classes
+}
+
+fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
+    let mean = state.gnns.mean_probabilities(case);
+    let classes = classes_to_show(state, case, &mean);
+    let mut header = vec!["Probability of".to_owned()];
+    header.extend(classes.iter().map(|&class| state.question.class_name(class).to_owned()));
+    let mut rows = Vec::new();
+    for trained in &state.gnns.agents {
+        let shares: Vec<f64> = trained.probabilities[case.index()].iter().copied().map(f64::from).collect();
+        rows.push(probability_row(state, trained.agent.title(), &shares, &classes));
+    }
+    rows.push(probability_row(state, "Their mean".to_owned(), &mean, &classes));
+    view! {
+        <div class="scrolls" tabindex="0">
+            <table class="data" id="probabilities">
+                <thead>
+                    <tr>{column_headings(header)}</tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+fn probability_row(state: &AnalysisState, title: String, shares: &[f64], classes: &[usize]) -> AnyView {
+    let answer = state.question.target.answer(shares);
+    let cell = |&class: &usize| {
+        view! {
+            <td class="share" class:chosen=answer.has(class)>
+                {percent(shares[class])}
+                <span class="bar" style:width=percent(shares[class])></span>
+            </td>
+        }
+    };
+    view! {
+        <tr>
+            <th scope="row">{title}</th>
+            {classes.iter().map(cell).collect_view()}
+        </tr>
+    }
+    .into_any()
+}

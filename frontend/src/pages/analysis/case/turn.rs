@@ -1,0 +1,111 @@
+//! What one speaker says in one round, word by word as it comes.
+
+use graphmoot_core::dataset::CaseId;
+use graphmoot_core::gmagent::{AnalysisState, Attempt, Reading, Round, Speaker, Turn};
+use leptos::prelude::*;
+
+use super::steps::{is_reached, step_of};
+use crate::components::{Tone, badge, joined};
+use crate::pages::analysis::explorer::Explorer;
+
+fn round_of(state: &AnalysisState, case: CaseId, round: usize) -> Option<&Round> {
+    state.debates.get(&case)?.rounds.get(round)
+}
+
+fn turn_of(state: &AnalysisState, case: CaseId, round: usize, speaker: Speaker) -> Option<&Turn> {
+    let round = round_of(state, case, round)?;
+    match speaker {
+        Speaker::Expert(expert) => round.experts.get(expert),
+        Speaker::Summary => Some(&round.summary),
+    }
+}
+
+fn prompt_text(attempt: &Attempt) -> String {
+    joined(attempt.request.messages.iter().map(|message| &message.content), "\n\n———\n\n")
+}
+
+fn reply_text(attempt: &Attempt) -> String {
+    attempt.reply.as_ref().map(|reply| reply.text.clone()).unwrap_or_default()
+}
+
+/// The reasoning that was read from the reply, or else the text so far.
+fn spoken_text(attempt: &Attempt) -> String {
+    match &attempt.reading {
+        Some(Reading::Opinion { analysis, .. }) => analysis.clone(),
+        Some(Reading::Summary { insights, summary, .. }) if !insights.is_empty() => {
+            format!("Key insights: {insights}\nGlobal summary: {summary}")
+        }
+        Some(Reading::Summary { summary, .. }) if !summary.is_empty() => summary.clone(),
+        _ => attempt.text.clone(),
+    }
+}
+
+/// The badges over an expert's words.
+fn badges(explorer: Explorer, case: CaseId, round: usize, speaker: Speaker) -> Option<Vec<(String, Tone)>> {
+    let Speaker::Expert(expert) = speaker else { return None };
+    let state = explorer.state.read();
+    let this_round = round_of(&state, case, round)?;
+    let turn = this_round.experts.get(expert)?;
+    let mut badges = Vec::new();
+    if let Some(answer) = turn.answer() {
+        badges.push((state.question.words(answer), Tone::Accent));
+        let earlier_answer = round.checked_sub(1).and_then(|earlier| turn_of(&state, case, earlier, speaker)?.answer());
+        if let Some(earlier_answer) = earlier_answer
+            && earlier_answer != answer
+        {
+            badges.push((format!("changed from {}", state.question.words(earlier_answer)), Tone::Bad));
+        }
+        if this_round.summary.reading().is_some() && is_reached(explorer, step_of(round, Speaker::Summary)) {
+            badges.push((format!("confidence {}", this_round.confidence(expert)), Tone::Plain));
+        }
+    }
+    if turn.attempts.len() > 1 {
+        let text = if turn.abstains() { "abstains" } else { "asked twice" };
+        badges.push((text.to_owned(), Tone::Bad));
+    }
+    Some(badges)
+}
+
+fn badge_row(badges: Vec<(String, Tone)>) -> impl IntoView {
+    view! { <div class="row">{badges.into_iter().map(|(text, tone)| badge(text, tone)).collect_view()}</div> }
+}
+
+pub fn turn_card(explorer: Explorer, case: CaseId, round: usize, speaker: Speaker) -> AnyView {
+    let of_last_attempt = move |text: fn(&Attempt) -> String| {
+        Memo::new(move |_| turn_of(&explorer.state.read(), case, round, speaker)?.attempts.last().map(text))
+    };
+    let prompt = of_last_attempt(prompt_text);
+    let reply = of_last_attempt(reply_text);
+    let spoken = of_last_attempt(spoken_text);
+    let is_writing = Memo::new(move |_| {
+        let state = explorer.state.read();
+        let is_unfinished = turn_of(&state, case, round, speaker).is_some_and(|turn| turn.reading().is_none());
+        explorer.is_active.get() && is_unfinished
+    });
+    let badges = Memo::new(move |_| badges(explorer, case, round, speaker));
+    let name = match speaker {
+        Speaker::Expert(expert) => explorer.spec.read_value().settings.experts[expert].name.clone(),
+        Speaker::Summary => "Summary agent".to_owned(),
+    };
+    let is_summary = speaker == Speaker::Summary;
+    let is_shown = move || prompt.read().is_some() && is_reached(explorer, step_of(round, speaker));
+    view! {
+        <Show when=is_shown>
+            <article class="turn" class:summary=is_summary>
+                <h3>{name.clone()}</h3>
+                {move || badges.get().map(badge_row)}
+                <p class="words small" class:writing=is_writing>
+                    {spoken}
+                </p>
+                <details>
+                    <summary>"Exact prompt and reply"</summary>
+                    <div class="stack">
+                        <pre>{prompt}</pre>
+                        <pre>{reply}</pre>
+                    </div>
+                </details>
+            </article>
+        </Show>
+    }
+    .into_any()
+}

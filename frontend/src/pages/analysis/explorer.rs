@@ -1,0 +1,208 @@
+//! What the explorer's parts share. All of it is derived from the feed and the view state.
+//!
+//! Leptos has two traps here. A memo that is only tracked, and never read, never changes. And a view or an effect that
+//! reads two memos, one derived from the other, must read the upstream one first, or it can miss that one's change.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use graphmoot_core::api::{AnalysisSpec, DatasetView, Run};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
+use graphmoot_core::gmagent::{AnalysisState, Report};
+use leptos::prelude::*;
+
+use super::feed::Feed;
+use super::view_state::{Tab, ViewState};
+use crate::browser::{AsyncMemo, element_by_id, yield_to_browser};
+use crate::components::empty_state;
+
+/// The parts of the state that predictions depend on. They change far less often than the state, which changes with
+/// every word that an expert writes.
+#[derive(Clone, Copy, PartialEq)]
+struct Progress {
+    is_trained: bool,
+    has_check: bool,
+    decided_debates: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Explorer {
+    pub spec: StoredValue<AnalysisSpec>,
+    pub data: StoredValue<Arc<DatasetView>>,
+    pub state: ReadSignal<AnalysisState>,
+    pub run: ReadSignal<Run>,
+    pub view_state: RwSignal<ViewState>,
+    /// Whether the user may follow and change the analysis, and is not just replaying it.
+    pub is_on_server: bool,
+    pub is_active: Memo<bool>,
+    pub is_trained: Memo<bool>,
+    /// Empty until the GNNs are trained.
+    pub key: Memo<Arc<AnswerKey>>,
+    /// The trial, then the cases in doubt. This and the next two are `None` until the GNNs are trained.
+    pub cases: Memo<Option<Vec<CaseId>>>,
+    pub shown_case: Memo<Option<CaseId>>,
+    pub report: AsyncMemo<Report>,
+    progress: Memo<Progress>,
+    feed: Feed,
+}
+
+/// `state` is asked anew for each piece, since a signal must not be held while other tasks run.
+pub async fn report_in_pieces<S: Deref<Target = AnalysisState>>(
+    state: impl Fn() -> S,
+    dataset: &Dataset,
+    key: &AnswerKey,
+    spec: &AnalysisSpec,
+) -> Report {
+    yield_to_browser().await;
+    let mut report = state().unscored_report(dataset, key, &spec.settings, spec.limits.price);
+    loop {
+        yield_to_browser().await;
+        if !state().score_more(&mut report, key) {
+            return report;
+        }
+    }
+}
+
+/// The case to show until the user picks one: a debate in progress, or else the first decided one outside the trial.
+fn default_case(state: &AnalysisState, cases: &[CaseId], is_active: bool) -> Option<CaseId> {
+    let is_in_progress = |&case: &CaseId| state.debates.contains_key(&case) && state.decision(case).is_none();
+    let is_decided = |&case: &CaseId| state.decision(case).is_some() && state.trial_answer(case).is_none();
+    if is_active && let Some(case) = cases.iter().copied().find(is_in_progress) {
+        return Some(case);
+    }
+    cases.iter().copied().find(is_decided).or(cases.first().copied())
+}
+
+impl Explorer {
+    pub fn new(feed: Feed, view_state: RwSignal<ViewState>, is_on_server: bool) -> Self {
+        let Feed { spec, data, .. } = feed;
+        let state = feed.state();
+        let run = feed.run();
+        let is_active = Memo::new(move |_| is_on_server && run.read().status.is_active());
+        let is_trained = Memo::new(move |_| state.read().conflicts.is_some());
+        let has_check = Memo::new(move |_| state.read().check.is_some());
+        let progress = Memo::new(move |_| Progress {
+            is_trained: is_trained.get(),
+            has_check: has_check.get(),
+            decided_debates: state.read().decided().count(),
+        });
+        let key = Memo::new(move |_| {
+            if !is_trained.get() {
+                return Arc::default();
+            }
+            Arc::new(AnswerKey::of(&data.read_value().dataset, &state.read_untracked().question))
+        });
+        let cases = Memo::new(move |_| {
+            // The check changes which cases are debated.
+            let _ = has_check.get();
+            is_trained.get().then(|| state.read_untracked().listed_cases(&spec.read_value().settings))
+        });
+        let shown_case = Memo::new(move |shown_before: Option<&Option<CaseId>>| {
+            let picked = view_state.read().case;
+            let cases = cases.read();
+            let cases = cases.as_deref()?;
+            let state = state.read_untracked();
+            let picked = picked.filter(|case| case.index() < state.question.splits.len());
+            // The first debate stays up, so that its reader is not carried off when it ends.
+            let shown_before = shown_before.copied().flatten();
+            picked.or(shown_before).or_else(|| default_case(&state, cases, is_active.get_untracked()))
+        });
+        let report = AsyncMemo::new(move || {
+            let is_trained = progress.get().is_trained;
+            async move {
+                if !is_trained {
+                    return None;
+                }
+                let data = data.get_value();
+                let key = key.get_untracked();
+                Some(report_in_pieces(|| state.read_untracked(), &data.dataset, &key, &spec.get_value()).await)
+            }
+        });
+        Self {
+            spec,
+            data,
+            state,
+            run,
+            view_state,
+            is_on_server,
+            is_active,
+            is_trained,
+            key,
+            cases,
+            shown_case,
+            report,
+            progress,
+            feed,
+        }
+    }
+
+    /// A part of the view state, whose readers are notified only when that part changes.
+    pub fn select<T: PartialEq + Send + Sync + 'static>(self, part: fn(&ViewState) -> T) -> Memo<T> {
+        Memo::new(move |_| part(&self.view_state.read()))
+    }
+
+    /// Makes the caller run again whenever a prediction may have changed.
+    pub fn track_predictions(self) {
+        let _ = self.progress.get();
+    }
+
+    pub fn api_path(self, rest: &str) -> String {
+        format!("api/analyses/{}/{rest}", self.run.read_untracked().id)
+    }
+
+    pub fn title(self, case: CaseId) -> String {
+        self.state.read_untracked().question.title(&self.data.read_value().dataset, case)
+    }
+
+    /// The answer of a test case or of a case in the trial, in words.
+    pub fn true_answer(self, case: CaseId) -> Option<String> {
+        let key = self.key.get_untracked();
+        let state = self.state.read_untracked();
+        key.words(case).or_else(|| Some(state.question.words(state.trial_answer(case)?)))
+    }
+
+    /// Shows the case under the graph, and scrolls there.
+    pub fn go_to(self, case: CaseId) {
+        self.show(case, "case-title");
+    }
+
+    /// Scrolls to the debate in progress, or between two debates to that of the case on show.
+    pub fn go_to_debate(self) {
+        let in_progress = self.state.with_untracked(|state| {
+            state.debates.iter().find(|(_, debate)| debate.decision.is_none()).map(|(&case, _)| case)
+        });
+        if let Some(case) = in_progress.or(self.shown_case.get_untracked()) {
+            self.show(case, "discussion-title");
+        }
+    }
+
+    fn show(self, case: CaseId, heading_id: &'static str) {
+        self.view_state.update(|view_state| {
+            view_state.pick(case);
+            view_state.tab = Tab::Graph;
+        });
+        request_animation_frame(move || {
+            if let Some(heading) = element_by_id(heading_id) {
+                heading.scroll_into_view();
+                let _ = heading.focus();
+            }
+        });
+    }
+
+    /// Says why there is nothing to show yet.
+    pub fn not_trained_notice(self) -> AnyView {
+        let notice = move || {
+            if self.feed.has_read_stored_events() {
+                empty_state("This appears once the GNNs are trained.")
+            } else {
+                empty_state("Reading the analysis…")
+            }
+        };
+        notice.into_any()
+    }
+
+    /// `body` is built once, when the GNNs are trained.
+    pub fn once_trained(self, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+        (move || if self.is_trained.get() { untrack(&body) } else { self.not_trained_notice() }).into_any()
+    }
+}

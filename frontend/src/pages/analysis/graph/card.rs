@@ -1,0 +1,196 @@
+//! The whole graph with its colouring, its legend and its search.
+
+use std::sync::Arc;
+
+use graphmoot_core::dataset::{CaseId, Target};
+use graphmoot_core::gmagent::Colouring;
+use graphmoot_core::graph::NodeId;
+use graphmoot_core::wording::{clipped, counted, thousands};
+use leptos::prelude::*;
+
+use super::filter::NodeFilter;
+use crate::components::{Binding, Select, button};
+use crate::pages::analysis::canvas::{Colour, FADED, GraphCanvas, Marks, css};
+use crate::pages::analysis::colouring::{Group, NodeGroups, node_groups};
+use crate::pages::analysis::explorer::Explorer;
+
+/// More rings than this would hide the graph.
+const MAX_RINGED_CASES: usize = 300;
+const LISTED_AT_ONCE: usize = 20;
+const INSTRUCTIONS: &str =
+    "Rings mark the cases in doubt. Click a node to open it, drag to pan, and hold Ctrl and scroll to zoom.";
+
+pub fn graph_card(explorer: Explorer) -> AnyView {
+    let (colouring, colouring_field) = colouring_choice(explorer);
+    let groups = node_groups(explorer, colouring);
+    let filter = NodeFilter::new(explorer);
+    let is_filtered = Memo::new(move |_| filter.is_active());
+    let colours = Memo::new(move |_| Arc::new(filter.colours(&groups.get())));
+    let marks = Memo::new(move |_| marks(explorer, &colours.get()));
+    let graph = Signal::stored(explorer.data.get_value());
+    let hovered = RwSignal::new(None);
+    let on_pick = Callback::new(move |node| {
+        if let Some(case) = case_of(explorer, node) {
+            explorer.view_state.write().pick(case);
+        }
+    });
+    let caption = move || match hovered.get() {
+        Some(node) => NodeDescription::of(explorer, &groups.get(), node).in_one_line(),
+        None => INSTRUCTIONS.to_owned(),
+    };
+    let listed = RwSignal::new(LISTED_AT_ONCE);
+    let found = move || is_filtered.get().then(|| found_nodes(explorer, &groups.get(), &colours.get(), listed));
+    view! {
+        <section class="card">
+            <div class="row fields">{colouring_field} {search_field(explorer)}</div>
+            <GraphCanvas graph colours=colours.into() marks=marks.into() hovered on_pick />
+            <p class="muted small hovered">{caption}</p>
+            {legend(explorer, groups, filter)}
+            {found}
+        </section>
+    }
+    .into_any()
+}
+
+/// The colouring that the view state names, and the field that chooses it.
+fn colouring_choice(explorer: Explorer) -> (Signal<Colouring>, AnyView) {
+    let offered = Colouring::offered(&explorer.data.read_value().dataset, &explorer.spec.read_value().settings);
+    let options: Vec<(String, String)> = offered.iter().map(|(_, name, title)| (name.clone(), title.clone())).collect();
+    let chosen_name = explorer.select(|view_state| view_state.colouring.clone());
+    let colouring = Memo::new(move |_| {
+        let index = offered.iter().position(|(_, name, _)| *name == *chosen_name.read()).unwrap_or(0);
+        offered[index].0
+    });
+    let choose = move |name| {
+        let mut view_state = explorer.view_state.write();
+        view_state.colouring = name;
+        view_state.hidden_groups.clear();
+    };
+    let field = view! { <Select label="Colour by" value=Binding::new(move || chosen_name.get(), choose) options /> };
+    (colouring.into(), field.into_any())
+}
+
+fn search_field(explorer: Explorer) -> impl IntoView {
+    let search = explorer.select(|view_state| view_state.search.clone());
+    let write = move |event| explorer.view_state.write().search = event_target_value(&event);
+    view! {
+        <label class="field grows">
+            <span>"Find"</span>
+            <input
+                class="full"
+                type="search"
+                placeholder="an id, or words of a text"
+                prop:value=search
+                on:input=write
+            />
+        </label>
+    }
+}
+
+fn marks(explorer: Explorer, colours: &[Colour]) -> Marks {
+    let shown_case = explorer.shown_case.get();
+    let cases = explorer.cases.read();
+    let state = explorer.state.read_untracked();
+    let in_doubt = cases.iter().flatten().filter(|&&case| state.trial_answer(case).is_none());
+    let mut rings: Vec<NodeId> = in_doubt.take(MAX_RINGED_CASES).flat_map(|&case| state.question.nodes(case)).collect();
+    rings.retain(|node| colours.get(node.index()) != Some(&FADED));
+    let focus = shown_case.map(|case| state.question.nodes(case)).unwrap_or_default();
+    Marks { rings, focus }
+}
+
+/// The case that a click on the node opens: the node itself, or for links the first listed pair that it is in.
+fn case_of(explorer: Explorer, node: NodeId) -> Option<CaseId> {
+    let cases = explorer.cases.read();
+    let cases = cases.as_ref()?;
+    let question = &explorer.state.read_untracked().question;
+    if question.target == Target::Link {
+        cases.iter().copied().find(|&case| question.nodes(case).contains(&node))
+    } else {
+        Some(CaseId(node.0))
+    }
+}
+
+struct NodeDescription {
+    id: String,
+    group: String,
+    text: String,
+}
+
+impl NodeDescription {
+    fn of(explorer: Explorer, groups: &NodeGroups, node: NodeId) -> Self {
+        let record = &explorer.data.read_value().dataset.nodes[node.index()];
+        let group = groups.of(node).map(|group| group.name.clone()).unwrap_or_default();
+        Self { id: record.id.clone(), group, text: clipped(&record.text, 200) }
+    }
+
+    fn in_one_line(self) -> String {
+        let mut parts = vec![self.id, self.group, self.text];
+        parts.retain(|part| !part.is_empty());
+        parts.join(" · ")
+    }
+}
+
+fn legend(explorer: Explorer, groups: Signal<Arc<NodeGroups>>, filter: NodeFilter) -> impl IntoView {
+    let entries = move || groups.get().legend.iter().filter(|group| group.node_count > 0).cloned().collect::<Vec<_>>();
+    let entry = move |Group { index, name, colour, node_count }| {
+        let is_shown = move || !filter.hidden_groups.read().contains(&index);
+        let toggle = move |_| {
+            let hidden_groups = &mut explorer.view_state.write().hidden_groups;
+            if !hidden_groups.remove(&index) {
+                hidden_groups.insert(index);
+            }
+        };
+        view! {
+            <button class="key" aria-pressed=move || is_shown().to_string() on:click=toggle>
+                <span class="swatch" style:background=css(colour)></span>
+                {name}
+                " "
+                <span class="muted">{thousands(node_count as u64)}</span>
+            </button>
+        }
+    };
+    view! {
+        <div class="row tight legend" role="group" aria-label="Legend: press an entry to fade its nodes">
+            <For each=entries key=Clone::clone children=entry />
+        </div>
+    }
+}
+
+/// The nodes that are not faded.
+fn found_nodes(explorer: Explorer, groups: &NodeGroups, colours: &[Colour], listed: RwSignal<usize>) -> AnyView {
+    let nodes: Vec<NodeId> =
+        (0..colours.len() as u32).map(NodeId).filter(|node| colours[node.index()] != FADED).collect();
+    let entries = nodes.iter().take(listed.get()).map(|&node| found_node(explorer, groups, node)).collect_view();
+    let list_more = move || *listed.write() += 10 * LISTED_AT_ONCE;
+    let more = (nodes.len() > listed.get()).then(|| view! { <li>{button("List more", list_more)}</li> });
+    view! {
+        <p class="small" role="status">
+            {format!("Showing {}", counted(nodes.len(), "node"))}
+        </p>
+        <ul class="conflicts" id="found">
+            {entries}
+            {more}
+        </ul>
+    }
+    .into_any()
+}
+
+fn found_node(explorer: Explorer, groups: &NodeGroups, node: NodeId) -> AnyView {
+    let NodeDescription { id, group, text } = NodeDescription::of(explorer, groups, node);
+    let case = case_of(explorer, node);
+    let open = move |_| {
+        if let Some(case) = case {
+            explorer.go_to(case);
+        }
+    };
+    view! {
+        <li>
+            <button aria-disabled=case.is_none().then_some("true") on:click=open>
+                <strong>{id}</strong>
+                <span class="muted small text">{text}</span>
+                <span class="small">{group}</span>
+            </button>
+        </li>
+    }
+    .into_any()
+}

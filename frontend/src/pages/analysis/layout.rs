@@ -1,0 +1,127 @@
+//! The explorer's page: its heading, its controls and its tabs.
+
+use graphmoot_core::wording::counted;
+use leptos::prelude::*;
+use strum::VariantArray;
+
+use super::cases_table::cases_tab;
+use super::comparison::compare_tab;
+use super::downloads::downloads;
+use super::explorer::Explorer;
+use super::feed::Feed;
+use super::findings::headline;
+use super::graph::graph_tab;
+use super::loading::Opened;
+use super::modify::modify_tab;
+use super::results::results_tab;
+use super::view_state::{Tab, ViewState};
+use crate::browser::Route;
+use crate::components::{
+    LimitFields, LimitsForm, RunControls, Tone, badge, hint, primary_button, tab_bar, toggle_button,
+};
+
+pub fn explorer_page(
+    opened: Opened,
+    view_state: RwSignal<ViewState>,
+    is_on_server: bool,
+    introduction: Option<&'static str>,
+) -> AnyView {
+    let feed = Feed::start(opened, is_on_server);
+    let explorer = Explorer::new(feed, view_state, is_on_server);
+    let status = if is_on_server { controls(feed) } else { replay_notice(explorer) };
+    view! {
+        <div class="row spread">
+            <div>
+                <h1>{format!("GMAgent on {}", explorer.spec.read_value().dataset_name)}</h1>
+                {hint(facts(explorer).join(" · "))}
+            </div>
+            {downloads(explorer)}
+        </div>
+        {link_to_original(explorer)}
+        {introduction.map(|text| view! { <p>{text}</p> })}
+        {status}
+        {feed.error.view()}
+        {headline(explorer)}
+        {tabs(explorer)}
+    }
+    .into_any()
+}
+
+fn facts(explorer: Explorer) -> Vec<String> {
+    let spec = explorer.spec.read_value();
+    let dataset = &explorer.data.read_value().dataset;
+    let mut facts = vec![counted(dataset.nodes.len(), "node"), counted(dataset.edges.len(), "edge")];
+    match &spec.model {
+        Some(model) => facts.push(format!("experts {model}")),
+        None => facts.push("GNNs only".to_owned()),
+    }
+    if let Some(model) = &spec.summary_model
+        && spec.summary_model != spec.model
+    {
+        facts.push(format!("summary agent {model}"));
+    }
+    if let Some(count) = spec.settings.labels_per_class {
+        facts.push(format!("{} per class", counted(count, "label")));
+    }
+    facts.push(format!("{} preset", spec.settings.preset));
+    facts.push(format!("seed {}", spec.settings.seed));
+    facts.push(explorer.run.read_untracked().date().to_owned());
+    facts
+}
+
+fn link_to_original(explorer: Explorer) -> Option<impl IntoView> {
+    let original = explorer.spec.read_value().revision_of.clone().filter(|_| explorer.is_on_server)?;
+    Some(view! {
+        <p class="note">
+            "This is one debate on a changed graph. "
+            <a href=Route::Analysis(original).href()>"Go to the analysis that it came from."</a>
+        </p>
+    })
+}
+
+fn controls(feed: Feed) -> AnyView {
+    let run = feed.run();
+    let limits = LimitsForm::new(&feed.spec.read_value().limits);
+    let has_reached_cap = move || run.read().reason.as_ref().is_some_and(|reason| reason.ends_with("its cap"));
+    let on_changed = Callback::new(move |()| feed.follow_again());
+    view! {
+        <RunControls run=run.into() limits=Some(limits) on_changed />
+        <Show when=has_reached_cap>
+            <div class="row fields">
+                <LimitFields form=limits />
+            </div>
+        </Show>
+    }
+    .into_any()
+}
+
+fn replay_notice(explorer: Explorer) -> AnyView {
+    let text = format!("A replay of an analysis from {}. No model is asked.", explorer.run.read_untracked().date());
+    view! { <p class="row status">{badge("recorded", Tone::Plain)} <span class="muted small">{text}</span></p> }
+        .into_any()
+}
+
+fn tabs(explorer: Explorer) -> impl IntoView {
+    let shown_tab = explorer.select(|view_state| view_state.tab);
+    let tab_button = |&tab: &Tab| {
+        toggle_button("", tab.title(), move || shown_tab.get() == tab, move || explorer.view_state.write().tab = tab)
+    };
+    let is_debating = move || explorer.is_active.get() && !explorer.state.read().debates.is_empty();
+    let content = move || {
+        let build = match shown_tab.get() {
+            Tab::Graph => graph_tab,
+            Tab::Cases => cases_tab,
+            Tab::Results => results_tab,
+            Tab::Compare => compare_tab,
+            Tab::Modify => modify_tab,
+        };
+        untrack(|| build(explorer))
+    };
+    view! {
+        <div class="row">
+            {tab_bar("Views", Tab::VARIANTS.iter().map(tab_button).collect())}
+            <Show when=is_debating>{primary_button("Watch the debate", move || explorer.go_to_debate())}</Show>
+        </div>
+        {content}
+    }
+}

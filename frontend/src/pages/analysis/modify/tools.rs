@@ -1,0 +1,106 @@
+//! The fields and buttons that change the graph.
+
+use graphmoot_core::dataset::{Revised, Revision};
+use graphmoot_core::graph::{Edit, NodeId};
+use graphmoot_core::wording::{clipped, counted};
+use leptos::prelude::*;
+
+use super::editor::RevisionEditor;
+use crate::components::{ErrorMessage, Starter, button, button_if};
+
+const MAX_LISTED_EDGES: usize = 60;
+
+pub fn tools_card(editor: RevisionEditor, starter: Starter) -> impl IntoView {
+    let node_id = move || match editor.node() {
+        Some(node) => editor.prediction.read().revised.dataset.nodes[node.index()].id.clone(),
+        None => String::new(),
+    };
+    let choose = move |event| {
+        if let Some(node) = editor.find(&event_target_value(&event)) {
+            editor.choose(node);
+        }
+    };
+    let error = Signal::derive(move || editor.error.message().or(starter.error.message()));
+    let history = move || {
+        let sentences = editor.prediction.read().revised.sentences.clone();
+        sentences.into_iter().map(|sentence| view! { <li>{sentence}</li> }).collect_view()
+    };
+    view! {
+        <section class="card" id="tools" aria-busy=move || editor.is_busy.get().to_string()>
+            <div class="row fields">
+                <label class="field grows">
+                    <span>"Node"</span>
+                    <input class="full" placeholder="its id" prop:value=node_id on:change=choose />
+                </label>
+                {button("Add a node", move || editor.edit(Edit::AddNode))}
+                {button_if("Undo", move || !editor.revisions.read().is_empty(), move || editor.undo())}
+            </div>
+            {move || editor.node().map(|node| node_tools(editor, node))}
+            <ErrorMessage message=error />
+            <ol class="steps small">{history}</ol>
+        </section>
+    }
+}
+
+fn node_tools(editor: RevisionEditor, node: NodeId) -> AnyView {
+    let prediction = editor.prediction.get();
+    let text = RwSignal::new(prediction.revised.dataset.nodes[node.index()].text.clone());
+    let change_text = move || editor.add(Revision::Text { node: node.0, text: text.get() });
+    let remove_node = move || editor.edit(Edit::RemoveNode { node: node.0 });
+    view! {
+        <label class="field">
+            <span>"Its text"</span>
+            <textarea rows="3" bind:value=text />
+        </label>
+        <div class="row">{button("Change the text", change_text)} {button("Remove the node", remove_node)}</div>
+        {edge_tools(editor, &prediction.revised, node)}
+    }
+    .into_any()
+}
+
+fn neighbours(revised: &Revised, node: NodeId) -> Vec<NodeId> {
+    let edges = revised.question.visible_edges(&revised.dataset).map(|edge| revised.dataset.edges[edge]);
+    edges.filter(|ends| ends.contains(&node)).map(|[u, v]| if u == node { v } else { u }).collect()
+}
+
+fn edge_tools(editor: RevisionEditor, revised: &Revised, node: NodeId) -> AnyView {
+    let neighbours = neighbours(revised, node);
+    let chip = |&neighbour: &NodeId| {
+        let id = &revised.dataset.nodes[neighbour.index()].id;
+        let remove = move |_| editor.edit(Edit::RemoveEdge { u: node.0, v: neighbour.0 });
+        view! {
+            <button class="chip" aria-label=format!("Remove the edge to {id}") on:click=remove>
+                {format!("{} ×", clipped(id, 30))}
+            </button>
+        }
+    };
+    let other_id = RwSignal::new(String::new());
+    let add_edge = move || {
+        if let Some(other) = editor.find(&other_id.get()) {
+            editor.edit(Edit::AddEdge { u: node.0, v: other.0 });
+        }
+    };
+    let remove_edge = move || {
+        if let Some(other) = editor.find(&other_id.get()) {
+            editor.edit(Edit::RemoveEdge { u: node.0, v: other.0 });
+        }
+    };
+    let has_unlisted_edges = neighbours.len() > MAX_LISTED_EDGES;
+    view! {
+        <fieldset>
+            <legend>{format!("{}: press one to remove it", counted(neighbours.len(), "edge"))}</legend>
+            <div class="row tight" id="edges">
+                {neighbours.iter().take(MAX_LISTED_EDGES).map(chip).collect_view()}
+            </div>
+        </fieldset>
+        <div class="row fields">
+            <label class="field grows">
+                <span>"Another node's id"</span>
+                <input class="full" bind:value=other_id />
+            </label>
+            {button("Add the edge", add_edge)}
+            {has_unlisted_edges.then(|| button("Remove the edge", remove_edge))}
+        </div>
+    }
+    .into_any()
+}

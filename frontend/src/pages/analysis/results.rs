@@ -1,0 +1,115 @@
+//! The tab with the analysis's results as a whole.
+
+use graphmoot_core::dataset::CaseId;
+use graphmoot_core::gmagent::Report;
+use graphmoot_core::study::TitledTable;
+use graphmoot_core::wording::{duration, thousands};
+use leptos::prelude::*;
+
+use super::explorer::Explorer;
+use super::findings::diagnostics;
+use super::widgets::{figure, table_card};
+use crate::components::{Table, hint, text_row, titled_tables};
+use crate::io::server;
+
+pub fn results_tab(explorer: Explorer) -> AnyView {
+    explorer.once_trained(move || {
+        let tables = move || explorer.report.latest().map(|report| tables(explorer, &report));
+        let diagnostics =
+            move || Some(diagnostics(&explorer.report.latest()?, &explorer.spec.read_value().settings.experts));
+        view! {
+            {tables}
+            {explorer.is_on_server.then(|| study_results(explorer))}
+            {diagnostics}
+            <div class="figures">{training_curves(explorer)}</div>
+        }
+        .into_any()
+    })
+}
+
+/// Each count's name, and its value.
+pub fn costs(report: &Report) -> Vec<(&'static str, String)> {
+    let count = |count: usize| thousands(count as u64);
+    vec![
+        ("Conflicts", count(report.conflicts)),
+        ("Cases debated", count(report.debated)),
+        ("Fixed", count(report.fixed.len())),
+        ("Broken", count(report.broken.len())),
+        ("Model calls", count(report.llm_calls)),
+        ("Input tokens", thousands(report.usage.input_tokens)),
+        ("Of those, cached", thousands(report.usage.cached_tokens)),
+        ("Output tokens", thousands(report.usage.output_tokens)),
+        ("Money", report.effect.cost.money.map_or("no price".to_owned(), |money| format!("{money:.4}"))),
+        ("Training time", duration(report.training_seconds)),
+        ("Debating time", duration(report.debate_seconds)),
+    ]
+}
+
+fn tables(explorer: Explorer, report: &Report) -> AnyView {
+    let key = explorer.key.get_untracked();
+    let state = explorer.state.read_untracked();
+    let settings = &explorer.spec.read_value().settings;
+    let mut cost_rows = vec![text_row(["Measure", "Amount"])];
+    cost_rows.extend(costs(report).iter().map(|(name, value)| text_row([name, value])));
+    let confusion = (!report.scores.is_empty()).then(|| {
+        table_card("Confusion matrix of the final answers on the test cases", "confusion", state.confusion(&key))
+    });
+    let agents =
+        (settings.agents.len() > 1).then(|| table_card("Which GNNs agree", "agreement", state.agents_agreement()));
+    let expert_names = settings.experts.iter().map(|expert| expert.name.clone());
+    let experts = (report.llm_calls > 0)
+        .then(|| table_card("Which experts agree", "experts", state.experts_agreement(expert_names)));
+    view! {
+        <div class="columns">
+            <section class="card">
+                <h2>"Scores"</h2>
+                <Table rows=report.table(settings) />
+                {hint(report.findings().join(" "))}
+                {case_links(explorer, "Fixed by the panel", &report.fixed)}
+                {case_links(explorer, "Broken by the panel", &report.broken)}
+            </section>
+            {table_card("Tokens and cost", "costs", cost_rows)}
+        </div>
+        {confusion}
+        <div class="columns">{agents} {experts}</div>
+    }
+    .into_any()
+}
+
+/// A report names cases by their titles.
+fn case_links(explorer: Explorer, heading: &'static str, titles: &[String]) -> Option<AnyView> {
+    if titles.is_empty() {
+        return None;
+    }
+    let link = |case: CaseId| {
+        view! {
+            <button class="chip" on:click=move |_| explorer.go_to(case)>
+                {explorer.title(case)}
+            </button>
+        }
+    };
+    let state = explorer.state.read_untracked();
+    let cases = state.debates.keys().copied().filter(|&case| titles.contains(&explorer.title(case)));
+    let links = view! {
+        <h3>{heading}</h3>
+        <div class="row tight">{cases.map(link).collect_view()}</div>
+    };
+    Some(links.into_any())
+}
+
+/// What the workers of any study made of this analysis's debates.
+fn study_results(explorer: Explorer) -> impl IntoView {
+    let path = format!("api/runs/{}/settled", explorer.run.read_untracked().id);
+    let settled = server::resource::<Vec<TitledTable>>(path);
+    move || {
+        let tables = settled.get()?.ok()?;
+        (!tables.is_empty()).then(|| titled_tables(tables))
+    }
+}
+
+fn training_curves(explorer: Explorer) -> Vec<AnyView> {
+    let state = explorer.state.read_untracked();
+    let spec = explorer.spec.read_value();
+    let plots = spec.settings.agents.iter().filter_map(|&agent| state.training_plot(agent));
+    plots.map(|plot| view! { <section class="card">{figure(plot)}</section> }.into_any()).collect()
+}

@@ -1,0 +1,32 @@
+//! Small views that several tabs use.
+
+use graphmoot_core::chart::Plot;
+use graphmoot_core::gmagent::Change;
+use leptos::prelude::*;
+
+use crate::components::{Table, Tone, badge};
+
+pub fn figure(plot: Plot) -> AnyView {
+    // plotters escapes all of the text that it draws.
+    view! { <div class="figure" role="img" aria-label=plot.title.clone() inner_html=plot.svg() /> }.into_any()
+}
+
+pub fn table_card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>) -> AnyView {
+    view! {
+        <section class="card" id=id>
+            <h2>{title}</h2>
+            <Table rows />
+        </section>
+    }
+    .into_any()
+}
+
+/// What the panel did to the GNN vote, where the true answer is known.
+pub fn change_badge(change: Change) -> AnyView {
+    match change {
+        Change::Fixed => badge("✓ fixed", Tone::Good),
+        Change::Broken => badge("✗ broken", Tone::Bad),
+        Change::StillRight => badge("still right", Tone::Plain),
+        Change::StillWrong => badge("still wrong", Tone::Plain),
+    }
+}

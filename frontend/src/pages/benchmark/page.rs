@@ -1,0 +1,165 @@
+//! Loads a benchmark run, follows it, and lays its page out.
+
+use std::time::Duration;
+
+use graphmoot_core::api::{Run, RunSpec, RunStatus};
+use graphmoot_core::modqa::Outcome;
+use graphmoot_core::modqa::report::{Filter, Report, Selection};
+use leptos::prelude::*;
+
+use super::filter::filter_fields;
+use super::items::ItemsDialog;
+use super::report::report_view;
+use crate::browser::{TaskSlot, sleep};
+use crate::components::{ErrorSlot, LimitFields, LimitsForm, RunControls, Select, button, error_message, hint, loaded};
+use crate::io::{ServerResult, server};
+
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub fn page(id: String, is_owner: bool) -> AnyView {
+    let runs = server::resource::<Vec<Run>>("api/runs");
+    let content = move |mut runs: Vec<Run>| {
+        runs.retain(|run| !matches!(run.spec, RunSpec::Analysis(_)));
+        let Some(position) = runs.iter().position(|run| run.id == id) else {
+            return error_message(format!("There is no benchmark run {id}."));
+        };
+        let run = runs.remove(position);
+        view! { <RunPage run others=runs is_owner /> }.into_any()
+    };
+    (move || loaded(runs.get(), &content)).into_any()
+}
+
+/// Keeps a run's status up to date for as long as it is active.
+#[derive(Clone, Copy)]
+struct Poller {
+    run: RwSignal<Run>,
+    error: ErrorSlot,
+    task: TaskSlot,
+}
+
+impl Poller {
+    fn start(self) {
+        self.task.run(async move {
+            let path = format!("api/runs/{}", self.run.read_untracked().id);
+            loop {
+                if let Some(latest) = self.error.report(server::get(&path).await) {
+                    self.run.set(latest);
+                }
+                if !self.run.read_untracked().status.is_active() {
+                    break;
+                }
+                sleep(POLL_INTERVAL).await;
+            }
+        });
+    }
+}
+
+/// It is fetched again at each percent of progress and no more often, since a large report takes seconds to make.
+fn live_report(run: RwSignal<Run>, query: Memo<String>) -> Memo<Option<ServerResult<Report>>> {
+    let status_and_percent = Memo::new(move |_| {
+        let run = run.read();
+        (run.status, run.progress.done * 100 / run.progress.total.max(1))
+    });
+    let report = LocalResource::new(move || {
+        let _ = status_and_percent.get();
+        let path = format!("api/benchmarks/report?{}", query.get());
+        async move { server::get(&path).await }
+    });
+    Memo::new(move |_| report.get())
+}
+
+fn has_service_errors(report: &Report) -> bool {
+    report.runs.first().is_some_and(|run| run.outcomes.contains_key(&Outcome::ServiceError))
+}
+
+#[component]
+fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
+    let id = StoredValue::new(run.id.clone());
+    let limits = match &run.spec {
+        RunSpec::Benchmark(spec) => Some(LimitsForm::new(&spec.limits)),
+        _ => None,
+    };
+    let heading = heading(&run);
+    let run = RwSignal::new(run);
+    let poller = Poller { run, error: ErrorSlot::default(), task: TaskSlot::default() };
+    poller.start();
+
+    let compared_with = RwSignal::new(None::<String>);
+    let filter = RwSignal::new(Filter::default());
+    let query = Memo::new(move |_| {
+        let runs = match compared_with.get() {
+            Some(other) => format!("{},{other}", id.get_value()),
+            None => id.get_value(),
+        };
+        let mut pairs = vec![("runs".to_owned(), runs)];
+        pairs.extend(filter.read().pairs());
+        server::query(&pairs)
+    });
+    let report = live_report(run, query);
+    let has_failures =
+        Signal::derive(move || matches!(&*report.read(), Some(Ok(report)) if has_service_errors(report)));
+    let on_changed = Callback::new(move |()| poller.start());
+
+    let opened = RwSignal::new(None::<Selection>);
+    let open_all = move || opened.set(Some(Selection { run: id.get_value(), filter: filter.get() }));
+    let on_close = Callback::new(move |()| opened.set(None));
+    view! {
+        <div class="row spread">{heading} <div class="row">{is_owner.then(|| download_links(query))}</div></div>
+        {is_owner.then(|| view! { <RunControls run=run.into() limits on_changed has_failures /> })}
+        {limits.map(|form| limit_fields(run, form))}
+        {poller.error.view()}
+        <div class="row fields">
+            <Select label="Compare with" value=compared_with options=comparison_options(&others) />
+            {filter_fields(filter)}
+            {button("Read the responses", open_all)}
+        </div>
+        {move || loaded(report.get(), |report| report_view(report, opened))}
+        {move || opened.get().map(|selection| view! { <ItemsDialog selection on_close /> })}
+    }
+}
+
+fn heading(run: &Run) -> AnyView {
+    let origin = match run.spec {
+        RunSpec::Benchmark(_) => "Asked on",
+        RunSpec::Imported { is_recording: true, .. } => "Real responses, recorded on",
+        _ => "Imported responses of",
+    };
+    view! {
+        <div>
+            <h1>{run.spec.model().unwrap_or_default().to_owned()}</h1>
+            {hint(format!("{origin} {} · run {}", run.date(), run.id))}
+        </div>
+    }
+    .into_any()
+}
+
+fn download_links(query: Memo<String>) -> impl IntoView {
+    let link = |name: &'static str| {
+        view! {
+            <a class="small" href=move || format!("api/benchmarks/{name}?{}", query.get()) download=name>
+                {name}
+            </a>
+        }
+    };
+    [link("report.html"), link("cells.csv")]
+}
+
+/// They are shown while the run can be resumed.
+fn limit_fields(run: RwSignal<Run>, form: LimitsForm) -> impl IntoView {
+    let is_paused = move || matches!(run.read().status, RunStatus::Stopped | RunStatus::Failed);
+    view! {
+        <Show when=is_paused>
+            <div class="row fields">
+                <LimitFields form />
+            </div>
+        </Show>
+    }
+}
+
+fn comparison_options(others: &[Run]) -> Vec<(Option<String>, String)> {
+    let mut options = vec![(None, "no other run".to_owned())];
+    for run in others {
+        options.push((Some(run.id.clone()), format!("{} ({})", run.spec.model().unwrap_or_default(), run.id)));
+    }
+    options
+}

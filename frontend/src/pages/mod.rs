@@ -1,0 +1,13 @@
+//! One module for each page, or for each section of pages.
+
+pub mod analyses;
+pub mod analysis;
+pub mod benchmark;
+pub mod benchmarks;
+pub mod lessons;
+pub mod playground;
+pub mod sign_in;
+pub mod start;
+pub mod studies;
+pub mod study;
+pub mod teach;

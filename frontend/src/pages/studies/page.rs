@@ -1,0 +1,54 @@
+//! The list of studies, above the form for a new one.
+
+use graphmoot_core::api::{Run, Session, StudyListing};
+use leptos::prelude::*;
+
+use super::new_study::new_study;
+use crate::browser::Route;
+use crate::components::{button, card, loaded, muted};
+use crate::io::server;
+
+const INTRODUCTION: &str = "In a study, workers (annotators) label the mistakes of a benchmark run or an analysis. \
+    Graphmoot draws how each answer differs from the true one and makes the gold items; the workers judge the rest.";
+
+pub fn page() -> AnyView {
+    let studies = server::resource::<Vec<StudyListing>>("api/studies");
+    let runs = server::resource::<Vec<Run>>("api/runs");
+    view! {
+        <div class="row spread">
+            <h1>"Studies"</h1>
+            {button("Sign out", || leptos::task::spawn_local(sign_out()))}
+        </div>
+        {muted(INTRODUCTION)}
+        {card("Your studies", move || loaded(studies.get(), list))}
+        {move || loaded(runs.get(), |runs| untrack(|| new_study(runs)))}
+    }
+    .into_any()
+}
+
+async fn sign_out() {
+    let _ = server::post::<Session>("api/sign-out", &()).await;
+    let _ = window().location().reload();
+}
+
+fn list(studies: Vec<StudyListing>) -> AnyView {
+    if studies.is_empty() {
+        return muted("There are none yet.");
+    }
+    let entry = |study: StudyListing| {
+        let date: String = study.created.chars().take("2000-01-01".len()).collect();
+        view! {
+            <li>
+                <a href=Route::Study(study.id).href()>{study.title}</a>
+                " "
+                <span class="muted small">{date}</span>
+            </li>
+        }
+    };
+    view! {
+        <ul class="steps" id="studies">
+            {studies.into_iter().map(entry).collect_view()}
+        </ul>
+    }
+    .into_any()
+}

@@ -1,0 +1,86 @@
+//! Keeps a study's dashboard up to date, and sends the lead's actions.
+
+use std::time::Duration;
+
+use graphmoot_core::study::{Action, Dashboard};
+use leptos::prelude::*;
+
+use crate::browser::{TaskSlot, sleep};
+use crate::components::ErrorSlot;
+use crate::io::{ServerResult, server};
+
+const POLL_INTERVAL: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Copy)]
+pub struct StudyClient {
+    pub dashboard: RwSignal<Dashboard>,
+    pub error: ErrorSlot,
+    polling: TaskSlot,
+}
+
+impl StudyClient {
+    pub fn start(dashboard: Dashboard) -> Self {
+        let dashboard = RwSignal::new(dashboard);
+        let client = Self { dashboard, error: ErrorSlot::default(), polling: TaskSlot::default() };
+        client.poll();
+        client
+    }
+
+    pub fn api_path(self, rest: &str) -> String {
+        format!("api/studies/{}{rest}", self.dashboard.read_untracked().id)
+    }
+
+    pub fn act(self, action: Action) {
+        let path = self.api_path("/actions");
+        self.change(async move { server::post(&path, &action).await });
+    }
+
+    pub fn delete_worker(self, id: &str) {
+        let path = self.api_path(&format!("/workers/{}", js_sys::encode_uri_component(id)));
+        self.change(async move { server::delete(&path).await });
+    }
+
+    fn show(self, dashboard: Dashboard) {
+        if *self.dashboard.read_untracked() != dashboard {
+            self.dashboard.set(dashboard);
+        }
+    }
+
+    fn poll(self) {
+        self.polling.run(async move {
+            // Only a poll's own error is cleared by the next, so that the reason for a refused action stays up.
+            let mut shows_poll_error = false;
+            loop {
+                sleep(POLL_INTERVAL).await;
+                match server::get(&self.api_path("")).await {
+                    Ok(dashboard) => {
+                        self.show(dashboard);
+                        if shows_poll_error {
+                            self.error.clear();
+                        }
+                        shows_poll_error = false;
+                    }
+                    Err(error) => {
+                        self.error.show(error);
+                        shows_poll_error = true;
+                    }
+                }
+            }
+        });
+    }
+
+    /// Polling waits meanwhile, or an older reply could undo on the page what was just done.
+    fn change(self, request: impl Future<Output = ServerResult<Dashboard>> + 'static) {
+        self.polling.cancel();
+        leptos::task::spawn_local(async move {
+            let reply = request.await;
+            if self.dashboard.is_disposed() {
+                return;
+            }
+            if let Some(dashboard) = self.error.report(reply) {
+                self.show(dashboard);
+            }
+            self.poll();
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! The tab with a study's files, and the button that deletes it.
+
+use graphmoot_core::api::StudyListing;
+use leptos::prelude::*;
+
+use super::client::StudyClient;
+use crate::browser::Route;
+use crate::components::confirm_button;
+use crate::io::server;
+
+const FILES: [(&str, &str); 7] = [
+    ("labels.csv", "Every label, with its worker, time, comment and guideline version."),
+    ("labels.jsonl", "The same as JSON Lines."),
+    ("final.csv", "Each item's settled, majority, Dawid-Skene and machine labels."),
+    ("final.jsonl", "The same as JSON Lines."),
+    ("tables.csv", "The share of each settled label by model, and the workers' agreement."),
+    ("payments.csv", "What each worker did and is owed. It has their Prolific IDs."),
+    ("study.jsonl", "The whole study, to restore elsewhere. It has those IDs, the invitation and the gold answers."),
+];
+
+pub fn exports_tab(client: StudyClient) -> AnyView {
+    let entry = |(name, description): (&'static str, &'static str)| {
+        view! {
+            <dt>
+                <a href=client.api_path(&format!("/files/{name}")) download=name>
+                    {name}
+                </a>
+            </dt>
+            <dd>{description}</dd>
+        }
+    };
+    let delete = move || {
+        let path = client.api_path("");
+        leptos::task::spawn_local(async move {
+            match server::delete::<Vec<StudyListing>>(&path).await {
+                Ok(_) => Route::Studies.open(),
+                Err(error) => client.error.show(error),
+            }
+        });
+    };
+    view! {
+        <section class="card">
+            <dl class="facts">{FILES.map(entry)}</dl>
+        </section>
+        <div class="row">{confirm_button("Delete the study", "Delete it and all its labels for good", delete)}</div>
+    }
+    .into_any()
+}

@@ -1,0 +1,151 @@
+//! The results of one exercise set: each student's marks, and the commonest mistakes.
+
+use graphmoot_core::learn::{Class, HandIn, Mark, Mistake, Work};
+use graphmoot_core::wording::counted;
+use leptos::prelude::*;
+
+use super::class_results::ClassResults;
+use super::sets::title_of;
+use crate::components::{Tone, badge, bar, button, column_headings, joined, text_row};
+use crate::io::save;
+use crate::learner::task;
+
+/// One student's answer to one exercise.
+#[derive(Clone)]
+struct MarkedAnswer {
+    title: String,
+    mark: Mark,
+    answer: String,
+}
+
+fn is_right(mark: &Mark) -> bool {
+    mark.findings.is_empty()
+}
+
+pub fn class_card(class: &Class, results: ClassResults) -> AnyView {
+    let opened = RwSignal::new(None::<MarkedAnswer>);
+    let rows = class.students.iter().map(|(hand_in, marks)| student_row(class, hand_in, marks, results, opened));
+    view! {
+        <section class="card class">
+            <div class="row spread">
+                <h2>{format!("{}: {}", title_of(&class.set), counted(class.students.len(), "result"))}</h2>
+                {class_buttons(class, results)}
+            </div>
+            <div class="scrolls">
+                <table class="data">
+                    <thead>
+                        <tr>{column_headings(header(class))} <td class="aside"></td></tr>
+                    </thead>
+                    <tbody>{rows.collect_view()}</tbody>
+                </table>
+            </div>
+            <div class="columns">
+                {commonest_mistakes(class)} <div aria-live="polite">{move || opened.get().map(answer_view)}</div>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn class_buttons(class: &Class, results: ClassResults) -> AnyView {
+    // The byte-order mark tells a spreadsheet that the names are UTF-8.
+    let csv = format!("\u{feff}{}", class.csv());
+    let save_csv = move || match save("class.csv", "text/csv", &csv) {
+        Ok(()) => results.error_messages.set(Vec::new()),
+        Err(error) => results.error_messages.set(vec![error.to_string()]),
+    };
+    let hand_ins: Vec<HandIn> = class.students.iter().map(|(hand_in, _)| hand_in.clone()).collect();
+    let remove_all = move || results.remove(hand_ins.clone());
+    view! { <div class="row aside">{button("Save as CSV", save_csv)} {button("Remove all", remove_all)}</div> }
+        .into_any()
+}
+
+fn header(class: &Class) -> Vec<String> {
+    let mut header = text_row(["Name", "Variant", "Score"]);
+    for index in 0..class.set.exercises.len() {
+        let right = class.students.iter().filter(|(_, marks)| marks.get(index).is_some_and(is_right)).count();
+        header.push(format!("Exercise {}: {right} right", index + 1));
+    }
+    header
+}
+
+fn student_row(
+    class: &Class,
+    hand_in: &HandIn,
+    marks: &[Mark],
+    results: ClassResults,
+    opened: RwSignal<Option<MarkedAnswer>>,
+) -> AnyView {
+    let name = hand_in.name.to_lowercase();
+    let is_name_repeated = class.students.iter().filter(|(other, _)| other.name.to_lowercase() == name).count() > 1;
+    let warning = is_name_repeated.then(|| badge("name repeated", Tone::Bad));
+    let score = format!("{} of {}", marks.iter().filter(|mark| is_right(mark)).count(), marks.len());
+    let cell = |(index, (mark, work)): (usize, (&Mark, &Work))| {
+        mark_cell(format!("{}, exercise {}", hand_in.name, index + 1), mark, work, opened)
+    };
+    let to_remove = hand_in.clone();
+    view! {
+        <tr>
+            <th scope="row">{hand_in.name.clone()} " " {warning}</th>
+            <td>{hand_in.variant}</td>
+            <td>{score}</td>
+            {marks.iter().zip(&hand_in.work).enumerate().map(cell).collect_view()}
+            <td class="aside">{button("Remove", move || results.remove(vec![to_remove.clone()]))}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+fn mark_cell(title: String, mark: &Mark, work: &Work, opened: RwSignal<Option<MarkedAnswer>>) -> AnyView {
+    let mut text = match mark.findings.first() {
+        Some(finding) => format!("✗ {}", finding.mistake.title()),
+        None => "✓".to_owned(),
+    };
+    if work.checks > 0 {
+        text += &format!(" ({})", counted(work.checks as usize, "check"));
+    }
+    let answer = MarkedAnswer { title, mark: mark.clone(), answer: work.answer.clone().unwrap_or_default() };
+    view! {
+        <td>
+            <button class="mark" class:right=is_right(mark) on:click=move |_| opened.set(Some(answer.clone()))>
+                {text}
+            </button>
+        </td>
+    }
+    .into_any()
+}
+
+fn answer_view(MarkedAnswer { title, mark, answer }: MarkedAnswer) -> impl IntoView {
+    view! {
+        <article class="reply">
+            <h3>{title}</h3>
+            {task(&mark.problem)}
+            <pre class="whole">{answer}</pre>
+            <p>{joined(mark.findings.into_iter().map(|finding| finding.sentence), " ")}</p>
+        </article>
+    }
+}
+
+fn commonest_mistakes(class: &Class) -> AnyView {
+    let student_count = class.students.len();
+    let entry = |(mistake, count): (Mistake, usize)| {
+        view! {
+            <li class="tally">
+                <p class="row spread">
+                    <span>{mistake.title()}</span>
+                    <span class="muted">{format!("{count} of {student_count}")}</span>
+                </p>
+                {bar("bar", count as f64 / student_count as f64)}
+            </li>
+        }
+    };
+    let mistakes = class.commonest_mistakes();
+    let title = if mistakes.is_empty() { "Nobody made a mistake" } else { "The commonest mistakes" };
+    view! {
+        <div class="stack">
+            <h3>{title}</h3>
+            <ol class="mistakes stack">{mistakes.into_iter().map(entry).collect_view()}</ol>
+        </div>
+    }
+    .into_any()
+}
