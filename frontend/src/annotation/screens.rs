@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use graphmoot_core::study::{Ending, Scene, Screen, Step, Study};
+use graphmoot_core::study::{EndReason, Screen, Step, Study, WorkerScene};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
@@ -64,11 +64,11 @@ fn screen_view(sender: StepSender, Screen { labelled, previous, scene, .. }: Scr
     });
     let back = previous.map(|position| button("Back", move || sender.go_back_to(position)));
     match scene {
-        Scene::Consent { text } => consent_screen(sender, text),
-        Scene::Item { sheet } => item_screen(sender, *sheet, labelled, previous),
-        Scene::Wait { is_paused } => waiting_screen(sender, is_paused, labelled, back),
-        Scene::Done { ending, code, worker } => {
-            let was_turned_away = code.is_none() && labelled == 0 && ending != Ending::TookPart;
+        WorkerScene::Consent { text } => consent_screen(sender, text),
+        WorkerScene::Item { sheet } => item_screen(sender, *sheet, labelled, previous),
+        WorkerScene::Wait { is_paused } => waiting_screen(sender, is_paused, labelled, back),
+        WorkerScene::Done { ending, code, worker } => {
+            let was_turned_away = code.is_none() && labelled == 0 && ending != EndReason::TookPart;
             let body = view! {
                 <p>{ending.meaning()}</p>
                 {label_count(labelled)}

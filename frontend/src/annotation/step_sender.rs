@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use graphmoot_core::study::{Ledger, Prolific, Screen, Step, Study};
+use graphmoot_core::study::{Ledger, Prolific, Screen, Step, Study, serve};
 use leptos::prelude::*;
 
 use super::connection::{Connection, SendError};
@@ -97,7 +97,7 @@ impl StepSender {
         self.error.clear();
         match &mut *self.destination.write_value() {
             Destination::Server(connection) => self.send_to_server(connection.clone(), step),
-            Destination::Preview(ledger) => match ledger.serve("preview", step, js_sys::Date::now() as i64) {
+            Destination::Preview(ledger) => match serve(ledger, "preview", step, js_sys::Date::now() as i64) {
                 Ok(screen) => self.screen.set(Some(screen)),
                 Err(error) => self.error.show(as_sentence(error)),
             },

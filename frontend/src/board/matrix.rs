@@ -1,6 +1,6 @@
 //! The board's graph as an adjacency matrix.
 
-use graphmoot_core::learn::{Change, Fate, Frame};
+use graphmoot_core::learn::{Change, Diff, Frame};
 use leptos::prelude::*;
 
 use super::grid::{Cell, Cells, Grid, GridEdits};
@@ -11,11 +11,11 @@ fn rows_of(frame: &Frame) -> Vec<Vec<Cell>> {
     let mut rows = vec![vec![Cell::default(); size]; size];
     for edge in &frame.edges {
         let [u, v] = edge.rows;
-        let loses_a_node = edge.rows.iter().any(|&end| frame.nodes[end].fate == Fate::Removed);
-        let cell = match edge.fate {
-            Fate::Added => Cell { value: 1, class: "edited" },
-            Fate::Removed if !loses_a_node => Cell { value: 0, class: "cleared" },
-            Fate::Kept | Fate::Removed => Cell { value: 1, class: "" },
+        let loses_a_node = edge.rows.iter().any(|&end| frame.nodes[end].diff == Diff::Removed);
+        let cell = match edge.diff {
+            Diff::Added => Cell { value: 1, class: "edited" },
+            Diff::Removed if !loses_a_node => Cell { value: 0, class: "cleared" },
+            Diff::Kept | Diff::Removed => Cell { value: 1, class: "" },
         };
         rows[u][v] = cell;
         rows[v][u] = cell;

@@ -2,13 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use graphmoot_core::learn::{Frame, Key, Scene, StatedEdge, stated_edges};
+use graphmoot_core::learn::{Frame, Key, Scene, SceneError, StatedEdge, TextError, stated_edges};
 use graphmoot_core::modqa::Encoding;
 use leptos::prelude::*;
 use web_sys::{Event, HtmlTextAreaElement, MouseEvent};
 
 use super::state::Board;
 use crate::components::{ErrorMessage, button};
+
+#[derive(Clone, Debug, thiserror::Error)]
+enum DraftError {
+    #[error(transparent)]
+    Unreadable(#[from] TextError),
+    #[error(transparent)]
+    Impossible(#[from] SceneError),
+}
 
 /// Text being typed. Each keystroke is read against the scene before the first, so all of it is one step to undo.
 #[derive(Clone)]
@@ -17,7 +25,7 @@ struct Draft {
     base: Scene,
     /// The draft is valid only while the board still shows this.
     result: Scene,
-    error: Option<String>,
+    error: Option<DraftError>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,26 +70,22 @@ impl Editor {
     }
 
     fn write(self, text: String) {
-        let board = self.board;
-        let base = self.draft().map_or_else(|| board.scene.get(), |draft| draft.base);
-        let error = match base.changes_to(&text) {
-            Err(error) => Some(error.to_string()),
-            Ok(changes) => {
-                let mut edited = base.clone();
-                match edited.insert(&changes) {
-                    Err(error) => Some(error.to_string()),
-                    Ok(note) => {
-                        // This keystroke's edit replaces the last one's.
-                        if base != *board.scene.read() {
-                            board.undo();
-                        }
-                        board.replace_scene(edited, note);
-                        None
-                    }
-                }
-            }
-        };
-        self.last_draft.set(Some(Draft { text, base, result: board.scene.get(), error }));
+        let base = self.draft().map_or_else(|| self.board.scene.get(), |draft| draft.base);
+        let error = self.apply(&base, &text).err();
+        self.last_draft.set(Some(Draft { text, base, result: self.board.scene.get(), error }));
+    }
+
+    /// Shows the scene that `base` becomes if its graph is as `text` says.
+    fn apply(self, base: &Scene, text: &str) -> Result<(), DraftError> {
+        let changes = base.changes_to(text)?;
+        let mut edited = base.clone();
+        let note = edited.insert(&changes)?;
+        // This keystroke's edit replaces the last one's.
+        if *base != *self.board.scene.read() {
+            self.board.undo();
+        }
+        self.board.replace_scene(edited, note);
+        Ok(())
     }
 
     /// The text, with the sentences that state the highlighted edge marked.
@@ -130,7 +134,7 @@ impl Editor {
 
 pub fn sentences(board: Board) -> AnyView {
     let editor = Editor::new(board);
-    let error = Memo::new(move |_| editor.draft()?.error);
+    let error = Memo::new(move |_| editor.draft()?.error.map(|error| error.to_string()));
     let discard_draft = move || editor.last_draft.set(None);
     let on_blur = move |_| {
         if error.read().is_none() {

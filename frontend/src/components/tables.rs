@@ -1,6 +1,6 @@
 //! Tables of text.
 
-use graphmoot_core::study::TitledTable;
+use graphmoot_core::wording::TitledTable;
 use leptos::prelude::*;
 
 pub fn text_row<const N: usize>(texts: [&str; N]) -> Vec<String> {

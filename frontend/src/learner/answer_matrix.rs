@@ -1,7 +1,7 @@
 //! Lets the learner click an answer into a matrix. The matrix is read from the answer's text, which a click rewrites.
 
 use graphmoot_core::graph::Matrix;
-use graphmoot_core::learn::{Fate, FrameNode, MAX_CHANGES, MAX_NODES};
+use graphmoot_core::learn::{Diff, FrameNode, MAX_CHANGES, MAX_NODES};
 use graphmoot_core::modqa::write_matrix;
 use leptos::prelude::*;
 
@@ -77,7 +77,7 @@ fn cells_of(answer: Answer) -> Cells {
             }
         }
     }
-    let heading = |index: u32| FrameNode { key: index, label: index.to_string(), was: None, fate: Fate::Kept };
+    let heading = |index: u32| FrameNode { key: index, label: index.to_string(), was: None, diff: Diff::Kept };
     let side = rows.iter().map(Vec::len).fold(rows.len(), usize::max);
     Cells { headings: (0..side as u32).map(heading).collect(), rows, is_odd_step: false }
 }

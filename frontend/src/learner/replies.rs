@@ -1,6 +1,8 @@
 //! A response with its diagnosis, always under a label that says where it came from.
 
-use graphmoot_core::learn::{ModelReply, Recording};
+use std::sync::Arc;
+
+use graphmoot_core::learn::{ModelReply, Recording, RecordingError};
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade};
 use leptos::prelude::*;
 
@@ -42,18 +44,19 @@ pub fn prompting_title(prompting: Prompting) -> &'static str {
     }
 }
 
+/// A resource clones its value, hence the `Arc`.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum RecordingsError {
     #[error(transparent)]
     NotLoaded(#[from] AssetError),
-    #[error("{0}")]
-    Invalid(String),
+    #[error(transparent)]
+    Invalid(Arc<RecordingError>),
 }
 
 pub fn recordings() -> LocalResource<Result<Vec<Recording>, RecordingsError>> {
     LocalResource::new(|| async {
         let text = asset_text("recordings.jsonl", "The recorded answers").await?;
-        Recording::read_all(&text).map_err(RecordingsError::Invalid)
+        Recording::read_all(&text).map_err(|error| RecordingsError::Invalid(Arc::new(error)))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Where things are in the drawing, and what the pointer and the keyboard do to them. Points are in the unit square.
 
-use graphmoot_core::graph::course::Course;
+use graphmoot_core::graph::EdgeCurve;
 use graphmoot_core::learn::export::node_radius;
 use graphmoot_core::learn::{Change, Key};
 use leptos::prelude::*;
@@ -79,14 +79,14 @@ impl Controller {
     }
 
     /// Returns a function that gives the curve between two nodes, which bends round the others.
-    pub fn curves(self) -> impl Fn([Key; 2]) -> Course {
+    pub fn curves(self) -> impl Fn([Key; 2]) -> EdgeCurve {
         let positions = self.positions();
         let radius = self.radius();
         let frame = self.board.frame.read();
         let obstacles: Vec<[f32; 2]> = frame.nodes.iter().map(|node| positions[node.key as usize]).collect();
         move |[u, v]| {
             let ends = [positions[u.min(v) as usize], positions[u.max(v) as usize]];
-            Course::between(ends, &obstacles, radius)
+            EdgeCurve::between(ends, &obstacles, radius)
         }
     }
 

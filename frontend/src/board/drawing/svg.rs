@@ -1,6 +1,6 @@
 //! The drawing's markup.
 
-use graphmoot_core::learn::{Fate, FrameNode, Key};
+use graphmoot_core::learn::{Diff, FrameNode, Key};
 use leptos::prelude::*;
 
 use super::controller::Controller;
@@ -46,7 +46,7 @@ pub fn drawing(board: Board) -> AnyView {
             on:keydown=move |event| controller.on_key(event)
         >
             {highlight(controller)}
-            {[Fate::Kept, Fate::Removed, Fate::Added].map(|fate| edges(controller, fate))}
+            {[Diff::Kept, Diff::Removed, Diff::Added].map(|diff| edges(controller, diff))}
             <g node_ref=node_layer />
         </svg>
     }
@@ -58,13 +58,13 @@ fn path(controller: Controller, pairs: impl Iterator<Item = [Key; 2]>) -> String
     pairs.map(controller.curves()).map(|curve| curve.path(SIDE)).collect()
 }
 
-fn edges(controller: Controller, fate: Fate) -> impl IntoView {
+fn edges(controller: Controller, diff: Diff) -> impl IntoView {
     let lines = move || {
         let frame = controller.board.frame.read();
-        let edges = frame.edges.iter().filter(|edge| edge.fate == fate);
+        let edges = frame.edges.iter().filter(|edge| edge.diff == diff);
         path(controller, edges.map(|edge| edge.rows.map(|row| frame.nodes[row].key)))
     };
-    view! { <path class=fate.name() d=lines /> }
+    view! { <path class=diff.name() d=lines /> }
 }
 
 fn highlight(controller: Controller) -> impl IntoView {
@@ -90,7 +90,7 @@ fn nodes(controller: Controller, cursor_id: &str) -> Vec<VirtualElement> {
 
 fn node_element(node: &FrameNode, position: [f32; 2], radius: f32) -> VirtualElement {
     let [x, y] = position.map(|share| (share * SIDE).round());
-    let is_removed = node.fate == Fate::Removed;
+    let is_removed = node.diff == Diff::Removed;
     let radii = |count: f32| format!("{:.1}", radius * count);
     let text = |size_in_radii: f32| VirtualElement::new("text").attribute("font-size", radii(size_in_radii));
 
@@ -103,7 +103,7 @@ fn node_element(node: &FrameNode, position: [f32; 2], radius: f32) -> VirtualEle
     let old_label = text(0.72).attribute("class", "was").attribute("y", radii(offset_in_radii)).text(&was);
     VirtualElement::new("g")
         .attribute("role", "button")
-        .attribute("class", node.fate.name())
+        .attribute("class", node.diff.name())
         .aria_hidden(is_removed)
         .attribute("transform", format!("translate({x} {y})"))
         .attribute("aria-label", format!("Node {}{was}", node.label))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use graphmoot_core::learn::{Fate, FrameNode};
+use graphmoot_core::learn::{Diff, FrameNode};
 
 /// Of a matrix with more rows than this, the table shows a window.
 pub const MAX_WHOLE_SIZE: usize = 26;
@@ -26,7 +26,7 @@ pub struct Cells {
 
 impl Cells {
     pub(super) fn is_present(&self, index: usize) -> bool {
-        self.headings.get(index).is_some_and(|node| node.fate != Fate::Removed)
+        self.headings.get(index).is_some_and(|node| node.diff != Diff::Removed)
     }
 
     /// The row at `index`, or if its node was removed the next one, or else the previous one.

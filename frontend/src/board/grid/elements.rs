@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use graphmoot_core::learn::Fate;
+use graphmoot_core::learn::Diff;
 
 use super::cells::Cells;
 use crate::browser::VirtualElement;
@@ -48,10 +48,10 @@ impl TableContent<'_> {
 
     fn heading(&self, index: usize, scope: &'static str, max_letters: usize) -> VirtualElement {
         let node = &self.cells.headings[index];
-        let is_removed = node.fate == Fate::Removed;
+        let is_removed = node.diff == Diff::Removed;
         let class = classes(&[
             (self.highlighted.is_some_and(|pair| pair.contains(&index)), "lit"),
-            (node.fate == Fate::Added, "added"),
+            (node.diff == Diff::Added, "added"),
             (is_removed, self.removed_class()),
         ]);
         let old_label = VirtualElement::new("s").aria_hidden(true).text(node.was.clone().unwrap_or_default());
@@ -67,17 +67,17 @@ impl TableContent<'_> {
     fn cell(&self, row: usize, column: usize) -> VirtualElement {
         // A learner's matrix may have short rows.
         let cell = self.cells.rows.get(row).and_then(|cells| cells.get(column));
-        let row_fate = self.cells.headings[row].fate;
-        let column_fate = self.cells.headings[column].fate;
-        let is_removed = row_fate == Fate::Removed || column_fate == Fate::Removed;
+        let row_diff = self.cells.headings[row].diff;
+        let column_diff = self.cells.headings[column].diff;
+        let is_removed = row_diff == Diff::Removed || column_diff == Diff::Removed;
         let class = classes(&[
             (cell.is_some_and(|cell| cell.value != 0), "one"),
             (self.highlighted == Some([row, column]) || self.highlighted == Some([column, row]), "lit"),
             (row == column, "diagonal"),
             (is_removed, self.removed_class()),
-            (row_fate == Fate::Removed, "flat"),
-            (column_fate == Fate::Removed, "thin"),
-            (row_fate == Fate::Added || column_fate == Fate::Added, "added"),
+            (row_diff == Diff::Removed, "flat"),
+            (column_diff == Diff::Removed, "thin"),
+            (row_diff == Diff::Added || column_diff == Diff::Added, "added"),
             (true, cell.map_or("", |cell| cell.class)),
         ]);
         VirtualElement::new("td")

@@ -1,6 +1,6 @@
 //! What the server found in a data set, and what it left out or assumed.
 
-use graphmoot_core::dataset::Summary;
+use graphmoot_core::import::Summary;
 use leptos::prelude::*;
 
 use crate::components::{hint, joined};

@@ -67,7 +67,7 @@ fn round_count(explorer: Explorer, case: CaseId) -> usize {
 fn outcome(explorer: Explorer, case: CaseId) -> &'static str {
     let key = explorer.key.get_untracked();
     let state = explorer.state.read_untracked();
-    match state.change(&key, case) {
+    match Change::of_case(&state, &key, case) {
         Some(Change::Fixed) => "fixed",
         Some(Change::Broken) => "broken",
         Some(Change::StillRight) => "still right",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::gmagent::{Colouring, Painter};
+use graphmoot_core::gmagent::{Colouring, NodeGrouper};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
@@ -75,7 +75,7 @@ async fn group_in_pieces(explorer: Explorer, colouring: Colouring) -> NodeGroups
     yield_to_browser().await;
     let data = explorer.data.get_value();
     let key = explorer.key.get_untracked();
-    let mut grouper = Painter::new(colouring, &explorer.state.read_untracked(), &data.dataset, &key);
+    let mut grouper = NodeGrouper::new(colouring, &explorer.state.read_untracked(), &data.dataset, &key);
     let node_count = data.layout.len();
     let mut of_nodes = Vec::with_capacity(node_count);
     for start in (0..node_count).step_by(NODES_PER_PIECE) {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::api::{AnalysisSpec, DatasetView, Run, RunSpec};
+use graphmoot_core::api::replay::Assembler;
+use graphmoot_core::api::{DatasetView, Run, RunSpec};
 use graphmoot_core::dataset::{AnswerKey, CaseId};
-use graphmoot_core::gmagent::replay::Assembler;
-use graphmoot_core::gmagent::{AnalysisState, Report};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report, differing_predictions};
 use graphmoot_core::stats::paired_difference;
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
@@ -155,7 +155,7 @@ fn differences(explorer: Explorer, other: &Other) -> AnyView {
     if !has_same_nodes || state.question.target != other.state.question.target {
         return empty_state("The two are of different graphs or tasks, so their cases cannot be compared.");
     }
-    let differing = state.differences(&other.state);
+    let differing = differing_predictions(&state, &other.state);
     let mut rows = vec![text_row(["Case", "This analysis", "The other", "True answer"])];
     let mut own_right = 0;
     let mut other_right = 0;

@@ -1,5 +1,6 @@
 //! The analysis's files.
 
+use graphmoot_core::gmagent::predictions_csv;
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
@@ -35,7 +36,7 @@ fn server_links(explorer: Explorer) -> AnyView {
 
 fn replay_links(explorer: Explorer) -> AnyView {
     let save_predictions = move || {
-        let csv = explorer.state.read().predictions_csv(&explorer.data.read_value().dataset);
+        let csv = predictions_csv(&explorer.state.read(), &explorer.data.read_value().dataset);
         let _ = save("predictions.csv", "text/csv", &csv);
     };
     view! {

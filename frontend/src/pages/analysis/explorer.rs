@@ -6,9 +6,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use graphmoot_core::api::{AnalysisSpec, DatasetView, Run};
+use graphmoot_core::api::{DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisState, Report};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report};
 use leptos::prelude::*;
 
 use super::feed::Feed;
@@ -54,10 +54,10 @@ pub async fn report_in_pieces<S: Deref<Target = AnalysisState>>(
     spec: &AnalysisSpec,
 ) -> Report {
     yield_to_browser().await;
-    let mut report = state().unscored_report(dataset, key, &spec.settings, spec.limits.price);
+    let mut report = Report::unscored(&state(), dataset, key, &spec.settings, spec.limits.price);
     loop {
         yield_to_browser().await;
-        if !state().score_more(&mut report, key) {
+        if !report.score_more(&state(), key) {
             return report;
         }
     }

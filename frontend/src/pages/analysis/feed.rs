@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use graphmoot_core::api::{AnalysisSpec, DatasetView, Run, RunUpdate};
-use graphmoot_core::gmagent::AnalysisState;
-use graphmoot_core::gmagent::replay::Assembler;
+use graphmoot_core::api::replay::{Assembler, ReplayError};
+use graphmoot_core::api::{DatasetView, Run, RunUpdate};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState};
 use leptos::prelude::*;
 
 use super::loading::{LoadError, Opened, cache_more_votes, read_events};
@@ -72,7 +72,7 @@ impl Feed {
     }
 
     /// Changes the state without notifying the views. Returns the run's status, if that is what the update is.
-    fn apply(self, update: RunUpdate) -> Result<Option<Run>, String> {
+    fn apply(self, update: RunUpdate) -> Result<Option<Run>, ReplayError> {
         let spec = self.spec.read_value();
         let node_count = self.data.read_value().layout.len();
         let mut state = self.state.write_untracked();
@@ -112,7 +112,7 @@ impl Feed {
         while let Some(updates) = messages.next_batch().await {
             let mut latest_run = None;
             for update in updates {
-                if let Some(run) = self.apply(update).map_err(LoadError::Invalid)? {
+                if let Some(run) = self.apply(update)? {
                     latest_run = Some(run);
                 }
                 yield_to_browser().await;

@@ -1,5 +1,6 @@
 //! The explorer's page: its heading, its controls and its tabs.
 
+use graphmoot_core::api::StopCause;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -82,7 +83,7 @@ fn link_to_original(explorer: Explorer) -> Option<impl IntoView> {
 fn controls(feed: Feed) -> AnyView {
     let run = feed.run();
     let limits = LimitsForm::new(&feed.spec.read_value().limits);
-    let has_reached_cap = move || run.read().reason.as_ref().is_some_and(|reason| reason.ends_with("its cap"));
+    let has_reached_cap = move || run.read().stop_cause == Some(StopCause::Cap);
     let on_changed = Callback::new(move |()| feed.follow_again());
     view! {
         <RunControls run=run.into() limits=Some(limits) on_changed />

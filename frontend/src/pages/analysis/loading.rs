@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::api::{AnalysisSpec, DatasetView, Run, RunUpdate};
-use graphmoot_core::gmagent::AnalysisState;
-use graphmoot_core::gmagent::replay::{Line, Opening};
+use graphmoot_core::api::replay::{Line, ReplayError, RunHeader};
+use graphmoot_core::api::{DatasetView, Run, RunUpdate};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState};
 
 use crate::browser::yield_to_browser;
 use crate::io::{AssetError, Lines, ServerError, asset_lines, server};
@@ -33,7 +33,7 @@ pub enum LoadError {
     #[error("The analysis cannot be opened: its lines are out of order.")]
     OutOfOrder,
     #[error("The analysis cannot be opened: {0}.")]
-    Invalid(String),
+    Invalid(#[from] ReplayError),
 }
 
 /// An analysis whose graph has been read, with its events still to come.
@@ -62,11 +62,11 @@ pub async fn open(source: Source) -> Result<Opened, LoadError> {
     };
     let first_line = lines.next().await.ok_or(LoadError::CutShort)?;
     let first_line = first_line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&first_line);
-    let mut header = Opening::of(first_line).map_err(LoadError::Invalid)?;
+    let mut header = RunHeader::of(first_line)?;
     loop {
         let line = next_line(&mut lines).await?;
         // The first update only repeats the run's status, and shows that the graph is whole.
-        let first_update = header.take(line).map_err(LoadError::Invalid)?;
+        let first_update = header.take(line)?;
         if first_update.is_some() {
             return Ok(Opened { run: header.run, spec: header.spec, data: Arc::new(header.view), events: lines });
         }
@@ -76,11 +76,11 @@ pub async fn open(source: Source) -> Result<Opened, LoadError> {
 /// Passes each update to `apply`, until that returns the run's status, which is the last line.
 pub async fn read_events(
     mut lines: Lines,
-    mut apply: impl FnMut(RunUpdate) -> Result<Option<Run>, String>,
+    mut apply: impl FnMut(RunUpdate) -> Result<Option<Run>, ReplayError>,
 ) -> Result<(), LoadError> {
     loop {
         let Line::Update(update) = next_line(&mut lines).await? else { return Err(LoadError::OutOfOrder) };
-        if apply(update).map_err(LoadError::Invalid)?.is_some() {
+        if apply(update)?.is_some() {
             return Ok(());
         }
     }
@@ -88,5 +88,5 @@ pub async fn read_events(
 
 /// Works out the GNN vote of some more cases, so that no view has to for all at once. Returns whether any are left.
 pub fn cache_more_votes(state: &mut AnalysisState) -> bool {
-    state.conflicts.is_some() && state.gnns.digest_more(CASES_PER_PIECE)
+    state.conflicts.is_some() && state.gnns.cache_more(CASES_PER_PIECE)
 }

@@ -1,9 +1,8 @@
 //! The tab with the analysis's results as a whole.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::Report;
-use graphmoot_core::study::TitledTable;
-use graphmoot_core::wording::{duration, thousands};
+use graphmoot_core::gmagent::{Report, agent_agreement_table, confusion_table, expert_agreement_table, training_plot};
+use graphmoot_core::wording::{TitledTable, duration, thousands};
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
@@ -52,13 +51,17 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
     let mut cost_rows = vec![text_row(["Measure", "Amount"])];
     cost_rows.extend(costs(report).iter().map(|(name, value)| text_row([name, value])));
     let confusion = (!report.scores.is_empty()).then(|| {
-        table_card("Confusion matrix of the final answers on the test cases", "confusion", state.confusion(&key))
+        table_card(
+            "Confusion matrix of the final answers on the test cases",
+            "confusion",
+            confusion_table(&state, &key),
+        )
     });
     let agents =
-        (settings.agents.len() > 1).then(|| table_card("Which GNNs agree", "agreement", state.agents_agreement()));
+        (settings.agents.len() > 1).then(|| table_card("Which GNNs agree", "agreement", agent_agreement_table(&state)));
     let expert_names = settings.experts.iter().map(|expert| expert.name.clone());
     let experts = (report.llm_calls > 0)
-        .then(|| table_card("Which experts agree", "experts", state.experts_agreement(expert_names)));
+        .then(|| table_card("Which experts agree", "experts", expert_agreement_table(&state, expert_names)));
     view! {
         <div class="columns">
             <section class="card">
@@ -110,6 +113,6 @@ fn study_results(explorer: Explorer) -> impl IntoView {
 fn training_curves(explorer: Explorer) -> Vec<AnyView> {
     let state = explorer.state.read_untracked();
     let spec = explorer.spec.read_value();
-    let plots = spec.settings.agents.iter().filter_map(|&agent| state.training_plot(agent));
+    let plots = spec.settings.agents.iter().filter_map(|&agent| training_plot(&state, agent));
     plots.map(|plot| view! { <section class="card">{figure(plot)}</section> }.into_any()).collect()
 }

@@ -1,7 +1,7 @@
 //! A report's tables and figures. Each point of a figure opens the items behind it.
 
-use graphmoot_core::chart::{Figure, FigureKind, Spot};
-use graphmoot_core::modqa::report::{METHOD, Report, Selection};
+use graphmoot_core::modqa::report::{Figure, FigureKind, METHOD, Report, Selection, Spot};
+use graphmoot_core::wording::TitledTable;
 use leptos::prelude::*;
 
 use crate::components::{Table, card, empty_state, hint, muted};
@@ -10,7 +10,7 @@ pub fn report_view(report: Report, opened: RwSignal<Option<Selection>>) -> AnyVi
     if report.runs.iter().all(|run| run.outcomes.is_empty()) {
         return empty_state("No item has been answered here yet.");
     }
-    let table_card = |(title, rows): (String, _)| card(title, view! { <Table rows /> });
+    let table_card = |TitledTable { title, rows }| card(title, view! { <Table rows /> });
     let tables = report.summary_tables().into_iter().map(table_card).collect_view();
     let figures = report.figures.iter().map(|figure| figure_card(figure, opened)).collect_view();
     view! {

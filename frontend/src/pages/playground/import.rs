@@ -1,6 +1,6 @@
 //! Opens a graph or an item that the user pastes, drops or chooses.
 
-use graphmoot_core::learn::{Scene, read_pasted};
+use graphmoot_core::learn::{PasteError, Scene, SceneError, read_pasted};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -17,10 +17,10 @@ enum OpenError {
     SeveralFiles,
     #[error(transparent)]
     File(#[from] FileError),
-    #[error("{0}")]
-    Pasted(String),
-    #[error("{0}")]
-    Scene(String),
+    #[error(transparent)]
+    Pasted(#[from] PasteError),
+    #[error(transparent)]
+    Scene(#[from] SceneError),
 }
 
 /// The playground reads its own formats from `text`, and leaves any other to the importer, which gets the `bytes`.
@@ -31,14 +31,14 @@ async fn open(session: Session, name: &str, text: &str, bytes: &[u8]) -> Result<
         board.replace_scene(scene, Some(note));
     };
     if let Some(pasted) = read_pasted(text, &board.scene.get_untracked()) {
-        let (scene, prompting) = pasted.map_err(OpenError::Pasted)?;
+        let (scene, prompting) = pasted?;
         if let Some(prompting) = prompting {
             session.prompting.set(prompting);
         }
         show(scene, &[]);
     } else {
         let ImportedGraph { graph, mut remarks } = import_graph(name, bytes).await?;
-        let scene = board.scene.get_untracked().with_graph(graph).map_err(OpenError::Scene)?;
+        let scene = board.scene.get_untracked().with_graph(graph)?;
         remarks.insert(0, NUMBERING_NOTE.to_owned());
         show(scene, &remarks);
     }

@@ -1,7 +1,7 @@
 //! Starts from a study file, or restores an exported study.
 
 use graphmoot_core::api::{Run, UploadId};
-use graphmoot_core::study::{Plan, ReadyScheme};
+use graphmoot_core::study::{Plan, PlanFileError, ReadyScheme};
 use leptos::prelude::*;
 use web_sys::File;
 
@@ -17,7 +17,7 @@ enum OpenError {
     #[error(transparent)]
     Server(#[from] ServerError),
     #[error("{}", as_sentence(format!("{}: {}", .name, .cause)))]
-    InvalidPlan { name: String, cause: String },
+    InvalidPlan { name: String, cause: PlanFileError },
 }
 
 async fn open(file: File, plan: RwSignal<Plan>, runs: StoredValue<Vec<Run>>) -> Result<(), OpenError> {

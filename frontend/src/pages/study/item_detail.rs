@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphmoot_core::names::Named;
-use graphmoot_core::study::{Action, Answers, Consensus, Field, ItemDetail, Standing};
+use graphmoot_core::study::{Action, Answers, Consensus, ConsensusStatus, Field, ItemDetail};
 use leptos::prelude::*;
 
 use super::client::StudyClient;
@@ -79,7 +79,8 @@ fn settling_buttons(
 ) -> impl IntoView {
     let settle = move || client.act(Action::Settle { item, answers: Some(answers.get_untracked()) });
     let undo = move || client.act(Action::Settle { item, answers: None });
-    let is_decided = move || consensus.read().as_ref().is_some_and(|consensus| consensus.standing == Standing::Decided);
+    let is_decided =
+        move || consensus.read().as_ref().is_some_and(|consensus| consensus.standing == ConsensusStatus::Decided);
     view! {
         <div class="row">
             {primary_button("Settle with these answers", settle)}

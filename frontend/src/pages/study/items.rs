@@ -1,6 +1,6 @@
 //! The tabs that list a study's items: all of them, or the disputed ones that the lead must settle.
 
-use graphmoot_core::study::{Answers, Dashboard, Field, ItemRow, Standing};
+use graphmoot_core::study::{Answers, ConsensusStatus, Dashboard, Field, ItemRow};
 use leptos::prelude::*;
 
 use super::client::StudyClient;
@@ -20,7 +20,12 @@ pub fn items_tab(client: StudyClient) -> AnyView {
 pub fn disputes_tab(client: StudyClient) -> AnyView {
     let rows = Memo::new(move |_| {
         let dashboard = client.dashboard.read();
-        dashboard.items.iter().filter(|row| row.consensus.standing == Standing::Disputed).cloned().collect::<Vec<_>>()
+        dashboard
+            .items
+            .iter()
+            .filter(|row| row.consensus.standing == ConsensusStatus::Disputed)
+            .cloned()
+            .collect::<Vec<_>>()
     });
     let picked = RwSignal::new(None);
     // An item stays up until it is settled, and the next then takes its place.

@@ -1,7 +1,7 @@
 //! Builds an exercise set.
 
 use graphmoot_core::learn::code::Coded;
-use graphmoot_core::learn::{Exercise, ExerciseSet, MAX_EXERCISES, MAX_VARIANTS};
+use graphmoot_core::learn::{Exercise, ExerciseError, ExerciseSet, MAX_EXERCISES, MAX_VARIANTS};
 use leptos::prelude::*;
 
 use super::draft::{store_draft, stored_draft};
@@ -22,11 +22,7 @@ pub fn builder(code: Option<String>) -> AnyView {
     let opened = code.map(|code| ExerciseSet::from_code(&code)).transpose();
     let link_error = opened.as_ref().err().map(|cause| format!("This link {cause} Here is another set instead."));
     let set = RwSignal::new(opened.ok().flatten().or_else(stored_draft).unwrap_or_default());
-    let code = Memo::new(move |_| {
-        let set = set.read();
-        set.check()?;
-        Ok::<_, String>(set.to_code())
-    });
+    let code = Memo::new(move |_| checked_code(&set.read()));
     let keep = |code: &Option<String>, _: Option<&_>, _| {
         if let Some(code) = code.clone() {
             store_draft(&code);
@@ -46,6 +42,11 @@ pub fn builder(code: Option<String>) -> AnyView {
         {preview_card(set)}
     }
     .into_any()
+}
+
+fn checked_code(set: &ExerciseSet) -> Result<String, ExerciseError> {
+    set.check()?;
+    Ok(set.to_code())
 }
 
 /// The new exercise is like the last generated one.

@@ -1,7 +1,7 @@
 //! The set that the teacher last worked on, which their browser keeps.
 
 use graphmoot_core::learn::code::Coded;
-use graphmoot_core::learn::{Exercise, ExerciseSet};
+use graphmoot_core::learn::{Exercise, ExerciseError, ExerciseSet};
 use graphmoot_core::modqa::Problem;
 
 use crate::browser::{Route, store, stored};
@@ -17,7 +17,7 @@ pub fn store_draft(code: &str) {
 }
 
 /// Adds the problem to the draft, and opens that.
-pub fn add_to_draft(problem: Problem) -> Result<(), String> {
+pub fn add_to_draft(problem: Problem) -> Result<(), ExerciseError> {
     let mut set = stored_draft().unwrap_or(ExerciseSet { exercises: Vec::new(), ..ExerciseSet::default() });
     set.exercises.push(Exercise::Fixed(problem));
     set.check()?;

@@ -1,7 +1,7 @@
 //! Why a debate stopped, and the arithmetic of its vote.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::{Change, Decision, Imagined, WhatIf};
+use graphmoot_core::gmagent::{Change, Decision, VoteBreakdown, WhatIf, WhatIfScores};
 use leptos::prelude::*;
 
 use super::what_if::what_if_panel;
@@ -26,7 +26,8 @@ pub fn verdict_view(explorer: Explorer, case: CaseId) -> AnyView {
             return None;
         }
         let key = explorer.key.get();
-        Some(explorer.state.read_untracked().imagine(&what_if, &explorer.spec.read_value().settings, &key))
+        let settings = &explorer.spec.read_value().settings;
+        Some(WhatIfScores::of(&explorer.state.read_untracked(), &what_if, settings, &key))
     });
     let vote = move || {
         explorer.track_predictions();
@@ -46,11 +47,11 @@ pub fn verdict_view(explorer: Explorer, case: CaseId) -> AnyView {
     .into_any()
 }
 
-fn vote_view(explorer: Explorer, case: CaseId, what_if: &WhatIf, scores: Option<&Imagined>) -> Option<AnyView> {
+fn vote_view(explorer: Explorer, case: CaseId, what_if: &WhatIf, scores: Option<&WhatIfScores>) -> Option<AnyView> {
     let key = explorer.key.get_untracked();
     let state = explorer.state.read_untracked();
     let check = scores.map_or(&state.check, |scores| &scores.check);
-    let vote = state.ruling(case, &explorer.spec.read_value().settings, what_if, check.as_ref())?;
+    let vote = VoteBreakdown::of(&state, case, &explorer.spec.read_value().settings, what_if, check.as_ref())?;
     let gnn_answer = state.gnns.vote(case).answer;
     let change = key.answers.get(&case).map(|truth| Change::of(&gnn_answer, &vote.opinion.answer, truth));
     let table = (vote.table.len() > 1).then(|| view! { <Table rows=vote.table /> });

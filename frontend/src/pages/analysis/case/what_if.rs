@@ -1,7 +1,7 @@
 //! Lets the user change how the votes are counted, and shows what the scores would then be.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::{Check, Imagined, Report, VoteRule, WhatIf};
+use graphmoot_core::gmagent::{Check, Report, VoteRule, WhatIf, WhatIfScores};
 use graphmoot_core::wording::percent;
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -16,11 +16,11 @@ pub fn what_if_panel(
     explorer: Explorer,
     case: CaseId,
     what_if: Memo<WhatIf>,
-    scores: Memo<Option<Imagined>>,
+    scores: Memo<Option<WhatIfScores>>,
 ) -> impl IntoView {
     let what_if = Binding::new(move || what_if.get(), move |what_if| explorer.view_state.write().what_if = what_if);
     let state = explorer.state.read_untracked();
-    let votes = state.last_voices(case).unwrap_or_default();
+    let votes = state.last_votes(case).unwrap_or_default();
     let mut experts = Vec::new();
     for (index, expert) in explorer.spec.read_value().settings.experts.iter().enumerate() {
         let confidence = votes.get(index).and_then(|vote| Some(vote.as_ref()?.confidence));
@@ -81,7 +81,7 @@ fn expert_fields(
     .into_any()
 }
 
-fn score_table(what_if: &Imagined, real: &Report) -> Option<AnyView> {
+fn score_table(what_if: &WhatIfScores, real: &Report) -> Option<AnyView> {
     let mut rows = vec![text_row(["The whole analysis", "As it was", "What if"])];
     for (metric, &real_score) in real.scores.get("final")? {
         if let Some(&score) = what_if.scores.get(metric) {

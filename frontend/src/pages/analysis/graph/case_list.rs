@@ -1,6 +1,7 @@
 //! The list of the trial's cases and the cases in doubt.
 
 use graphmoot_core::dataset::CaseId;
+use graphmoot_core::gmagent::Change;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
@@ -99,7 +100,7 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
 fn outcome_badge(explorer: Explorer, case: CaseId, stage: DebateStage) -> AnyView {
     let key = explorer.key.get();
     let state = explorer.state.read_untracked();
-    if let Some(change) = state.change(&key, case) {
+    if let Some(change) = Change::of_case(&state, &key, case) {
         return change_badge(change);
     }
     let is_in_trial = state.question.is_for_validation(case);

@@ -1,7 +1,7 @@
 //! The card beside the graph: the progress of training, and then the scores.
 
 use graphmoot_core::dataset::Target;
-use graphmoot_core::gmagent::{Agent, AnalysisState};
+use graphmoot_core::gmagent::{Agent, AnalysisState, training_plot};
 use graphmoot_core::wording::percent;
 use leptos::prelude::*;
 
@@ -36,7 +36,7 @@ fn training(state: &AnalysisState, agents: &[Agent]) -> AnyView {
     let score_title = if state.question.target == Target::Link { "Validation AUC" } else { "Validation Micro-F1" };
     let mut rows = vec![text_row(["Training", "Epoch", score_title])];
     rows.extend(agents.iter().map(|&agent| training_row(state, agent)));
-    let latest_plot = agents.iter().rev().find_map(|&agent| state.training_plot(agent));
+    let latest_plot = agents.iter().rev().find_map(|&agent| training_plot(state, agent));
     view! {
         <Table rows />
         {latest_plot.map(figure)}

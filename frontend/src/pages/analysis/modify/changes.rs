@@ -1,6 +1,6 @@
 //! The cases whose prediction the changes have moved.
 
-use graphmoot_core::api::{DebateAgain, RevisedCase, Standpoint};
+use graphmoot_core::api::{DebateAgain, GnnVote, RevisedCase};
 use graphmoot_core::dataset::{Revised, Split};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
@@ -46,7 +46,7 @@ pub fn changes_view(editor: RevisionEditor, starter: Starter) -> AnyView {
 
 fn row(editor: RevisionEditor, starter: Starter, revised: &Revised, change: &RevisedCase) -> AnyView {
     let case = change.case;
-    let in_words = |gnns: &Standpoint| format!("{}, {}", revised.question.words(&gnns.vote), percent(gnns.confidence));
+    let in_words = |gnns: &GnnVote| format!("{}, {}", revised.question.words(&gnns.vote), percent(gnns.confidence));
     let texts = vec![
         revised.question.title(&revised.dataset, case),
         change.before.as_ref().map_or("–".to_owned(), in_words),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::{Revise, RevisedCase};
-use graphmoot_core::dataset::{Revised, Revision};
+use graphmoot_core::dataset::{Revised, Revision, RevisionError};
 use graphmoot_core::graph::{Edit, NodeId};
 use leptos::prelude::*;
 
@@ -15,7 +15,7 @@ use crate::pages::analysis::explorer::Explorer;
 #[derive(Debug, thiserror::Error)]
 enum PredictError {
     #[error("{}", as_sentence(.0))]
-    Impossible(String),
+    Impossible(#[from] RevisionError),
     #[error(transparent)]
     Server(#[from] ServerError),
 }
@@ -51,9 +51,9 @@ pub fn is_new_conflict(case: &RevisedCase) -> bool {
     case.after.is_conflict && !was_conflict(case)
 }
 
-fn revise(explorer: Explorer, revisions: &[Revision]) -> Result<Revised, PredictError> {
+fn revise(explorer: Explorer, revisions: &[Revision]) -> Result<Revised, RevisionError> {
     let dataset = &explorer.data.read_value().dataset;
-    Revised::of(dataset, &explorer.state.read_untracked().question, revisions).map_err(PredictError::Impossible)
+    Revised::of(dataset, &explorer.state.read_untracked().question, revisions)
 }
 
 async fn predict(explorer: Explorer, revisions: Vec<Revision>) -> Result<Prediction, PredictError> {
