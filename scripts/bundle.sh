@@ -1,27 +1,30 @@
 # shellcheck shell=bash
 # Part of ./dev: a folder that holds Graphmoot with all that it needs, and runs wherever it is put.
 
-# Fills the folder $1. With --without-torch as $2 it is one program, with no GNNs and no local models.
+# bundle FOLDER [--without-torch]: fills the folder. Without torch it is one program, with no GNNs and no local models.
 bundle() {
-    local folder=$1 binary=$root/target/release/graphmoot patchelf libraries
-    case ${2:-} in
+    local folder=$1
+    local variant=${2:-}
+    case $variant in
     "") build ;;
     --without-torch)
         set_up_toolchain
         build_pages
         cargo build --manifest-path "$root/Cargo.toml" --release --locked --no-default-features >&2
         ;;
-    *) fail "$2 is not --without-torch" ;;
+    *) fail "$variant is not --without-torch" ;;
     esac
+    local patchelf
     patchelf=$(environment bundler <"$root/scripts/environment.yml")/bin/patchelf
+    local binary=$root/target/release/graphmoot
     mkdir -p "$folder"/{bin,lib,licences}
     cp "$binary" "$folder/bin"
-    libraries=("$binary")
-    # MKL picks these by the processor as it runs, so ldd does not list them.
-    if [[ -z ${2:-} ]]; then libraries+=("$LIBTORCH"/lib/libmkl_{def,mc3,avx2,avx512,avx10,vml_*,core,intel_lp64,*_thread,sequential}.so.[0-9]); fi
-    { printf '%s\n' "${libraries[@]:1}"; ldd "$binary" | awk '$2 == "=>" { print $3 }'; } | sort -u | while read -r library; do
-        if [[ $library == "$LIBTORCH"/* && -e $library ]]; then cp --dereference --force "$library" "$folder/lib"; fi
-    done
+    ldd "$binary" | awk '$2 == "=>" { print $3 }' | copy_libraries "$folder/lib"
+    if [[ -z $variant ]]; then
+        # MKL picks these by the processor as it runs, so ldd does not list them.
+        printf '%s\n' "$LIBTORCH"/lib/libmkl_{def,mc3,avx2,avx512,avx10,vml_*,core,intel_lp64,*_thread,sequential}.so.[0-9] |
+            copy_libraries "$folder/lib"
+    fi
     # An RPATH, unlike a RUNPATH, also finds the libraries' own libraries.
     # shellcheck disable=SC2016
     "$patchelf" --force-rpath --set-rpath '$ORIGIN/../lib' "$folder/bin/graphmoot"
@@ -30,7 +33,15 @@ bundle() {
     copy_licences "$folder"
 }
 
-# Those of each conda package of which a library is in the bundle.
+# copy_libraries FOLDER <PATHS: copies those that are the toolchain's. The system's own are left to the system.
+copy_libraries() {
+    local library
+    while read -r library; do
+        if [[ $library == "$LIBTORCH"/* && -e $library ]]; then cp --dereference --force "$library" "$1"; fi
+    done
+}
+
+# copy_licences FOLDER: copies the licences of each conda package that has a library in the bundle.
 copy_licences() {
     local library record source
     for library in "$1"/lib/*; do
@@ -44,10 +55,11 @@ package() {
     local version name
     version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
     name=graphmoot-$version${1:+-without-torch}-linux-x86_64
-    rm -rf "$root/target/package/$name"
-    bundle "$root/target/package/$name" "${1:-}"
-    tar --create --use-compress-program "gzip -1" --directory "$root/target/package" --file "$root/target/package/$name.tar.gz" "$name"
-    echo "$root/target/package/$name.tar.gz"
+    local packages=$root/target/package
+    rm -rf "${packages:?}/$name"
+    bundle "$packages/$name" "${1:-}"
+    tar --create --use-compress-program "gzip -1" --directory "$packages" --file "$packages/$name.tar.gz" "$name"
+    echo "$packages/$name.tar.gz"
 }
 
 install_bundle() {

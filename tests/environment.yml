@@ -1,4 +1,4 @@
-# Linters for the project's shell and Python, and Node.js for package.json. Only `./dev test` needs them.
+# Linters for the project's shell and Python, Python for the layer check, and Node.js for package.json.
 name: graphmoot-lint
 channels:
   - conda-forge
@@ -6,4 +6,5 @@ dependencies:
   - shellcheck>=0.11
   - ruff>=0.16
   - mypy>=2.3
+  - python>=3.11
   - nodejs>=22

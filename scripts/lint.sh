@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Part of ./dev: every linter, the quick ones first.
+
+lint() {
+    cd "$root" || exit
+    set_up_linters
+    set_up_leptosfmt
+    PATH=$linters:$PATH lint_scripts
+    PATH=$linters:$PATH check_layers
+    lint_rust
+}
+
+lint_scripts() {
+    shellcheck --external-sources --check-sourced dev .ci/run
+    ruff check
+    ruff format --check
+    mypy
+    local tsc=(tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022)
+    "${tsc[@]}" --lib es2022,dom static/scripts/start.js
+    "${tsc[@]}" --lib es2022,webworker static/scripts/offline.js
+    oxlint --deny-warnings --deny suspicious static/scripts
+}
+
+check_layers() {
+    python -m unittest discover --quiet --start-directory scripts
+    python scripts/check_layers.py
+}
+
+lint_rust() {
+    cargo fmt --all --check
+    leptosfmt --check --quiet frontend/src || fail "format the views with: ./dev exec leptosfmt frontend/src"
+    cargo clippy "${native[@]}" --all-targets -- -D warnings
+    # The fuzzer is checked with the torch-free binary, so that the two share their dependencies.
+    cargo clippy --release --locked --package graphmoot --package graphmoot-fuzz --no-default-features -- -D warnings
+    cargo clippy --profile wasm --locked --package graphmoot-frontend --target wasm32-unknown-unknown -- -D warnings
+}
