@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import time
-import urllib.request
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from common import BINARY, SCRATCH, SMALL_MODEL, call, finish
+from common import BINARY, SCRATCH, SMALL_MODEL, WITHOUT_PROXY, call, finish, json_lines
 
 DEBATES = 3
+# An event that comes sooner than this after the kill may still be from the killed worker.
+SETTLING_SECONDS = 2
 
 
 def start(stack: ExitStack, name: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -23,42 +25,66 @@ def start(stack: ExitStack, name: str, *arguments: str) -> subprocess.Popen[byte
 
 
 def log_of(name: str) -> list[Any]:
-    while not (lines := (SCRATCH / f"{name}.log").read_text().splitlines()):
+    """Waits for the log's first line."""
+    while not (text := (SCRATCH / f"{name}.log").read_text()):
         time.sleep(0.05)
-    return list(map(json.loads, lines))
+    return json_lines(text)
+
+
+def address_of(server: str) -> str:
+    return str(log_of(server)[0]["message"].split()[-1])
+
+
+def start_run(server: str) -> str:
+    options = {"agents": ["gcn", "gat"], "trial": 0, "max_conflicts": DEBATES}
+    request = {"dataset": "debian", "model": f"local/{SMALL_MODEL}", "options": options}
+    return str(json.loads(call(f"{address_of(server)}api/analyses", request))["id"])
+
+
+def updates(server: str, run: str) -> Iterator[Any]:
+    with WITHOUT_PROXY.open(f"{address_of(server)}api/analyses/{run}/updates") as stream:
+        for line in stream:
+            if line.startswith(b"data:"):
+                yield json.loads(line.removeprefix(b"data:"))
+
+
+def is_decision(event: Any) -> bool:
+    return bool(event["event"]["event"] == "decided")
+
+
+def has_held_the_run(worker: str) -> bool:
+    return any(line["message"] == "run started" for line in log_of(worker))
 
 
 def main() -> None:
     os.environ["DATABASE_URL"] = os.environ["GRAPHMOOT_TEST_POSTGRES"]
+    events = []
+    status = None
+    killed_at = 0.0
+    pause = 0.0
     with ExitStack() as stack:
-        for name in "ab":
+        for name in ("server-1", "server-2"):
             start(stack, name, "serve", "--port", "0", "--runs", "0")
-        workers = {name: start(stack, name, "worker") for name in "cd"}
-        first, second = (log_of(name)[0]["message"].split()[-1] for name in "ab")
-        options = {"agents": ["gcn", "gat"], "trial": 0, "max_conflicts": DEBATES}
-        request = {"dataset": "debian", "model": f"local/{SMALL_MODEL}", "options": options}
-        run = json.loads(call(f"{first}api/analyses", request))["id"]
-        events, killed_at, gap, status = [], 0.0, 0.0, None
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            f"{second}api/analyses/{run}/updates"
-        ) as stream:
-            for update in (json.loads(line[5:]) for line in stream if line.startswith(b"data:")):
-                status = update.get("run", {}).get("status", status)
-                if "event" not in update:
-                    continue
-                events.append(update["event"])
-                if killed_at and time.time() - killed_at > 2:
-                    gap = gap or time.time() - killed_at
-                if not killed_at and update["event"]["event"]["event"] == "decided":
-                    next(it for name, it in workers.items() if any(line.get("run") for line in log_of(name))).kill()
-                    killed_at = time.time()
-        holders = sum(any(line["message"] == "run started" for line in log_of(name)) for name in workers)
-    decided = sum(event["event"]["event"] == "decided" for event in events)
+        workers = {name: start(stack, name, "worker") for name in ("worker-1", "worker-2")}
+        run = start_run("server-1")
+        for update in updates("server-2", run):
+            status = update.get("run", {}).get("status", status)
+            if "event" not in update:
+                continue
+            events.append(update["event"])
+            if killed_at and not pause and time.time() - killed_at > SETTLING_SECONDS:
+                pause = time.time() - killed_at
+            if not killed_at and is_decision(update["event"]):
+                holder = next(name for name in workers if has_held_the_run(name))
+                workers[holder].kill()
+                killed_at = time.time()
+        holders = sum(has_held_the_run(name) for name in workers)
+    decided = sum(is_decision(event) for event in events)
     is_whole = [event["sequence"] for event in events] == list(range(1, len(events) + 1))
     finish(
-        f"the run is {status} with {decided} debates by {holders} workers, and went on {gap:.1f} s after the kill; "
+        f"the run is {status} with {decided} debates by {holders} workers, and went on {pause:.1f} s after the kill; "
         f"the other server streamed {len(events)} events {'without' if is_whole else 'with'} a gap",
-        (status, decided, holders, is_whole) == ("finished", DEBATES, 2, True),
+        status == "finished" and decided == DEBATES and holders == 2 and is_whole,
     )
 
 

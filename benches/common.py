@@ -1,11 +1,15 @@
 """What the benchmarks share: running the built binary, and ending on a figure."""
 
+import csv
 import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import urllib.request
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -15,6 +19,12 @@ SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _scratch = tempfile.TemporaryDirectory(prefix="graphmoot-bench-")
 SCRATCH = Path(_scratch.name)
 os.environ["GRAPHMOOT_HOME"] = str(SCRATCH / "home")
+# The folder of real data sets, which are not part of the project.
+MIRROR = Path(os.environ["GRAPHMOOT_DATA_MIRROR"]) if os.environ.get("GRAPHMOOT_DATA_MIRROR") else None
+# Every server that a benchmark asks is on this machine.
+WITHOUT_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+EXIT_MISSED = 1
+EXIT_SKIPPED = 2
 
 
 def graphmoot(*arguments: str | Path) -> str:
@@ -27,10 +37,43 @@ def analyze(data: str | Path, *arguments: str) -> Any:
     return json.loads((SCRATCH / "out" / "report.json").read_text())
 
 
+@contextmanager
+def graphmoot_server(program: Path = BINARY, **popen_options: Any) -> Iterator[str]:
+    """Runs `graphmoot serve` on a free port, and gives its address."""
+    command = [str(program), "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **popen_options) as server:
+        try:
+            assert server.stderr
+            yield server.stderr.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def json_lines(text: str) -> list[Any]:
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def write_csv(path: Path, header: list[str], rows: Iterable[Iterable[object]]) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
+def hit_rate(share: Any) -> float:
+    """Of a report's `hits` and `trials`."""
+    return float(share["hits"] / share["trials"])
+
+
 def call(url: str, body: object = None) -> bytes:
     data = None if body is None else json.dumps(body).encode()
     request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+    with WITHOUT_PROXY.open(request) as reply:
         return bytes(reply.read())
 
 
@@ -57,6 +100,13 @@ def as_gguf(model: str) -> Path:
     return weights
 
 
-def finish(figure: str, meets_target: bool) -> NoReturn:
-    print(figure + ("" if meets_target else " MISSED"))
-    sys.exit(0 if meets_target else 1)
+def finish(figure: str, meets_target: bool, skipped: str = "") -> NoReturn:
+    """Prints the figure and exits. `skipped` names what was left out for want of the mirror, which is no success."""
+    if not meets_target:
+        figure += " MISSED"
+    if skipped:
+        figure += f"; SKIPPED {skipped}, since GRAPHMOOT_DATA_MIRROR is not set"
+    print(figure)
+    if not meets_target:
+        sys.exit(EXIT_MISSED)
+    sys.exit(EXIT_SKIPPED if skipped else 0)

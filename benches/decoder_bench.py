@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 import llama_cpp_peer
-from common import BINARY, DEFAULT_MODEL, SCRATCH, as_gguf, finish, model_folder
+from common import BINARY, DEFAULT_MODEL, SCRATCH, as_gguf, finish, json_lines, model_folder
 
 WEIGHTS = 3_075_098_624
 MAX_BYTES_A_WEIGHT = 1.3
@@ -32,7 +32,7 @@ def ours(batches: list[list[str]]) -> list[Any]:
     ran = subprocess.run(
         command, input=json.dumps(batches), env=variables, check=True, stdout=subprocess.PIPE, text=True
     )
-    return [json.loads(line) for line in ran.stdout.splitlines()]
+    return json_lines(ran.stdout)
 
 
 def bytes_a_weight(start: str) -> float:
@@ -51,14 +51,18 @@ def main() -> None:
     weights = as_gguf(DEFAULT_MODEL)
     ratios = {}
     for size in BATCHES:
-        turns = []
+        own_turns = []
+        peer_turns = []
         # In turns, so that a slow spell of the machine falls on both alike.
         for turn in range(REPEATS):
-            own = ours([["Say hello."], [prompt(topic) for topic in TOPICS[size * turn :][:size]]])[-1]
-            peer = llama_cpp_peer.speeds(weights, THREADS, size, own["prompt_tokens"] // size, REPLY_TOKENS)
-            turns.append((own, peer))
+            prompts = [prompt(topic) for topic in TOPICS[size * turn : size * (turn + 1)]]
+            warm_up = ["Say hello."]
+            own = ours([warm_up, prompts])[-1]
+            own_turns.append(own)
+            peer_turns.append(llama_cpp_peer.speeds(weights, THREADS, size, own["prompt_tokens"] // size, REPLY_TOKENS))
         for work in ["reads", "writes"]:
-            own_speed, peer_speed = (median(turn[side][work] for turn in turns) for side in (0, 1))
+            own_speed = median(speeds[work] for speeds in own_turns)
+            peer_speed = median(speeds[work] for speeds in peer_turns)
             print(f"a batch of {size} {work} {own_speed:.1f} tokens a second; llama.cpp, {peer_speed:.1f}", flush=True)
             ratios[f"{work} {size}"] = round(own_speed / peer_speed, 2)
     finish(f"against llama.cpp: {ratios}", min(ratios.values()) >= 1 and peak <= MAX_BYTES_A_WEIGHT)

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from common import analyze, finish
+from common import analyze, finish, hit_rate
 
 SEEDS = range(5)
 TARGET = 0.82
@@ -13,8 +13,8 @@ def main() -> None:
     for method in reports[0]["scores"]:
         scores = [report["scores"][method]["micro_f1"] for report in reports]
         print(f"{method}: {mean(scores):.1%}, from {min(scores):.1%} to {max(scores):.1%}")
-    estimates = [report["right_in_cross_validation"] for report in reports]
-    print(f"cross-validation estimates the vote at {mean(share['hits'] / share['trials'] for share in estimates):.1%}")
+    estimate = mean(hit_rate(report["right_in_cross_validation"]) for report in reports)
+    print(f"cross-validation estimates the vote at {estimate:.1%}")
     print(f"the riskiest 15% hold {mean(report['errors_reached'][15] for report in reports):.1%} of the errors")
     vote = mean(report["scores"]["gnn_vote"]["micro_f1"] for report in reports)
     finish(f"the GNN vote is right on {vote:.1%}", vote >= TARGET)

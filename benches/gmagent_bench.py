@@ -1,9 +1,8 @@
 """The GNN agents' scores over seeds, beside the paper's. All data but Debian comes from GRAPHMOOT_DATA_MIRROR."""
 
 import json
-import os
 
-from common import SCRATCH, finish, graphmoot
+from common import MIRROR, SCRATCH, finish, graphmoot
 
 ALL_AGENTS = "gcn,gat,graphsage,revgnn,hgt,hinormer"
 # Seeds and agents. The larger graphs have fewer, so that the whole takes under half an hour on 2 cores.
@@ -23,17 +22,26 @@ PAPER = {
 MAX_SHORTFALL = 2
 
 
+def gaps_to_the_paper(data: str) -> dict[str, float]:
+    """Runs one data set's experiment. A gap is in points, and is negative where the paper's score is higher."""
+    seeds, agents = RUNS[data]
+    flags = ["--out", str(SCRATCH / data), "--model", "none", "--seeds", str(seeds), "--agents", agents]
+    print(data, graphmoot("experiment", data, *flags), sep="\n", flush=True)
+    rows = json.loads((SCRATCH / data / "experiment.json").read_text())["results"]["rows"]
+    gaps = {}
+    for row, published in zip(rows, PAPER.get(data, []), strict=False):
+        for metric, figure in zip(["micro_f1", "macro_f1"], published, strict=True):
+            gaps[f"{data} {row['method']} {metric}"] = 100 * row["scores"][metric]["mean"] - figure
+    return gaps
+
+
 def main() -> None:
-    has_mirror, gaps = bool(os.environ.get("GRAPHMOOT_DATA_MIRROR")), {}
-    for data, (seeds, agents) in RUNS.items() if has_mirror else [("debian", RUNS["debian"])]:
-        flags = ["--out", str(SCRATCH / data), "--model", "none", "--seeds", str(seeds), "--agents", agents]
-        print(data, graphmoot("experiment", data, *flags), sep="\n", flush=True)
-        rows = json.loads((SCRATCH / data / "experiment.json").read_text())["results"]["rows"]
-        for row, published in zip(rows, PAPER.get(data, []), strict=False):
-            for metric, figure in zip(["micro_f1", "macro_f1"], published, strict=True):
-                gaps[f"{data} {row['method']} {metric}"] = 100 * row["scores"][metric]["mean"] - figure
-    if not has_mirror:
-        finish("skipped: the paper's data sets need GRAPHMOOT_DATA_MIRROR", True)
+    if not MIRROR:
+        gaps_to_the_paper("debian")
+        finish("only Debian was measured", True, skipped="the paper's data sets")
+    gaps: dict[str, float] = {}
+    for data in RUNS:
+        gaps |= gaps_to_the_paper(data)
     short = [f"{name} {gap:+.1f}" for name, gap in gaps.items() if gap < -MAX_SHORTFALL]
     finish(f"{len(short)} of {len(gaps)} figures are over {MAX_SHORTFALL} points under the paper's: {short}", not short)
 

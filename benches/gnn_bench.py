@@ -2,8 +2,6 @@
 
 import csv
 import gzip
-import json
-import os
 import subprocess
 import sys
 import timeit
@@ -14,7 +12,7 @@ from typing import Any
 
 import numpy
 import torch
-from common import BINARY, SCRATCH, finish
+from common import BINARY, MIRROR, SCRATCH, finish, json_lines
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -41,9 +39,11 @@ def save(name: str, rows: Any, edges: Any, labels: Any, epochs: int) -> Graph:
     edges = numpy.unique(numpy.sort(numpy.array(edges, dtype=numpy.int64), axis=1), axis=0)
     classes, labels = numpy.unique(labels, return_inverse=True)
     train = numpy.sort(numpy.random.default_rng(0).permutation(len(labels))[: len(labels) * 6 // 10])
-    rows, path = csr_matrix(rows, dtype=numpy.float32), SCRATCH / f"{name}.npz"
+    rows = csr_matrix(rows, dtype=numpy.float32)
+    path = SCRATCH / f"{name}.npz"
     sparse = {"starts": rows.indptr, "columns": rows.indices, "values": rows.data}
-    numpy.savez(path, edges=edges[edges[:, 0] != edges[:, 1]], labels=labels, train=train, **sparse)
+    without_loops = edges[edges[:, 0] != edges[:, 1]]
+    numpy.savez(path, edges=without_loops, labels=labels, train=train, **sparse)
     dense_width = rows.shape[1] if rows.nnz == rows.shape[0] * rows.shape[1] else None
     return Graph(name, path, len(labels), len(classes), dense_width, epochs)
 
@@ -53,7 +53,7 @@ def cora(folder: Path) -> Graph:
     row_of = {paper[0]: row for row, paper in enumerate(papers)}
     edges = [[row_of[end] for end in line.split()] for line in (folder / "cora.cites").read_text().splitlines()]
     words = numpy.array([paper[1:-1] for paper in papers], dtype=numpy.float32)
-    return save("cora", words, edges, [paper[-1] for paper in papers], 50)
+    return save("cora", words, edges, [paper[-1] for paper in papers], epochs=50)
 
 
 def arxiv_2023(folder: Path) -> Graph:
@@ -63,24 +63,25 @@ def arxiv_2023(folder: Path) -> Graph:
 
     titles = [row[0] for row in table("titles")]
     words = TfidfVectorizer(min_df=2, max_features=10_000, sublinear_tf=True).fit_transform(titles)
-    return save("arxiv_2023", words, table("edges"), [row[0] for row in table("labels")], 12)
+    return save("arxiv_2023", words, table("edges"), [row[0] for row in table("labels")], epochs=12)
 
 
 def generated(share: int) -> Graph:
     """Of ogbn-arxiv's size, over `share`. A few nodes are cited far more than the rest, and no order is local."""
-    random, nodes, edges = numpy.random.default_rng(0), 169_343 // share, 1_166_243 // share
+    random = numpy.random.default_rng(0)
+    nodes = 169_343 // share
+    edges = 1_166_243 // share
     weights = random.permutation(numpy.arange(1, nodes + 1) ** -0.6)
     ends = [random.integers(nodes, size=edges), random.choice(nodes, edges, p=weights / weights.sum())]
     rows = random.standard_normal((nodes, 128), dtype=numpy.float32)
     rows[rows == 0] = 1
     name = "generated" if share == 1 else f"generated_over_{share}"
-    return save(name, rows, numpy.stack(ends, axis=1), random.integers(40, size=nodes), 5)
+    return save(name, rows, numpy.stack(ends, axis=1), random.integers(40, size=nodes), epochs=5)
 
 
 def measure(*command: Any) -> list[Any]:
-    lines = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
-    results = [json.loads(line) for line in lines.splitlines()]
-    return [result | {"milliseconds": 1000 * median(result["seconds"])} for result in results]
+    ran = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True)
+    return [result | {"milliseconds": 1000 * median(result["seconds"])} for result in json_lines(ran.stdout)]
 
 
 def ours(graph: Graph, agent: str, layers: int = 1) -> Any:
@@ -91,9 +92,13 @@ def pyg_at_its_best(graph: Graph, agent: str) -> Any:
     """Every form is tried briefly, and the fastest is then measured in a process of its own."""
     script = [sys.executable, Path(__file__).parent / "pyg_epochs.py", graph.path, agent]
     features = ["dense"] if graph.dense_width else ["csr", "embedding_bag"]
-    forms = ["csr", "edge_index"] + ([] if agent == "gat" else ["cached_transpose"])
-    trials = measure(*script, graph.epochs // 4, *(f"{form}/{rows}" for form in forms for rows in features))
-    return measure(*script, graph.epochs, min(trials, key=lambda trial: trial["milliseconds"])["form"])[0]
+    adjacencies = ["csr", "edge_index"]
+    if agent != "gat":
+        adjacencies.append("cached_transpose")
+    forms = [f"{adjacency}/{rows}" for adjacency in adjacencies for rows in features]
+    trials = measure(*script, graph.epochs // 4, *forms)
+    fastest = min(trials, key=lambda trial: trial["milliseconds"])
+    return measure(*script, graph.epochs, fastest["form"])[0]
 
 
 def dense_milliseconds(graph: Graph, agent: str) -> float:
@@ -101,18 +106,23 @@ def dense_milliseconds(graph: Graph, agent: str) -> float:
 
     def product(rows: int, inner: int, columns: int, is_transposed: bool = False) -> float:
         left = torch.randn(inner, rows).T if is_transposed else torch.randn(rows, inner)
-        right, result = torch.randn(inner, columns), torch.zeros(rows, columns)
+        right = torch.randn(inner, columns)
+        result = torch.zeros(rows, columns)
         return float(min(timeit.repeat(lambda: torch.mm(left, right, out=result), number=1, repeat=5)))
 
-    layers = [(HIDDEN, graph.classes)] + ([(graph.dense_width, HIDDEN)] if graph.dense_width else [])
+    layers = [(HIDDEN, graph.classes)]
+    if graph.dense_width:
+        layers.append((graph.dense_width, HIDDEN))
     seconds = product(graph.nodes, graph.classes, HIDDEN)
     for inputs, outputs in layers:
         seconds += product(graph.nodes, inputs, outputs) + product(inputs, graph.nodes, outputs, is_transposed=True)
-    return 1000 * seconds * (2 if agent == "graphsage" else 1)
+    weights_a_layer = 2 if agent == "graphsage" else 1
+    return 1000 * seconds * weights_a_layer
 
 
 def compare(graph: Graph, agent: str) -> tuple[Any, Any]:
-    own, peer = ours(graph, agent), pyg_at_its_best(graph, agent)
+    own = ours(graph, agent)
+    peer = pyg_at_its_best(graph, agent)
     times = f"{own['milliseconds']:.1f} ms against {peer['milliseconds']:.1f} ({peer['form']})"
     memory = f"{own['megabytes']:.0f} MB against {peer['megabytes']:.0f}"
     dense = f"{dense_milliseconds(graph, agent) / own['milliseconds']:.0%} dense products"
@@ -122,28 +132,41 @@ def compare(graph: Graph, agent: str) -> tuple[Any, Any]:
     return own, peer
 
 
+def growth(name: str, quarter: Any, full: Any) -> float:
+    """How much more time or memory an edge takes in the full graph, whichever is worse."""
+    time = full["milliseconds"] / quarter["milliseconds"]
+    memory = full["megabytes"] / quarter["megabytes"]
+    print(f"{name}: 4 times the graph takes {time:.1f} times as long and {memory:.1f} the memory")
+    return float(max(time, memory) / 4)
+
+
 def main() -> None:
-    mirror, large, quarter = os.environ.get("GRAPHMOOT_DATA_MIRROR"), generated(1), generated(4)
-    graphs = [cora(Path(mirror) / "cora/linqs"), arxiv_2023(Path(mirror) / "arxiv_2023/raw")] if mirror else []
-    if not mirror:
-        print("skipped: cora and arxiv_2023 need GRAPHMOOT_DATA_MIRROR")
-    results = {(graph.name, agent): compare(graph, agent) for graph in [*graphs, large] for agent in AGENTS}
+    large = generated(1)
+    quarter = generated(4)
+    graphs = [large]
+    if MIRROR:
+        graphs = [cora(MIRROR / "cora/linqs"), arxiv_2023(MIRROR / "arxiv_2023/raw"), large]
+    results = {(graph.name, agent): compare(graph, agent) for graph in graphs for agent in AGENTS}
+
     growths = []
     for agent in AGENTS:
-        for side, full, small in zip(["ours", "PyG"], results[large.name, agent], compare(quarter, agent), strict=True):
-            time, memory = (full[figure] / small[figure] for figure in ("milliseconds", "megabytes"))
-            print(f"{agent}, {side}: 4 times the graph takes {time:.1f} times as long and {memory:.1f} the memory")
-            growths += [time / 4, memory / 4] if side == "ours" else []
-    shallow, deep = (ours(quarter, "revgnn", layers)["megabytes"] for layers in (2, 32))
+        own_full, peer_full = results[large.name, agent]
+        own_quarter, peer_quarter = compare(quarter, agent)
+        growths.append(growth(f"{agent}, ours", own_quarter, own_full))
+        growth(f"{agent}, PyG", peer_quarter, peer_full)
+    shallow = ours(quarter, "revgnn", layers=2)["megabytes"]
+    deep = ours(quarter, "revgnn", layers=32)["megabytes"]
     print(f"revgnn: {shallow:.0f} MB with 2 layers and {deep:.0f} MB with 32")
-    times, memories = (
-        [own[key] / peer[key] for own, peer in results.values()] for key in ("milliseconds", "megabytes")
-    )
+
+    times = [own["milliseconds"] / peer["milliseconds"] for own, peer in results.values()]
+    memories = [own["megabytes"] / peer["megabytes"] for own, peer in results.values()]
+    is_fast = geometric_mean(times) <= MAX_TIME_RATIO and max(times) <= 1
     is_lean = max(memories) <= 1 and max(growths) <= MAX_GROWTH and deep <= MAX_DEPTH_GROWTH * shallow
     finish(
         f"{geometric_mean(times):.2f} of PyG's time over {len(times)} pairs (target {MAX_TIME_RATIO}), "
         f"at worst {max(times):.2f}; at worst {max(memories):.2f} of its memory",
-        geometric_mean(times) <= MAX_TIME_RATIO and max(times) <= 1 and is_lean,
+        is_fast and is_lean,
+        skipped="" if MIRROR else "Cora and arxiv_2023",
     )
 
 

@@ -1,10 +1,8 @@
 """The explorer beside sigma.js, in main-thread time: to the first picture, and for each panned frame."""
 
-import csv
 import os
 import random
 import shutil
-import subprocess
 import threading
 import time
 from functools import partial
@@ -14,14 +12,18 @@ from statistics import median
 from typing import Any
 
 from browser import chromium
-from common import BINARY, SCRATCH, analyze, call, finish
+from common import MIRROR, SCRATCH, analyze, call, finish, graphmoot_server, write_csv
 from selenium import webdriver
 
-NODES, EDGES, CLASSES = 170_000, 1_160_000, 10
-# The explorer draws this many edges a frame, so on larger graphs sigma.js is let hide its edges while it moves.
+NODES = 170_000
+EDGES = 1_160_000
+CLASSES = 10
+COMMUNITY = 100
+# The explorer draws this many edges a frame, so on larger graphs sigma.js may hide its edges while it moves.
 EDGES_A_FRAME = 40_000
 PANNED_FRAMES = 20
-MAX_TASK_MS, MAX_REVISION_MS = 200, 200
+MAX_TASK_MS = 200
+MAX_REVISION_MS = 200
 
 WATCH_TASKS = """
 window.longest = 0;
@@ -46,18 +48,24 @@ look();
 
 def generated() -> Path:
     """Of ogbn-arxiv's size: nine edges in ten stay within a community of 100 nodes."""
-    dice, folder = random.Random(0), SCRATCH / "generated"
+    dice = random.Random(0)
+    nodes = []
+    for node in range(NODES):
+        label = node // COMMUNITY % CLASSES
+        text = f"w{label + dice.randrange(4)} w{dice.randrange(99)}"
+        nodes.append((node, text, label))
+    edges = []
+    for _ in range(EDGES):
+        source = dice.randrange(NODES)
+        first_of_community = source - source % COMMUNITY
+        stays_within = dice.random() < 0.9
+        target = first_of_community + dice.randrange(COMMUNITY) if stays_within else dice.randrange(NODES)
+        edges.append((source, target))
+
+    folder = SCRATCH / "generated"
     folder.mkdir()
-    labels = [node // 100 % CLASSES for node in range(NODES)]
-    nodes = [[node, f"w{label + dice.randrange(4)} w{dice.randrange(99)}", label] for node, label in enumerate(labels)]
-    sources = (dice.randrange(NODES) for _ in range(EDGES))
-    edges = [
-        [u, u // 100 * 100 + dice.randrange(100) if dice.random() < 0.9 else dice.randrange(NODES)] for u in sources
-    ]
-    tables: dict[str, Any] = {"nodes": [["id", "text", "label"], *nodes], "edges": [["source", "target"], *edges]}
-    for name, rows in tables.items():
-        with (folder / f"{name}.csv").open("w", newline="") as file:
-            csv.writer(file).writerows(rows)
+    write_csv(folder / "nodes.csv", ["id", "text", "label"], nodes)
+    write_csv(folder / "edges.csv", ["source", "target"], edges)
     return folder
 
 
@@ -90,14 +98,22 @@ def measure(url: str, whole: str) -> dict[str, float]:
 
 def revision_ms(server: str) -> float:
     """The median time for Cora's default agents to predict again, after a new edge and a new text."""
-    run, times = analyze("cora", "--model", "none")["run"], []
+    run = analyze("cora", "--model", "none")["run"]
+    times = []
     for turn in range(11):
-        edge = {"edit": {"op": "add_edge", "u": turn, "v": 2000}}
-        revisions, started = [edge, {"text": {"node": turn, "text": f"On {turn} genetic algorithms"}}], time.time()
+        revisions = [
+            {"edit": {"op": "add_edge", "u": turn, "v": 2000}},
+            {"text": {"node": turn, "text": f"On {turn} genetic algorithms"}},
+        ]
+        started = time.time()
         call(f"{server}api/analyses/{run}/revisions", {"revisions": revisions})
         times.append(1000 * (time.time() - started))
     print(f"the first revision, which gathers the agents, took {times[0]:.0f} ms")
     return median(times[1:])
+
+
+def medians(turns: list[dict[str, float]]) -> dict[str, float]:
+    return {name: median(turn[name] for turn in turns) for name in turns[0]}
 
 
 def compare(server: str, peer: str, data: str | Path) -> list[str]:
@@ -106,46 +122,47 @@ def compare(server: str, peer: str, data: str | Path) -> list[str]:
     started = time.time()
     (SCRATCH / "peer" / "graph.json").write_bytes(call(f"{server}api/datasets/{report['dataset_id']}"))
     print(f"{Path(data).name} was laid out in {time.time() - started:.0f} s")
-    pages = [
-        (f"{server}#/analyses/{report['run']}", "main:has(#effect):has(.key) [data-drawn]"),
-        (peer, "[data-drawn]"),
-    ]
-    # In turns, each in a new browser. The generated graph takes minutes, and its figures are far apart.
-    turns = [[measure(*page) for page in pages] for _ in range(1 if isinstance(data, Path) else 3)]
-    ours, theirs = ({name: median(turn[side][name] for turn in turns) for name in turns[0][0]} for side in (0, 1))
+    explorer = f"{server}#/analyses/{report['run']}"
+    own_turns = []
+    peer_turns = []
+    # In turns, each in a new browser. The generated graph has one: it takes minutes, and its figures are far apart.
+    for _ in range(1 if isinstance(data, Path) else 3):
+        own_turns.append(measure(explorer, "main:has(#effect):has(.key) [data-drawn]"))
+        peer_turns.append(measure(peer, "[data-drawn]"))
+    ours = medians(own_turns)
+    theirs = medians(peer_turns)
     for name in ours:
         print(f"  {name}: {ours[name]:.1f} ms against {theirs[name]:.1f}", flush=True)
     limits = theirs | {"longest task": MAX_TASK_MS}
     return [f"{Path(data).name}'s {name}" for name in ours if name != "whole page" and ours[name] > limits[name]]
 
 
-def main() -> None:
-    folder, modules, has_mirror = (
-        SCRATCH / "peer",
-        Path(os.environ["NODE_MODULES"]),
-        "GRAPHMOOT_DATA_MIRROR" in os.environ,
-    )
+def serve_sigma() -> str:
+    """The address of a page on which sigma.js draws graph.json."""
+    folder = SCRATCH / "peer"
+    modules = Path(os.environ["NODE_MODULES"])
     folder.mkdir()
     (folder / "index.html").write_text(SIGMA_PAGE % EDGES_A_FRAME)
     shutil.copy(modules / "graphology/dist/graphology.umd.min.js", folder / "graphology.js")
     shutil.copy(modules / "sigma/dist/sigma.min.js", folder / "sigma.js")
     peer = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
     threading.Thread(target=peer.serve_forever, daemon=True).start()
-    if not has_mirror:
-        print("Cora and arxiv_2023 are skipped: they need GRAPHMOOT_DATA_MIRROR")
-    with subprocess.Popen([BINARY, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stderr
-            server, missed = process.stderr.readline().split()[-1], []
-            if has_mirror:
-                print(f"Cora is predicted again in {(revision := revision_ms(server)):.0f} ms", flush=True)
-                missed += ["predicting again"] * (revision > MAX_REVISION_MS)
-            graphs: list[str | Path] = ["cora", "arxiv_2023"] if has_mirror else []
-            for data in [*graphs, generated()]:
-                missed += compare(server, f"http://127.0.0.1:{peer.server_port}/", data)
-        finally:
-            process.terminate()
-    finish(f"{len(missed)} targets are missed: {missed}", not missed)
+    return f"http://127.0.0.1:{peer.server_port}/"
+
+
+def main() -> None:
+    peer = serve_sigma()
+    missed = []
+    with graphmoot_server() as server:
+        if MIRROR:
+            revision = revision_ms(server)
+            print(f"Cora is predicted again in {revision:.0f} ms", flush=True)
+            if revision > MAX_REVISION_MS:
+                missed.append("predicting again")
+            missed += compare(server, peer, "cora")
+            missed += compare(server, peer, "arxiv_2023")
+        missed += compare(server, peer, generated())
+    finish(f"{len(missed)} targets are missed: {missed}", not missed, skipped="" if MIRROR else "Cora and arxiv_2023")
 
 
 if __name__ == "__main__":

@@ -9,8 +9,20 @@ from collections.abc import Callable
 
 from common import BINARY, SCRATCH, finish
 
-USUAL_NODES, EDGES_A_NODE, TURNS = 30_000, 5, 7
-MAX_GROWTH, MAX_REFUSAL_MB, MAX_REFUSAL_SECONDS = 20, 1000, 15
+USUAL_NODES = 30_000
+EDGES_A_NODE = 5
+TURNS = 7
+MAX_GROWTH = 20
+MAX_REFUSAL_MB = 1000
+MAX_REFUSAL_SECONDS = 15
+# Runs its arguments, and prints their processor seconds and peak megabytes. It is a small process of its own, since a
+# child's peak starts at its parent's size.
+MEASURE = """
+import os, sys
+child = os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:])
+used = os.wait4(child, 0)[2]
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+"""
 Edges = list[tuple[int, int]]
 
 WRITERS: dict[str, Callable[[int, Edges], str]] = {
@@ -31,10 +43,7 @@ WRITERS: dict[str, Callable[[int, Edges], str]] = {
 def inspect(name: str, contents: bytes) -> tuple[float, float, str]:
     """Processor seconds, peak megabytes, and the error."""
     (SCRATCH / name).write_bytes(contents)
-    # Through a small process, since a child's peak starts at its parent's size.
-    measure = "import os, sys; used = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2]"
-    report = "; print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
-    command = ["python", "-c", measure + report, str(BINARY), "data", "inspect", str(SCRATCH / name), "--json"]
+    command = ["python", "-c", MEASURE, str(BINARY), "data", "inspect", str(SCRATCH / name), "--json"]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     seconds, megabytes = map(float, ran.stdout.splitlines()[-1].split())
     os.remove(SCRATCH / name)
@@ -48,20 +57,31 @@ def cost(name: str, contents: bytes) -> tuple[float, float]:
     return min(seconds), min(megabytes)
 
 
-def main() -> None:
-    started, missed = time.time(), []
+def growth_misses() -> list[str]:
+    """The formats in which ten times the graph costs too much more."""
+    missed = []
     idle_seconds, idle_megabytes = cost("one.txt", b"0 1\n")
     print(f"starting takes {idle_seconds:.2f} s and {idle_megabytes:.0f} MB, which the ratios leave out")
     for extension, write in WRITERS.items():
-        costs = []
+        net_seconds = []
+        net_megabytes = []
         for nodes in (USUAL_NODES, 10 * USUAL_NODES):
             edges = [(u, (u * 7919 + step) % nodes) for u in range(nodes) for step in range(EDGES_A_NODE)]
             seconds, megabytes = cost(f"graph.{extension}", write(nodes, edges).encode())
             print(f"{extension}, {nodes:,} nodes: {seconds:.2f} s, {megabytes:.0f} MB")
-            costs.append((seconds - idle_seconds, megabytes - idle_megabytes))
-        slower, larger = (big / small for small, big in zip(*costs, strict=True))
+            net_seconds.append(seconds - idle_seconds)
+            net_megabytes.append(megabytes - idle_megabytes)
+        slower = net_seconds[1] / net_seconds[0]
+        larger = net_megabytes[1] / net_megabytes[0]
         print(f"{extension}: ten times the graph takes {slower:.1f} times as long, and {larger:.1f} times the memory")
-        missed += [extension] * any(not 1 < growth <= MAX_GROWTH for growth in (slower, larger))
+        if not (1 < slower <= MAX_GROWTH and 1 < larger <= MAX_GROWTH):
+            missed.append(extension)
+    return missed
+
+
+def refusal_misses() -> list[str]:
+    """The files past a limit that are not refused quickly and in little memory."""
+    missed = []
     too_large = {
         "nodes.mtx": b"%%MatrixMarket matrix coordinate pattern general\n3000000 3000000 1\n1 2\n",
         "nodes.txt": "".join(f"{u} {u + 1}\n" for u in range(2_000_001)).encode(),
@@ -77,9 +97,14 @@ def main() -> None:
     for name, contents in too_large.items():
         seconds, megabytes, error = inspect(name, contents)
         print(f"{seconds:.1f} s, {megabytes:.0f} MB: {error}")
-        missed += [name] * (
-            not error.startswith("error") or seconds > MAX_REFUSAL_SECONDS or megabytes > MAX_REFUSAL_MB
-        )
+        if not error.startswith("error") or seconds > MAX_REFUSAL_SECONDS or megabytes > MAX_REFUSAL_MB:
+            missed.append(name)
+    return missed
+
+
+def main() -> None:
+    started = time.time()
+    missed = growth_misses() + refusal_misses()
     finish(f"{len(missed)} targets are missed, in {time.time() - started:.0f} s: {missed}", not missed)
 
 

@@ -1,14 +1,11 @@
 """Runs both methods through `openai/…` against a real llama-server with SmolLM2-135M."""
 
-import json
 import os
-import socket
 import subprocess
 import time
-import urllib.request
 from typing import Any
 
-from common import SMALL_MODEL, analyze, as_gguf, finish, graphmoot
+from common import SMALL_MODEL, analyze, as_gguf, call, finish, free_port, graphmoot, json_lines
 
 MODEL = "openai/smollm2"
 
@@ -16,7 +13,7 @@ MODEL = "openai/smollm2"
 def wait_until_healthy(address: str) -> None:
     for _ in range(120):
         try:
-            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/health").close()
+            call(f"{address}/health")
             return
         except OSError:
             time.sleep(0.5)
@@ -26,13 +23,12 @@ def wait_until_healthy(address: str) -> None:
 def asked(*flags: str) -> list[Any]:
     only = ["--graphs", "1", "--k", "1", "--encoding", "adjacency_matrix", "--max-tokens", "48"]
     run = graphmoot("modqa", "run", "--model", MODEL, *only, *flags).split()[-1]
-    return [json.loads(line) for line in graphmoot("modqa", "export", run).splitlines()]
+    return json_lines(graphmoot("modqa", "export", run))
 
 
 def main() -> None:
     weights = as_gguf(SMALL_MODEL)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     serve = ["llama-server", "-m", str(weights), "--port", str(port), "-c", "2048", "-np", "1", "--api-key", "a-key"]
     with subprocess.Popen(serve, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:

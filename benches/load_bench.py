@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +9,13 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
-from common import BINARY, finish
+from common import finish, graphmoot_server
 
 REPORT = "/api/benchmarks/report?runs=recorded-smollm2-135m"
-PASSWORD, REQUESTS, FLOODERS, MAX_SLOWDOWN = "for this benchmark", 200, 100, 10
+PASSWORD = "for this benchmark"
+REQUESTS = 200
+FLOODERS = 100
+MAX_SLOWDOWN = 10
 
 
 class Caller:
@@ -22,7 +24,10 @@ class Caller:
         self.headers = {"Content-Type": "application/json"}
 
     def ask(self, path: str, body: object = None) -> Any:
-        self.connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, self.headers)
+        if body:
+            self.connection.request("POST", path, json.dumps(body), self.headers)
+        else:
+            self.connection.request("GET", path, headers=self.headers)
         reply = self.connection.getresponse()
         text = reply.read()
         assert reply.status == 200, text
@@ -30,7 +35,8 @@ class Caller:
 
 
 def p95_ms(port: int | None) -> float:
-    visitor, waits = Caller(port), []
+    visitor = Caller(port)
+    waits = []
     for _ in range(REQUESTS):
         started = time.perf_counter()
         visitor.ask(REPORT)
@@ -75,16 +81,14 @@ def while_training(port: int | None) -> float:
 
 
 def main() -> None:
-    with subprocess.Popen([BINARY, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            port = urlsplit(server.stderr.readline().split()[-1]).port
-            owner = Caller(port)
-            owner.ask("/api/runs/recorded-smollm2-135m/publish", {"is_published": True})
-            owner.ask("/api/password", {"password": PASSWORD})
-            idle, flooded, training = p95_ms(port), under_a_flood(port), while_training(port)
-        finally:
-            server.terminate()
+    with graphmoot_server() as address:
+        port = urlsplit(address).port
+        owner = Caller(port)
+        owner.ask("/api/runs/recorded-smollm2-135m/publish", {"is_published": True})
+        owner.ask("/api/password", {"password": PASSWORD})
+        idle = p95_ms(port)
+        flooded = under_a_flood(port)
+        training = while_training(port)
     finish(
         f"a report takes {idle:.0f} ms at p95; {flooded / idle:.1f} times that under a flood of {FLOODERS} "
         f"connections, and {training / idle:.1f} times while training",

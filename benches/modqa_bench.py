@@ -6,8 +6,9 @@ import subprocess
 import time
 from pathlib import Path
 from statistics import median
+from typing import Any
 
-from common import BINARY, SCRATCH, finish, graphmoot
+from common import BINARY, SCRATCH, finish, graphmoot, json_lines
 
 # Texts that a careless reader would take quadratic time over.
 HARD_TEXTS = [
@@ -36,15 +37,22 @@ def peak_megabytes(graphs: int) -> float:
     peak_kilobytes = 0
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         while process.stdout and process.stdout.read(1 << 24):
-            status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-            peak_kilobytes = max([peak_kilobytes] + [int(line.split()[1]) for line in status if "RssAnon" in line])
+            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+                if line.startswith("RssAnon"):
+                    peak_kilobytes = max(peak_kilobytes, int(line.split()[1]))
     return peak_kilobytes / 1000
 
 
 def writing_against_copying() -> float:
-    full, copy = SCRATCH / "full.jsonl", SCRATCH / "copy.jsonl"
-    pairs = [(timed([BINARY, "modqa", "generate"], full), timed(["cat", full], copy)) for _ in range(3)]
-    writing, copying = median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
+    full = SCRATCH / "full.jsonl"
+    copy = SCRATCH / "copy.jsonl"
+    writing_times = []
+    copying_times = []
+    for _ in range(3):
+        writing_times.append(timed([BINARY, "modqa", "generate"], full))
+        copying_times.append(timed(["cat", full], copy))
+    writing = median(writing_times)
+    copying = median(copying_times)
     print(f"the full set, {full.stat().st_size / 1e9:.2f} GB: written in {writing:.1f} s, copied in {copying:.1f} s")
     full.unlink()
     copy.unlink()
@@ -56,9 +64,15 @@ def grading_seconds(lines: list[str]) -> float:
     return timed([BINARY, "modqa", "grade", SCRATCH / "responses.jsonl"], SCRATCH / "verdicts.jsonl")
 
 
+def repeated_text_seconds(items: list[Any], text: str, size: int) -> float:
+    """The time to grade all items, when each response is `text` repeated to `size` bytes."""
+    response = text * (size // len(text))
+    return grading_seconds([json.dumps({**item, "response": response}) for item in items])
+
+
 def responses_a_second() -> float:
     """Each response is a worked example, which is as long as a model's reasoned answer and mostly wrong."""
-    items = map(json.loads, graphmoot("modqa", "generate", "--graphs", "20", "--prompting", "cot_1").splitlines())
+    items = json_lines(graphmoot("modqa", "generate", "--graphs", "20", "--prompting", "cot_1"))
     lines = [json.dumps({**item, "response": item["prompt"].split("\n\nA: ")[1]}) for item in items]
     return len(lines) / grading_seconds(lines)
 
@@ -68,11 +82,11 @@ def worst_growth() -> float:
     flags = ["--graphs", "1", "--k", "2", "--modification", "mix", "--prompting", "map"]
     questions = "node_degree,connected_nodes,print_graph,edge_existence"
     lines = graphmoot("modqa", "generate", *flags, "--encoding", "adjacency_matrix,incident", "--question", questions)
-    items = [json.loads(line) for line in lines.splitlines()]
+    items = json_lines(lines)
     growths = []
     for text in HARD_TEXTS:
-        responses = (text * (size // len(text)) for size in (1_000_000, 10_000_000))
-        small, large = (grading_seconds([json.dumps({**item, "response": r}) for item in items]) for r in responses)
+        small = repeated_text_seconds(items, text, 1_000_000)
+        large = repeated_text_seconds(items, text, 10_000_000)
         print(f"{text!r} repeated: {large / len(items):.2f} s for 10 MB, {large / small:.1f} times the time for 1 MB")
         growths.append(large / small)
     return max(growths)
@@ -80,7 +94,8 @@ def worst_growth() -> float:
 
 def main() -> None:
     writing = writing_against_copying()
-    usual, tenfold = peak_megabytes(250), peak_megabytes(2500)
+    usual = peak_megabytes(250)
+    tenfold = peak_megabytes(2500)
     print(f"peak heap: {usual:.1f} MB for 250 graphs, {tenfold:.1f} MB for 2,500")
     growth = worst_growth()
     finish(

@@ -20,7 +20,8 @@ SLICES = [
 def answer(item: Any) -> Any:
     graph = nx.empty_graph(item["graph"]["nodes"])
     graph.add_edges_from(item["graph"]["edges"])
-    renumbers, issued = item["encoding"] == "adjacency_matrix", len(graph)
+    renumbers = item["encoding"] == "adjacency_matrix"
+    issued = len(graph)
     for operation in item["operations"]:
         match operation:
             case {"op": "add_edge", "u": u, "v": v} if u in graph and v in graph and not graph.has_edge(u, v):
@@ -32,7 +33,8 @@ def answer(item: Any) -> Any:
                 issued += 1
             case {"op": "remove_node", "node": node}:
                 graph.remove_node(node)
-                graph = nx.convert_node_labels_to_integers(graph, ordering="sorted") if renumbers else graph
+                if renumbers:
+                    graph = nx.convert_node_labels_to_integers(graph, ordering="sorted")
             case _:
                 raise ValueError(f"{item['id']} has the impossible operation {operation}")
     match item["question"]:
@@ -76,11 +78,12 @@ def file_checks() -> Iterator[tuple[str, bool]]:
             path = SCRATCH / f"{kind.__name__}.{extension}"
             write(nx.relabel_nodes(graph, {7: "seven"}), path)
             found = json.loads(graphmoot("data", "inspect", path, "--json"))
-            yield path.name, (found["nodes"], found["edges"]) == (len(graph), len(pairs))
+            yield path.name, found["nodes"] == len(graph) and found["edges"] == len(pairs)
 
 
 def main() -> None:
-    answers, files = list(answer_checks()), list(file_checks())
+    answers = list(answer_checks())
+    files = list(file_checks())
     differing = [name for name, agrees in answers + files if not agrees]
     print(*differing[:20], sep="\n")
     checked = f"{len(answers) - len(SLICES):,} answers and {len(files)} files"

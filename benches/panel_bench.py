@@ -1,10 +1,9 @@
 """The default preset against the GCN + GAT vote: its agents, its routing, and its check under scripted experts."""
 
-import os
 from statistics import mean
 from typing import Any
 
-from common import analyze, finish
+from common import MIRROR, analyze, finish
 from scripted_expert import MODEL, serving, stored_nodes
 
 SEEDS = range(5)
@@ -25,17 +24,28 @@ def routed_errors_gone(report: Any) -> float:
     return float((len(report["fixed"]) - len(report["broken"])) / (errors * report["errors_reached"][15]))
 
 
+def calibration_error(reports: list[Any]) -> float:
+    return 100 * mean(float(report["calibration_error"]) for report in reports)
+
+
+def checks_passed(reports: list[Any]) -> int:
+    return sum(report["check"]["passed"] for report in reports)
+
+
 def measure(data: str) -> list[tuple[str, bool]]:
-    paper, default = runs(data, "--model", "none", "--preset", "paper"), runs(data, "--model", "none")
-    with serving(stored_nodes(default[0]), None):
+    """Each figure, and whether it meets its target."""
+    paper = runs(data, "--model", "none", "--preset", "paper")
+    default = runs(data, "--model", "none")
+    with serving(stored_nodes(default[0]), right_share=None):
         guessing = runs(data, "--model", MODEL)
-    with serving(stored_nodes(default[0]), 0.95):
+    with serving(stored_nodes(default[0]), right_share=0.95):
         knowing = runs(data, "--model", MODEL)
     gains = [score([own]) - score([theirs]) for own, theirs in zip(default, paper, strict=True)]
     reached = mean(report["errors_reached"][15] for report in default)
-    drift, gone = score(guessing) - score(default), mean(map(routed_errors_gone, knowing))
-    gaps = [100 * mean(report["calibration_error"] for report in reports) for reports in (paper, default, knowing)]
-    passed = [sum(report["check"]["passed"] for report in reports) for reports in (guessing, knowing)]
+    drift = score(guessing) - score(default)
+    gone = mean(routed_errors_gone(report) for report in knowing)
+    gaps = [calibration_error(reports) for reports in (paper, default, knowing)]
+    passed = [checks_passed(reports) for reports in (guessing, knowing)]
     print(f"{data}: gains by seed {[round(gain, 2) for gain in gains]}; checks passed, guessing and knowing {passed}")
     print(f"{data}: calibration error of the paper's vote, the default, and with the knowing panel {gaps}")
     print(data, {method: round(score(default, method), 2) for method in default[0]["scores"]}, flush=True)
@@ -49,14 +59,12 @@ def measure(data: str) -> list[tuple[str, bool]]:
 
 
 def main() -> None:
-    names = [data for data in REFERENCE if data == "debian" or os.environ.get("GRAPHMOOT_DATA_MIRROR")]
-    if "cora" not in names:
-        print("cora is skipped: it needs GRAPHMOOT_DATA_MIRROR")
+    names = list(REFERENCE) if MIRROR else ["debian"]
     results = [(f"{data}: {figure}", is_met) for data in names for figure, is_met in measure(data)]
     for figure, is_met in results:
         print(figure + ("" if is_met else " MISSED"))
     met = sum(is_met for _, is_met in results)
-    finish(f"{met} of {len(results)} targets are met", met == len(results))
+    finish(f"{met} of {len(results)} targets are met", met == len(results), skipped="" if MIRROR else "Cora")
 
 
 if __name__ == "__main__":

@@ -18,16 +18,21 @@ from torch.nn import functional
 from torch_geometric import EdgeIndex
 from torch_geometric import nn as pyg
 
-HIDDEN, HEADS, WARM_UP_EPOCHS = 64, 8, 2
+HIDDEN = 64
+HEADS = 8
+WARM_UP_EPOCHS = 2
 
 
 def peak_megabytes() -> float:
-    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1000
+    status = Path("/proc/self/status").read_text()
+    kilobytes = status.split("VmHWM:")[1].split()[0]
+    return int(kilobytes) / 1000
 
 
 def adjacency(arrays: Any, form: str, with_loops: bool) -> Any:
     """Loops are added here, once, and not by the layer at every step."""
-    count, edges = len(arrays["labels"]), torch.from_numpy(arrays["edges"])
+    count = len(arrays["labels"])
+    edges = torch.from_numpy(arrays["edges"])
     loops = torch.arange(count if with_loops else 0).repeat(2, 1).T
     arcs = torch.cat([edges, edges.flip(1), loops]).T
     matrix = torch.sparse_coo_tensor(arcs, torch.ones(arcs.shape[1]), (count, count)).coalesce()
@@ -64,7 +69,8 @@ def layer(agent: str, inputs: int, outputs: int, heads: int, graph: Any) -> tupl
     bias = nn.Parameter(torch.zeros(outputs))
     if isinstance(graph, EdgeIndex):
         # PyG's layers do not use this product, whose backward pass sorts nothing, so it is called directly.
-        (rows, columns), scale = graph.as_tensor(), graph.as_tensor()[0].bincount(minlength=graph.num_rows) ** -0.5
+        rows, columns = graph.as_tensor()
+        scale = rows.bincount(minlength=graph.num_rows) ** -0.5
         values = scale[rows] * scale[columns if agent == "gcn" else rows]
         if agent == "gcn":
             return [weights[0], bias], lambda times: graph.matmul(times(weights[0]), values) + bias
@@ -83,21 +89,29 @@ def layer(agent: str, inputs: int, outputs: int, heads: int, graph: Any) -> tupl
 def time_epochs(arrays: Any, agent: str, epochs: int, form: str) -> tuple[list[float], float]:
     edge_form, feature_form = form.split("/")
     with_loops = agent == "gat" or (agent == "gcn" and edge_form == "cached_transpose")
-    graph, (width, thinned) = adjacency(arrays, edge_form, with_loops), features(arrays, feature_form)
+    graph = adjacency(arrays, edge_form, with_loops)
+    width, thinned = features(arrays, feature_form)
     train = torch.from_numpy(arrays["train"])
     labels = torch.from_numpy(arrays["labels"])[train]
     first_weights, first = layer(agent, width, HIDDEN, HEADS, graph)
     second_weights, second = layer(agent, HIDDEN, int(arrays["labels"].max()) + 1, 1, graph)
     optimizer = torch.optim.Adam(first_weights + second_weights, 0.01, weight_decay=5e-4, fused=True)
     activation = functional.elu if agent == "gat" else functional.relu
-    seconds, loss = [], torch.zeros(())
+
+    # A function, so that its tensors are freed before the backward pass, and do not add to PyG's peak memory.
+    def training_loss() -> Tensor:
+        hidden = functional.dropout(activation(first(thinned())), 0.5)
+        return functional.cross_entropy(second(hidden.mm)[train], labels)
+
+    seconds = []
+    loss = torch.zeros(())
     for epoch in range(WARM_UP_EPOCHS + epochs):
         if epoch == 1:
             # Forgets the peak of reading the file and of normalising the adjacency.
             Path("/proc/self/clear_refs").write_text("5")
         started = time.perf_counter()
         optimizer.zero_grad()
-        loss = functional.cross_entropy(second(functional.dropout(activation(first(thinned())), 0.5).mm)[train], labels)
+        loss = training_loss()
         loss.backward()
         optimizer.step()
         seconds.append(time.perf_counter() - started)

@@ -26,7 +26,8 @@ const [count, done] = arguments;
 const button = text => [...document.querySelectorAll("button")].find(button => button.textContent == text);
 const cell = turn => document.querySelector(`[data-cell="${1 + turn % 4},${6 + turn % 5}"]`);
 const frame = action => new Promise(resolve => requestAnimationFrame(() => {
-    const [start, channel] = [performance.now(), new MessageChannel()];
+    const start = performance.now();
+    const channel = new MessageChannel();
     action();
     channel.port1.onmessage = () => resolve(performance.now() - start);
     channel.port2.postMessage(0);
@@ -34,14 +35,19 @@ const frame = action => new Promise(resolve => requestAnimationFrame(() => {
 (async () => {
     const times = [];
     for (let turn = 0; turn < count; turn++) {
-        const target = turn % 5 == 3 ? button("Add node") : turn % 5 == 4 ? button("Remove node") : cell(turn);
+        // Of every five edits, three change an edge, one adds a node and one removes a node.
+        const isAddition = turn % 5 == 3;
+        const isRemoval = turn % 5 == 4;
+        const target = isAddition ? button("Add node") : isRemoval ? button("Remove node") : cell(turn);
         times.push(await frame(() => target.click()));
         const steps = document.querySelectorAll(".timeline li").length - 1;
         const isGraded = document.querySelector(".verdict .badge");
         if (steps != turn % 10 + 1 || !isGraded) return done(`edit ${turn} was not made and graded`);
-        // A removal's animation is let finish, as someone who is watching would.
-        await new Promise(resolve => setTimeout(resolve, turn % 5 == 4 ? 1600 : 250));
-        for (let undone = 0; steps == 10 && undone < 10; undone++) await frame(() => button("Undo").click());
+        // Waits for a removal's animation, as someone who is watching would.
+        await new Promise(resolve => setTimeout(resolve, isRemoval ? 1600 : 250));
+        if (steps == 10) {
+            for (let undone = 0; undone < 10; undone++) await frame(() => button("Undo").click());
+        }
     }
     done(times);
 })();
@@ -86,9 +92,11 @@ def main() -> None:
         browser.get(f"http://127.0.0.1:{server.server_port}/course/#/playground")
         browser.find_element(By.CSS_SELECTOR, ".drawing")
         browser.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0]())")
-        later = ("importer", "lessons", "recordings", "offline")
-        first, whole = sum(size for name, size in sent.items() if not name.startswith(later)), sum(sent.values())
-        figures, is_met = [f"first page {first / 1000:.0f} KB, with the offline copy {whole / 1000:.0f} KB"], True
+        fetched_later = ("importer", "lessons", "recordings", "offline")
+        first = sum(size for name, size in sent.items() if not name.startswith(fetched_later))
+        whole = sum(sent.values())
+        figures = [f"first page {first / 1000:.0f} KB, with the offline copy {whole / 1000:.0f} KB"]
+        is_met = first <= MAX_BYTES
         for nodes, density, budget in CASES:
             times = edit_times(browser, nodes, density)
             kinds = {"edges": times[0::5] + times[1::5] + times[2::5], "added": times[3::5], "removed": times[4::5]}
@@ -96,8 +104,9 @@ def main() -> None:
             slow = statistics.quantiles(times, n=20)[-1]
             spread = f"median {statistics.median(times):.1f} ms ({medians}), 95% {slow:.1f} ms"
             figures.append(f"{nodes} nodes: {spread} ({slow / budget:.2f} of {budget} ms)")
-            is_met &= slow <= budget
-    finish("; ".join(figures), is_met and first <= MAX_BYTES)
+            if slow > budget:
+                is_met = False
+    finish("; ".join(figures), is_met)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 """200 simulated workers at once, with drop-outs, while the server is killed three times."""
 
 import asyncio
-import itertools
 import json
 import random
-import socket
 import subprocess
 import time
 import uuid
@@ -12,14 +10,22 @@ from collections import Counter
 from statistics import quantiles
 from typing import Any
 
-from common import BINARY, SCRATCH, finish, graphmoot
+from common import BINARY, SCRATCH, finish, free_port, graphmoot, json_lines
 
-WORKERS, ITEMS, LABELS_PER_ITEM, QUOTA = 200, 3000, 5, 100
+WORKERS = 200
+ITEMS = 3000
+LABELS_PER_ITEM = 5
+QUOTA = 100
 # A person takes some twenty times as long.
 THINKING_SECONDS = (0.25, 0.75)
 # For each item that a worker is given.
-DROP_OUT_CHANCE, SKIP_CHANCE, DOUBLE_SEND_CHANCE = 0.004, 0.02, 0.05
-KILLS, LEAD_POLL_SECONDS, MAX_P95_MS = 3, 4, 100
+DROP_OUT_CHANCE = 0.004
+SKIP_CHANCE = 0.02
+DOUBLE_SEND_CHANCE = 0.05
+KILLS = 3
+LEAD_POLL_SECONDS = 4
+TICKS_A_SECOND = 10
+MAX_P95_MS = 100
 PASSWORD = "for this benchmark only"
 
 
@@ -27,8 +33,9 @@ def make_study() -> str:
     """Of constructed responses, each of which repeats the graph that it was given."""
     flags = ["--question", "print_graph", "--encoding", "adjacency_matrix", "--prompting", "zero_shot"]
     with (SCRATCH / "responses.jsonl").open("w") as file:
-        for item in map(json.loads, graphmoot("modqa", "generate", "--graphs", "140", *flags).splitlines()):
-            nodes, edges = range(item["graph"]["nodes"]), {frozenset(edge) for edge in item["graph"]["edges"]}
+        for item in json_lines(graphmoot("modqa", "generate", "--graphs", "140", *flags)):
+            nodes = range(item["graph"]["nodes"])
+            edges = {frozenset(edge) for edge in item["graph"]["edges"]}
             matrix = [[int({u, v} in edges) for v in nodes] for u in nodes]
             print(json.dumps(item | {"response": str(matrix), "model": "constructed"}), file=file)
     run = graphmoot("modqa", "import", SCRATCH / "responses.jsonl").split()[-1]
@@ -43,16 +50,23 @@ class Caller:
     """One kept connection. A full HTTP client would take the server's share of 2 cores."""
 
     def __init__(self, port: int, token: str) -> None:
-        self.port, self.token, self.seconds = port, token, 0.0
+        self.port = port
+        self.token = token
+        # Of the last attempt that was answered. The wait while the server is down is left out.
+        self.seconds = 0.0
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def attempt(self, path: str, body: object) -> Any:
-        started, data = time.perf_counter(), b"" if body is None else json.dumps(body).encode()
-        reader, writer = self.streams = self.streams or await asyncio.open_connection("127.0.0.1", self.port)
+        started = time.perf_counter()
+        data = b"" if body is None else json.dumps(body).encode()
+        if self.streams is None:
+            self.streams = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self.streams
         head = f"{'POST' if data else 'GET'} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {self.token}"
         writer.write(f"{head}\r\nContent-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
         headers = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
-        reply = await reader.readexactly(int(headers.split("content-length: ")[1].split()[0]))
+        length = int(headers.split("content-length: ")[1].split()[0])
+        reply = await reader.readexactly(length)
         self.seconds = time.perf_counter() - started
         assert headers.split()[1] == "200", reply
         return json.loads(reply)
@@ -71,7 +85,9 @@ class Caller:
 
 class Crowd:
     def __init__(self, port: int, invitation: str) -> None:
-        self.port, self.path, self.drop_outs = port, f"/api/work/{invitation}", 0
+        self.port = port
+        self.path = f"/api/work/{invitation}"
+        self.drop_outs = 0
         self.acknowledged: list[str] = []
         self.milliseconds: list[float] = []
 
@@ -87,7 +103,8 @@ class Crowd:
         scene = (await caller.call(self.path, {"step": "consent"}))["scene"]
         while scene["kind"] != "done":
             await asyncio.sleep(dice.uniform(*THINKING_SECONDS))
-            sheet, key = scene.get("sheet"), uuid.uuid4().hex
+            sheet = scene.get("sheet")
+            key = uuid.uuid4().hex
             step: dict[str, Any] = {"step": "look"}
             if sheet and dice.random() < DROP_OUT_CHANCE:
                 self.drop_outs += 1
@@ -109,46 +126,55 @@ class Crowd:
 
 
 async def run_crowd(study: str) -> Crowd:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = [str(BINARY), "serve", "--port", str(port)]
-    server, lead = subprocess.Popen(command), Caller(port, "")
+    server = subprocess.Popen(command)
+    lead = Caller(port, token="")
     try:
         lead.token = (await lead.call("/api/session", {"password": PASSWORD}))["token"]
         crowd = Crowd(port, (await lead.call(f"/api/studies/{study}"))["invitation"])
-        seats, kills = asyncio.gather(*map(crowd.seat, range(WORKERS))), 0
-        for tick in itertools.takewhile(lambda _: not seats.done(), itertools.count()):
-            await asyncio.sleep(0.1)
-            if tick % (10 * LEAD_POLL_SECONDS) == 0:
+        seats = asyncio.gather(*map(crowd.seat, range(WORKERS)))
+        labels_between_kills = ITEMS * LABELS_PER_ITEM / (KILLS + 1)
+        kills = 0
+        tick = 0
+        while not seats.done():
+            await asyncio.sleep(1 / TICKS_A_SECOND)
+            if tick % (TICKS_A_SECOND * LEAD_POLL_SECONDS) == 0:
                 await lead.call(f"/api/studies/{study}")
-            if kills < KILLS and len(crowd.acknowledged) > (kills + 1) * ITEMS * LABELS_PER_ITEM / (KILLS + 1):
+            if kills < KILLS and len(crowd.acknowledged) > (kills + 1) * labels_between_kills:
                 server.kill()
                 server.wait()
-                server, kills = subprocess.Popen(command), kills + 1
+                server = subprocess.Popen(command)
+                kills += 1
+            tick += 1
         await seats
-        assert kills == KILLS
+        assert kills == KILLS, f"the study ended after {kills} kills"
         return crowd
     finally:
         server.kill()
 
 
 def main() -> None:
-    study, started = make_study(), time.perf_counter()
+    study = make_study()
+    started = time.perf_counter()
     crowd = asyncio.run(run_crowd(study))
     print(f"{len(crowd.acknowledged)} simulated labels in {time.perf_counter() - started:.0f} s")
     graphmoot("study", "export", study, "--out", SCRATCH / "out")
-    labels = list(map(json.loads, (SCRATCH / "out" / "labels.jsonl").read_text().splitlines()))
+    labels = json_lines((SCRATCH / "out" / "labels.jsonl").read_text())
     stored = Counter(label["answer"]["comment"]["text"] for label in labels)
-    lost, doubled = len(set(crowd.acknowledged) - set(stored)), len(labels) - len(stored)
+    lost = len(set(crowd.acknowledged) - set(stored))
+    doubled = len(labels) - len(stored)
     counted = [(label["item"], label["worker"]) for label in labels if label["status"] == "counted"]
-    rows, people = Counter(item for item, _ in counted), Counter(item for item, _ in set(counted))
-    exact = sum(rows[item] == people[item] == LABELS_PER_ITEM for item in range(ITEMS))
+    labels_by_item = Counter(item for item, _ in counted)
+    workers_by_item = Counter(item for item, _ in set(counted))
+    exact = sum(labels_by_item[item] == workers_by_item[item] == LABELS_PER_ITEM for item in range(ITEMS))
     print(f"{crowd.drop_outs} drop-outs; by status: {dict(Counter(label['status'] for label in labels))}")
-    median, p95, p99 = (quantiles(crowd.milliseconds, n=100)[share - 1] for share in (50, 95, 99))
+    percentiles = dict(enumerate(quantiles(crowd.milliseconds, n=100), start=1))
     finish(
         f"{exact} of {ITEMS} items have exactly {LABELS_PER_ITEM} simulated labels; {lost} lost, {doubled} doubled; "
-        f"submit-and-next takes {median:.1f} ms, {p95:.1f} at p95 and {p99:.1f} at p99",
-        exact == ITEMS and lost == doubled == 0 and p95 < MAX_P95_MS,
+        f"submit-and-next takes {percentiles[50]:.1f} ms, "
+        f"{percentiles[95]:.1f} at p95 and {percentiles[99]:.1f} at p99",
+        exact == ITEMS and lost == doubled == 0 and percentiles[95] < MAX_P95_MS,
     )
 
 

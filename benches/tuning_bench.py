@@ -14,7 +14,8 @@ from common import SCRATCH, SMALL_MODEL, analyze, finish, graphmoot, inspect_dec
 EXAMPLES = 200
 PAPER_CONFLICTS = 5
 # In the scratch folder. A run is labelled with the adapter's path.
-CORPUS, ADAPTER = Path("corpus"), Path("SmolLM2-135M-Instruct-tuned")
+CORPUS = Path("corpus")
+ADAPTER = Path("SmolLM2-135M-Instruct-tuned")
 
 
 def logit_gaps() -> tuple[float, float]:
@@ -36,9 +37,11 @@ def logit_gaps() -> tuple[float, float]:
 
 def tokens_a_debate(name: str, *flags: str) -> float:
     report = analyze("debian", "--summary-model", f"local/{SMALL_MODEL}", *flags)
-    usage, debates = report["usage"], sum(report["stop_reasons"].values())
+    usage = report["usage"]
+    debates = sum(report["stop_reasons"].values())
     tokens = (usage["input_tokens"] + usage["output_tokens"]) / debates
-    fresh, seconds = tokens - usage["cached_tokens"] / debates, report["llm_seconds_per_case"]
+    fresh = tokens - usage["cached_tokens"] / debates
+    seconds = report["llm_seconds_per_case"]
     print(f"{name}: {debates} debates, each of {tokens:.0f} tokens, {fresh:.0f} of them computed, in {seconds:.1f} s")
     print(*report["headline"], report["check"], report["effect"], report["stop_reasons"], sep="\n", flush=True)
     return float(tokens)
@@ -53,14 +56,12 @@ def main() -> None:
     gap, without = logit_gaps()
     untuned = ["--model", f"local/{SMALL_MODEL}"]
     paper = tokens_a_debate("paper", *untuned, "--preset", "paper", "--max-conflicts", str(PAPER_CONFLICTS))
-    shares = [
-        tokens_a_debate(name, *model, "--max-conflicts", "40") / paper
-        for name, model in [("untuned", untuned), ("tuned", ["--model", f"local/{ADAPTER}"])]
-    ]
+    untuned_share = tokens_a_debate("untuned", *untuned, "--max-conflicts", "40") / paper
+    tuned_share = tokens_a_debate("tuned", "--model", f"local/{ADAPTER}", "--max-conflicts", "40") / paper
     finish(
         f"logits within {gap:.1e} of PEFT's ({without:.1f} without the adapter); "
-        f"a debate takes {shares[0]:.2f} of the paper's tokens untuned and {shares[1]:.2f} tuned",
-        gap < 1e-3 < without and max(shares) <= 1 / 3,
+        f"a debate takes {untuned_share:.2f} of the tokens of --preset paper untuned, and {tuned_share:.2f} tuned",
+        gap < 1e-3 < without and max(untuned_share, tuned_share) <= 1 / 3,
     )
 
 
