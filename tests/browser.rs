@@ -17,10 +17,10 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let browser = Browser::open(&server.url).await;
     browser.wait_for("main", "A debate takes about").await;
     browser.check_layout("start").await;
-    browser.click("Start a debate on the sample").await;
+    browser.click("Start an analysis of the sample").await;
     browser.wait_for(".words.writing", "Analysis:").await;
     browser.click("Watch the debate").await;
-    browser.wait_for("#discussion-title:focus", "The discussion").await;
+    browser.wait_for("#discussion-title:focus", "The debate").await;
     browser.wait_for(".decision", "The vote:").await;
     browser.wait_for("#case", "the neighbours and walks that the experts were shown").await;
     browser.check_layout("debate").await;

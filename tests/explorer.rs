@@ -54,7 +54,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     let server = sandbox.serve(&format!("--port {}", server.url.rsplit(':').next().unwrap())).await;
     browser.wait_for(".status", "finished").await;
     browser.wait_for("#effect", "the panel failed its check").await;
-    browser.click("The run").await;
+    browser.click("Results").await;
     let costs = browser.wait_for("#costs", "Cases debated3").await;
     let id = server.get("/api/runs").await[0]["id"].as_str().unwrap().to_owned();
     assert!(costs.contains(&format!(
@@ -69,7 +69,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     browser.click("Everything").await;
     assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(browser.downloaded("files.zip").await)).unwrap().len(), 6);
 
-    browser.click("The run, to replay").await;
+    browser.click("Replay file").await;
     let file = browser.downloaded("run.jsonl").await;
     let site = Site::serve().await;
     for (bytes, selector, wanted) in [
@@ -135,7 +135,7 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     browser.visit(&link_with(&browser, "drop=0.1.2.3").await).await;
     browser.wait_for("#imagined", &format!("Micro-F1100.0%{vote}")).await;
     browser.wait_for(".decision", "No expert has a say").await;
-    browser.click("As it really was").await;
+    browser.click("Reset").await;
     browser.choose("Vote rule", "confidence").await;
     browser.choose("Vote rule", "plurality").await;
     browser.wait_for(".decision", " of 6").await;
@@ -154,7 +154,7 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     assert_eq!(risks.len(), 80);
     assert!(risks.is_sorted());
     browser.check_layout("cases").await;
-    browser.click("The run").await;
+    browser.click("Results").await;
     browser.wait_for("#check", "passed its check").await;
     let cells = browser.texts("#confusion td:not(:first-child)").await;
     assert_eq!([0, 4, 8].map(|cell| cells[cell].parse::<usize>().unwrap()).iter().sum::<usize>(), 40);
@@ -185,8 +185,8 @@ async fn a_visitor_reads_a_run_once_it_is_published_and_cannot_change_it() {
     browser.click("Publish it").await;
     browser.wait_for(".status", "visitors may read it").await;
     browser.visit(&public.url).await;
-    browser.wait_for("main", "Only the server's owner can start a debate").await;
-    browser.click("Published runs").await;
+    browser.wait_for("main", "Only the server's owner can start an analysis").await;
+    browser.click("Published analyses").await;
     browser.wait_for("td", "GMAgent on own").await;
     browser.check_layout("published").await;
     browser.click("GMAgent on own").await;
@@ -209,10 +209,10 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     browser.click("Change the text").await;
     browser.wait_for("#changes td:nth-child(3)", "sound").await;
     browser.fill("Another node's id", "nothing").await;
-    browser.click("Join them").await;
+    browser.click("Add the edge").await;
     browser.wait_for(".problem", "No node has the id").await;
     browser.fill("Another node's id", "389-ds").await;
-    browser.click("Join them").await;
+    browser.click("Add the edge").await;
     browser.visit(&link_with(&browser, "add_edge").await).await;
     browser.wait_for("#tools li", "Join new-1 and 389-ds").await;
     browser.check_layout("modify").await;
@@ -234,8 +234,8 @@ async fn the_static_site_replays_the_recorded_run_with_and_without_webgl() {
                 HTMLCanvasElement.prototype.getContext = function (kind) { return kind == '2d' ? get.call(this, kind) : null }";
             browser.script(without_webgl).await;
         }
-        browser.click("Explore a recorded run").await;
-        browser.wait_for("main", "A replay of a run from 2026-").await;
+        browser.click("Explore a recorded analysis").await;
+        browser.wait_for("main", "A replay of an analysis from 2026-").await;
         browser.wait_for("main", "SmolLM3-3B").await;
         browser.wait_for(".decision", "vote:").await;
         browser.wait_for(".legend", "games").await;

@@ -82,7 +82,7 @@ async fn a_lesson_is_finished_on_a_phone_by_keyboard_alone_and_stays_finished_of
     browser.wait_for("h1", "Playground").await;
     browser.drop_files(&[("a.gml", b"graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]")]).await;
     browser.wait_for(".note", "2 nodes and 1 edge").await;
-    browser.click("Debates").await;
+    browser.click("Analyses").await;
     browser.wait_for("h1", "This page needs a server").await;
 }
 

@@ -154,7 +154,7 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     browser.check_layout("study-disputes").await;
     while let Some(heading) = browser.texts("#labels h2").await.pop() {
         browser.pick("The matrix has the right size").await;
-        browser.click("Settle it so").await;
+        browser.click("Settle with these answers").await;
         let has_moved_on =
             async || browser.texts("#labels h2, .empty").await.pop().filter(|it| *it != heading && it != "Loading…");
         eventually("the next dispute", has_moved_on).await;
@@ -216,7 +216,7 @@ async fn a_debate_is_labelled_with_several_choices_and_a_span_and_its_correction
     browser.visit(&format!("{}/#/analyses/{}/tab=run", server.url, run.as_str().unwrap())).await;
     browser.sign_in("Sign in", PASSWORD).await;
     browser.wait_for(".settled", "Slips (simulated labels): What failed").await;
-    browser.click("Debates").await;
+    browser.click("Analyses").await;
     browser.choose("Label corrections", "Slips").await;
     browser.wait_for(".problem", "which the data lacks").await;
 }
