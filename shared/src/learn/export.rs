@@ -51,12 +51,16 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
             node.label
         )
     });
+    let stroke_width = radius / 12.0;
+    let size = frame.size();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{PICTURE_SIDE}\" height=\"{PICTURE_SIDE}\" \
-         viewBox=\"0 0 {PICTURE_SIDE} {PICTURE_SIDE}\" font-family=\"sans-serif\" text-anchor=\"middle\" stroke-width=\"{:.1}\">\n\
-         <title>A graph of {}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n<g fill=\"none\" stroke=\"#667\">\n{lines}</g>\n{nodes}</svg>\n",
-        radius / 12.0,
-        frame.size()
+         viewBox=\"0 0 {PICTURE_SIDE} {PICTURE_SIDE}\" font-family=\"sans-serif\" text-anchor=\"middle\" \
+         stroke-width=\"{stroke_width:.1}\">\n\
+         <title>A graph of {size}</title>\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         <g fill=\"none\" stroke=\"#667\">\n{lines}</g>\n\
+         {nodes}</svg>\n"
     )
 }
 

@@ -18,7 +18,9 @@ fn told(problem: &Problem, answer: &str) -> String {
 }
 
 fn flipped(mut rows: Matrix, cells: &[(usize, usize)]) -> String {
-    cells.iter().for_each(|&(row, column)| rows[row][column] ^= 1);
+    for &(row, column) in cells {
+        rows[row][column] ^= 1;
+    }
     write_matrix(&rows)
 }
 
@@ -85,7 +87,9 @@ fn constructed_responses_are_graded_as_they_were_meant_and_every_wrong_one_has_a
             let Some(text) = constructed_response(&item.problem, item.prompting, slips) else { continue };
             assert_eq!(grade(&item.problem, &Response::of(&text)).unwrap().outcome, outcome, "{}: {text}", item.id);
             assert_eq!(findings(&item.problem, &text).is_empty(), !slips, "{}", item.id);
-            slipped += usize::from(slips);
+            if slips {
+                slipped += 1;
+            }
         }
     }
     assert!(slipped > 500, "{slipped}");

@@ -9,6 +9,7 @@ use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 
 use super::kite_scene;
+use crate::modqa::asserts::{assert_contains, assert_starts_with};
 
 fn stream(seed: u64) -> Stream {
     Stream::new(seed, Purpose::Graph, [0, 0])
@@ -52,14 +53,11 @@ fn an_impossible_edit_is_explained_and_changes_nothing() {
     for (change, why) in refusals {
         assert_eq!(scene.insert(&[change]).unwrap_err().to_string(), format!("That cannot be done: {why}."));
     }
-    assert!(
-        scene
-            .insert(&(0..6).map(Change::RemoveNode).collect::<Vec<_>>())
-            .unwrap_err()
-            .to_string()
-            .contains("the last node has to stay")
+    assert_contains(
+        scene.insert(&(0..6).map(Change::RemoveNode).collect::<Vec<_>>()).unwrap_err(),
+        "the last node has to stay",
     );
-    assert!(scene.swap(1).unwrap_err().to_string().starts_with("Operation 1 would be impossible: it names a node"));
+    assert_starts_with(scene.swap(1).unwrap_err(), "Operation 1 would be impossible: it names a node");
     assert_eq!(scene, before);
 }
 
@@ -72,9 +70,17 @@ fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() 
         for turn in 0..14 {
             scene.step = stream.below(scene.changes.len() + 1);
             match stream.below(6) {
-                0 => drop(scene.delete()),
-                1 => drop(scene.swap(scene.step + 1)),
-                _ => drop(scene.insert(&[scene.random_change(seed * 100 + turn).unwrap()]).unwrap()),
+                0 => {
+                    scene.delete();
+                }
+                1 => {
+                    // An impossible swap is refused, and changes nothing.
+                    let _ = scene.swap(scene.step + 1);
+                }
+                _ => {
+                    let change = scene.random_change(seed * 100 + turn).unwrap();
+                    scene.insert(&[change]).unwrap();
+                }
             }
             assert_eq!(scene.check(), Ok(()), "seed {seed}");
         }
@@ -83,7 +89,10 @@ fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() 
             scene.frame(scene.changes.len()).present_edges().count()
         );
         // Under a matrix, the text after a removal is in the new numbers, which typing does not use.
-        for step in (0..scene.changes.len()).filter(|_| scene.encoding != Encoding::AdjacencyMatrix) {
+        if scene.encoding == Encoding::AdjacencyMatrix {
+            continue;
+        }
+        for step in 0..scene.changes.len() {
             let mut typed = Scene { step, ..scene.clone() };
             let wanted = scene.frame(step + 1).text;
             assert_eq!(typed.changes_to(&scene.frame(step).text), Ok(Vec::new()));
@@ -186,7 +195,10 @@ fn a_pasted_matrix_is_read_or_refused_and_an_edge_list_is_left_alone() {
 fn shapes_have_their_edges_at_any_size() {
     let edges = |shape: Shape, nodes| shape.draw(nodes, 1.0, &mut stream(0)).edge_count();
     assert_eq!(Shape::VARIANTS.iter().map(|&shape| edges(shape, 9)).collect::<Vec<_>>(), [36, 8, 8, 9, 8, 12, 36, 0]);
-    assert!(Shape::VARIANTS.iter().all(|&shape| edges(shape, 1) == 0 && edges(shape, 2) <= 1));
+    for &shape in Shape::VARIANTS {
+        assert_eq!(edges(shape, 1), 0, "{shape:?}");
+        assert!(edges(shape, 2) <= 1, "{shape:?}");
+    }
 }
 
 #[test]

@@ -18,10 +18,12 @@ fn folder(name: &str, extension: &str) -> String {
 fn can_be_met(vote: &Vote, ballots: &mut Vec<Ballot>, from: usize) -> bool {
     let Some(agent) = vote.agents.get(from) else { return vote.is_met_by(ballots) };
     let own = Ballot { class: agent.class, confidence: agent.confidence };
-    let options: Vec<Ballot> = match (agent.is_fixed, vote.changes_confidence) {
-        (true, _) => vec![own],
-        (false, true) => (1..=5).map(|confidence| Ballot { confidence, ..own }).collect(),
-        (false, false) => (0..vote.classes.len()).map(|class| Ballot { class, ..own }).collect(),
+    let options: Vec<Ballot> = if agent.is_fixed {
+        vec![own]
+    } else if vote.changes_confidence {
+        (1..=5).map(|confidence| Ballot { confidence, ..own }).collect()
+    } else {
+        (0..vote.classes.len()).map(|class| Ballot { class, ..own }).collect()
     };
     options.into_iter().any(|ballot| {
         ballots[from] = ballot;
@@ -59,15 +61,14 @@ fn every_step_can_be_done_is_not_done_at_first_and_shows_what_it_claims() {
                 Some(Show::Recorded { model, id, mistake }) => {
                     let Recording { problem, reply, .. } =
                         recordings.iter().find(|one| one.id == *id && one.reply.model_name() == model).unwrap();
-                    diagnose(problem, &problem.solve().unwrap(), &grade(problem, &reply.to_response()).unwrap(), "It")
-                        [0]
-                    .mistake
-                        == *mistake
+                    let verdict = grade(problem, &reply.to_response()).unwrap();
+                    let findings = diagnose(problem, &problem.solve().unwrap(), &verdict, "It");
+                    findings[0].mistake == *mistake
                 }
             };
-            assert!(is_sound, "{id}");
-            assert!(shows_it, "{id}");
-            assert!(!ids.contains(&id), "{id}");
+            assert!(is_sound, "{id}: the task cannot be done, or is done already");
+            assert!(shows_it, "{id} does not show what it claims");
+            assert!(!ids.contains(&id), "{id} is there twice");
             ids.push(id);
         }
     }

@@ -3,6 +3,7 @@ use graphmoot_core::learn::{ExerciseSet, HandIn, Playground};
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
 
+use crate::modqa::asserts::assert_starts_with;
 use crate::samples::code_of_text;
 
 fn code_of(json: &Value) -> String {
@@ -29,7 +30,7 @@ fn a_cut_or_altered_code_never_opens_as_something_else() {
     let code = Playground::default().to_code();
     assert_eq!(Playground::from_code(&format!("{code}).")), Ok(playground.clone()));
     for at in 0..code.len() {
-        assert!(Playground::from_code(&code[..at]).unwrap_err().to_string().starts_with("is damaged"), "{at}");
+        assert_starts_with(Playground::from_code(&code[..at]).unwrap_err(), "is damaged");
         for letter in ["A", "_", "é", ""] {
             let altered = Playground::from_code(&[&code[..at], letter, &code[at + 1..]].concat());
             assert!(altered.is_err() || altered == Ok(playground.clone()), "{at}");
@@ -46,8 +47,16 @@ fn a_cut_or_altered_code_never_opens_as_something_else() {
 fn a_forged_code_is_refused_or_works() {
     fn numbers<'a>(json: &'a mut Value, found: &mut Vec<&'a mut Value>) {
         match json {
-            Value::Array(values) => values.iter_mut().for_each(|value| numbers(value, found)),
-            Value::Object(fields) => fields.values_mut().for_each(|value| numbers(value, found)),
+            Value::Array(values) => {
+                for value in values {
+                    numbers(value, found);
+                }
+            }
+            Value::Object(fields) => {
+                for value in fields.values_mut() {
+                    numbers(value, found);
+                }
+            }
             Value::Number(_) => found.push(json),
             _ => {}
         }
@@ -64,17 +73,17 @@ fn a_forged_code_is_refused_or_works() {
     for seed in 0..600 {
         match Playground::from_code(&forged(json!(Playground::default()), seed)) {
             Ok(Playground { scene, .. }) => {
-                assert!(scene.problem().solve().is_ok());
-                assert!(scene.frame(scene.step).nodes.iter().all(|node| node.key < scene.key_bound()));
+                assert_eq!(scene.problem().solve().err(), None, "seed {seed}");
+                assert!(scene.frame(scene.step).nodes.iter().all(|node| node.key < scene.key_bound()), "seed {seed}");
             }
             Err(_) => refused += 1,
         }
         if let Ok(set) = ExerciseSet::from_code(&forged(json!(ExerciseSet::default()), seed)) {
-            assert!(set.problems(set.variant_for("a")).unwrap().iter().all(|problem| problem.solve().is_ok()));
+            for problem in set.problems(set.variant_for("a")).unwrap() {
+                assert_eq!(problem.solve().err(), None, "seed {seed}");
+            }
         }
     }
     assert!((100..500).contains(&refused), "{refused}");
-    assert!(
-        Playground::from_code(&code_of(&json!("x".repeat(9 << 20)))).unwrap_err().to_string().starts_with("is damaged")
-    );
+    assert_starts_with(Playground::from_code(&code_of(&json!("x".repeat(9 << 20)))).unwrap_err(), "is damaged");
 }

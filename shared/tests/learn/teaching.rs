@@ -3,13 +3,15 @@ use graphmoot_core::learn::{Class, Exercise, ExerciseSet, HandIn, Mistake, Recip
 use graphmoot_core::modqa::generate::Modification;
 use graphmoot_core::modqa::{Encoding, QuestionKind};
 
+use crate::modqa::asserts::assert_starts_with;
+
 /// The first `right` answers are right, and the rest are the input, or nothing.
 fn hand_in(set: &ExerciseSet, name: &str, right: usize) -> HandIn {
     let variant = set.variant_for(name);
     let work = set.problems(variant).unwrap().into_iter().enumerate().map(|(index, problem)| {
         let trace = problem.solve().unwrap();
         let answer = if index < right { problem.worked_answer(&trace) } else { problem.write_graph(&trace.start) };
-        Work { answer: Some(answer).filter(|_| index < right.max(2)), checks: 0 }
+        Work { answer: (index < right.max(2)).then_some(answer), checks: 0 }
     });
     HandIn { set: set.clone(), name: name.to_owned(), variant, work: work.collect() }
 }
@@ -49,7 +51,7 @@ fn codes_are_found_in_a_wrapped_and_quoted_mail() {
     let mail = format!("Hello;\r\n> {}\r\nand {second} Then half of one: {}", wrapped.join("\r\n> "), &second[..100]);
     let found = HandIn::find_all(&mail);
     assert_eq!(found[..2], sent.map(Ok));
-    assert!(found[2].as_ref().unwrap_err().to_string().starts_with("is damaged"));
+    assert_starts_with(found[2].as_ref().unwrap_err(), "is damaged");
 }
 
 #[test]

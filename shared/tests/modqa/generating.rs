@@ -5,6 +5,8 @@ use graphmoot_core::modqa::generate::{Examples, Family, Item, Modification, Slic
 use graphmoot_core::modqa::{Answer, Encoding, GraphSpec, Problem, Prompting, Question, QuestionKind};
 use strum::VariantArray;
 
+use crate::modqa::asserts::{assert_ends_with, assert_starts_with};
+
 fn zero_shot(graphs: u32) -> Slice {
     Slice { graphs: Some(graphs), promptings: vec![Prompting::ZeroShot], ..Slice::default() }
 }
@@ -24,19 +26,24 @@ fn answer_by_hand(problem: &Problem) -> Answer {
                 let joins = matches!(edit, Edit::AddEdge { .. });
                 assert_ne!(u, v);
                 assert_ne!(rows[u][v], joins);
-                (rows[u][v], rows[v][u]) = (joins, joins);
+                rows[u][v] = joins;
+                rows[v][u] = joins;
             }
             Edit::AddNode => {
                 labels.push(issued);
                 issued += 1;
-                rows.iter_mut().for_each(|row| row.push(false));
+                for row in &mut rows {
+                    row.push(false);
+                }
                 rows.push(vec![false; labels.len()]);
             }
             Edit::RemoveNode { node } => {
                 let gone = row_of(&labels, node);
                 labels.remove(gone);
                 rows.remove(gone);
-                rows.iter_mut().for_each(|row| _ = row.remove(gone));
+                for row in &mut rows {
+                    row.remove(gone);
+                }
             }
         }
         if problem.encoding == Encoding::AdjacencyMatrix {
@@ -77,8 +84,10 @@ fn every_answer_is_what_working_by_hand_gives() {
     let families = Family::VARIANTS.iter().copied().filter(|&family| family != Family::Own).collect();
     let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::VARIANTS.to_vec(), ..zero_shot(2) };
     let items = slice.items();
-    assert!(items.len() > 9000);
-    items.iter().for_each(|item| assert_eq!(item.answer, answer_by_hand(&item.problem), "{}", item.id));
+    assert!(items.len() > 9000, "{} items", items.len());
+    for item in items {
+        assert_eq!(item.answer, answer_by_hand(&item.problem), "{}", item.id);
+    }
 }
 
 #[test]
@@ -97,8 +106,10 @@ fn the_default_set_is_the_papers_size_and_skips_nothing() {
         items.iter().map(|item| measure(&item.problem.graph)).sum::<usize>() as f64 / 1250.0
     };
     // The authors' set has 13.8 nodes and 44.6 edges on average.
-    assert!((mean(|graph| graph.nodes as usize) - 13.8).abs() < 1.0);
-    assert!((mean(|graph| graph.edges.len()) - 44.6).abs() < 8.0);
+    let nodes = mean(|graph| graph.nodes as usize);
+    assert!((nodes - 13.8).abs() < 1.0, "{nodes} nodes");
+    let edges = mean(|graph| graph.edges.len());
+    assert!((edges - 44.6).abs() < 8.0, "{edges} edges");
 }
 
 #[test]
@@ -153,7 +164,9 @@ fn an_item_is_made_again_from_its_id() {
         graph: Some(graph),
         ..Slice::default()
     };
-    slice.items().into_iter().for_each(|item| assert_eq!(Item::with_id(&item.id, slice.graph.as_ref()), Some(item)));
+    for item in slice.items() {
+        assert_eq!(Item::with_id(&item.id, slice.graph.as_ref()), Some(item));
+    }
     assert_eq!(Item::with_id("own-s3-0/mix/k1/cycle/got/map", None), None);
     assert_eq!(Item::with_id("random-s0-0/none/k1/cycle/got/map", None), None);
 }
@@ -164,7 +177,9 @@ fn a_longer_sequence_extends_the_shorter_one() {
         Slice { questions: vec![QuestionKind::NodeCount], encodings: vec![Encoding::AdjacencyMatrix], ..zero_shot(10) }
             .items();
     for pair in items.chunks(5).flat_map(|sequence| sequence.windows(2)) {
-        assert!(pair[1].problem.operations.starts_with(&pair[0].problem.operations));
+        let shorter = &pair[0].problem.operations;
+        let longer = &pair[1].problem.operations;
+        assert!(longer.starts_with(shorter), "{longer:?} does not extend {shorter:?}");
     }
 }
 
@@ -181,7 +196,10 @@ fn written_lines_are_the_serialised_items_and_never_change() {
     let mut written = Vec::new();
     slice.write_lines(&mut written).unwrap();
     let serialised: String = slice.items().iter().map(|item| serde_json::to_string(item).unwrap() + "\n").collect();
-    assert!(written == serialised.as_bytes());
+    for (line, expected) in str::from_utf8(&written).unwrap().split('\n').zip(serialised.split('\n')) {
+        assert_eq!(line, expected);
+    }
+    assert_eq!(written.len(), serialised.len());
     let first: Item = serde_json::from_str(serialised.lines().next().unwrap()).unwrap();
     assert_eq!(first, slice.items()[0]);
     // A seed is a promise: this FNV-1a sum changes only if the benchmark does.
@@ -212,17 +230,18 @@ fn the_matrix_prompt_has_the_form_of_the_papers_figures() {
         prompt(Prompting::Map),
         format!("{task} For each operation, write out the entire resulting adjacency matrix.\n\nA:")
     );
-    assert!(prompt(Prompting::Cot3).ends_with(&format!("]]\n\n{task}\n\nA:")));
+    assert_ends_with(prompt(Prompting::Cot3), &format!("]]\n\n{task}\n\nA:"));
     assert_eq!(
         prompt(Prompting::Cot3)
             .matches("Write out the entire final resulting adjacency matrix.\n\nA: After changing")
             .count(),
         3
     );
-    assert!(problem.worked_answer(&trace).starts_with(
+    assert_starts_with(
+        problem.worked_answer(&trace),
         "After changing both entries [2, 1] and [1, 2] from 0 to 1 and both entries [0, 2] and [2, 0] from 0 to 1, \
-         the resulting adjacency matrix is as defined below:"
-    ));
+         the resulting adjacency matrix is as defined below:",
+    );
 }
 
 #[test]

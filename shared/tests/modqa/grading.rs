@@ -8,6 +8,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use strum::VariantArray;
 
+use crate::modqa::asserts::{assert_contains, assert_starts_with};
+
 /// The path 0-1-2-3-4 with the chord 0-2.
 pub fn problem(encoding: Encoding, operations: &[Edit], question: Question) -> Problem {
     let graph = GraphSpec { nodes: 5, edges: vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]] };
@@ -150,11 +152,11 @@ fn a_bad_line_is_explained() {
         line(json!({"operations": [{"op": "remove_node", "node": 2}]})),
         "operation 1 is impossible: there is no node 2"
     );
-    assert!(line(json!({"graph": {"nodes": -1, "edges": []}})).starts_with("graph.nodes: invalid value"));
-    assert!(line(json!({"graph": {"nodes": 4_000_000_000_u32, "edges": []}})).contains("the limit is 2000"));
-    assert!(line(json!({"encoding": "got", "names": ["Ned"]})).contains("`names` has 1 entries"));
+    assert_starts_with(line(json!({"graph": {"nodes": -1, "edges": []}})), "graph.nodes: invalid value");
+    assert_contains(line(json!({"graph": {"nodes": 4_000_000_000_u32, "edges": []}})), "the limit is 2000");
+    assert_contains(line(json!({"encoding": "got", "names": ["Ned"]})), "`names` has 1 entries");
     assert_eq!(line(json!({"response": 5})), "`response` must be a string");
-    assert!(grade_line("{\"id\": ").unwrap_err().to_string().starts_with("not valid JSON"));
+    assert_starts_with(grade_line("{\"id\": ").unwrap_err(), "not valid JSON");
 }
 
 fn every_problem() -> Vec<Problem> {

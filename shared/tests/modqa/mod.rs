@@ -1,3 +1,4 @@
+pub mod asserts;
 mod generating;
 mod grading;
 mod reading;

@@ -4,6 +4,8 @@ use graphmoot_core::modqa::report::{Figure, Filter, Report, Row, RunRows, cells_
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade};
 
+use crate::modqa::asserts::assert_contains;
+
 fn run(model: &str, slice: &Slice, respond: impl Fn(&Item) -> Response) -> RunRows {
     let row = |item: Item| {
         let response = respond(&item);
@@ -64,8 +66,8 @@ fn a_report_counts_compares_and_leads_back_to_its_items() {
     assert_eq!(values(against_k), [1.0, 0.5]);
     let drawing = against_k.draw();
     assert_eq!(drawing.spots.len(), 4);
-    assert!(drawing.svg.contains("b&gt; &amp; co"));
-    assert!(!drawing.svg.contains("b> &"));
+    assert_contains(&drawing.svg, "b&gt; &amp; co");
+    assert!(!drawing.svg.contains("b> &"), "{}", drawing.svg);
     let selection = &against_k.series[0].points[1].as_ref().unwrap().selection;
     assert_eq!(runs[0].rows.iter().filter(|row| selection.filter.matches(row) && row.is_correct()).count(), 10);
 
@@ -89,7 +91,11 @@ fn joining_an_added_node_to_node_0_extends_a_star_but_not_a_path() {
     let joins_node_0 = |item: &Item| {
         let mut rows = item.problem.solve().unwrap().end.matrix();
         let added = rows.len() - 1;
-        (rows[0][added], rows[added][0]) = (u32::from(added != 10), u32::from(added != 10));
+        // Graphs of ten nodes are answered rightly.
+        if added != 10 {
+            rows[0][added] = 1;
+            rows[added][0] = 1;
+        }
         Response::of(format!("{rows:?}"))
     };
     let report = Report::of(&[run("model", &slice, joins_node_0)], &Filter::default(), Vec::new());

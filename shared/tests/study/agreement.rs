@@ -1,6 +1,7 @@
 use graphmoot_core::random::{Purpose, Stream};
 
 use super::*;
+use crate::modqa::asserts::assert_ends_with;
 
 /// A line for each rater and a digit for each item, with `.` where a value is missing.
 fn alpha_through_a_study(ratings: &[&str]) -> FieldAgreement {
@@ -94,7 +95,7 @@ fn items_are_agreed_or_disputed_until_the_lead_decides() {
     assert!(ledger.act(Action::Settle { item: 1, answers: Some(class("nothing")) }, 0).is_err());
     ledger.act(Action::Settle { item: 1, answers: Some(class("miscopy")) }, 0).unwrap();
     let table = Dashboard::of(&ledger, 0).settled.remove(0);
-    assert!(table.title.ends_with("(3 of 4 sampled items settled)"));
+    assert_ends_with(&table.title, "(3 of 4 sampled items settled)");
     assert_eq!(
         table.rows[1..],
         [["unmodified", "2 of 3: 66.7% (20.8 to 93.9)", "3"], ["miscopy", "1 of 3: 33.3% (6.1 to 79.2)", "0"]]

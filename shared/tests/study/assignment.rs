@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use graphmoot_core::random::{Purpose, Stream};
 
 use super::*;
+use crate::modqa::asserts::assert_contains;
 
 const LOOK: Step = Step::Look { position: None };
 const HOUR: i64 = 3_600_000;
@@ -68,7 +69,8 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
         let mut comments: Vec<_> =
             labels.iter().filter_map(|label| label["answer"]["comment"]["text"].as_str()).collect();
         comments.sort_unstable();
-        assert!(comments.into_iter().eq(BTreeSet::from_iter(latest.values())), "seed {seed}");
+        let latest: BTreeSet<&str> = latest.values().map(String::as_str).collect();
+        assert_eq!(comments, Vec::from_iter(latest), "seed {seed}");
         for item in 0..12 {
             let counted: Vec<_> =
                 labels.iter().filter(|label| label["item"] == item && label["status"] == "counted").collect();
@@ -80,10 +82,17 @@ fn whatever_workers_and_the_lead_do_each_item_ends_with_exactly_n_labels_and_non
         let (study, read) = read_archive(&write_archive(&ledger.study, &entries)).unwrap();
         let mut whole = Ledger::new(study.clone().into());
         let mut without_one = Ledger::new(study.into());
-        read.iter().try_for_each(|entry| whole.apply(entry)).unwrap();
+        for entry in &read {
+            whole.apply(entry).unwrap();
+        }
         assert_eq!(whole, ledger);
-        read.iter().filter(|it| it.worker.as_deref() != Some("w-0")).try_for_each(|it| without_one.apply(it)).unwrap();
-        assert_eq!(lines(&without_one, "labels.jsonl").len(), labels.iter().filter(|it| it["worker"] != "w-0").count());
+        for entry in read.iter().filter(|entry| entry.worker.as_deref() != Some("w-0")) {
+            without_one.apply(entry).unwrap();
+        }
+        assert_eq!(
+            lines(&without_one, "labels.jsonl").len(),
+            labels.iter().filter(|label| label["worker"] != "w-0").count()
+        );
     }
 }
 
@@ -94,8 +103,9 @@ fn a_lease_makes_others_wait_until_it_ends_and_a_late_label_is_kept_as_a_spare()
     assert_eq!(work(&mut ledger, "quick", 1, |_| class("correct")).0, WorkerScene::Wait { is_paused: false });
     assert_eq!(ending(work(&mut ledger, "quick", HOUR, |_| class("correct")).0).0, EndReason::NothingLeft);
     serve(&mut ledger, "slow", submit(&held, "k", class("miscopy")), 2 * HOUR).unwrap();
-    let statuses =
-        |ledger: &Ledger| lines(ledger, "labels.jsonl").iter().map(|it| it["status"].to_string()).collect::<String>();
+    let statuses = |ledger: &Ledger| {
+        lines(ledger, "labels.jsonl").iter().map(|label| label["status"].to_string()).collect::<String>()
+    };
     assert_eq!(statuses(&ledger), r#""counted""spare""#);
     for (is_excluded, expected) in [(true, r#""excluded""counted""#), (false, r#""counted""spare""#)] {
         ledger.act(Action::Exclude { worker: "w-quick".into(), is_excluded }, 0).unwrap();
@@ -116,7 +126,9 @@ fn the_qualification_has_set_attempts_on_new_items_and_gold_hides_among_the_task
     let mut places = BTreeSet::new();
     for worker in ["a", "b", "c"] {
         let (scene, seen) = work(&mut ledger, worker, 0, |sheet| {
-            assert!(sheet.position < 11 || sheet.stage == Stage::Main { quota: 24 });
+            if sheet.position >= 11 {
+                assert_eq!(sheet.stage, Stage::Main { quota: 24 });
+            }
             class(if (3..5).contains(&sheet.position) { "correct" } else { "unmodified" })
         });
         let gold: Vec<usize> = (0..24).filter(|at| seen[11 + at].starts_with("gold")).collect();
@@ -162,12 +174,7 @@ fn a_prolific_id_is_one_worker_and_places_and_pauses_hold() {
     ] {
         assert_eq!(ending(serve(&mut ledger, "other", step, 0).unwrap().scene), (expected, None));
     }
-    assert!(
-        serve(&mut ledger, "other", from("{{%PROLIFIC_PID%}}", ""), 0)
-            .unwrap_err()
-            .to_string()
-            .contains("not filled in")
-    );
+    assert_contains(serve(&mut ledger, "other", from("{{%PROLIFIC_PID%}}", ""), 0).unwrap_err(), "not filled in");
     assert_eq!(serve(&mut ledger, "other", submit(&first, "k", class("correct")), 0), Err(StepError::NotJoined));
     ledger.act(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
     let paused = serve(&mut ledger, "phone", submit(&first, "k", class("correct")), 0).unwrap();
@@ -191,17 +198,9 @@ fn a_label_that_does_not_fit_is_refused_and_changes_nothing() {
         ("other", Mark::choice("none"), "there is no question"),
     ] {
         let answers = whole().into_iter().chain([(field.to_owned(), mark)]).collect();
-        assert!(
-            serve(&mut ledger, "w", submit(&held, "k", answers), 0).unwrap_err().to_string().contains(cause),
-            "{field}"
-        );
+        assert_contains(serve(&mut ledger, "w", submit(&held, "k", answers), 0).unwrap_err(), cause);
     }
-    assert!(
-        serve(&mut ledger, "w", submit(&held, "k", Answers::new()), 0)
-            .unwrap_err()
-            .to_string()
-            .contains("needs an answer")
-    );
+    assert_contains(serve(&mut ledger, "w", submit(&held, "k", Answers::new()), 0).unwrap_err(), "needs an answer");
     assert_eq!(ledger, before);
     let answers = whole().into_iter().chain([("evidence".to_owned(), Mark::Spans(vec![[5, 6], [1, 2]]))]).collect();
     serve(&mut ledger, "w", submit(&held, "k", answers), 0).unwrap();
@@ -231,12 +230,7 @@ fn a_closed_study_takes_a_late_first_label_but_no_change_and_a_waiting_worker_ca
     ledger.act(Action::SetStatus { status: StudyStatus::Closed }, 0).unwrap();
     let done = serve(&mut ledger, "w", submit(&held, "first", class("correct")), 0).unwrap();
     assert_eq!((done.labelled, done.previous), (1, None));
-    assert!(
-        serve(&mut ledger, "w", submit(&held, "second", class("miscopy")), 0)
-            .unwrap_err()
-            .to_string()
-            .contains("is closed")
-    );
+    assert_contains(serve(&mut ledger, "w", submit(&held, "second", class("miscopy")), 0).unwrap_err(), "is closed");
     ledger.act(Action::SetStatus { status: StudyStatus::Paused }, 0).unwrap();
     assert_eq!(ending(serve(&mut ledger, "w", Step::Finish, 0).unwrap().scene).0, EndReason::Left);
 }

@@ -5,6 +5,7 @@ use graphmoot_core::modqa::run::{Answered, GradedItem};
 use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade, write_matrix};
 
 use super::*;
+use crate::modqa::asserts::{assert_contains, assert_ends_with, assert_starts_with};
 
 /// Each answered with its input, by a model that names itself.
 fn responses(question: QuestionKind) -> Vec<GradedItem> {
@@ -29,7 +30,7 @@ fn a_models_own_name_is_starred_out_and_its_spans_stay_true() {
     let real = &responses(QuestionKind::PrintGraph)[0];
     let Exhibit { text, read, .. } = response_item(origin(), &real.answered, &real.verdict).unwrap().exhibit;
     assert!(text.starts_with("As *******, a **** model by ****, in tinyish steps"), "{text}");
-    assert!(text[read.unwrap()[0]..read.unwrap()[1]].starts_with("[[0"));
+    assert_starts_with(&text[read.unwrap()[0]..read.unwrap()[1]], "[[0");
 }
 
 #[test]
@@ -57,26 +58,28 @@ fn gold_items_are_varied_and_their_answers_follow_from_what_they_show() {
 #[test]
 fn a_sample_is_even_over_models_operations_and_outcomes_with_its_share_of_correct_ones() {
     let candidate = |id: usize| {
-        let outcome = [(id.is_multiple_of(3), "correct"), (id.is_multiple_of(7), "unreadable"), (true, "wrong")]
-            .into_iter()
-            .find(|it| it.0)
-            .unwrap()
-            .1;
-        let [run, operation] = [id < 400, id.is_multiple_of(5)].map(|side| side.to_string());
+        let outcome = if id.is_multiple_of(3) {
+            "correct"
+        } else if id.is_multiple_of(7) {
+            "unreadable"
+        } else {
+            "wrong"
+        };
+        let run = (id < 400).to_string();
+        let operation = id.is_multiple_of(5).to_string();
         let origin = Origin { run, operation, id: id.to_string(), outcome: outcome.to_owned(), ..Origin::default() };
         Candidate { is_correct: outcome == "correct", origin }
     };
     let order = |sampling: Sampling| sampling.stratified_order((0..3000).map(candidate).collect());
     let sample = &order(Sampling { correct_share: 0.2, ..Sampling::default() }).unwrap()[..40];
-    let count = |has: fn(&Origin) -> bool| sample.iter().filter(|it| has(it)).count();
-    let tests: [fn(&Origin) -> bool; 4] =
-        [|it| it.outcome == "correct", |it| it.outcome == "wrong", |it| it.run == "true", |it| it.operation == "true"];
-    assert_eq!(tests.map(count), [8, 16, 20, 20]);
-    assert!(
-        order(Sampling { outcomes: vec!["rong".into()], ..Sampling::default() })
-            .unwrap_err()
-            .to_string()
-            .ends_with("correct, unreadable, wrong")
+    let count = |has: fn(&Origin) -> bool| sample.iter().filter(|origin| has(origin)).count();
+    assert_eq!(count(|origin| origin.outcome == "correct"), 8);
+    assert_eq!(count(|origin| origin.outcome == "wrong"), 16);
+    assert_eq!(count(|origin| origin.run == "true"), 20);
+    assert_eq!(count(|origin| origin.operation == "true"), 20);
+    assert_ends_with(
+        order(Sampling { outcomes: vec!["rong".into()], ..Sampling::default() }).unwrap_err(),
+        "correct, unreadable, wrong",
     );
 }
 
@@ -94,10 +97,6 @@ fn a_damaged_archive_is_refused_with_its_cause() {
         (whole.replacen(r#""format":1"#, r#""format":2"#, 1), "a newer Graphmoot"),
         (export(&ledger, "labels.jsonl", |_| String::new()).unwrap(), "not a study's whole export"),
     ] {
-        assert!(
-            read_archive(&damaged).unwrap_err().to_string().contains(cause),
-            "{cause}: {:?}",
-            read_archive(&damaged).err()
-        );
+        assert_contains(read_archive(&damaged).unwrap_err(), cause);
     }
 }

@@ -19,8 +19,13 @@ fn ledger(tasks: usize, plan: Plan) -> Ledger {
     };
     let items =
         std::iter::repeat_n(ItemRole::Task, tasks).chain(plan.known_answer_roles()).enumerate().map(item).collect();
-    let [id, invitation, created] = ["s-0123456789", "invitation", "2026-01-01"].map(str::to_owned);
-    Ledger::new(Arc::new(Study { id, invitation, created, plan, items }))
+    Ledger::new(Arc::new(Study {
+        id: "s-0123456789".into(),
+        invitation: "invitation".into(),
+        created: "2026-01-01".into(),
+        plan,
+        items,
+    }))
 }
 
 fn without_known_answers() -> Plan {
