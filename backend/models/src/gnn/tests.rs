@@ -249,7 +249,8 @@ fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &s
 }
 
 #[test]
-fn nameless_weights_of_every_kind_convert_and_give_the_same_predictions() {
+fn nameless_weights_of_every_released_kind_convert_and_give_the_same_predictions() {
+    use GnnKind::{Appnp, Gat, Gcn, GraphSage, Hgt, Hinormer, Mlp, RevGnn, Sgc};
     let _lock = lock_libtorch_seed();
     let untyped = Dataset { node_types: Types::default(), ..communities(90, true) };
     let edgeless = Dataset { edges: Vec::new(), ..communities(90, false) };
@@ -258,7 +259,7 @@ fn nameless_weights_of_every_kind_convert_and_give_the_same_predictions() {
     let type_names: Vec<String> = (0..90).map(|node| format!("type{}", node % 9)).collect();
     typed.node_types = Types::of(type_names.iter().map(String::as_str)).unwrap();
     typed.edge_types = Types::of((0..typed.edges.len()).map(|edge| ["cites", "wrote"][edge % 2])).unwrap();
-    for &kind in GnnKind::VARIANTS.iter().filter(|&&kind| kind != GnnKind::Tape) {
+    for kind in [Gcn, Gat, GraphSage, RevGnn, Hgt, Hinormer, Appnp, Mlp, Sgc] {
         assert_nameless_weights_convert(job(&untyped, Task::Node, kind), &untyped, "several labels");
         assert_nameless_weights_convert(job(&untyped, Task::Link, kind), &untyped, "links");
         assert_nameless_weights_convert(job(&edgeless, Task::Node, kind), &edgeless, "no edges");
