@@ -107,7 +107,13 @@ async fn openai_streams_text_without_reasoning_and_usage_from_the_last_chunk() {
     assert_eq!((reply.text.as_str(), reply.usage), ("Héllo", Some(Usage::of(3, 2))));
     assert_eq!(
         reply.settings,
-        json!({"model": "m", "max_tokens": 50, "temperature": 0, "stream": true, "stream_options": {"include_usage": true}})
+        json!({
+            "model": "m",
+            "max_tokens": 50,
+            "temperature": 0,
+            "stream": true,
+            "stream_options": {"include_usage": true},
+        })
     );
     let (path, headers, _) = service.request(0);
     assert_eq!(path, "/v1/chat/completions");
@@ -188,7 +194,12 @@ async fn empty_refused_filtered_and_cut_replies_are_replies() {
 
 #[tokio::test]
 async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
-    let usage = json!({"input_tokens": 3, "cache_creation_input_tokens": 10, "cache_read_input_tokens": 100, "output_tokens": 1});
+    let usage = json!({
+        "input_tokens": 3,
+        "cache_creation_input_tokens": 10,
+        "cache_read_input_tokens": 100,
+        "output_tokens": 1,
+    });
     let start = json!({"type": "message_start", "message": {"content": [], "usage": usage}});
     let text = json!({"type": "content_block_delta", "delta": {"type": "text_delta", "text": "Hi"}});
     let script = [
@@ -203,7 +214,11 @@ async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
             start,
             json!({"type": "content_block_delta", "delta": {"type": "thinking_delta", "thinking": "hmm"}}),
             text,
-            json!({"type": "message_delta", "delta": {"stop_reason": "model_context_window_exceeded"}, "usage": {"output_tokens": 7}}),
+            json!({
+                "type": "message_delta",
+                "delta": {"stop_reason": "model_context_window_exceeded"},
+                "usage": {"output_tokens": 7},
+            }),
             json!({"type": "message_stop"}),
         ]),
     ];
@@ -217,7 +232,13 @@ async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
     assert_eq!(headers["anthropic-version"], "2023-06-01");
     assert_eq!(
         body,
-        json!({"model": "m", "system": "Be brief", "messages": [{"role": "user", "content": "Hello"}], "max_tokens": 50, "stream": true})
+        json!({
+            "model": "m",
+            "system": "Be brief",
+            "messages": [{"role": "user", "content": "Hello"}],
+            "max_tokens": 50,
+            "stream": true,
+        })
     );
 }
 
@@ -225,7 +246,13 @@ async fn anthropic_survives_overload_skips_thinking_and_counts_cached_input() {
 async fn ollama_is_given_room_for_the_whole_prompt_and_told_not_to_cut_it() {
     let lines = |lines: &[Value]| lines.iter().map(|line| format!("{line}\n")).collect::<String>().into_response();
     let text = json!({"message": {"content": "Hi", "thinking": "hmm"}, "done": false});
-    let done = json!({"message": {"content": ""}, "done": true, "done_reason": "stop", "prompt_eval_count": 9, "eval_count": 1});
+    let done = json!({
+        "message": {"content": ""},
+        "done": true,
+        "done_reason": "stop",
+        "prompt_eval_count": 9,
+        "eval_count": 1,
+    });
     let script = [
         lines(&[text.clone(), json!({"error": "runner crashed"})]),
         lines(&[text, done]),

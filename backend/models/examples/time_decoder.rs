@@ -1,5 +1,5 @@
-//! For `./dev bench decoder`: answers the prompts on standard input, a JSON list of batches. It prints a line of JSON on
-//! the loading, and then one for each batch with the tokens read and written a second.
+//! For `./dev bench decoder`: answers the prompts on standard input, a JSON list of batches. It prints a line of JSON
+//! on the loading, and then one for each batch with the tokens read and written per second.
 
 use std::error::Error;
 use std::sync::Arc;

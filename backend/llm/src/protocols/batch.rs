@@ -11,7 +11,7 @@ use super::wire_format::{PartialReply, WireFormat};
 pub const MAX_REQUESTS_A_FILE: usize = 50_000;
 pub const MAX_BYTES_A_FILE: usize = 200_000_000;
 
-/// A batch cannot adapt to a refusal, so the caller says whether the model is one that reasons and takes no temperature.
+/// A batch cannot adapt to a refusal, so the caller says whether the model reasons and takes no temperature.
 pub fn request_line(id: &str, model: &str, request: &ChatRequest, is_reasoning_model: bool) -> String {
     let quirks = Quirks {
         wants_max_completion_tokens: is_reasoning_model,

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::form;
 
-/// How a model's requests must differ from the usual. No single body works everywhere, so these are learnt from refusals.
+/// How a model's requests must differ from the usual. No one body works everywhere, so refusals reveal these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Quirks {
     pub wants_max_completion_tokens: bool,

@@ -161,7 +161,7 @@ impl Llama {
         TokenCache::new(&self.config, self.kind(), self.device())
     }
 
-    /// Computes the tokens that were added to the cache since the last pass, and returns the logits after `wanted` slots.
+    /// Computes the tokens added to the cache since the last pass, and returns the logits after the `wanted` slots.
     pub fn forward(&self, cache: &mut TokenCache, wanted: &[Slot]) -> Tensor {
         let _no_gradients = tch::no_grad_guard();
         let new = cache.begin_pass();

@@ -82,8 +82,8 @@ impl ReversibleStack {
         })
     }
 
-    /// Undoes the blocks from the last to the first, running each again for its gradients. `state` and `gradients` start
-    /// as the halves of the output and of its gradient. Returns the halves of the input's gradient.
+    /// Undoes the blocks from the last to the first, running each again for its gradients. `state` and `gradients`
+    /// start as the halves of the output and of its gradient. Returns the halves of the input's gradient.
     fn backward(
         &self,
         mut state: [Tensor; 2],
