@@ -17,21 +17,8 @@ pub(crate) const MAX_EXPERTS: usize = 16;
 const DESCRIPTION_TOKENS: RangeInclusive<usize> = 200..=20_000;
 
 /// A part of the previous round that a reflection is shown.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Recollection))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
