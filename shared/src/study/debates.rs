@@ -1,9 +1,10 @@
-//! A GMAgent debate as an item, and the corrections to a data set that a study of them gives.
+//! A GMAgent debate as an item of a study.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use super::setup::{BETTER_LABEL, DATA_LABEL, WHO_WAS_RIGHT};
-use super::{Candidate, Choice, Exhibit, FieldKind, Findings, Item, ItemRole, Mark, Origin, Plan};
+use super::setup::{
+    BETTER_LABEL, Candidate, Choice, DATA_LABEL, Exhibit, FieldKind, Item, ItemRole, Mark, Origin, Plan, WHO_WAS_RIGHT,
+};
 use crate::chat::without_reasoning;
 use crate::dataset::{Answer, AnswerKey, CaseId, Dataset, Target};
 use crate::gmagent::{AnalysisSpec, AnalysisState, Change, Debate, Turn};
@@ -151,69 +152,5 @@ fn who_was_right(change: Change) -> &'static str {
         Change::Broken => "gnns",
         Change::StillRight => "both",
         Change::StillWrong => "neither",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Correction {
-    pub node: String,
-    pub from: Vec<String>,
-    pub to: Vec<String>,
-}
-
-/// Why a study's corrections cannot be applied to a data set.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum CorrectionError {
-    #[error("the study {study} has no settled correction to a node's label")]
-    NoCorrections { study: String },
-    #[error("the study corrects {node:?}, which the data lacks")]
-    NoSuchNode { node: String },
-    #[error("the study corrects {node:?} in two ways: settle its items alike")]
-    Conflicting { node: String },
-    #[error("{node:?} no longer has the label that the study corrects")]
-    LabelChanged { node: String },
-}
-
-impl Findings {
-    /// The settled items that call a node's label wrong, and name a better one.
-    pub fn corrections(&self) -> Vec<Correction> {
-        let wrong = self.settled().filter(|(_, label)| label.get(DATA_LABEL) == Some(&Mark::choice("wrong")));
-        let correction = |(item, label): (&Item, &super::Answers)| {
-            let to = match label.get(BETTER_LABEL)? {
-                Mark::Choice(class) => vec![class.clone()],
-                Mark::Choices(classes) => classes.clone(),
-                _ => return None,
-            };
-            let node = item.origin.id.clone();
-            let from = item.node_labels.clone();
-            (!from.is_empty() && from != to).then_some(Correction { node, from, to })
-        };
-        wrong.filter_map(correction).collect()
-    }
-
-    /// Applies the corrections to the data set. Returns how many labels changed.
-    pub fn correct(&self, dataset: &mut Dataset) -> Result<usize, CorrectionError> {
-        let corrections = self.corrections();
-        if corrections.is_empty() {
-            return Err(CorrectionError::NoCorrections { study: self.study.id.clone() });
-        }
-        let positions: HashMap<String, usize> = dataset.nodes.iter().map(|node| node.id.clone()).zip(0..).collect();
-        let mut applied = HashMap::new();
-        let mut changed = 0;
-        for Correction { node, from, to } in corrections {
-            let Some(&position) = positions.get(&node) else { return Err(CorrectionError::NoSuchNode { node }) };
-            if applied.insert(position, to.clone()).is_some_and(|earlier| earlier != to) {
-                return Err(CorrectionError::Conflicting { node });
-            }
-            let labels = &mut dataset.nodes[position].labels;
-            if *labels == from {
-                *labels = to;
-                changed += 1;
-            } else if *labels != to {
-                return Err(CorrectionError::LabelChanged { node });
-            }
-        }
-        dataset.name += if self.study.plan.simulated { ", with simulated corrections" } else { ", corrected" };
-        Ok(changed)
     }
 }

@@ -7,8 +7,8 @@
 //! - `setup`: the plan, its questions and its items.
 //! - `sources`: items made from GraphModQA responses.
 //! - `assignment`: the ledger, and what each worker sees next.
-//! - `results`: final labels, the dashboard and exports.
-//! - `debates`: items made from GMAgent debates, and the corrections that they give.
+//! - `results`: final labels, the dashboard, exports and corrections to a data set.
+//! - `debates`: items made from GMAgent debates.
 
 mod agreement;
 mod assignment;
@@ -22,10 +22,10 @@ pub use assignment::{
     Action, EndReason, Entry, Event, Ledger, LedgerError, Prolific, Screen, Sheet, Stage, Step, StepError, StudyStatus,
     Submission, Worker, WorkerScene, serve,
 };
-pub use debates::{Correction, CorrectionError, DebateSource};
+pub use debates::DebateSource;
 pub use results::{
-    ArchiveError, Consensus, ConsensusStatus, Dashboard, EXPORTS, FieldAgreement, Findings, ItemDetail, ItemRow,
-    WorkerRow, export, read_archive, write_archive,
+    ArchiveError, Consensus, ConsensusStatus, Correction, CorrectionError, Dashboard, EXPORTS, FieldAgreement,
+    Findings, ItemDetail, ItemRow, WorkerRow, export, read_archive, write_archive,
 };
 pub use setup::{
     AnswerError, Answers, Candidate, Choice, Example, Exhibit, Field, FieldError, FieldKind, Guidelines,

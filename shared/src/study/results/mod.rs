@@ -2,6 +2,7 @@
 
 mod archive;
 mod consensus;
+mod corrections;
 mod dashboard;
 mod exports;
 mod field_agreement;
@@ -11,6 +12,7 @@ mod votes;
 
 pub use archive::{ArchiveError, read_archive, write_archive};
 pub use consensus::{Consensus, ConsensusStatus};
+pub use corrections::{Correction, CorrectionError};
 pub use dashboard::{Dashboard, ItemRow, WorkerRow};
 pub use exports::{EXPORTS, export};
 pub use field_agreement::FieldAgreement;
