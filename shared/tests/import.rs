@@ -54,11 +54,11 @@ fn tables_as_people_save_them_read_like_clean_ones() {
         "My nodes;;;\r\n\r\nNode ID;Text;Class;Split\r\n007;\"café, \"\"hot\"\"\r\nnew\";a;TRAIN\r\n;;;\r\n7;tea\r\n";
     let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = saved.chars().map(|letter| letter as u8).collect();
-    for bytes in
-        [[b"\xef\xbb\xbf", saved.as_bytes()].concat(), [&b"\xff\xfe"[..], &utf16].concat(), utf16.clone(), latin1]
-    {
+    for bytes in [[b"\xef\xbb\xbf", saved.as_bytes()].concat(), [&b"\xff\xfe"[..], &utf16].concat(), latin1] {
         assert_eq!(load(&bytes), clean);
     }
+    let without_mark = tables(&utf16, b"source,target\n").unwrap_err();
+    assert!(without_mark.cause.contains("UTF-16 without a byte-order mark"), "{without_mark}");
 }
 
 #[test]

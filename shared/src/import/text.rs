@@ -1,63 +1,114 @@
-//! Bytes to text, in the encodings that people's tools save.
+//! Turns a file's bytes into text, from the encodings that Excel and Notepad save.
 
-use std::borrow::Cow;
+use charset_normalizer_rs::entity::NormalizerSettings;
 
-/// What Windows puts at 0x80 to 0x9f, where Latin-1 has control codes. encoding_rs would double the site's importer.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+const ENCODINGS: [&str; 4] = ["utf-8", "utf-16le", "utf-16be", "windows-1252"];
+/// The first bytes of each kind of archive.
+const ARCHIVES: [(&[u8], &str); 3] = [(b"\x1f\x8b", "gzip"), (b"PK\x03\x04", "zip or xlsx"), (b"\xfd7zXZ", "xz")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
     #[error("this is a {kind} file; unpack it, or save it as text")]
     Archive { kind: &'static str },
-    #[error("this is a binary file, and not text")]
+    #[error("this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8 text")]
     Binary,
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-}
-
-fn from_latin1(bytes: &[u8]) -> Cow<'static, str> {
-    let letter = |&byte: &u8| {
-        byte.checked_sub(0x80).and_then(|high| WINDOWS_1252.chars().nth(high.into())).unwrap_or(byte.into())
-    };
-    bytes.iter().map(letter).collect()
-}
-
-/// Reads UTF-8, UTF-16 or Latin-1, and turns every kind of line ending into `\n`.
+/// Reads UTF-8, UTF-16 with a byte-order mark, or Windows-1252, and turns every kind of line ending into `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    for (magic, kind) in [(&b"\x1f\x8b"[..], "gzip"), (b"PK\x03\x04", "zip or xlsx"), (b"\xfd7zXZ", "xz")] {
-        if bytes.starts_with(magic) {
-            return Err(DecodeError::Archive { kind });
-        }
+    if let Some((_, kind)) = ARCHIVES.into_iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        return Err(DecodeError::Archive { kind });
     }
-    let zeros_at = |parity| bytes.iter().take(400).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let quarter = bytes.len().min(400) / 4;
-    let text = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ if zeros_at(1) > quarter && zeros_at(0) == 0 => from_utf16(bytes, u16::from_le_bytes),
-        _ if zeros_at(0) > quarter && zeros_at(1) == 0 => from_utf16(bytes, u16::from_be_bytes),
-        _ => std::str::from_utf8(bytes).map_or_else(|_| from_latin1(bytes), Cow::from),
-    };
+    let mut text = bytes_to_text(bytes).ok_or(DecodeError::Binary)?;
     if text.contains('\0') {
         return Err(DecodeError::Binary);
     }
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
-    Ok(unfenced(&text).unwrap_or_else(|| text.into_owned()))
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    Ok(inside_code_fence(&text).map(str::to_owned).unwrap_or(text))
 }
 
-/// What stands in a Markdown fence, as text copied from a chat does, with its lines keeping their numbers.
-fn unfenced(text: &str) -> Option<String> {
+fn bytes_to_text(bytes: &[u8]) -> Option<String> {
+    let settings = NormalizerSettings {
+        include_encodings: ENCODINGS.map(str::to_owned).to_vec(),
+        // One empty sample turns off the library's statistics, so that a short table is never guessed at. It goes by
+        // the byte-order mark, or else takes UTF-8 if that is valid, or else Windows-1252.
+        steps: 1,
+        chunk_size: 0,
+        // A cell that says "encoding: …" is data.
+        preemptive_behaviour: false,
+        ..NormalizerSettings::default()
+    };
+    let matches = charset_normalizer_rs::from_bytes(bytes, Some(settings)).ok()?;
+    Some(matches.get_best()?.decoded_payload().unwrap_or_default().to_owned())
+}
+
+/// Text copied from a chat comes in a Markdown fence. Its first line is left empty, so that lines keep their numbers.
+fn inside_code_fence(text: &str) -> Option<&str> {
     let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
-    Some(inside[inside.find('\n')?..].to_owned())
+    Some(&inside[inside.find('\n')?..])
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn what_is_not_utf8_is_read_as_windows_saves_it() {
-        assert_eq!(super::decode(b"\x80 \x93caf\xe9\x94 \x9f\xa0\xff").unwrap(), "€ “café” Ÿ\u{a0}ÿ");
+        assert_eq!(decode(b"\x80 \x93caf\xe9\x94 \x9f\xa0\xff").unwrap(), "€ “café” Ÿ\u{a0}ÿ");
+    }
+
+    #[test]
+    fn a_table_with_one_accent_reads_the_same_in_every_encoding() {
+        let names: [(&str, &[u8]); 6] = [
+            ("Zoë", b"Zo\xeb"),
+            ("José", b"Jos\xe9"),
+            ("Müller", b"M\xfcller"),
+            ("Ångström", b"\xc5ngstr\xf6m"),
+            ("“quotes”", b"\x93quotes\x94"),
+            ("€", b"\x80"),
+        ];
+        for (name, windows_1252) in names {
+            for header in ["", "id\n", "id,encoding: koi8-r\n"] {
+                let text = format!("{header}{name}");
+                let marked = format!("\u{feff}{text}");
+                let saved = [
+                    [header.as_bytes(), windows_1252].concat(),
+                    text.clone().into_bytes(),
+                    marked.clone().into_bytes(),
+                    marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                    marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                ];
+                for bytes in saved {
+                    assert_eq!(decode(&bytes).unwrap(), text, "{bytes:x?}");
+                }
+            }
+        }
+    }
+
+    /// The library decodes files of more than a megabyte in another way.
+    #[test]
+    fn an_accent_at_the_end_of_a_large_file_is_read() {
+        let rows = "1,a\n".repeat(300_000);
+        for name in [&b"Zo\xeb"[..], "Zoë".as_bytes()] {
+            let text = decode(&[rows.as_bytes(), name].concat()).unwrap();
+            assert_eq!(text.strip_prefix(&rows), Some("Zoë"));
+        }
+    }
+
+    #[test]
+    fn an_empty_file_is_empty_text() {
+        for bytes in [&b""[..], b"\xef\xbb\xbf", b"\xff\xfe"] {
+            assert_eq!(decode(bytes).unwrap(), "", "{bytes:x?}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused() {
+        let without_mark: Vec<u8> = "id\nZoë".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(decode(&without_mark), Err(DecodeError::Binary));
+        assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), Err(DecodeError::Binary));
+        assert_eq!(decode(b"\x1f\x8b\x08"), Err(DecodeError::Archive { kind: "gzip" }));
     }
 }
