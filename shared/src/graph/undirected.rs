@@ -3,7 +3,8 @@
 use petgraph::graphmap::UnGraphMap;
 use serde::{Deserialize, Serialize};
 
-/// A node's identity. It survives the removal of other nodes and is never reused, unlike a [`NodeNumber`](crate::graph::NodeNumber).
+/// A node's identity. It survives the removal of other nodes and is never reused, unlike a
+/// [`NodeNumber`](crate::graph::NodeNumber).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct NodeId(pub u32);

@@ -70,8 +70,8 @@ impl Debates {
         })
     }
 
-    /// A gold item, from a case whose label agrees with the GNN vote. For about half of the `number`s it shows the least
-    /// likely class as the data's label, which a worker should then mark as wrong.
+    /// A gold item, from a case whose label agrees with the GNN vote. For about half of the `number`s it shows the
+    /// least likely class as the data's label, which a worker should then mark as wrong.
     pub fn plant(&self, origin: Origin, number: u64, plan: &Plan) -> Option<Item> {
         let case =
             self.case_of(&origin).filter(|&case| self.label(case) == Some(&self.state.gnns.vote(case).answer))?;
@@ -119,7 +119,7 @@ impl Debates {
         text.trim_end().to_owned()
     }
 
-    /// Offers the runs' classes in the field that asks for a better label. Without classes, as for links, it is removed.
+    /// Offers the runs' classes in the field that asks for a better label. For links that field is removed.
     pub fn offer_classes(runs: &[Self], plan: &mut Plan) {
         let of_nodes = || runs.iter().map(|run| &run.state.question).filter(|question| question.target != Target::Link);
         let classes: BTreeSet<&String> = of_nodes().flat_map(|question| &question.classes).collect();

@@ -55,8 +55,8 @@ impl TrainingCase<'_> {
 
     fn reasoning_prompt(&self) -> String {
         format!(
-            "{}Reason step by step. Write \"Analysis:\" and your reasoning, in a few sentences. Then write a last line with \
-             \"Answer:\" and {}.",
+            "{}Reason step by step. Write \"Analysis:\" and your reasoning, in a few sentences. Then write a last \
+             line with \"Answer:\" and {}.",
             self.prompt,
             kind_of_answer(self.question)
         )

@@ -104,7 +104,7 @@ fn classes_in(text: &str, classes: &[String]) -> Vec<usize> {
     found.into_iter().map(|(_, class)| class).collect()
 }
 
-/// The class that is spelt exactly so. Two classes may differ only in case or punctuation, which [`classes_in`] ignores.
+/// The class that is spelt exactly so. [`classes_in`] cannot tell apart two that differ only in case or punctuation.
 fn exact_class(text: &str, classes: &[String]) -> Option<usize> {
     let exact = |text: &str| classes.iter().position(|class| class.split_whitespace().eq(text.split_whitespace()));
     exact(text).or_else(|| exact(text.trim().trim_matches(['"', '\'', '`', '.', '[', ']'])))

@@ -97,7 +97,8 @@ impl Report {
         let reached = self.diagnostics.errors_reached.get(DEFAULT_BUDGET_PERCENT)?;
         let (cases, errors) = self.reach_of_conflicts()?;
         Some(format!(
-            "The riskiest {DEFAULT_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors; the {} in conflict hold {}.",
+            "The riskiest {DEFAULT_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors; \
+             the {} in conflict hold {}.",
             self.target.case_noun(),
             percent(*reached),
             percent(cases),

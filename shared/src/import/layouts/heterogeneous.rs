@@ -98,7 +98,7 @@ impl Reader {
         self.builder.set(node, "split", split.name())
     }
 
-    /// HNE's third column says whether the pair is a link. HGB lists only links, which join the graph and are split anew.
+    /// HNE's third column says whether the pair is a link. HGB lists only links, which are split anew.
     fn add_test_link(&mut self, cells: &[&str]) -> Result<(), Fault> {
         if self.info.is_hgb {
             return self.builder.edge_if_known([cells[0], cells[1]], &type_name(&self.info.link_types, cells[2]));
