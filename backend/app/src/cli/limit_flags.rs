@@ -35,9 +35,16 @@ impl LimitFlags {
     }
 }
 
-pub fn parse_price(text: &str) -> Result<Price, String> {
-    let amount = |text: &str| text.trim().parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0);
-    let price =
-        text.split_once(',').and_then(|(input, output)| Some(Price { input: amount(input)?, output: amount(output)? }));
-    price.ok_or_else(|| "expected the prices of a million input and output tokens, such as 2.5,10".to_owned())
+#[derive(Debug, thiserror::Error)]
+#[error("expected the prices of a million input and output tokens, such as 2.5,10")]
+pub struct InvalidPrice;
+
+pub fn parse_price(text: &str) -> Result<Price, InvalidPrice> {
+    let (input, output) = text.split_once(',').ok_or(InvalidPrice)?;
+    Ok(Price { input: parse_amount(input)?, output: parse_amount(output)? })
+}
+
+fn parse_amount(text: &str) -> Result<f64, InvalidPrice> {
+    let amount: f64 = text.trim().parse().map_err(|_| InvalidPrice)?;
+    if amount.is_finite() && amount >= 0.0 { Ok(amount) } else { Err(InvalidPrice) }
 }

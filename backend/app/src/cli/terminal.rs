@@ -13,6 +13,7 @@ use crate::progress::OnProgress;
 
 /// Where standard error is a log and not a terminal, progress is a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(15);
+const MAX_COLUMN_WIDTH: usize = 200;
 
 /// Users' and models' text must not be able to steer the terminal.
 fn printable(text: &str) -> String {
@@ -53,14 +54,18 @@ pub fn say_tables(tables: &[TitledTable]) -> std::io::Result<()> {
 }
 
 pub fn say_table(rows: &[Vec<String>]) -> std::io::Result<()> {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> =
-        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| width(column).min(200)).collect();
-    rows.iter().try_for_each(|row| {
-        say(row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect::<String>().trim_end())
-    })
+    let mut widths: Vec<usize> = Vec::new();
+    for row in rows {
+        widths.resize(widths.len().max(row.len()), 0);
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.chars().count().min(MAX_COLUMN_WIDTH).max(*width);
+        }
+    }
+    for row in rows {
+        let line: String = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
+        say(line.trim_end())?;
+    }
+    Ok(())
 }
 
 /// Shows progress on a meter of its own.

@@ -44,9 +44,10 @@ impl Files {
             } else if depth < MAX_DEPTH {
                 let members = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
                 let visible = members.filter(|member| !name_of(member).starts_with('.'));
-                waiting.extend(visible.map(|member| {
-                    (format!("{inner}/{}", name_of(&member)).trim_start_matches('/').to_owned(), member)
-                }));
+                for member in visible {
+                    let member_path = format!("{inner}/{}", name_of(&member));
+                    waiting.push_back((member_path.trim_start_matches('/').to_owned(), member));
+                }
             }
         }
         files

@@ -47,12 +47,10 @@ pub fn import(data: &str, columns: &Columns) -> anyhow::Result<Imported> {
 
 /// For `x-nodes.csv`, an `x-edges.csv` in the same folder: Gephi exports a graph as such a pair.
 fn edges_beside(nodes: &Path) -> Option<PathBuf> {
-    let name = nodes
-        .file_name()?
-        .to_str()
-        .filter(|name| [".csv", ".tsv", ".xlsx", ".jsonl"].iter().any(|end| name.ends_with(end)))?;
-    Some(nodes.with_file_name(name.replace("node", "edge").replace("Node", "Edge")))
-        .filter(|edges| edges != nodes && edges.is_file())
+    let name = nodes.file_name()?.to_str()?;
+    let is_table = [".csv", ".tsv", ".xlsx", ".jsonl"].iter().any(|extension| name.ends_with(extension));
+    let edges = nodes.with_file_name(name.replace("node", "edge").replace("Node", "Edge"));
+    (is_table && edges != nodes && edges.is_file()).then_some(edges)
 }
 
 pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::Result<(Dataset, Summary)> {

@@ -173,10 +173,10 @@ impl NamedDataset {
     }
 
     fn missing(&self, what: &str) -> anyhow::Error {
-        self.own_folder().map_or_else(
-            |error| error,
-            |folder| anyhow!("{} is not here: put {what} in {}", self.name, folder.display()),
-        )
+        match self.own_folder() {
+            Ok(folder) => anyhow!("{} is not here: put {what} in {}", self.name, folder.display()),
+            Err(error) => error,
+        }
     }
 
     pub async fn fetch(&self, on_progress: &OnProgress) -> anyhow::Result<()> {

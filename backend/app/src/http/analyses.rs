@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use anyhow::bail;
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::response::sse::{Event, KeepAlive};
@@ -29,17 +30,20 @@ const EVENTS_A_POLL: u32 = 500;
 /// The models and the data that a request names, if it may. A named data set comes with its summary.
 async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisModels, Dataset, Option<Summary>)> {
     let StartAnalysis { dataset, upload, model, summary_model, tape_model, .. } = start.clone();
-    let mut named_models = model.iter().filter(|model| *model != "none").chain(&summary_model).chain(&tape_model);
-    named_models.try_for_each(|model| app.models.check_offered(model))?;
-    let (mut dataset, summary) = match upload {
-        Some(upload) => {
-            let (preview, dataset) = datasets::read_upload(&app.store, upload).await?;
-            (dataset.ok_or_else(|| Refusal::Invalid(preview.problem.unwrap_or_default()))?, None)
+    let experts_model = model.iter().filter(|model| *model != "none");
+    for model in experts_model.chain(&summary_model).chain(&tape_model) {
+        app.models.check_offered(model)?;
+    }
+    let (mut dataset, summary) = if let Some(upload) = upload {
+        let (preview, dataset) = datasets::read_upload(&app.store, upload).await?;
+        let dataset = dataset.ok_or_else(|| Refusal::Invalid(preview.problem.unwrap_or_default()))?;
+        (dataset, None)
+    } else {
+        if !datasets::available_names().contains(&dataset) {
+            bail!(Refusal::Invalid(format!("{dataset:?} is not among the data sets on offer")));
         }
-        None if datasets::available_names().contains(&dataset) => {
-            datasets::load_named(&dataset).await.map(|(dataset, summary)| (dataset, Some(summary)))?
-        }
-        None => Err(Refusal::Invalid(format!("{dataset:?} is not among the data sets on offer")))?,
+        let (dataset, summary) = datasets::load_named(&dataset).await?;
+        (dataset, Some(summary))
     };
     if let Some(study) = &start.corrections {
         crate::studies::correct(app, study, &mut dataset).await?;
@@ -128,7 +132,8 @@ impl Follower {
             };
             let mut updates: Vec<RunUpdate> = events.into_iter().flat_map(as_updates).collect();
             if is_caught_up && self.last_sent.as_ref() != Some(&run) {
-                updates.push(RunUpdate::Run(Box::new(self.last_sent.insert(run).clone())));
+                updates.push(RunUpdate::Run(Box::new(run.clone())));
+                self.last_sent = Some(run);
             }
             if !updates.is_empty() {
                 return Ok(Some(updates));

@@ -39,10 +39,12 @@ pub async fn serve(mut listener: TcpListener, router: Router, shutdown: Cancella
     let service = TowerToHyperService::new(router.layer(RequestBodyTimeoutLayer::new(LONGEST_PAUSE)));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(LONGEST_PAUSE).max_buf_size(MAX_HEAD_BYTES);
-    while let Some((slot, (stream, peer))) = shutdown
-        .run_until_cancelled(async { (slots.clone().acquire_owned().await, Listener::accept(&mut listener).await) })
-        .await
-    {
+    loop {
+        let accepting = async {
+            let slot = slots.clone().acquire_owned().await;
+            (slot, Listener::accept(&mut listener).await)
+        };
+        let Some((slot, (stream, peer))) = shutdown.run_until_cancelled(accepting).await else { break };
         let _ = rustix::net::sockopt::set_tcp_user_timeout(&stream, SEND_TIMEOUT.as_millis() as u32);
         let service = service.clone();
         let with_peer = service_fn(move |mut request: hyper::Request<_>| {

@@ -30,17 +30,15 @@ pub async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<O
 /// The models and data sets on offer: to a visitor, the one model of the allowance.
 #[utoipa::path(get, path = "/api/catalogue", responses((status = OK, body = Catalogue)))]
 pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json<Catalogue> {
-    let note = "from the server's daily allowance".to_owned();
-    let offer = |spec: String| ModelOffer { spec, note, seconds_per_debate: None, price: None };
-    Json(if caller.access.is_owner {
-        server.app.models.catalogue().await
-    } else {
-        Catalogue {
-            models: Vec::from_iter(server.app.models.visitors().model.clone().map(offer)),
-            datasets: Vec::new(),
-            device: None,
-        }
-    })
+    if caller.access.is_owner {
+        return Json(server.app.models.catalogue().await);
+    }
+    let mut models = Vec::new();
+    if let Some(spec) = server.app.models.visitors().model.clone() {
+        let note = "from the server's daily allowance".to_owned();
+        models.push(ModelOffer { spec, note, seconds_per_debate: None, price: None });
+    }
+    Json(Catalogue { models, datasets: Vec::new(), device: None })
 }
 
 /// For Prometheus.

@@ -25,10 +25,12 @@ impl Turns {
         network: Network,
         work: impl Future<Output = T> + Send + 'static,
     ) -> anyhow::Result<T> {
-        let turn = (self.line_of(network).await?.lock_owned().await, self.slots.clone().acquire_owned().await?);
+        let turn = self.line_of(network).await?.lock_owned().await;
+        let slot = self.slots.clone().acquire_owned().await?;
         // In a task of its own, or hanging up would free the slot while the work went on.
         let holding = async move {
             let _turn = turn;
+            let _slot = slot;
             work.await
         };
         Ok(tokio::spawn(holding).await?)

@@ -35,5 +35,6 @@ pub async fn read_body(request: Request, alternative: &str) -> Result<Bytes, Ref
 /// The top of each table, and the import report or else what stands in its way.
 #[utoipa::path(post, path = "/api/uploads/preview", responses((status = OK, body = Preview)))]
 pub async fn preview_upload(State(server): State<Server>, Json(upload): Json<Upload>) -> ApiResult<Json<Preview>> {
-    Ok(Json(datasets::read_upload(&server.app.store, upload).await?.0))
+    let (preview, _) = datasets::read_upload(&server.app.store, upload).await?;
+    Ok(Json(preview))
 }

@@ -7,10 +7,12 @@ use anyhow::Context;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Task};
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Expert, FeatureSource, Options, Preset, ReflectionPart, VoteRule};
+use graphmoot_core::wording::counted;
 
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::names::one_of;
+use crate::cli::terminal::note;
 use crate::context::App;
 use crate::files::read_text;
 use crate::models::download_notice;
@@ -138,17 +140,18 @@ impl AnalysisFlags {
         let app = App::open().await?;
         if let Some(study) = &method.corrections {
             let changed = crate::studies::correct(&app, study, &mut dataset).await?;
-            remarks
-                .push(format!("The study {study} corrected {}.", graphmoot_core::wording::counted(changed, "label")));
+            remarks.push(format!("The study {study} corrected {}.", counted(changed, "label")));
         }
         let models =
             AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };
         let spec = analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
-        for model in BTreeSet::from_iter(spec.models()).into_iter().filter(|_| spec.settings.asks_a_model()) {
-            remarks.extend(download_notice(model).await);
+        if spec.settings.asks_a_model() {
+            for model in BTreeSet::from_iter(spec.models()) {
+                remarks.extend(download_notice(model).await);
+            }
         }
         for remark in remarks {
-            crate::cli::terminal::note(&remark);
+            note(&remark);
         }
         Ok((app, dataset, spec))
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::Progress;
-use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::{AnalysisState, Event, Settings, Speaker};
+use graphmoot_core::dataset::{CaseId, Dataset};
+use graphmoot_core::gmagent::{AnalysisState, Decision, Event, Settings, Speaker};
 use graphmoot_core::wording::{counted, duration};
 
 use crate::cli::terminal::Meter;
@@ -19,6 +19,21 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(settings: &Settings, dataset: Arc<Dataset>) -> Arc<Self> {
         Arc::new(Self { meter: Meter::new(), settings: settings.clone(), dataset })
+    }
+
+    fn note_decision(&self, state: &AnalysisState, case: CaseId, decision: &Decision, seconds: f64) {
+        let question = &state.question;
+        let stage = if question.is_for_validation(case) { "Trial, " } else { "" };
+        let title = question.title(&self.dataset, case);
+        let gnn_vote = question.words(&state.gnns.vote(case).answer);
+        let speaker = if self.settings.single_llm { "model" } else { "panel" };
+        let checked_vote = state.checked_vote(case).unwrap_or_default();
+        let answer = question.words(checked_vote.first().map_or(&decision.answer, |best| &best.answer));
+        let rounds = counted(decision.entropies.len(), "round");
+        let time = duration(seconds);
+        self.meter.note(&format!(
+            "{stage}{title}: the GNN vote was {gnn_vote}; the {speaker} says {answer} after {rounds} ({time})"
+        ));
     }
 }
 
@@ -40,18 +55,7 @@ impl Observer for Watcher {
                 };
                 self.meter.show_words(name, turn.attempts.last().map_or("", |attempt| &attempt.text));
             }
-            Event::Decided { case, decision, seconds } => self.meter.note(&format!(
-                "{}{}: the GNN vote was {}; the {} says {} after {} ({})",
-                if state.question.is_for_validation(*case) { "Trial, " } else { "" },
-                state.question.title(&self.dataset, *case),
-                state.question.words(&state.gnns.vote(*case).answer),
-                if self.settings.single_llm { "model" } else { "panel" },
-                state.question.words(
-                    &state.checked_vote(*case).map_or(decision.answer.clone(), |mut rows| rows.swap_remove(0).answer)
-                ),
-                counted(decision.entropies.len(), "round"),
-                duration(*seconds),
-            )),
+            Event::Decided { case, decision, seconds } => self.note_decision(state, *case, decision, *seconds),
             Event::Checked { check } => self.meter.note(check.sentence()),
             _ => {}
         }
