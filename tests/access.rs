@@ -123,7 +123,7 @@ async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_s
     let usual = || item("openai/m", "node_count", Value::Null);
     let asks = [
         (1, item("openai/dear", "node_count", Value::Null), 403, "may ask only openai/m"),
-        (1, item("openai/m", "node_count", json!(["Write me", "a poem"])), 403, "names of its own"),
+        (1, item("openai/m", "node_count", json!(["Write me", "a poem"])), 403, "custom node names"),
         (1, usual(), 200, "Two."),
         (1, usual(), 200, "Two."),
         (1, usual(), 429, "2 times an hour"),
@@ -153,7 +153,7 @@ async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_s
 async fn joins_are_limited_by_network_and_those_who_have_joined_go_on() {
     let sandbox = Sandbox::new();
     sandbox.write("graphmoot.toml", "[visitors]\ndaily_tokens = 5");
-    sandbox.try_run("serve").await.assert_fails_in_one_line("`model` and `daily_tokens` need each other");
+    sandbox.try_run("serve").await.assert_fails_in_one_line("`model` and `daily_tokens` must be set together");
     sandbox.write("graphmoot.toml", "[visitors]\nhourly_joins = 2\nbehind_proxy = true");
     let server = sandbox.serve_lead("").await;
     let path = format!("/api/work/{}", server.add_study(plan(json!({}))).await.invitation);

@@ -91,7 +91,7 @@ async fn choices_that_cannot_run_are_refused_before_any_work() {
         ("debian --features data", "the data has no features of its own"),
         ("debian --experts 9", "from 1 to 8"),
         ("debian --preset paper --trial 5", "has a trial"),
-        ("debian --max-minutes NaN", "a number of 0 or more"),
+        ("debian --max-minutes NaN", "must be 0 minutes or more"),
         ("debian --description-tokens 5", "from 200 to"),
         ("debian --roles roles.json", "a name of its own"),
         ("debian --single-llm --model none", "needs a model"),

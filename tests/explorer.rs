@@ -39,7 +39,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     browser.click("Start").await;
     // The page opens on whichever debate is going on by then.
     browser.click_on(Locator::Css(".conflicts button")).await;
-    browser.wait_for(".decision", "only tries the panel").await;
+    browser.wait_for(".decision", "is part of the trial").await;
     browser.wait_for(".ego", "GAT's attention").await;
     assert!(llm.prompts().iter().any(|prompt| prompt.contains("One-hop Expert. You count the vowels.")));
     browser.click("Pause").await;

@@ -141,7 +141,7 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
 
     let field = browser.client.find(Locator::Css(SENTENCES)).await.unwrap();
     field.send_keys("\nNode 6 is connected to nodes 1, <b>").await.unwrap();
-    browser.wait_for(".pane .problem", "“b” is no node of this encoding").await;
+    browser.wait_for(".pane .problem", "“b” is not a node name in this encoding").await;
     browser.keys("Backspace Backspace Backspace 4 Tab").await;
     browser.wait_for(".timeline", "8. Add edge 4–6").await;
     assert!(browser.value(SENTENCES).await.contains("Node 4 is connected to nodes 3, 6."));

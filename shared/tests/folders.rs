@@ -164,7 +164,7 @@ fn labels_that_may_be_one_are_pointed_out() {
         ("nodes.csv", "id,label\n1,Rule_Learning\n2,rule learning.\n3,C\n4,C++\n"),
         ("edges.csv", "source,target\n"),
     ]);
-    assert_eq!(summary.report.notes, ["Took \"Rule_Learning\" and \"rule learning.\" to be different."]);
+    assert_eq!(summary.report.notes, ["Treated \"Rule_Learning\" and \"rule learning.\" as different."]);
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Config {
         let has_allowance = self.visitors.daily_tokens > 0;
         ensure!(
             self.visitors.model.is_some() == has_allowance,
-            "[visitors]: `model` and `daily_tokens` need each other"
+            "[visitors]: `model` and `daily_tokens` must be set together"
         );
         for (model, &price) in &self.prices {
             let limits = Limits { price: Some(price), ..Limits::default() };

@@ -164,13 +164,14 @@ pub async fn draft(app: &App, mut plan: Plan) -> anyhow::Result<Draft> {
 
     let mut remarks = vec![describe_sample(&plan, &items)];
     if items.len() < plan.sample.items {
-        remarks.push(format!("The runs have no more, beside the {} with known answers.", known.len()));
+        remarks
+            .push(format!("The runs have no more items to sample, apart from the {} with known answers.", known.len()));
     }
     if too_long > 0 {
         remarks.push(format!("Left out as too long to read: {}.", counted(too_long, "item")));
     }
     if plan.sample.correct_share > 0.0 && !has_correct {
-        remarks.push("None of what can be sampled was graded correct.".to_owned());
+        remarks.push("None of the responses that can be sampled was graded correct.".to_owned());
     }
     items.extend(known);
     let created = format!("{:.3}", jiff::Timestamp::now());

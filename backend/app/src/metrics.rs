@@ -30,10 +30,14 @@ impl Default for Metrics {
         let takeovers = Counter::default();
         let runs = Family::default();
         let mut registry = Registry::with_prefix("graphmoot");
-        registry.register("request_seconds", "Until a reply's head, by route and status", requests.clone());
-        registry.register("runs_ended", "By this process, by status", runs_ended.clone());
+        registry.register(
+            "request_seconds",
+            "Seconds until the response headers, by route and status",
+            requests.clone(),
+        );
+        registry.register("runs_ended", "Runs that this process ended, by status", runs_ended.clone());
         registry.register("takeovers", "Runs that this process took back from dead workers", takeovers.clone());
-        registry.register("runs", "In the database, by status", runs.clone());
+        registry.register("runs", "Runs in the database, by status", runs.clone());
         Self { registry, requests, runs_ended, takeovers, runs }
     }
 }

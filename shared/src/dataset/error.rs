@@ -18,6 +18,6 @@ pub enum SupervisionError {
     TooManyClasses { labels: usize, nodes: usize, max: usize },
     #[error("predicting links needs {min} to learn from, and there are {found}")]
     TooFewLinks { found: usize, min: usize },
-    #[error("the graph is too dense to set its links against as many unlinked pairs")]
+    #[error("the graph is too dense to predict links: there must be as many unlinked pairs as links")]
     TooDense,
 }

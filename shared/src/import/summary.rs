@@ -40,7 +40,7 @@ fn note_on_similar_names<'a>(names: impl IntoIterator<Item = &'a String>) -> Opt
     for name in names {
         let plain = name.to_lowercase().replace([' ', '_', '-', '.'], "");
         if let Some(earlier) = seen.insert(plain, name) {
-            return Some(format!("Took {:?} and {:?} to be different.", clipped(earlier, 40), clipped(name, 40)));
+            return Some(format!("Treated {:?} and {:?} as different.", clipped(earlier, 40), clipped(name, 40)));
         }
     }
     None

@@ -85,7 +85,7 @@ pub fn loss_plot(losses: &[f64]) -> Plot {
     };
     Plot {
         title: "Loss on the responses".to_owned(),
-        axes: ["Step", "Nats a token"].map(str::to_owned),
+        axes: ["Step", "Nats per token"].map(str::to_owned),
         is_of_shares: false,
         curves: vec![Curve {
             name: "Training",

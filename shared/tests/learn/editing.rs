@@ -116,7 +116,7 @@ fn typed_sentences_become_operations_or_name_their_fault() {
     );
     assert_eq!(
         changes("nodes 1, 2.", "nodes 1, Zoë.").unwrap_err().to_string(),
-        "Line 3: “Zoë” is no node of this encoding."
+        "Line 3: “Zoë” is not a node name in this encoding."
     );
     assert_eq!(
         changes("nodes 1, 2.", "nodes 0.").unwrap_err().to_string(),

@@ -191,9 +191,9 @@ fn a_label_that_does_not_fit_is_refused_and_changes_nothing() {
     let whole = || Answers::from([("reading".into(), Mark::choice("right")), ("cause".into(), Mark::choice("none"))]);
     let before = ledger.clone();
     for (field, mark, cause) in [
-        ("cause", Mark::choice("else"), "is not one that it takes"),
-        ("cause", Mark::Choices(vec!["none".into()]), "is not one that it takes"),
-        ("evidence", Mark::Spans(vec![[2, usize::MAX]]), "is not one that it takes"),
+        ("cause", Mark::choice("else"), "is not valid for that question"),
+        ("cause", Mark::Choices(vec!["none".into()]), "is not valid for that question"),
+        ("evidence", Mark::Spans(vec![[2, usize::MAX]]), "is not valid for that question"),
         ("comment", Mark::Text("x".repeat(5001)), "5000 characters"),
         ("other", Mark::choice("none"), "there is no question"),
     ] {

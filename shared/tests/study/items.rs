@@ -91,7 +91,7 @@ fn a_damaged_archive_is_refused_with_its_cause() {
     let whole = write_archive(&ledger.study, &entries);
     assert_eq!(read_archive(&format!("\u{feff}{}\r\n", whole.replace('\n', "\r\n"))).unwrap().1, entries);
     for (damaged, cause) in [
-        (whole.trim_end().rsplit_once('\n').unwrap().0.to_owned(), "it is not whole"),
+        (whole.trim_end().rsplit_once('\n').unwrap().0.to_owned(), "it is incomplete"),
         (whole.replace(r#"{"item":1}"#, r#"{"item":7}"#), "line 7: there is no item 7"),
         (whole.replace(r#""gold_every":8"#, r#""gold_every":0"#), "gold_every must be from 2"),
         (whole.replacen(r#""format":1"#, r#""format":2"#, 1), "a newer Graphmoot"),

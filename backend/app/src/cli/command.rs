@@ -18,43 +18,55 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve the pages and the API
+    /// Serve the web app and its API
     Serve(serve::Args),
-    /// Work on the runs that servers queue in the same database
+    /// Start a worker process, which executes the runs that servers queue in the same database
     Worker(serve::WorkFlags),
     /// Label a graph's nodes or predict its links with GNNs, and have LLM experts debate the doubtful cases (GMAgent)
     Analyze(Box<analysis::analyze::Args>),
-    /// Repeat an analysis over seeds, and print means, deviations and a Wilcoxon test
+    /// Repeat an analysis with several seeds, and print means, standard deviations and a Wilcoxon test
     Experiment(Box<analysis::experiment::Args>),
     /// List the nodes whose label the agents confidently contradict, for a person to review
     Suspects(Box<analysis::suspects::Args>),
-    /// Make instructions to tune a model on, from a graph's training cases or from GraphModQA items
+    /// Build an instruction-tuning corpus from a graph's training cases or from GraphModQA items
     Corpus(Box<tuning::corpus::Args>),
     /// Train a LoRA adapter on a corpus
     Tune(Box<tuning::tune::Args>),
     /// Generate, run, grade and report the graph-editing benchmark (GraphModQA)
     #[command(subcommand)]
     Modqa(Box<modqa::Command>),
-    /// Have a crowd label a run's mistakes
+    /// Create and manage studies, in which people label a run's responses or debates
     #[command(subcommand)]
     Study(study::Command),
-    /// Set the password with which the owner signs in, from the terminal or standard input
+    /// Set the owner's sign-in password, read from the terminal or standard input
     Password,
-    /// Look at graph data
+    /// Inspect graph data
     #[command(subcommand)]
     Data(Box<data::Command>),
     /// List the stored runs
     Runs,
-    /// Write a GMAgent run to standard output, as one file that the pages open with no server
-    Export { run: String },
+    /// Write an analysis to standard output, as one file that the web app can open without a server
+    Export {
+        /// The id of the analysis, as `graphmoot runs` lists it
+        run: String,
+    },
     /// Check the device, libtorch, the database and each configured model
     Doctor(doctor::Args),
-    /// Write the whole database to one file, also while it is in use
-    Backup { file: PathBuf },
-    /// Fill a new database, of either kind, from a backup
-    Restore { file: PathBuf },
-    /// Print a shell's completions
-    Completions { shell: clap_complete::Shell },
+    /// Back up the whole database to one file, even while it is in use
+    Backup {
+        /// The backup file to write
+        file: PathBuf,
+    },
+    /// Restore a backup into a new SQLite or Postgres database
+    Restore {
+        /// A file that `graphmoot backup` wrote
+        file: PathBuf,
+    },
+    /// Print a tab-completion script for a shell
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn main() -> ! {

@@ -7,15 +7,16 @@ use super::exit::ExitStatus;
 use super::terminal::{say, say_lines, say_table, show_progress};
 use crate::datasets;
 
-pub const DATA_HELP: &str = "A data set's name (debian, cora, arxiv, arxiv_2023, imdb, pubmed, dblp), a graph file, a workbook, a zip, or a folder with nodes.csv and edges.csv";
+pub const DATA_HELP: &str = "A data set's name (debian, cora, arxiv, arxiv_2023, imdb, pubmed, dblp), a graph file, a \
+    workbook, a zip, or a folder with nodes.csv and edges.csv";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Count a graph's nodes, edges and labels, and say what reading it left out
+    /// Count a graph's nodes, edges and labels, and report anything that the import left out
     Inspect {
         #[arg(help = DATA_HELP)]
         data: String,
-        /// Print JSON
+        /// Print the summary as JSON
         #[arg(long)]
         json: bool,
         #[command(flatten)]
@@ -24,33 +25,33 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Columns, or node attributes (each is told from its name if not given; \"\" is none)")]
+#[command(next_help_heading = "Columns or node attributes (detected by name if not given; pass \"\" for none)")]
 pub struct ColumnFlags {
-    /// Of the table of nodes
+    /// The column of the nodes table that holds each node's id
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
-    /// May be given several times [default: all that have no other use]
+    /// A column that holds each node's text. Repeatable [default: all columns that have no other use]
     #[arg(long, value_name = "NAME")]
     text_column: Vec<String>,
-    /// Several labels are joined by |
+    /// The column that holds each node's label. Separate several labels in a cell with |
     #[arg(long, value_name = "NAME")]
     label_column: Option<String>,
-    /// Holds train, val or test
+    /// The column that holds each node's split: train, val or test
     #[arg(long, value_name = "NAME")]
     split_column: Option<String>,
-    /// Names each node's type
+    /// The column that holds each node's type
     #[arg(long, value_name = "NAME")]
     node_type_column: Option<String>,
-    /// Its cells are lists of numbers
+    /// The column that holds each node's features, as a list of numbers
     #[arg(long, value_name = "NAME")]
     features_column: Option<String>,
-    /// Of the table of edges
+    /// The column of the edges table that holds the source node's id
     #[arg(long, value_name = "NAME")]
     source_column: Option<String>,
-    /// Of the table of edges
+    /// The column of the edges table that holds the target node's id
     #[arg(long, value_name = "NAME")]
     target_column: Option<String>,
-    /// Names each edge's type
+    /// The column that holds each edge's type
     #[arg(long, value_name = "NAME")]
     edge_type_column: Option<String>,
 }

@@ -17,7 +17,7 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Also probe this model. Repeatable
+    /// Also send a test request to this model. Repeatable
     #[arg(long = "model", value_name = "SPEC")]
     models: Vec<String>,
 }

@@ -5,19 +5,19 @@ use graphmoot_core::chat::{Limits, Price};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Speed and spending")]
 pub struct LimitFlags {
-    /// Requests at once [default: 4]
+    /// How many requests to send at once [default: 4]
     #[arg(long, value_name = "N")]
     concurrency: Option<usize>,
-    /// Requests a minute to a service, at most
+    /// The most requests to send to a service per minute
     #[arg(long, value_name = "N")]
     rate: Option<f64>,
-    /// Pause before the input and output tokens, earlier tries included, could pass this
+    /// Pause before the total of input and output tokens could exceed this cap, counting earlier attempts
     #[arg(long, value_name = "N")]
     cap_tokens: Option<u64>,
-    /// Pause before the cost, earlier tries included, could pass this; needs a price
+    /// Pause before the total cost could exceed this cap, counting earlier attempts. Needs the model's price
     #[arg(long, value_name = "AMOUNT")]
     cap_money: Option<f64>,
-    /// For a million tokens [default: from graphmoot.toml]
+    /// The model's prices per million input and output tokens [default: from graphmoot.toml]
     #[arg(long, value_name = "INPUT,OUTPUT", value_parser = parse_price)]
     price: Option<Price>,
 }

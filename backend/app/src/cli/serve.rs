@@ -16,13 +16,13 @@ use crate::worker::{Queue, RUNS_AT_ONCE, work_on_queue};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The address to listen on. On any but loopback, the owner must sign in
+    /// The address to listen on. Unless it is a loopback address, the owner must sign in
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
-    /// 0 takes any free port
+    /// The port to listen on, or 0 for any free port
     #[arg(long, default_value_t = 8080)]
     port: u16,
-    /// A model to offer, the first as the default. Repeatable
+    /// A model to offer in the web app. Repeatable; the first is the default
     #[arg(long = "model", value_name = "SPEC")]
     models: Vec<String>,
     #[command(flatten)]
@@ -34,7 +34,7 @@ pub struct WorkFlags {
     /// How many runs this process works on at once. A server with 0 leaves them to `graphmoot worker`
     #[arg(long, value_name = "N", default_value_t = RUNS_AT_ONCE)]
     runs: u16,
-    /// Serve Prometheus's /metrics there, to anyone who can reach it
+    /// Serve Prometheus metrics at /metrics on this address, to anyone who can reach it
     #[arg(long, value_name = "HOST:PORT")]
     metrics: Option<String>,
 }

@@ -18,27 +18,40 @@ use crate::studies;
 pub enum Command {
     /// Print a study file to edit, with every setting at its default
     Template {
+        /// The ready-made scheme of questions to start from
         #[arg(value_parser = one_of::<ReadyScheme>())]
         scheme: ReadyScheme,
     },
-    /// Make a study from its file, and print its id last
-    New { file: PathBuf },
+    /// Create a study from a study file, and print its id on the last line
+    New {
+        /// The study file, such as an edited `graphmoot study template`
+        file: PathBuf,
+    },
     /// List the studies
     List,
     /// Print a study's progress, agreement and settled labels
-    Report { study: String },
+    Report {
+        /// The study's id, as `graphmoot study list` shows it
+        study: String,
+    },
     /// Write the raw and final labels, the tables, the payment list, and the whole study
     Export {
+        /// The study's id, as `graphmoot study list` shows it
         study: String,
+        /// The folder to write the files to
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
     /// Restore a study from its study.jsonl
-    Import { file: PathBuf },
-    /// Delete all that is stored of a worker
+    Import {
+        /// The study.jsonl that `graphmoot study export` wrote
+        file: PathBuf,
+    },
+    /// Delete everything that is stored about a worker
     Forget {
+        /// The study's id, as `graphmoot study list` shows it
         study: String,
-        /// The number from the worker's last screen, or a Prolific ID
+        /// The worker to delete: the number shown on their last screen, or their Prolific ID
         worker: String,
     },
 }

@@ -117,7 +117,7 @@ fn check_visitors_item(visitors: &Visitors, model: &str, problem: &Problem) -> R
     }
     // Names are the one place where a visitor's own words could reach the model.
     if problem.names.is_some() {
-        return Err(Refusal::forbidden("a visitor's item cannot have names of its own"));
+        return Err(Refusal::forbidden("a visitor's item cannot have custom node names"));
     }
     if problem.graph.nodes > MAX_VISITORS_NODES || problem.operations.len() > MAX_VISITORS_NODES as usize {
         let cause = format!("a visitor's item may have {MAX_VISITORS_NODES} nodes, and as many operations");

@@ -65,7 +65,7 @@ fn values_of(row: &AnyRow) -> Map<String, Value> {
 async fn insert(connection: &mut AnyConnection, table: &str, values: Map<String, Value>) -> anyhow::Result<()> {
     let is_name =
         |name: &String| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    ensure!(TABLES.contains(&table) && values.keys().all(is_name), "it names a table or a column that there is not");
+    ensure!(TABLES.contains(&table) && values.keys().all(is_name), "it names a table or a column that does not exist");
     let columns = values.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
     let places = (1..=values.len()).map(|place| format!("${place}")).collect::<Vec<_>>().join(", ");
     // A new server already has the recorded runs, and may have a password.

@@ -127,10 +127,10 @@ impl StopReason {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::EntropyRose => "The entropy rose: the agents agreed less than before.",
-            Self::ReflectionLimit => "The last reflection was reached.",
+            Self::ReflectionLimit => "The debate reached its limit of reflection rounds.",
             Self::Unchanged => "No expert changed its answer.",
             Self::Unanimous => "The experts were unanimous.",
-            Self::Settled => "Those against the winner could not beat it even if they united.",
+            Self::Settled => "The leading answer would win even if all who opposed it agreed on one answer.",
             Self::AllAbstained => "No expert gave a readable answer, so the GNN vote stands.",
             Self::AnsweredAlone => "One model answered alone, as a baseline.",
         }

@@ -7,8 +7,9 @@ use crate::gmagent::settings::{Settings, VoteRule};
 use crate::gmagent::state::{AnalysisState, Check, WhatIf};
 use crate::wording::percent;
 
-const CHECKED_VOTE_NOTE: &str = "The chances before the debate come from the GNN vote and its risk. Each expert raises \
-    the odds of its answer by its confidence, and by how far the trial showed that it can be trusted.";
+const CHECKED_VOTE_NOTE: &str = "The probabilities before the debate come from the GNN vote and its risk. Each expert \
+    then raises the odds of its own answer, according to its confidence and to how far the trial showed that it can be \
+    trusted.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct VoteBreakdown {
@@ -51,7 +52,7 @@ impl VoteBreakdown {
         let gnn_vote = state.calibrated_vote(case);
         let stands = format!("so the GNN vote stands: {}.", question.words(&gnn_vote.answer));
         let note = if is_trial {
-            "The GNNs vote too. This case only tries the panel, and changes no prediction.".to_owned()
+            "The GNNs vote too. This case is part of the trial, so it changes no prediction.".to_owned()
         } else if !has_votes {
             format!("No expert has a say, {stands}")
         } else if needs_check {
@@ -80,7 +81,8 @@ impl VoteBreakdown {
 }
 
 fn checked_vote_table(question: &Question, rows: &[WeightedAnswer]) -> Vec<Vec<String>> {
-    let mut table = vec![["Answer", "Before the debate", "By its experts", "In the end"].map(str::to_owned).to_vec()];
+    let mut table =
+        vec![["Answer", "Before the debate", "Experts' multiplier", "After the debate"].map(str::to_owned).to_vec()];
     for row in rows {
         let factor = format!("× {:.1}", row.factor);
         table.push(vec![question.words(&row.answer), percent(row.prior), factor, percent(row.probability)]);

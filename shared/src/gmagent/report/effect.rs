@@ -49,7 +49,7 @@ impl AccuracyAndTokens {
 
     fn words(self, noun: &str) -> Option<String> {
         let tokens = self.tokens.checked_div(self.right.trials)?;
-        Some(format!("{}, for {} a {noun}", self.right.hits, counted(tokens as usize, "token")))
+        Some(format!("{}, using {} per {noun}", self.right.hits, counted(tokens as usize, "token")))
     }
 }
 

@@ -166,7 +166,9 @@ impl Experiment {
         let (mean, deviation) = mean_and_deviation(&self.gains);
         let gain = format!("{:+.2}{}", 100.0 * mean, plus_or_minus(deviation));
         let mut sentences = vec![
-            format!("Of {debated} put to LLMs, they fixed {fixed} and broke {broken}: {gain} points a seed."),
+            format!(
+                "Of {debated} put to LLMs, they fixed {fixed} and broke {broken}: on average {gain} points per seed."
+            ),
             self.cost.sentence(*fixed, self.target.case_noun()),
         ];
         if self.failed_checks > 0 {
@@ -182,10 +184,11 @@ impl Experiment {
             && self.seeds > 1
         {
             let caveat =
-                if self.seeds < MIN_SEEDS_TO_WIN { " With under 6 seeds it cannot fall below 0.05." } else { "" };
+                if self.seeds < MIN_SEEDS_TO_WIN { " With under 6 seeds, p cannot fall below 0.05." } else { "" };
             let title = &last.title;
             notes.push(format!(
-                "p is Wilcoxon's two-sided test against \"{title}\"; * marks a win over all at 0.05.{caveat}"
+                "p is from a two-sided Wilcoxon test against \"{title}\"; * marks a score that beats every other \
+                 method at the 0.05 level.{caveat}"
             ));
         }
         if let Some(share) = self.right_where_agreed {

@@ -76,7 +76,9 @@ impl DebateForecast {
     pub fn sentence(&self, price: Option<Price>) -> String {
         let Some(debates) = self.debates else {
             let amount = self.amount(1, price);
-            return format!("Each conflict takes {amount}. How many there are is known once the GNNs are trained.");
+            return format!(
+                "Debating one conflict takes {amount}. The number of conflicts is known once the GNNs are trained."
+            );
         };
         if debates == 0 {
             return "Nothing will be debated.".to_owned();
@@ -99,6 +101,6 @@ impl DebateForecast {
             None => String::new(),
         };
         let rounded = |usage: Usage| thousands(usage.tokens().div_ceil(100) * 100);
-        format!("about {} to {} tokens{cost}, by how many rounds are needed", rounded(low), rounded(high))
+        format!("about {} to {} tokens{cost}, depending on how many rounds are needed", rounded(low), rounded(high))
     }
 }

@@ -11,8 +11,8 @@ impl Report {
         let by_risk =
             self.diagnostics.errors_reached.iter().zip(0..).map(|(&share, budget)| (f64::from(budget) / 100.0, share));
         Plot {
-            title: "Errors reached against budget".to_owned(),
-            axes: [format!("Test {}s debated", self.target.case_noun()), "The GNN vote's errors among them".to_owned()],
+            title: "Errors covered by the debate budget".to_owned(),
+            axes: [format!("Test {}s debated", self.target.case_noun()), "GNN vote's errors covered".to_owned()],
             is_of_shares: true,
             curves: vec![
                 Curve { name: "Riskiest first", stroke: Stroke::Line, points: by_risk.collect() },
@@ -30,7 +30,7 @@ impl Report {
         let points = self.diagnostics.reliability.iter().filter_map(|bin| Some((bin.confidence, bin.right.value()?)));
         Plot {
             title: "Reliability of the confidence".to_owned(),
-            axes: [format!("Confidence, in tenths of the test {}s", self.target.case_noun()), "Right".to_owned()],
+            axes: [format!("Confidence (test {}s in ten groups)", self.target.case_noun()), "Accuracy".to_owned()],
             is_of_shares: true,
             curves: vec![
                 Curve { name: "This run", stroke: Stroke::Dotted, points: points.collect() },

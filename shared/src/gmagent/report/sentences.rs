@@ -97,8 +97,8 @@ impl Report {
         let reached = self.diagnostics.errors_reached.get(DEFAULT_BUDGET_PERCENT)?;
         let (cases, errors) = self.reach_of_conflicts()?;
         Some(format!(
-            "The riskiest {DEFAULT_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors; \
-             the {} in conflict hold {}.",
+            "The riskiest {DEFAULT_BUDGET_PERCENT}% of the test {}s hold {} of the vote's errors. The {} on which the \
+             GNNs disagree hold {}.",
             self.target.case_noun(),
             percent(*reached),
             percent(cases),
@@ -108,14 +108,14 @@ impl Report {
 
     pub fn calibration_sentence(&self) -> Option<String> {
         let gap = 100.0 * self.diagnostics.calibration_error?;
-        Some(format!("The confidence is on average {gap:.1} points from the share that is right."))
+        Some(format!("On average, the confidence differs from the actual accuracy by {gap:.1} points."))
     }
 }
 
 fn trial_sentence(check: &Check, noun: &str) -> String {
     let experts_right: Share = check.experts_right.iter().copied().sum();
     let Some((vote, experts)) = check.vote_right.value().zip(experts_right.value()) else {
-        return format!("There was no {noun} with a known answer to try it on.");
+        return format!("There was no {noun} with a known answer for the panel's trial.");
     };
     format!(
         "In a trial on {} with a known answer, the GNN vote was right on {}, and an average expert on {}.",

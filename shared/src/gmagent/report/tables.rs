@@ -68,7 +68,7 @@ fn confusion_matrix<'a>(classes: &[String], results: impl Iterator<Item = (&'a A
     if counts.keys().any(|&(truth, _)| truth == unseen) {
         row_names.push("any other");
     }
-    let mut table = vec![row("True, by predicted", classes.iter().cloned())];
+    let mut table = vec![row("True (rows) / predicted (columns)", classes.iter().cloned())];
     for (truth, name) in row_names.into_iter().enumerate() {
         let cell = |predicted| counts.get(&(truth, predicted)).copied().unwrap_or(0).to_string();
         table.push(row(name, (0..classes.len()).map(cell)));

@@ -24,7 +24,7 @@ pub enum SettingsError {
     TrialNotSupported,
     #[error("a description must have from {min} to {max} tokens")]
     DescriptionLength { min: usize, max: usize },
-    #[error("the minutes must be a number of 0 or more")]
+    #[error("the time limit must be 0 minutes or more")]
     InvalidMinutes,
     #[error("a reply needs at least one token")]
     ZeroReplyTokens,

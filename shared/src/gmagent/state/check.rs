@@ -26,7 +26,8 @@ impl Check {
         if self.passed {
             "The panel passed its check, so each expert counts as far as the trial showed it can be trusted."
         } else {
-            "The panel failed its check, so the GNN vote stands. A few cases are still debated, to be read."
+            "The panel failed its check, so the GNN vote stands. A few cases are still debated, so that you can read \
+             the debates."
         }
     }
 }

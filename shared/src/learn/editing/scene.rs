@@ -42,7 +42,7 @@ pub enum SceneError {
     ImpossibleItem(ProblemError),
     #[error("The item cannot be shown: {0}.")]
     UnshowableItem(ChangeError),
-    #[error("A timeline holds {MAX_CHANGES} operations. Make the graph the start of a new one to go on.")]
+    #[error("A timeline holds at most {MAX_CHANGES} operations. To add more, make the last step the start.")]
     TooManyChanges,
     #[error("The timeline does not fit the graph.")]
     BadTimeline,

@@ -33,7 +33,7 @@ pub(super) struct StatedGraph {
 /// Why a line cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SentenceError {
-    #[error("“{}” is no node of this encoding", clipped(.0, 30))]
+    #[error("“{}” is not a node name in this encoding", clipped(.0, 30))]
     UnknownWord(String),
     #[error("it names no node")]
     NoNode,

@@ -36,7 +36,7 @@ pub struct Slice {
 pub enum SliceError {
     #[error("k is {0}, and the limit is {MAX_OPERATIONS}")]
     TooManyOperations(usize),
-    #[error("a limit on nodes chooses among generated graphs, so leave it out for your own")]
+    #[error("a limit on nodes applies only to generated graphs, so leave it out for your own graph")]
     LimitOnOwnGraph,
     #[error("the limit is {limit} nodes, and the smallest `{family}` graphs have {}", family.smallest_size())]
     LimitTooLow { limit: u32, family: Family },

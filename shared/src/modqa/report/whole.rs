@@ -21,12 +21,12 @@ pub struct Report {
     pub settled: Vec<TitledTable>,
 }
 
-pub const METHOD: &str = "Accuracy counts every outcome but a correct answer as a miss, and leaves service errors out. \
-    Intervals are 95%: Wilson's where each graph gives one item, and otherwise from resampling whole graphs; with \
-    under ten graphs, each counts as a single trial. \
-    The majority baseline gives each kind of question its commonest true answer; the copy baseline answers from the \
-    graph before the edits. Answers are read by a parser and not by a second model, so scores are not strictly \
-    comparable with the paper's.";
+pub const METHOD: &str = "Accuracy is the share of items answered correctly. Service errors are left out, and every \
+    other outcome counts as wrong. Intervals are 95% confidence intervals: Wilson intervals where each graph gives one \
+    item, and otherwise from resampling whole graphs. With fewer than ten graphs, each graph counts as one \
+    observation. The majority baseline gives each kind of question its most common true answer. The copy baseline \
+    answers from the graph before the edits. Answers are read by a parser and not by a second model, so scores are not \
+    strictly comparable with the paper's.";
 
 impl Report {
     /// On the runs' items that pass the filter. `settled` holds the tables of any studies of those items.

@@ -25,7 +25,7 @@ pub enum LedgerError {
     NoSuchGuidelines(usize),
     #[error("the guidelines are the same as before")]
     UnchangedGuidelines,
-    #[error("item {0} was planted, and cannot be settled")]
+    #[error("item {0} has a known answer, and cannot be settled")]
     NotATask(usize),
     #[error(transparent)]
     Guidelines(#[from] GuidelinesError),

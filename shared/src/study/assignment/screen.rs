@@ -133,7 +133,9 @@ impl EndReason {
             Self::Closed => "The study has no more items for you. Thank you.",
             Self::NotQualified => "You did not pass the qualification. Thank you for trying.",
             Self::Full => "The study takes no more workers. Nothing about you was stored.",
-            Self::TookPart => "This Prolific ID has joined already. To go on, use the link that it first came by.",
+            Self::TookPart => {
+                "This Prolific ID has joined already. To continue, use the link that you first joined with."
+            }
             Self::NeedsProlific => "This study can only be opened from Prolific, and this link has no Prolific ID.",
         }
     }

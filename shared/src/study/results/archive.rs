@@ -37,7 +37,7 @@ pub enum ArchiveError {
     Plan(#[from] PlanError),
     #[error("its id and its invitation must each have 8 to 64 letters, digits and dashes")]
     BadId,
-    #[error("it is not whole: {lines} lines follow the first, which promises {items} and {entries}")]
+    #[error("it is incomplete: {lines} lines follow the first, which declares {items} and {entries}")]
     Incomplete { lines: usize, items: usize, entries: usize },
     #[error("its items are not those of its plan")]
     WrongItems,

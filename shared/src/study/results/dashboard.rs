@@ -104,9 +104,9 @@ impl Dashboard {
             ("Settled items", format!("{} of {}", count(settled), count(self.items.len()))),
             ("Disputes", count(items_that_are(ConsensusStatus::Disputed))),
             ("Workers", count(self.workers.len())),
-            ("Median time an item", Self::seconds_in_words(self.median_seconds)),
+            ("Median time per item", Self::seconds_in_words(self.median_seconds)),
             ("Gold accuracy", Self::share_in_words(self.gold)),
-            ("In hand, skipped, spare", [self.held, self.skipped, self.spare_labels].map(count).join(", ")),
+            ("In progress, skipped, spare", [self.held, self.skipped, self.spare_labels].map(count).join(", ")),
         ]
     }
 

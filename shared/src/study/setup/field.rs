@@ -83,7 +83,7 @@ pub enum AnswerError {
     NoSuchField(String),
     #[error("this needs an answer: {prompt}")]
     Missing { prompt: String },
-    #[error("the answer to {field:?} is not one that it takes")]
+    #[error("the answer to {field:?} is not valid for that question")]
     DoesNotFit { field: String },
     #[error("a comment may have {MAX_COMMENT_CHARS} characters")]
     CommentTooLong,

@@ -168,8 +168,11 @@ impl Plan {
         let labels = items * self.labels_per_item;
         let gold_per_worker = self.gold_items.min(self.quota.div_ceil(self.gold_every)).min(self.quota - 1);
         let workers = labels.div_ceil(self.quota - gold_per_worker).max(self.labels_per_item);
-        let shortfall =
-            if self.max_workers.is_some_and(|most| most < workers) { ", which is more than are let in" } else { "" };
+        let shortfall = if self.max_workers.is_some_and(|most| most < workers) {
+            ", which is more workers than the study admits"
+        } else {
+            ""
+        };
         format!("That is {}, from about {} or more{shortfall}.", counted(labels, "label"), counted(workers, "worker"))
     }
 

@@ -25,7 +25,7 @@ pub struct Args {
     /// The folder for predictions.csv, report.json, transcripts.jsonl and two plots
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Go on with a stored run, and write its files; its caps, --max-conflicts and --max-minutes may be raised
+    /// Resume a stored run, and write its files. Its caps, --max-conflicts and --max-minutes may be raised
     #[arg(long, value_name = "RUN", conflicts_with_all = ["data", "MethodFlags", "ColumnFlags"])]
     resume: Option<String>,
     #[command(flatten)]

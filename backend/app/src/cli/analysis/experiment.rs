@@ -24,7 +24,7 @@ pub struct Args {
     /// The folder for table.csv, figure.svg, experiment.json, and each seed's files
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How many seeds, from --seed up
+    /// How many seeds to run, counting up from --seed
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=200))]
     seeds: u64,
     #[command(flatten)]

@@ -18,7 +18,9 @@ use crate::files::read_text;
 use crate::models::download_notice;
 use crate::runs::analysis::{self, AnalysisModels};
 
-pub const AGENTS_HELP: &str = "Any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape and mlp; `gcn:minilm` has features of its own [default: a mix of views]";
+pub const AGENTS_HELP: &str = "The GNNs to train: any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape \
+    and mlp. Add a suffix, as in `gcn:minilm`, to give an agent its own features [default: a mix of architectures and \
+    features]";
 pub const ROLES_HELP: &str =
     "Your own experts: a JSON list of {\"name\": …, \"role\": …}, each optionally with a \"focus\"";
 
@@ -26,10 +28,11 @@ pub const ROLES_HELP: &str =
 pub struct AnalysisFlags {
     #[command(flatten)]
     pub method: MethodFlags,
-    /// Debate at most this many cases, the riskiest first [default: 15% of them; the paper's preset, all conflicts]
+    /// Debate at most this many cases, the riskiest first [default: 15% of the cases; with --preset paper, all
+    /// conflicts]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     pub max_conflicts: Option<usize>,
-    /// Start no debate once the debates have taken this long
+    /// Stop starting new debates once the debates have taken this many minutes
     #[arg(long, value_name = "MINUTES", help_heading = "The panel")]
     pub max_minutes: Option<f64>,
     #[command(flatten)]
@@ -44,64 +47,70 @@ pub struct MethodFlags {
     /// What to predict [default: link for pubmed, dblp and data with pairs.csv; otherwise node]
     #[arg(long, value_parser = one_of::<Task>())]
     task: Option<Task>,
-    /// `paper` has a GCN and a GAT, debates their conflicts in full, and does not check the vote [default: default]
+    /// The settings to start from. `paper` uses a GCN and a GAT, debates their conflicts in full, and lets the panel's
+    /// vote decide without a trial [default: default]
     #[arg(long, value_parser = one_of::<Preset>())]
     preset: Option<Preset>,
-    /// Fixes the split, the training and the random walks; an experiment's first
+    /// The random seed for the split, the training and the random walks. For an experiment, the first seed
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// Let the run see only this many labels of each class, and test it on the other labelled nodes
     #[arg(long, value_name = "N")]
     labels_per_class: Option<usize>,
-    /// Change the node labels that this study has settled as wrong
+    /// Correct the node labels that this study found to be wrong
     #[arg(long, value_name = "STUDY")]
     corrections: Option<String>,
 
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP, help_heading = "The GNNs")]
     agents: Vec<Agent>,
-    /// [default: data where it has any, otherwise tfidf]
+    /// The node features that the GNNs use [default: data if the data set has features, otherwise tfidf]
     #[arg(long, value_parser = one_of::<FeatureSource>(), help_heading = "The GNNs")]
     features: Option<FeatureSource>,
-    /// At most; training stops after 30 without a better validation score [default: 200]
+    /// The most epochs to train for. Training stops early after 30 epochs without a better validation score
+    /// [default: 200]
     #[arg(long, value_name = "N", help_heading = "The GNNs")]
     epochs: Option<usize>,
-    /// [default: 3]
+    /// How many layers RevGNN has [default: 3]
     #[arg(long, value_name = "N", help_heading = "The GNNs")]
     revgnn_layers: Option<usize>,
-    /// The model that explains every node for TAPE [default: the experts']
+    /// The model that writes an explanation of every node for the TAPE agent [default: the experts' model]
     #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
     tape_model: Option<String>,
 
-    /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: the best local model that fits in memory]
+    /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: the best local
+    /// model that fits in memory]
     #[arg(long, value_name = "SPEC", help_heading = "The panel")]
     model: Option<String>,
-    /// The summary agent's model [default: the experts']
+    /// The summary agent's model [default: the experts' model]
     #[arg(long, value_name = "SPEC", help_heading = "The panel")]
     summary_model: Option<String>,
-    /// How many of the 8 built-in roles [default: 4]
+    /// How many experts the panel has, taken from the 8 built-in roles [default: 4]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     experts: Option<usize>,
     #[arg(long, value_name = "FILE", conflicts_with = "experts", help = ROLES_HELP, help_heading = "The panel")]
     roles: Option<PathBuf>,
-    /// Try the panel on this many cases with known answers first; 0 lets the paper's vote decide, unchecked [default: 40, or --max-conflicts if less]
+    /// Test the panel first on this many cases with known answers. With 0 there is no trial, and the paper's vote
+    /// decides [default: 40, or --max-conflicts if less]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     trial: Option<usize>,
-    /// About how long a case's description is [default: 600]
+    /// The approximate length of a case's description, in tokens [default: 600]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     description_tokens: Option<usize>,
-    /// Withhold from a reflection the summary report, the others' answers, or the expert's own
+    /// What to hide from an expert when it reconsiders its answer: the summary report, the other experts' answers, or
+    /// its own answer
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<ReflectionPart>(), help_heading = "The panel")]
     reflect_without: Vec<ReflectionPart>,
-    /// Decide by this rule, unchecked [the paper's: frequency_times_confidence]
+    /// Decide each debate by this voting rule, without checking the panel [the paper's rule:
+    /// frequency_times_confidence]
     #[arg(long, value_name = "RULE", value_parser = one_of::<VoteRule>(), help_heading = "The panel")]
     vote: Option<VoteRule>,
-    /// The baseline: the model answers test cases alone, with no GNN, summary or reflection
+    /// Run the single-LLM baseline: the model answers test cases alone, with no GNN, summary or reflection
     #[arg(long, conflicts_with_all = ["experts", "roles", "summary_model", "reflect_without", "vote"], help_heading = "The panel")]
     single_llm: bool,
     /// Debate only this many of the doubtful cases, drawn at random
     #[arg(long, value_name = "N", conflicts_with = "max_conflicts", help_heading = "The panel")]
     sample: Option<usize>,
-    /// The longest reply, reasoning included [default: 1024]
+    /// The most tokens that a reply may have, including reasoning [default: 1024]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     max_tokens: Option<u32>,
 }

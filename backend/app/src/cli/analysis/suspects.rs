@@ -29,9 +29,10 @@ pub struct Args {
     /// List a node where the agents find another label at least this many times likelier than its own
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     odds: u32,
+    /// How many cross-validation folds to split the labelled nodes into
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(2..=20))]
     folds: u8,
-    /// Fixes the folds and the training
+    /// The random seed for the folds and the training
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP)]

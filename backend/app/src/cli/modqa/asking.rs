@@ -21,19 +21,19 @@ use crate::worker::execute_in_foreground;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// provider/model, such as openai/gpt-4o or local/HuggingFaceTB/SmolLM3-3B
+    /// The model to ask, as provider/model, such as openai/gpt-4o or local/HuggingFaceTB/SmolLM3-3B
     #[arg(long, value_name = "SPEC")]
     model: String,
-    /// Print the estimate, and ask nothing
+    /// Print the estimated tokens and cost, without calling the model
     #[arg(long)]
     estimate: bool,
-    /// The longest reply, reasoning included
+    /// The most tokens that a reply may have, including reasoning
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
-    /// Ask again the items that ended in a service error
+    /// Retry the items that ended in a service error
     #[arg(long)]
     retry_failed: bool,
-    /// Another index is another run, which asks the same items anew
+    /// Repeat a run: each index makes a separate run, which asks the same items again
     #[arg(long, value_name = "INDEX", default_value_t = 0)]
     repeat: u32,
     #[command(flatten)]

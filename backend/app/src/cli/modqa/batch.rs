@@ -21,10 +21,10 @@ pub struct Args {
     /// The model's name at OpenAI, with or without openai/
     #[arg(long)]
     model: String,
-    /// The folder for batch-001.jsonl and so on, each within OpenAI's limits
+    /// The folder to write batch-001.jsonl and so on to. Each file stays within OpenAI's limits
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The longest reply, reasoning included
+    /// The most tokens that a reply may have, including reasoning
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
     /// For a reasoning model: send max_completion_tokens, and no temperature

@@ -7,24 +7,27 @@ use crate::cli::exit::ExitStatus;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Write items as JSON Lines; with no filter, the paper's 468,750
+    /// Write benchmark items as JSON Lines. With no filter, write the paper's 468,750 items
     Generate(flags::SliceFlags),
-    /// Write a verdict for each line of a file of items with responses
+    /// Grade a file of items with responses, and write one verdict for each line
     Grade {
-        /// JSON Lines, or - for standard input
+        /// The JSON Lines file to grade, or - for standard input
         file: PathBuf,
     },
-    /// Ask a model, and print the run's id. The same command again resumes the run
+    /// Run the benchmark on a model, and print the run's id. Repeat the command to resume the run
     Run(asking::Args),
-    /// Tables and figures for one run, or several compared
+    /// Report on one benchmark run, or compare several, in tables and figures
     Report(reporting::Args),
-    /// Grade a run's stored responses again, asking no model
-    Regrade { run: String },
+    /// Grade a run's stored responses again, without calling the model
+    Regrade {
+        /// The id of the benchmark run, as `graphmoot runs` lists it
+        run: String,
+    },
     /// Write a run's items with their responses and verdicts as JSON Lines
     Export(exporting::Args),
     /// Write prompts as OpenAI Batch files
     Batch(batch::Args),
-    /// Make a run of OpenAI Batch results, or of anyone's responses as JSON Lines
+    /// Import OpenAI Batch results, or other responses in JSON Lines, as a benchmark run
     Import(importing::Args),
 }
 

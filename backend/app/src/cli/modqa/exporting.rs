@@ -15,6 +15,7 @@ const EXPORT_FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The id of the benchmark run, as `graphmoot runs` lists it
     run: String,
     #[command(flatten)]
     filter: FilterFlags,

@@ -10,31 +10,35 @@ use crate::cli::terminal::note;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which items (repeat a filter, or use commas, for several values)")]
 pub struct SliceFlags {
-    /// Graphs of each family [default: 250; 100 for each cell of the grid; 500 static]
+    /// How many graphs to generate in each family [default: 250; 100 for each cell of the grid; 500 in the static
+    /// family]
     #[arg(long, value_name = "N")]
     graphs: Option<u32>,
-    /// Pass over graphs with more nodes than this. The smallest have 7, or 5 in the static family
+    /// Skip graphs with more nodes than this. The smallest have 7, or 5 in the static family
     #[arg(long, value_name = "N")]
     max_nodes: Option<u32>,
+    /// The random seed for generating the items
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Each family defaults to the paper's experiment on it [default: random]
+    /// The graph families to use. The other filters default to the paper's experiment on each family [default: random]
     #[arg(long, value_delimiter = ',', value_parser = one_of::<Family>())]
     family: Vec<Family>,
-    /// Your own graph, as a file or a folder; --graphs is then the number of edit sequences [default: 1]
+    /// Use your own graph, from a file or a folder. --graphs is then the number of edit sequences [default: 1]
     #[arg(long, value_name = "DATA")]
     graph: Option<String>,
+    /// The kinds of edit to apply to the graph [default: all]
     #[arg(long, value_delimiter = ',', value_parser = one_of::<Modification>())]
     modification: Vec<Modification>,
-    /// The number of operations [default: 1 to 5]
+    /// How many operations an item applies to its graph [default: 1 to 5]
     #[arg(long, value_delimiter = ',')]
     k: Vec<usize>,
-    /// [default: the first five]
+    /// The questions to ask about the graph [default: the first five possible values]
     #[arg(long, value_delimiter = ',', value_parser = one_of::<QuestionKind>())]
     question: Vec<QuestionKind>,
-    /// [default: the first three]
+    /// The ways to write the graph as text [default: the first three possible values]
     #[arg(long, value_delimiter = ',', value_parser = one_of::<Encoding>())]
     encoding: Vec<Encoding>,
+    /// The prompting methods: zero-shot, chain of thought with 1 to 3 examples, or modify-and-print
     #[arg(long, value_delimiter = ',', value_parser = one_of::<Prompting>())]
     prompting: Vec<Prompting>,
 }
@@ -69,22 +73,30 @@ pub fn own_graph(data: &str) -> anyhow::Result<GraphSpec> {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Only the items with")]
+#[command(next_help_heading = "Which items to include")]
 pub struct FilterFlags {
+    /// Include only items from this graph family
     #[arg(long, value_parser = one_of::<Family>())]
     family: Option<Family>,
+    /// Include only items with this kind of edit
     #[arg(long, value_parser = one_of::<Modification>())]
     modification: Option<Modification>,
+    /// Include only items with this many operations
     #[arg(long)]
     k: Option<usize>,
+    /// Include only items that ask this question
     #[arg(long, value_parser = one_of::<QuestionKind>())]
     question: Option<QuestionKind>,
+    /// Include only items in this encoding
     #[arg(long, value_parser = one_of::<Encoding>())]
     encoding: Option<Encoding>,
+    /// Include only items with this prompting method
     #[arg(long, value_parser = one_of::<Prompting>())]
     prompting: Option<Prompting>,
+    /// Include only items whose response had this outcome
     #[arg(long, value_parser = one_of::<Outcome>())]
     outcome: Option<Outcome>,
+    /// Include only items whose response is a wrong matrix of this error class
     #[arg(long, value_parser = one_of::<ErrorClass>())]
     error_class: Option<ErrorClass>,
 }

@@ -21,16 +21,17 @@ const OTHER_MODEL: &str =
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON Lines: Batch results, items with a `response`, or just the `id` of a generated item with a `response`
+    /// The JSON Lines files to import. A line is a Batch result, an item with a `response`, or just the `id` of a
+    /// generated item with a `response`
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What to call the model [default: what the lines say]
+    /// The model name to record for the run [default: the name in the files]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// For a million tokens
+    /// The model's prices per million input and output tokens
     #[arg(long, value_name = "INPUT,OUTPUT", value_parser = parse_price)]
     price: Option<Price>,
-    /// The graph that was given to `batch` or `generate`
+    /// Your own graph, if the items were made from one with `batch` or `generate`
     #[arg(long, value_name = "DATA")]
     graph: Option<String>,
 }

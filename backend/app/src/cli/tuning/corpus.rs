@@ -26,10 +26,10 @@ use crate::tuning::{CORPUS_RECORD, FORMAT, Origin, read_corpus};
 pub struct Args {
     #[arg(required_unless_present = "items", help = DATA_HELP)]
     data: Option<String>,
-    /// In place of DATA: GraphModQA items, each of which gets its worked answer
+    /// Build the corpus from this file of GraphModQA items instead of DATA. Each item gets a worked answer
     #[arg(long, value_name = "FILE", conflicts_with_all = ["data", "GraphFlags", "ColumnFlags"])]
     items: Option<PathBuf>,
-    /// The folder for the corpus, in OpenAI's form and in LLaMA-Factory's
+    /// The folder to write the corpus to, in both OpenAI's and LLaMA-Factory's formats
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
@@ -42,25 +42,25 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct GraphFlags {
-    /// [default: as for `analyze`]
+    /// What the model learns to predict [default: as for `analyze`]
     #[arg(long, value_parser = one_of::<Task>())]
     task: Option<Task>,
-    /// Fixes the split: analyse with the same one
+    /// The random seed for the data split. Use the same seed when you run `analyze` with the tuned model
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// At most this many task instructions, each on a training case of its own
+    /// The most task instructions to write. Each is about a different training case
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
     examples: u32,
-    /// A model that writes chains of thought; those that reach the true answer are added
+    /// A teacher model that writes chains of thought. Those that reach the true answer are added to the corpus
     #[arg(long, value_name = "SPEC")]
     teacher: Option<String>,
-    /// On how many of the cases the teacher is asked
+    /// How many of the cases to ask the teacher about
     #[arg(long, value_name = "N", default_value_t = 200, requires = "teacher")]
     reasoned: usize,
-    /// The teacher's longest reply [default: 1024]
+    /// The most tokens that a teacher's reply may have [default: 1024]
     #[arg(long, value_name = "N", requires = "teacher")]
     max_tokens: Option<u32>,
-    /// About how long a case's description is [default: 600]
+    /// The approximate length of a case's description, in tokens [default: 600]
     #[arg(long, value_name = "N")]
     description_tokens: Option<usize>,
     #[arg(long, value_name = "FILE", help = ROLES_HELP)]
@@ -76,7 +76,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let (examples, mut record) = match made {
         Err(error) if error.is::<StopCause>() => {
             let cause = error.root_cause();
-            note(&format!("It stopped because {cause}. The teacher's replies are kept, so the same command goes on."));
+            note(&format!("It stopped because {cause}. The teacher's replies are kept, so the same command resumes."));
             return Ok(ExitStatus::Paused);
         }
         made => made?,

@@ -24,31 +24,34 @@ const SMOOTHING: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder from `graphmoot corpus`, or JSON Lines of chat messages, Alpaca records or GraphModQA items
+    /// The examples to train on: a folder from `graphmoot corpus`, or JSON Lines of chat messages, Alpaca records or
+    /// GraphModQA items
     corpus: PathBuf,
-    /// The folder for the adapter, its checkpoint and its loss curve; the same command resumes
+    /// The folder for the adapter, its checkpoint and its loss curve. Repeat the command to resume
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The local model to adapt
     #[arg(long, value_name = "SPEC", default_value = built_in::SMALLEST)]
     model: String,
+    /// How many passes to make over the corpus
     #[arg(long, value_name = "N", default_value_t = Recipe::default().epochs)]
     epochs: usize,
-    /// Examples a step
+    /// How many examples each training step uses
     #[arg(long, value_name = "N", default_value_t = Recipe::default().batch_size)]
     batch_size: usize,
-    /// At its peak
+    /// The peak learning rate
     #[arg(long, value_name = "RATE", default_value_t = Recipe::default().learning_rate)]
     learning_rate: f64,
+    /// The rank of the LoRA adapter's matrices
     #[arg(long, value_name = "N", default_value_t = Recipe::default().rank)]
     rank: usize,
-    /// [default: twice the rank]
+    /// LoRA's alpha: the adapter's update is scaled by alpha / rank [default: twice the rank]
     #[arg(long, value_name = "N")]
     alpha: Option<usize>,
-    /// Longer examples are left out
+    /// Leave out examples that are longer than this many tokens
     #[arg(long, value_name = "N", default_value_t = Recipe::default().max_tokens)]
     max_tokens: usize,
-    /// Fixes the adapter's start and the order of the examples
+    /// The random seed for the adapter's initial weights and the order of the examples
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }
@@ -134,7 +137,8 @@ fn claim(folder: &Path, record: &TuningRecord) -> anyhow::Result<std::fs::File> 
     match read_record::<TuningRecord>(&path)? {
         Some(earlier) if earlier == *record => Ok(lock),
         Some(_) => bail!(
-            "{name} holds an adapter with another corpus, model or settings (see its {TUNING_RECORD}): choose another --out"
+            "{name} holds an adapter with another corpus, model or settings (see its {TUNING_RECORD}): choose another \
+             --out"
         ),
         None => bail!("{name} holds weights that `tune` did not write: choose another --out"),
     }

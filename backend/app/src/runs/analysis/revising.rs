@@ -48,7 +48,7 @@ impl Reviser {
             bail!(Refusal::invalid("TAPE's agent cannot predict a changed graph: start a run without it"));
         } else if let Some(parent) = &spec.revision_of {
             bail!(Refusal::invalid(format!(
-                "this graph is already a changed one: make further changes in the run {parent}"
+                "this run is already on a changed graph: make further changes in the run {parent}"
             )));
         }
         let (dataset, supervision) = app.store.supervised_dataset(spec).await?;

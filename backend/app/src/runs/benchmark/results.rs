@@ -13,7 +13,7 @@ pub async fn benchmark_run(app: &App, id: &str) -> anyhow::Result<Run> {
     super::recordings::install(app, id).await?;
     match app.store.run(id).await? {
         Run { spec: RunSpec::Analysis(_), .. } => {
-            Err(Refusal::Invalid(format!("the run {id} is an analysis, and not of GraphModQA")).into())
+            Err(Refusal::Invalid(format!("the run {id} is an analysis, not a benchmark run")).into())
         }
         run => Ok(run),
     }
