@@ -189,6 +189,14 @@ async fn the_openapi_document_is_whole_and_as_it_was() {
     let text = document.to_string();
     let mut referred = text.split("#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap());
     assert_eq!(referred.find(|name| document["components"]["schemas"][name].is_null()), None);
+    assert_eq!(document["components"]["schemas"]["Task"]["enum"], json!(["node", "link"]));
+    for (route, operations) in document["paths"].as_object().unwrap() {
+        let parameters = operations["get"]["parameters"].as_array().into_iter().flatten();
+        for parameter in parameters.filter(|parameter| parameter["in"] == "path") {
+            let placeholder = format!("{{{}}}", parameter["name"].as_str().unwrap());
+            assert!(route.contains(&placeholder), "{route} has no {placeholder}");
+        }
+    }
     let parts =
         [&document["paths"], &document["components"]["schemas"]].into_iter().flat_map(|part| part.as_object().unwrap());
     insta::assert_snapshot!(parts.map(|(name, part)| format!("{name} {part}\n")).collect::<String>());

@@ -82,6 +82,7 @@ pub async fn start_analysis(State(server): State<Server>, Json(start): Json<Star
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Position {
     /// The sequence number of the last event that the caller has.
     after: Option<u64>,

@@ -72,6 +72,7 @@ pub async fn get_cells(
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Paging {
     offset: Option<usize>,
     /// At most 100, which is also the default.
