@@ -6,4 +6,4 @@ mod reasoning;
 
 pub use limits::{Limits, LimitsError, Price, worst_case};
 pub use message::{Author, ChatRequest, Delta, FinishReason, FormLine, Message, Reply, Usage};
-pub use reasoning::without_reasoning;
+pub use reasoning::{SplitReply, split_reasoning, without_reasoning};
