@@ -62,9 +62,12 @@ async fn the_first_database_and_the_first_backup_open_whole_and_a_backup_moves_t
 }
 
 /// Backs the database up, lets `change` work on each row, and restores the result into a new database.
-async fn restored_with(sandbox: &Sandbox, mut change: impl FnMut(&mut Value)) -> Sandbox {
+async fn restored_with(sandbox: &Sandbox, change: impl FnMut(&mut Value)) -> Sandbox {
     sandbox.run("backup backup.gz").await;
-    let backup = std::fs::File::open(sandbox.path("backup.gz")).unwrap();
+    restored_from(std::fs::File::open(sandbox.path("backup.gz")).unwrap(), change).await
+}
+
+async fn restored_from(backup: impl Read, mut change: impl FnMut(&mut Value)) -> Sandbox {
     let mut changed = GzEncoder::new(Vec::new(), Compression::fast());
     for line in std::io::read_to_string(GzDecoder::new(backup)).unwrap().lines() {
         let mut line: Value = serde_json::from_str(line).unwrap();
@@ -101,6 +104,42 @@ async fn the_first_weights_get_names_and_a_run_finds_its_own_whatever_their_cach
         assert!(header.contains(r#".weight":{"dtype":"F32","shape":["#), "{header}");
     }
     assert_eq!(contents(&with_other_keys).await, contents(&old).await);
+}
+
+/// A new home, restored from the first release's backup after `change` has been made to each row of one table.
+async fn first_backup_with(table: &str, mut change: impl FnMut(&mut Value)) -> Sandbox {
+    restored_from(&include_bytes!("fixtures/backup-1.jsonl.gz")[..], |line| {
+        if line["row"]["table"] == table {
+            change(&mut line["row"]["values"]);
+        }
+    })
+    .await
+}
+
+async fn stored_weights(sandbox: &Sandbox) -> usize {
+    let mut count = 0;
+    restored_with(sandbox, |line| {
+        if line["row"]["values"]["kind"] == "weights" {
+            count += 1;
+        }
+    })
+    .await;
+    count
+}
+
+#[tokio::test]
+async fn weights_that_cannot_be_converted_are_kept_and_stop_no_command() {
+    let expected = stored_weights(&first_database()).await;
+    assert!(expected > 0);
+    let with_damaged_weights = first_backup_with("blobs", |row| row["body"]["base64"] = "AAAA".into()).await;
+    let with_damaged_graph = first_backup_with("datasets", |row| row["body"] = "{}".into()).await;
+    for sandbox in [with_damaged_weights, with_damaged_graph] {
+        let first = sandbox.run("runs").await;
+        assert!(first.stdout.contains(ANALYSIS), "{}", first.stdout);
+        assert!(first.stderr.contains("weights cannot be converted"), "{}", first.stderr);
+        assert_eq!(sandbox.run("runs").await.stderr, "");
+        assert_eq!(stored_weights(&sandbox).await, expected);
+    }
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use graphmoot_core::api::RunSpec;
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Explanation, GnnKind};
 
 use crate::ids::fingerprint;
-use crate::models::torch;
+use crate::models::{TrainingInput, torch};
 use crate::store::{Blob, Store};
 
 /// Nameless weights were only ever trained at this version.
@@ -31,32 +31,61 @@ pub fn cache_key(
 ///
 /// A build without libtorch cannot name them, and leaves them to one that has it.
 pub async fn migrate(store: &Store) -> anyhow::Result<()> {
-    if !cfg!(feature = "torch") || !store.has_nameless_weights().await? {
+    let nameless_ids = store.nameless_weight_ids().await?;
+    if !cfg!(feature = "torch") || nameless_ids.is_empty() {
         return Ok(());
     }
+    // Runs with the same key share a blob, so every run is recorded before any blob is converted.
+    let mut conversions = Vec::new();
     for run in store.runs().await? {
-        if let RunSpec::Analysis(spec) = &run.spec {
-            migrate_run(store, &run.id, spec).await?;
-        }
-    }
-    // What is left is damaged or TAPE's. Those only ever saved training time: TAPE cannot predict a changed graph.
-    store.delete_nameless_weights().await
-}
-
-async fn migrate_run(store: &Store, run: &str, spec: &AnalysisSpec) -> anyhow::Result<()> {
-    for &agent in &spec.settings.agents {
-        let key = cache_key(NAMELESS_TRAINING_VERSION, spec, agent, &[])?;
-        if let Some(nameless) = store.nameless_weights(&key).await? {
-            let (dataset, supervision) = store.supervised_dataset(spec).await?;
-            match torch::convert_nameless_weights(agent, &dataset, &supervision, &spec.settings, &nameless) {
-                Ok(named) => store.add_blobs(Blob::Weights, &[(&key, &named)]).await?,
-                Err(error) => tracing::warn!(run, "{}'s stored weights are damaged: {error:#}", agent.title()),
+        let RunSpec::Analysis(spec) = run.spec else { continue };
+        let mut keys = Vec::new();
+        for &agent in &spec.settings.agents {
+            let key = cache_key(NAMELESS_TRAINING_VERSION, &spec, agent, &[])?;
+            if nameless_ids.contains(&key) {
+                store.set_run_weights(&run.id, agent, &key).await?;
+                keys.push((agent, key));
             }
         }
-        // Runs with the same key share a blob, so an earlier one may have converted it.
-        if store.blob(Blob::Weights, &key).await?.is_some() {
-            store.set_run_weights(run, agent, &key).await?;
+        if !keys.is_empty() {
+            conversions.push((run.id, spec, keys));
         }
     }
-    Ok(())
+    for (run, spec, keys) in conversions {
+        if let Err(error) = convert_run(store, &spec, &keys).await {
+            tracing::warn!(run, "some of the run's stored weights cannot be converted: {error:#}");
+        }
+    }
+    // TAPE's are always left, since their key and their shapes depend on a model's explanations.
+    store.defer_nameless_weights().await
+}
+
+/// Tries every agent, and returns the last error.
+async fn convert_run(store: &Store, spec: &AnalysisSpec, keys: &[(Agent, String)]) -> anyhow::Result<()> {
+    let (dataset, supervision) = store.supervised_dataset(spec).await?;
+    let mut outcome = Ok(());
+    for (agent, key) in keys {
+        let Some(nameless) = store.nameless_weights(key).await? else { continue };
+        match torch::convert_nameless_weights(*agent, &dataset, &supervision, &spec.settings, &[], &nameless) {
+            Ok(named) => store.add_blobs(Blob::Weights, &[(key, &named)]).await?,
+            Err(error) => outcome = Err(anyhow::anyhow!(error)),
+        }
+    }
+    outcome
+}
+
+/// The weights that an earlier analysis trained on the same input, if there are any.
+pub async fn cached(store: &Store, key: &str, input: &TrainingInput<'_>) -> anyhow::Result<Option<Vec<u8>>> {
+    let Some(nameless) = store.deferred_weights(key).await? else {
+        return store.blob(Blob::Weights, key).await;
+    };
+    let further_inputs: Vec<usize> = input.features.iter().skip(1).map(|rows| rows.width()).collect();
+    let TrainingInput { agent, dataset, supervision, settings, .. } = *input;
+    // Damaged weights are trained again.
+    let Ok(named) = torch::convert_nameless_weights(agent, dataset, supervision, settings, &further_inputs, &nameless)
+    else {
+        return Ok(None);
+    };
+    store.add_blobs(Blob::Weights, &[(key, &named)]).await?;
+    Ok(Some(named))
 }

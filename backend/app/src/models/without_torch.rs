@@ -41,6 +41,7 @@ pub fn convert_nameless_weights(
     _: &Dataset,
     _: &Supervision,
     _: &Settings,
+    _: &[usize],
     _: &[u8],
 ) -> anyhow::Result<Vec<u8>> {
     bail!("converting weights needs a build with the feature `torch`")

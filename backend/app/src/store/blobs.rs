@@ -6,8 +6,6 @@ use crate::ids::digest;
 
 /// An upload is needed only until its run has started.
 const UPLOAD_SECONDS: i64 = 24 * 60 * 60;
-/// Floats with no names or shapes, which `weights::migrate` converts.
-pub(super) const NAMELESS_WEIGHTS_FORMAT: i64 = 1;
 const SAFETENSORS_FORMAT: i64 = 2;
 
 #[derive(Clone, Copy, strum::AsRefStr)]

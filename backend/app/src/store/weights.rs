@@ -2,8 +2,13 @@
 
 use graphmoot_core::gmagent::Agent;
 
-use super::blobs::{Blob, NAMELESS_WEIGHTS_FORMAT};
+use super::blobs::Blob;
 use super::database::Store;
+
+/// Floats with no names or shapes, which `weights::migrate` converts.
+const NAMELESS_FORMAT: i64 = 1;
+/// The same, once that migration has tried them. They are converted when an analysis needs them.
+const DEFERRED_FORMAT: i64 = 0;
 
 impl Store {
     pub async fn set_run_weights(&self, run: &str, agent: Agent, blob_id: &str) -> anyhow::Result<()> {
@@ -25,18 +30,23 @@ impl Store {
         }
     }
 
-    pub async fn has_nameless_weights(&self) -> anyhow::Result<bool> {
-        let query = sqlx::query("SELECT 1 FROM blobs WHERE kind = 'weights' AND format = $1 LIMIT 1");
-        Ok(query.bind(NAMELESS_WEIGHTS_FORMAT).fetch_optional(&self.pool).await?.is_some())
+    /// The ids of the nameless weights that the migration has not yet tried.
+    pub async fn nameless_weight_ids(&self) -> anyhow::Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT id FROM blobs WHERE kind = 'weights' AND format = $1");
+        Ok(query.bind(NAMELESS_FORMAT).fetch_all(&self.pool).await?)
     }
 
     pub async fn nameless_weights(&self, id: &str) -> anyhow::Result<Option<Vec<u8>>> {
-        self.blob_in_format(Blob::Weights, id, NAMELESS_WEIGHTS_FORMAT).await
+        self.blob_in_format(Blob::Weights, id, NAMELESS_FORMAT).await
     }
 
-    pub async fn delete_nameless_weights(&self) -> anyhow::Result<()> {
-        let query = sqlx::query("DELETE FROM blobs WHERE kind = 'weights' AND format = $1");
-        query.bind(NAMELESS_WEIGHTS_FORMAT).execute(&self.pool).await?;
+    pub async fn defer_nameless_weights(&self) -> anyhow::Result<()> {
+        let query = sqlx::query("UPDATE blobs SET format = $1 WHERE kind = 'weights' AND format = $2");
+        query.bind(DEFERRED_FORMAT).bind(NAMELESS_FORMAT).execute(&self.pool).await?;
         Ok(())
+    }
+
+    pub async fn deferred_weights(&self, id: &str) -> anyhow::Result<Option<Vec<u8>>> {
+        self.blob_in_format(Blob::Weights, id, DEFERRED_FORMAT).await
     }
 }

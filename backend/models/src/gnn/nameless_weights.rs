@@ -18,8 +18,6 @@ const PADDING: usize = 8;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ConversionError {
-    #[error("{}'s weights cannot be converted", agent.title())]
-    UnsupportedAgent { agent: Agent },
     #[error(
         "{}'s weights should have {fixed_bytes} bytes and {bytes_per_input} more for each input, and have {actual}",
         agent.title()
@@ -31,33 +29,35 @@ pub enum ConversionError {
 
 /// Gives an agent's nameless weights the safetensors form that [`crate::TrainingJob::saved`] takes.
 ///
-/// `dataset`, `supervision` and `settings` are those of the run that trained the agent. The number of input features
-/// follows from the length of `bytes`. TAPE is refused: its members' widths cannot be told apart by one length.
+/// `dataset`, `supervision` and `settings` are those of the run that trained the agent. The number of its first member's
+/// inputs follows from the length of `bytes`. Only TAPE has further members, whose numbers are `further_inputs`.
 pub fn convert_nameless_weights(
     agent: Agent,
     dataset: &Dataset,
     supervision: &Supervision,
     settings: &Settings,
+    further_inputs: &[usize],
     bytes: &[u8],
 ) -> Result<Vec<u8>, ConversionError> {
-    let network = ReleasedNetwork::new(agent, dataset, supervision, settings);
-    let fixed_bytes = network.byte_count(0)?;
-    let bytes_per_input = network.byte_count(1)? - fixed_bytes;
+    let network = ReleasedNetwork::new(agent, dataset, supervision, settings, further_inputs);
+    let fixed_bytes = network.byte_count(0);
+    let bytes_per_input = network.byte_count(1) - fixed_bytes;
     let input_bytes = bytes.len().saturating_sub(fixed_bytes);
     if input_bytes == 0 || !input_bytes.is_multiple_of(bytes_per_input) {
         return Err(ConversionError::Length { agent, fixed_bytes, bytes_per_input, actual: bytes.len() });
     }
-    let specs = network.specs((input_bytes / bytes_per_input) as i64)?;
+    let specs = network.specs((input_bytes / bytes_per_input) as i64);
     let (floats, _) = bytes.as_chunks();
     let mut values: Vec<f32> = floats.iter().copied().map(f32::from_le_bytes).collect();
     let epoch = values.remove(0) as usize;
     Ok(SavedWeights { epoch, values }.to_safetensors(&specs)?)
 }
 
-/// All that the shapes depend on, apart from the number of inputs.
+/// All that the shapes depend on, apart from the number of the first member's inputs.
 struct ReleasedNetwork {
     agent: Agent,
     fits: usize,
+    further_inputs: Vec<usize>,
     predicts_links: bool,
     outputs: i64,
     node_types: usize,
@@ -66,12 +66,19 @@ struct ReleasedNetwork {
 }
 
 impl ReleasedNetwork {
-    fn new(agent: Agent, dataset: &Dataset, supervision: &Supervision, settings: &Settings) -> Self {
+    fn new(
+        agent: Agent,
+        dataset: &Dataset,
+        supervision: &Supervision,
+        settings: &Settings,
+        further_inputs: &[usize],
+    ) -> Self {
         let predicts_links = supervision.question.target == Target::Link;
         let padded_classes = supervision.question.classes.len().next_multiple_of(PADDING) as i64;
         Self {
             agent,
             fits: 1 + supervision.folds.len(),
+            further_inputs: further_inputs.to_vec(),
             predicts_links,
             outputs: if predicts_links { HIDDEN } else { padded_classes },
             node_types: dataset.node_types.count(),
@@ -81,27 +88,30 @@ impl ReleasedNetwork {
     }
 
     /// The length of the stored bytes, with the epoch.
-    fn byte_count(&self, inputs: i64) -> Result<usize, ConversionError> {
-        let values: usize = self.specs(inputs)?.iter().map(WeightSpec::value_count).sum();
-        Ok((1 + values) * size_of::<f32>())
+    fn byte_count(&self, inputs: i64) -> usize {
+        let values: usize = self.specs(inputs).iter().map(WeightSpec::value_count).sum();
+        (1 + values) * size_of::<f32>()
     }
 
-    fn specs(&self, inputs: i64) -> Result<Vec<WeightSpec>, ConversionError> {
-        let member = self.member(inputs)?;
+    fn specs(&self, inputs: i64) -> Vec<WeightSpec> {
+        let mut members = vec![self.member(inputs)];
+        members.extend(self.further_inputs.iter().map(|&inputs| self.member(inputs as i64)));
         let mut specs = Vec::new();
         for fit in 0..self.fits {
-            for WeightSpec { name, shape } in &member.specs {
-                specs.push(WeightSpec { name: format!("fit{fit}.member0.{name}"), shape: shape.clone() });
+            for (number, member) in members.iter().enumerate() {
+                for WeightSpec { name, shape } in &member.specs {
+                    specs.push(WeightSpec { name: format!("fit{fit}.member{number}.{name}"), shape: shape.clone() });
+                }
             }
         }
-        Ok(specs)
+        specs
     }
 
-    fn member(&self, inputs: i64) -> Result<SpecList, ConversionError> {
+    fn member(&self, inputs: i64) -> SpecList {
         let mut list = SpecList::default();
         let outputs = self.outputs;
         match self.agent.kind {
-            GnnKind::Gcn | GnnKind::Mlp | GnnKind::Appnp => {
+            GnnKind::Gcn | GnnKind::Mlp | GnnKind::Appnp | GnnKind::Tape => {
                 list.linear("layer1", inputs, HIDDEN);
                 list.linear("layer2", HIDDEN, outputs);
             }
@@ -137,12 +147,11 @@ impl ReleasedNetwork {
                 list.transformer_layer("transformer2", type_width);
                 list.linear("output", HIDDEN, outputs);
             }
-            _ => return Err(ConversionError::UnsupportedAgent { agent: self.agent }),
         }
         if self.predicts_links {
             list.linear("link_head", HIDDEN, 1);
         }
-        Ok(list)
+        list
     }
 }
 

@@ -240,7 +240,10 @@ fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &s
     let nameless: Vec<u8> = floats.into_iter().flat_map(f32::to_le_bytes).collect();
 
     let settings = settings_of(&job, dataset);
-    let converted = convert_nameless_weights(job.agent, dataset, &job.graph.supervision, &settings, &nameless).unwrap();
+    let further_inputs: Vec<usize> = job.features[1..].iter().map(|rows| rows.width()).collect();
+    let supervision = &job.graph.supervision;
+    let converted =
+        convert_nameless_weights(job.agent, dataset, supervision, &settings, &further_inputs, &nameless).unwrap();
     let (again, _) = finish(&mut Trainer::new(TrainingJob { saved: Some(converted.clone()), ..job }).unwrap());
     assert!(again.record.was_reused, "{label}: the converted weights were not accepted");
     assert_eq!(again.record.best_epoch, trained.record.best_epoch, "{label}");
@@ -250,7 +253,7 @@ fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &s
 
 #[test]
 fn nameless_weights_of_every_released_kind_convert_and_give_the_same_predictions() {
-    use GnnKind::{Appnp, Gat, Gcn, GraphSage, Hgt, Hinormer, Mlp, RevGnn, Sgc};
+    use GnnKind::{Appnp, Gat, Gcn, GraphSage, Hgt, Hinormer, Mlp, RevGnn, Sgc, Tape};
     let _lock = lock_libtorch_seed();
     let untyped = Dataset { node_types: Types::default(), ..communities(90, true) };
     let edgeless = Dataset { edges: Vec::new(), ..communities(90, false) };
@@ -259,7 +262,7 @@ fn nameless_weights_of_every_released_kind_convert_and_give_the_same_predictions
     let type_names: Vec<String> = (0..90).map(|node| format!("type{}", node % 9)).collect();
     typed.node_types = Types::of(type_names.iter().map(String::as_str)).unwrap();
     typed.edge_types = Types::of((0..typed.edges.len()).map(|edge| ["cites", "wrote"][edge % 2])).unwrap();
-    for kind in [Gcn, Gat, GraphSage, RevGnn, Hgt, Hinormer, Appnp, Mlp, Sgc] {
+    for kind in [Gcn, Gat, GraphSage, RevGnn, Hgt, Hinormer, Appnp, Mlp, Sgc, Tape] {
         assert_nameless_weights_convert(job(&untyped, Task::Node, kind), &untyped, "several labels");
         assert_nameless_weights_convert(job(&untyped, Task::Link, kind), &untyped, "links");
         assert_nameless_weights_convert(job(&edgeless, Task::Node, kind), &edgeless, "no edges");
@@ -270,20 +273,19 @@ fn nameless_weights_of_every_released_kind_convert_and_give_the_same_predictions
 }
 
 #[test]
-fn nameless_weights_of_an_impossible_length_or_of_tape_are_refused() {
+fn nameless_weights_of_an_impossible_length_are_refused() {
     let dataset = communities(90, false);
     let error = |kind, length: usize| {
         let job = job(&dataset, Task::Node, kind);
         let settings = settings_of(&job, &dataset);
         let converted =
-            convert_nameless_weights(job.agent, &dataset, &job.graph.supervision, &settings, &vec![0; length]);
+            convert_nameless_weights(job.agent, &dataset, &job.graph.supervision, &settings, &[], &vec![0; length]);
         converted.unwrap_err().to_string()
     };
     for length in [0, 36, 69] {
         let expected = format!("SGC's weights should have 36 bytes and 32 more for each input, and have {length}");
         assert_eq!(error(GnnKind::Sgc, length), expected);
     }
-    assert_eq!(error(GnnKind::Tape, 68), "TAPE's weights cannot be converted");
 }
 
 #[test]

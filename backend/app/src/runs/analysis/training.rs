@@ -42,9 +42,17 @@ pub(super) async fn train_agents(
             class_examples = maker.of_classes(source, &supervision.question).await?;
         }
         let key = weights::cache_key(TRAINING_VERSION, spec, agent, &explanations)?;
-        let saved = store.blob(Blob::Weights, &key).await?;
-        let input =
-            TrainingInput { agent, dataset, supervision, settings, features, class_examples, saved, frozen: None };
+        let mut input = TrainingInput {
+            agent,
+            dataset,
+            supervision,
+            settings,
+            features,
+            class_examples,
+            saved: None,
+            frozen: None,
+        };
+        input.saved = weights::cached(store, &key, &input).await?;
         let (trained, weights) = train(log, input).await?;
         if !trained.record.was_reused {
             store.add_blobs(Blob::Weights, &[(&key, &weights)]).await?;
