@@ -4,6 +4,7 @@
 
 mod access;
 mod analyze;
+mod backups;
 mod benchmark_runs;
 mod browser;
 mod checked_panel;

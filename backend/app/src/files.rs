@@ -1,9 +1,12 @@
 //! Reading and writing whole files, with errors that name the file.
 
 use std::io::{Read, Write};
+use std::os::unix::fs::OpenOptionsExt as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use atomic_write_file::AtomicWriteFile;
+use atomic_write_file::unix::OpenOptionsExt as _;
 
 /// For a file, and for what it unpacks to.
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -52,6 +55,20 @@ pub fn create_folder(path: &Path) -> anyhow::Result<()> {
 
 pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
     std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file that only this account can read. It has no name until it is committed, so a killed process leaves nothing.
+pub fn create_private(path: &Path) -> std::io::Result<AtomicWriteFile> {
+    AtomicWriteFile::options().preserve_mode(false).preserve_owner(false).mode(0o600).open(path)
+}
+
+pub fn write_private(path: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || {
+        let mut file = create_private(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Waits for a lock file beside `path`. Dropping the result unlocks it.

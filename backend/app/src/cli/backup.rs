@@ -1,9 +1,9 @@
 //! `graphmoot backup` and `graphmoot restore`.
 
-use std::io::{BufReader, BufWriter};
+use std::io::{BufRead, BufReader, BufWriter};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -12,17 +12,18 @@ use graphmoot_core::wording::counted;
 use super::exit::ExitStatus;
 use super::terminal::note;
 use crate::context::App;
+use crate::files::create_private;
+use crate::store::starts_as_backup;
 
 /// The file appears only once it is whole, and only its owner can read it.
 pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
     let store = App::open().await?.store;
     let writing = async {
-        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
-        let mut packer = GzEncoder::new(BufWriter::new(tempfile::NamedTempFile::new_in(folder)?), Compression::fast());
+        check_replaceable(path)?;
+        let mut packer = GzEncoder::new(BufWriter::new(create_private(path)?), Compression::fast());
         let rows = store.back_up(&mut packer).await?;
         let file = packer.finish()?.into_inner()?;
-        file.as_file().sync_all()?;
-        file.persist(path).map_err(|error| error.error)?;
+        file.commit()?;
         anyhow::Ok(rows)
     };
     let rows = writing.await.with_context(|| format!("cannot write {}", path.display()))?;
@@ -30,9 +31,23 @@ pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
+fn check_replaceable(path: &Path) -> anyhow::Result<()> {
+    if !path.try_exists()? {
+        return Ok(());
+    }
+    // A pipe or a device is not opened, since that could wait for ever.
+    let is_backup = path.is_file() && starts_as_backup(unpacked(path)?);
+    ensure!(is_backup, "it exists, and is not a Graphmoot backup: choose another name");
+    Ok(())
+}
+
+fn unpacked(path: &Path) -> std::io::Result<impl BufRead + use<>> {
+    Ok(BufReader::new(GzDecoder::new(std::fs::File::open(path)?)))
+}
+
 pub async fn restore(path: &Path) -> anyhow::Result<ExitStatus> {
     let cannot_restore = || format!("cannot restore {}", path.display());
-    let file = BufReader::new(GzDecoder::new(std::fs::File::open(path).with_context(cannot_restore)?));
+    let file = unpacked(path).with_context(cannot_restore)?;
     let store = App::open().await?.store;
     let rows = store.restore(file).await.with_context(cannot_restore)?;
     note(&format!("Restored {} to {}", counted(rows as usize, "row"), store.location));

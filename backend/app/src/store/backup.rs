@@ -1,6 +1,6 @@
 //! The whole database as JSON Lines: a head, a line for each row, and their count. Either kind of database reads it.
 
-use std::io::{BufRead, Write};
+use std::io::{BufRead, Read, Write};
 
 use anyhow::{Context, bail, ensure};
 use base64::Engine;
@@ -14,6 +14,7 @@ use sqlx::{AnyConnection, AssertSqlSafe, Column, Executor, Row};
 use super::database::Store;
 
 const FORMAT: u32 = 1;
+const MAX_HEAD_BYTES: u64 = 1024;
 /// The migrations that fill new columns from old ones. The rows of an older backup need them too.
 const DATA_MIGRATIONS: [(i64, &str); 1] = [(5, include_str!("../../migrations/0005_fill_run_state.sql"))];
 /// Each after those that it refers to. Sessions and visitors' counters are not worth keeping.
@@ -51,6 +52,12 @@ enum Line {
 
 fn schema() -> i64 {
     sqlx::migrate!().iter().map(|migration| migration.version).max().unwrap_or(0)
+}
+
+/// Whether the unpacked file has the first line of a backup, of any release.
+pub fn starts_as_backup(file: impl Read) -> bool {
+    let mut lines = serde_json::Deserializer::from_reader(file.take(MAX_HEAD_BYTES)).into_iter();
+    matches!(lines.next(), Some(Ok(Line::GraphmootBackup { .. })))
 }
 
 fn values_of(row: &AnyRow) -> Map<String, Value> {
