@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from common import BINARY, SCRATCH, SMALL_MODEL, WITHOUT_PROXY, call, finish, json_lines
+from common import BINARY, SCRATCH, SMALL_MODEL, WITHOUT_PROXY, as_owner, call, finish, json_lines
 
 DEBATES = 3
 # An event that comes sooner than this after the kill may still be from the killed worker.
@@ -38,11 +38,13 @@ def address_of(server: str) -> str:
 def start_run(server: str) -> str:
     options = {"agents": ["gcn", "gat"], "trial": 0, "max_conflicts": DEBATES}
     request = {"dataset": "debian", "model": f"local/{SMALL_MODEL}", "options": options}
-    return str(json.loads(call(f"{address_of(server)}api/analyses", request))["id"])
+    reply = call(as_owner(f"{address_of(server)}api/analyses", request, SCRATCH / server))
+    return str(json.loads(reply)["id"])
 
 
 def updates(server: str, run: str) -> Iterator[Any]:
-    with WITHOUT_PROXY.open(f"{address_of(server)}api/analyses/{run}/updates") as stream:
+    request = as_owner(f"{address_of(server)}api/analyses/{run}/updates", home=SCRATCH / server)
+    with WITHOUT_PROXY.open(request) as stream:
         for line in stream:
             if line.startswith(b"data:"):
                 yield json.loads(line.removeprefix(b"data:"))

@@ -70,9 +70,17 @@ def hit_rate(share: Any) -> float:
     return float(share["hits"] / share["trials"])
 
 
-def call(url: str, body: object = None) -> bytes:
+def owners_token(home: Path = SCRATCH / "home") -> str:
+    return (home / "token").read_text()
+
+
+def as_owner(url: str, body: object = None, home: Path = SCRATCH / "home") -> urllib.request.Request:
     data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
+    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {owners_token(home)}"}
+    return urllib.request.Request(url, data, headers)
+
+
+def call(request: str | urllib.request.Request) -> bytes:
     with WITHOUT_PROXY.open(request) as reply:
         return bytes(reply.read())
 

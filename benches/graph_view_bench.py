@@ -12,7 +12,7 @@ from statistics import median
 from typing import Any
 
 from browser import chromium
-from common import MIRROR, SCRATCH, analyze, call, finish, graphmoot_server, write_csv
+from common import MIRROR, SCRATCH, analyze, as_owner, call, finish, graphmoot_server, owners_token, write_csv
 from selenium import webdriver
 
 NODES = 170_000
@@ -106,7 +106,7 @@ def revision_ms(server: str) -> float:
             {"text": {"node": turn, "text": f"On {turn} genetic algorithms"}},
         ]
         started = time.time()
-        call(f"{server}api/analyses/{run}/revisions", {"revisions": revisions})
+        call(as_owner(f"{server}api/analyses/{run}/revisions", {"revisions": revisions}))
         times.append(1000 * (time.time() - started))
     print(f"the first revision, which gathers the agents, took {times[0]:.0f} ms")
     return median(times[1:])
@@ -120,9 +120,9 @@ def compare(server: str, peer: str, data: str | Path) -> list[str]:
     """The targets that are missed."""
     report: Any = analyze(data, "--model", "none", "--agents", "gcn,gat", "--epochs", "20")
     started = time.time()
-    (SCRATCH / "peer" / "graph.json").write_bytes(call(f"{server}api/datasets/{report['dataset_id']}"))
+    (SCRATCH / "peer" / "graph.json").write_bytes(call(as_owner(f"{server}api/datasets/{report['dataset_id']}")))
     print(f"{Path(data).name} was laid out in {time.time() - started:.0f} s")
-    explorer = f"{server}#/analyses/{report['run']}"
+    explorer = f"{server}api/sign-in?token={owners_token()}#/analyses/{report['run']}"
     own_turns = []
     peer_turns = []
     # In turns, each in a new browser. The generated graph has one: it takes minutes, and its figures are far apart.

@@ -9,10 +9,9 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
-from common import finish, graphmoot_server
+from common import finish, graphmoot_server, owners_token
 
 REPORT = "/api/benchmarks/report?runs=recorded-smollm2-135m"
-PASSWORD = "for this benchmark"
 REQUESTS = 200
 FLOODERS = 100
 MAX_SLOWDOWN = 10
@@ -66,7 +65,7 @@ def under_a_flood(port: int | None) -> float:
 
 def while_training(port: int | None) -> float:
     owner = Caller(port)
-    owner.headers["Authorization"] = "Bearer " + owner.ask("/api/session", {"password": PASSWORD})["token"]
+    owner.headers["Authorization"] = f"Bearer {owners_token()}"
     options = {"agents": ["revgnn", "gcn"], "revgnn_layers": 64}
     run = "/api/runs/" + owner.ask("/api/analyses", {"dataset": "debian", "options": options})["id"]
 
@@ -84,8 +83,8 @@ def main() -> None:
     with graphmoot_server() as address:
         port = urlsplit(address).port
         owner = Caller(port)
+        owner.headers["Authorization"] = f"Bearer {owners_token()}"
         owner.ask("/api/runs/recorded-smollm2-135m/publish", {"is_published": True})
-        owner.ask("/api/password", {"password": PASSWORD})
         idle = p95_ms(port)
         flooded = under_a_flood(port)
         training = while_training(port)

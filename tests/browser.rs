@@ -14,7 +14,7 @@ use crate::support::{SMALL_MODEL, Sandbox, eventually, tiny_model};
 async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
-    let browser = Browser::open(&server.url).await;
+    let browser = Browser::open(&server.page("")).await;
     browser.wait_for("main", "A debate takes about").await;
     browser.check_layout("start").await;
     browser.click("Start an analysis of the sample").await;
@@ -52,9 +52,9 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
 async fn a_debates_time_is_given_only_where_a_debate_is_started() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
-    let browser = Browser::open(&server.url).await;
+    let browser = Browser::open(&server.page("")).await;
     for (page, is_given) in [("", true), ("analyses", true), ("playground", false), ("benchmarks", false)] {
-        browser.visit(&format!("{}/#/{page}", server.url)).await;
+        browser.visit(&server.page(page)).await;
         // Another test may have downloaded the model by now.
         let is_note = |text: &String| text.contains("0.3 GB to download once") || text.contains("Already downloaded");
         let note =
@@ -71,7 +71,7 @@ async fn a_local_model_in_a_folder_debates_and_answers_in_the_pages() {
     let options = json!({"agents": ["gcn", "mlp"], "experts": 2, "trial": 0, "max_conflicts": 1});
     let (_, run) = server.post("/api/analyses", json!({"dataset": "debian", "options": options})).await;
     server.wait_for_status(&run, "finished").await;
-    let browser = Browser::open(&format!("{}/#/analyses/{}", server.url, run["id"].as_str().unwrap())).await;
+    let browser = Browser::open(&server.page(&format!("analyses/{}", run["id"].as_str().unwrap()))).await;
     browser.click_on(Locator::Css(".conflicts button")).await;
     browser.wait_for(".decision", "The vote:").await;
     let answers = browser.texts(".turn:not(.summary) .badge.live").await;
@@ -89,7 +89,7 @@ async fn a_live_model_is_asked_in_three_ways_and_a_link_to_its_replies_does_not_
     let llm = counting_llm().await;
     let sandbox = llm.sandbox();
     let mut server = sandbox.serve("--model openai/counter").await;
-    let browser = Browser::open(&format!("{}/#/playground", server.url)).await;
+    let browser = Browser::open(&server.page("playground")).await;
     browser.choose("Encoding", "incident").await;
     browser.choose("Question", "node count").await;
     browser.click("Beat the model").await;
@@ -117,7 +117,7 @@ async fn a_models_markup_stays_text_in_a_discussion() {
     let llm = ScriptedLlm::panel().await;
     let sandbox = llm.sandbox();
     let server = sandbox.serve("--model openai/m").await;
-    let browser = Browser::open(&format!("{}/#/analyses", server.url)).await;
+    let browser = Browser::open(&server.page("analyses")).await;
     browser.choose("Preset", "paper").await;
     browser.fill("Cases", "5").await;
     browser.wait_for("#estimate", "At most 5 debates").await;
@@ -140,7 +140,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     let llm = counting_llm().await;
     let sandbox = llm.sandbox();
     let server = sandbox.serve("--model openai/counter").await;
-    let browser = Browser::open(&format!("{}/#/benchmarks", server.url)).await;
+    let browser = Browser::open(&server.page("benchmarks")).await;
     for chip in ["node_count", "print_graph", "incident", "adjacency_matrix"] {
         browser.click(chip).await;
     }

@@ -21,7 +21,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     OwnGraph::default().write(&sandbox);
     let nodes = sandbox.read("own/nodes.csv").replace("word0", "<img src=x>");
     let mut server = sandbox.serve("--model openai/m").await;
-    let browser = Browser::open(&format!("{}/#/analyses", server.url)).await;
+    let browser = Browser::open(&server.page("analyses")).await;
     browser.wait_for("#estimate", "A trial of 40, then at most 114 debates").await;
     browser
         .drop_files(&[("nodes.csv", nodes.as_bytes()), ("edges.csv", sandbox.read("own/edges.csv").as_bytes())])
@@ -92,14 +92,12 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
 async fn an_agents_curves_grow_while_it_trains() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("").await;
-    let browser = Browser::open(&server.url).await;
+    let browser = Browser::open(&server.page("")).await;
     // One agent, so that no other's curves can pass for growth, and a deep one, so that it outlasts the page's loading.
     let options = json!({"agents": ["revgnn"], "revgnn_layers": 32});
     let (_, run) =
         server.post("/api/analyses", json!({"dataset": "debian", "model": "none", "options": options})).await;
-    browser
-        .visit(&format!("{}/#/analyses/{}", server.url, run["id"].as_str().unwrap_or_else(|| panic!("{run}"))))
-        .await;
+    browser.visit(&server.page(&format!("analyses/{}", run["id"].as_str().unwrap_or_else(|| panic!("{run}"))))).await;
     let points = async || browser.texts("#scores .figure circle").await.len();
     let first = eventually("the curves", async || Some(points().await).filter(|&count| count > 0)).await;
     eventually("longer curves", async || (points().await > first).then_some(())).await;
@@ -112,7 +110,7 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     let report = analyze_numbered(&sandbox, "--max-conflicts 60").await;
     sandbox.run("analyze own --out other --model none --agents gcn,mlp").await;
     let server = sandbox.serve("").await;
-    let browser = Browser::open(&format!("{}/#/analyses/{}", server.url, report["run"].as_str().unwrap())).await;
+    let browser = Browser::open(&server.page(&format!("analyses/{}", report["run"].as_str().unwrap()))).await;
     browser.wait_for("#effect", report["headline"][0].as_str().unwrap()).await;
     browser.click_on(Locator::Css(".conflicts button:has(.good)")).await;
     browser.wait_for(".decision", "The checked vote:").await;
@@ -175,18 +173,19 @@ async fn a_visitor_reads_a_run_once_it_is_published_and_cannot_change_it() {
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let report = analyze_numbered(&sandbox, "--max-conflicts 2").await;
-    let own = sandbox.serve("").await;
-    let public = sandbox.serve("--host 0.0.0.0").await;
-    let page =
-        |server: &crate::support::Server| format!("{}/#/analyses/{}", server.url, report["run"].as_str().unwrap());
-    let browser = Browser::open(&page(&public)).await;
+    let server = sandbox.serve("").await;
+    let route = format!("analyses/{}", report["run"].as_str().unwrap());
+    // A browser keeps its cookies by host name, so under this one it stays a visitor.
+    let public = server.url.replace("127.0.0.1", "localhost");
+    let browser = Browser::open(&format!("{public}/#/{route}")).await;
     browser.wait_for("h1", "Sign in").await;
-    browser.visit(&page(&own)).await;
+    browser.check_layout("sign-in-with-token").await;
+    browser.visit(&server.page(&route)).await;
     browser.click("Publish it").await;
     browser.wait_for(".status", "visitors may read it").await;
-    browser.visit(&public.url).await;
+    browser.visit(&public).await;
     browser.wait_for("main", "Only the server's owner can start an analysis").await;
-    browser.click("Published analyses").await;
+    browser.click("Sign in, or see published analyses").await;
     browser.wait_for("td", "GMAgent on own").await;
     browser.check_layout("published").await;
     browser.click("GMAgent on own").await;
@@ -201,7 +200,7 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     let server = sandbox.serve("--model openai/m").await;
     let start = json!({"dataset": "debian", "options": {"preset": "paper", "max_conflicts": 0}});
     let run = server.wait_for_status(&server.post("/api/analyses", start).await.1, "finished").await;
-    let browser = Browser::open(&format!("{}/#/analyses/{}/tab=modify", server.url, run["id"].as_str().unwrap())).await;
+    let browser = Browser::open(&server.page(&format!("analyses/{}/tab=modify", run["id"].as_str().unwrap()))).await;
     browser.wait_for("#tools[aria-busy=false]", "Its text").await;
     browser.click("Add a node").await;
     browser.wait_for("#changes", "new-1").await;

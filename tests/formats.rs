@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
+use crate::support::crowd::PASSWORD;
 
 const ANALYSIS: &str = "a-fb55a4bf9f";
 
@@ -22,7 +23,8 @@ fn first_database() -> Sandbox {
 
 /// A run's predictions, those of its saved agents on a changed graph, a benchmark's report, and a study's labels.
 async fn contents(sandbox: &Sandbox) -> String {
-    let server = sandbox.serve_lead("").await;
+    let server = sandbox.serve("").await;
+    assert_eq!(server.post("/api/session", json!({"password": PASSWORD})).await.0, 200);
     let study = server.get("/api/studies").await[0].take();
     let change = json!({"revisions": [{"edit": {"op": "add_edge", "u": 0, "v": 1}}]});
     let (status, revised) = server.post(&format!("/api/analyses/{ANALYSIS}/revisions"), change).await;
@@ -153,7 +155,7 @@ async fn a_run_that_an_older_backup_has_at_its_cap_keeps_its_reason() {
         }
     })
     .await;
-    let run = restored.serve_lead("").await.get(&format!("/api/runs/{ANALYSIS}")).await;
+    let run = restored.serve("").await.get(&format!("/api/runs/{ANALYSIS}")).await;
     assert_eq!(run["stop_cause"], "cap", "{run}");
 }
 

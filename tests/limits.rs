@@ -28,21 +28,22 @@ async fn reply_to(server: &Server, request: String, drip: &str) -> String {
     }
 }
 
-fn head(path: &str) -> String {
-    format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Type: application/json\r\n")
+fn head(server: &Server, path: &str) -> String {
+    let headers = "Host: localhost\r\nConnection: close\r\nContent-Type: application/json";
+    format!("POST {path} HTTP/1.1\r\n{headers}\r\nAuthorization: Bearer {}\r\n", server.token)
 }
 
 #[tokio::test]
 async fn a_request_that_stalls_trickles_or_has_an_endless_head_is_dropped() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("").await;
-    let begun = |path| format!("{}Content-Length: 4000\r\n\r\n{{", head(path));
+    let begun = |path| format!("{}Content-Length: 4000\r\n\r\n{{", head(&server, path));
     let (silent, half_a_head, stalled, trickling, endless) = tokio::join!(
         reply_to(&server, String::new(), ""),
-        reply_to(&server, head("/api/session") + "Cookie: ", "a"),
+        reply_to(&server, head(&server, "/api/session") + "Cookie: ", "a"),
         reply_to(&server, begun("/api/benchmarks"), ""),
         reply_to(&server, begun("/api/session"), " "),
-        reply_to(&server, format!("{}Cookie: {}\r\n\r\n", head("/api/session"), "a".repeat(200_000)), ""),
+        reply_to(&server, format!("{}Cookie: {}\r\n\r\n", head(&server, "/api/session"), "a".repeat(200_000)), ""),
     );
     assert_eq!([silent, half_a_head], ["", ""]);
     for reply in [stalled, trickling] {
@@ -64,7 +65,7 @@ async fn a_body_is_read_up_to_its_limit_and_refused_past_it() {
     ];
     for (path, limit) in limits {
         for (bytes, status) in [(limit, "400"), (limit + 1, "413")] {
-            let request = format!("{}Content-Length: {bytes}\r\n\r\n{}", head(path), " ".repeat(bytes));
+            let request = format!("{}Content-Length: {bytes}\r\n\r\n{}", head(&server, path), " ".repeat(bytes));
             let reply = reply_to(&server, request, "").await;
             assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{path}: {reply}");
             assert!(reply.contains("\"error\""), "{path}: {reply}");
@@ -76,7 +77,8 @@ async fn a_body_is_read_up_to_its_limit_and_refused_past_it() {
 async fn too_large_an_upload_is_refused_before_it_is_sent_and_so_are_too_many_files() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve("").await;
-    let reply = reply_to(&server, format!("{}Content-Length: {}\r\n\r\n", head("/api/uploads"), 257 << 20), "").await;
+    let reply =
+        reply_to(&server, format!("{}Content-Length: {}\r\n\r\n", head(&server, "/api/uploads"), 257 << 20), "").await;
     assert!(reply.contains("\"error\":\"an upload may have 256 MB"), "{reply}");
     let file = json!({"name": "edges.csv", "id": server.post("/api/uploads", json!(0)).await.1["id"]});
     let (status, refusal) = server.post("/api/uploads/preview", json!({"files": vec![file; 101], "columns": {}})).await;

@@ -9,7 +9,7 @@ use crate::support::crowd::{PASSWORD, RECORDED, class, plan};
 #[tokio::test]
 async fn a_crowd_on_two_servers_gives_exact_overlap_blind_and_it_outlasts_a_kill() {
     let sandbox = Sandbox::new();
-    let mut servers = [sandbox.serve_lead("").await, sandbox.serve_lead("").await];
+    let mut servers = [sandbox.serve("").await, sandbox.serve("").await];
     let study = servers[0]
         .add_study(plan(json!({"sample": {"items": 40}, "quota": 20, "gold_items": 4, "gold_every": 3})))
         .await;
@@ -30,7 +30,7 @@ async fn a_crowd_on_two_servers_gives_exact_overlap_blind_and_it_outlasts_a_kill
     for server in &mut servers {
         server.process.kill().await.unwrap();
     }
-    let server = sandbox.serve_lead("").await;
+    let server = sandbox.serve("").await;
     let labels = server.labels(&study).await;
     let tasks: Vec<_> = labels.iter().filter(|label| label["status"] != "gold").collect();
     assert_eq!(tasks.len(), 120);
@@ -64,7 +64,7 @@ async fn a_study_file_leads_to_a_report_an_export_that_imports_whole_and_a_delet
     sandbox.write("study.json", file.to_string());
     let made = sandbox.run("study new study.json").await;
     let id = made.last_line().to_owned();
-    let server = sandbox.serve_lead("").await;
+    let server = sandbox.serve("").await;
     let invitation = made.stderr.split("#/work/").nth(1).unwrap().lines().next().unwrap().to_owned();
     let study = crate::support::crowd::Study { path: format!("/api/studies/{id}"), id: id.clone(), invitation };
     for worker in ["forgettable", "other"] {
@@ -111,7 +111,7 @@ async fn settled_corrections_from_a_study_of_debates_feed_the_next_run() {
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let run = analyze_numbered(&sandbox, "--max-conflicts 60").await["run"].as_str().unwrap().to_owned();
-    let server = sandbox.serve_lead("").await;
+    let server = sandbox.serve("").await;
     let study = server
         .add_study(plan(json!({"runs": [run], "labels_per_item": 1, "gold_items": 8, "sample": {"items": 500}})))
         .await;

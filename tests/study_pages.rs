@@ -26,7 +26,7 @@ impl Browser {
 #[tokio::test]
 async fn a_worker_goes_from_prolific_to_the_code_and_loses_nothing_while_offline() {
     let sandbox = Sandbox::new();
-    let mut server = sandbox.serve_lead("").await;
+    let mut server = sandbox.serve("").await;
     let changes = json!({
         "runs": [RECORDED[0]], "practice_items": 1, "qualification_items": 1, "qualification_to_pass": 1, "quota": 3,
         "completion_code": "C0DE", "sample": {"items": 6, "outcomes": ["wrong"], "correct_share": 0},
@@ -79,7 +79,7 @@ async fn a_worker_goes_from_prolific_to_the_code_and_loses_nothing_while_offline
     browser.wait_for("#connection", "Your label is saved on this device").await;
     browser.check_layout("worker-offline").await;
     browser.client.goto("about:blank").await.unwrap();
-    let server = sandbox.serve_lead(&format!("--port {}", server.url.rsplit(':').next().unwrap())).await;
+    let server = sandbox.serve(&format!("--port {}", server.url.rsplit(':').next().unwrap())).await;
     let act = async |action: Value| server.post(&format!("{}/actions", study.path), action).await;
     act(json!({"action": "set_status", "status": "paused"})).await;
     browser.visit(&link).await;
@@ -105,7 +105,12 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     let sandbox = Sandbox::new();
     let home = sandbox.serve("").await;
     let browser = Browser::open(&format!("{}/#/studies", home.url)).await;
+    browser.fill("Token", &home.token).await;
+    browser.click("Sign in").await;
+    browser.unfold("Sign in from other computers").await;
     browser.sign_in("Set the password", PASSWORD).await;
+    eventually("the password is set", async || browser.texts("input[type=password]").await.is_empty().then_some(()))
+        .await;
     browser.fill("Title", "<i>Slips</i>").await;
     for run in RECORDED {
         browser.click_on(Locator::XPath(&format!("//label[contains(., '{run}')]"))).await;
@@ -128,7 +133,7 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     browser.click("Make the study").await;
     browser.wait_for("h1", "<i>Slips</i> (simulated labels)").await;
 
-    let server = sandbox.serve_lead("").await;
+    let server = sandbox.serve("").await;
     let invitation = browser.wait_for("#invitation", "#/work/").await.rsplit('/').next().unwrap().to_owned();
     let id = server.get("/api/studies").await[0]["id"].as_str().unwrap().to_owned();
     let study = crate::support::crowd::Study { path: format!("/api/studies/{id}"), id, invitation };
@@ -189,7 +194,7 @@ async fn a_debate_is_labelled_with_several_choices_and_a_span_and_its_correction
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let run = analyze_numbered(&sandbox, "--max-conflicts 20").await["run"].take();
-    let server = sandbox.serve_lead("--model openai/m").await;
+    let server = sandbox.serve("--model openai/m").await;
     let study = server.add_study(plan(json!({"runs": [run], "labels_per_item": 1, "sample": {"items": 1}}))).await;
     let item = server.get(&format!("{}/items/0", study.path)).await["item"].take();
     let browser = Browser::open(&format!("{}/#/work/{}", server.url, study.invitation)).await;
@@ -213,7 +218,7 @@ async fn a_debate_is_labelled_with_several_choices_and_a_span_and_its_correction
 
     let settle = json!({"action": "settle", "item": 0, "answers": answer});
     server.post(&format!("{}/actions", study.path), settle).await;
-    browser.visit(&format!("{}/#/analyses/{}/tab=run", server.url, run.as_str().unwrap())).await;
+    browser.visit(&server.page(&format!("analyses/{}/tab=run", run.as_str().unwrap()))).await;
     browser.sign_in("Sign in", PASSWORD).await;
     browser.wait_for(".settled", "Slips (simulated labels): What failed").await;
     browser.click("Analyses").await;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Sandbox, Server};
+use super::Server;
 
 pub const PASSWORD: &str = "correct horse";
 pub const RECORDED: [&str; 2] = ["recorded-smollm2-360m", "recorded-smollm2-135m"];
@@ -15,20 +15,6 @@ pub fn plan(changes: Value) -> Value {
     });
     plan.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     plan
-}
-
-impl Sandbox {
-    /// A server whose client is signed in.
-    pub async fn serve_lead(&self, arguments: &str) -> Server {
-        let mut server = self.serve(arguments).await;
-        let path =
-            if server.get("/api/session").await["has_password"] == true { "/api/session" } else { "/api/password" };
-        let (_, session) = server.post(path, json!({"password": PASSWORD})).await;
-        let bearer = format!("Bearer {}", session["token"].as_str().unwrap());
-        let headers = [(reqwest::header::AUTHORIZATION, bearer.parse().unwrap())].into_iter().collect();
-        server.client = reqwest::Client::builder().no_proxy().default_headers(headers).build().unwrap();
-        server
-    }
 }
 
 pub struct Study {

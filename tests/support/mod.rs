@@ -138,17 +138,31 @@ impl Sandbox {
                 println!("server: {line}");
             }
         });
-        Server { process, url, client: reqwest::Client::builder().no_proxy().build().unwrap() }
+        let token = self.read("home/token");
+        Server { process, url, client: client_with(&token), token }
     }
+}
+
+pub fn client_with(token: &str) -> reqwest::Client {
+    let bearer = format!("Bearer {token}").parse().unwrap();
+    let headers = [(reqwest::header::AUTHORIZATION, bearer)].into_iter().collect();
+    reqwest::Client::builder().no_proxy().default_headers(headers).build().unwrap()
 }
 
 pub struct Server {
     pub process: Child,
     pub url: String,
+    /// The owner's, which `client` sends.
+    pub token: String,
     pub client: reqwest::Client,
 }
 
 impl Server {
+    /// An address that signs a browser in, and then shows the page of this route.
+    pub fn page(&self, route: &str) -> String {
+        format!("{}/api/sign-in?token={}#/{route}", self.url, self.token)
+    }
+
     pub async fn text(&self, path: &str) -> String {
         self.client.get(format!("{}{path}", self.url)).send().await.unwrap().text().await.unwrap()
     }

@@ -4,7 +4,7 @@ use graphmoot_core::api::{Access, Password, Run, Session};
 use leptos::prelude::*;
 
 use crate::browser::{Route, TaskSlot};
-use crate::components::{ErrorSlot, RunList, loaded, loading};
+use crate::components::{ErrorSlot, RunList, folded, loaded, loading};
 use crate::io::server;
 
 /// The texts and the address of a form that takes a password.
@@ -12,6 +12,7 @@ use crate::io::server;
 struct PasswordForm {
     title: &'static str,
     explanation: &'static str,
+    label: &'static str,
     path: &'static str,
     autocomplete: &'static str,
 }
@@ -19,13 +20,22 @@ struct PasswordForm {
 const SIGN_IN: PasswordForm = PasswordForm {
     title: "Sign in",
     explanation: "The server's owner can start runs and lead studies.",
+    label: "Password",
     path: "api/session",
     autocomplete: "current-password",
 };
+const SIGN_IN_WITH_TOKEN: PasswordForm = PasswordForm {
+    explanation: "The server's owner can start runs and lead studies. To sign in, open the link that the server \
+        printed when it started, or paste the token from the end of that link.",
+    label: "Token",
+    autocomplete: "off",
+    ..SIGN_IN
+};
 const SET_PASSWORD: PasswordForm = PasswordForm {
     title: "Set the password",
-    explanation: "A study's workers will reach this server, so studies need a password of 10 characters or more. Once \
-        it is set, analyses and benchmark runs need it too, even on this machine.",
+    explanation: "A password lets you sign in from any browser, without the server's link. It needs 10 characters or \
+        more. Setting it signs out every other browser, and replaces the token that scripts use.",
+    label: "Password",
     path: "api/password",
     autocomplete: "new-password",
 };
@@ -39,9 +49,19 @@ fn by_access(page: impl Fn(Access, Callback<(), AnyView>) -> AnyView + Send + Sy
     (move || loaded(resource.get(), &content)).into_any()
 }
 
-/// Studies need a session even on the server's own machine.
+/// A study's lead is the owner, and is offered a password until there is one.
 pub fn for_lead(page: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-    by_access(move |access, form| if access.is_signed_in { page() } else { form.run(()) })
+    by_access(move |access, form| {
+        if !access.is_owner {
+            return form.run(());
+        }
+        let offer = (!access.has_password).then(|| form.run(()));
+        view! {
+            {page()}
+            {offer}
+        }
+        .into_any()
+    })
 }
 
 /// In place of the owner's page, a visitor gets the section's published runs.
@@ -82,18 +102,13 @@ fn published(section: Route, sign_in_form: AnyView) -> AnyView {
 }
 
 fn sign_in(access: Access, on_signed_in: Callback<()>) -> AnyView {
-    if access.has_password {
-        return password_form(SIGN_IN, on_signed_in);
-    }
     if access.is_owner {
-        return password_form(SET_PASSWORD, on_signed_in);
+        return folded("Sign in from other computers", password_form(SET_PASSWORD, on_signed_in));
     }
+    let form = if access.has_password { SIGN_IN } else { SIGN_IN_WITH_TOKEN };
     view! {
-        <h1>"Sign in"</h1>
-        <p>
-            "Only the server's owner can start runs and lead studies, and no password is set. Run "
-            <code>"graphmoot password"</code> " on the server, and reload."
-        </p>
+        <h1>{form.title}</h1>
+        {password_form(form, on_signed_in)}
     }
     .into_any()
 }
@@ -113,18 +128,17 @@ fn password_form(form: PasswordForm, on_signed_in: Callback<()>) -> AnyView {
         });
     };
     view! {
-        <h1>{form.title}</h1>
         <form class="card prose" on:submit=submit>
             <p>{form.explanation}</p>
             <div class="row fields">
                 <label class="field">
-                    <span>"Password"</span>
+                    <span>{form.label}</span>
                     <input class="wide" type="password" autocomplete=form.autocomplete bind:value=password />
                 </label>
                 <button class="primary">{form.title}</button>
             </div>
             {error.view()}
-            <p class="muted small">"On the server, " <code>"graphmoot password"</code> " sets a new one."</p>
+            <p class="muted small">"On the server, " <code>"graphmoot password"</code> " sets a new password."</p>
         </form>
     }
     .into_any()

@@ -72,7 +72,7 @@ fn gmagent_actions() -> AnyView {
             return untrack(sample_form);
         }
         let reason = "Only the server's owner can start an analysis.";
-        recorded_only(reason, link_button("Published analyses", Route::Analyses.href()))
+        recorded_only(reason, link_button("Sign in, or see published analyses", Route::Analyses.href()))
     };
     (move || loaded(access.get(), actions)).into_any()
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct Access {
     pub has_password: bool,
     pub is_signed_in: bool,
-    /// Signed in, or on the server's own machine while there is no password.
+    /// Whoever is signed in is the owner.
     pub is_owner: bool,
 }
 

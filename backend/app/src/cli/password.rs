@@ -19,7 +19,7 @@ pub async fn run() -> anyhow::Result<ExitStatus> {
         std::io::stdin().lines().next().transpose()?.unwrap_or_default()
     };
     let app = App::open().await?;
-    crate::access::owner::set_password(&app.store, password).await?;
-    note("The password is set. Every browser must now sign in, also on this machine.");
+    crate::access::owner::set_password(&app.store, &app.home, password).await?;
+    note("The password is set. Every browser must now sign in with it, and scripts must read the new token.");
     Ok(ExitStatus::Success)
 }

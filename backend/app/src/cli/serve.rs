@@ -1,5 +1,7 @@
 //! `graphmoot serve` and `graphmoot worker`.
 
+use std::io::IsTerminal;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
@@ -9,14 +11,16 @@ use tokio_util::sync::CancellationToken;
 use super::exit::ExitStatus;
 use super::runs::stop_signal;
 use super::terminal::note;
+use crate::access::owner;
 use crate::context::App;
+use crate::files::write_private;
 use crate::http::{Server, metrics_router, router, serve};
 use crate::runs::benchmark::recordings;
 use crate::worker::{Queue, RUNS_AT_ONCE, work_on_queue};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The address to listen on. Unless it is a loopback address, the owner must sign in
+    /// The address to listen on. Use 0.0.0.0 to let other machines connect
     #[arg(long, default_value = "127.0.0.1")]
     host: String,
     /// The port to listen on, or 0 for any free port
@@ -25,6 +29,9 @@ pub struct Args {
     /// A model to offer in the web app. Repeatable; the first is the default
     #[arg(long = "model", value_name = "SPEC")]
     models: Vec<String>,
+    /// Do not open the web app in a browser
+    #[arg(long)]
+    no_browser: bool,
     #[command(flatten)]
     work: WorkFlags,
 }
@@ -61,7 +68,7 @@ pub async fn work(flags: WorkFlags) -> anyhow::Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<ExitStatus> {
+pub async fn run(Args { host, port, models, no_browser, work }: Args) -> anyhow::Result<ExitStatus> {
     let listener = TcpListener::bind((host.as_str(), port)).await.map_err(|error| match error.kind() {
         std::io::ErrorKind::AddrInUse => anyhow!("port {port} on {host} is already in use: choose another with --port"),
         _ => anyhow!("cannot listen on {host}:{port}: {error}"),
@@ -75,15 +82,20 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     let shutdown = stop_signal()?;
     work.serve_metrics(&app, &shutdown).await?;
     let mut address = listener.local_addr()?;
-    let is_on_loopback = address.ip().is_loopback();
     if address.ip().is_unspecified() {
         address.set_ip([127, 0, 0, 1].into());
     }
+    let token = owner::token(&app.store, &app.home).await?;
     note(&format!("Graphmoot is at http://{address}/"));
-    if !is_on_loopback && app.store.password_hash().await?.is_none() {
-        note("Nobody can start a run until the owner signs in. Set the password with `graphmoot password`.");
+    // With a password the link is not needed, and its token is better kept out of a server's log.
+    if app.store.password_hash().await?.is_none() {
+        let link = format!("http://{address}/api/sign-in?token={token}");
+        note(&format!("To sign in as its owner, open {link}"));
+        if !no_browser && std::io::stderr().is_terminal() {
+            open_in_browser(&app.home, &link)?;
+        }
     }
-    let server = Server::new(app.clone(), queue.clone(), shutdown.clone(), is_on_loopback);
+    let server = Server::new(app.clone(), queue.clone(), shutdown.clone());
     let serving = serve(listener, router(server), shutdown.clone());
     let working = async {
         if work.runs > 0 {
@@ -92,4 +104,13 @@ pub async fn run(Args { host, port, models, work }: Args) -> anyhow::Result<Exit
     };
     tokio::join!(serving, working);
     Ok(ExitStatus::Success)
+}
+
+/// The browser is given a private file that leads to the link, since other accounts can see a command's arguments.
+fn open_in_browser(home: &Path, link: &str) -> anyhow::Result<()> {
+    let page = std::path::absolute(home.join("sign-in.html"))?;
+    write_private(&page, &format!(r#"<!doctype html><meta http-equiv="refresh" content="0; url={link}">"#))?;
+    // On a machine with no browser this fails, and the printed link serves.
+    std::thread::spawn(move || open::that_detached(page));
+    Ok(())
 }

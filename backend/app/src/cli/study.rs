@@ -84,9 +84,6 @@ async fn create(file: &Path) -> anyhow::Result<()> {
         note(remark);
     }
     note(&format!("The workers' link is the server's address with #/work/{}", draft.study.invitation));
-    if app.store.password_hash().await?.is_none() {
-        note("Run `graphmoot password` before you let anyone reach the server.");
-    }
     Ok(say(&draft.study.id)?)
 }
 

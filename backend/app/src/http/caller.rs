@@ -5,9 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
 use axum_extra::extract::CookieJar;
-use graphmoot_core::api::Access;
 
 use super::error::{ApiError, ApiResult};
 use super::server::Server;
@@ -37,11 +35,15 @@ pub fn session_of(headers: &HeaderMap) -> Option<String> {
 }
 
 pub fn not_the_owner() -> Refusal {
-    Refusal::forbidden("only the server's owner may do this: sign in on the Studies page")
+    Refusal::forbidden(
+        "only the server's owner may do this: sign in, or send the file `token` in GRAPHMOOT_HOME as `Authorization: Bearer TOKEN`",
+    )
 }
 
+#[derive(Clone)]
 pub struct Caller {
-    pub access: Access,
+    /// Only a session shows this. An address never does, since a proxy or a tunnel makes everybody look local.
+    pub is_owner: bool,
     pub network: Network,
 }
 
@@ -49,18 +51,18 @@ impl FromRequestParts<Server> for Caller {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
-        let peer = ConnectInfo::<SocketAddr>::from_request_parts(parts, server).await?.ip();
-        let store = &server.app.store;
-        let headers = &parts.headers;
-        let has_password = store.password_hash().await?.is_some();
-        let is_signed_in = match session_of(headers) {
-            Some(session) => store.has_session(&session).await?,
+        // The guard, other extractors and the handler may each ask.
+        if let Some(known) = parts.extensions.get::<Self>() {
+            return Ok(known.clone());
+        }
+        let is_owner = match session_of(&parts.headers) {
+            Some(session) => server.app.store.has_session(&session).await?,
             None => false,
         };
-        // A proxy or a tunnel can make anybody look local, so with a password being local is not enough.
-        let is_owner = is_signed_in || !has_password && server.is_on_loopback && is_local(peer, headers);
         let network = Network::from_request_parts(parts, server).await?;
-        Ok(Self { access: Access { has_password, is_signed_in, is_owner }, network })
+        let caller = Self { is_owner, network };
+        parts.extensions.insert(caller.clone());
+        Ok(caller)
     }
 }
 
@@ -90,26 +92,4 @@ fn names_our_host(headers: &HeaderMap) -> bool {
 pub fn is_own_page(headers: &HeaderMap) -> bool {
     header(headers, "sec-fetch-site")
         .map_or_else(|| names_our_host(headers), |site| site == "same-origin" || site == "none")
-}
-
-fn is_local(peer: IpAddr, headers: &HeaderMap) -> bool {
-    // Another site can point its own name at this machine, but then Host holds that name.
-    let is_local_name = header(headers, "host").unwrap_or("").parse::<Authority>().is_ok_and(|authority| {
-        authority.host() == "localhost"
-            || authority.host().trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    });
-    let is_proxied = ["forwarded", "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
-    peer.to_canonical().is_loopback() && is_local_name && is_own_page(headers) && names_our_host(headers) && !is_proxied
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_caller_on_another_machine_is_not_local_whatever_it_claims() {
-        let headers = HeaderMap::from_iter([(axum::http::header::HOST, "localhost:8080".parse().unwrap())]);
-        assert!(is_local("::1".parse().unwrap(), &headers));
-        assert!(!is_local("192.0.2.7".parse().unwrap(), &headers));
-    }
 }

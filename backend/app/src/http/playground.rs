@@ -35,7 +35,7 @@ pub async fn ask_item(
     Json(AskItem { model, problem, prompting }): Json<AskItem>,
 ) -> ApiResult<impl IntoResponse> {
     let app = server.app;
-    let is_owner = caller.access.is_owner;
+    let is_owner = caller.is_owner;
     let visitors = app.models.visitors();
     if is_owner {
         app.models.check_offered(&model)?;

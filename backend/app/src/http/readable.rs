@@ -43,7 +43,7 @@ impl FromRequestParts<Server> for ReadableRuns {
             return Ok(checked);
         }
         let ids = named_runs(parts).await?;
-        let is_owner = Caller::from_request_parts(parts, server).await?.access.is_owner;
+        let is_owner = Caller::from_request_parts(parts, server).await?.is_owner;
         if !is_owner {
             for id in BTreeSet::from_iter(&ids) {
                 if !server.app.store.find_run(id).await?.is_some_and(|run| run.is_published) {

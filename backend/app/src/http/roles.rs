@@ -26,10 +26,8 @@ pub enum Role {
     Guest,
     /// The route itself checks the invitation and the worker's secret.
     Worker,
-    /// Whoever is signed in. On loopback, until a password is set, whoever is on the server's own machine.
+    /// Whoever is signed in.
     Owner,
-    /// Whoever is signed in, and nobody else: workers may well sit at the server's own machine.
-    Lead,
 }
 
 impl Role {
@@ -53,14 +51,13 @@ impl Role {
         // A stranger's body is small, and must not hold its connection by trickling in.
         let body = match self {
             Self::Visitor | Self::Worker | Self::Guest => Body::new(DeadlineBody::new(LONGEST_PAUSE, body)),
-            Self::Reader | Self::Owner | Self::Lead => body,
+            Self::Reader | Self::Owner => body,
         };
         if matches!(self, Self::Visitor | Self::Worker) {
             return Ok(next.run(Request::from_parts(parts, body)).await);
         }
-        let Caller { access, network } = Caller::from_request_parts(&mut parts, &server).await?;
-        let acts_as_owner = if self == Self::Lead { access.is_signed_in } else { access.is_owner };
-        if acts_as_owner {
+        let Caller { is_owner, network } = Caller::from_request_parts(&mut parts, &server).await?;
+        if is_owner {
             return Ok(with_cause(next.run(Request::from_parts(parts, body)).await));
         }
         let has_allowance = server.app.models.visitors().model.is_some();

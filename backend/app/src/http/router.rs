@@ -11,7 +11,7 @@ use utoipa::OpenApi;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
 
-use super::roles::Role::{Guest, Lead, Owner, Reader, Visitor, Worker};
+use super::roles::Role::{Guest, Owner, Reader, Visitor, Worker};
 use super::server::Server;
 use super::{
     analyses, analysis_files, benchmarks, error, observing, pages, playground, revisions, runs, session, studies,
@@ -45,6 +45,7 @@ pub fn router(server: Server) -> Router {
         .routes(Visitor.may_call(routes!(system::get_openapi)))
         .routes(Visitor.may_call(routes!(session::get_access)))
         .routes(Visitor.may_call(routes!(session::sign_in).layer(DefaultBodyLimit::max(MAX_SIGN_IN_BYTES))))
+        .routes(Visitor.may_call(routes!(session::follow_link)))
         .routes(Worker.may_call(routes!(work::take_step).layer(DefaultBodyLimit::max(work::MAX_STEP_BYTES))))
         .routes(Owner.may_call(routes!(session::set_password)))
         .routes(Guest.may_call(routes!(system::get_catalogue)))
@@ -76,18 +77,18 @@ pub fn router(server: Server) -> Router {
         .routes(Owner.may_call(routes!(benchmarks::get_cells)))
         .routes(Reader.may_call(routes!(benchmarks::list_items)))
         .routes(Owner.may_call(routes!(studies::get_settled)))
-        .routes(Lead.may_call(routes!(session::sign_out)))
-        .routes(Lead.may_call(routes!(studies::list_studies)))
-        .routes(Lead.may_call(routes!(studies::draft_study)))
-        .routes(Lead.may_call(routes!(studies::add_study)))
-        .routes(Lead.may_call(routes!(studies::import_study)))
-        .routes(Lead.may_call(routes!(studies::get_dashboard)))
-        .routes(Lead.may_call(routes!(studies::delete_study)))
-        .routes(Lead.may_call(routes!(studies::take_action)))
-        .routes(Lead.may_call(routes!(studies::forget_worker)))
-        .routes(Lead.may_call(routes!(studies::get_study)))
-        .routes(Lead.may_call(routes!(studies::get_study_item)))
-        .routes(Lead.may_call(routes!(studies::export_study)))
+        .routes(Owner.may_call(routes!(session::sign_out)))
+        .routes(Owner.may_call(routes!(studies::list_studies)))
+        .routes(Owner.may_call(routes!(studies::draft_study)))
+        .routes(Owner.may_call(routes!(studies::add_study)))
+        .routes(Owner.may_call(routes!(studies::import_study)))
+        .routes(Owner.may_call(routes!(studies::get_dashboard)))
+        .routes(Owner.may_call(routes!(studies::delete_study)))
+        .routes(Owner.may_call(routes!(studies::take_action)))
+        .routes(Owner.may_call(routes!(studies::forget_worker)))
+        .routes(Owner.may_call(routes!(studies::get_study)))
+        .routes(Owner.may_call(routes!(studies::get_study_item)))
+        .routes(Owner.may_call(routes!(studies::export_study)))
         .split_for_parts();
     let router = (router.fallback(pages::get_page).with_state(server.clone()))
         .layer(axum::middleware::from_fn(observing::observe))

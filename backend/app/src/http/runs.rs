@@ -17,7 +17,7 @@ use crate::store::RunRequest;
 #[utoipa::path(get, path = "/api/runs", responses((status = OK, body = Vec<Run>)))]
 pub async fn list_runs(State(server): State<Server>, caller: Caller) -> ApiResult<Json<Vec<Run>>> {
     let mut runs = server.app.store.runs().await?;
-    if !caller.access.is_owner {
+    if !caller.is_owner {
         runs.retain(|run| run.is_published);
     }
     Ok(Json(runs))

@@ -19,7 +19,6 @@ pub struct Server {
     pub(super) shutdown: CancellationToken,
     /// Of the run whose graph was changed last.
     pub(super) reviser: Arc<Mutex<Option<Arc<Reviser>>>>,
-    pub(super) is_on_loopback: bool,
     /// For visitors who read published runs.
     pub(super) reader_turns: Arc<Turns>,
     pub(super) sign_in_turns: Arc<Turns>,
@@ -27,13 +26,12 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(app: Arc<App>, queue: Queue, shutdown: CancellationToken, is_on_loopback: bool) -> Self {
+    pub fn new(app: Arc<App>, queue: Queue, shutdown: CancellationToken) -> Self {
         Self {
             app,
             queue,
             shutdown,
             reviser: Arc::default(),
-            is_on_loopback,
             // A lecture hall may share one address, and open a run at the same moment.
             reader_turns: Arc::new(Turns::new(2, 1000)),
             sign_in_turns: Arc::new(Turns::new(1, 8)),

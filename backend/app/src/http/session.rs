@@ -1,9 +1,9 @@
 //! The owner's sign-in.
 
 use axum::Json;
-use axum::extract::State;
-use axum::http::{HeaderMap, header};
-use axum::response::{IntoResponse, Response};
+use axum::extract::{Query, State};
+use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use graphmoot_core::api::{Access, Password, Session};
 
@@ -13,24 +13,54 @@ use super::server::Server;
 use crate::access::allowance::Network;
 use crate::access::owner;
 
-fn with_cookie(headers: &HeaderMap, token: String, seconds: i64) -> Response {
-    let is_https = headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
+fn session_cookie(headers: &HeaderMap, token: String, seconds: i64) -> CookieJar {
+    let names_https = |name| headers.get(name).is_some_and(|value| value.as_bytes().starts_with(b"https"));
+    let is_https = names_https("origin") || names_https("x-forwarded-proto");
     // With no path, the cookie goes to the API's folder alone, wherever a proxy has put that.
-    let cookie = Cookie::build((SESSION_COOKIE, token.clone()))
+    let cookie = Cookie::build((SESSION_COOKIE, token))
         .max_age(time::Duration::seconds(seconds))
         .http_only(true)
         .same_site(SameSite::Strict)
         .secure(is_https);
-    (CookieJar::new().add(cookie), Json(Session { token })).into_response()
+    CookieJar::new().add(cookie)
+}
+
+fn with_cookie(headers: &HeaderMap, token: String, seconds: i64) -> Response {
+    (session_cookie(headers, token.clone(), seconds), Json(Session { token })).into_response()
 }
 
 /// What the caller may do.
 #[utoipa::path(get, path = "/api/session", responses((status = OK, body = Access)))]
-pub async fn get_access(caller: Caller) -> Json<Access> {
-    Json(caller.access)
+pub async fn get_access(State(server): State<Server>, caller: Caller) -> ApiResult<Json<Access>> {
+    let has_password = server.app.store.password_hash().await?.is_some();
+    Ok(Json(Access { has_password, is_signed_in: caller.is_owner, is_owner: caller.is_owner }))
 }
 
-/// Signs in for 30 days. A browser keeps the cookie; a script sends the token as `Authorization: Bearer`.
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LinkQuery {
+    /// The owner's token.
+    token: String,
+}
+
+/// The link that `graphmoot serve` prints. It signs the browser in for 30 days, and leads to the start page.
+///
+/// With a token that is no longer valid, it leads to the sign-in form.
+#[utoipa::path(get, path = "/api/sign-in", params(LinkQuery), responses((status = SEE_OTHER)))]
+pub async fn follow_link(
+    State(server): State<Server>,
+    headers: HeaderMap,
+    Query(link): Query<LinkQuery>,
+) -> ApiResult<Response> {
+    let Some(token) = owner::sign_in_with_token(&server.app.store, &link.token).await? else {
+        return Ok(Redirect::to("../#/analyses").into_response());
+    };
+    Ok((session_cookie(&headers, token, owner::SESSION_SECONDS), Redirect::to("../")).into_response())
+}
+
+/// Signs in for 30 days, with the password or the owner's token.
+///
+/// A browser keeps the cookie; a script sends the returned token as `Authorization: Bearer`.
 #[utoipa::path(post, path = "/api/session", responses((status = OK, body = Session)))]
 pub async fn sign_in(
     State(server): State<Server>,
@@ -50,14 +80,14 @@ pub async fn sign_out(State(server): State<Server>, headers: HeaderMap) -> ApiRe
     Ok(with_cookie(&headers, String::new(), 0))
 }
 
-/// Sets the password, ends all sessions, and signs in. From then on every owner's route needs a session.
+/// Sets the password, ends all sessions, replaces the owner's token, and signs in.
 #[utoipa::path(post, path = "/api/password", responses((status = OK, body = Session)))]
 pub async fn set_password(
     State(server): State<Server>,
     headers: HeaderMap,
     Json(given): Json<Password>,
 ) -> ApiResult<Response> {
-    let hash = owner::set_password(&server.app.store, given.password).await?;
+    let hash = owner::set_password(&server.app.store, &server.app.home, given.password).await?;
     let token = owner::new_session(&server.app.store, &hash).await?;
     Ok(with_cookie(&headers, token, owner::SESSION_SECONDS))
 }

@@ -30,7 +30,7 @@ pub async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<O
 /// The models and data sets on offer: to a visitor, the one model of the allowance.
 #[utoipa::path(get, path = "/api/catalogue", responses((status = OK, body = Catalogue)))]
 pub async fn get_catalogue(State(server): State<Server>, caller: Caller) -> Json<Catalogue> {
-    if caller.access.is_owner {
+    if caller.is_owner {
         return Json(server.app.models.catalogue().await);
     }
     let mut models = Vec::new();

@@ -27,6 +27,22 @@ impl Store {
         Ok(())
     }
 
+    /// Returns whether it was added, which it is only while the session `parent_hash` lasts.
+    pub async fn add_session_from(&self, token_hash: &str, seconds: i64, parent_hash: &str) -> anyhow::Result<bool> {
+        let query = sqlx::query(
+            "INSERT INTO sessions (token_hash, expires) SELECT $1, $2 FROM sessions WHERE token_hash = $3 AND expires > $4",
+        );
+        let query = query.bind(token_hash).bind(now_seconds() + seconds).bind(parent_hash).bind(now_seconds());
+        Ok(query.execute(&self.pool).await?.rows_affected() > 0)
+    }
+
+    /// It lasts until a password is next set.
+    pub async fn add_lasting_session(&self, token_hash: &str) -> anyhow::Result<()> {
+        let query = sqlx::query("INSERT INTO sessions (token_hash, expires) VALUES ($1, $2)");
+        query.bind(token_hash).bind(i64::MAX).execute(&self.pool).await?;
+        Ok(())
+    }
+
     pub async fn has_session(&self, token_hash: &str) -> anyhow::Result<bool> {
         let query = sqlx::query("SELECT 1 FROM sessions WHERE token_hash = $1 AND expires > $2");
         Ok(query.bind(token_hash).bind(now_seconds()).fetch_optional(&self.pool).await?.is_some())
