@@ -39,5 +39,5 @@ pub use run_status::progress_text;
 pub use select::{Choice, Select, spaced};
 pub use starter::Starter;
 pub use status::{ErrorMessage, ErrorSlot, Tone, badge, error_message, loaded, loading, shown_or_error};
-pub use tables::{Table, cells, column_headings, text_row, titled_tables};
+pub use tables::{Table, cells, column_headings, table_frame, text_row, titled_tables};
 pub use verdict::{VerdictView, verdict_details, verdict_headline};

@@ -32,4 +32,26 @@ impl Starter {
             self.is_busy.set(false);
         });
     }
+
+    /// The end of a run's form: its estimate, any error, and the button that calls `start` once the form `is_ready`.
+    pub fn footer(
+        self,
+        estimate: AnyView,
+        is_ready: impl Fn() -> bool + Send + 'static,
+        start: impl Fn() + 'static,
+    ) -> AnyView {
+        let is_disabled = move || self.is_busy.get() || !is_ready();
+        view! {
+            <div id="estimate" role="status">
+                {estimate}
+            </div>
+            {self.error.view()}
+            <div class="row">
+                <button class="primary" disabled=is_disabled on:click=move |_| start()>
+                    "Start"
+                </button>
+            </div>
+        }
+        .into_any()
+    }
 }

@@ -21,6 +21,11 @@ pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
     let mut rows = rows.into_iter();
     let header = column_headings(rows.next().unwrap_or_default());
     let body = rows.map(|row| view! { <tr>{cells(row)}</tr> }).collect_view();
+    table_frame(header, body.into_any())
+}
+
+/// A table that scrolls sideways. `header` is the cells of its first row, and `body` is its other rows.
+pub fn table_frame(header: AnyView, body: AnyView) -> AnyView {
     view! {
         <div class="scrolls" tabindex="0">
             <table class="data">
@@ -31,6 +36,7 @@ pub fn Table(rows: Vec<Vec<String>>) -> impl IntoView {
             </table>
         </div>
     }
+    .into_any()
 }
 
 pub fn titled_tables(tables: Vec<TitledTable>) -> AnyView {

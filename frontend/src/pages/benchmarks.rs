@@ -137,8 +137,8 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         Some(estimate) => shown_or_error(estimate, |sentence| view! { <p>{sentence}</p> }),
     };
     let starter = Starter::default();
-    let can_start = move || !starter.is_busy.get() && matches!(estimate.current(), Some(Ok(_)));
-    let start = move |_| {
+    let is_ready = move || matches!(estimate.current(), Some(Ok(_)));
+    let start = move || {
         if let Ok(spec) = spec.get() {
             starter.start("api/benchmarks", spec, Route::Benchmark);
         }
@@ -150,15 +150,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
             <Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 />
             <LimitFields form=limits />
         </div>
-        <div id="estimate" role="status">
-            {estimate_view}
-        </div>
-        {starter.error.view()}
-        <div class="row">
-            <button class="primary" disabled=move || !can_start() on:click=start>
-                "Start"
-            </button>
-        </div>
+        {starter.footer(estimate_view.into_any(), is_ready, start)}
     }
 }
 

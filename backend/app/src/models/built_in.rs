@@ -12,7 +12,7 @@ const CPU_BYTES_A_WEIGHT: f64 = 1.3;
 pub struct BuiltIn {
     pub spec: &'static str,
     weights: f64,
-    /// On 2 CPU cores, from the debates in docs/measurements.md.
+    /// On 2 CPU cores, from the debates in docs/measurements.md. `None` where it has not been measured.
     seconds_per_debate: Option<u32>,
 }
 
@@ -21,7 +21,7 @@ pub static ALL: [BuiltIn; 4] = [
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM3-3B", weights: 3.075e9, seconds_per_debate: Some(45) },
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM2-1.7B-Instruct", weights: 1.711e9, seconds_per_debate: None },
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM2-360M-Instruct", weights: 0.362e9, seconds_per_debate: None },
-    BuiltIn { spec: SMALLEST, weights: 0.135e9, seconds_per_debate: Some(5) },
+    BuiltIn { spec: SMALLEST, weights: 0.135e9, seconds_per_debate: None },
 ];
 pub const SMALLEST: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 

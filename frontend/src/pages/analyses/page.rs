@@ -75,8 +75,8 @@ fn NewAnalysis(catalogue: Catalogue) -> impl IntoView {
         None => has_data.get().then(|| muted("Reading the data, after downloading it if need be…")),
     };
     let starter = Starter::default();
-    let can_start = move || !starter.is_busy.get() && matches!(quote.current(), Some(Ok(_)));
-    let start = move |_| {
+    let is_ready = move || matches!(quote.current(), Some(Ok(_)));
+    let start = move || {
         if let Ok(request) = request.get() {
             starter.start("api/analyses", request, Route::Analysis);
         }
@@ -87,14 +87,6 @@ fn NewAnalysis(catalogue: Catalogue) -> impl IntoView {
         {dataset_report}
         {agent_fields(form)}
         {panel_fields(form, catalogue.models)}
-        <div id="estimate" role="status">
-            {estimate}
-        </div>
-        {starter.error.view()}
-        <div class="row">
-            <button class="primary" disabled=move || !can_start() on:click=start>
-                "Start"
-            </button>
-        </div>
+        {starter.footer(estimate.into_any(), is_ready, start)}
     }
 }

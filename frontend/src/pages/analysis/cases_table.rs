@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::explorer::Explorer;
 use super::view_state::Sort;
-use crate::components::{button, cells, hint, joined};
+use crate::components::{button, cells, hint, joined, table_frame};
 
 const LISTED_AT_ONCE: usize = 100;
 const EXPLANATION: &str = "The risk is how likely the GNN vote is to be wrong. The trial is the debates on cases with \
@@ -111,14 +111,7 @@ fn table(explorer: Explorer) -> AnyView {
         <section class="card" id="cases">
             <h2>{move || counted(cases.read().len(), "case")}</h2>
             {hint(EXPLANATION)}
-            <div class="scrolls">
-                <table class="data">
-                    <thead>
-                        <tr>{headings}</tr>
-                    </thead>
-                    <tbody>{rows}</tbody>
-                </table>
-            </div>
+            {table_frame(headings.into_any(), rows.into_any())}
             <Show when=has_more>
                 <div class="row">{button("List more", move || *listed.write() += 2 * LISTED_AT_ONCE)}</div>
             </Show>
