@@ -21,7 +21,7 @@ pub static ALL: [BuiltIn; 4] = [
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM3-3B", weights: 3.075e9, seconds_per_debate: Some(45) },
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM2-1.7B-Instruct", weights: 1.711e9, seconds_per_debate: None },
     BuiltIn { spec: "local/HuggingFaceTB/SmolLM2-360M-Instruct", weights: 0.362e9, seconds_per_debate: None },
-    BuiltIn { spec: SMALLEST, weights: 0.135e9, seconds_per_debate: None },
+    BuiltIn { spec: SMALLEST, weights: 0.135e9, seconds_per_debate: Some(5) },
 ];
 pub const SMALLEST: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 
