@@ -20,6 +20,8 @@ pub enum ModelError {
     #[error("the model thread has ended")]
     EngineStopped,
     #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error(transparent)]
     Hub(#[from] HubError),
     #[error(transparent)]
     File(#[from] FileError),
@@ -62,8 +64,37 @@ pub enum RequestError {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
+pub enum DeviceError {
+    #[error("{name:?} is no device: --device and GRAPHMOOT_DEVICE take auto, cpu, cuda or cuda:N")]
+    Unknown { name: String },
+    #[error("cuda:{index} cannot be used, since {cause}")]
+    Unusable { index: usize, cause: GpuError },
+}
+
+/// Why a GPU cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("no NVIDIA driver was found (there is no nvidia-smi)")]
+    NoDriver,
+    #[error("the NVIDIA driver does not answer (nvidia-smi says {message:?})")]
+    DriverFails { message: String },
+    #[error("the NVIDIA driver is version {driver}, and CUDA {cuda} needs {needed} or later")]
+    OldDriver { driver: u32, cuda: i64, needed: u32 },
+    #[error("this build of Graphmoot is for the CPU: build it again with `./dev --device cuda install`")]
+    CpuBuild,
+    #[error("CUDA_VISIBLE_DEVICES is {value:?}, and CUDA sees no GPU")]
+    Hidden { value: String },
+    #[error("nvidia-smi lists a GPU, but CUDA does not see it: a container needs the driver's libcuda.so.1")]
+    NotSeen,
+    #[error("the last GPU that CUDA sees is cuda:{last}")]
+    NoSuchGpu { last: usize },
+    #[error("the GPU fails a first computation ({message})")]
+    Fails { message: String },
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum HubError {
-    #[error("{name:?} is neither a folder nor a hub name such as owner/model")]
+    #[error("{name:?} is neither a folder nor a hub name such as owner/model or owner/model@revision")]
     InvalidName { name: String },
     #[error("the hub client cannot start: {0}")]
     Client(Cause),
@@ -77,6 +108,10 @@ pub enum DownloadError {
     Refused,
     #[error("{0}; a model needs safetensors weights and a tokenizer.json")]
     MissingFile(Cause),
+    #[error("the hub has no such revision of the model, or it has no config.json")]
+    NoRevision,
+    #[error("HF_HUB_OFFLINE is set, and the model is not whole in the cache")]
+    Offline,
     #[error("the hub cannot be reached")]
     Unreachable,
     #[error("{0}")]
@@ -144,8 +179,13 @@ pub enum ConfigError {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum AdapterError {
-    #[error("{0} is not supported")]
-    UnsupportedOption(&'static str),
+    #[error("its setting {name} is not supported")]
+    UnsupportedSetting { name: String },
+    #[error(
+        "its init_lora_weights is {initialisation}, which is not supported, because such an adapter needs changed \
+         base weights: merge it into its model with PEFT, or save it as a plain LoRA adapter"
+    )]
+    ChangesBase { initialisation: String },
     #[error("it needs a peft_type of LORA, an r and a lora_alpha")]
     NotLora,
     #[error("{0}")]
@@ -189,6 +229,8 @@ pub enum TrainingError {
 pub enum TuningError {
     #[error("{base} is an adapter: tune its base model")]
     BaseIsAdapter { base: String },
+    #[error("the tuning began on revision {began} of {base}, and the cache now has {cached}: choose another --out")]
+    OtherRevision { base: String, began: String, cached: String },
     #[error("every example is longer than {max_tokens} tokens")]
     ExamplesTooLong { max_tokens: usize },
     #[error("the loss is not a number at step {step}: lower the learning rate")]

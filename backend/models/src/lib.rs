@@ -14,17 +14,19 @@ mod gnn;
 mod panics;
 mod self_check;
 mod sparse;
+#[cfg(test)]
+mod testing;
 
 pub use cpu::int8_instructions;
 pub use decoder::{TuningJob, fetch_decoder, logits_after, perplexity, prompt_tokens, tune};
-pub use device::{device_name, memory_for_models};
+pub use device::{check_device, choose_device, describe_device, device_name, memory_for_models};
 pub use encoder::{SENTENCE_ENCODER, fetch_encoder};
 pub use engine::{Engine, TrainingUpdate};
 pub use error::{
-    AdapterError, Cause, ConfigError, DownloadError, FileError, HubError, ModelError, RequestError, SavedWeightsError,
-    TrainingError, TuningError, VocabularyError, WeightError,
+    AdapterError, Cause, ConfigError, DeviceError, DownloadError, FileError, GpuError, HubError, ModelError,
+    RequestError, SavedWeightsError, TrainingError, TuningError, VocabularyError, WeightError,
 };
-pub use files::{DownloadProgress, ModelFiles, adapter_version};
+pub use files::{DownloadProgress, ModelFiles, adapter_version, is_offline};
 pub use generation::{Generation, GenerationOptions, Priority};
 pub use gnn::{
     ConversionError, Frozen, TRAINING_VERSION, Trainer, TrainingGraph, TrainingJob, convert_nameless_weights,

@@ -13,7 +13,7 @@ use super::requests::{DEFAULT_CONCURRENCY, Request, Workload, ask};
 use super::spending::Spending;
 use crate::context::App;
 use crate::ids::fingerprint;
-use crate::models::ChatOptions;
+use crate::models::{ChatOptions, is_of_revision, revision_of};
 use crate::progress::OnProgress;
 use crate::store::Store;
 
@@ -37,6 +37,7 @@ pub async fn ask_each(
 ) -> anyhow::Result<Replies> {
     let identity = app.models.identity(model)?;
     let hashes = requests.iter().map(|request| fingerprint(&(&identity, request))).collect::<Result<Vec<_>, _>>()?;
+    let revision = revision_of(model).await;
     let mut seen = HashSet::new();
     let mut replies = HashMap::new();
     let mut unasked = Vec::new();
@@ -44,7 +45,8 @@ pub async fn ask_each(
         if !seen.insert(hash) {
             continue;
         }
-        if let Some(reply) = app.store.cached_reply(hash).await? {
+        let cached = app.store.cached_reply(hash).await?;
+        if let Some(reply) = cached.filter(|reply| is_of_revision(reply, revision.as_deref())) {
             replies.insert(hash.clone(), reply);
         } else {
             unasked.push((hash.clone(), request));

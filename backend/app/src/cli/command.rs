@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ExitStatus, exit};
 use super::{analysis, backup, data, doctor, logging, modqa, password, runs, serve, study, terminal, tuning};
+use crate::models::torch;
 
 /// A workbench for seeing how models reason about graphs.
 #[derive(Parser)]
@@ -14,6 +15,10 @@ use super::{analysis, backup, data, doctor, logging, modqa, password, runs, serv
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Where GNNs and local models run: auto, cpu, cuda or cuda:N. With auto, a GPU is used if one works [default:
+    /// GRAPHMOOT_DEVICE, or else auto]
+    #[arg(long, global = true, help_heading = "Hardware")]
+    device: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -69,10 +74,18 @@ enum Command {
     },
 }
 
+impl Command {
+    /// Other commands may never run a model, so they learn of a faulty device only if they do.
+    fn needs_device(&self) -> bool {
+        use Command::{Analyze, Experiment, Serve, Suspects, Tune, Worker};
+        matches!(self, Serve(_) | Worker(_) | Analyze(_) | Experiment(_) | Suspects(_) | Tune(_))
+    }
+}
+
 pub fn main() -> ! {
-    let command = Cli::parse().command;
+    let cli = Cli::parse();
     logging::start();
-    let status = match run_to_the_end(command) {
+    let status = match run_to_the_end(cli) {
         Ok(status) => status,
         // The reader has seen enough, as with `| head`.
         Err(error) if is_broken_pipe(&error) => ExitStatus::Success,
@@ -88,7 +101,13 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
-fn run_to_the_end(command: Command) -> anyhow::Result<ExitStatus> {
+fn run_to_the_end(Cli { command, device }: Cli) -> anyhow::Result<ExitStatus> {
+    if let Some(device) = device {
+        torch::choose_device(&device)?;
+    }
+    if command.needs_device() {
+        torch::check_device()?;
+    }
     let runtime = tokio::runtime::Runtime::new()?;
     let result = runtime.block_on(run(command));
     // Computation that nobody awaits any more must not hold up the exit.

@@ -29,7 +29,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         let (mark, text) = finding.map_or_else(|error| ("FAIL", format!("{error:#}")), |text| ("ok", text));
         say(&format!("{mark:4} {subject:9} {text}"))
     };
-    report("device", Ok(torch::device().unwrap_or("none").to_owned()))?;
+    report("device", torch::describe_device())?;
     report("libtorch", torch::self_check())?;
     report("database", check_database().await)?;
     let models = Models::new(Config::find(&home()?)?, &[])?;
@@ -37,7 +37,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     if specs.is_empty()
         && let Ok(default) = models.default_spec()
     {
-        if needs_download(&default).await {
+        if needs_download(&default).await && !torch::is_offline() {
             report("model", Ok(format!("{default} is not downloaded yet: it will be when it is first used")))?
         } else {
             specs.push(default)

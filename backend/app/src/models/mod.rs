@@ -3,11 +3,13 @@
 pub mod built_in;
 mod inputs;
 mod registry;
+mod revision;
 mod services;
 mod spec;
 #[cfg_attr(not(feature = "torch"), path = "without_torch.rs")]
 pub mod torch;
 
 pub use inputs::{AdapterJob, TrainingInput, TrainingProgress};
-pub use registry::{ChatOptions, Models, download_notice, needs_download};
-pub use spec::LocalSpec;
+pub use registry::{ChatOptions, Models, download_notice, needs_download, revision_of};
+pub use revision::{is_of_revision, revision_in};
+pub use spec::{LocalSpec, at_revision};

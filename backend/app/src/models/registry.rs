@@ -26,11 +26,17 @@ pub async fn needs_download(spec: &str) -> bool {
     }
 }
 
+/// The revision that a local model would now load. `None` for a service, and before the model is downloaded.
+pub async fn revision_of(spec: &str) -> Option<String> {
+    torch::revision(LocalSpec::of(spec)?.name).await
+}
+
 /// What a command says before it downloads a built-in model.
 pub async fn download_notice(spec: &str) -> Option<String> {
     torch::device()?;
     let model = built_in::ALL.iter().find(|model| is_same_local_model(model.spec, spec))?;
-    needs_download(spec).await.then(|| model.download_notice())
+    let will_download = needs_download(spec).await && !torch::is_offline();
+    will_download.then(|| model.download_notice())
 }
 
 /// How a model is to be asked.

@@ -10,15 +10,29 @@ use graphmoot_models::{
     DownloadProgress, Engine, Frozen, Generation, GenerationOptions, ModelError, ModelFiles, Priority, TrainingGraph,
     TrainingJob, TrainingUpdate, TuningJob, fetch_decoder, fetch_encoder,
 };
-pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version, convert_nameless_weights};
+pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version, convert_nameless_weights, is_offline};
 
 use super::built_in::Memory;
 use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
+use super::revision::REVISION_SETTING;
 use super::spec::LocalSpec;
 use crate::progress::OnProgress;
 
 pub fn device() -> Option<&'static str> {
     Some(graphmoot_models::device_name())
+}
+
+/// Takes the value of `--device`.
+pub fn choose_device(name: &str) -> anyhow::Result<()> {
+    Ok(graphmoot_models::choose_device(name)?)
+}
+
+pub fn check_device() -> anyhow::Result<()> {
+    Ok(graphmoot_models::check_device()?)
+}
+
+pub fn describe_device() -> anyhow::Result<String> {
+    Ok(graphmoot_models::describe_device()?)
 }
 
 pub fn self_check() -> anyhow::Result<String> {
@@ -31,6 +45,11 @@ pub fn memory() -> Option<Memory> {
 
 pub async fn is_downloaded(name: &str) -> bool {
     ModelFiles::cached(name).await.is_some()
+}
+
+/// `None` if the model has yet to be downloaded.
+pub async fn revision(name: &str) -> Option<String> {
+    Some(ModelFiles::cached(name).await?.revision().to_owned())
 }
 
 #[derive(Default)]
@@ -159,7 +178,10 @@ impl ChatModel for LocalModel {
         while let Some(update) = updates.recv().await {
             match update {
                 Generation::Text(text) => on_delta(Delta::Text(text)),
-                Generation::Done(Ok(reply)) => return Ok(reply),
+                Generation::Done(Ok(mut reply)) => {
+                    reply.settings[REVISION_SETTING] = self.files.revision().into();
+                    return Ok(reply);
+                }
                 Generation::Done(Err(ModelError::Rejected(cause))) => return Err(ChatError::Failed(cause.to_string())),
                 Generation::Done(Err(error)) => return Err(ChatError::Unusable(error.to_string())),
             }

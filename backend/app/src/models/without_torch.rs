@@ -20,6 +20,21 @@ pub fn device() -> Option<&'static str> {
     None
 }
 
+pub fn choose_device(name: &str) -> anyhow::Result<()> {
+    if !["auto", "cpu"].contains(&name) {
+        bail!("--device {name}: this build has no libtorch, so it takes only auto or cpu");
+    }
+    Ok(())
+}
+
+pub fn check_device() -> anyhow::Result<()> {
+    Ok(())
+}
+
+pub fn describe_device() -> anyhow::Result<String> {
+    Ok("none, since this build has no libtorch".to_owned())
+}
+
 pub fn self_check() -> anyhow::Result<String> {
     Ok("not in this build, so there are no GNNs or local models".to_owned())
 }
@@ -34,6 +49,14 @@ pub fn adapter_version(_name: &str) -> Option<std::time::SystemTime> {
 
 pub async fn is_downloaded(_name: &str) -> bool {
     false
+}
+
+pub fn is_offline() -> bool {
+    false
+}
+
+pub async fn revision(_name: &str) -> Option<String> {
+    None
 }
 
 pub fn convert_nameless_weights(

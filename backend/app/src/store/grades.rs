@@ -36,9 +36,11 @@ impl Grade {
     }
 }
 
+/// It replaces any earlier reply, which was then from another revision of the model.
 async fn cache(connection: &mut AnyConnection, request_hash: &str, reply: &Reply) -> anyhow::Result<()> {
     let query = sqlx::query(
-        "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3)
+         ON CONFLICT (request_hash) DO UPDATE SET format = $2, body = $3",
     );
     query.bind(request_hash).bind(FORMAT).bind(serde_json::to_string(reply)?).execute(connection).await?;
     Ok(())

@@ -1,4 +1,4 @@
-//! The CPU kernels of the GNNs and of the decoder. All of the project's unsafe code is in this folder.
+//! The CPU kernels of the GNNs and of the decoder. With one file in `device/`, they are the project's only unsafe code.
 //!
 //! What leaves the folder takes tensors and gives tensors, as libtorch's own operations do, and panics on a tensor of
 //! the wrong type, device or layout. No slice of a tensor's memory leaves it, and no kernel runs a caller's code.

@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use graphmoot_core::tuning::Recipe;
-use serde_json::{Value, json};
+use serde_json::json;
 use tch::{Device, Kind, Tensor};
 
 use super::config::{Config, ModuleGroup};
+use super::lora_settings::LoraSettings;
 use crate::error::{AdapterError, FileError, ModelError};
 use crate::files::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, Checkpoint, read_json, write_atomically, write_tensors};
-
-/// Options of PEFT's that change what an adapter computes, and leave no tensor behind to show it.
-const UNSUPPORTED_OPTIONS: [&str; 6] =
-    ["use_dora", "rank_pattern", "alpha_pattern", "layer_replication", "alora_invocation_tokens", "use_qalora"];
 
 /// What an adapter adds to one projection. It is not merged into the weights, where 8 bits would round it away.
 pub(super) struct LowRank {
@@ -70,30 +67,6 @@ pub(super) fn lora_modules(config: &Config, rank: i64) -> Vec<LoraModule> {
     modules
 }
 
-/// What matters of `adapter_config.json`.
-struct LoraSettings {
-    rank: i64,
-    scale: f64,
-}
-
-impl LoraSettings {
-    fn parse(settings: &Value) -> Result<Self, AdapterError> {
-        let unset = [json!(null), json!(false), json!({}), json!([])];
-        for option in UNSUPPORTED_OPTIONS {
-            if !unset.contains(&settings[option]) {
-                return Err(AdapterError::UnsupportedOption(option));
-            }
-        }
-        if settings["peft_type"] != "LORA" {
-            return Err(AdapterError::NotLora);
-        }
-        let rank = settings["r"].as_i64().filter(|&rank| rank >= 1).ok_or(AdapterError::NotLora)?;
-        let alpha = settings["lora_alpha"].as_f64().ok_or(AdapterError::NotLora)?;
-        let divisor = if settings["use_rslora"] == true { (rank as f64).sqrt() } else { rank as f64 };
-        Ok(Self { rank, scale: alpha / divisor })
-    }
-}
-
 /// The tensors of those modules that the adapter has. It must have some, and nothing else.
 fn take_tensors(mut stored: Checkpoint, modules: Vec<LoraModule>) -> Result<BTreeMap<String, Tensor>, AdapterError> {
     let mut tensors = BTreeMap::new();
@@ -115,6 +88,14 @@ fn take_tensors(mut stored: Checkpoint, modules: Vec<LoraModule>) -> Result<BTre
     Ok(tensors)
 }
 
+/// The model that an adapter is for.
+#[derive(Clone, Copy)]
+pub(super) struct BaseModel<'a> {
+    pub name: &'a str,
+    /// `None` for a model in a folder.
+    pub commit: Option<&'a str>,
+}
+
 pub(super) struct Adapter {
     pub scale: f64,
     /// By PEFT's names.
@@ -131,13 +112,14 @@ impl Adapter {
         Ok(Self { scale, tensors })
     }
 
-    pub fn write(&self, folder: &Path, config: &Config, base: &str, recipe: &Recipe) -> Result<(), FileError> {
+    pub fn write(&self, folder: &Path, config: &Config, base: BaseModel, recipe: &Recipe) -> Result<(), FileError> {
         let modules = config.module_groups().into_iter().flat_map(|group| group.modules);
         let module_names: Vec<&str> = modules.map(|(name, _)| name).collect();
         let settings = json!({
             "peft_type": "LORA",
             "task_type": "CAUSAL_LM",
-            "base_model_name_or_path": base,
+            "base_model_name_or_path": base.name,
+            "revision": base.commit,
             "inference_mode": true,
             "r": recipe.rank,
             "lora_alpha": recipe.alpha,

@@ -42,17 +42,22 @@ fn mask_of(paths: &[Vec<usize>], slot_count: usize) -> Tensor {
     Tensor::from_slice(&mask).view([paths.len() as i64, slot_count as i64])
 }
 
+/// Of libtorch's fused kernels for a GPU, only the memory-efficient one takes a mask (cuDNN's is switched off), and it
+/// does not take grouped queries. So each key head is a batch of its own, which its query heads share without a copy.
 fn attend_with_mask(queries: &Tensor, stored: &Tensor, mask: &Tensor) -> Tensor {
+    let key_heads = stored.size()[1];
+    let grouped_queries = queries.unflatten(0, [key_heads, -1]);
+    let group_size = grouped_queries.size()[1];
     let used = stored.narrow(2, 0, mask.size()[1]);
-    let keys = used.narrow(0, 0, 1);
-    let values = used.narrow(0, 1, 1);
-    let queries = queries.unsqueeze(0);
-    Tensor::scaled_dot_product_attention(&queries, &keys, &values, Some(mask), 0.0, false, None, true).squeeze_dim(0)
+    let [keys, values] = [0, 1].map(|part| used.get(part).unsqueeze(1).expand([-1, group_size, -1, -1], false));
+    Tensor::scaled_dot_product_attention(&grouped_queries, &keys, &values, Some(mask), 0.0, false, None, false)
+        .flatten(0, 1)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::{device, gap, tolerance};
 
     fn waves(shape: &[i64], frequency: f64) -> Tensor {
         (Tensor::arange(shape.iter().product::<i64>(), tch::kind::FLOAT_CPU) * frequency).sin().view(shape) * 2
@@ -64,9 +69,13 @@ mod tests {
         for (heads, key_heads, head_size) in [(2, 2, 8), (9, 3, 64), (16, 4, 128)] {
             let queries = waves(&[heads, paths.len() as i64, head_size], 0.7);
             let stored = waves(&[2, key_heads, 25, head_size], 0.31);
-            let expected = attend_with_mask(&queries, &stored, &mask_of(&paths, 20));
-            let gap = (attend_along_paths(&queries, &stored, &paths) - expected).abs().max().double_value(&[]);
-            assert!(gap < 1e-4, "{heads} heads differ by {gap}");
+            let along_paths = attend_along_paths(&queries, &stored, &paths);
+            for (kind, tolerance) in [(Kind::Float, tolerance(1e-4)), (Kind::BFloat16, 0.1)] {
+                let [queries, stored, mask] =
+                    [&queries, &stored, &mask_of(&paths, 20)].map(|tensor| tensor.to(device()).to_kind(kind));
+                let gap = gap(&attend_with_mask(&queries, &stored, &mask), &along_paths);
+                assert!(gap < tolerance, "{heads} heads in {kind:?} differ by {gap}");
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ mod fetch;
 mod inspection;
 mod int8_cache;
 mod llama;
+mod lora_settings;
 mod projection;
 mod reply;
 #[cfg(test)]

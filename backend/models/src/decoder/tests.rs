@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Message, Reply};
 use serde::Deserialize;
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::batching::Decoder;
@@ -16,10 +16,15 @@ use super::projection::Precision;
 use super::reply::ReplyWriter;
 use super::vocabulary::Vocabulary;
 use crate::error::ModelError;
-use crate::files::{ModelFiles, read_json};
+use crate::files::{ModelFiles, Revision, read_json};
 use crate::generation::{Generation, GenerationOptions};
+use crate::testing::{device, fixture, gap, tolerance};
 
-pub(super) const EXACT: Precision = Precision::Floats(tch::Kind::Float);
+pub(super) const EXACT: Precision = Precision::Floats(Kind::Float);
+/// What a GPU answers in. A CPU can run it too.
+pub(super) const HALF: Precision = Precision::Floats(Kind::BFloat16);
+/// For the tiny models' logits in [`HALF`], which keeps 8 bits of each number.
+pub(super) const HALF_TOLERANCE: f64 = 0.1;
 
 #[derive(Deserialize)]
 pub(super) struct Reference {
@@ -34,7 +39,7 @@ pub(super) struct Reference {
 }
 
 pub(super) fn fixtures() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/decoder")
+    fixture("decoder")
 }
 
 pub(super) fn reference(name: &str) -> Reference {
@@ -43,7 +48,8 @@ pub(super) fn reference(name: &str) -> Reference {
 
 pub(super) fn tiny_files(name: &str) -> ModelFiles {
     let folder = fixtures().join(name);
-    ModelFiles { weights: vec![folder.join("model.safetensors")], folder, adapter: None }
+    let weights = vec![folder.join("model.safetensors")];
+    ModelFiles { revision: Revision::of_files(&weights), weights, folder, adapter: None }
 }
 
 fn smol_files() -> ModelFiles {
@@ -76,8 +82,8 @@ pub(super) fn assert_logits_match(model: &Llama, reference: &Reference, toleranc
             other_slot = None;
         }
     }
-    let found = Tensor::cat(&rows, 0).index_select(1, &Tensor::from_slice(&reference.columns));
-    let gap = (found - Tensor::from_slice2(&reference.logits)).abs().max().double_value(&[]);
+    let found = Tensor::cat(&rows, 0).to(Device::Cpu).index_select(1, &Tensor::from_slice(&reference.columns));
+    let gap = gap(&found, &Tensor::from_slice2(&reference.logits));
     assert!(gap < tolerance, "the logits differ by up to {gap}");
     println!("the logits differ by up to {gap:e}");
 }
@@ -86,7 +92,9 @@ pub(super) fn assert_logits_match(model: &Llama, reference: &Reference, toleranc
 fn tiny_models_with_random_weights_give_the_logits_of_transformers() {
     for name in ["tiny-qwen2", "tiny-llama3", "tiny-smollm3"] {
         let files = tiny_files(name);
-        assert_logits_match(&Llama::load(&files, Device::Cpu, EXACT).unwrap(), &reference(name), 1e-4);
+        for (precision, tolerance) in [(EXACT, tolerance(1e-4)), (HALF, HALF_TOLERANCE)] {
+            assert_logits_match(&Llama::load(&files, device(), precision).unwrap(), &reference(name), tolerance);
+        }
     }
 }
 
@@ -120,11 +128,12 @@ fn replies(decoder: &mut Decoder, requests: &[ChatRequest]) -> Vec<Reply> {
 
 #[test]
 fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
-    let mut decoder = Decoder::load(&smol_files(), Device::Cpu).unwrap();
+    let mut decoder = Decoder::load(&smol_files(), device()).unwrap();
     let reference = reference("smollm2-135m");
-    decoder.model = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap();
+    decoder.model = Llama::load(&smol_files(), device(), EXACT).unwrap();
+    decoder.cache = decoder.model.empty_cache();
     assert_eq!(decoder.vocabulary.encode_prompt(&reference.messages, false).unwrap(), reference.tokens);
-    assert_logits_match(&decoder.model, &reference, 1e-3);
+    assert_logits_match(&decoder.model, &reference, tolerance(1e-3));
 
     let free = ChatRequest { messages: reference.messages, ..ChatRequest::free_text("", 16) };
     let choose = |question: &str| {
@@ -149,11 +158,12 @@ fn reading_scoring_and_writing_are_as_in_transformers_with_smollm2() {
     assert!(decoder.cache.len() <= cached_before + 16, "the prompt was read again");
 }
 
+/// That is 8 bits on a CPU, and bf16 on a GPU.
 #[test]
-fn eight_bits_keep_the_perplexity_within_two_percent_with_smollm2() {
-    let decoder = Decoder::load(&smol_files(), Device::Cpu).unwrap();
+fn the_answering_precision_keeps_the_perplexity_within_two_percent_with_smollm2() {
+    let decoder = Decoder::load(&smol_files(), device()).unwrap();
     let tokens = decoder.vocabulary.encode(&std::fs::read_to_string(fixtures().join("text.txt")).unwrap()).unwrap();
-    let exact = Llama::load(&smol_files(), Device::Cpu, EXACT).unwrap().perplexity(&tokens);
+    let exact = Llama::load(&smol_files(), device(), EXACT).unwrap().perplexity(&tokens);
     let rounded = decoder.model.perplexity(&tokens);
     assert_ne!(rounded, exact, "{rounded} against {exact}");
     assert!((rounded / exact - 1.0).abs() < 0.02, "{rounded} against {exact}");

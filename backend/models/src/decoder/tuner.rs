@@ -7,7 +7,7 @@ use graphmoot_core::random::{Purpose, Stream};
 use graphmoot_core::tuning::{Recipe, TuningState};
 use tch::{Kind, Reduction, Tensor};
 
-use super::adapter::{Adapter, LoraModule, lora_modules};
+use super::adapter::{Adapter, BaseModel, LoraModule, lora_modules};
 use super::llama::{Llama, token_tensor};
 use super::vocabulary::EncodedExample;
 use crate::error::{FileError, ModelError, TuningError};
@@ -141,7 +141,7 @@ impl Tuner {
         self.weights -= &self.mean / root * (learning_rate / mean_correction);
     }
 
-    pub fn write_adapter(&self, folder: &Path, base: &str) -> Result<(), ModelError> {
+    pub fn write_adapter(&self, folder: &Path, base: BaseModel) -> Result<(), ModelError> {
         Ok(self.adapter().write(folder, &self.model.config, base, &self.recipe)?)
     }
 

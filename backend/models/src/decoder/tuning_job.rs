@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use graphmoot_core::tuning::{Example, Recipe, TuningState};
 
+use super::adapter::BaseModel;
 use super::llama::Llama;
 use super::projection::Precision;
 use super::tuner::Tuner;
 use super::vocabulary::Vocabulary;
-use crate::device::best_device;
+use crate::device::selected_device;
 use crate::error::{ModelError, TuningError};
-use crate::files::ModelFiles;
+use crate::files::{ADAPTER_CONFIG, ModelFiles, read_json, split_revision};
 use crate::panics::catch_panic;
 
 const CHECKPOINT: &str = "checkpoint.safetensors";
@@ -48,7 +49,7 @@ impl TuningJob {
         if self.files.adapter.is_some() {
             return Err(TuningError::BaseIsAdapter { base: self.base.clone() }.into());
         }
-        let device = best_device();
+        let device = selected_device()?;
         let model = Llama::load(&self.files, device, Precision::for_tuning(device))?;
         let vocabulary = Vocabulary::load(&self.files.folder, &model.config)?;
         let examples =
@@ -56,13 +57,33 @@ impl TuningJob {
         let mut tuner = Tuner::new(model, examples, self.recipe.clone())?;
         let checkpoint = self.folder.join(CHECKPOINT);
         if checkpoint.exists() {
+            self.check_same_commit()?;
             tuner.restore(&checkpoint)?;
         }
         Ok(tuner)
     }
 
+    fn base_model(&self) -> BaseModel<'_> {
+        let commit = self.files.revision.commit();
+        let name = if commit.is_some() { split_revision(&self.base).0 } else { &self.base };
+        BaseModel { name, commit }
+    }
+
+    /// Another program may have updated the model in the cache since the checkpoint was written.
+    fn check_same_commit(&self) -> Result<(), TuningError> {
+        let settings: serde_json::Value = read_json(&self.folder.join(ADAPTER_CONFIG)).unwrap_or_default();
+        match settings["revision"].as_str().zip(self.files.revision.commit()) {
+            Some((began, cached)) if began != cached => Err(TuningError::OtherRevision {
+                base: self.base.clone(),
+                began: began.to_owned(),
+                cached: cached.to_owned(),
+            }),
+            _ => Ok(()),
+        }
+    }
+
     fn save(&self, tuner: &Tuner) -> Result<(), ModelError> {
         tuner.save(&self.folder.join(CHECKPOINT))?;
-        tuner.write_adapter(&self.folder, &self.base)
+        tuner.write_adapter(&self.folder, self.base_model())
     }
 }

@@ -65,10 +65,9 @@ impl Encoder {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
     use crate::files::read_json;
+    use crate::testing::{device, fixture, gap, tolerance};
 
     #[derive(serde::Deserialize)]
     struct Reference {
@@ -79,14 +78,13 @@ mod tests {
     /// The reference values come from sentence-transformers, by `tests/oracles/encoder_reference.py`.
     #[tokio::test]
     async fn minilm_gives_its_reference_embeddings_alone_and_in_a_batch() {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/minilm.json");
-        let Reference { texts, embeddings } = read_json(&path).unwrap();
+        let Reference { texts, embeddings } = read_json(&fixture("minilm.json")).unwrap();
         let files = fetch_encoder(SENTENCE_ENCODER, std::sync::Arc::new(|_, _| ())).await.unwrap();
-        let encoder = Encoder::load(&files, Device::Cpu).unwrap();
+        let encoder = Encoder::load(&files, device()).unwrap();
         let alone = texts.chunks(1).flat_map(|text| encoder.embed(text).unwrap()).collect();
         for found in [encoder.embed(&texts).unwrap(), alone] {
-            let gap = (Tensor::from_slice2(&found) - Tensor::from_slice2(&embeddings)).abs().max().double_value(&[]);
-            assert!(gap < 1e-5, "the embeddings differ by up to {gap}");
+            let gap = gap(&Tensor::from_slice2(&found), &Tensor::from_slice2(&embeddings));
+            assert!(gap < tolerance(1e-5), "the embeddings differ by up to {gap}");
         }
     }
 }

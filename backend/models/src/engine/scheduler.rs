@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::command::{Command, TrainingUpdate};
 use crate::decoder::Decoder;
-use crate::device::best_device;
+use crate::device::selected_device;
 use crate::encoder::Encoder;
 use crate::error::ModelError;
 use crate::files::ModelFiles;
@@ -101,7 +101,7 @@ impl Scheduler {
     fn encoder(&mut self, files: ModelFiles) -> Result<&Encoder, ModelError> {
         let loaded = match self.encoder.take().filter(|loaded| loaded.files == files) {
             Some(loaded) => loaded,
-            None => Loaded { model: Encoder::load(&files, best_device())?, files },
+            None => Loaded { model: Encoder::load(&files, selected_device()?)?, files },
         };
         Ok(&self.encoder.insert(loaded).model)
     }
@@ -112,7 +112,7 @@ impl Scheduler {
             Some(position) => self.decoders.remove(position),
             None => {
                 self.make_room_for_a_decoder();
-                let model = catch_panic(|| Decoder::load(&files, best_device()))?;
+                let model = catch_panic(|| Decoder::load(&files, selected_device()?))?;
                 Loaded { files, model }
             }
         };

@@ -6,7 +6,17 @@ use std::sync::Arc;
 use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
 use hf_hub::{HFClient, HFError};
 
+use super::revision::split_revision;
 use crate::error::{DownloadError, HubError};
+
+const DEFAULT_REVISION: &str = "main";
+
+/// Whether the user has forbidden downloads. The variables and their values are those of Hugging Face's own client.
+pub fn is_offline() -> bool {
+    let mut values = ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let value = values.find(|value| !value.is_empty()).unwrap_or_default();
+    ["1", "ON", "YES", "TRUE"].contains(&value.to_uppercase().as_str())
+}
 
 /// Is told how many bytes of the weights have been downloaded, and how many there are.
 pub type DownloadProgress = Arc<dyn Fn(u64, u64) + Send + Sync>;
@@ -35,6 +45,8 @@ pub(super) struct Repository<'a> {
     client: HFClient,
     owner: &'a str,
     model: &'a str,
+    /// A commit, a tag or a branch.
+    revision: Option<&'a str>,
 }
 
 fn is_valid_name_part(part: &str) -> bool {
@@ -43,20 +55,40 @@ fn is_valid_name_part(part: &str) -> bool {
 }
 
 impl<'a> Repository<'a> {
-    /// `name` is `owner/model`.
+    /// `name` is `owner/model` or `owner/model@revision`.
     pub fn named(name: &'a str) -> Result<Self, HubError> {
-        let (owner, model) = name.split_once('/').unwrap_or_default();
-        if !is_valid_name_part(owner) || !is_valid_name_part(model) {
+        let (repository, revision) = split_revision(name);
+        let (owner, model) = repository.split_once('/').unwrap_or_default();
+        // A revision such as refs/pr/1 becomes a path in the cache.
+        let revision_parts = revision.into_iter().flat_map(|revision| revision.split('/'));
+        if ![owner, model].into_iter().chain(revision_parts).all(is_valid_name_part) {
             return Err(HubError::InvalidName { name: name.to_owned() });
         }
         let client = HFClient::new().map_err(|error| HubError::Client(Arc::new(error)))?;
-        Ok(Self { client, owner, model })
+        Ok(Self { client, owner, model, revision })
+    }
+
+    fn revision(&self) -> String {
+        self.revision.unwrap_or(DEFAULT_REVISION).to_owned()
     }
 
     /// Where the cache has the file. It uses no network.
     pub async fn cached(&self, file: &str) -> Option<PathBuf> {
         let repository = self.client.model(self.owner, self.model);
-        repository.download_file().filename(file).local_files_only(true).send().await.ok()
+        repository.download_file().filename(file).revision(self.revision()).local_files_only(true).send().await.ok()
+    }
+
+    /// The first file to be downloaded. Every model has it, so a failure to find it is put down to the revision.
+    pub async fn download_first(&self, file: &str) -> Result<PathBuf, HubError> {
+        if is_offline() {
+            return Err(self.failure(DownloadError::Offline));
+        }
+        match self.download(file).await {
+            Err(HubError::Download { cause: DownloadError::MissingFile(_), .. }) if self.revision.is_some() => {
+                Err(self.failure(DownloadError::NoRevision))
+            }
+            result => result,
+        }
     }
 
     pub async fn download(&self, file: &str) -> Result<PathBuf, HubError> {
@@ -89,7 +121,8 @@ impl<'a> Repository<'a> {
 
     async fn request(&self, file: &str, progress: DownloadProgress) -> Result<PathBuf, HFError> {
         let repository = self.client.model(self.owner, self.model);
-        repository.download_file().filename(file).progress(ProgressReporter(progress)).send().await
+        let request = repository.download_file().filename(file).revision(self.revision());
+        request.progress(ProgressReporter(progress)).send().await
     }
 
     fn explain(&self, error: HFError) -> HubError {
@@ -98,9 +131,15 @@ impl<'a> Repository<'a> {
                 DownloadError::Refused
             }
             HFError::EntryNotFound { .. } => DownloadError::MissingFile(Arc::new(error)),
+            HFError::RevisionNotFound { .. } => DownloadError::NoRevision,
             HFError::Request { .. } => DownloadError::Unreachable,
             _ => DownloadError::Other(Arc::new(error)),
         };
-        HubError::Download { model: format!("{}/{}", self.owner, self.model), cause }
+        self.failure(cause)
+    }
+
+    fn failure(&self, cause: DownloadError) -> HubError {
+        let pin = self.revision.map(|revision| format!("@{revision}")).unwrap_or_default();
+        HubError::Download { model: format!("{}/{}{pin}", self.owner, self.model), cause }
     }
 }

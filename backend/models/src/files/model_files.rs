@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::hub::{DownloadProgress, Repository};
 use super::io::{read_json, unreadable};
+use super::revision::Revision;
 use crate::error::{FileError, ModelError};
 
 const CONFIG: &str = "config.json";
@@ -27,6 +28,8 @@ pub struct ModelFiles {
     pub(crate) folder: PathBuf,
     pub(crate) weights: Vec<PathBuf>,
     pub(crate) adapter: Option<AdapterFiles>,
+    /// The base model's, where there is an adapter.
+    pub(crate) revision: Revision,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,21 +63,29 @@ fn base_and_adapter(name: &str) -> Result<(String, Option<AdapterFiles>), FileEr
     let settings: Value = read_json(&path)?;
     let base = settings["base_model_name_or_path"].as_str().ok_or(FileError::NoBaseModel { path })?;
     let adapter = AdapterFiles::in_folder(Path::new(name))?;
-    Ok((base.to_owned(), Some(adapter)))
+    let pinned_base = match settings["revision"].as_str() {
+        Some(revision) if !Path::new(base).is_dir() => format!("{base}@{revision}"),
+        _ => base.to_owned(),
+    };
+    Ok((pinned_base, Some(adapter)))
 }
 
 impl ModelFiles {
     /// The files, if nothing has to be downloaded.
     pub async fn cached(name: &str) -> Option<Self> {
         let (base, adapter) = base_and_adapter(name).ok()?;
-        let folder = if Path::new(&base).is_dir() {
-            PathBuf::from(base)
+        let files = if Path::new(&base).is_dir() {
+            Self::in_folder(Path::new(&base))
         } else {
             let config = Repository::named(&base).ok()?.cached(CONFIG).await?;
-            config.parent()?.to_owned()
+            Self::in_snapshot(config.parent()?)
         };
-        let files = Self::in_folder(&folder).ok()?;
-        Some(Self { adapter, ..files })
+        Some(Self { adapter, ..files.ok()? })
+    }
+
+    /// The commit of a model from the hub, or for a folder `files-` and a hash that changes when its files do.
+    pub fn revision(&self) -> &str {
+        self.revision.as_str()
     }
 
     /// As [`Self::fetch`], where `name` may also be an adapter's folder.
@@ -88,7 +99,7 @@ impl ModelFiles {
         Ok(Self { adapter, ..files })
     }
 
-    /// `name` is a folder, or `owner/model` on the hub. A model that is whole in the cache needs no network.
+    /// `name` is a folder, or `owner/model[@revision]` on the hub. A model that is whole in the cache needs no network.
     pub(crate) async fn fetch(
         name: &str,
         progress: DownloadProgress,
@@ -101,7 +112,7 @@ impl ModelFiles {
             return Ok(files);
         }
         let repository = Repository::named(name)?;
-        let config = repository.download(CONFIG).await?;
+        let config = repository.download_first(CONFIG).await?;
         let folder = config.parent().unwrap_or(Path::new(""));
         // Before gigabytes are fetched for a model that cannot run.
         check_config(folder)?;
@@ -113,7 +124,13 @@ impl ModelFiles {
         }
         let shards = Shards::in_folder(folder)?;
         repository.download_all(&shards.names, shards.listed_bytes, progress).await?;
-        Ok(Self::in_folder(folder)?)
+        Ok(Self::in_snapshot(folder)?)
+    }
+
+    /// The cache keeps the files of each commit in a folder that is named after it.
+    fn in_snapshot(folder: &Path) -> Result<Self, FileError> {
+        let commit = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { revision: Revision::Commit(commit), ..Self::in_folder(folder)? })
     }
 
     fn in_folder(folder: &Path) -> Result<Self, FileError> {
@@ -125,8 +142,10 @@ impl ModelFiles {
                 return Err(FileError::Missing { path });
             }
         }
-        let weights = shards.names.iter().map(|name| folder.join(name)).collect();
-        Ok(Self { folder: folder.to_owned(), weights, adapter: None })
+        let weights: Vec<PathBuf> = shards.names.iter().map(|name| folder.join(name)).collect();
+        let other_files = [CONFIG].into_iter().chain(TOKENIZER_FILES).chain(OPTIONAL_FILES);
+        let all_files: Vec<PathBuf> = other_files.map(|name| folder.join(name)).chain(weights.clone()).collect();
+        Ok(Self { folder: folder.to_owned(), weights, adapter: None, revision: Revision::of_files(&all_files) })
     }
 }
 

@@ -60,6 +60,7 @@ mod tests {
     use tch::nn::OptimizerConfig;
 
     use super::*;
+    use crate::testing::{device, gap, kernel_choices, tolerance};
 
     #[test]
     fn adam_is_libtorchs() {
@@ -70,14 +71,15 @@ mod tests {
         for _ in 0..20 {
             optimizer.backward_step(&theirs.pow_tensor_scalar(4).sum(None));
         }
-        for uses_kernels in [true, false] {
-            let mut ours = Value::variable(start.copy());
+        for &uses_kernels in kernel_choices() {
+            let mut ours = Value::variable(start.copy().to(device()));
             let mut adam = Adam::new(0.05, 0.1);
             for _ in 0..20 {
                 ours.gradient.add(|| ours.tensor.pow_tensor_scalar(3) * 4.0);
                 adam.step(std::slice::from_mut(&mut ours), uses_kernels);
             }
-            assert!(ours.tensor.allclose(&theirs, 0.0, 1e-5, false), "{}", &ours.tensor - &theirs);
+            let gap = gap(&ours.tensor, &theirs);
+            assert!(gap < tolerance(1e-5), "the weights differ by up to {gap}; kernels: {uses_kernels}");
         }
     }
 }

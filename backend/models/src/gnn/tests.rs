@@ -16,6 +16,7 @@ use super::networks::build_network;
 use super::trainer::Trainer;
 use super::weights::Weights;
 use crate::engine::{Engine, TrainingUpdate};
+use crate::testing::{device, kernel_choices, tolerance};
 
 /// Three communities in two node types, in which only every other node's text tells its own.
 fn communities(size: u32, with_second_label: bool) -> Dataset {
@@ -88,7 +89,6 @@ fn accuracy(trained: &TrainedAgent, target: Target, key: &AnswerKey) -> f64 {
     right as f64 / key.answers.len() as f64
 }
 
-/// A GPU takes libtorch's path, which is tested here on the CPU.
 #[test]
 fn every_agent_learns_every_task_on_both_paths() {
     let _lock = lock_libtorch_seed();
@@ -106,7 +106,7 @@ fn every_agent_learns_every_task_on_both_paths() {
             let question = &job.graph.supervision.question;
             assert_eq!(question.target, target);
             let key = AnswerKey::of(&dataset, question);
-            for uses_kernels in [true, false] {
+            for &uses_kernels in kernel_choices() {
                 let mut trainer = Trainer::new(job.clone()).unwrap();
                 trainer.uses_kernels = uses_kernels;
                 let (trained, _) = finish(&mut trainer);
@@ -140,7 +140,7 @@ fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_
         let repeated = again.finish().unwrap().0.probabilities.concat();
         let gap = trained.probabilities.concat().iter().zip(repeated).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
         assert_eq!(trained.probabilities.len(), 150, "{kind}");
-        assert!(gap < 1e-4, "{kind}: {gap}");
+        assert!(f64::from(gap) < tolerance(1e-4), "{kind}: {gap}");
     }
 }
 
@@ -301,21 +301,22 @@ fn training_stops_once_validation_has_stalled() {
     assert_eq!(trainer.finish().unwrap().0.record.validation_score, Some(best));
 }
 
-/// The kernels make their masks again in the backward pass, which a comparison without dropout cannot check. The graph
+/// The kernels and RevGNN make their masks again in the backward pass, which a comparison without dropout cannot check. The graph
 /// is large enough to be shared among threads, and the output wider than the registers.
 #[test]
 fn with_dropout_each_gradient_is_the_slope_of_the_output() {
     let _lock = lock_libtorch_seed();
     let dataset = communities(900, false);
-    for &kind in GnnKind::VARIANTS {
+    let with_each_path = |&kind: &GnnKind| kernel_choices().iter().map(move |&uses_kernels| (kind, uses_kernels));
+    for (kind, uses_kernels) in GnnKind::VARIANTS.iter().flat_map(with_each_path) {
         tch::manual_seed(0);
         let job = job(&dataset, Task::Node, kind);
-        let mut weights = Weights::new(Device::Cpu);
-        let features = Features::new(&job.features[0], &job.features[0], None, Device::Cpu);
+        let mut weights = Weights::new(device());
+        let features = Features::new(&job.features[0], &job.features[0], None, device());
         let network = build_network(&job, &mut weights.scope("network"), &features, 72);
-        let nodes = Tensor::arange(900, tch::kind::INT64_CPU);
+        let nodes = Tensor::arange(900, (Kind::Int64, device()));
         let forward = || {
-            let pass = Pass::recording(true, Some(Stream::new(3, Purpose::Training, [0, 0])));
+            let pass = Pass::recording(uses_kernels, Some(Stream::new(3, Purpose::Training, [0, 0])));
             let encoded = network.encode(&pass, &pass.feature_dropout(&features));
             let output = network.read_out(&pass, &encoded, &nodes);
             (pass, output)
@@ -337,6 +338,6 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
             (forward().1.tensor * &direction).sum(Kind::Double).double_value(&[])
         });
         let ratio = (ahead - behind) / 2.0 / Tensor::cat(&gradients, 0).dot(&step).double_value(&[]);
-        assert!((ratio - 1.0).abs() < 0.01, "{kind}: {ratio}");
+        assert!((ratio - 1.0).abs() < tolerance(0.01), "{kind}: {ratio}; kernels: {uses_kernels}");
     }
 }

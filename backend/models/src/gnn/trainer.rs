@@ -16,7 +16,7 @@ use super::job::TrainingJob;
 use super::saved_weights::SavedWeights;
 use super::weights::Weights;
 use super::{calibration, self_training};
-use crate::device::{best_device, device_name};
+use crate::device::{device_name, selected_device};
 use crate::error::{ModelError, RequestError, TrainingError};
 
 /// Raise it with any change to what training gives, so that a new run does not reuse older weights.
@@ -91,7 +91,7 @@ fn take_saved_epoch(job: &mut TrainingJob, weights: &Weights) -> Result<Option<K
 
 impl Trainer {
     pub fn new(mut job: TrainingJob) -> Result<Self, ModelError> {
-        let device = best_device();
+        let device = selected_device()?;
         if job.graph.supervision.question.target != Target::OneLabel {
             job.self_trains = false;
         }

@@ -110,7 +110,7 @@ impl Report {
             routed: state.routed(settings).len(),
             is_checked: state.is_checked(),
             check: state.check.clone(),
-            explaining: state.explaining,
+            explaining: state.explaining.clone(),
             ..Self::default()
         };
         report.add_training(state);

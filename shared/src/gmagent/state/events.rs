@@ -74,7 +74,7 @@ pub enum Event {
 }
 
 /// The cost of TAPE's explanations. Those that were cached cost nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Explaining))]
 pub struct ExplanationCost {
     pub llm_calls: usize,
@@ -83,6 +83,9 @@ pub struct ExplanationCost {
     pub without_prediction: usize,
     pub usage: Usage,
     pub seconds: f64,
+    /// Which revision of a local model wrote them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model_revision: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, ExplanationCost}
 
 use super::log::Log;
 use crate::asking::{Replies, Spending, ask_each};
+use crate::models::revision_in;
 
 /// One explanation for each node. That of a node without text is empty.
 pub(super) async fn explain(
@@ -26,6 +27,7 @@ pub(super) async fn explain(
     let asking = ask_each(context.app, model, &requests, spending, "Explaining nodes for TAPE", &context.on_progress);
     let Replies { replies, asked, cached, usage } = asking.await.context("TAPE cannot go on")?;
 
+    let model_revision = replies.iter().find_map(|reply| revision_in(&reply.settings)).map(str::to_owned);
     let mut replies = replies.iter();
     let mut explanations = Vec::new();
     for node in &dataset.nodes {
@@ -38,7 +40,8 @@ pub(super) async fn explain(
             _ => explanations.iter().filter(|explanation| explanation.ranking.is_empty()).count(),
         };
         let seconds = started.elapsed().as_secs_f64();
-        let explaining = ExplanationCost { llm_calls: asked, cached, without_prediction, usage, seconds };
+        let explaining =
+            ExplanationCost { llm_calls: asked, cached, without_prediction, usage, seconds, model_revision };
         log.record(Event::Explained { explaining }).await?;
     }
     Ok(explanations)

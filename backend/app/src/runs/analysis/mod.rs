@@ -5,6 +5,7 @@ mod explaining;
 pub mod export;
 mod features;
 mod log;
+mod model_revisions;
 mod outcome;
 pub mod revising;
 mod setup;

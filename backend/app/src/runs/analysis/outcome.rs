@@ -1,5 +1,7 @@
 //! The files of an analysis, as far as it has come.
 
+use std::collections::BTreeMap;
+
 use graphmoot_core::api::Run;
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
 use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report, predictions_csv};
@@ -7,6 +9,7 @@ use graphmoot_core::wording::TitledTable;
 use serde::Serialize;
 
 use super::log::replay;
+use super::model_revisions::model_revisions;
 use super::setup::find;
 use crate::context::App;
 use crate::refusal::Refusal;
@@ -31,6 +34,9 @@ pub struct ReportFile {
     status: graphmoot_core::api::RunStatus,
     #[serde(flatten)]
     spec: AnalysisSpec,
+    /// The revision of each local model that replied.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    model_revisions: BTreeMap<String, String>,
     #[serde(flatten)]
     pub report: Report,
     /// What studies have settled about its debates.
@@ -60,6 +66,7 @@ impl Outcome {
             created,
             status,
             spec: self.spec.clone(),
+            model_revisions: model_revisions(&self.state, &self.spec),
             settled: self.settled.clone(),
             report,
         }

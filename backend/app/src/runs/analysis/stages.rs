@@ -7,10 +7,11 @@ use graphmoot_core::gmagent::{AnalysisSpec, Describer, Event};
 
 use super::debates::{DebateRunner, PanelModels};
 use super::log::Log;
+use super::model_revisions::model_revisions;
 use super::training::train_agents;
 use crate::asking::Spending;
 use crate::blocking::blocking;
-use crate::models::ChatOptions;
+use crate::models::{ChatOptions, at_revision};
 use crate::runs::context::RunContext;
 use crate::tuning::Origin;
 
@@ -22,8 +23,9 @@ pub async fn execute(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::R
 async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Result<()> {
     let store = &context.app.store;
     let settings = &spec.settings;
+    let mut log = Log::open(context).await?;
     // Before training, so that a wrong model or address is known at once.
-    let models = connect_panel(context, spec).await?;
+    let models = connect_panel(&log, spec).await?;
     let (dataset, supervision) = store.supervised_dataset(spec).await?;
     let dataset = Arc::new(dataset);
     if spec.revision_of.is_none() {
@@ -31,7 +33,6 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
         Origin::check_models(spec.models(), &dataset, &supervision.question)?;
     }
     let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
-    let mut log = Log::open(context).await?;
 
     if log.state.question.classes.is_empty() {
         log.record(Event::Posed { question: supervision.question.clone() }).await?;
@@ -50,13 +51,19 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
 }
 
 /// `None` where the run holds no debates.
-async fn connect_panel(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Result<Option<PanelModels>> {
+async fn connect_panel(log: &Log<'_>, spec: &AnalysisSpec) -> anyhow::Result<Option<PanelModels>> {
     let Some(model) = &spec.model else { return Ok(None) };
     if spec.settings.max_conflicts == Some(0) {
         return Ok(None);
     }
     let options = ChatOptions::within(&spec.limits);
-    let connect = |model| context.app.models.connect(model, options, context.on_progress.clone());
+    let RunContext { app, on_progress, .. } = log.context;
+    // A resumed run stays on the revisions that it began with.
+    let revisions = model_revisions(&log.state, spec);
+    let connect = async |model: &String| {
+        let pinned = at_revision(model, revisions.get(model).map(String::as_str));
+        app.models.connect(&pinned, options, on_progress.clone()).await
+    };
     let experts = connect(model).await?;
     let summary = match &spec.summary_model {
         Some(summary_model) if summary_model != model => connect(summary_model).await?,

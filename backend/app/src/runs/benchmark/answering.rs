@@ -14,10 +14,11 @@ use graphmoot_core::modqa::{Outcome, Response};
 use graphmoot_llm::{ChatError, ChatModel};
 use tokio::sync::mpsc;
 
+use super::revision::pinned_model;
 use crate::asking::{DEFAULT_CONCURRENCY, Request, Spending, Workload, ask};
 use crate::blocking::blocking;
 use crate::ids::fingerprint;
-use crate::models::ChatOptions;
+use crate::models::{ChatOptions, is_of_revision, revision_of};
 use crate::runs::context::RunContext;
 use crate::store::Grade;
 
@@ -33,10 +34,13 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
     let answered_ids: HashSet<String> = rows.into_iter().map(|row| row.item).collect();
     let slice = spec.slice.clone();
     let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
+    let pinned_model = pinned_model(store, context.run, &spec.model).await?;
     let mut items = OpenItems {
         context,
         spec,
         model_identity: context.app.models.identity(&spec.model)?,
+        revision: revision_of(&pinned_model).await,
+        pinned_model,
         connection: None,
         progress: Progress::of("Asking", answered_ids.len() as u64, total),
         unanswered: generate_except(spec.slice.clone(), answered_ids),
@@ -70,6 +74,9 @@ struct OpenItems<'a> {
     context: &'a RunContext<'a>,
     spec: &'a BenchmarkSpec,
     model_identity: String,
+    pinned_model: String,
+    /// A local model's, which a cached reply must match.
+    revision: Option<String>,
     /// Made only once an item needs it, so that a finished or fully cached run needs no model.
     connection: Option<Connection>,
     unanswered: mpsc::Receiver<Item>,
@@ -90,7 +97,8 @@ impl Workload for OpenItems<'_> {
     async fn next_batch(&mut self) -> anyhow::Result<Option<Vec<Request<Arc<Item>>>>> {
         while let Some(item) = self.unanswered.recv().await {
             ensure!(!self.context.stop.is_cancelled(), StopCause::Request);
-            let Some(reply) = self.context.app.store.cached_reply(&self.request_hash(&item)?).await? else {
+            let cached = self.context.app.store.cached_reply(&self.request_hash(&item)?).await?;
+            let Some(reply) = cached.filter(|reply| is_of_revision(reply, self.revision.as_deref())) else {
                 let chat = self.request(&item);
                 return Ok(Some(vec![Request { key: Arc::new(item), model: self.model().await?, chat }]));
             };
@@ -138,7 +146,7 @@ impl OpenItems<'_> {
         }
         let RunContext { app, on_progress, stop, .. } = self.context;
         let options = ChatOptions::within(&self.spec.limits);
-        let connecting = app.models.connect(&self.spec.model, options, on_progress.clone());
+        let connecting = app.models.connect(&self.pinned_model, options, on_progress.clone());
         let model = stop.run_until_cancelled(connecting).await.ok_or(StopCause::Request)??;
         self.connection = Some(Connection { model: model.clone(), since: Instant::now(), replies: 0 });
         self.report_progress();

@@ -5,6 +5,7 @@ pub mod importing;
 pub mod recordings;
 pub mod report_page;
 pub mod results;
+mod revision;
 mod setup;
 
 pub use answering::execute;

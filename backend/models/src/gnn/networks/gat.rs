@@ -95,9 +95,10 @@ mod tests {
     use super::*;
     use crate::gnn::tests::lock_libtorch_seed;
     use crate::gnn::weights::Weights;
+    use crate::testing::{device, tolerance};
 
     fn alike_in_every_head(rows: i64) -> Value {
-        let one_head = Tensor::randn([rows, 8, 1], tch::kind::FLOAT_CPU);
+        let one_head = Tensor::randn([rows, 8, 1], (Kind::Float, device()));
         Value::constant(one_head.repeat([1, 1, 8]).flatten(1, 2).squeeze())
     }
 
@@ -111,18 +112,18 @@ mod tests {
             node_types: Types::default(),
             supervision: Supervision { edges, ..Supervision::default() },
         };
-        let mut weights = Weights::new(tch::Device::Cpu);
+        let mut weights = Weights::new(device());
         let mut gat = Gat::new(&mut weights.scope("gat"), &graph, Widths { inputs: 5, outputs: 8 });
         gat.layer1.projection = alike_in_every_head(5);
         gat.layer1.attention.source = alike_in_every_head(1);
         gat.layer1.attention.target = alike_in_every_head(1);
-        let pass = Pass::inference(true);
-        let features = Features::Dense(Value::constant(Tensor::randn([4, 5], tch::kind::FLOAT_CPU) * 0.2));
+        let pass = Pass::inference(!device().is_cuda());
+        let features = Features::Dense(Value::constant(Tensor::randn([4, 5], (Kind::Float, device())) * 0.2));
         let shares = Vec::<f32>::try_from(gat.attention(&pass, &features, &graph).unwrap()).unwrap();
         let projected = pass.feature_product(&features, &gat.layer1.projection).tensor;
         let [own, first, second] = [0, 1, 2].map(|node| projected.get(node));
         let expected = &own + (first - &own) * f64::from(shares[0]) + (second - &own) * f64::from(shares[2]);
         let found = gat.layer1.apply(&pass, &gat.edges, &features).tensor.get(0);
-        assert!(found.allclose(&expected, 1e-4, 1e-5, false), "{found} against {expected}");
+        assert!(found.allclose(&expected, tolerance(1e-4), tolerance(1e-5), false), "{found} against {expected}");
     }
 }

@@ -1,11 +1,10 @@
 //! The reference values come from PyTorch Geometric, by `tests/oracles/gnn_reference.py`.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use graphmoot_core::dataset::{Supervision, Types};
 use graphmoot_core::graph::NodeId;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 use super::gat::Gat;
 use super::gcn::Gcn;
@@ -19,6 +18,7 @@ use crate::gnn::features::Features;
 use crate::gnn::graph::TrainingGraph;
 use crate::gnn::tests::lock_libtorch_seed;
 use crate::gnn::weights::{Scope, Weights};
+use crate::testing::{device, fixture, gap, kernel_choices, tolerance};
 
 const TOLERANCE: f64 = 1e-4;
 const WIDTHS: Widths = Widths { inputs: 6, outputs: 8 };
@@ -40,11 +40,11 @@ fn graph_of(reference: &HashMap<String, Tensor>) -> TrainingGraph {
 /// Compares the output, and the gradients of the input and of every weight, on the kernels' path and on libtorch's.
 fn assert_matches(name: &str, build: impl Fn(Scope, &TrainingGraph) -> Forward) {
     let _lock = lock_libtorch_seed();
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/fixtures/gnn/{name}.safetensors"));
+    let path = fixture(&format!("gnn/{name}.safetensors"));
     let reference = crate::files::read_tensors(&path).unwrap();
     let graph = graph_of(&reference);
-    for uses_kernels in [true, false] {
-        let mut weights = Weights::new(Device::Cpu);
+    for &uses_kernels in kernel_choices() {
+        let mut weights = Weights::new(device());
         let forward = build(weights.scope(name), &graph);
         for (index, weight) in weights.all.iter_mut().enumerate() {
             let expected = &reference[&format!("weight.{index}")];
@@ -54,17 +54,17 @@ fn assert_matches(name: &str, build: impl Fn(Scope, &TrainingGraph) -> Forward) 
         assert!(!reference.contains_key(&format!("weight.{}", weights.all.len())), "{name} has too few weights");
 
         let pass = Pass::recording(uses_kernels, None);
-        let input = Value::variable(reference["input"].copy());
+        let input = Value::variable(reference["input"].copy().to(device()));
         let output = forward(&pass, input.clone());
         let mut found = vec![("output".to_owned(), output.tensor.copy())];
-        pass.backward(output, reference["output_gradient"].copy());
+        pass.backward(output, reference["output_gradient"].copy().to(device()));
         for (index, value) in std::iter::once(&input).chain(&weights.all).enumerate() {
             found.push((format!("gradient.{index}"), value.gradient.take().unwrap()));
         }
         for (what, tensor) in found {
-            let gap = (tensor - &reference[&what]).abs().max().double_value(&[]);
+            let gap = gap(&tensor, &reference[&what]);
             println!("{name} {what}: {gap:e}");
-            assert!(gap < TOLERANCE, "{name}'s {what} is off by {gap}; kernels: {uses_kernels}");
+            assert!(gap < tolerance(TOLERANCE), "{name}'s {what} is off by {gap}; kernels: {uses_kernels}");
         }
     }
 }
@@ -91,7 +91,7 @@ fn the_reversible_stack_is_group_add_rev() {
 #[test]
 fn the_hgt_layer_is_hgt_conv() {
     assert_matches("hgt", |weights, graph| {
-        let graph = TypedGraph::new(graph, Device::Cpu);
+        let graph = TypedGraph::new(graph, device());
         let layer = HgtLayer::new(weights, &graph, NARROW);
         Box::new(move |pass, input| layer.apply(pass, &graph, &input))
     });
@@ -104,7 +104,7 @@ fn hinormers_attention_is_gatv2_with_a_relational_bias() {
         Box::new(move |pass, input| {
             let states = pass.libtorch([&input], |[rows]| rows.narrow(2, 0, NARROW));
             let relations = pass.libtorch([&input], |[rows]| rows.narrow(2, NARROW, 8));
-            let absent = Tensor::from_slice2(&[[false, false, false, false, true]]);
+            let absent = Tensor::from_slice2(&[[false, false, false, false, true]]).to(device());
             layer.apply(pass, &states, &relations, &absent, 5)
         })
     });
