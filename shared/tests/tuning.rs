@@ -69,6 +69,7 @@ fn a_taught_link_is_a_training_link_that_its_description_does_not_show() {
         assert!(!numbers[2..].contains(&numbers[0]), "{text}");
         assert!(!numbers[2..].contains(&numbers[1]), "{text}");
         assert!(!text.contains("A -> B"), "{text}");
+        assert!(!text.contains("[yes]") && !text.contains("[no]"), "{text}");
     }
 }
 

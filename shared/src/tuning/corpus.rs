@@ -6,7 +6,8 @@ use crate::dataset::{Answer, Dataset, Question, Supervision, SupervisionError, T
 use crate::gmagent::prompts::{
     all_classes, analysis_line, answer_line, answer_words, asked, briefing, kind_of_answer, paragraph,
 };
-use crate::gmagent::{Describer, Reading, Settings};
+use crate::gmagent::{Describer, Evidence, Reading, Settings};
+use crate::graph::{NodeId, ordered};
 use crate::random::{Purpose, Stream};
 
 /// A training case as one of the experts would be asked it, with its true answer.
@@ -15,6 +16,9 @@ pub struct TrainingCase<'a> {
     /// The prompt, without the instruction on how to reply.
     prompt: String,
     truth: Answer,
+    /// Its node, or its two.
+    nodes: Vec<NodeId>,
+    evidence: Evidence,
 }
 
 /// Draws at most `count` training cases at random. The experts' roles take turns.
@@ -29,19 +33,37 @@ pub fn training_cases<'a>(
         Target::Link => supervision.clone().hiding_training_links(dataset, count, settings.seed)?,
         Target::OneLabel | Target::SeveralLabels => supervision.clone(),
     };
+    let mut answers = taught.train.clone();
+    Stream::new(settings.seed, Purpose::Corpus, [0, 0]).shuffle(&mut answers);
+    if question.target == Target::Link {
+        // The describer would take these answers for labels of nodes.
+        taught.train.clear();
+    }
     let describer = Describer::new(dataset, &taught, settings);
-    Stream::new(settings.seed, Purpose::Corpus, [0, 0]).shuffle(&mut taught.train);
     let mut cases = Vec::new();
-    for ((case, truth), expert) in taught.train.into_iter().take(count).zip(settings.experts.iter().cycle()) {
+    for ((case, truth), expert) in answers.into_iter().take(count).zip(settings.experts.iter().cycle()) {
         let evidence = describer.describe(case);
         let context = briefing(evidence.subject()) + &paragraph(evidence.part_for(expert.focus));
         let prompt = format!("{context}{}\n{}", expert.introduction(), asked(question, &all_classes(question)));
-        cases.push(TrainingCase { question, prompt, truth });
+        cases.push(TrainingCase { question, prompt, truth, nodes: taught.question.nodes(case), evidence });
     }
     Ok(cases)
 }
 
 impl TrainingCase<'_> {
+    /// The pair that it asks about, where the task is links.
+    pub fn pair(&self) -> Option<[NodeId; 2]> {
+        self.nodes.as_slice().try_into().ok()
+    }
+
+    /// Every link that its prompt can show is among these: the steps of its walks, and its nodes with their neighbours.
+    pub fn pairs_shown_together(&self) -> impl Iterator<Item = [NodeId; 2]> {
+        let Evidence { neighbours, walks, .. } = &self.evidence;
+        let steps = walks.iter().flat_map(|walk| walk.array_windows().copied());
+        let beside = self.nodes.iter().flat_map(|&node| neighbours.iter().map(move |&neighbour| [node, neighbour]));
+        steps.chain(beside).map(ordered)
+    }
+
     fn answer(&self) -> String {
         format!("Answer: {}", answer_words(self.question, &self.truth))
     }

@@ -117,7 +117,7 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
         note(&remark);
     }
     let mut examples: Vec<Example> = cases.iter().map(|case| case.task_instruction()).collect();
-    let mut record = json!({"origin": Origin::of(&dataset, &supervision.question, &settings)?});
+    let mut record = json!({"origin": Origin::of(&dataset, &supervision, &settings, &cases)?});
     if let Some(teacher) = &graph.teacher {
         // Before the teacher is paid for a folder that cannot be written.
         create_folder(&out)?;
