@@ -1,4 +1,4 @@
-# The whole toolchain. `./dev` installs it, and swaps libtorch for its CUDA build where an NVIDIA driver is present.
+# The whole toolchain. `./dev` installs it, and swaps libtorch for a CUDA build where scripts/device.sh chooses one.
 name: graphmoot
 channels:
   - conda-forge

@@ -14,6 +14,8 @@ bench() {
     case $name in
     site | graph-view) set_up_browser ;;
     cluster) start_postgres ;;
+    # Their peers run on the CPU.
+    decoder | gnn) export GRAPHMOOT_DEVICE=cpu ;;
     esac
 
     local peers

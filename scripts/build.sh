@@ -19,6 +19,10 @@ build_pages() (
 
 build() {
     set_up_toolchain
+    build_programs
+}
+
+build_programs() {
     build_pages
     # With --examples cargo picks the features that the tests use, so the two share one build of the dependencies.
     cargo build --manifest-path "$root/Cargo.toml" "${native[@]}" --bins --examples >&2

@@ -6,12 +6,12 @@ lint() {
     set_up_linters
     set_up_leptosfmt
     PATH=$linters:$PATH lint_scripts
-    PATH=$linters:$PATH check_layers
+    PATH=$linters:$PATH python scripts/check_layers.py
     lint_rust
 }
 
 lint_scripts() {
-    shellcheck --external-sources --check-sourced dev .ci/run
+    shellcheck --external-sources --check-sourced dev .ci/run scripts/check
     ruff check
     ruff format --check
     mypy
@@ -19,11 +19,7 @@ lint_scripts() {
     "${tsc[@]}" --lib es2022,dom static/scripts/start.js
     "${tsc[@]}" --lib es2022,webworker static/scripts/offline.js
     oxlint --deny-warnings --deny suspicious static/scripts
-}
-
-check_layers() {
     python -m unittest discover --quiet --start-directory scripts
-    python scripts/check_layers.py
 }
 
 lint_rust() {

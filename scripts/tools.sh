@@ -77,9 +77,9 @@ node_modules() {
 set_up_toolchain() {
     [[ $(uname -sm) == "Linux x86_64" ]] || fail "only Linux on x86-64 is supported"
     mkdir -p "$cache"
-    local libtorch_build=cpu_mkl
-    if nvidia-smi -L >/dev/null 2>&1; then libtorch_build=cuda; fi
-    LIBTORCH=$(sed "s/cpu_mkl/$libtorch_build/" "$root/environment.yml" | environment toolchain)
+    local build
+    build=$(libtorch_build) || exit 1
+    LIBTORCH=$(sed "s/cpu_mkl/$build/" "$root/environment.yml" | environment toolchain)
     export LIBTORCH
     export CC_x86_64_unknown_linux_gnu=$LIBTORCH/bin/x86_64-conda-linux-gnu-cc
     export CXX_x86_64_unknown_linux_gnu=$LIBTORCH/bin/x86_64-conda-linux-gnu-c++

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use graphmoot_core::chat::{ChatRequest, Usage};
-use graphmoot_models::{Engine, Generation, GenerationOptions, fetch_decoder, int8_instructions};
+use graphmoot_models::{Engine, Generation, GenerationOptions, device_name, fetch_decoder, int8_instructions};
 use serde_json::json;
 
 const REPLY_TOKENS: u32 = 65;
@@ -25,7 +25,10 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let started = Instant::now();
     engine.load(files.clone()).await?;
     let seconds = started.elapsed().as_secs_f64();
-    println!("{}", json!({"seconds": seconds, "peak_bytes": peak_bytes(), "instructions": int8_instructions()}));
+    let loading = json!({
+        "device": device_name(), "seconds": seconds, "peak_bytes": peak_bytes(), "instructions": int8_instructions(),
+    });
+    println!("{loading}");
     for prompts in serde_json::from_reader::<_, Vec<Vec<String>>>(std::io::stdin())? {
         let started = Instant::now();
         let mut first_word = None;

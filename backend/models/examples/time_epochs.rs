@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Question, Split, Supervision, Types};
 use graphmoot_core::graph::NodeId;
-use graphmoot_models::{Trainer, TrainingGraph, TrainingJob};
+use graphmoot_models::{Trainer, TrainingGraph, TrainingJob, device_name};
 use tch::Tensor;
 
 const WARM_UP_EPOCHS: usize = 2;
@@ -68,6 +68,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         seconds.push(started.elapsed().as_secs_f64());
     }
     let megabytes = peak_megabytes()? - before;
-    println!("{}", serde_json::json!({"seconds": seconds[WARM_UP_EPOCHS..], "megabytes": megabytes, "loss": loss}));
+    let figures = serde_json::json!({
+        "device": device_name(), "seconds": seconds[WARM_UP_EPOCHS..], "megabytes": megabytes, "loss": loss,
+    });
+    println!("{figures}");
     Ok(())
 }
