@@ -3,6 +3,7 @@
 mod analyses;
 mod analysis_files;
 mod benchmarks;
+mod buffering;
 mod caller;
 mod connections;
 mod download;

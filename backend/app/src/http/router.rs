@@ -14,8 +14,8 @@ use utoipa_axum::routes;
 use super::roles::Role::{Guest, Owner, Reader, Visitor, Worker};
 use super::server::Server;
 use super::{
-    analyses, analysis_files, benchmarks, error, observing, pages, playground, revisions, runs, session, studies,
-    system, uploads, work,
+    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs, session,
+    studies, system, uploads, work,
 };
 use crate::context::App;
 
@@ -97,6 +97,7 @@ pub fn router(server: Server) -> Router {
         .layer(Extension(Arc::new(document)))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(axum::middleware::map_response(error::as_json))
+        .layer(axum::middleware::map_response(buffering::unbuffer_event_streams))
         .layer(CompressionLayer::new().quality(tower_http::CompressionLevel::Fastest));
     SAFETY_HEADERS.into_iter().fold(router, |router, (name, value)| {
         router.layer(SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value)))
