@@ -23,6 +23,7 @@ pub enum Purpose {
     Corpus = 12,
     Study = 13,
     Gold = 14,
+    Decoding = 15,
 }
 
 pub struct Stream(ChaCha8Rng);

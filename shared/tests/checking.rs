@@ -67,6 +67,7 @@ impl Simulation {
                 };
                 let reading = self.state.case(case, &self.settings).read(speaker, &text);
                 let reply = Reply {
+                    reasoning: String::new(),
                     text,
                     finish_reason: FinishReason::Stop,
                     usage: Some(Usage::of(90, 10)),

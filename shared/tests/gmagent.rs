@@ -94,7 +94,7 @@ fn debate_on(
                         }
                     };
                     let reading = state.case(TARGET, &settings).read(speaker, &text);
-                    let reply = Reply { text, finish_reason: FinishReason::Stop, usage: None, settings: ().into() };
+                    let reply = Reply::of(text, FinishReason::Stop);
                     asked.push(request.clone());
                     state.apply(Event::Asked { case: TARGET, round, speaker, request });
                     state.apply(Event::Replied { case: TARGET, round, speaker, reply, reading });

@@ -82,8 +82,7 @@ fn only_whole_reasoning_that_reaches_the_true_answer_is_kept() {
     let right = case.task_instruction().response;
     let wrong = if right == "Answer: odd" { "Answer: even" } else { "Answer: odd" };
     let kept = |text: String, finish_reason| {
-        case.reasoned_instruction(&Reply { text, finish_reason, usage: None, settings: ().into() })
-            .map(|example| example.response)
+        case.reasoned_instruction(&Reply::of(text, finish_reason)).map(|example| example.response)
     };
     assert_eq!(
         kept(format!("<think>x</think>**Analysis:** Its kin.\n\n{right}."), FinishReason::Stop),

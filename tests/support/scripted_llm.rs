@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
-use axum::http::StatusCode;
-use axum::response::IntoResponse;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
@@ -20,38 +20,57 @@ pub struct ScriptedLlm {
     answer_limit: Arc<AtomicUsize>,
 }
 
+pub fn prompt_in(body: &Value) -> &str {
+    body["messages"][0]["content"].as_str().unwrap()
+}
+
+pub fn delta(field: &str, text: &str) -> Value {
+    json!({"choices": [{"delta": {field: text}}]})
+}
+
+pub fn ending(reason: &str, usage: Value) -> Value {
+    json!({"choices": [{"delta": {}, "finish_reason": reason}], "usage": usage})
+}
+
+pub fn event_stream(chunks: &[Value]) -> Response {
+    let events: String = chunks.iter().map(|chunk| format!("data: {chunk}\n\n")).collect();
+    ([("content-type", "text/event-stream")], events).into_response()
+}
+
+pub fn error(status: u16, error: Value) -> Response {
+    (StatusCode::from_u16(status).unwrap(), Json(json!({"error": error}))).into_response()
+}
+
 impl ScriptedLlm {
     /// `respond` gives the text for a prompt, or an HTTP status to fail with.
     pub async fn start(respond: impl Fn(&str) -> Result<String, u16> + Clone + Send + Sync + 'static) -> Self {
+        Self::serving(move |_, body| match respond(prompt_in(body)) {
+            Ok(text) => {
+                let mut chunks: Vec<Value> = text.split_inclusive(' ').map(|word| delta("content", word)).collect();
+                chunks.push(ending("stop", json!({"prompt_tokens": 100, "completion_tokens": 10})));
+                event_stream(&chunks)
+            }
+            Err(status) => error(status, json!({"message": format!("No, {KEY}")})),
+        })
+        .await
+    }
+
+    /// `respond` gives the whole response to a request's headers and body.
+    pub async fn serving(respond: impl Fn(&HeaderMap, &Value) -> Response + Clone + Send + Sync + 'static) -> Self {
         let prompts = Arc::new(Mutex::new(Vec::new()));
         let answer_limit = Arc::new(AtomicUsize::new(usize::MAX));
         let log = prompts.clone();
         let limit = answer_limit.clone();
-        let chat = async move |Json(body): Json<Value>| {
-            let prompt = body["messages"][0]["content"].as_str().unwrap().to_owned();
+        let chat = async move |headers: HeaderMap, Json(body): Json<Value>| {
             let number = {
                 let mut log = log.lock().unwrap();
-                log.push(prompt.clone());
+                log.push(prompt_in(&body).to_owned());
                 log.len()
             };
             while number > limit.load(SeqCst) {
                 tokio::time::sleep(std::time::Duration::from_millis(10)).await;
             }
-            match respond(&prompt) {
-                Ok(text) => {
-                    let mut chunks: Vec<Value> = text
-                        .split_inclusive(' ')
-                        .map(|word| json!({"choices": [{"delta": {"content": word}}]}))
-                        .collect();
-                    chunks.push(json!({"choices": [{"delta": {}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}));
-                    let events: String = chunks.iter().map(|chunk| format!("data: {chunk}\n\n")).collect();
-                    ([("content-type", "text/event-stream")], events).into_response()
-                }
-                Err(status) => {
-                    (StatusCode::from_u16(status).unwrap(), Json(json!({"error": {"message": format!("No, {KEY}")}})))
-                        .into_response()
-                }
-            }
+            respond(&headers, &body)
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base_url = format!("http://{}/v1", listener.local_addr().unwrap());

@@ -33,6 +33,17 @@ pub struct EndpointConfig {
     pub protocol: Protocol,
     /// The name of the variable that holds the key, so that the file holds no secret.
     pub api_key_env: Option<String>,
+    /// Sent with every request.
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
+    /// More headers, each with the name of the variable that holds its value.
+    #[serde(default)]
+    pub headers_env: BTreeMap<String, String>,
+    /// Fields to add to the body of every request.
+    #[serde(default)]
+    pub body: serde_json::Map<String, serde_json::Value>,
+    /// The most reasoning that the service bills for a request on top of its `max_tokens`.
+    pub extra_reasoning_tokens: Option<u32>,
 }
 
 /// `[visitors]` in graphmoot.toml.

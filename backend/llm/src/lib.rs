@@ -5,7 +5,7 @@ mod client;
 mod limits;
 mod protocols;
 
-pub use chat_model::{ChatError, ChatModel, OnDelta};
+pub use chat_model::{ChatError, ChatErrorKind, ChatModel, OnDelta};
 pub use client::{Endpoint, EndpointError, HttpModel};
-pub use limits::Budget;
+pub use limits::{Budget, Reservation, backoff};
 pub use protocols::{Protocol, batch};

@@ -1,11 +1,13 @@
 //! A response's grade, with what the grader read beside the true answer.
 
+use graphmoot_core::chat::{reasoning_trace, without_reasoning};
 use graphmoot_core::learn::diagnose;
 use graphmoot_core::modqa::{Outcome, Problem, ReadValue, Response, Trace, Verdict};
 use leptos::prelude::*;
 
 use super::layout::marked_text;
 use super::matrix::MatrixTable;
+use super::reasoning::reasoning_view;
 use super::select::spaced;
 use super::status::{Tone, badge};
 use super::tables::{Table, text_row};
@@ -58,21 +60,27 @@ pub fn verdict_details(problem: &Problem, response: &Response, verdict: &Verdict
     let trace = problem.solve().ok()?;
     let details = view! {
         {comparison(problem, &trace, verdict, is_brief)}
+        {reasoning_view(reasoning_trace(&response.reasoning, &response.text))}
         {response_text(response, verdict)}
     };
     Some(details.into_any())
 }
 
+/// Without any reasoning, which is shown apart.
 fn response_text(response: &Response, verdict: &Verdict) -> Option<AnyView> {
-    if response.text.trim().is_empty() {
+    let blanked = without_reasoning(&response.text)?;
+    let text = blanked.trim_start_matches('\n');
+    if text.trim().is_empty() {
         return None;
     }
-    let [start, end] = verdict.read.as_ref().map_or([0, 0], |read| read.span);
+    let skipped_bytes = blanked.len() - text.len();
+    let span = verdict.read.as_ref().map_or([0, 0], |read| read.span);
+    let [start, end] = span.map(|offset| offset.saturating_sub(skipped_bytes));
     let title = if start < end { "The response, with the part that the grader read" } else { "The response" };
     let details = view! {
         <details open=true>
             <summary>{title}</summary>
-            {marked_text(&response.text, [start, end])}
+            {marked_text(text, [start, end])}
         </details>
     };
     Some(details.into_any())

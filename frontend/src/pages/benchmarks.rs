@@ -9,8 +9,8 @@ use strum::VariantArray;
 
 use crate::browser::{AsyncMemo, Route, TaskSlot, debounce};
 use crate::components::{
-    Chips, Choice, FieldError, LimitFields, LimitsForm, ModelField, Number, RunList, Starter, Text, card, joined,
-    loaded, muted, shown_or_error,
+    Chips, Choice, FieldError, LimitFields, LimitsForm, ModelField, Number, RunList, SamplingFields, SamplingForm,
+    Starter, Text, card, joined, loaded, muted, shown_or_error,
 };
 use crate::io::{FileError, ServerError, bytes_of, import_graph, server};
 
@@ -122,11 +122,13 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     let model = RwSignal::new(String::new());
     let slice = SliceForm::new();
     let max_tokens = RwSignal::new(DEFAULT_MAX_TOKENS);
+    let sampling = SamplingForm::default();
     let limits = LimitsForm::new(&Limits::default());
     let spec = Memo::new(move |_| {
         let slice = slice.read()?;
+        let sampling = sampling.read()?;
         let limits = limits.read()?;
-        Ok(BenchmarkSpec { model: model.get(), slice, max_tokens: max_tokens.get(), repeat: 0, limits })
+        Ok(BenchmarkSpec { model: model.get(), slice, max_tokens: max_tokens.get(), sampling, repeat: 0, limits })
     });
     let estimate = AsyncMemo::new(move || {
         let spec = spec.get();
@@ -148,6 +150,9 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
         <SliceFields form=slice />
         <div class="row fields">
             <Number label="Reply tokens" value=max_tokens min=1 max=1_000_000 />
+            <SamplingFields form=sampling />
+        </div>
+        <div class="row fields">
             <LimitFields form=limits />
         </div>
         {starter.footer(estimate_view.into_any(), is_ready, start)}

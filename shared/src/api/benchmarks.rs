@@ -24,6 +24,7 @@ pub struct AskItem {
 pub enum ReplyUpdate {
     Progress(Progress),
     Text(String),
+    Reasoning(String),
     /// The text so far is void.
     Restart,
     Done(Reply),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Limits, Price};
+use crate::chat::{Limits, Price, SamplingParams};
 use crate::gmagent::{self, AnalysisSpec};
 use crate::modqa::generate::Slice;
 
@@ -41,7 +41,7 @@ impl Run {
 pub enum RunStatus {
     Queued,
     Running,
-    /// Stopped by the user, by its cap or by the end of its process. It can be resumed, as can a failed run.
+    /// Stopped by the user, by its cap, by a service's limit or by the end of its process. It can be resumed, as can a failed run.
     Stopped,
     Failed,
     Finished,
@@ -66,6 +66,8 @@ pub enum StopCause {
     Request,
     #[error("one more request could pass its cap")]
     Cap,
+    #[error("the service's own limit on spending or requests was reached")]
+    ServiceLimit,
     #[error("its process ended")]
     ProcessEnded,
 }
@@ -111,6 +113,8 @@ pub struct BenchmarkSpec {
     pub slice: Slice,
     #[serde(default = "default_max_tokens")]
     pub max_tokens: u32,
+    #[serde(default, skip_serializing_if = "SamplingParams::is_default")]
+    pub sampling: SamplingParams,
     /// Another index asks the same items again, past the cache.
     #[serde(default)]
     pub repeat: u32,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::message::Usage;
+use super::usage::Usage;
 
 /// What a chat template adds to a prompt, at most.
 const TEMPLATE_TOKENS: u64 = 64;
@@ -74,6 +74,10 @@ impl Limits {
             money_cap: self.money_cap.map(|cap| (cap - cost).max(0.0)),
             ..self.clone()
         }
+    }
+
+    pub fn has_cap(&self) -> bool {
+        self.token_cap.is_some() || self.money_cap.is_some()
     }
 
     pub fn allow(&self, total: Usage) -> bool {

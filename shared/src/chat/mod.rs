@@ -1,9 +1,15 @@
 //! Talking to a chat model, whoever provides it: the messages, and what they may cost.
 
 mod limits;
-mod message;
 mod reasoning;
+mod reply;
+mod request;
+mod sampling;
+mod usage;
 
 pub use limits::{Limits, LimitsError, Price, worst_case};
-pub use message::{Author, ChatRequest, Delta, FinishReason, FormLine, Message, Reply, Usage};
 pub use reasoning::{SplitReply, split_reasoning, without_reasoning};
+pub use reply::{Delta, FinishReason, Reply, UnknownFinishReason, reasoning_trace};
+pub use request::{Author, ChatRequest, FormLine, Message};
+pub use sampling::{ExpectedReasoning, InvalidTemperature, ReasoningEffort, SamplingParams};
+pub use usage::Usage;

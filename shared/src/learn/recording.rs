@@ -11,12 +11,15 @@ pub struct ModelReply {
     pub date: String,
     pub prompting: Prompting,
     pub response: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reasoning: String,
     pub finish_reason: Option<FinishReason>,
 }
 
 impl ModelReply {
     pub fn to_response(&self) -> Response {
-        Response { text: self.response.clone(), finish_reason: self.finish_reason, error: None }
+        let reasoning = self.reasoning.clone();
+        Response { text: self.response.clone(), reasoning, finish_reason: self.finish_reason, error: None }
     }
 
     /// The model's name without its provider and owner.

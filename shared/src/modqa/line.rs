@@ -55,15 +55,21 @@ impl Problem {
 }
 
 impl Response {
-    /// Reads `response`, `finish_reason` and `error` from a line, in the forms that services and scripts write them.
+    /// Reads `response`, `reasoning`, `finish_reason` and `error` from a line, as services and scripts write them.
     pub fn from_line(line: &Value) -> Result<Self, LineError> {
-        let error = match &line["error"] {
+        let mut error = match &line["error"] {
             Value::Null | Value::Bool(false) => None,
             Value::String(message) if message.is_empty() => None,
             Value::String(message) => Some(message.clone()),
             other => Some(other["message"].as_str().map_or_else(|| other.to_string(), str::to_owned)),
         };
-        let finish_reason = line["finish_reason"].as_str().map(FinishReason::from_service);
+        let mut finish_reason = None;
+        if let Some(reason) = line["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+            match FinishReason::from_service(reason) {
+                Ok(known) => finish_reason = Some(known),
+                Err(unknown) => error = error.or(Some(unknown.to_string())),
+            }
+        }
         let text = match line.get("response") {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Null) => String::new(),
@@ -71,6 +77,7 @@ impl Response {
             None => return Err(LineError::NoResponse),
             Some(_) => return Err(LineError::ResponseNotText),
         };
-        Ok(Self { text, finish_reason, error })
+        let reasoning = line["reasoning"].as_str().unwrap_or_default().to_owned();
+        Ok(Self { text, reasoning, finish_reason, error })
     }
 }

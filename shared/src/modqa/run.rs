@@ -9,7 +9,7 @@ use super::generate::{Item, Slice};
 use super::problem::Answer;
 use super::prompt::Prompting;
 use super::verdict::{Response, Verdict};
-use crate::chat::{Price, Usage};
+use crate::chat::{ExpectedReasoning, Price, Usage};
 use crate::wording::{counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,19 +48,22 @@ pub struct GradedItem {
 pub struct Forecast {
     pub items: u64,
     pub skipped: u64,
-    /// With replies as long as a brief right one.
+    /// With replies as long as a brief right one, after any reasoning.
     pub expected: Usage,
     /// With every reply as long as allowed.
     pub at_most: Usage,
 }
 
 impl Forecast {
-    pub fn of(slice: &Slice, max_tokens: u32) -> Self {
+    pub fn of(slice: &Slice, max_tokens: u32, reasoning: ExpectedReasoning) -> Self {
+        let most_output = u64::from(max_tokens).saturating_add(reasoning.extra_tokens);
         let mut forecast = Self::default();
         let flow = slice.for_each_item(|item| {
             let input_tokens = rough_tokens(&item.prompt);
-            forecast.expected += Usage::of(input_tokens, rough_reply_tokens(&item).min(max_tokens.into()));
-            forecast.at_most += Usage::of(input_tokens, max_tokens.into());
+            let answer_tokens = rough_reply_tokens(&item).min(max_tokens.into());
+            forecast.expected += Usage::of(input_tokens, answer_tokens);
+            forecast.expected += Usage::of_reasoning(reasoning.usual_tokens.min(most_output - answer_tokens));
+            forecast.at_most += Usage::of(input_tokens, most_output);
             ControlFlow::<()>::Continue(())
         });
         let counts = flow.continue_value().unwrap_or_default();
@@ -78,10 +81,14 @@ impl Forecast {
             thousands(self.expected.output_tokens),
             thousands(self.at_most.output_tokens),
         );
+        text += &match self.expected.reasoning_tokens {
+            0 => " A model that thinks adds reasoning tokens to its output.".to_owned(),
+            tokens => format!(" About {} of the output tokens are reasoning.", thousands(tokens)),
+        };
         if let Some(price) = price {
             let expected = price.of(self.expected);
             let at_most = price.of(self.at_most);
-            text += &format!(" That costs about {expected:.2}, and at most about {at_most:.2}.");
+            text += &format!(" The run costs about {expected:.2}, and at most about {at_most:.2}.");
         }
         text
     }

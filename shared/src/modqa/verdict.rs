@@ -45,6 +45,9 @@ impl Outcome {
 pub struct Response {
     #[serde(rename = "response")]
     pub text: String,
+    /// What the model thought first, where that came apart from the text. It is never graded.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reasoning: String,
     pub finish_reason: Option<FinishReason>,
     pub error: Option<String>,
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::bail;
-use graphmoot_core::chat::{Usage, worst_case};
+use graphmoot_core::chat::{Limits, Usage, worst_case};
 
 use crate::clock::now_seconds;
 use crate::config::Visitors;
@@ -52,7 +52,14 @@ pub struct Reservation {
 }
 
 impl Reservation {
-    pub async fn make(store: &Store, visitors: &Visitors, network: Network, prompt: &str) -> anyhow::Result<Self> {
+    /// `extra_tokens` is the reasoning that the service may bill on top of the reply's limit.
+    pub async fn make(
+        store: &Store,
+        visitors: &Visitors,
+        network: Network,
+        prompt: &str,
+        extra_tokens: u64,
+    ) -> anyhow::Result<Self> {
         if prompt.len() > MAX_PROMPT_BYTES {
             let kilobytes = MAX_PROMPT_BYTES / 1000;
             bail!(Refusal::Invalid(format!("a visitor's prompt may have {kilobytes} KB: use a smaller graph")));
@@ -62,16 +69,25 @@ impl Reservation {
             bail!(Refusal::TooMany(format!("a visitor may ask {hourly_limit} times an hour: try again later")));
         }
         let counter = format!("day {}", now_seconds() / DAY);
-        let tokens = worst_case(prompt, REPLY_TOKENS).tokens() as i64;
+        let tokens = capped(worst_case(prompt, REPLY_TOKENS).tokens().saturating_add(extra_tokens));
         if !store.try_add_to_counter(&counter, tokens, visitors.daily_tokens.into(), DAY).await? {
             bail!(Refusal::too_many("today's allowance for visitors is spent: try again tomorrow"));
         }
         Ok(Self { counter, tokens })
     }
 
-    /// Gives back the tokens that the request did not use.
-    pub async fn settle(self, store: &Store, usage: Usage) -> anyhow::Result<()> {
-        let used = u32::try_from(usage.tokens()).unwrap_or(u32::MAX);
-        store.subtract_from_counter(&self.counter, self.tokens - i64::from(used)).await
+    /// Holds all attempts at the request together to what was reserved.
+    pub fn limits(&self) -> Limits {
+        Limits { token_cap: Some(self.tokens as u64), ..Limits::default() }
     }
+
+    /// Gives back the tokens that the request did not use, or takes those that it used beyond them.
+    pub async fn settle(self, store: &Store, usage: Usage) -> anyhow::Result<()> {
+        store.subtract_from_counter(&self.counter, self.tokens - capped(usage.tokens())).await
+    }
+}
+
+/// No allowance is larger, and a counter cannot overflow with it.
+fn capped(tokens: u64) -> i64 {
+    u32::try_from(tokens).unwrap_or(u32::MAX).into()
 }

@@ -6,14 +6,15 @@ use std::time::Instant;
 
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Reply, Usage};
-use graphmoot_llm::{ChatError, ChatModel};
+use graphmoot_llm::ChatError;
 use tokio_util::sync::CancellationToken;
 
-use super::requests::{DEFAULT_CONCURRENCY, Request, Workload, ask};
+use super::requests::{DEFAULT_CONCURRENCY, ask};
 use super::spending::Spending;
+use super::workload::{Request, Workload};
 use crate::context::App;
 use crate::ids::fingerprint;
-use crate::models::{ChatOptions, is_of_revision, revision_of};
+use crate::models::{ChatOptions, ConnectedModel, is_of_revision, revision_of};
 use crate::progress::OnProgress;
 use crate::store::Store;
 
@@ -45,8 +46,9 @@ pub async fn ask_each(
         if !seen.insert(hash) {
             continue;
         }
-        let cached = app.store.cached_reply(hash).await?;
-        if let Some(reply) = cached.filter(|reply| is_of_revision(reply, revision.as_deref())) {
+        let is_usable =
+            |reply: &Reply| is_of_revision(reply, revision.as_deref()) && !lacked_room(request, reply, spending);
+        if let Some(reply) = app.store.cached_reply(hash).await?.filter(is_usable) {
             replies.insert(hash.clone(), reply);
         } else {
             unasked.push((hash.clone(), request));
@@ -77,9 +79,15 @@ pub async fn ask_each(
     Ok(Replies { replies, asked, cached, usage })
 }
 
+/// Whether a cached reply was cut by thinking at the request's own limit, and would be given more room now.
+fn lacked_room(request: &ChatRequest, reply: &Reply, spending: &Spending) -> bool {
+    let had_more_room = reply.usage.is_none_or(|usage| usage.output_tokens > request.max_tokens.into());
+    !had_more_room && spending.room.higher_limit(request, reply).is_some()
+}
+
 struct RequestList<'a> {
     store: &'a Store,
-    model: Arc<dyn ChatModel>,
+    model: Arc<ConnectedModel>,
     unasked: std::vec::IntoIter<(String, &'a ChatRequest)>,
     replies: HashMap<String, Reply>,
     total: usize,

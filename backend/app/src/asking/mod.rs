@@ -1,9 +1,18 @@
-//! Asks models under a budget. Benchmark runs, debates, TAPE and a corpus's teacher all go through [`ask`].
+//! Asks models under a budget. Benchmark runs, debates, TAPE, a corpus's teacher and the playground all go through
+//! [`ask`].
 
+mod attempt;
 mod cached;
+mod reasoning_record;
 mod requests;
+mod single;
 mod spending;
+mod thinking_room;
+mod workload;
 
 pub use cached::{Replies, ask_each};
-pub use requests::{DEFAULT_CONCURRENCY, Request, Workload, ask};
+pub use reasoning_record::expected_reasoning;
+pub use requests::{DEFAULT_CONCURRENCY, ask};
+pub use single::ask_one;
 pub use spending::Spending;
+pub use workload::{Request, Workload};

@@ -1,55 +1,27 @@
 //! The loop that sends requests to models: several at a time, within the cap, and until it is told to stop.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use graphmoot_core::api::StopCause;
-use graphmoot_core::chat::{ChatRequest, Delta, Reply};
-use graphmoot_llm::{ChatError, ChatModel};
+use graphmoot_core::chat::{Delta, Reply};
+use graphmoot_llm::{ChatError, ChatErrorKind, Reservation};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::spending::{Reservation, Spending, usage_of};
+use super::attempt::{Attempt, Outcome};
+use super::spending::{Clearance, Spending};
+use super::workload::{Request, Workload};
 
 pub const DEFAULT_CONCURRENCY: usize = 4;
-/// Streamed text is passed on in pieces this far apart, and not a token at a time.
-const TEXT_INTERVAL: Duration = Duration::from_millis(200);
 /// Replies in flight are paid for, so after a stop the loop waits this long for them.
 const GRACE: Duration = Duration::from_secs(5);
 
-pub struct Request<Key> {
-    /// Tells the workload which of its requests a reply answers.
-    pub key: Key,
-    pub model: Arc<dyn ChatModel>,
-    pub chat: ChatRequest,
-}
-
-/// Supplies requests to [`ask`], and takes their replies.
-pub trait Workload {
-    type Key: Clone + Send + Sync + 'static;
-
-    /// The next requests, which are sent together or not at all. `None` when there are no more.
-    async fn next_batch(&mut self) -> anyhow::Result<Option<Vec<Request<Self::Key>>>>;
-
-    /// Called once the batch fits under the cap, just before it is sent.
-    async fn on_sending(&mut self, _batch: &[Request<Self::Key>]) -> anyhow::Result<()> {
-        Ok(())
-    }
-
-    /// The text that has been streamed since the last call.
-    async fn on_text(&mut self, _deltas: Vec<(Self::Key, Delta)>) -> anyhow::Result<()> {
-        Ok(())
-    }
-
-    /// An error ends the loop.
-    async fn on_reply(&mut self, key: Self::Key, result: Result<Reply, ChatError>) -> anyhow::Result<()>;
-}
-
 /// Sends the workload's next batch whenever fewer than `concurrency` requests are in flight.
 ///
-/// The error is a [`StopCause`] if the cap or `stop` ended the work. After any error, the replies in flight are still
-/// awaited and passed on, since they are paid for.
+/// The error is a [`StopCause`] if the cap, the service's own limit or `stop` ended the work. After any error, the
+/// replies in flight are still awaited and passed on, since they are paid for.
 pub async fn ask<W: Workload>(
     workload: &mut W,
     spending: &mut Spending<'_>,
@@ -57,24 +29,34 @@ pub async fn ask<W: Workload>(
     stop: &CancellationToken,
 ) -> anyhow::Result<()> {
     let (delta_sender, deltas) = unbounded_channel();
-    let mut asker = Asker { workload, spending, in_flight: JoinSet::new(), held_back: None, delta_sender, deltas };
+    let mut asker = Asker {
+        workload,
+        spending,
+        in_flight: JoinSet::new(),
+        unsent: Vec::new(),
+        to_send_again: VecDeque::new(),
+        delta_sender,
+        deltas,
+    };
     let ending = asker.send_all(concurrency, stop).await;
     asker.collect_the_rest(stop).await;
-    ending
+    let saved = asker.spending.save().await;
+    ending.and(saved)
 }
 
 struct Asker<'a, 'run, W: Workload> {
     workload: &'a mut W,
     spending: &'a mut Spending<'run>,
     in_flight: JoinSet<Answered<W::Key>>,
-    /// A batch that did not fit under the cap. It may fit once the replies in flight have used less than their most.
-    held_back: Option<Vec<Request<W::Key>>>,
+    /// What is left of the latest batch. It may fit once the replies in flight have used less than their most.
+    unsent: Vec<Request<W::Key>>,
+    to_send_again: VecDeque<Attempt<W::Key>>,
     delta_sender: UnboundedSender<(W::Key, Delta)>,
     deltas: UnboundedReceiver<(W::Key, Delta)>,
 }
 
 struct Answered<Key> {
-    key: Key,
+    attempt: Attempt<Key>,
     reservation: Reservation,
     result: Result<Reply, ChatError>,
 }
@@ -87,11 +69,16 @@ impl<W: Workload> Asker<'_, '_, W> {
                 self.take_reply(answered?).await?;
                 continue;
             }
-            if self.in_flight.len() < concurrency && self.try_send_batch().await? {
+            let has_sent = match self.to_send_again.pop_front() {
+                Some(attempt) => self.try_send_again(attempt).await?,
+                None => self.in_flight.len() < concurrency && self.try_send_batch().await?,
+            };
+            if has_sent {
                 continue;
             }
             if self.in_flight.is_empty() {
-                return if self.held_back.is_some() { Err(StopCause::Cap.into()) } else { Ok(()) };
+                let is_done = self.unsent.is_empty() && self.to_send_again.is_empty();
+                return if is_done { Ok(()) } else { Err(StopCause::Cap.into()) };
             }
             self.wait_for_a_reply().await?;
         }
@@ -115,54 +102,85 @@ impl<W: Workload> Asker<'_, '_, W> {
         }
     }
 
-    /// Returns false if there is no batch, or if it does not fit under the cap.
+    /// Returns false if there is no batch, or if it must wait for the cap's sake.
     async fn try_send_batch(&mut self) -> anyhow::Result<bool> {
-        if self.held_back.is_none() {
-            self.held_back = self.workload.next_batch().await?;
+        if self.unsent.is_empty() {
+            let Some(batch) = self.workload.next_batch().await? else { return Ok(false) };
+            self.unsent = batch;
         }
-        let Some(batch) = self.held_back.take() else { return Ok(false) };
-        let chats: Vec<&ChatRequest> = batch.iter().map(|request| &request.chat).collect();
-        let Some(reservations) = self.spending.reserve(&chats).await? else {
-            self.held_back = Some(batch);
-            return Ok(false);
+        for request in &mut self.unsent {
+            self.spending.room.apply(&request.model, &mut request.chat);
+        }
+        let count = match self.spending.clearance(&self.unsent).await? {
+            Clearance::All => self.unsent.len(),
+            Clearance::FirstAlone if self.in_flight.is_empty() => 1,
+            Clearance::FirstAlone | Clearance::OverCap => return Ok(false),
         };
-        self.workload.on_sending(&batch).await?;
+        let requests: Vec<_> = self.unsent.drain(..count).collect();
+        let reservations = self.spending.reserve(&requests).await?;
+        self.workload.on_sending(&requests).await?;
+        self.spawn(requests.into_iter().map(Attempt::first).collect(), reservations);
+        Ok(true)
+    }
+
+    /// Returns false, and keeps the attempt, if it does not fit under the cap.
+    async fn try_send_again(&mut self, attempt: Attempt<W::Key>) -> anyhow::Result<bool> {
+        let request = std::slice::from_ref(&attempt.request);
+        if self.spending.clearance(request).await? == Clearance::OverCap {
+            self.to_send_again.push_front(attempt);
+            return Ok(false);
+        }
+        let reservations = self.spending.reserve(request).await?;
+        self.delta_sender.send((attempt.request.key.clone(), Delta::Restart))?;
+        self.spawn(vec![attempt], reservations);
+        Ok(true)
+    }
+
+    fn spawn(&mut self, attempts: Vec<Attempt<W::Key>>, reservations: Vec<Reservation>) {
         let first_has_begun = CancellationToken::new();
-        for (position, (request, reservation)) in batch.into_iter().zip(reservations).enumerate() {
+        for (position, (attempt, reservation)) in attempts.into_iter().zip(reservations).enumerate() {
             // A service caches the start that the prompts share only once it has begun to answer one of them.
-            let waits_for_first = position > 0 && request.chat.cacheable_parts().is_some();
+            let waits_for_first = position > 0 && attempt.request.chat.cacheable_parts().is_some();
             let first_has_begun = first_has_begun.clone();
             let deltas = self.delta_sender.clone();
             self.in_flight.spawn(async move {
+                if let Some(delay) = attempt.delay() {
+                    tokio::time::sleep(delay).await;
+                }
                 if waits_for_first {
                     first_has_begun.cancelled().await;
                 }
                 let _signal_at_the_end = first_has_begun.drop_guard_ref();
+                let Request { key, model, chat } = &attempt.request;
                 let on_delta = |delta| {
                     first_has_begun.cancel();
-                    let _ = deltas.send((request.key.clone(), delta));
+                    let _ = deltas.send((key.clone(), delta));
                 };
-                let result = request.model.chat(&request.chat, &on_delta).await;
-                Answered { key: request.key, reservation, result }
+                let result = model.chat(chat, &on_delta).await;
+                Answered { attempt, reservation, result }
             });
         }
-        Ok(true)
     }
 
     /// Returns after one reply, or sooner to pass on streamed text.
     async fn wait_for_a_reply(&mut self) -> anyhow::Result<()> {
-        match tokio::time::timeout(TEXT_INTERVAL, self.in_flight.join_next()).await {
+        match tokio::time::timeout(W::TEXT_INTERVAL, self.in_flight.join_next()).await {
             Ok(Some(answered)) => self.take_reply(answered?).await,
             Ok(None) | Err(_) => self.pass_on_text().await,
         }
     }
 
-    async fn take_reply(&mut self, Answered { key, reservation, result }: Answered<W::Key>) -> anyhow::Result<()> {
-        let used = usage_of(&result);
+    async fn take_reply(&mut self, Answered { attempt, reservation, result }: Answered<W::Key>) -> anyhow::Result<()> {
+        let settled = self.spending.settle(reservation, &attempt.request, &result).await;
         self.pass_on_text().await?;
-        let taken = self.workload.on_reply(key, result).await;
-        let settled = self.spending.settle(reservation, used).await;
-        taken.and(settled)
+        match attempt.outcome(result, &mut self.spending.room) {
+            Outcome::SendAgain(attempt) => self.to_send_again.push_back(attempt),
+            Outcome::Ended(_, Err(error)) if error.kind == ChatErrorKind::OverLimit => {
+                return Err(anyhow::Error::new(StopCause::ServiceLimit).context(error));
+            }
+            Outcome::Ended(key, result) => self.workload.on_reply(key, result).await?,
+        }
+        settled
     }
 
     async fn pass_on_text(&mut self) -> anyhow::Result<()> {

@@ -1,87 +1,159 @@
 //! Holds work to its cap. What a run has committed is stored before a request is sent, so a kill forgets nothing.
 
-use graphmoot_core::chat::{ChatRequest, Limits, Reply, Usage, worst_case};
-use graphmoot_llm::{Budget, ChatError};
+use std::collections::HashMap;
 
+use graphmoot_core::chat::{Limits, Reply, Usage};
+use graphmoot_llm::{Budget, ChatError, Reservation};
+
+use super::reasoning_record::ReasoningRecord;
+use super::thinking_room::ThinkingRoom;
+use super::workload::Request;
 use crate::store::Store;
 
 pub struct Spending<'a> {
-    /// Where the committed tokens are stored.
-    run: Option<(&'a Store, &'a str)>,
+    store: &'a Store,
+    /// The run whose committed tokens are stored.
+    run: Option<&'a str>,
     limits: &'a Limits,
     budget: Budget,
-    reservations_made: u64,
+    stored: Usage,
+    /// By their ids, which also name the models to the budget.
+    records: HashMap<String, ReasoningRecord>,
+    pub(super) room: ThinkingRoom,
 }
 
-/// One request's share of the budget, until its real use is known.
-pub(super) struct Reservation(String);
+/// How many of some requests may be sent now.
+#[derive(PartialEq)]
+pub(super) enum Clearance {
+    All,
+    /// Until its model has reported a usage, nobody knows what a request can cost. So it goes with no other in flight.
+    FirstAlone,
+    OverCap,
+}
 
 impl<'a> Spending<'a> {
     pub async fn of_run(store: &'a Store, run: &'a str, limits: &'a Limits) -> anyhow::Result<Self> {
-        let budget = Budget::new(limits.clone(), store.committed(run).await?);
-        Ok(Self { run: Some((store, run)), limits, budget, reservations_made: 0 })
+        let stored = store.committed(run).await?;
+        let budget = Budget::new(limits.clone(), stored);
+        Ok(Self { run: Some(run), budget, stored, ..Self::unstored(store, limits) })
     }
 
     /// For work that is not a run, and whose cap holds for one command.
-    pub fn unstored(limits: &'a Limits) -> Self {
-        let budget = Budget::new(limits.clone(), Usage::default());
-        Self { run: None, limits, budget, reservations_made: 0 }
+    pub fn unstored(store: &'a Store, limits: &'a Limits) -> Self {
+        Self {
+            store,
+            run: None,
+            limits,
+            budget: Budget::new(limits.clone(), Usage::default()),
+            stored: Usage::default(),
+            records: HashMap::new(),
+            room: ThinkingRoom::default(),
+        }
+    }
+
+    /// Whether a request whose reply was cut by the model's thinking is sent again, with a higher limit.
+    pub fn with_room_to_think(mut self, is_given: bool) -> Self {
+        self.room.is_given = is_given;
+        self
     }
 
     pub fn limits(&self) -> &'a Limits {
         self.limits
     }
 
+    pub fn committed(&self) -> Usage {
+        self.budget.committed()
+    }
+
     pub fn is_past_half(&self) -> bool {
-        let mut doubled = self.budget.committed();
-        doubled += self.budget.committed();
-        !self.limits.allow(doubled)
+        !self.limits.allow(self.committed().times(2))
     }
 
-    /// Reserves the most that each request can use. `None` if they do not all fit under the cap.
-    pub(super) async fn reserve(&mut self, requests: &[&ChatRequest]) -> anyhow::Result<Option<Vec<Reservation>>> {
-        let mut reservations = Vec::new();
+    pub(super) async fn clearance<Key: Sync>(&mut self, requests: &[Request<Key>]) -> anyhow::Result<Clearance> {
+        let mut is_all_known = true;
         for request in requests {
-            self.reservations_made += 1;
-            let key = self.reservations_made.to_string();
-            if !self.budget.try_reserve(&key, most_usage(request)) {
-                for Reservation(key) in reservations {
-                    self.budget.settle(&key, Some(Usage::default()));
-                }
-                return Ok(None);
+            is_all_known &= self.extra_tokens(request).await?.is_some();
+        }
+        let ids: Vec<String> = requests.iter().map(record_id).collect();
+        let addressed = ids.iter().map(String::as_str).zip(requests.iter().map(|request| &request.chat));
+        Ok(if !self.budget.has_room_for(addressed) {
+            Clearance::OverCap
+        } else if is_all_known || !self.limits.has_cap() {
+            Clearance::All
+        } else {
+            Clearance::FirstAlone
+        })
+    }
+
+    /// Loads the model's record the first time.
+    async fn extra_tokens<Key: Sync>(&mut self, request: &Request<Key>) -> anyhow::Result<Option<u64>> {
+        let id = record_id(request);
+        if let Some(record) = self.records.get(&id) {
+            return Ok(record.extra_tokens());
+        }
+        let effort = request.chat.sampling.reasoning_effort;
+        let record = ReasoningRecord::load(self.store, &request.model.profile, effort).await?;
+        let extra_tokens = record.extra_tokens();
+        self.budget.set_extra_tokens(&id, extra_tokens.unwrap_or(0));
+        self.records.insert(id, record);
+        Ok(extra_tokens)
+    }
+
+    /// Reserves the most that each request can use. They must have their [`Clearance`].
+    pub(super) async fn reserve<Key: Sync>(&mut self, requests: &[Request<Key>]) -> anyhow::Result<Vec<Reservation>> {
+        let reserve = |request: &Request<Key>| self.budget.reserve(&record_id(request), &request.chat);
+        let reservations = requests.iter().map(reserve).collect();
+        self.save_committed().await?;
+        Ok(reservations)
+    }
+
+    /// Replaces a reservation by what the attempt used. It stays in full if it may be billed and nobody said how much.
+    pub(super) async fn settle<Key: Sync>(
+        &mut self,
+        reservation: Reservation,
+        request: &Request<Key>,
+        result: &Result<Reply, ChatError>,
+    ) -> anyhow::Result<()> {
+        let used = match result {
+            Ok(reply) => reply.usage,
+            Err(error) => (!error.may_be_billed).then(Usage::default),
+        };
+        let Some(used) = used else { return Ok(()) };
+        self.budget.settle(reservation, used);
+        let id = record_id(request);
+        let has_reached_the_model = used.tokens() > 0;
+        if has_reached_the_model && let Some(record) = self.records.get_mut(&id) {
+            record.add(self.store, request.chat.max_tokens, used).await?;
+            self.budget.set_extra_tokens(&id, record.extra_tokens().unwrap_or(0));
+        }
+        // A stored count that is too high keeps the cap, so that one waits for the next reservation.
+        let committed = self.committed();
+        if committed.input_tokens > self.stored.input_tokens || committed.output_tokens > self.stored.output_tokens {
+            self.save_committed().await?;
+        }
+        Ok(())
+    }
+
+    /// Stores what has been settled and learnt since the last reservation.
+    pub(super) async fn save(&mut self) -> anyhow::Result<()> {
+        if self.run.is_some() {
+            for record in self.records.values() {
+                record.save_mean(self.store).await?;
             }
-            reservations.push(Reservation(key));
         }
-        self.save().await?;
-        Ok(Some(reservations))
+        self.save_committed().await
     }
 
-    /// Replaces a reservation by what the request used. It stays in full if the service did not say.
-    pub(super) async fn settle(&mut self, Reservation(key): Reservation, used: Option<Usage>) -> anyhow::Result<()> {
-        self.budget.settle(&key, used);
-        self.save().await
-    }
-
-    async fn save(&self) -> anyhow::Result<()> {
-        match self.run {
-            Some((store, run)) => store.set_committed(run, self.budget.committed()).await,
-            None => Ok(()),
+    async fn save_committed(&mut self) -> anyhow::Result<()> {
+        let committed = self.committed();
+        if let Some(run) = self.run.filter(|_| committed != self.stored) {
+            self.store.set_committed(run, committed).await?;
+            self.stored = committed;
         }
+        Ok(())
     }
 }
 
-fn most_usage(request: &ChatRequest) -> Usage {
-    let mut usage = Usage::of(0, request.max_tokens.into());
-    for message in &request.messages {
-        usage += worst_case(&message.content, 0);
-    }
-    usage
-}
-
-/// A request that failed is not billed.
-pub(super) fn usage_of(result: &Result<Reply, ChatError>) -> Option<Usage> {
-    match result {
-        Ok(reply) => reply.usage,
-        Err(_) => Some(Usage::default()),
-    }
+fn record_id<Key>(request: &Request<Key>) -> String {
+    ReasoningRecord::id(&request.model.profile, request.chat.sampling.reasoning_effort)
 }

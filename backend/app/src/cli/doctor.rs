@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
-use graphmoot_core::chat::ChatRequest;
+use anyhow::{Context, ensure};
+use graphmoot_core::chat::{ChatRequest, split_reasoning};
 use graphmoot_core::wording::{clipped, counted};
 
 use super::exit::ExitStatus;
@@ -14,6 +14,9 @@ use crate::files::home;
 use crate::models::{ChatOptions, Models, needs_download, torch};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(90);
+const PROBE_TOKENS: u32 = 16;
+/// For a second request, if the model spent the first on thinking.
+const THINKING_PROBE_TOKENS: u32 = 4096;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,9 +62,16 @@ async fn probe(models: &Models, spec: &str) -> anyhow::Result<String> {
     models.identity(spec)?;
     let model = models.connect(spec, ChatOptions::default(), show_progress()).await.context(spec.to_owned())?;
     let started = Instant::now();
-    let request = ChatRequest::free_text("Say hello in one word.", 16);
-    let reply = tokio::time::timeout(PROBE_TIMEOUT, model.chat(&request, &|_| ())).await;
-    let reply =
-        reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_TIMEOUT:?}"))?.context(spec.to_owned())?;
-    Ok(format!("{spec} replied {:?} in {:.1} s", clipped(&reply.text, 40), started.elapsed().as_secs_f64()))
+    let ask = async |max_tokens| {
+        let request = ChatRequest::free_text("Say hello in one word.", max_tokens);
+        let reply = tokio::time::timeout(PROBE_TIMEOUT, model.chat(&request, &|_| ())).await;
+        reply.map_err(|_| anyhow::anyhow!("{spec}: no reply within {PROBE_TIMEOUT:?}"))?.context(spec.to_owned())
+    };
+    let mut reply = ask(PROBE_TOKENS).await?;
+    if reply.was_cut_by_thinking() {
+        reply = ask(THINKING_PROBE_TOKENS).await?;
+    }
+    let answer = split_reasoning(&reply.text).answer;
+    ensure!(!answer.is_empty(), "{spec}: its reply holds no answer (finish reason: {})", reply.finish_reason);
+    Ok(format!("{spec} replied {:?} in {:.1} s", clipped(&answer, 40), started.elapsed().as_secs_f64()))
 }

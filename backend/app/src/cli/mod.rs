@@ -12,6 +12,7 @@ mod modqa;
 mod names;
 mod password;
 mod runs;
+mod sampling_flags;
 mod serve;
 mod study;
 mod terminal;

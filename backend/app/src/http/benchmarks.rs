@@ -19,7 +19,8 @@ const MAX_PAGE_ITEMS: usize = 100;
 /// How many items, tokens and how much money a run would take. Asks no model.
 #[utoipa::path(post, path = "/api/benchmarks/quote", responses((status = OK, body = Quote)))]
 pub async fn quote_benchmark(State(server): State<Server>, Json(spec): Json<BenchmarkSpec>) -> ApiResult<Json<Quote>> {
-    Ok(Json(benchmark::quote(&benchmark::complete(&server.app, spec)?).await?))
+    let spec = benchmark::complete(&server.app, spec)?;
+    Ok(Json(benchmark::quote(&server.app, &spec).await?))
 }
 
 /// Starts a run, or resumes the one that asks the same model the same items.

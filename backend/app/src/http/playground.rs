@@ -17,6 +17,7 @@ use super::caller::Caller;
 use super::error::ApiResult;
 use super::server::Server;
 use crate::access::allowance::{self, Reservation};
+use crate::asking::{Spending, ask_one, expected_reasoning};
 use crate::blocking::blocking;
 use crate::config::Visitors;
 use crate::context::App;
@@ -47,7 +48,8 @@ pub async fn ask_item(
     let mut reservation = None;
     let mut max_tokens = DEFAULT_MAX_TOKENS;
     if !is_owner {
-        reservation = Some(Reservation::make(&app.store, visitors, caller.network, &prompt).await?);
+        let extra_tokens = expected_reasoning(&app, &model, None).await?.extra_tokens;
+        reservation = Some(Reservation::make(&app.store, visitors, caller.network, &prompt, extra_tokens).await?);
         max_tokens = allowance::REPLY_TOKENS;
     }
     if LocalSpec::of(&model).is_some() {
@@ -57,7 +59,7 @@ pub async fn ask_item(
     let (sender, mut updates) = unbounded_channel();
     tokio::spawn(async move {
         tokio::select! {
-            result = stream_reply(&app, &model, &request, reservation, &sender) => {
+            result = stream_reply(&app, &model, request, reservation, &sender) => {
                 let _ = sender.send(last_update(result, is_owner));
             }
             () = sender.closed() => {}
@@ -72,7 +74,7 @@ pub async fn ask_item(
 async fn stream_reply(
     app: &App,
     model: &str,
-    request: &ChatRequest,
+    request: ChatRequest,
     reservation: Option<Reservation>,
     updates: &UnboundedSender<ReplyUpdate>,
 ) -> anyhow::Result<Reply> {
@@ -86,14 +88,17 @@ async fn stream_reply(
     let on_delta = |delta| {
         let _ = updates.send(match delta {
             Delta::Text(text) => ReplyUpdate::Text(text),
+            Delta::Reasoning(text) => ReplyUpdate::Reasoning(text),
             Delta::Restart => ReplyUpdate::Restart,
         });
     };
     let options = ChatOptions { is_interactive: is_owner, ..ChatOptions::default() };
     let model = app.models.connect(model, options, on_progress).await?;
-    let reply = model.chat(request, &on_delta).await?;
-    if let Some((reservation, usage)) = reservation.zip(reply.usage) {
-        reservation.settle(&app.store, usage).await?;
+    let limits = reservation.as_ref().map(Reservation::limits).unwrap_or_default();
+    let mut spending = Spending::unstored(&app.store, &limits).with_room_to_think(is_owner);
+    let reply = ask_one(model, request, &mut spending, &on_delta).await?;
+    if let Some(reservation) = reservation {
+        reservation.settle(&app.store, spending.committed()).await?;
     }
     Ok(reply)
 }

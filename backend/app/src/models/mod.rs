@@ -1,7 +1,9 @@
 //! The models that the app can use: chat models, local or behind a service, and through `torch` the GNNs.
 
 pub mod built_in;
+mod connected;
 mod inputs;
+mod ollama_host;
 mod registry;
 mod revision;
 mod services;
@@ -9,6 +11,7 @@ mod spec;
 #[cfg_attr(not(feature = "torch"), path = "without_torch.rs")]
 pub mod torch;
 
+pub use connected::{ConnectedModel, ModelProfile};
 pub use inputs::{AdapterJob, TrainingInput, TrainingProgress};
 pub use registry::{ChatOptions, Models, download_notice, needs_download, revision_of};
 pub use revision::{is_of_revision, revision_in};

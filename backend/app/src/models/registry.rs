@@ -4,14 +4,16 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use graphmoot_core::api::{Catalogue, ModelOffer};
-use graphmoot_core::chat::{Limits, Price};
+use graphmoot_core::chat::{Limits, Price, ReasoningEffort, SamplingParams};
 use graphmoot_llm::{ChatModel, Endpoint, HttpModel};
 
 use super::built_in::{self, BuiltIn};
+use super::connected::{ConnectedModel, ModelProfile};
 use super::services::endpoint_of;
 use super::spec::{LocalSpec, is_same_local_model};
 use super::torch;
 use crate::config::{Config, Visitors};
+use crate::ids::fingerprint;
 use crate::progress::OnProgress;
 use crate::refusal::Refusal;
 
@@ -56,7 +58,7 @@ impl ChatOptions {
 
 enum Source<'a> {
     Local(LocalSpec<'a>),
-    Remote(Endpoint, &'a str),
+    Remote(Box<Endpoint>, &'a str),
 }
 
 pub struct Models {
@@ -145,8 +147,37 @@ impl Models {
                 let mode = if thinks { " thinking" } else { "" };
                 format!("local {}{version}{mode}", place.display())
             }
-            Source::Remote(endpoint, model) => format!("{} {model}", endpoint.address()),
+            Source::Remote(endpoint, model) => {
+                let extras =
+                    endpoint.extras().map(|extras| fingerprint(&extras)).transpose().map_err(Refusal::invalid)?;
+                let extras = extras.map(|hash| format!(" {hash}")).unwrap_or_default();
+                format!("{} {model}{extras}", endpoint.address())
+            }
         })
+    }
+
+    pub fn profile(&self, spec: &str) -> Result<ModelProfile, Refusal> {
+        let endpoint = spec.split_once('/').and_then(|(provider, _)| self.config.endpoints.get(provider));
+        let extra_reasoning_tokens = match LocalSpec::of(spec) {
+            Some(_) => Some(0),
+            None => endpoint.and_then(|endpoint| endpoint.extra_reasoning_tokens).map(u64::from),
+        };
+        Ok(ModelProfile { identity: self.identity(spec)?, extra_reasoning_tokens })
+    }
+
+    /// Refuses a setting that the model is known not to take. A service may refuse others when it is asked.
+    pub fn check_sampling(&self, spec: &str, sampling: &SamplingParams) -> Result<(), Refusal> {
+        sampling.check().map_err(Refusal::invalid)?;
+        let cause = match (self.source(spec), sampling.reasoning_effort) {
+            (Ok(Source::Remote(endpoint, _)), _) if sampling.seed.is_some() && !endpoint.takes_seed() => {
+                "its service takes no seed"
+            }
+            (Ok(Source::Local(local)), Some(effort)) if local.thinks || effort != ReasoningEffort::Off => {
+                "a local model has no reasoning effort to set. It thinks if its name ends in `:think`, and otherwise not"
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::Invalid(format!("{spec}: {cause}")))
     }
 
     /// Downloads and loads a local model, or makes sure that a service can be reached.
@@ -155,11 +186,21 @@ impl Models {
         spec: &str,
         options: ChatOptions,
         on_progress: OnProgress,
+    ) -> anyhow::Result<Arc<ConnectedModel>> {
+        let chat_model = self.chat_model(spec, options, on_progress).await?;
+        Ok(Arc::new(ConnectedModel { profile: self.profile(spec)?, chat_model }))
+    }
+
+    async fn chat_model(
+        &self,
+        spec: &str,
+        options: ChatOptions,
+        on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
         match self.source(spec)? {
             Source::Local(model) => self.torch.load(model, options.is_interactive, on_progress).await,
             Source::Remote(endpoint, model) => {
-                let mut model = HttpModel::new(endpoint, model, options.requests_per_minute)?;
+                let mut model = HttpModel::new(*endpoint, model, options.requests_per_minute)?;
                 if let Some(seconds) = self.config.silence_seconds {
                     model = model.with_longest_silence(Duration::from_secs(seconds.get().into()));
                 }
@@ -176,7 +217,7 @@ impl Models {
         if let Some(local) = LocalSpec::of(spec) {
             return Ok(Source::Local(local));
         }
-        let endpoint = endpoint_of(&self.config, provider);
+        let endpoint = endpoint_of(&self.config, provider).map(Box::new);
         Ok(Source::Remote(endpoint.map_err(|cause| Refusal::Invalid(format!("{spec}: {cause:#}")))?, model))
     }
 }

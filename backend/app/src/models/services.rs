@@ -3,6 +3,7 @@
 use anyhow::{Context, bail};
 use graphmoot_llm::{Endpoint, Protocol};
 
+use super::ollama_host;
 use crate::config::{Config, EndpointConfig};
 
 struct Service {
@@ -51,12 +52,18 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
+fn required_variable(name: &str) -> anyhow::Result<String> {
+    variable(name).with_context(|| format!("{name} is not set"))
+}
+
 fn configured_endpoint(config: &EndpointConfig) -> anyhow::Result<Endpoint> {
-    let key = match &config.api_key_env {
-        Some(name) => Some(variable(name).with_context(|| format!("{name} is not set"))?),
-        None => None,
-    };
+    let key = config.api_key_env.as_deref().map(required_variable).transpose()?;
+    let mut headers = config.headers.clone();
+    for (header, name) in &config.headers_env {
+        headers.insert(header.clone(), required_variable(name)?.trim().to_owned());
+    }
     Endpoint::new(config.protocol, &config.base_url, key.as_deref())
+        .and_then(|endpoint| endpoint.with_extras(headers, config.body.clone()))
         .context("the endpoint in graphmoot.toml cannot be used")
 }
 
@@ -69,6 +76,7 @@ impl Service {
             bail!("set {key_variable}, or {address_variable} for a server that needs no key");
         }
         let address = address.as_deref().unwrap_or(default_address).trim();
-        Endpoint::new(protocol, address, key.as_deref()).with_context(|| format!("{address_variable} cannot be used"))
+        let base_url = if protocol == Protocol::Ollama { ollama_host::base_url(address) } else { address.to_owned() };
+        Endpoint::new(protocol, &base_url, key.as_deref()).with_context(|| format!("{address_variable} cannot be used"))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::tuning::TuningState;
-use graphmoot_llm::{ChatError, ChatModel, OnDelta};
+use graphmoot_llm::{ChatError, ChatErrorKind, ChatModel, OnDelta};
 use graphmoot_models::{
     DownloadProgress, Engine, Frozen, Generation, GenerationOptions, ModelError, ModelFiles, Priority, TrainingGraph,
     TrainingJob, TrainingUpdate, TuningJob, fetch_decoder, fetch_encoder,
@@ -182,10 +182,12 @@ impl ChatModel for LocalModel {
                     reply.settings[REVISION_SETTING] = self.files.revision().into();
                     return Ok(reply);
                 }
-                Generation::Done(Err(ModelError::Rejected(cause))) => return Err(ChatError::Failed(cause.to_string())),
-                Generation::Done(Err(error)) => return Err(ChatError::Unusable(error.to_string())),
+                Generation::Done(Err(ModelError::Rejected(cause))) => {
+                    return Err(ChatError::unbilled(ChatErrorKind::Failed, cause));
+                }
+                Generation::Done(Err(error)) => return Err(ChatError::unbilled(ChatErrorKind::Unusable, error)),
             }
         }
-        Err(ChatError::Unusable(ModelError::EngineStopped.to_string()))
+        Err(ChatError::unbilled(ChatErrorKind::Unusable, ModelError::EngineStopped))
     }
 }

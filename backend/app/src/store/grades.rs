@@ -36,7 +36,7 @@ impl Grade {
     }
 }
 
-/// It replaces any earlier reply, which was then from another revision of the model.
+/// It replaces any earlier reply, which was then from another revision of the model, or cut off.
 async fn cache(connection: &mut AnyConnection, request_hash: &str, reply: &Reply) -> anyhow::Result<()> {
     let query = sqlx::query(
         "INSERT INTO cached_replies (request_hash, format, body) VALUES ($1, $2, $3)

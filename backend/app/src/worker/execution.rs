@@ -98,7 +98,13 @@ async fn work(context: &RunContext<'_>, request: &RunRequest) -> anyhow::Result<
 fn ending_of(result: anyhow::Result<()>) -> Ending {
     let Err(error) = result else { return Ending::Finished };
     match error.downcast_ref::<StopCause>() {
-        Some(cause) => Ending::Stopped(*cause),
+        Some(&cause) => {
+            if cause == StopCause::ServiceLimit {
+                // The run keeps only the cause, and the service's words may say when its limit ends.
+                tracing::warn!("{error}");
+            }
+            Ending::Stopped(cause)
+        }
         None => Ending::Failed(format!("{error:#}")),
     }
 }

@@ -1,28 +1,38 @@
 //! Where a service is, and how it is spoken to.
 
-use reqwest::Url;
-use reqwest::header::{HeaderMap, HeaderValue};
+use std::collections::BTreeMap;
 
-use crate::protocols::{Protocol, WireFormat};
+use graphmoot_core::chat::{ChatRequest, SamplingParams};
+use reqwest::Url;
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use serde_json::{Map, Value};
+
+use crate::protocols::{Protocol, Quirks, WireFormat, add_fields, reserved_field};
 
 /// A shorter key is a placeholder, and no secret.
 const MIN_SECRET_LENGTH: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EndpointError {
     #[error("it is not an http or https address")]
     InvalidAddress,
     #[error("its key holds characters that a header cannot")]
     InvalidKey,
+    #[error("the header {0:?} has characters in its name or value that a header cannot hold")]
+    InvalidHeader(String),
+    #[error("its `body` cannot set `{0}`, because Graphmoot relies on its own value")]
+    ReservedField(String),
 }
 
-/// It has no `Debug`, so that the key cannot reach a log.
+/// It has no `Debug`, so that the key and the headers cannot reach a log.
 #[derive(Clone)]
 pub struct Endpoint {
     pub(super) format: &'static dyn WireFormat,
     pub(super) chat_url: Url,
     pub(super) headers: HeaderMap,
     key: Option<String>,
+    extra_headers: BTreeMap<String, String>,
+    extra_fields: Map<String, Value>,
 }
 
 impl Endpoint {
@@ -35,7 +45,58 @@ impl Endpoint {
             chat_url: chat_url(format, base_url)?,
             headers: headers(format, key)?,
             key: key.map(str::to_owned),
+            extra_headers: BTreeMap::new(),
+            extra_fields: Map::new(),
         })
+    }
+
+    /// Adds headers and body fields to every request. Each header's value is treated as a secret.
+    pub fn with_extras(
+        mut self,
+        headers: BTreeMap<String, String>,
+        fields: Map<String, Value>,
+    ) -> Result<Self, EndpointError> {
+        if let Some(field) = reserved_field(&fields) {
+            return Err(EndpointError::ReservedField(field));
+        }
+        for (name, text) in &headers {
+            let (Ok(header), Ok(mut value)) = (HeaderName::try_from(name), HeaderValue::from_str(text)) else {
+                return Err(EndpointError::InvalidHeader(name.clone()));
+            };
+            value.set_sensitive(true);
+            self.headers.insert(header, value);
+        }
+        Ok(Self { extra_headers: headers, extra_fields: fields, ..self })
+    }
+
+    /// The extra headers and fields, if there are any. They may hold secrets, so they are only for hashing.
+    pub fn extras(&self) -> Option<impl serde::Serialize> {
+        let has_extras = !self.extra_headers.is_empty() || !self.extra_fields.is_empty();
+        has_extras.then_some((&self.extra_headers, &self.extra_fields))
+    }
+
+    pub fn takes_seed(&self) -> bool {
+        self.format.takes_seed()
+    }
+
+    pub(super) fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
+        let mut body = self.format.request_body(model, request, quirks);
+        if !self.extra_fields.is_empty() {
+            let usual_request = ChatRequest { sampling: SamplingParams::default(), ..request.clone() };
+            add_fields(&mut body, &self.extra_fields, &self.format.request_body(model, &usual_request, quirks));
+        }
+        body
+    }
+
+    /// What is stored of a request: its body without the messages, and the names of any extra headers.
+    pub(super) fn settings_in(&self, mut body: Value) -> Value {
+        if let Some(fields) = body.as_object_mut() {
+            fields.remove("messages");
+            if !self.extra_headers.is_empty() {
+                fields.insert("extra_headers".to_owned(), self.extra_headers.keys().cloned().collect());
+            }
+        }
+        body
     }
 
     /// The address without any password or query, fit for messages and for storing.
@@ -48,12 +109,20 @@ impl Endpoint {
     }
 
     /// Services quote a wrong key back in their errors.
-    pub(super) fn redact_key(&self, message: &str) -> String {
-        match &self.key {
-            Some(key) if key.len() >= MIN_SECRET_LENGTH => message.replace(key, "[key]"),
-            _ => message.to_owned(),
+    pub(super) fn redact(&self, message: &str) -> String {
+        // A header's secret may follow a word such as "Bearer".
+        let header_values = self.extra_headers.values().flat_map(|value| [value.as_str(), last_word(value)]);
+        let secrets = self.key.as_deref().into_iter().chain(header_values);
+        let mut redacted = message.to_owned();
+        for secret in secrets.filter(|secret| secret.len() >= MIN_SECRET_LENGTH) {
+            redacted = redacted.replace(secret, "[key]");
         }
+        redacted
     }
+}
+
+fn last_word(text: &str) -> &str {
+    text.rsplit(' ').next().unwrap_or(text)
 }
 
 fn chat_url(format: &dyn WireFormat, base_url: &str) -> Result<Url, EndpointError> {

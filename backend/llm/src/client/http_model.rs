@@ -1,29 +1,25 @@
-//! A model behind an HTTP service, which is asked again until it answers or there is no point.
+//! A model behind an HTTP service. It sends a request again only after an attempt that cost nothing.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use graphmoot_core::chat::{ChatRequest, Delta, FinishReason, Reply};
+use graphmoot_core::chat::{ChatRequest, FinishReason, Reply, Usage, reasoning_trace, split_reasoning};
 use graphmoot_core::wording::duration;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
 use super::endpoint::Endpoint;
-use super::failure::{Failure, Recovery};
+use super::failure::Failure;
 use super::response::{ResponseReader, unless_silent};
-use crate::chat_model::{ChatError, ChatModel, OnDelta};
-use crate::limits::RateLimiter;
+use super::service_error::Meaning;
+use crate::chat_model::{ChatError, ChatErrorKind, ChatModel, OnDelta};
+use crate::limits::{LONGEST_WAIT, RateLimiter, backoff};
 use crate::protocols::{LineStream, PartialReply, Quirks, as_lines};
 
-const MAX_ATTEMPTS: u32 = 6;
 const MAX_CONNECTION_ATTEMPTS: u32 = 3;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than [`CONNECT_TIMEOUT`], so that a host that never answers shows as a failure to connect.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(12);
-const FIRST_BACKOFF: Duration = Duration::from_millis(400);
-/// A service that asks for a longer wait stops the run, which can be resumed.
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// Reasoning models send nothing while they think.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
@@ -43,7 +39,7 @@ pub struct HttpModel {
 impl ChatModel for HttpModel {
     async fn chat(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
         if request.form.is_empty() {
-            return self.send_with_retries(request, on_delta).await;
+            return self.send(request, on_delta).await;
         }
         // The service writes a form as JSON, and the caller gets it as lines.
         let lines = std::sync::Mutex::new(LineStream::new(&request.form));
@@ -53,8 +49,10 @@ impl ChatModel for HttpModel {
                 on_delta(delta);
             }
         };
-        let reply = self.send_with_retries(request, &on_json_delta).await?;
-        Ok(Reply { text: as_lines(&request.form, &reply.text), ..reply })
+        let reply = self.send(request, &on_json_delta).await?;
+        // The JSON may follow reasoning that the service left in the text.
+        let text = as_lines(&request.form, &split_reasoning(&reply.text).answer);
+        Ok(Reply { text, reasoning: reasoning_trace(&reply.reasoning, &reply.text), ..reply })
     }
 }
 
@@ -69,8 +67,9 @@ impl HttpModel {
         if endpoint.is_loopback() {
             builder = builder.no_proxy();
         }
-        let client =
-            builder.build().map_err(|error| ChatError::Unusable(format!("the HTTP client cannot start: {error}")))?;
+        let client = builder.build().map_err(|error| {
+            ChatError::unbilled(ChatErrorKind::Unusable, format!("the HTTP client cannot start: {error}"))
+        })?;
         Ok(Self {
             endpoint,
             model: model.to_owned(),
@@ -91,100 +90,100 @@ impl HttpModel {
         let probe = self.client.head(self.endpoint.chat_url.clone()).timeout(PROBE_TIMEOUT);
         match probe.send().await {
             Err(error) if error.is_connect() => {
-                Err(ChatError::Unusable(self.describe(&Failure::from_transport(&error))))
+                Err(ChatError::unbilled(ChatErrorKind::Unusable, self.describe(&Failure::from_transport(&error))))
             }
             _ => Ok(()),
         }
     }
 
     /// The reply's text is as the service sends it.
-    async fn send_with_retries(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
-        let body_with = |quirks| self.endpoint.format.request_body(&self.model, request, quirks);
+    async fn send(&self, request: &ChatRequest, on_delta: OnDelta<'_>) -> Result<Reply, ChatError> {
+        let body_with = |quirks| self.endpoint.request_body(&self.model, request, quirks);
         let mut quirks = *self.quirks.lock().await;
-        let mut attempts = 0;
+        let mut failed_connections = 0;
         loop {
-            self.rate_limiter.wait_turn().await;
+            let turn = self.rate_limiter.wait_turn().await;
             let body = body_with(quirks);
-            let mut reply = PartialReply::default();
-            let outcome = self.attempt(&body, &mut reply, on_delta).await;
-            let is_silent = matches!(outcome, Err(Failure::Silent(_)));
-            let was_silent = self.was_silent.swap(is_silent, Ordering::Relaxed);
-            let failure = match outcome {
-                Ok(finish_reason) => {
+            let failure = match self.attempt(&body, on_delta).await {
+                Ok(reply) => {
+                    turn.note_reply();
+                    self.was_silent.store(false, Ordering::Relaxed);
                     *self.quirks.lock().await = quirks;
-                    let settings = without_messages(body);
-                    return Ok(Reply { text: reply.text, finish_reason, usage: reply.usage, settings });
+                    return Ok(Reply { settings: self.endpoint.settings_in(body), ..reply });
                 }
                 Err(failure) => failure,
             };
-            if !reply.text.is_empty() {
-                on_delta(Delta::Restart);
-            }
-            let message = self.describe(&failure);
-            if is_silent && was_silent {
-                return Err(ChatError::Unusable(message));
-            }
-            match failure.recovery(quirks) {
-                // Adapting is not counted as an attempt. It ends, since there are only so many quirks.
-                Recovery::Adapt(adapted) if body_with(adapted) != body => quirks = adapted,
-                recovery => {
-                    attempts += 1;
-                    self.wait_or_give_up(recovery, attempts, message).await?;
+            tracing::debug!("an attempt failed: {}", self.describe(&failure));
+            match &failure {
+                Failure::ErrorStatus(error) | Failure::ErrorInStream(error) if error.meaning == Meaning::RateLimit => {
+                    let is_worth_waiting = turn.slow_down(error.wait);
+                    if is_worth_waiting && !failure.may_be_billed() {
+                        continue;
+                    }
                 }
+                Failure::ErrorStatus(error) if error.meaning == Meaning::BadRequest && !error.may_be_billed() => {
+                    // This ends, since there are only so many quirks.
+                    let adapted = quirks.adapted_to(&error.parameter, &error.message);
+                    if let Some(adapted) = adapted.filter(|&adapted| body_with(adapted) != body) {
+                        quirks = adapted;
+                        continue;
+                    }
+                }
+                Failure::CannotConnect { .. } if failed_connections + 1 < MAX_CONNECTION_ATTEMPTS => {
+                    failed_connections += 1;
+                    self.rate_limiter.pause_for(backoff(failed_connections));
+                    continue;
+                }
+                _ => {}
             }
+            if failure.means(Meaning::Moderation) {
+                let usage = (!failure.may_be_billed()).then(Usage::default);
+                let settings = self.endpoint.settings_in(body);
+                return Ok(Reply { usage, settings, ..Reply::of("", FinishReason::ContentFilter) });
+            }
+            return Err(self.give_up(&failure, request));
         }
     }
 
-    async fn attempt(
-        &self,
-        body: &Value,
-        reply: &mut PartialReply,
-        on_delta: OnDelta<'_>,
-    ) -> Result<FinishReason, Failure> {
+    /// The reply has no settings yet.
+    async fn attempt(&self, body: &Value, on_delta: OnDelta<'_>) -> Result<Reply, Failure> {
         let longest_silence = self.longest_silence;
         let sending = self.client.post(self.endpoint.chat_url.clone()).json(body).send();
         let response =
             unless_silent(longest_silence, sending).await?.map_err(|error| Failure::from_transport(&error))?;
-        let mut reader = ResponseReader { endpoint: &self.endpoint, longest_silence, on_delta, reply };
-        reader.read(response).await?;
-        reply.finish_reason.ok_or(Failure::Unfinished)
+        let mut reply = PartialReply::default();
+        let mut reader = ResponseReader { endpoint: &self.endpoint, longest_silence, on_delta, reply: &mut reply };
+        let ending = reader.read(response).await;
+        // A stream that breaks after its reply has ended has lost no more than the usage.
+        let has_ended = reply.finish_reason.is_some() && matches!(ending, Err(Failure::ConnectionBroke { .. }));
+        if !has_ended {
+            ending?;
+        }
+        let finish_reason = reply.finish_reason.ok_or(Failure::Unfinished)??;
+        // Some servers fill in zeros where they have not counted.
+        let wrote_nothing =
+            reply.text.is_empty() && reply.reasoning.is_empty() && finish_reason != FinishReason::Length;
+        let usage = reply.usage.filter(|usage| usage.input_tokens > 0 && (usage.output_tokens > 0 || wrote_nothing));
+        Ok(Reply { reasoning: reply.reasoning, usage, ..Reply::of(reply.text, finish_reason) })
     }
 
-    /// Returns once the next attempt may be made, or with the error that ends the request.
-    async fn wait_or_give_up(&self, recovery: Recovery, attempts: u32, message: String) -> Result<(), ChatError> {
-        match recovery {
-            Recovery::Retry(Some(wait)) if wait > LONGEST_WAIT => {
-                let wait = duration(wait.as_secs_f64());
-                return Err(ChatError::Unusable(format!("{message} (it asks for a wait of {wait})")));
+    /// The error for the caller. A wait that the service asks for holds for whatever is sent next.
+    fn give_up(&self, failure: &Failure, request: &ChatRequest) -> ChatError {
+        let mut message = self.describe(failure);
+        match failure.service_error().and_then(|error| error.wait) {
+            Some(wait) if wait > LONGEST_WAIT => {
+                message += &format!(" (it asks for a wait of {})", duration(wait.as_secs_f64()));
             }
-            Recovery::Retry(Some(wait)) if attempts < MAX_ATTEMPTS => self.rate_limiter.pause_for(wait).await,
-            Recovery::Retry(None) if attempts < MAX_ATTEMPTS => back_off(attempts, &message).await,
-            Recovery::Reconnect if attempts < MAX_CONNECTION_ATTEMPTS => back_off(attempts, &message).await,
-            Recovery::Reconnect | Recovery::GiveUpModel => return Err(ChatError::Unusable(message)),
-            Recovery::Retry(_) | Recovery::Adapt(_) | Recovery::GiveUpRequest => {
-                return Err(ChatError::Failed(message));
-            }
+            Some(wait) if failure.means(Meaning::Transient) => self.rate_limiter.pause_for(wait),
+            _ => {}
         }
-        Ok(())
+        let is_silent = matches!(failure, Failure::Silent(_));
+        let was_silent = self.was_silent.swap(is_silent, Ordering::Relaxed);
+        let kind = if is_silent && was_silent { ChatErrorKind::Unusable } else { failure.kind(&request.sampling) };
+        ChatError { kind, message, may_be_billed: failure.may_be_billed() }
     }
 
     fn describe(&self, failure: &Failure) -> String {
-        self.endpoint.redact_key(&format!("{}: {failure}", self.endpoint.address()))
+        self.endpoint.redact(&format!("{}: {failure}", self.endpoint.address()))
     }
-}
-
-/// The settings that a request was sent with.
-fn without_messages(mut body: Value) -> Value {
-    if let Some(fields) = body.as_object_mut() {
-        fields.remove("messages");
-    }
-    body
-}
-
-/// Doubles with each attempt, less up to a quarter at random so that concurrent requests drift apart.
-async fn back_off(attempts: u32, cause: &str) {
-    tracing::debug!("attempt {attempts} failed: {cause}");
-    let full_wait = FIRST_BACKOFF * 2_u32.pow(attempts - 1);
-    let random_share = (RandomState::new().hash_one(attempts) % 256) as f64 / 256.0;
-    tokio::time::sleep(full_wait.mul_f64(1.0 - random_share / 4.0)).await;
 }

@@ -12,7 +12,8 @@ use reqwest::Response;
 use serde_json::Value;
 
 use super::endpoint::Endpoint;
-use super::failure::{Failure, ServiceError};
+use super::failure::Failure;
+use super::service_error::ServiceError;
 use crate::chat_model::OnDelta;
 use crate::protocols::PartialReply;
 
@@ -71,8 +72,8 @@ impl ResponseReader<'_> {
         if !status.is_success() {
             let headers = response.headers().clone();
             let body = self.read_whole(response).await?;
-            // Before the message is clipped, which could leave a part of the key that no longer matches.
-            let body = self.endpoint.redact_key(&String::from_utf8_lossy(&body));
+            // Before the message is clipped, which could leave a part of a secret that no longer matches.
+            let body = self.endpoint.redact(&String::from_utf8_lossy(&body));
             return Err(Failure::ErrorStatus(ServiceError::from_response(status.as_u16(), &headers, &body)));
         }
         let content_type = response.headers().get("content-type");
@@ -96,7 +97,7 @@ impl ResponseReader<'_> {
             })?;
             if event.data.trim() == "[DONE]" {
                 // Some servers close a whole reply with this alone, and give no reason.
-                self.reply.finish_reason.get_or_insert(FinishReason::Stop);
+                self.reply.finish_reason.get_or_insert(Ok(FinishReason::Stop));
                 break;
             }
             self.read_piece(event.data.as_bytes())?;
@@ -140,13 +141,22 @@ impl ResponseReader<'_> {
             return Ok(());
         }
         let Ok(piece) = serde_json::from_slice::<Value>(json) else {
-            return Err(Failure::NotJson { excerpt: clipped(&String::from_utf8_lossy(json), 80) });
+            let text = self.endpoint.redact(&String::from_utf8_lossy(json));
+            return Err(Failure::NotJson { excerpt: clipped(&text, 80) });
         };
-        if !piece["error"].is_null() {
-            return Err(Failure::ErrorInStream(ServiceError::from_stream(&piece["error"])));
+        // OpenRouter may put the error inside the choice.
+        if let Some(error) = [&piece["error"], &piece["choices"][0]["error"]].into_iter().find(|error| !error.is_null())
+        {
+            let redacted_json = self.endpoint.redact(&error.to_string());
+            return Err(Failure::ErrorInStream(ServiceError::from_stream(error, &redacted_json)));
         }
         let known_bytes = self.reply.text.len();
+        let known_reasoning_bytes = self.reply.reasoning.len();
         self.endpoint.format.read_piece(&piece, self.reply);
+        let new_reasoning = &self.reply.reasoning[known_reasoning_bytes..];
+        if !new_reasoning.is_empty() {
+            (self.on_delta)(Delta::Reasoning(new_reasoning.to_owned()));
+        }
         let new_text = &self.reply.text[known_bytes..];
         if !new_text.is_empty() {
             (self.on_delta)(Delta::Text(new_text.to_owned()));

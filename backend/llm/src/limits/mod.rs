@@ -1,7 +1,10 @@
 //! Limits on how much is asked of a model, and how fast.
 
+mod backoff;
 mod budget;
 mod rate_limiter;
 
-pub use budget::Budget;
+pub(crate) use backoff::LONGEST_WAIT;
+pub use backoff::backoff;
+pub use budget::{Budget, Reservation};
 pub(crate) use rate_limiter::RateLimiter;

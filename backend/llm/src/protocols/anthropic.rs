@@ -1,6 +1,6 @@
 //! Anthropic's messages.
 
-use graphmoot_core::chat::{Author, ChatRequest, FinishReason, Message, Usage};
+use graphmoot_core::chat::{Author, ChatRequest, FinishReason, Message, ReasoningEffort, Usage};
 use serde_json::{Value, json};
 
 use super::quirks::Quirks;
@@ -32,12 +32,22 @@ impl WireFormat for Anthropic {
             ]);
         }
         // Anthropic's schemas have no `maxLength`.
-        let quirks = Quirks { rejects_schema_lengths: true, ..quirks };
+        let mut quirks = Quirks { rejects_schema_lengths: true, ..quirks };
         if let Some(schema) = quirks.schema_for(request) {
             body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
         }
-        if !quirks.rejects_temperature {
-            body["temperature"] = 0.into();
+        match request.sampling.reasoning_effort {
+            None => {}
+            Some(ReasoningEffort::Off) => body["thinking"] = json!({"type": "disabled"}),
+            Some(effort) => {
+                // The newer models leave their trace out unless it is asked for.
+                body["thinking"] = json!({"type": "adaptive", "display": "summarized"});
+                body["output_config"]["effort"] = json!(effort);
+                quirks.rejects_temperature = true;
+            }
+        }
+        if let Some(temperature) = quirks.temperature_for(request) {
+            body["temperature"] = temperature;
         }
         body
     }
@@ -47,6 +57,7 @@ impl WireFormat for Anthropic {
         let streamed_blocks = [&piece["content_block"], &piece["delta"]];
         for block in whole_blocks.chain(streamed_blocks) {
             reply.text += block["text"].as_str().unwrap_or_default();
+            reply.reasoning += block["thinking"].as_str().unwrap_or_default();
         }
         if let Some(reason) = piece["stop_reason"].as_str().or(piece["delta"]["stop_reason"].as_str()) {
             reply.finish_reason = Some(FinishReason::from_service(reason));
@@ -56,6 +67,10 @@ impl WireFormat for Anthropic {
                 update_usage(reply.usage.get_or_insert_default(), counts);
             }
         }
+    }
+
+    fn takes_seed(&self) -> bool {
+        false
     }
 
     fn key_header(&self, key: &str) -> (&'static str, String) {

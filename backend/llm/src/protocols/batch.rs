@@ -38,14 +38,16 @@ pub fn read_result(line: &Value) -> Option<BatchResult> {
     let body = &line["response"]["body"];
     let mut reply = PartialReply::default();
     OpenAi.read_piece(body, &mut reply);
-    let mut error = error_message(&line["error"]).or_else(|| error_message(&body["error"]));
-    if error.is_none() && reply.finish_reason.is_none() {
-        error = Some("the result holds no reply".to_owned());
-    }
+    let stated_error = error_message(&line["error"]).or_else(|| error_message(&body["error"]));
+    let (finish_reason, error) = match reply.finish_reason {
+        Some(Ok(reason)) => (Some(reason), stated_error),
+        Some(Err(unknown)) => (None, stated_error.or(Some(unknown.to_string()))),
+        None => (None, stated_error.or(Some("the result holds no reply".to_owned()))),
+    };
     Some(BatchResult {
         id: id.to_owned(),
         model: body["model"].as_str().map(str::to_owned),
-        response: Response { text: reply.text, finish_reason: reply.finish_reason, error },
+        response: Response { text: reply.text, reasoning: reply.reasoning, finish_reason, error },
         usage: reply.usage,
     })
 }

@@ -99,6 +99,7 @@ impl<'a> LineStream<'a> {
     pub fn push(&mut self, delta: Delta) -> Vec<Delta> {
         match delta {
             Delta::Text(text) => self.reply += &text,
+            Delta::Reasoning(_) => return vec![delta],
             Delta::Restart => self.reply.clear(),
         }
         let lines = as_lines(self.form, &self.reply);

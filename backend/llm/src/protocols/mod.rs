@@ -2,6 +2,7 @@
 
 mod anthropic;
 pub mod batch;
+mod extra_fields;
 mod form;
 mod ollama;
 mod openai;
@@ -9,6 +10,7 @@ mod protocol;
 mod quirks;
 mod wire_format;
 
+pub(crate) use extra_fields::{add_fields, reserved_field};
 pub(crate) use form::{LineStream, as_lines};
 pub use protocol::Protocol;
 pub(crate) use quirks::Quirks;

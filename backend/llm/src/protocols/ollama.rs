@@ -1,6 +1,6 @@
 //! Ollama's native chat. Its OpenAI-style route cannot set the context size, and cuts a long prompt without saying so.
 
-use graphmoot_core::chat::{ChatRequest, FinishReason, Usage, worst_case};
+use graphmoot_core::chat::{ChatRequest, FinishReason, ReasoningEffort, Usage};
 use serde_json::{Value, json};
 
 use super::quirks::Quirks;
@@ -16,13 +16,18 @@ impl WireFormat for Ollama {
     }
 
     fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
-        let options = json!({
-            "temperature": 0,
+        let mut options = json!({
             // Some models come with a repetition penalty, and a matrix is repetition.
             "repeat_penalty": 1,
             "num_predict": request.max_tokens,
             "num_ctx": context_size(request),
         });
+        if let Some(temperature) = quirks.temperature_for(request) {
+            options["temperature"] = temperature;
+        }
+        if let Some(seed) = request.sampling.seed {
+            options["seed"] = seed.into();
+        }
         let mut body = json!({
             "model": model,
             "messages": request.messages,
@@ -34,11 +39,18 @@ impl WireFormat for Ollama {
         if let Some(schema) = quirks.schema_for(request) {
             body["format"] = schema;
         }
+        match request.sampling.reasoning_effort {
+            None => {}
+            Some(ReasoningEffort::Off) => body["think"] = false.into(),
+            Some(_) if quirks.rejects_think_levels => body["think"] = true.into(),
+            Some(effort) => body["think"] = json!(effort),
+        }
         body
     }
 
     fn read_piece(&self, piece: &Value, reply: &mut PartialReply) {
         reply.text += piece["message"]["content"].as_str().unwrap_or_default();
+        reply.reasoning += piece["message"]["thinking"].as_str().unwrap_or_default();
         if piece["done"] == true {
             let reason = piece["done_reason"].as_str().unwrap_or("stop");
             reply.finish_reason = Some(FinishReason::from_service(reason));
@@ -57,9 +69,7 @@ impl WireFormat for Ollama {
 
 /// Room for the prompt and the reply. Ollama reloads a model when its context size changes, so sizes come in few steps.
 fn context_size(request: &ChatRequest) -> u64 {
-    let prompt: String = request.messages.iter().map(|message| message.content.as_str()).collect();
-    let tokens = worst_case(&prompt, request.max_tokens).tokens();
-    tokens.next_power_of_two().max(MIN_CONTEXT)
+    request.worst_case().tokens().next_power_of_two().max(MIN_CONTEXT)
 }
 
 fn read_usage(piece: &Value) -> Option<Usage> {

@@ -14,6 +14,8 @@ pub(crate) struct Quirks {
     pub rejects_streaming: bool,
     pub rejects_schema_lengths: bool,
     pub rejects_schemas: bool,
+    /// The model can think or not, but has no levels of effort.
+    pub rejects_think_levels: bool,
 }
 
 impl Quirks {
@@ -24,6 +26,7 @@ impl Quirks {
         rejects_streaming: true,
         rejects_schema_lengths: true,
         rejects_schemas: true,
+        rejects_think_levels: true,
     };
 
     /// The quirks with the one that this refusal reveals, if it reveals a new one.
@@ -37,11 +40,21 @@ impl Quirks {
         adapted.rejects_stream_options |= mentions("stream_options");
         adapted.rejects_streaming |= parameter == "stream";
         adapted.rejects_schema_lengths |= mentions("maxLength");
+        adapted.rejects_think_levels |= mentions("think value");
         // Services refuse a schema in many different words, so any other refusal is tried once without it.
         if adapted == self && !is_about_length {
             adapted.rejects_schemas = true;
         }
         (adapted != self).then_some(adapted)
+    }
+
+    /// Only the default of 0 is ever left out. A temperature that the user chose is sent, even to be refused.
+    pub fn temperature_for(self, request: &ChatRequest) -> Option<Value> {
+        let temperature = request.sampling.temperature;
+        if temperature != 0.0 {
+            return Some(temperature.into());
+        }
+        (!self.rejects_temperature).then(|| 0.into())
     }
 
     /// The JSON schema that holds the reply to the request's form.

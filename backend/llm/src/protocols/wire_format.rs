@@ -1,16 +1,17 @@
 //! All that the client needs to know of a protocol.
 
-use graphmoot_core::chat::{ChatRequest, FinishReason, Usage};
+use graphmoot_core::chat::{ChatRequest, FinishReason, UnknownFinishReason, Usage};
 use serde_json::Value;
 
 use super::quirks::Quirks;
 
-/// A reply, as far as its pieces have come. Reasoning that a service sends apart from the text is not kept.
+/// A reply, as far as its pieces have come.
 #[derive(Default)]
 pub(crate) struct PartialReply {
     pub text: String,
+    pub reasoning: String,
     /// Without one, the reply broke off.
-    pub finish_reason: Option<FinishReason>,
+    pub finish_reason: Option<Result<FinishReason, UnknownFinishReason>>,
     pub usage: Option<Usage>,
 }
 
@@ -22,6 +23,10 @@ pub(crate) trait WireFormat: Sync {
 
     /// Adds a streamed piece, or a whole reply, to `reply`.
     fn read_piece(&self, piece: &Value, reply: &mut PartialReply);
+
+    fn takes_seed(&self) -> bool {
+        true
+    }
 
     /// The name and the value of the header that carries the API key.
     fn key_header(&self, key: &str) -> (&'static str, String) {

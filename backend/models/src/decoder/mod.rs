@@ -12,6 +12,7 @@ mod llama;
 mod lora_settings;
 mod projection;
 mod reply;
+mod sampler;
 #[cfg(test)]
 mod tests;
 mod tuner;

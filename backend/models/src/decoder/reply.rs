@@ -1,10 +1,11 @@
-//! One reply being written: greedily as free text, or line by line through a form.
+//! One reply being written: as free text, or line by line through a form.
 
 use std::collections::VecDeque;
 
 use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Reply, Usage};
 use tch::Tensor;
 
+use super::sampler::Sampler;
 use super::vocabulary::Vocabulary;
 use crate::device::device_name;
 use crate::error::{ModelError, RequestError};
@@ -29,6 +30,8 @@ pub(super) struct ReplyWriter {
     /// Tokens that the model has yet to read.
     pub unread: VecDeque<u32>,
     stage: Stage,
+    /// Without one, the likeliest token is taken.
+    sampler: Option<Sampler>,
     later_lines: VecDeque<FormLine>,
     /// The reply up to what the model is now writing.
     settled: String,
@@ -53,6 +56,7 @@ impl ReplyWriter {
         let mut writer = Self {
             usage: Usage { input_tokens: prompt.len() as u64, ..Usage::default() },
             max_tokens: u64::from(request.max_tokens).min((window - prompt.len()) as u64),
+            sampler: Sampler::of(&request.sampling, &prompt),
             unread: prompt.into(),
             stage: Stage::Free,
             // A form leaves no room to think.
@@ -87,14 +91,27 @@ impl ReplyWriter {
     /// `logits` has a row for the next token, then one after each token but the last of each option in turn.
     pub fn advance(&mut self, logits: &Tensor, vocabulary: &Vocabulary) -> Result<(), ModelError> {
         match self.stage {
-            Stage::Free => self.advance_free_text(&logits.get(0), vocabulary),
-            Stage::Text { max_tokens } => self.advance_line(&logits.get(0), max_tokens, vocabulary)?,
+            Stage::Free => {
+                let scores = self.next_token_scores(logits);
+                self.advance_free_text(&scores, vocabulary);
+            }
+            Stage::Text { max_tokens } => {
+                let scores = self.next_token_scores(logits);
+                self.advance_line(&scores, max_tokens, vocabulary)?;
+            }
             Stage::Choice { .. } => self.choose(logits, vocabulary)?,
         }
         if self.usage.output_tokens >= self.max_tokens {
             self.finish_reason.get_or_insert(FinishReason::Length);
         }
         Ok(())
+    }
+
+    fn next_token_scores(&mut self, logits: &Tensor) -> Tensor {
+        match &mut self.sampler {
+            Some(sampler) => sampler.with_noise(&logits.get(0)),
+            None => logits.get(0),
+        }
     }
 
     fn advance_free_text(&mut self, logits: &Tensor, vocabulary: &Vocabulary) {
@@ -108,7 +125,11 @@ impl ReplyWriter {
 
     fn choose(&mut self, logits: &Tensor, vocabulary: &Vocabulary) -> Result<(), ModelError> {
         let tokens: Vec<&[u32]> = self.options().iter().map(|option| option.tokens.as_slice()).collect();
-        let chosen = self.options()[likeliest(&tokens, logits)].clone();
+        let mut scores = own_probabilities(&tokens, logits);
+        if let Some(sampler) = &mut self.sampler {
+            scores = scores.iter().map(|probability| probability.max(0.0).ln() + sampler.noise()).collect();
+        }
+        let chosen = self.options()[first_highest(&scores)].clone();
         self.force(&chosen.text, chosen.tokens);
         self.start_next_line(vocabulary)
     }
@@ -189,8 +210,13 @@ impl ReplyWriter {
 
     pub fn finished(&self, vocabulary: &Vocabulary) -> Option<Reply> {
         let finish_reason = self.finish_reason?;
-        let settings = serde_json::json!({"temperature": 0, "max_tokens": self.max_tokens, "device": device_name()});
-        Some(Reply { finish_reason, text: self.text(vocabulary), usage: Some(self.usage), settings })
+        let mut settings =
+            serde_json::json!({"temperature": 0, "max_tokens": self.max_tokens, "device": device_name()});
+        if let Some(sampler) = &self.sampler {
+            settings["temperature"] = sampler.temperature.into();
+            settings["seed"] = sampler.seed.into();
+        }
+        Some(Reply { usage: Some(self.usage), settings, ..Reply::of(self.text(vocabulary), finish_reason) })
     }
 }
 
@@ -229,16 +255,19 @@ fn option_probabilities(options: &[&[u32]], logits: &Tensor) -> Vec<f64> {
     probabilities
 }
 
-/// The option that the model is likeliest to write, and the first of any that tie. "C" does not count the times that it
-/// goes on to be "C++".
-fn likeliest(options: &[&[u32]], logits: &Tensor) -> usize {
+/// The probability that the model writes each option. "C" does not count the times that it goes on to be "C++".
+fn own_probabilities(options: &[&[u32]], logits: &Tensor) -> Vec<f64> {
     let probabilities = option_probabilities(options, logits);
     let own_probability = |index: usize| {
         let extends = |other: &[u32]| other.len() > options[index].len() && other.starts_with(options[index]);
         let extensions = (0..options.len()).filter(|&other| extends(options[other]));
         probabilities[index] - extensions.map(|other| probabilities[other]).sum::<f64>()
     };
-    (0..options.len()).rev().max_by(|&a, &b| own_probability(a).total_cmp(&own_probability(b))).unwrap_or(0)
+    (0..options.len()).map(own_probability).collect()
+}
+
+fn first_highest(scores: &[f64]) -> usize {
+    (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -249,7 +278,7 @@ mod tests {
     fn an_option_does_not_win_on_the_likelihood_of_a_longer_one() {
         let logits = |goes_on: f32| Tensor::from_slice2(&[[0.7, 0.0, 0.3], [1.0 - goes_on, goes_on, 0.0]]).log();
         let options: [&[u32]; 3] = [&[0], &[0, 1], &[2]];
-        assert_eq!(likeliest(&options, &logits(0.1)), 0);
-        assert_eq!(likeliest(&options, &logits(0.9)), 1);
+        assert_eq!(first_highest(&own_probabilities(&options, &logits(0.1))), 0);
+        assert_eq!(first_highest(&own_probabilities(&options, &logits(0.9))), 1);
     }
 }

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::form::AnalysisForm;
 use super::roles::role_fields;
-use crate::components::{Chips, Choice, LimitFields, ModelField, Number, Select, Text, checkbox};
+use crate::components::{Chips, Choice, LimitFields, ModelField, Number, SamplingFields, Select, Text, checkbox};
 use crate::io::server;
 
 const TRIAL_LABEL: &str = "First try the panel on cases with known answers, and count its vote only if it helps";
@@ -93,6 +93,10 @@ pub fn panel_fields(form: AnalysisForm, models: Vec<ModelOffer>) -> AnyView {
                     <input class="wide" placeholder="the same" bind:value=form.summary_model />
                 </label>
                 <Number label="Experts" value=form.expert_count min=1 max=Expert::MAX_BUILT_IN />
+            </div>
+            <div class="row fields">
+                <Text label="Reply tokens" value=form.reply_tokens placeholder="as needed" />
+                <SamplingFields form=form.sampling />
             </div>
             <details>
                 <summary>"The experts' roles"</summary>

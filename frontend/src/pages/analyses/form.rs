@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::own_data::OwnData;
-use crate::components::{FieldError, LimitsForm, on_dropped_files, optional_number};
+use crate::components::{FieldError, LimitsForm, SamplingForm, on_dropped_files, optional_number};
 
 #[derive(Clone, Copy)]
 pub struct AnalysisForm {
@@ -29,6 +29,8 @@ pub struct AnalysisForm {
     pub has_panel: RwSignal<bool>,
     pub model: RwSignal<String>,
     pub summary_model: RwSignal<String>,
+    pub reply_tokens: RwSignal<String>,
+    pub sampling: SamplingForm,
     pub expert_count: RwSignal<usize>,
     /// Empty until the user changes a built-in role.
     pub edited_experts: RwSignal<Vec<Expert>>,
@@ -56,6 +58,8 @@ impl AnalysisForm {
             has_panel: RwSignal::new(true),
             model: RwSignal::default(),
             summary_model: RwSignal::default(),
+            reply_tokens: RwSignal::default(),
+            sampling: SamplingForm::default(),
             expert_count: RwSignal::new(4),
             edited_experts: RwSignal::default(),
             max_cases: RwSignal::default(),
@@ -108,6 +112,8 @@ impl AnalysisForm {
             max_conflicts: optional_number(self.max_cases, "cases")?,
             max_minutes: optional_number(self.max_minutes, "minutes")?,
             trial: if self.has_trial.get() { None } else { Some(0) },
+            max_tokens: optional_number(self.reply_tokens, "reply tokens")?,
+            sampling: self.sampling.read()?,
             ..Options::default()
         })
     }

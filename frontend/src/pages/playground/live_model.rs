@@ -76,6 +76,7 @@ impl LiveModel {
             date: today(),
             prompting: request.prompting,
             response: String::new(),
+            reasoning: String::new(),
             // Until the model says that it has finished, the reply counts as cut off.
             finish_reason: Some(FinishReason::Length),
         };
@@ -84,7 +85,14 @@ impl LiveModel {
             for update in updates {
                 match update {
                     ReplyUpdate::Progress(progress) => self.activity.set(progress_text(&progress)),
-                    ReplyUpdate::Restart => reply.response.clear(),
+                    ReplyUpdate::Restart => {
+                        reply.response.clear();
+                        reply.reasoning.clear();
+                    }
+                    ReplyUpdate::Reasoning(text) => {
+                        self.activity.set("Thinking…".to_owned());
+                        reply.reasoning += &text;
+                    }
                     ReplyUpdate::Text(text) => {
                         self.activity.set("Writing…".to_owned());
                         reply.response += &text;
@@ -92,6 +100,7 @@ impl LiveModel {
                     }
                     ReplyUpdate::Done(done) => {
                         reply.response = done.text;
+                        reply.reasoning = done.reasoning;
                         reply.finish_reason = Some(done.finish_reason);
                         self.session.set_live_reply(&request.problem, reply);
                         return Ok(());

@@ -56,7 +56,8 @@ impl Session {
             prediction,
             shows_models,
             source: self.source.get(),
-            replies: replies.into_iter().map(|(reply, _)| reply).collect(),
+            // Reasoning would make a link too long.
+            replies: replies.into_iter().map(|(reply, _)| ModelReply { reasoning: String::new(), ..reply }).collect(),
         }
     }
 

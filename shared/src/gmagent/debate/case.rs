@@ -23,6 +23,10 @@ impl Case<'_> {
     }
 
     pub(super) fn request(&self, prompt: String, form: Vec<FormLine>) -> ChatRequest {
-        ChatRequest { form, ..ChatRequest::free_text(prompt, self.settings.max_tokens) }
+        ChatRequest {
+            form,
+            sampling: self.settings.sampling,
+            ..ChatRequest::free_text(prompt, self.settings.max_tokens)
+        }
     }
 }

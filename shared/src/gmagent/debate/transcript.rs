@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::evidence::Evidence;
 use super::reading::Reading;
 use super::vote::Tally;
-use crate::chat::{ChatRequest, Reply, Usage};
+use crate::chat::{ChatRequest, FinishReason, Reply, Usage};
 use crate::dataset::Answer;
 
 /// Stands in where the summary agent gave an expert no readable score.
@@ -17,6 +17,13 @@ pub struct Debate {
     pub rounds: Vec<Round>,
     pub decision: Option<Decision>,
     pub seconds: f64,
+}
+
+impl Debate {
+    pub fn cut_replies(&self) -> usize {
+        let turns = self.rounds.iter().flat_map(Round::turns);
+        turns.flat_map(|turn| &turn.attempts).filter(|attempt| attempt.was_cut()).count()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +43,13 @@ pub struct Attempt {
     pub text: String,
     pub reply: Option<Reply>,
     pub reading: Option<Reading>,
+}
+
+impl Attempt {
+    /// Whether its reply ran into the limit on tokens.
+    pub fn was_cut(&self) -> bool {
+        self.reply.as_ref().is_some_and(|reply| reply.finish_reason == FinishReason::Length)
+    }
 }
 
 /// A speaker's part in a round: one attempt, or two if the first could not be read.

@@ -63,6 +63,9 @@ pub struct Report {
     pub stop_reasons: BTreeMap<String, usize>,
     pub repair_requests: usize,
     pub abstentions: usize,
+    /// The replies that ran into the limit on tokens.
+    #[serde(default)]
+    pub cut_replies: usize,
     pub missing_confidences: usize,
     /// The calls made in debates, including the trial's.
     pub llm_calls: usize,
@@ -173,6 +176,7 @@ impl Report {
             for round in &debate.rounds {
                 self.add_round(round);
             }
+            self.cut_replies += debate.cut_replies();
             let Some(decision) = &debate.decision else { continue };
             *self.stop_reasons.entry(decision.stop_reason.to_string()).or_default() += 1;
             if !state.question.is_for_validation(case) {

@@ -73,6 +73,15 @@ impl DebateForecast {
         Self { trial, debates, shortest, longest }
     }
 
+    /// Adds this much reasoning to each reply.
+    pub fn with_reasoning(mut self, settings: &Settings, tokens_a_reply: u64) -> Self {
+        let replies_a_round = settings.experts.len() as u64 + u64::from(!settings.single_llm);
+        let round = Usage::of_reasoning(tokens_a_reply).times(replies_a_round);
+        self.shortest += round;
+        self.longest += round.times(1 + settings.max_reflections as u64);
+        self
+    }
+
     pub fn sentence(&self, price: Option<Price>) -> String {
         let Some(debates) = self.debates else {
             let amount = self.amount(1, price);
@@ -93,14 +102,21 @@ impl DebateForecast {
 
     /// What `count` debates take, in words.
     fn amount(&self, count: u64, price: Option<Price>) -> String {
-        let total = |each: Usage| Usage::of(each.input_tokens * count, each.output_tokens * count);
-        let low = total(self.shortest);
-        let high = total(self.longest);
+        let low = self.shortest.times(count);
+        let high = self.longest.times(count);
+        let reasoning = match low.reasoning_tokens {
+            0 => String::new(),
+            tokens => format!(" ({} to {} of them reasoning)", thousands(tokens), thousands(high.reasoning_tokens)),
+        };
         let cost = match price {
             Some(price) => format!(", which cost {:.2} to {:.2}", price.of(low), price.of(high)),
             None => String::new(),
         };
         let rounded = |usage: Usage| thousands(usage.tokens().div_ceil(100) * 100);
-        format!("about {} to {} tokens{cost}, depending on how many rounds are needed", rounded(low), rounded(high))
+        format!(
+            "about {} to {} tokens{reasoning}{cost}, depending on how many rounds are needed",
+            rounded(low),
+            rounded(high)
+        )
     }
 }

@@ -4,7 +4,7 @@ use super::analysis::Report;
 use crate::dataset::{Split, Target};
 use crate::gmagent::state::{Check, DEFAULT_BUDGET_PERCENT};
 use crate::stats::Share;
-use crate::wording::{clipped, counted, listed, percent, short_duration};
+use crate::wording::{clipped, counted, listed, percent, short_duration, thousands};
 
 const MAX_LISTED_CLASSES: usize = 5;
 
@@ -59,14 +59,33 @@ impl Report {
             Some(format!("The GNNs {verb} on {cases}, where their vote is right on {}.", share.wilson()?.in_percent()))
         };
         let sentences = [
+            self.cut_sentence(),
             self.untrained_sentence(),
             self.cross_validation_sentence(),
             right(self.right_where_agreed, "agree"),
             right(self.right_where_in_conflict, "conflict"),
             self.effect.single_question_sentence(noun),
+            self.reasoning_sentence(),
             Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
         ];
         sentences.into_iter().flatten().collect()
+    }
+
+    fn cut_sentence(&self) -> Option<String> {
+        (self.cut_replies > 0).then(|| {
+            format!(
+                "The limit on a reply's tokens cut off {} of {}. A higher limit (--max-tokens) or a lower reasoning \
+                 effort gives the model room to answer.",
+                thousands(self.cut_replies as u64),
+                counted(self.llm_calls, "request")
+            )
+        })
+    }
+
+    fn reasoning_sentence(&self) -> Option<String> {
+        let reasoning = thousands(self.usage.reasoning_tokens);
+        let output = thousands(self.usage.output_tokens);
+        (self.usage.reasoning_tokens > 0).then(|| format!("Of the {output} output tokens, {reasoning} were reasoning."))
     }
 
     fn untrained_sentence(&self) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Why a set of options cannot be run.
 
 use super::agents::Agent;
+use crate::chat::InvalidTemperature;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SettingsError {
@@ -28,4 +29,6 @@ pub enum SettingsError {
     InvalidMinutes,
     #[error("a reply needs at least one token")]
     ZeroReplyTokens,
+    #[error(transparent)]
+    Temperature(#[from] InvalidTemperature),
 }

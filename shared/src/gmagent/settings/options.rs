@@ -8,8 +8,9 @@ use super::agents::{Agent, FeatureSource};
 use super::error::SettingsError;
 use super::experts::Expert;
 use super::preset::Preset;
-use super::resolved::{ReflectionPart, Settings};
+use super::resolved::{DEFAULT_REPLY_TOKENS, ReflectionPart, Settings};
 use super::vote_rule::VoteRule;
+use crate::chat::SamplingParams;
 use crate::dataset::{Dataset, Task};
 
 const DEFAULT_EXPERTS: usize = 4;
@@ -19,7 +20,6 @@ const DEFAULT_REVGNN_LAYERS: usize = 3;
 const MAX_REVGNN_LAYERS: usize = 1001;
 const DEFAULT_TRIAL_CASES: usize = 40;
 const DEFAULT_DESCRIPTION_TOKENS: usize = 600;
-const DEFAULT_REPLY_TOKENS: u32 = 1024;
 
 /// A user's choices. Whatever is left out takes the preset's default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,9 @@ pub struct Options {
     /// How many validation cases the panel is tried on; with 0 the paper's vote decides, unchecked.
     pub trial: Option<usize>,
     pub description_tokens: Option<usize>,
+    /// Without one, a model that thinks is given more room than others.
     pub max_tokens: Option<u32>,
+    pub sampling: SamplingParams,
 }
 
 impl Options {
@@ -91,6 +93,8 @@ impl Options {
             single_llm: self.single_llm,
             description_tokens: self.description_tokens.unwrap_or(DEFAULT_DESCRIPTION_TOKENS),
             max_tokens: self.max_tokens.unwrap_or(DEFAULT_REPLY_TOKENS),
+            keeps_default_max_tokens: self.max_tokens == Some(DEFAULT_REPLY_TOKENS),
+            sampling: self.sampling,
             max_conflicts: self.max_conflicts,
             at_random: self.at_random || self.single_llm,
             max_minutes: self.max_minutes,

@@ -10,10 +10,12 @@ use super::error::SettingsError;
 use super::experts::Expert;
 use super::preset::Preset;
 use super::vote_rule::VoteRule;
+use crate::chat::SamplingParams;
 use crate::dataset::{Dataset, LabelUse, Supervision, SupervisionError, Task};
 use crate::names::normalised_words;
 
 pub(crate) const MAX_EXPERTS: usize = 16;
+pub(super) const DEFAULT_REPLY_TOKENS: u32 = 1024;
 const DESCRIPTION_TOKENS: RangeInclusive<usize> = 200..=20_000;
 
 /// A part of the previous round that a reflection is shown.
@@ -56,8 +58,13 @@ pub struct Settings {
     /// One expert answers test cases alone, whether the GNNs conflict or not.
     pub single_llm: bool,
     pub description_tokens: usize,
-    /// The most that a reply may hold, reasoning included.
+    /// The most that a reply may hold, reasoning included. The default is raised for a model that thinks.
     pub max_tokens: u32,
+    /// The user asked for the very number that is the default, so it is not raised.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_default_max_tokens: bool,
+    #[serde(default, skip_serializing_if = "SamplingParams::is_default")]
+    pub sampling: SamplingParams,
     pub max_conflicts: Option<usize>,
     pub at_random: bool,
     pub max_minutes: Option<f64>,
@@ -89,6 +96,11 @@ impl Settings {
     pub fn features_of(&self, agent: Agent) -> FeatureSource {
         let default = if agent.kind == GnnKind::Tape { FeatureSource::MiniLm } else { self.features };
         agent.features.unwrap_or(default)
+    }
+
+    /// A limit that the user chose is kept, however much the model thinks.
+    pub fn gives_room_to_think(&self) -> bool {
+        self.max_tokens == DEFAULT_REPLY_TOKENS && !self.keeps_default_max_tokens
     }
 
     pub fn has_tape(&self) -> bool {
@@ -166,6 +178,6 @@ impl Settings {
         if self.max_tokens == 0 {
             return Err(SettingsError::ZeroReplyTokens);
         }
-        Ok(())
+        Ok(self.sampling.check()?)
     }
 }

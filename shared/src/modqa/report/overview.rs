@@ -73,6 +73,9 @@ impl Overview {
         add_row("Tokens in / out", &|run| {
             format!("{} / {}", thousands(run.usage.input_tokens), thousands(run.usage.output_tokens))
         });
+        if runs.iter().any(|run| run.usage.reasoning_tokens > 0) {
+            add_row("Reasoning tokens, of those out", &|run| thousands(run.usage.reasoning_tokens));
+        }
         add_row("From the cache", &|run| thousands(run.cached));
         add_row("Cost", &|run| run.cost.map_or("no price given".to_owned(), |cost| format!("{cost:.4}")));
         TitledTable { title: "Overview".to_owned(), rows }

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Resume a stored run, and write its files. Its caps, --max-conflicts and --max-minutes may be raised
-    #[arg(long, value_name = "RUN", conflicts_with_all = ["data", "MethodFlags", "ColumnFlags"])]
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["data", "MethodFlags", "SamplingFlags", "ColumnFlags"])]
     resume: Option<String>,
     #[command(flatten)]
     flags: AnalysisFlags,

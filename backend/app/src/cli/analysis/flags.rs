@@ -12,6 +12,7 @@ use graphmoot_core::wording::counted;
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::names::one_of;
+use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::note;
 use crate::context::App;
 use crate::files::read_text;
@@ -35,6 +36,8 @@ pub struct AnalysisFlags {
     /// Stop starting new debates once the debates have taken this many minutes
     #[arg(long, value_name = "MINUTES", help_heading = "The panel")]
     pub max_minutes: Option<f64>,
+    #[command(flatten)]
+    sampling: SamplingFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
     #[command(flatten)]
@@ -104,13 +107,15 @@ pub struct MethodFlags {
     /// frequency_times_confidence]
     #[arg(long, value_name = "RULE", value_parser = one_of::<VoteRule>(), help_heading = "The panel")]
     vote: Option<VoteRule>,
-    /// Run the single-LLM baseline: the model answers test cases alone, with no GNN, summary or reflection
+    /// Run the single-LLM baseline: one model answers each case once, and is not shown the GNNs' opinions. The GNNs
+    /// are still trained, for comparison and to decide the cases that it leaves
     #[arg(long, conflicts_with_all = ["experts", "roles", "summary_model", "reflect_without", "vote"], help_heading = "The panel")]
     single_llm: bool,
     /// Debate only this many of the doubtful cases, drawn at random
     #[arg(long, value_name = "N", conflicts_with = "max_conflicts", help_heading = "The panel")]
     sample: Option<usize>,
-    /// The most tokens that a reply may have, including reasoning [default: 1024]
+    /// The most tokens that a reply may have, including reasoning [default: 1024, and up to 16384 for a model that
+    /// thinks]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     max_tokens: Option<u32>,
 }
@@ -144,6 +149,7 @@ impl AnalysisFlags {
             max_conflicts: self.max_conflicts.or(method.sample),
             at_random: method.sample.is_some(),
             max_tokens: method.max_tokens,
+            sampling: self.sampling.params(),
         };
         let (mut dataset, mut remarks) = load(data, self.columns).await?;
         let app = App::open().await?;

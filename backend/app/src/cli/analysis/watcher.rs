@@ -31,8 +31,12 @@ impl Watcher {
         let answer = question.words(checked_vote.first().map_or(&decision.answer, |best| &best.answer));
         let rounds = counted(decision.entropies.len(), "round");
         let time = duration(seconds);
+        let cut_note = match state.debates.get(&case).map_or(0, |debate| debate.cut_replies()) {
+            0 => String::new(),
+            count => format!("; the limit on tokens cut off {count} of the replies"),
+        };
         self.meter.note(&format!(
-            "{stage}{title}: the GNN vote was {gnn_vote}; the {speaker} says {answer} after {rounds} ({time})"
+            "{stage}{title}: the GNN vote was {gnn_vote}; the {speaker} says {answer} after {rounds} ({time}){cut_note}"
         ));
     }
 }

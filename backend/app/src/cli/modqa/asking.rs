@@ -12,6 +12,7 @@ use super::flags::SliceFlags;
 use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::{exit_status, stop_signal};
+use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{Meter, note, say};
 use crate::context::App;
 use crate::models::download_notice;
@@ -39,6 +40,8 @@ pub struct Args {
     #[command(flatten)]
     slice: SliceFlags,
     #[command(flatten)]
+    sampling: SamplingFlags,
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
@@ -48,12 +51,13 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         model: args.model,
         slice: args.slice.into_slice()?,
         max_tokens: args.max_tokens,
+        sampling: args.sampling.params(),
         repeat: args.repeat,
         limits,
     };
     let app = App::open().await?;
     let spec = benchmark::complete(&app, spec)?;
-    let quote = benchmark::quote(&spec).await?;
+    let quote = benchmark::quote(&app, &spec).await?;
     let estimate = quote.forecast.sentence(quote.price);
     if args.estimate {
         say(&estimate)?;
@@ -76,6 +80,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
             counted(rows.len() - failed, "graded item"),
             run.id
         ));
+    }
+    let cut = count(Outcome::Truncated);
+    if cut > 0 {
+        note(&format!("{} cut off. A higher --max-tokens gives the model more room.", counted(cut, "response")));
     }
     let failures = Filter { outcome: Some(Outcome::ServiceError), ..Filter::default() };
     if let Some(first) = results::item_page(&app, &run.id, &failures, 0, 1).await?.items.pop() {

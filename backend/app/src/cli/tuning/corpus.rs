@@ -57,7 +57,7 @@ struct GraphFlags {
     /// How many of the cases to ask the teacher about
     #[arg(long, value_name = "N", default_value_t = 200, requires = "teacher")]
     reasoned: usize,
-    /// The most tokens that a teacher's reply may have [default: 1024]
+    /// The most tokens that a teacher's reply may have [default: 1024, and up to 16384 for a model that thinks]
     #[arg(long, value_name = "N", requires = "teacher")]
     max_tokens: Option<u32>,
     /// The approximate length of a case's description, in tokens [default: 600]
@@ -126,7 +126,7 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
         let requests: Vec<_> =
             cases.iter().take(graph.reasoned).map(|case| case.teacher_request(settings.max_tokens)).collect();
         let on_progress = show_progress();
-        let mut spending = Spending::unstored(&limits);
+        let mut spending = Spending::unstored(&app.store, &limits).with_room_to_think(settings.gives_room_to_think());
         let asking = ask_each(&app, teacher, &requests, &mut spending, "Asking the teacher", &on_progress);
         let replies = asking.await.context("the teacher cannot go on")?.replies;
         examples.extend(cases.iter().zip(&replies).filter_map(|(case, reply)| case.reasoned_instruction(reply)));

@@ -9,14 +9,15 @@ use graphmoot_core::api::{Progress, StopCause};
 use graphmoot_core::chat::{Delta, Reply};
 use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{Describer, Event, Settings, Speaker, Step};
-use graphmoot_llm::{ChatError, ChatModel};
+use graphmoot_llm::ChatError;
 
 use super::log::Log;
 use crate::asking::{Request, Spending, Workload, ask};
+use crate::models::ConnectedModel;
 
 pub(super) struct PanelModels {
-    pub experts: Arc<dyn ChatModel>,
-    pub summary: Arc<dyn ChatModel>,
+    pub experts: Arc<ConnectedModel>,
+    pub summary: Arc<ConnectedModel>,
 }
 
 pub(super) struct DebateRunner<'a> {
@@ -142,11 +143,17 @@ impl Workload for OpenDebate<'_, '_> {
         let Self { case, round, .. } = *self;
         let mut pieces: BTreeMap<Speaker, Piece> = BTreeMap::new();
         for (speaker, delta) in deltas {
-            let piece = pieces.entry(speaker).or_default();
             match delta {
-                Delta::Text(text) => piece.text += &text,
-                Delta::Restart => *piece = Piece { text: String::new(), restart: true },
+                Delta::Text(text) => pieces.entry(speaker).or_default().text += &text,
+                // It is stored once, with the whole reply.
+                Delta::Reasoning(_) => {}
+                Delta::Restart => {
+                    pieces.insert(speaker, Piece { text: String::new(), restart: true });
+                }
             }
+        }
+        if pieces.is_empty() {
+            return Ok(());
         }
         let spoke = |(speaker, Piece { text, restart })| Event::Spoke { case, round, speaker, text, restart };
         self.log.record_all(pieces.into_iter().map(spoke).collect()).await
@@ -155,7 +162,7 @@ impl Workload for OpenDebate<'_, '_> {
     async fn on_reply(&mut self, speaker: Speaker, result: Result<Reply, ChatError>) -> anyhow::Result<()> {
         let Self { case, round, .. } = *self;
         let reply = result.context("the debate cannot go on")?;
-        let reading = self.log.state.case(case, self.settings).read(speaker, &reply.text);
+        let reading = self.log.state.case(case, self.settings).read(speaker, reply.readable_text());
         self.log.record(Event::Replied { case, round, speaker, reply, reading }).await
     }
 }
@@ -168,7 +175,7 @@ struct Piece {
 }
 
 impl PanelModels {
-    fn of(&self, speaker: Speaker) -> Arc<dyn ChatModel> {
+    fn of(&self, speaker: Speaker) -> Arc<ConnectedModel> {
         match speaker {
             Speaker::Expert(_) => self.experts.clone(),
             Speaker::Summary => self.summary.clone(),

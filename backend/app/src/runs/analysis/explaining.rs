@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Context;
+use graphmoot_core::chat::ChatRequest;
 use graphmoot_core::dataset::{Dataset, Target};
 use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, ExplanationCost};
 
@@ -22,8 +23,11 @@ pub(super) async fn explain(
     let started = Instant::now();
     let model = spec.tape_model.as_deref().context("TAPE needs a model")?;
     let nodes_with_text = dataset.nodes.iter().filter(|node| !node.text.is_empty());
-    let requests: Vec<_> =
-        nodes_with_text.map(|node| Explanation::request(&question, &node.text, spec.settings.max_tokens)).collect();
+    let request_about = |text: &str| ChatRequest {
+        sampling: spec.settings.sampling,
+        ..Explanation::request(&question, text, spec.settings.max_tokens)
+    };
+    let requests: Vec<_> = nodes_with_text.map(|node| request_about(&node.text)).collect();
     let asking = ask_each(context.app, model, &requests, spending, "Explaining nodes for TAPE", &context.on_progress);
     let Replies { replies, asked, cached, usage } = asking.await.context("TAPE cannot go on")?;
 

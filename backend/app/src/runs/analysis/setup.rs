@@ -64,6 +64,7 @@ pub fn plan(
     };
     for model in spec.models() {
         app.models.identity(model)?;
+        app.models.check_sampling(model, &spec.settings.sampling)?;
     }
     // An adapter has seen its training labels, so only nodes that were held out from it can judge it.
     if spec.settings.labels_per_class.is_none() && Origin::any_is_tuned_on(spec.models(), dataset)? {

@@ -32,7 +32,8 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
         // An experiment's later seeds have other splits than the one that was checked.
         Origin::check_models(spec.models(), &dataset, &supervision.question)?;
     }
-    let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
+    let spending = Spending::of_run(store, context.run, &spec.limits).await?;
+    let mut spending = spending.with_room_to_think(settings.gives_room_to_think());
 
     if log.state.question.classes.is_empty() {
         log.record(Event::Posed { question: supervision.question.clone() }).await?;

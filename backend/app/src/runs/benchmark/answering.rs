@@ -11,14 +11,14 @@ use graphmoot_core::chat::{ChatRequest, Reply};
 use graphmoot_core::modqa::generate::{Item, Slice};
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Outcome, Response};
-use graphmoot_llm::{ChatError, ChatModel};
+use graphmoot_llm::{ChatError, ChatErrorKind};
 use tokio::sync::mpsc;
 
 use super::revision::pinned_model;
 use crate::asking::{DEFAULT_CONCURRENCY, Request, Spending, Workload, ask};
 use crate::blocking::blocking;
 use crate::ids::fingerprint;
-use crate::models::{ChatOptions, is_of_revision, revision_of};
+use crate::models::{ChatOptions, ConnectedModel, is_of_revision, revision_of};
 use crate::runs::context::RunContext;
 use crate::store::Grade;
 
@@ -85,7 +85,7 @@ struct OpenItems<'a> {
 }
 
 struct Connection {
-    model: Arc<dyn ChatModel>,
+    model: Arc<ConnectedModel>,
     since: Instant,
     replies: u32,
 }
@@ -117,7 +117,8 @@ impl Workload for OpenItems<'_> {
                 self.failures_in_a_row = 0;
                 self.save(answered_by(item, reply.clone()), Some(&reply)).await
             }
-            Err(ChatError::Failed(cause)) => {
+            Err(error) if error.kind == ChatErrorKind::Unusable => bail!(error),
+            Err(ChatError { message: cause, .. }) => {
                 self.failures_in_a_row += 1;
                 self.save(failed_with(item, cause.clone()), None).await?;
                 ensure!(
@@ -126,21 +127,20 @@ impl Workload for OpenItems<'_> {
                 );
                 Ok(())
             }
-            Err(ChatError::Unusable(cause)) => bail!(cause),
         }
     }
 }
 
 impl OpenItems<'_> {
     fn request(&self, item: &Item) -> ChatRequest {
-        ChatRequest::free_text(&item.prompt, self.spec.max_tokens)
+        ChatRequest { sampling: self.spec.sampling, ..ChatRequest::free_text(&item.prompt, self.spec.max_tokens) }
     }
 
     fn request_hash(&self, item: &Item) -> anyhow::Result<String> {
         fingerprint(&(&self.model_identity, self.request(item), self.spec.repeat))
     }
 
-    async fn model(&mut self) -> anyhow::Result<Arc<dyn ChatModel>> {
+    async fn model(&mut self) -> anyhow::Result<Arc<ConnectedModel>> {
         if let Some(connection) = &self.connection {
             return Ok(connection.model.clone());
         }
@@ -173,8 +173,8 @@ impl OpenItems<'_> {
     }
 }
 
-fn answered_by(item: Item, Reply { text, finish_reason, usage, settings }: Reply) -> Answered {
-    let response = Response { text, finish_reason: Some(finish_reason), error: None };
+fn answered_by(item: Item, Reply { text, reasoning, finish_reason, usage, settings }: Reply) -> Answered {
+    let response = Response { text, reasoning, finish_reason: Some(finish_reason), error: None };
     Answered { item, response, usage, cached: false, settings }
 }
 

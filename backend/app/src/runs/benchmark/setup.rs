@@ -4,6 +4,7 @@ use graphmoot_core::api::{BenchmarkSpec, Quote, RunSpec};
 use graphmoot_core::modqa::run::Forecast;
 use graphmoot_core::wording::thousands;
 
+use crate::asking::expected_reasoning;
 use crate::blocking::blocking;
 use crate::context::App;
 use crate::ids::fingerprint;
@@ -18,6 +19,7 @@ pub fn complete(app: &App, mut spec: BenchmarkSpec) -> Result<BenchmarkSpec, Ref
     spec.limits.price = spec.limits.price.or_else(|| app.models.price(&spec.model));
     spec.slice.check().map_err(Refusal::invalid)?;
     spec.limits.check().map_err(Refusal::invalid)?;
+    app.models.check_sampling(&spec.model, &spec.sampling)?;
     if spec.max_tokens == 0 {
         return Err(Refusal::invalid("a reply needs at least one token"));
     }
@@ -32,17 +34,21 @@ pub fn complete(app: &App, mut spec: BenchmarkSpec) -> Result<BenchmarkSpec, Ref
     Ok(BenchmarkSpec { slice: spec.slice.resolved(), ..spec })
 }
 
-pub async fn quote(spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
+pub async fn quote(app: &App, spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
     let slice = spec.slice.clone();
     let max_tokens = spec.max_tokens;
-    let forecast = blocking(move || Forecast::of(&slice, max_tokens)).await?;
+    let reasoning = expected_reasoning(app, &spec.model, spec.sampling.reasoning_effort).await?;
+    let forecast = blocking(move || Forecast::of(&slice, max_tokens, reasoning)).await?;
     Ok(Quote { forecast, price: spec.limits.price })
 }
 
 /// The same questions to the same model are the same run, so asking again resumes it.
 pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bool) -> anyhow::Result<RunRequest> {
     let identity = (app.models.identity(&spec.model)?, &spec.slice, spec.max_tokens, spec.repeat);
-    let run = format!("b-{}", &fingerprint(&identity)?[..10]);
+    // With the default sampling, a run keeps the id that it was stored under before there was a choice.
+    let hash =
+        if spec.sampling.is_default() { fingerprint(&identity) } else { fingerprint(&(identity, spec.sampling)) };
+    let run = format!("b-{}", &hash?[..10]);
     // A price is a fact about the model, so a run keeps it when it is resumed without one.
     let earlier_price = app.store.find_run(&run).await?.and_then(|earlier| earlier.spec.price());
     spec.limits.price = spec.limits.price.or(earlier_price);

@@ -1,11 +1,12 @@
 //! What one speaker says in one round, word by word as it comes.
 
+use graphmoot_core::chat::{FinishReason, reasoning_trace, split_reasoning};
 use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{AnalysisState, Attempt, Reading, Round, Speaker, Turn};
 use leptos::prelude::*;
 
 use super::steps::{is_reached, step_of};
-use crate::components::{Tone, badge, joined};
+use crate::components::{Tone, badge, joined, reasoning_view};
 use crate::pages::analysis::explorer::Explorer;
 
 fn round_of(state: &AnalysisState, case: CaseId, round: usize) -> Option<&Round> {
@@ -28,7 +29,21 @@ fn reply_text(attempt: &Attempt) -> String {
     attempt.reply.as_ref().map(|reply| reply.text.clone()).unwrap_or_default()
 }
 
-/// The reasoning that was read from the reply, or else the text so far.
+fn trace_text(attempt: &Attempt) -> String {
+    reasoning_trace(attempt.reply.as_ref().map_or("", |reply| &reply.reasoning), &attempt.text)
+}
+
+/// Why the reply ended early. It is empty if the reply did not.
+fn ending_text(attempt: &Attempt) -> String {
+    let text = match attempt.reply.as_ref().map(|reply| reply.finish_reason) {
+        Some(FinishReason::Length) => "The reply was cut off at its limit on tokens.",
+        Some(FinishReason::Refusal | FinishReason::ContentFilter) => "The model or its provider refused to answer.",
+        Some(FinishReason::Stop) | None => "",
+    };
+    text.to_owned()
+}
+
+/// The analysis that was read from the reply, or else the text so far.
 fn spoken_text(attempt: &Attempt) -> String {
     match &attempt.reading {
         Some(Reading::Opinion { analysis, .. }) => analysis.clone(),
@@ -36,7 +51,7 @@ fn spoken_text(attempt: &Attempt) -> String {
             format!("Key insights: {insights}\nGlobal summary: {summary}")
         }
         Some(Reading::Summary { summary, .. }) if !summary.is_empty() => summary.clone(),
-        _ => attempt.text.clone(),
+        _ => split_reasoning(&attempt.text).answer,
     }
 }
 
@@ -77,6 +92,10 @@ pub fn turn_card(explorer: Explorer, case: CaseId, round: usize, speaker: Speake
     let prompt = of_last_attempt(prompt_text);
     let reply = of_last_attempt(reply_text);
     let spoken = of_last_attempt(spoken_text);
+    let trace = of_last_attempt(trace_text);
+    let ending = of_last_attempt(ending_text);
+    let ending_note =
+        move || ending.get().filter(|text| !text.is_empty()).map(|text| view! { <p class="note">{text}</p> });
     let is_writing = Memo::new(move |_| {
         let state = explorer.state.read();
         let is_unfinished = turn_of(&state, case, round, speaker).is_some_and(|turn| turn.reading().is_none());
@@ -97,6 +116,8 @@ pub fn turn_card(explorer: Explorer, case: CaseId, round: usize, speaker: Speake
                 <p class="words small" class:writing=is_writing>
                     {spoken}
                 </p>
+                {ending_note}
+                {move || trace.get().and_then(reasoning_view)}
                 <details>
                     <summary>"Exact prompt and reply"</summary>
                     <div class="stack">

@@ -1,0 +1,204 @@
+//! Models that think, and the settings that a run or an endpoint gives a model.
+
+use std::sync::{Arc, Mutex};
+
+use axum::response::Response;
+use serde_json::{Value, json};
+
+use crate::support::own_graph::OwnGraph;
+use crate::support::scripted_llm::{ScriptedLlm, delta, ending, error, event_stream};
+use crate::support::{Sandbox, tiny_model};
+
+const THINKING_TOKENS: u64 = 3000;
+/// If it were read, it would be another answer.
+const TRACE: &str = "Answer: fonts. There are 999 nodes.";
+/// Two items.
+const ITEMS: &str =
+    "--graphs 2 --k 1 --modification add_edge --question node_count --encoding incident --prompting zero_shot";
+const DEBATE: &str =
+    "analyze own --out out --model openai/m --agents gcn,mlp --epochs 3 --trial 0 --max-conflicts 2 --experts 2";
+
+/// Thinks first, and answers only if it has tokens left.
+fn think_and_say(body: &Value, answer: &str) -> Response {
+    let limit = body["max_tokens"].as_u64().unwrap();
+    let details = json!({"reasoning_tokens": THINKING_TOKENS.min(limit)});
+    let used = limit.min(THINKING_TOKENS + 10);
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": used, "completion_tokens_details": details});
+    let trace = delta("reasoning_content", TRACE);
+    if limit <= THINKING_TOKENS {
+        return event_stream(&[trace, ending("length", usage)]);
+    }
+    event_stream(&[trace, delta("content", answer), ending("stop", usage)])
+}
+
+/// With the bodies that it has been sent.
+async fn thinking_llm(answer: &'static str) -> (ScriptedLlm, Arc<Mutex<Vec<Value>>>) {
+    let bodies = Arc::new(Mutex::new(Vec::new()));
+    let log = bodies.clone();
+    let llm = ScriptedLlm::serving(move |_, body| {
+        log.lock().unwrap().push(body.clone());
+        think_and_say(body, answer)
+    });
+    (llm.await, bodies)
+}
+
+#[tokio::test]
+async fn a_debate_gives_a_thinking_model_room_and_keeps_its_trace() {
+    let (llm, bodies) = thinking_llm("Analysis: it is fun.\nAnswer: games").await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    let ran = sandbox.run(DEBATE).await;
+    let limits: Vec<Value> = bodies.lock().unwrap().iter().map(|body| body["max_tokens"].clone()).collect();
+    assert_eq!(limits.iter().filter(|limit| **limit == 1024).count(), 2, "only the first round is cut: {limits:?}");
+    let report = sandbox.json("out/report.json");
+    assert_eq!([&report["abstentions"], &report["cut_replies"], &report["llm_calls"]], [0, 0, 6]);
+    assert_eq!(report["usage"]["reasoning_tokens"], 6 * THINKING_TOKENS + 2 * 1024);
+    assert!(ran.stdout.contains("20,048 were reasoning"), "{}", ran.stdout);
+    let transcript: Value =
+        serde_json::from_str(sandbox.read("out/transcripts.jsonl").lines().next().unwrap()).unwrap();
+    let attempt = &transcript["debate"]["rounds"][0]["experts"][0]["attempts"][0];
+    assert_eq!([&attempt["reply"]["reasoning"], &attempt["reading"]["analysis"]], [TRACE, "it is fun."]);
+}
+
+#[tokio::test]
+async fn a_limit_that_the_user_chose_is_kept_and_the_replies_that_it_cuts_are_said_to_be_cut() {
+    let (llm, bodies) = thinking_llm("Answer: games").await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    let ran = sandbox.run(&format!("{DEBATE} --max-tokens 1024")).await;
+    assert!(bodies.lock().unwrap().iter().all(|body| body["max_tokens"] == 1024));
+    assert!(ran.stdout.contains("cut off 8 of 8 requests"), "{}", ran.stdout);
+    assert!(ran.stderr.contains("cut off 4 of the replies"), "{}", ran.stderr);
+}
+
+#[tokio::test]
+async fn a_debate_goes_on_where_the_service_has_no_more_room_or_moderation_refuses_an_expert() {
+    let llm = ScriptedLlm::serving(|_, body| {
+        if body["max_tokens"] != 1024 {
+            return error(400, json!({"message": "It exceeds the context length"}));
+        }
+        if body["messages"][1].is_object() {
+            return error(403, json!({"message": "Your input was flagged"}));
+        }
+        think_and_say(body, "")
+    })
+    .await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    sandbox.run(DEBATE).await;
+    let report = sandbox.json("out/report.json");
+    assert_eq!([&report["abstentions"], &report["cut_replies"]], [4, 4]);
+}
+
+#[tokio::test]
+async fn a_benchmark_keeps_the_trace_through_an_export_and_never_grades_it() {
+    let (llm, _) = thinking_llm("I cannot tell.").await;
+    let sandbox = llm.sandbox();
+    let run = sandbox.run(&format!("modqa run --model openai/m {ITEMS}")).await;
+    let export = sandbox.run(&format!("modqa export {}", run.last_line())).await;
+    let item = &export.json_lines()[0];
+    assert_eq!([&item["reasoning"], &item["verdict"]["outcome"]], [TRACE, "unreadable"]);
+    sandbox.write("export.jsonl", &export.stdout);
+    let imported = sandbox.run("modqa import export.jsonl").await;
+    assert_eq!(sandbox.run(&format!("modqa export {}", imported.last_line())).await.stdout, export.stdout);
+    let cut = sandbox.run(&format!("modqa run --model openai/m {ITEMS} --max-tokens 50")).await;
+    assert!(cut.stderr.contains("2 responses cut off"), "{}", cut.stderr);
+}
+
+#[tokio::test]
+async fn doctor_gives_a_thinking_model_room_and_fails_an_empty_reply() {
+    let (llm, _) = thinking_llm("Hello").await;
+    assert!(llm.sandbox().run("doctor --model openai/m").await.stdout.contains("replied \"Hello\""));
+    let (llm, _) = thinking_llm(" ").await;
+    let ran = llm.sandbox().try_run("doctor --model openai/m").await;
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.stdout.contains("holds no answer"), "{}", ran.stdout);
+}
+
+#[tokio::test]
+async fn each_setting_makes_a_run_and_a_cache_entry_of_its_own() {
+    let (llm, _) = thinking_llm("7").await;
+    let sandbox = llm.sandbox();
+    let cases = [
+        ("", "temperature", json!(0), 2),
+        ("--temperature 0", "temperature", json!(0), 2),
+        ("--temperature 0.5", "temperature", json!(0.5), 4),
+        ("--model-seed 3", "seed", json!(3), 6),
+        ("--reasoning-effort high", "reasoning_effort", json!("high"), 8),
+    ];
+    for (flags, field, value, requests) in cases {
+        let run = sandbox.run(&format!("modqa run --model openai/m {ITEMS} {flags}")).await;
+        let items = sandbox.run(&format!("modqa export {}", run.last_line())).await.json_lines();
+        assert_eq!((&items[0]["settings"][field], llm.prompts().len()), (&value, requests), "{flags}");
+    }
+}
+
+#[tokio::test]
+async fn a_resumed_analysis_keeps_its_settings() {
+    let (llm, bodies) = thinking_llm("Answer: games").await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    let settings = "--temperature 0.5 --model-seed 3 --reasoning-effort low";
+    assert_eq!(sandbox.try_run(&format!("{DEBATE} {settings} --cap-tokens 10")).await.code, Some(3));
+    let resume = format!("analyze --out out --resume {}", sandbox.json("out/report.json")["run"].as_str().unwrap());
+    assert!(sandbox.try_run(&format!("{resume} --temperature 1")).await.stderr.contains("cannot be used with"));
+    sandbox.run(&format!("{resume} --cap-tokens 999999")).await;
+    let bodies = bodies.lock().unwrap();
+    assert!(bodies.len() >= 6);
+    for body in bodies.iter() {
+        assert_eq!(json!([body["temperature"], body["seed"], body["reasoning_effort"]]), json!([0.5, 3, "low"]));
+    }
+}
+
+#[tokio::test]
+async fn a_local_model_samples_by_its_seed_and_what_a_model_cannot_take_is_refused() {
+    let sandbox = Sandbox::new().with("ANTHROPIC_API_KEY", "unused");
+    tiny_model::write(&sandbox, "tiny");
+    let responses = async |flags: &str| {
+        let run = sandbox.run(&format!("modqa run --model local/tiny {ITEMS} --max-tokens 8 {flags}")).await;
+        let items = sandbox.run(&format!("modqa export {}", run.last_line())).await.json_lines();
+        items.iter().map(|item| item["response"].clone()).collect::<Vec<_>>()
+    };
+    let first = responses("--temperature 2 --model-seed 1").await;
+    assert_eq!(responses("--temperature 2 --model-seed 1 --repeat 1").await, first);
+    assert_ne!(responses("--temperature 2 --model-seed 2").await, first);
+    for (flags, cause) in [
+        ("--model local/tiny --reasoning-effort high", "a local model has no reasoning effort"),
+        ("--model anthropic/m --model-seed 1", "takes no seed"),
+        ("--model local/tiny --temperature NaN", "from 0 to 2"),
+    ] {
+        sandbox.try_run(&format!("modqa run {ITEMS} --estimate {flags}")).await.assert_fails_in_one_line(cause);
+    }
+}
+
+#[tokio::test]
+async fn an_endpoints_headers_and_fields_are_in_the_cache_key_and_no_header_is_stored() {
+    let llm = ScriptedLlm::serving(|headers, body| {
+        let is_whole = headers["x-team"] == "graphs" && headers["api-key"].as_bytes().starts_with(b"hidden-value");
+        if is_whole && body["provider"]["sort"].is_string() {
+            think_and_say(body, "7")
+        } else {
+            error(401, json!("No"))
+        }
+    })
+    .await;
+    let configure = |sandbox: &Sandbox, body: &str| {
+        let endpoint = format!("[endpoints.lab]\nbase_url = '{}'\nbody = {{ {body} }}\n", llm.base_url);
+        sandbox
+            .write("graphmoot.toml", endpoint + "headers = { X-Team = 'graphs' }\nheaders_env = { api-key = 'LAB' }");
+    };
+    let command = format!("modqa run --model lab/m {ITEMS}");
+    let mut sandbox = Sandbox::new();
+    for (secret, sort, requests) in [(1, "price", 2), (1, "price", 2), (2, "price", 4), (2, "speed", 6)] {
+        sandbox = sandbox.with("LAB", &format!("hidden-value-{secret}"));
+        configure(&sandbox, &format!("provider.sort = '{sort}'"));
+        sandbox.run(&command).await;
+        assert_eq!(llm.prompts().len(), requests);
+    }
+    for file in std::fs::read_dir(sandbox.path("home")).into_iter().flatten() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("hidden-value"));
+    }
+    configure(&sandbox, "n = 5");
+    sandbox.try_run(&command).await.assert_fails_in_one_line("cannot set `n`");
+}
