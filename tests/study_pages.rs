@@ -151,7 +151,7 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     browser.wait_for(".settled td", "1.00 (1.00 to 1.00)").await;
     browser.wait_for(".settled td", "undefined").await;
     assert_eq!(server.work(&study, "c", sees).await.last().unwrap()["scene"]["ending"], "nothing_left");
-    browser.wait_for(".settled h3", "Simulated labels are with the machine").await;
+    browser.wait_for(".settled h3", "The simulated workers agree with Graphmoot's own answer").await;
     browser.check_layout("study-agreement").await;
 
     browser.click("Disputes").await;

@@ -112,12 +112,12 @@ impl Dashboard {
 
     /// Agreement among the workers, and theirs with the machine.
     pub fn agreement_tables(&self) -> Vec<TitledTable> {
-        let who = if self.plan.simulated { "Simulated labels" } else { "People" };
+        let who = if self.plan.simulated { "simulated workers" } else { "workers" };
         let alpha_row = |name: &str, alpha: Alpha| vec![name.to_owned(), alpha.in_words(), alpha.items.to_string()];
         let mut tables = Vec::new();
         for agreement in &self.agreement {
             let Some(field) = self.plan.fields.iter().find(|field| field.id == agreement.field) else { continue };
-            let title = format!("{who} agreeing: {}", field.prompt);
+            let title = format!("Agreement among the {who}: {}", field.prompt);
             let mut among_workers = TitledTable::new(title, &[&field.id, "Alpha (95% interval)", "Items"]);
             among_workers.rows.push(alpha_row("overall", agreement.alpha));
             for (option, &alpha) in field.options.iter().zip(&agreement.by_option) {
@@ -127,8 +127,8 @@ impl Dashboard {
 
             if agreement.with_machine.trials > 0 {
                 let share = Self::share_in_words(agreement.with_machine);
-                let title = format!("{who} are with the machine on {share}: {}", field.prompt);
-                let mut with_machine = TitledTable::new(title, &["The machine says", "The majority says", "Items"]);
+                let title = format!("The {who} agree with Graphmoot's own answer on {share}: {}", field.prompt);
+                let mut with_machine = TitledTable::new(title, &["Graphmoot says", "The majority says", "Items"]);
                 with_machine.rows.extend(agreement.against_machine.iter().map(|row| row.to_vec()));
                 tables.push(with_machine);
             }
