@@ -25,7 +25,7 @@ use crate::runs::analysis::{self, AnalysisModels};
 use crate::store::Store;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(120);
-const EVENTS_A_POLL: u32 = 500;
+const EVENTS_A_POLL: usize = 500;
 
 /// The models and the data that a request names, if it may. A named data set comes with its summary.
 async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisModels, Dataset, Option<Summary>)> {
@@ -125,10 +125,11 @@ impl Follower {
         while self.last_sent.as_ref().is_none_or(|run| run.status.is_active()) {
             // The status is read first, so that a run is never said to have ended before its last events are sent.
             let run = self.store.run(&self.id).await?;
-            let events = self.store.events(&self.id, self.after, EVENTS_A_POLL).await?;
-            let is_caught_up = events.len() < EVENTS_A_POLL as usize;
+            let events: Vec<_> = self.store.events(&self.id, self.after).take(EVENTS_A_POLL).try_collect().await?;
+            let is_caught_up = events.len() < EVENTS_A_POLL;
             self.after = events.last().map_or(self.after, |(sequence, _)| *sequence);
             let as_updates = |(sequence, event)| {
+                let event = Box::new(event);
                 if self.in_pieces { in_pieces(sequence, event) } else { vec![RunUpdate::Event { sequence, event }] }
             };
             let mut updates: Vec<RunUpdate> = events.into_iter().flat_map(as_updates).collect();

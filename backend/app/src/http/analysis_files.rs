@@ -67,7 +67,8 @@ pub async fn get_all_files(State(server): State<Server>, Path(id): Path<String>)
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let (_, files) = outcome.files()?;
         for (name, text) in files.into_iter().chain([("run.jsonl", run_file)]) {
-            archive.start_file(name, zip::write::SimpleFileOptions::default())?;
+            let needs_zip64 = text.len() as u64 >= zip::ZIP64_BYTES_THR;
+            archive.start_file(name, zip::write::SimpleFileOptions::default().large_file(needs_zip64))?;
             archive.write_all(text.as_bytes())?;
         }
         anyhow::Ok(archive.finish()?.into_inner())

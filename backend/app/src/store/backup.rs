@@ -18,9 +18,10 @@ const MAX_HEAD_BYTES: u64 = 1024;
 /// The migrations that fill new columns from old ones. The rows of an older backup need them too.
 const DATA_MIGRATIONS: [(i64, &str); 1] = [(5, include_str!("../../migrations/0005_fill_run_state.sql"))];
 /// Each after those that it refers to. Sessions and visitors' counters are not worth keeping.
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 12] = [
     "owner",
     "datasets",
+    "parts",
     "blobs",
     "runs",
     "run_weights",

@@ -1,6 +1,7 @@
-//! Bytes by id: a data set's features, trained weights, embeddings and uploads.
+//! Bytes by id. Every stored value that grows with the graph is a blob, since a blob may have any size.
 
 use super::database::Store;
+use super::parts::PART_BYTES;
 use crate::clock::now_seconds;
 use crate::ids::digest;
 
@@ -11,7 +12,10 @@ const SAFETENSORS_FORMAT: i64 = 2;
 #[derive(Clone, Copy, strum::AsRefStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Blob {
+    Dataset,
     Features,
+    Layout,
+    EventLists,
     Weights,
     Embedding,
     Upload,
@@ -21,24 +25,40 @@ impl Blob {
     fn format(self) -> i64 {
         match self {
             Self::Weights => SAFETENSORS_FORMAT,
-            Self::Features | Self::Embedding | Self::Upload => 1,
+            Self::Dataset | Self::Features | Self::Layout | Self::EventLists | Self::Embedding | Self::Upload => 1,
         }
     }
 }
 
 impl Store {
-    /// Each blob is its id and its bytes.
+    /// Each blob is its id and its bytes. All are stored, or none.
     pub async fn add_blobs(&self, kind: Blob, blobs: &[(&str, &[u8])]) -> anyhow::Result<()> {
-        let mut transaction = self.pool.begin().await?;
-        for (id, body) in blobs {
+        let mut queries = Vec::new();
+        for &(id, bytes) in blobs {
             let query = sqlx::query(
-                "INSERT INTO blobs (kind, id, format, created, body) VALUES ($1, $2, $3, $4, $5)
-                 ON CONFLICT (kind, id) DO UPDATE SET format = $3, created = $4, body = $5",
+                "INSERT INTO blobs (kind, id, format, created, body, parts_id, parts_bytes)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7)
+                 ON CONFLICT (kind, id)
+                 DO UPDATE SET format = $3, created = $4, body = $5, parts_id = $6, parts_bytes = $7",
             );
-            let query = query.bind(kind.as_ref()).bind(*id).bind(kind.format()).bind(now_seconds()).bind(*body);
+            let query = query.bind(kind.as_ref()).bind(id).bind(kind.format()).bind(now_seconds());
+            queries.push(if bytes.len() > PART_BYTES {
+                let parts_id = self.add_parts(bytes).await?;
+                query.bind(Vec::<u8>::new()).bind(parts_id).bind(bytes.len() as i64)
+            } else {
+                query.bind(bytes).bind(None::<String>).bind(None::<i64>)
+            });
+        }
+        let mut transaction = self.pool.begin().await?;
+        for query in queries {
             query.execute(&mut *transaction).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    pub(super) async fn has_blob(&self, kind: Blob, id: &str) -> anyhow::Result<bool> {
+        let query = sqlx::query("SELECT 1 FROM blobs WHERE kind = $1 AND id = $2");
+        Ok(query.bind(kind.as_ref()).bind(id).fetch_optional(&self.pool).await?.is_some())
     }
 
     pub async fn blob(&self, kind: Blob, id: &str) -> anyhow::Result<Option<Vec<u8>>> {
@@ -46,14 +66,22 @@ impl Store {
     }
 
     pub(super) async fn blob_in_format(&self, kind: Blob, id: &str, format: i64) -> anyhow::Result<Option<Vec<u8>>> {
-        let query = sqlx::query_scalar("SELECT body FROM blobs WHERE kind = $1 AND id = $2 AND format = $3");
-        Ok(query.bind(kind.as_ref()).bind(id).bind(format).fetch_optional(&self.pool).await?)
+        let query =
+            sqlx::query_as("SELECT body, parts_id, parts_bytes FROM blobs WHERE kind = $1 AND id = $2 AND format = $3");
+        let row: Option<(Vec<u8>, Option<String>, Option<i64>)> =
+            query.bind(kind.as_ref()).bind(id).bind(format).fetch_optional(&self.pool).await?;
+        match row {
+            Some((_, Some(parts_id), Some(length))) => Ok(Some(self.join_parts(&parts_id, length).await?)),
+            Some((body, ..)) => Ok(Some(body)),
+            None => Ok(None),
+        }
     }
 
     /// Returns its id, and deletes the uploads of more than a day ago.
     pub async fn add_upload(&self, bytes: &[u8]) -> anyhow::Result<String> {
         let delete = sqlx::query("DELETE FROM blobs WHERE kind = $1 AND created < $2");
         delete.bind(Blob::Upload.as_ref()).bind(now_seconds() - UPLOAD_SECONDS).execute(&self.pool).await?;
+        self.delete_unused_parts().await?;
         let id = digest(bytes);
         self.add_blobs(Blob::Upload, &[(&id, bytes)]).await?;
         Ok(id)

@@ -17,6 +17,7 @@ use crate::lifecycle::Holder;
 
 /// The version of the JSON that this build writes. [`decode`] is the one place that reads it.
 pub(super) const FORMAT: i64 = 1;
+pub(super) const DAMAGED: &str = "the database holds a damaged record";
 /// `secure_delete` keeps what a worker asks to have deleted from staying in the file.
 const SQLITE_SETTINGS: &str =
     "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
@@ -102,5 +103,5 @@ async fn migrate(location: &Location, settings: &'static str) -> anyhow::Result<
 
 pub(super) fn decode<T: DeserializeOwned>(format: i64, json: &str) -> anyhow::Result<T> {
     ensure!(format == FORMAT, "the database holds format {format}, which a newer Graphmoot wrote");
-    serde_json::from_str(json).context("the database holds a damaged record")
+    serde_json::from_str(json).context(DAMAGED)
 }

@@ -1,33 +1,43 @@
 //! Data sets are stored whole, so that a run can be replayed after its files have moved or changed.
+//!
+//! A data set, its features and its layout are three blobs with one id. The table `datasets` is only read: it has the
+//! data sets and layouts of databases from before migration 6.
 
+use anyhow::Context;
 use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision};
 use graphmoot_core::gmagent::AnalysisSpec;
 
 use super::blobs::Blob;
-use super::database::{FORMAT, Store, decode};
+use super::database::{DAMAGED, Store, decode};
+use super::floats;
 use crate::ids::{digest, fingerprint};
 use crate::refusal::Refusal;
 
 impl Store {
+    /// Returns its id, which is a hash of its contents.
     pub async fn add_dataset(&self, dataset: &Dataset) -> anyhow::Result<String> {
         let features = dataset.features.as_ref().map(FeatureRows::to_bytes);
         let id = fingerprint(&(dataset, features.as_deref().map(digest)))?[..24].to_owned();
+        if self.has_blob(Blob::Dataset, &id).await? {
+            return Ok(id);
+        }
+        // The features go first, so that a stored data set always has them.
         if let Some(features) = features {
             self.add_blobs(Blob::Features, &[(&id, &features)]).await?;
         }
-        sqlx::query("INSERT INTO datasets (id, format, body) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING")
-            .bind(&id)
-            .bind(FORMAT)
-            .bind(serde_json::to_string(dataset)?)
-            .execute(&self.pool)
-            .await?;
+        self.add_blobs(Blob::Dataset, &[(&id, &serde_json::to_vec(dataset)?)]).await?;
         Ok(id)
     }
 
     /// Without its features.
     pub async fn dataset(&self, id: &str) -> anyhow::Result<Dataset> {
-        let (dataset, _) = self.dataset_with_layout(id).await?;
-        Ok(dataset)
+        if let Some(json) = self.blob(Blob::Dataset, id).await? {
+            return serde_json::from_slice(&json).context(DAMAGED);
+        }
+        let query = sqlx::query_as("SELECT format, body FROM datasets WHERE id = $1").bind(id);
+        let row: Option<(i64, String)> = query.fetch_optional(&self.pool).await?;
+        let (format, body) = row.ok_or_else(|| Refusal::NotFound(format!("there is no data set {id:?}")))?;
+        decode(format, &body)
     }
 
     /// The data set as a run with these settings sees it, and the labels that the run may use.
@@ -41,18 +51,19 @@ impl Store {
         Ok((dataset, supervision))
     }
 
-    /// The layout is `None` until it has been made.
-    pub async fn dataset_with_layout(&self, id: &str) -> anyhow::Result<(Dataset, Option<Vec<[f32; 2]>>)> {
-        let query = sqlx::query_as("SELECT format, body, layout FROM datasets WHERE id = $1").bind(id);
-        let row: Option<(i64, String, Option<String>)> = query.fetch_optional(&self.pool).await?;
-        let (format, body, layout) = row.ok_or_else(|| Refusal::NotFound(format!("there is no data set {id:?}")))?;
-        Ok((decode(format, &body)?, layout.map(|layout| decode(format, &layout)).transpose()?))
+    /// `None` until it has been made.
+    pub async fn layout(&self, id: &str) -> anyhow::Result<Option<Vec<[f32; 2]>>> {
+        if let Some(bytes) = self.blob(Blob::Layout, id).await? {
+            return Ok(Some(floats::read_pairs(&bytes)));
+        }
+        let query = sqlx::query_as("SELECT format, layout FROM datasets WHERE id = $1 AND layout IS NOT NULL");
+        let row: Option<(i64, String)> = query.bind(id).fetch_optional(&self.pool).await?;
+        row.map(|(format, layout)| decode(format, &layout)).transpose()
     }
 
     pub async fn set_layout(&self, id: &str, layout: &[[f32; 2]]) -> anyhow::Result<()> {
-        let query =
-            sqlx::query("UPDATE datasets SET layout = $2 WHERE id = $1").bind(id).bind(serde_json::to_string(layout)?);
-        query.execute(&self.pool).await?;
-        Ok(())
+        let mut bytes = Vec::new();
+        floats::append(&mut bytes, layout.as_flattened());
+        self.add_blobs(Blob::Layout, &[(id, &bytes)]).await
     }
 }

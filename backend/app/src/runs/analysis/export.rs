@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use futures::TryStreamExt;
 use graphmoot_core::api::replay::{Line, header_lines, in_pieces};
 use graphmoot_core::api::{DatasetView, RunUpdate};
 use graphmoot_core::gmagent::Event;
@@ -11,12 +12,10 @@ use super::setup::find;
 use crate::blocking::blocking;
 use crate::context::App;
 
-const EVENTS_A_QUERY: u32 = 200;
-
 /// The layout is made on the first call, and stored.
 pub async fn laid_out(app: &App, dataset_id: &str) -> anyhow::Result<DatasetView> {
-    let (dataset, stored_layout) = app.store.dataset_with_layout(dataset_id).await?;
-    if let Some(layout) = stored_layout {
+    let dataset = app.store.dataset(dataset_id).await?;
+    if let Some(layout) = app.store.layout(dataset_id).await? {
         return Ok(DatasetView { dataset, layout });
     }
     let view = blocking(move || DatasetView { layout: force_layout(&dataset.graph()), dataset }).await?;
@@ -51,24 +50,18 @@ pub async fn write_lines<Writing: Future<Output = anyhow::Result<()>>>(
     write(Line::Update(status.clone()))?.await?;
     // The streamed pieces of a reply are left out once the whole reply is there.
     let mut unfinished_replies: BTreeMap<_, Vec<RunUpdate>> = BTreeMap::new();
-    let mut last_sequence = 0;
-    loop {
-        let events = app.store.events::<Box<Event>>(id, last_sequence, EVENTS_A_QUERY).await?;
-        if events.is_empty() {
-            break;
+    let mut events = app.store.events(id, 0);
+    while let Some((sequence, event)) = events.try_next().await? {
+        let event = Box::new(event);
+        if let Event::Spoke { case, speaker, .. } = *event {
+            unfinished_replies.entry((case, speaker)).or_default().push(RunUpdate::Event { sequence, event });
+            continue;
         }
-        for (sequence, event) in events {
-            last_sequence = sequence;
-            if let Event::Spoke { case, speaker, .. } = *event {
-                unfinished_replies.entry((case, speaker)).or_default().push(RunUpdate::Event { sequence, event });
-                continue;
-            }
-            if let Event::Asked { case, speaker, .. } | Event::Replied { case, speaker, .. } = *event {
-                unfinished_replies.remove(&(case, speaker));
-            }
-            for update in in_pieces(sequence, event) {
-                write(Line::Update(update))?.await?;
-            }
+        if let Event::Asked { case, speaker, .. } | Event::Replied { case, speaker, .. } = *event {
+            unfinished_replies.remove(&(case, speaker));
+        }
+        for update in in_pieces(sequence, event) {
+            write(Line::Update(update))?.await?;
         }
     }
     let pieces: Vec<RunUpdate> = unfinished_replies.into_values().flatten().collect();

@@ -1,25 +1,18 @@
 //! An analysis's stored events, and the state that they add up to.
 
+use futures::TryStreamExt;
 use graphmoot_core::gmagent::{AnalysisState, Event};
 
 use crate::runs::context::RunContext;
 use crate::store::Store;
 
-const EVENTS_A_QUERY: u32 = 1000;
-
 pub(super) async fn replay(store: &Store, run: &str) -> anyhow::Result<AnalysisState> {
     let mut state = AnalysisState::default();
-    let mut last_sequence = 0;
-    loop {
-        let events = store.events(run, last_sequence, EVENTS_A_QUERY).await?;
-        if events.is_empty() {
-            return Ok(state);
-        }
-        for (sequence, event) in events {
-            state.apply(event);
-            last_sequence = sequence;
-        }
+    let mut events = store.events(run, 0);
+    while let Some((_, event)) = events.try_next().await? {
+        state.apply(event);
     }
+    Ok(state)
 }
 
 /// The log of a run that this process is working on.
