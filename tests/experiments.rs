@@ -76,7 +76,7 @@ async fn tape_learns_from_cached_explanations_and_trained_agents_are_reused() {
     assert!(score("tape") > score("gcn:minilm") + 0.1, "{}", report["scores"]);
 
     let predictions = sandbox.read("out/predictions.csv");
-    let again = sandbox.run(command).await;
+    let again = sandbox.run(&format!("{command} --repeat 1")).await;
     assert_eq!((llm.prompts().len(), sandbox.read("out/predictions.csv")), (200, predictions));
     assert_eq!(sandbox.json("out/report.json")["training"]["tape"]["was_reused"], true);
     assert!(!again.stderr.contains("Embedding"));

@@ -54,6 +54,11 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// "4.5 GB".
+pub fn gigabytes(bytes: u64) -> String {
+    format!("{:.1} GB", bytes as f64 / 1e9)
+}
+
 /// "3.1 µs", "42 ms", "9.0 s".
 pub fn short_duration(seconds: f64) -> String {
     let (unit, name) = if seconds >= 1.0 {

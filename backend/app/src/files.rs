@@ -53,6 +53,33 @@ pub fn create_folder(path: &Path) -> anyhow::Result<()> {
     std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
 }
 
+/// Makes sure that the folder, and these files in it, could be written. It leaves nothing behind, so a command can
+/// call it before it has read its input.
+pub fn check_output_folder<'a>(folder: &Path, names: impl IntoIterator<Item = &'a str>) -> anyhow::Result<()> {
+    check_can_create_in(folder).with_context(|| format!("cannot write to the folder {}", folder.display()))?;
+    for name in names {
+        let path = folder.join(name);
+        // Opening a pipe would wait for its reader.
+        if path.is_file() || path.is_dir() {
+            let opened = std::fs::File::options().append(true).open(&path);
+            opened.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Tries to make a file in the folder, or in the nearest one above it that exists.
+fn check_can_create_in(folder: &Path) -> std::io::Result<()> {
+    for ancestor in std::path::absolute(folder)?.ancestors() {
+        match ancestor.symlink_metadata() {
+            Ok(_) => return tempfile::tempfile_in(ancestor)?.write_all(b"\n"),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
 pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
     std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }

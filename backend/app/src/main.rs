@@ -17,6 +17,7 @@ mod ids;
 mod json_lines;
 mod ledgers;
 mod lifecycle;
+mod memory;
 mod metrics;
 mod models;
 mod progress;

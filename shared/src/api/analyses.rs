@@ -7,6 +7,7 @@ use crate::chat::{Limits, Price};
 use crate::dataset::{Answer, CaseId, Dataset, Revision, Task};
 use crate::gmagent::{Agent, DebateForecast, Options};
 use crate::import::Summary;
+use crate::wording::{duration, gigabytes};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -37,6 +38,29 @@ pub struct AnalysisQuote {
     /// `None` with no model.
     pub forecast: Option<DebateForecast>,
     pub price: Option<Price>,
+    pub training: TrainingEstimate,
+}
+
+/// What training an analysis's agents will take.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct TrainingEstimate {
+    /// The process's peak, with its local language model. A GPU's memory is not part of it.
+    pub memory_bytes: u64,
+    /// If no agent stops early, and without any request to a language model. `None` on a GPU.
+    pub seconds: Option<f64>,
+}
+
+impl TrainingEstimate {
+    pub fn sentence(&self) -> String {
+        let memory = gigabytes(self.memory_bytes);
+        match self.seconds {
+            Some(seconds) => {
+                format!("Training needs about {memory} of memory, and up to about {}.", duration(seconds.max(1.0)))
+            }
+            None => format!("Training needs about {memory} of memory, beside the GPU's own."),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

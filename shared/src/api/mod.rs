@@ -10,7 +10,9 @@ mod studies;
 mod uploads;
 
 pub use access::{Access, Password, Publish, Session};
-pub use analyses::{AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis};
+pub use analyses::{
+    AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis, TrainingEstimate,
+};
 pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
 pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate, StopCause};
 pub use server::{Catalogue, ErrorBody, Health, ModelOffer};

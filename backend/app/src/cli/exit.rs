@@ -1,5 +1,6 @@
 //! How the process ends.
 
+use std::fmt::Display;
 use std::io::Write;
 
 #[derive(Clone, Copy)]
@@ -9,6 +10,12 @@ pub enum ExitStatus {
     /// By a cap.
     Paused = 3,
     Interrupted = 130,
+}
+
+/// For an error after long work: the cause, and then how to get that work back.
+pub fn with_recovery(cause: impl Display, recovery: &str) -> anyhow::Error {
+    let cause = format!("{cause:#}");
+    anyhow::anyhow!("{}. {recovery}", cause.trim_end().trim_end_matches('.'))
 }
 
 /// Runs no exit handlers: they would dismantle libtorch while the model thread is still in the middle of a step.

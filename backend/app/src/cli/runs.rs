@@ -6,7 +6,7 @@ use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use super::exit::{ExitStatus, exit};
+use super::exit::{ExitStatus, exit, with_recovery};
 use super::terminal::{note, say_table};
 use crate::context::App;
 use crate::runs::analysis::export;
@@ -30,13 +30,14 @@ pub fn stop_signal() -> anyhow::Result<CancellationToken> {
     Ok(stop)
 }
 
-/// A failed run becomes the command's error; a stopped one gets a note on how to go on.
+/// A failed run becomes the command's error, and a stopped one gets a note. Both say how to go on.
 pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> anyhow::Result<ExitStatus> {
     let reason = run.reason.clone().unwrap_or_default();
     match run.status {
         RunStatus::Finished => Ok(ExitStatus::Success),
         RunStatus::Cancelled => Err(anyhow::anyhow!("the run {} was cancelled", run.id)),
-        RunStatus::Failed => Err(anyhow::anyhow!(reason)),
+        RunStatus::Failed if run.progress.done == 0 && run.progress.total == 0 => Err(anyhow::anyhow!(reason)),
+        RunStatus::Failed => Err(with_recovery(reason, &format!("The work so far is stored. {how_to_resume}"))),
         _ => {
             note(&format!("The run stopped because {reason}. {how_to_resume}"));
             Ok(if stop.is_cancelled() { ExitStatus::Interrupted } else { ExitStatus::Paused })

@@ -95,7 +95,7 @@ pub async fn run(Args { host, port, models, no_browser, work }: Args) -> anyhow:
             open_in_browser(&app.home, &link)?;
         }
     }
-    let server = Server::new(app.clone(), queue.clone(), shutdown.clone());
+    let server = Server::new(app.clone(), queue.clone(), work.runs, shutdown.clone());
     let serving = serve(listener, router(server), shutdown.clone());
     let working = async {
         if work.runs > 0 {

@@ -11,7 +11,7 @@ use super::terminal::{note, say, say_lines, say_table, say_tables, say_titled_ta
 use crate::clock::now_ms;
 use crate::context::App;
 use crate::drafting::draft;
-use crate::files::{create_folder, read_file, read_text, write_file};
+use crate::files::{check_output_folder, create_folder, read_file, read_text, write_file};
 use crate::studies;
 
 #[derive(clap::Subcommand)]
@@ -106,6 +106,7 @@ async fn report(study: &str) -> anyhow::Result<()> {
 }
 
 async fn export(study: &str, folder: &Path) -> anyhow::Result<()> {
+    check_output_folder(folder, studies::file_names())?;
     let app = App::open().await?;
     let names: Vec<_> = studies::file_names().collect();
     for &name in &names {

@@ -11,7 +11,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use graphmoot_core::api::replay::in_pieces;
 use graphmoot_core::api::{AnalysisQuote, Run, RunUpdate, StartAnalysis};
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::DebateForecast;
+use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast};
 use graphmoot_core::import::Summary;
 use serde::Deserialize;
 
@@ -21,7 +21,7 @@ use crate::blocking::blocking;
 use crate::context::App;
 use crate::datasets;
 use crate::refusal::Refusal;
-use crate::runs::analysis::{self, AnalysisModels};
+use crate::runs::analysis::{self, AnalysisModels, GraphSize};
 use crate::store::Store;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(120);
@@ -51,33 +51,58 @@ async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisM
     Ok((AnalysisModels { model, summary_model, tape_model }, dataset, summary))
 }
 
+/// A request that has been checked. Nothing of it is stored yet.
+struct Planned {
+    dataset: Dataset,
+    spec: AnalysisSpec,
+    quote: AnalysisQuote,
+}
+
+async fn plan(server: &Server, start: StartAnalysis) -> anyhow::Result<Planned> {
+    let (models, dataset, summary) = named_in(&server.app, &start).await?;
+    let server = server.clone();
+    let planning = move || {
+        let (spec, supervision) = analysis::plan(&server.app, &dataset, models, &start.options, start.limits)?;
+        let settings = &spec.settings;
+        let size = GraphSize::of(&dataset, dataset.features.as_ref(), &supervision, settings);
+        // A worker process on another machine checks its own memory, when it takes the run.
+        let training = if server.runs_at_once > 0 {
+            analysis::check_fits(&size, &spec, 0)?
+        } else {
+            analysis::estimate(&size, &spec)
+        };
+        let validation_cases = supervision.validation.len();
+        let quote = AnalysisQuote {
+            summary,
+            agents: settings.agents.clone(),
+            task: settings.task,
+            forecast: spec
+                .model
+                .as_ref()
+                .map(|_| DebateForecast::of(&supervision.question, settings, validation_cases)),
+            price: spec.limits.price,
+            training,
+        };
+        Ok(Planned { dataset, spec, quote })
+    };
+    blocking(planning).await?
+}
+
 /// What a run would do and take. It asks no model, and stores nothing.
 #[utoipa::path(post, path = "/api/analyses/quote", responses((status = OK, body = AnalysisQuote)))]
 pub async fn quote_analysis(
     State(server): State<Server>,
     Json(start): Json<StartAnalysis>,
 ) -> ApiResult<Json<AnalysisQuote>> {
-    let (models, dataset, summary) = named_in(&server.app, &start).await?;
-    let (spec, supervision) =
-        blocking(move || analysis::plan(&server.app, &dataset, models, &start.options, start.limits)).await??;
-    let forecast =
-        spec.model.map(|_| DebateForecast::of(&supervision.question, &spec.settings, supervision.validation.len()));
-    Ok(Json(AnalysisQuote {
-        summary,
-        agents: spec.settings.agents,
-        task: spec.settings.task,
-        forecast,
-        price: spec.limits.price,
-    }))
+    Ok(Json(plan(&server, start).await?.quote))
 }
 
 /// Starts GMAgent on one of the catalogue's data sets, or on an upload.
 #[utoipa::path(post, path = "/api/analyses", responses((status = OK, body = Run)))]
 pub async fn start_analysis(State(server): State<Server>, Json(start): Json<StartAnalysis>) -> ApiResult<Json<Run>> {
-    let app = &server.app;
-    let (models, dataset, _) = named_in(&server.app, &start).await?;
-    let spec = analysis::specify(app, &dataset, models, &start.options, start.limits).await?;
-    let request = analysis::create(app, spec, None).await?;
+    let Planned { dataset, mut spec, .. } = plan(&server, start).await?;
+    spec.dataset_id = server.app.store.add_dataset(&dataset).await?;
+    let request = analysis::create(&server.app, spec, None).await?;
     Ok(Json(server.queue.submit(request).await?))
 }
 

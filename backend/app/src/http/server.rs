@@ -15,6 +15,8 @@ use crate::worker::Queue;
 pub struct Server {
     pub(super) app: Arc<App>,
     pub(super) queue: Queue,
+    /// How many runs this process works on at once. With 0, its own memory limits no run.
+    pub(super) runs_at_once: u16,
     /// Ends the streams, which would otherwise keep the server from stopping.
     pub(super) shutdown: CancellationToken,
     /// Of the run whose graph was changed last.
@@ -26,10 +28,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(app: Arc<App>, queue: Queue, shutdown: CancellationToken) -> Self {
+    pub fn new(app: Arc<App>, queue: Queue, runs_at_once: u16, shutdown: CancellationToken) -> Self {
         Self {
             app,
             queue,
+            runs_at_once,
             shutdown,
             reviser: Arc::default(),
             // A lecture hall may share one address, and open a run at the same moment.

@@ -1,6 +1,9 @@
 //! The local models that are offered with no configuration, and which of them suit a machine.
 
 use graphmoot_core::api::ModelOffer;
+use graphmoot_core::wording::gigabytes;
+
+use super::spec::is_same_local_model;
 
 /// A model may take this share of the memory. The rest is for the graph, the prompts and other programs.
 const MEMORY_SHARE: f64 = 0.6;
@@ -39,9 +42,15 @@ pub fn that_fit(memory: Memory) -> Vec<&'static BuiltIn> {
     ALL.iter().filter(|model| fits(model) || model.spec == SMALLEST).collect()
 }
 
+/// The memory that the model takes once it is loaded on a CPU. `None` unless it is built in.
+pub fn cpu_bytes(spec: &str) -> Option<f64> {
+    let model = ALL.iter().find(|model| is_same_local_model(model.spec, spec))?;
+    Some(model.weights * CPU_BYTES_A_WEIGHT)
+}
+
 impl BuiltIn {
     fn download_size(&self) -> String {
-        format!("{:.1} GB", self.weights * PUBLISHED_BYTES_A_WEIGHT / 1e9)
+        gigabytes((self.weights * PUBLISHED_BYTES_A_WEIGHT) as u64)
     }
 
     fn smaller(&self) -> impl Iterator<Item = &'static Self> {

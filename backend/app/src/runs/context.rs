@@ -1,6 +1,6 @@
 //! What a run has at hand while this process works on it.
 
-use graphmoot_core::api::Progress;
+use graphmoot_core::api::{Progress, TrainingEstimate};
 use graphmoot_core::gmagent::{AnalysisState, Event};
 use tokio_util::sync::CancellationToken;
 
@@ -17,6 +17,12 @@ pub struct RunContext<'a> {
 
 /// Watches a run from inside its process, as the command line does. Other processes read the store.
 pub trait Observer: Send + Sync {
+    /// Called once an analysis has reached its models.
+    fn started(&self) {}
+
+    /// Called before an analysis trains its agents.
+    fn estimate(&self, _estimate: &TrainingEstimate) {}
+
     fn progress(&self, _progress: &Progress) {}
 
     /// Called once the event is stored and applied.

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use graphmoot_core::api::RunStatus;
+use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
 use graphmoot_core::gmagent::{AnalysisSpec, Report, Settings};
 use graphmoot_core::wording::counted;
+use tokio_util::sync::CancellationToken;
 
 use super::flags::AnalysisFlags;
 use super::watcher::Watcher;
 use crate::cli::data::DATA_HELP;
-use crate::cli::exit::ExitStatus;
+use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{note, say, say_lines, say_table, say_tables};
 use crate::context::App;
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, create_folder, write_file};
 use crate::runs::analysis::{self, Outcome};
 use crate::worker::execute_in_foreground;
 
@@ -28,44 +29,65 @@ pub struct Args {
     /// Resume a stored run, and write its files. Its caps, --max-conflicts and --max-minutes may be raised
     #[arg(long, value_name = "RUN", conflicts_with_all = ["data", "MethodFlags", "SamplingFlags", "ColumnFlags"])]
     resume: Option<String>,
+    /// Start a separate run with the same settings: each index has its own. Repeating a command otherwise resumes
+    /// its run
+    #[arg(long, value_name = "INDEX", default_value_t = 0, conflicts_with = "resume")]
+    repeat: u32,
     #[command(flatten)]
     flags: AnalysisFlags,
 }
 
+/// The run that the command is to work on, which may be stored already.
+struct Chosen {
+    app: App,
+    dataset: Dataset,
+    id: String,
+    spec: AnalysisSpec,
+}
+
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    let (app, dataset, spec) = match &args.data {
-        Some(data) => args.flags.specify(data).await?,
-        None => resumed(args.resume.as_deref().unwrap_or_default(), &args.flags).await?,
+    check_output_folder(&args.out, Outcome::FILE_NAMES)?;
+    let Chosen { app, dataset, id, spec } = match &args.data {
+        Some(data) => choose_by_settings(data, args.flags, args.repeat).await?,
+        None => choose_by_id(args.resume.unwrap_or_default(), &args.flags).await?,
     };
-    // Before the work, so that it is not done for a folder that cannot be written.
-    create_folder(&args.out)?;
-    let watcher = Watcher::new(&spec.settings, Dataset { features: None, ..dataset }.into());
     let stop = stop_signal()?;
-    let request = analysis::create(&app, spec, args.resume).await?;
-    let run = execute_in_foreground(&app, request, &stop, watcher).await?;
-    let how_to_resume = format!("To go on: graphmoot analyze --resume {} --out {}", run.id, args.out.display());
+    let run = work_on(&app, id, spec, dataset, &stop).await?;
+    let resume = format!("graphmoot analyze --resume {} --out", run.id);
+    let recovery = format!("The run is stored. To write its files to any folder: {resume} DIR");
     match Outcome::of(&app, &run.id).await {
         Ok(outcome) => {
-            say_report(&write_files(&outcome, &args.out)?, &outcome.spec.settings)?;
+            let report = write_files(&outcome, &args.out).map_err(|error| with_recovery(error, &recovery))?;
+            say_report(&report, &outcome.spec.settings)?;
             say_tables(&outcome.settled)?;
             say(&format!(
                 "Wrote predictions.csv, report.json, transcripts.jsonl, budget.svg and reliability.svg of run {} to {}",
                 run.id,
                 args.out.display()
             ))?;
-            if run.status == RunStatus::Failed {
-                note(&how_to_resume);
-            }
         }
-        Err(error) if run.status == RunStatus::Finished => return Err(error),
+        Err(error) if run.status == RunStatus::Finished => return Err(with_recovery(error, &recovery)),
+        // It ended before it had predictions, and its status says why.
         Err(_) => {}
     }
-    exit_status(&run, &stop, &how_to_resume)
+    exit_status(&run, &stop, &format!("To go on, repeat the command, or run: {resume} {}", args.out.display()))
 }
 
-async fn resumed(run: &str, flags: &AnalysisFlags) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {
+/// The same settings on the same data are the same run, so repeating a command resumes it.
+async fn choose_by_settings(data: &str, flags: AnalysisFlags, repeat: u32) -> anyhow::Result<Chosen> {
+    let (app, dataset, mut spec) = flags.specify(data).await?;
+    let id = analysis::resumable_run_id(&app, &spec, repeat).await?;
+    if let Some(RunSpec::Analysis(stored)) = app.store.find_run(&id).await?.map(|run| run.spec) {
+        // `--resume` may have raised its budgets since, and a price is a fact about the model.
+        spec.settings = stored.settings;
+        spec.limits.price = spec.limits.price.or(stored.limits.price);
+    }
+    Ok(Chosen { app, dataset, id, spec })
+}
+
+async fn choose_by_id(id: String, flags: &AnalysisFlags) -> anyhow::Result<Chosen> {
     let app = App::open().await?;
-    let (_, mut spec) = analysis::find(&app, run).await?;
+    let (_, mut spec) = analysis::find(&app, &id).await?;
     // The agenda may grow, but debates that were held stay on it.
     let settings = &mut spec.settings;
     if settings.max_conflicts.is_some() || settings.routes_by_risk {
@@ -76,7 +98,28 @@ async fn resumed(run: &str, flags: &AnalysisFlags) -> anyhow::Result<(App, Datas
     let limits = flags.limits.over(&spec.limits);
     spec.settings.check_amounts()?;
     let spec = analysis::with_limits(&app, spec, limits)?;
-    Ok((app, dataset, spec))
+    Ok(Chosen { app, dataset, id, spec })
+}
+
+/// A run that has finished as specified is left alone, so its files can be written without its models.
+async fn work_on(
+    app: &App,
+    id: String,
+    spec: AnalysisSpec,
+    dataset: Dataset,
+    stop: &CancellationToken,
+) -> anyhow::Result<Run> {
+    let opening = match app.store.find_run(&id).await? {
+        Some(run) if run.status == RunStatus::Finished && run.spec == RunSpec::Analysis(spec.clone()) => {
+            note(&format!("Run {id} has finished already. For a new run with the same settings, use --repeat."));
+            return Ok(run);
+        }
+        Some(_) => format!("Resuming run {id}"),
+        None => format!("Starting run {id}"),
+    };
+    let watcher = Watcher::new(&spec.settings, dataset.into(), opening);
+    let request = analysis::create(app, spec, Some(id)).await?;
+    execute_in_foreground(app, request, stop, watcher).await
 }
 
 pub(super) fn write_files(outcome: &Outcome, folder: &Path) -> anyhow::Result<Report> {

@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use graphmoot_core::dataset::Dataset;
 use graphmoot_core::gmagent::{Experiment, Settings};
 
 use super::analyze::write_files;
 use super::flags::AnalysisFlags;
-use super::series::Series;
+use super::series::{RECOVERY, Series};
 use crate::cli::data::DATA_HELP;
-use crate::cli::exit::ExitStatus;
+use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{say, say_lines, say_table};
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, write_file};
+use crate::runs::analysis::Outcome;
 
 const FORMAT: u32 = 1;
+const FILE_NAMES: [&str; 3] = ["experiment.json", "table.csv", "figure.svg"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,17 +33,22 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    check_output_folder(&args.out, FILE_NAMES)?;
+    let first_seed = args.flags.method.seed;
+    let seeds = (0..args.seeds).map(|offset| first_seed.wrapping_add(offset));
+    let folder_of = |seed: u64| args.out.join(format!("seed-{seed}"));
+    for seed in seeds.clone() {
+        check_output_folder(&folder_of(seed), Outcome::FILE_NAMES)?;
+    }
     let (app, dataset, first) = args.flags.specify(&args.data).await?;
-    create_folder(&args.out)?;
-    let dataset = Arc::new(Dataset { features: None, ..dataset });
+    let dataset = Arc::new(dataset);
     let stop = stop_signal()?;
-    let seeds = (0..args.seeds).map(|offset| first.settings.seed.wrapping_add(offset));
     let runs = seeds.map(|seed| (format!("Seed {seed}"), Settings { seed, ..first.settings.clone() })).collect();
     let series = Series { app: &app, dataset, spec: &first, stop: &stop };
     let mut ids = Vec::new();
     let mut reports = Vec::new();
     let working = series.work(runs, |id, outcome| {
-        reports.push(write_files(&outcome, &args.out.join(format!("seed-{}", outcome.spec.settings.seed)))?);
+        reports.push(write_files(&outcome, &folder_of(outcome.spec.settings.seed))?);
         ids.push(id.to_owned());
         Ok(())
     });
@@ -52,9 +58,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         let date = app.store.run(&ids[0]).await?.date().to_owned();
         let record =
             serde_json::json!({"format": FORMAT, "date": date, "spec": first, "runs": ids, "results": experiment});
-        write_file(&args.out.join("experiment.json"), &format!("{record:#}\n"))?;
-        write_file(&args.out.join("table.csv"), &experiment.csv())?;
-        write_file(&args.out.join("figure.svg"), &experiment.svg(&first.dataset_name))?;
+        let texts = [format!("{record:#}\n"), experiment.csv(), experiment.svg(&first.dataset_name)];
+        for (name, text) in FILE_NAMES.into_iter().zip(texts) {
+            write_file(&args.out.join(name), &text).map_err(|error| with_recovery(error, RECOVERY))?;
+        }
         say_lines(experiment.headline())?;
         say_table(&experiment.table())?;
         say_lines(experiment.notes())?;

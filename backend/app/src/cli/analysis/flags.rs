@@ -126,7 +126,8 @@ pub fn read_roles(path: Option<&Path>) -> anyhow::Result<Vec<Expert>> {
 }
 
 impl AnalysisFlags {
-    /// Loads the data, and returns it with the first seed's run.
+    /// Loads and stores the data. Returns it without its features, which a run reads from the store, and the first
+    /// seed's run.
     pub async fn specify(self, data: &str) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {
         let method = self.method;
         let options = Options {
@@ -168,6 +169,7 @@ impl AnalysisFlags {
         for remark in remarks {
             note(&remark);
         }
+        dataset.features = None;
         Ok((app, dataset, spec))
     }
 }

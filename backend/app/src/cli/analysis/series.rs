@@ -9,10 +9,13 @@ use graphmoot_core::gmagent::{AnalysisSpec, Settings};
 use tokio_util::sync::CancellationToken;
 
 use super::watcher::Watcher;
-use crate::cli::terminal::note;
+use crate::cli::exit::with_recovery;
 use crate::context::App;
 use crate::runs::analysis::{self, Outcome};
 use crate::worker::execute_in_foreground;
+
+/// For an error in writing the results.
+pub const RECOVERY: &str = "The finished runs are stored, so the same command, with any --out, does not repeat them.";
 
 pub struct Series<'a> {
     pub app: &'a App,
@@ -30,21 +33,22 @@ impl Series<'_> {
         mut on_finished: impl FnMut(&str, Outcome) -> anyhow::Result<()>,
     ) -> anyhow::Result<Option<Run>> {
         let spec_of = |settings: &Settings| AnalysisSpec { settings: settings.clone(), ..self.spec.clone() };
-        let ids = runs.iter().map(|(_, settings)| analysis::experiment_run_id(self.app, &spec_of(settings)));
+        let ids = runs.iter().map(|(_, settings)| analysis::run_id(self.app, &spec_of(settings)));
         let ids = ids.collect::<Result<Vec<_>, _>>()?;
         for ((number, id), (name, settings)) in (1..).zip(&ids).zip(&runs) {
             if self.app.store.find_run(id).await?.is_none_or(|run| run.status != RunStatus::Finished) {
-                note(&format!("{name} ({number} of {}) is run {id}.", runs.len()));
+                let opening = format!("{name} ({number} of {}) is run {id}.", runs.len());
                 let limits = self.spec.limits.left_after(self.spent_by_others(&ids, id).await?);
                 let request =
                     analysis::create(self.app, AnalysisSpec { limits, ..spec_of(settings) }, Some(id.clone())).await?;
-                let watcher = Watcher::new(settings, self.dataset.clone());
+                let watcher = Watcher::new(settings, self.dataset.clone(), opening);
                 let run = execute_in_foreground(self.app, request, self.stop, watcher).await?;
                 if run.status != RunStatus::Finished {
                     return Ok(Some(run));
                 }
             }
-            on_finished(id, Outcome::of(self.app, id).await?)?;
+            let outcome = Outcome::of(self.app, id).await;
+            outcome.and_then(|outcome| on_finished(id, outcome)).map_err(|error| with_recovery(error, RECOVERY))?;
         }
         Ok(None)
     }

@@ -5,19 +5,21 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use graphmoot_core::chat::Limits;
-use graphmoot_core::dataset::{Dataset, Task};
+use graphmoot_core::dataset::Task;
 use graphmoot_core::gmagent::{Agent, Options, Settings, find_suspects, suspects_csv};
 use graphmoot_core::wording::counted;
 
 use super::flags::AGENTS_HELP;
-use super::series::Series;
+use super::series::{RECOVERY, Series};
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
-use crate::cli::exit::ExitStatus;
+use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{note, say};
 use crate::context::App;
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, create_folder, write_file};
 use crate::runs::analysis::{self, AnalysisModels};
+
+const FILE_NAME: &str = "suspects.csv";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,7 +44,8 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    let (dataset, remarks) = load(&args.data, args.columns).await?;
+    check_output_folder(&args.out, [FILE_NAME])?;
+    let (mut dataset, remarks) = load(&args.data, args.columns).await?;
     let app = App::open().await?;
     let options = Options { task: Some(Task::Node), seed: args.seed, agents: args.agents, ..Options::default() };
     let models = AnalysisModels { model: Some("none".to_owned()), summary_model: None, tape_model: None };
@@ -58,9 +61,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     for remark in remarks {
         note(&remark);
     }
-    create_folder(&args.out)?;
 
-    let dataset = Arc::new(Dataset { features: None, ..dataset });
+    dataset.features = None;
+    let dataset = Arc::new(dataset);
     let stop = stop_signal()?;
     let runs =
         (0..folds).map(|fold| ("A fold".to_owned(), Settings { fold: Some([fold, folds]), ..spec.settings.clone() }));
@@ -77,8 +80,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         return exit_status(&run, &stop, "The same command resumes it.");
     }
     suspects.sort_by(|a, b| b.odds.total_cmp(&a.odds));
-    let path = args.out.join("suspects.csv");
-    write_file(&path, &suspects_csv(&series.dataset, &suspects))?;
+    let path = args.out.join(FILE_NAME);
+    let written = create_folder(&args.out).and_then(|()| write_file(&path, &suspects_csv(&series.dataset, &suspects)));
+    written.map_err(|error| with_recovery(error, RECOVERY))?;
     say(&format!(
         "Wrote {} of {} to {}, the likeliest mistakes first.",
         suspects.len(),

@@ -1,8 +1,8 @@
 //! Shows an analysis on the terminal as it goes.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
-use graphmoot_core::api::Progress;
+use graphmoot_core::api::{Progress, TrainingEstimate};
 use graphmoot_core::dataset::{CaseId, Dataset};
 use graphmoot_core::gmagent::{AnalysisState, Decision, Event, Settings, Speaker};
 use graphmoot_core::wording::{counted, duration};
@@ -14,11 +14,14 @@ pub struct Watcher {
     meter: Meter,
     settings: Settings,
     dataset: Arc<Dataset>,
+    /// Names the run. It waits for the first sign of work, so that a wrong model or address gives only its error.
+    opening: String,
+    opened: Once,
 }
 
 impl Watcher {
-    pub fn new(settings: &Settings, dataset: Arc<Dataset>) -> Arc<Self> {
-        Arc::new(Self { meter: Meter::new(), settings: settings.clone(), dataset })
+    pub fn new(settings: &Settings, dataset: Arc<Dataset>, opening: String) -> Arc<Self> {
+        Arc::new(Self { meter: Meter::new(), settings: settings.clone(), dataset, opening, opened: Once::new() })
     }
 
     fn note_decision(&self, state: &AnalysisState, case: CaseId, decision: &Decision, seconds: f64) {
@@ -42,7 +45,16 @@ impl Watcher {
 }
 
 impl Observer for Watcher {
+    fn started(&self) {
+        self.opened.call_once(|| self.meter.note(&self.opening));
+    }
+
+    fn estimate(&self, estimate: &TrainingEstimate) {
+        self.meter.note(&estimate.sentence());
+    }
+
     fn progress(&self, progress: &Progress) {
+        self.started();
         self.meter.show(progress);
     }
 

@@ -14,7 +14,7 @@ use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
 use super::flags::SliceFlags;
 use crate::cli::exit::ExitStatus;
 use crate::cli::terminal::{note, say};
-use crate::files::create_folder;
+use crate::files::{check_output_folder, create_folder};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,6 +77,7 @@ impl BatchFiles {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    check_output_folder(&args.out, [])?;
     let slice = args.slice.into_slice()?;
     create_folder(&args.out)?;
     let mut files = BatchFiles { folder: args.out, current: None, count: 0 };

@@ -8,7 +8,7 @@ use super::flags::FilterFlags;
 use crate::cli::exit::ExitStatus;
 use crate::cli::terminal::{note, say_tables, say_titled_table};
 use crate::context::App;
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, create_folder, write_file};
 use crate::runs::benchmark::{report_page, results};
 
 #[derive(clap::Args)]
@@ -24,6 +24,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
+    if let Some(folder) = &args.out {
+        check_output_folder(folder, ["report.html", "cells.csv"])?;
+    }
     let app = App::open().await?;
     let runs = results::rows_of(&app, &args.runs).await?;
     let filter = Filter::from(args.filter);

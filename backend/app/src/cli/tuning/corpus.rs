@@ -1,6 +1,6 @@
 //! `graphmoot corpus`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use graphmoot_core::api::StopCause;
@@ -14,13 +14,15 @@ use serde_json::{Value, json};
 use crate::asking::{Spending, ask_each};
 use crate::cli::analysis::flags::{ROLES_HELP, read_roles};
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
-use crate::cli::exit::ExitStatus;
+use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::names::one_of;
 use crate::cli::terminal::{note, say, show_progress};
 use crate::context::App;
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, create_folder, write_file};
 use crate::tuning::{CORPUS_RECORD, FORMAT, Origin, read_corpus};
+
+const RECOVERY: &str = "The teacher's replies are kept, so the same command resumes.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,6 +71,9 @@ struct GraphFlags {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let out = args.out.clone();
+    let example_files = corpus_files(&[]).map(|(name, _)| name);
+    check_output_folder(&out, example_files.into_iter().chain([CORPUS_RECORD]))?;
+    let has_teacher = args.graph.teacher.is_some();
     let made = match &args.items {
         Some(items) => read_corpus(items).map(|(examples, origin)| (examples, json!({"origin": origin}))),
         None => from_graph(args).await,
@@ -76,7 +81,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let (examples, mut record) = match made {
         Err(error) if error.is::<StopCause>() => {
             let cause = error.root_cause();
-            note(&format!("It stopped because {cause}. The teacher's replies are kept, so the same command resumes."));
+            note(&format!("It stopped because {cause}. {RECOVERY}"));
             return Ok(ExitStatus::Paused);
         }
         made => made?,
@@ -84,10 +89,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     record["format"] = FORMAT.into();
     record["examples"] = examples.len().into();
     record["date"] = jiff::Timestamp::now().strftime("%F").to_string().into();
-    create_folder(&out)?;
-    write_file(&out.join(CORPUS_RECORD), &format!("{record:#}\n"))?;
-    for (name, text) in corpus_files(&examples) {
-        write_file(&out.join(name), &text)?;
+    match write_corpus(&out, &examples, &record) {
+        Err(error) if has_teacher => return Err(with_recovery(error, RECOVERY)),
+        written => written?,
     }
     say(&format!(
         "Wrote {} to {}, for OpenAI, LLaMA-Factory and `graphmoot tune`.",
@@ -97,8 +101,17 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
+fn write_corpus(folder: &Path, examples: &[Example], record: &Value) -> anyhow::Result<()> {
+    create_folder(folder)?;
+    write_file(&folder.join(CORPUS_RECORD), &format!("{record:#}\n"))?;
+    for (name, text) in corpus_files(examples) {
+        write_file(&folder.join(name), &text)?;
+    }
+    Ok(())
+}
+
 /// The examples, and what the corpus's record says of them.
-async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> anyhow::Result<(Vec<Example>, Value)> {
+async fn from_graph(Args { data, graph, limits, columns, .. }: Args) -> anyhow::Result<(Vec<Example>, Value)> {
     let GraphFlags { task, seed, description_tokens, max_tokens, .. } = graph;
     let options = Options {
         task,
@@ -119,8 +132,6 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
     let mut examples: Vec<Example> = cases.iter().map(|case| case.task_instruction()).collect();
     let mut record = json!({"origin": Origin::of(&dataset, &supervision, &settings, &cases)?});
     if let Some(teacher) = &graph.teacher {
-        // Before the teacher is paid for a folder that cannot be written.
-        create_folder(&out)?;
         let app = App::open().await?;
         let limits = app.models.priced(limits.over(&Limits::default()), [teacher.as_str()].into_iter())?;
         let requests: Vec<_> =
@@ -128,7 +139,10 @@ async fn from_graph(Args { data, out, graph, limits, columns, .. }: Args) -> any
         let on_progress = show_progress();
         let mut spending = Spending::unstored(&app.store, &limits).with_room_to_think(settings.gives_room_to_think());
         let asking = ask_each(&app, teacher, &requests, &mut spending, "Asking the teacher", &on_progress);
-        let replies = asking.await.context("the teacher cannot go on")?.replies;
+        let replies = match asking.await.context("the teacher cannot go on") {
+            Err(error) if !error.is::<StopCause>() => return Err(with_recovery(error, RECOVERY)),
+            asked => asked?.replies,
+        };
         examples.extend(cases.iter().zip(&replies).filter_map(|(case, reply)| case.reasoned_instruction(reply)));
         let kept = examples.len() - cases.len();
         say(&format!(

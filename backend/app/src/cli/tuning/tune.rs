@@ -9,11 +9,11 @@ use graphmoot_core::api::Progress;
 use graphmoot_core::tuning::{Recipe, TuningState, loss_csv, loss_plot};
 use graphmoot_core::wording::counted;
 
-use crate::cli::exit::ExitStatus;
+use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::stop_signal;
 use crate::cli::terminal::{Meter, note, say};
 use crate::context::App;
-use crate::files::{create_folder, write_file};
+use crate::files::{check_output_folder, create_folder, write_file};
 use crate::ids::fingerprint;
 use crate::models::{AdapterJob, built_in};
 use crate::tuning::{FORMAT, TUNING_RECORD, TuningRecord, read_corpus, read_record};
@@ -61,6 +61,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let alpha = args.alpha.unwrap_or(rank.saturating_mul(2));
     let recipe = Recipe { rank, alpha, learning_rate, epochs, batch_size, max_tokens, seed };
     recipe.check()?;
+    check_output_folder(&out, [TUNING_RECORD, "loss.csv", "loss.svg"])?;
     let (examples, origin) = read_corpus(&args.corpus)?;
     let app = App::open().await?;
     let model = args.model;
@@ -90,8 +91,14 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         !stop.is_cancelled()
     };
     let job = AdapterJob { base: record.base, examples, recipe: record.recipe, folder: out.clone() };
-    let state = app.models.torch.tune(job, Arc::new(move |progress| loading.show(&progress)), should_continue).await?;
-    write_curve(&out, &state.losses)?;
+    let tuning = app.models.torch.tune(job, Arc::new(move |progress| loading.show(&progress)), should_continue);
+    let tuned = tuning.await.and_then(|state| write_curve(&out, &state.losses).map(|()| state));
+    let state = match tuned {
+        Err(error) if has_weights(&out).unwrap_or(false) => {
+            return Err(with_recovery(error, "The same command resumes from the last checkpoint."));
+        }
+        tuned => tuned?,
+    };
     if state.too_long > 0 {
         note(&format!(
             "Left out {} longer than --max-tokens or the model's window.",
@@ -129,8 +136,7 @@ fn claim(folder: &Path, record: &TuningRecord) -> anyhow::Result<std::fs::File> 
     if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
         bail!("another process is tuning in {name}");
     }
-    let is_weights = |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|kind| kind == "safetensors");
-    if !std::fs::read_dir(folder)?.flatten().any(is_weights) {
+    if !has_weights(folder)? {
         write_file(&path, &(serde_json::to_string_pretty(record)? + "\n"))?;
         return Ok(lock);
     }
@@ -142,6 +148,11 @@ fn claim(folder: &Path, record: &TuningRecord) -> anyhow::Result<std::fs::File> 
         ),
         None => bail!("{name} holds weights that `tune` did not write: choose another --out"),
     }
+}
+
+fn has_weights(folder: &Path) -> std::io::Result<bool> {
+    let is_weights = |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|kind| kind == "safetensors");
+    Ok(std::fs::read_dir(folder)?.flatten().any(is_weights))
 }
 
 fn write_curve(folder: &Path, losses: &[f64]) -> anyhow::Result<()> {

@@ -1,17 +1,23 @@
 //! An analysis: one run of GMAgent on a data set.
 
 mod debates;
+mod estimate;
 mod explaining;
 pub mod export;
 mod features;
+mod graph_size;
 mod log;
+mod memory_check;
 mod model_revisions;
+mod network_cost;
 mod outcome;
 pub mod revising;
 mod setup;
 mod stages;
 mod training;
 
+pub use graph_size::GraphSize;
+pub use memory_check::{check_fits, estimate};
 pub use outcome::{Outcome, ReportFile};
-pub use setup::{AnalysisModels, create, experiment_run_id, find, plan, specify, with_limits};
+pub use setup::{AnalysisModels, create, find, plan, resumable_run_id, run_id, specify, with_limits};
 pub use stages::execute;

@@ -44,6 +44,9 @@ pub struct ReportFile {
 }
 
 impl Outcome {
+    pub const FILE_NAMES: [&str; 5] =
+        ["predictions.csv", "report.json", "transcripts.jsonl", "budget.svg", "reliability.svg"];
+
     pub async fn of(app: &App, id: &str) -> anyhow::Result<Self> {
         let (run, spec) = find(app, id).await?;
         let state = replay(&app.store, id).await?;
@@ -73,16 +76,16 @@ impl Outcome {
     }
 
     /// The report, and each file's name and text.
-    pub fn files(&self) -> anyhow::Result<(Report, [(&'static str, String); 5])> {
+    pub fn files(&self) -> anyhow::Result<(Report, Vec<(&'static str, String)>)> {
         let file = self.report();
-        let files = [
-            ("predictions.csv", predictions_csv(&self.state, &self.dataset)),
-            ("report.json", serde_json::to_string_pretty(&file)? + "\n"),
-            ("transcripts.jsonl", self.transcripts()),
-            ("budget.svg", file.report.budget_plot().svg()),
-            ("reliability.svg", file.report.reliability_plot().svg()),
+        let texts = [
+            predictions_csv(&self.state, &self.dataset),
+            serde_json::to_string_pretty(&file)? + "\n",
+            self.transcripts(),
+            file.report.budget_plot().svg(),
+            file.report.reliability_plot().svg(),
         ];
-        Ok((file.report, files))
+        Ok((file.report, Self::FILE_NAMES.into_iter().zip(texts).collect()))
     }
 
     pub fn key(&self) -> AnswerKey {

@@ -1,11 +1,13 @@
 //! Turns a user's choices into the spec of an analysis, and stores and finds its run.
 
 use anyhow::bail;
-use graphmoot_core::api::{Run, RunSpec};
+use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Supervision};
 use graphmoot_core::gmagent::{AnalysisSpec, Options};
 
+use super::graph_size::GraphSize;
+use super::memory_check::check_fits;
 use crate::context::App;
 use crate::ids::{fingerprint, short_id};
 use crate::refusal::Refusal;
@@ -19,7 +21,7 @@ pub struct AnalysisModels {
     pub tape_model: Option<String>,
 }
 
-/// Checks the choices, fills in the defaults, and stores the data set.
+/// Checks the choices and that the run would fit in this process, fills in the defaults, and stores the data set.
 pub async fn specify(
     app: &App,
     dataset: &Dataset,
@@ -27,11 +29,12 @@ pub async fn specify(
     options: &Options,
     limits: Limits,
 ) -> anyhow::Result<AnalysisSpec> {
-    let (spec, _) = plan(app, dataset, models, options, limits)?;
+    let (spec, supervision) = plan(app, dataset, models, options, limits)?;
+    check_fits(&GraphSize::of(dataset, dataset.features.as_ref(), &supervision, &spec.settings), &spec, 0)?;
     Ok(AnalysisSpec { dataset_id: app.store.add_dataset(dataset).await?, ..spec })
 }
 
-/// As [`specify`], but it stores nothing, so the spec has no `dataset_id`.
+/// As [`specify`], but it does not check the memory, and stores nothing, so the spec has no `dataset_id`.
 pub fn plan(
     app: &App,
     dataset: &Dataset,
@@ -81,12 +84,27 @@ pub fn with_limits(app: &App, spec: AnalysisSpec, mut limits: Limits) -> Result<
     Ok(AnalysisSpec { limits, ..spec })
 }
 
-/// The id of the one run that an experiment has for these settings, so that the same command resumes it.
-pub fn experiment_run_id(app: &App, spec: &AnalysisSpec) -> anyhow::Result<String> {
+/// The id of the one run that commands have for these settings, so that the same command resumes it.
+pub fn run_id(app: &App, spec: &AnalysisSpec) -> anyhow::Result<String> {
     let identities = spec.models().map(|model| app.models.identity(model)).collect::<Result<Vec<_>, _>>()?;
     let without_limits = AnalysisSpec { limits: Limits::default(), ..spec.clone() };
-    let hash = fingerprint(&(without_limits, identities))?;
-    Ok(format!("a-{}", &hash[..10]))
+    id_from(&(without_limits, identities))
+}
+
+fn id_from(identity: &impl serde::Serialize) -> anyhow::Result<String> {
+    Ok(format!("a-{}", &fingerprint(identity)?[..10]))
+}
+
+/// As [`run_id`], with another id for each `repeat`. A cancelled run cannot go on, so it is passed over.
+pub async fn resumable_run_id(app: &App, spec: &AnalysisSpec, repeat: u32) -> anyhow::Result<String> {
+    let mut id = run_id(app, spec)?;
+    if repeat > 0 {
+        id = id_from(&(id, repeat))?;
+    }
+    while app.store.find_run(&id).await?.is_some_and(|run| run.status == RunStatus::Cancelled) {
+        id = id_from(&id)?;
+    }
+    Ok(id)
 }
 
 /// Without an id it is a new run.

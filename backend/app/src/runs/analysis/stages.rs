@@ -26,6 +26,7 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
     let mut log = Log::open(context).await?;
     // Before training, so that a wrong model or address is known at once.
     let models = connect_panel(&log, spec).await?;
+    context.observer.started();
     let (dataset, supervision) = store.supervised_dataset(spec).await?;
     let dataset = Arc::new(dataset);
     if spec.revision_of.is_none() {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::{Dataset, FeatureRows, Question, Supervision, Target};
-use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, GnnKind, TrainedAgent};
+use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, FeatureSource, GnnKind, TrainedAgent};
 
 use super::explaining::explain;
 use super::features::{FeatureMaker, embed};
+use super::graph_size::GraphSize;
 use super::log::Log;
+use super::memory_check::check_fits;
 use crate::asking::Spending;
 use crate::models::torch::TRAINING_VERSION;
 use crate::models::{TrainingInput, TrainingProgress};
@@ -30,6 +32,12 @@ pub(super) async fn train_agents(
     let settings = &spec.settings;
     let mut maker = FeatureMaker::new(context.app, &context.on_progress, dataset, &spec.dataset_id);
     let already_trained = log.state.gnns.agents.len();
+    // The run may have been specified in another process, or before other programs took the memory.
+    let reads_data_features = settings.agents.iter().any(|&agent| settings.features_of(agent) == FeatureSource::Data);
+    let data_features = if reads_data_features { Some(maker.get(FeatureSource::Data).await?) } else { None };
+    let size = GraphSize::of(dataset, data_features.as_deref(), supervision, settings);
+    context.observer.estimate(&check_fits(&size, spec, already_trained)?);
+
     for &agent in settings.agents.iter().skip(already_trained) {
         let source = settings.features_of(agent);
         let mut features = vec![maker.get(source).await?];

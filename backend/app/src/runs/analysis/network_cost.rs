@@ -1,0 +1,72 @@
+//! What training each kind of network takes on a CPU.
+//!
+//! The figures are fitted to runs on random graphs of 60,000 nodes, in which the edges, the classes and the features
+//! were varied in turn. A change to a network or a kernel calls for new ones; `./dev bench limits` checks some of them.
+
+use graphmoot_core::gmagent::GnnKind;
+
+use super::graph_size::GraphSize;
+
+const HIDDEN_UNITS: f64 = 64.0;
+/// RevGNN was measured with this many. Its time grows with them, and its memory does not.
+const MEASURED_REVGNN_LAYERS: f64 = 3.0;
+
+/// An amount for each node, for each edge, and for each of a node's outputs.
+pub struct Rates {
+    node: f64,
+    edge: f64,
+    output: f64,
+}
+
+impl Rates {
+    pub fn on(&self, size: &GraphSize) -> f64 {
+        size.nodes * (self.node + self.output * size.outputs) + size.edges * self.edge
+    }
+}
+
+/// At the peak, beside the features and the weights.
+pub fn bytes(kind: GnnKind) -> Rates {
+    let (node, edge, output) = match kind {
+        GnnKind::Mlp => (1100.0, 8.0, 12.0),
+        GnnKind::Gcn => (1100.0, 24.0, 12.0),
+        // Most of an edge's share is for the attention that the explorer shows.
+        GnnKind::Gat => (1100.0, 600.0, 12.0),
+        GnnKind::GraphSage => (1550.0, 40.0, 12.0),
+        // These two keep the outputs of all ten steps of PageRank.
+        GnnKind::Appnp => (900.0, 26.0, 90.0),
+        GnnKind::Sgc => (1750.0, 26.0, 84.0),
+        GnnKind::RevGnn => (1750.0, 40.0, 12.0),
+        GnnKind::Hgt => (9300.0, 48.0, 4.0),
+        GnnKind::Hinormer => (2500.0, 24.0, 12.0),
+        // Not measured: three GCNs, and each node's explanation with its embedding.
+        GnnKind::Tape => (12_000.0, 72.0, 36.0),
+    };
+    Rates { node, edge, output }
+}
+
+/// For one epoch with its validation, on one core.
+pub fn nanoseconds(kind: GnnKind, revgnn_layers: usize) -> Rates {
+    let depth = revgnn_layers as f64 / MEASURED_REVGNN_LAYERS;
+    let (node, edge, output) = match kind {
+        GnnKind::Mlp => (650.0, 0.0, 15.0),
+        GnnKind::Gcn => (450.0, 160.0, 31.0),
+        GnnKind::Gat => (1150.0, 620.0, 30.0),
+        GnnKind::GraphSage => (1450.0, 130.0, 36.0),
+        GnnKind::Appnp => (300.0, 250.0, 320.0),
+        GnnKind::Sgc => (300.0, 120.0, 340.0),
+        GnnKind::RevGnn => (16_800.0 * depth, 220.0 * depth, 38.0),
+        GnnKind::Hgt => (34_000.0, 2400.0, 60.0),
+        GnnKind::Hinormer => (20_000.0, 270.0, 15.0),
+        GnnKind::Tape => (5000.0, 480.0, 93.0),
+    };
+    Rates { node, edge, output }
+}
+
+/// The first layer's weights for each column of the features. No other layer grows with the graph.
+pub fn weights_a_column(kind: GnnKind, size: &GraphSize) -> f64 {
+    match kind {
+        GnnKind::GraphSage => 2.0 * HIDDEN_UNITS,
+        GnnKind::Sgc => size.outputs,
+        _ => HIDDEN_UNITS,
+    }
+}
