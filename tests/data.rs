@@ -1,6 +1,7 @@
 //! DATA in its packed forms, by name, and by upload.
 
 use std::io::{Cursor, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -71,7 +72,9 @@ async fn workbooks_archives_and_gzipped_tables_read_like_plain_ones() {
     );
     let without_notes = async |data| {
         let mut found = inspect(&sandbox, data).await;
-        assert_eq!(found["notes"].take().as_array().unwrap().len(), 1, "{data}");
+        let notes = found["notes"].take();
+        let is_on_titles = |note: &&Value| note.as_str().unwrap().contains("(\"Our data\") as a title");
+        assert_eq!(notes.as_array().unwrap().iter().filter(|note| !is_on_titles(note)).count(), 1, "{data}: {notes}");
         found
     };
     let plain = without_notes("plain").await;
@@ -91,6 +94,76 @@ async fn workbooks_archives_and_gzipped_tables_read_like_plain_ones() {
     ] {
         sandbox.try_run(&format!("data inspect {data}")).await.assert_fails_in_one_line(cause);
     }
+}
+
+#[tokio::test]
+async fn files_from_other_programs_read_with_their_right_values() {
+    let sandbox = Sandbox::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/graphs");
+    std::os::unix::fs::symlink(folder, sandbox.path("graphs")).unwrap();
+    let mut wrong = Vec::new();
+    for case in sandbox.json("graphs/cases.json").as_array().unwrap() {
+        let file = case["file"].as_str().unwrap();
+        let found = inspect(&sandbox, &format!("graphs/{file}")).await;
+        let is_right = |field: &str| case[field].is_null() || case[field] == found[field];
+        let lacks_names = file.starts_with("yed") && found["nodes_without_text"] != 0;
+        if !["nodes", "edges", "label_counts"].into_iter().all(is_right) || lacks_names {
+            wrong.push(format!("{file}: {found}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[tokio::test]
+async fn a_workbook_is_read_as_its_user_sees_it() {
+    use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+    let mut book = Workbook::new();
+    let nodes = book.add_worksheet().set_name("nodes").unwrap();
+    nodes.write_row(0, 0, ["id", "class", "code"]).unwrap();
+    let day = |day: u32| ExcelDateTime::from_ymd(2024, 3, day as u8).unwrap();
+    for row in 1..=20 {
+        nodes.write_with_format(row, 0, day(row), &Format::new().set_num_format("d.m.yy")).unwrap();
+        nodes.write(row, 2, (row - 1) / 10).unwrap();
+    }
+    nodes.merge_range(1, 1, 10, 1, "tree", &Format::new()).unwrap();
+    nodes.merge_range(11, 1, 20, 1, "bush", &Format::new()).unwrap();
+    let edges = book.add_worksheet().set_name("Ties and edges").unwrap();
+    edges.write_row_matrix(0, 0, [["source", "target"], ["2024-03-01", "2024-03-20"]]).unwrap();
+    book.add_worksheet().set_name("Old edges").unwrap().set_hidden(true).write(0, 0, "draft").unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("book.xlsx", book.save_to_buffer().unwrap());
+    let found = inspect(&sandbox, "book.xlsx").await;
+    assert_eq!(
+        [&found["edges"], &found["label_counts"], &found["columns"]["text"]],
+        [&json!(1), &json!({"tree": 10, "bush": 10}), &json!([])]
+    );
+    assert!(found["notes"].to_string().contains("Left out the hidden sheet"), "{found}");
+}
+
+#[tokio::test]
+async fn a_run_first_says_what_it_understood_and_a_spare_class_column_reaches_no_prompt() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    let node = |id: usize| format!("{id},word{},{},giveaway{}\n", id % 7, ["tree", "bush"][id % 2], id % 2);
+    let edge = |id: usize| format!("{id},{},1\n", (id + 3) % 40);
+    sandbox.write(
+        "own/nodes.csv",
+        format!("id,title,label,category\n{}40,word,NA,\n", (0..40).map(node).collect::<String>()),
+    );
+    sandbox.write("own/edges.csv", format!("source,target,weight\n{}", (0..40).map(edge).collect::<String>()));
+    let flags = "own --out out --model openai/m --agents gcn --epochs 2 --sample 2";
+    for command in ["analyze", "experiment --seeds 1"] {
+        let ran = sandbox.run(&format!("{command} {flags}")).await;
+        let understood = [
+            "Read 41 nodes and 40 edges (format: tables). The column \"label\" puts 40 nodes in 2 classes: bush (20) and tree (20).",
+            "Left out the edges' \"weight\".",
+            "Took \"NA\", which 1 node has in \"label\", for a missing label.",
+            "Left \"category\" out of the text, because it would give the label away.",
+        ];
+        assert!(ran.stderr.lines().zip(understood).all(|(line, start)| line.starts_with(start)), "{}", ran.stderr);
+    }
+    let prompts = llm.prompts().concat();
+    assert!(prompts.contains("word") && !prompts.contains("giveaway"), "{prompts}");
 }
 
 #[tokio::test]

@@ -9,8 +9,8 @@ const EDGES: (&str, &str) = ("edges.csv", "source,target\n1,2\n");
 /// The data set, and the notes on it.
 fn read(files: Files) -> Result<(Dataset, String), String> {
     let imported = read_folder(&InMemory(files), &Columns::default()).map_err(|error| error.to_string())?;
-    let report = imported.report.clone();
-    let (dataset, columns) = imported.into_dataset("data", &Columns::default()).map_err(|error| error.to_string())?;
+    let (dataset, report, columns) =
+        imported.into_dataset("data", &Columns::default()).map_err(|error| error.to_string())?;
     let notes = Summary::of(&dataset, report, columns).report.notes.join(" ");
     Ok((dataset, notes))
 }

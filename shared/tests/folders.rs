@@ -7,19 +7,18 @@ use proptest::prelude::*;
 
 use crate::samples::{Files, HGB, HNE, InMemory, LINQS, OGB};
 
-fn load_with(files: Files, columns: &Columns) -> Result<(Dataset, Summary), String> {
+pub fn load_with(files: Files, columns: &Columns) -> Result<(Dataset, Summary), String> {
     let imported = read_folder(&InMemory(files), columns).map_err(|error| error.to_string())?;
-    let report = imported.report.clone();
-    let (dataset, columns) = imported.into_dataset("x", columns).map_err(|error| error.to_string())?;
+    let (dataset, report, columns) = imported.into_dataset("x", columns).map_err(|error| error.to_string())?;
     let summary = Summary::of(&dataset, report, columns);
     Ok((dataset, summary))
 }
 
-fn load(files: Files) -> (Dataset, Summary) {
+pub fn load(files: Files) -> (Dataset, Summary) {
     load_with(files, &Columns::default()).unwrap()
 }
 
-fn labels(dataset: &Dataset) -> Vec<String> {
+pub fn labels(dataset: &Dataset) -> Vec<String> {
     dataset.nodes.iter().map(|node| node.labels.join("|")).collect()
 }
 
@@ -164,7 +163,10 @@ fn labels_that_may_be_one_are_pointed_out() {
         ("nodes.csv", "id,label\n1,Rule_Learning\n2,rule learning.\n3,C\n4,C++\n"),
         ("edges.csv", "source,target\n"),
     ]);
-    assert_eq!(summary.report.notes, ["Treated \"Rule_Learning\" and \"rule learning.\" as different."]);
+    assert_eq!(
+        summary.report.notes,
+        ["Treated \"Rule_Learning\" and \"rule learning.\" as different. If they are one, spell them alike."]
+    );
 }
 
 #[test]

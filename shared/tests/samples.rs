@@ -9,8 +9,28 @@ pub const SAMPLES: &[(Format, &str)] = &[
     (Format::EdgeList, "a b {'weight': 1, 'c': 2}\nb c {}\nd\n"),
     (Format::EdgeList, "Weight;From;To\n1;\"a; x\";b\n\n2;b;c\n3;d;\n"),
     (Format::EdgeList, "left,right\n1,2\n2,3\n4,4\n"),
-    (Format::EdgeList, "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n"),
-    (Format::EdgeList, ",a,b,c,d\na,0,2,0,0\nb,2,0,1,0\nc,0,1,0,0\nd,0,0,0,0\n"),
+    (Format::Matrix, "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n"),
+    (Format::Matrix, ",a,b,c,d\na,0,2,0,0\nb,2,0,1,0\nc,0,1,0,0\nd,0,0,0,0\n"),
+    (Format::Matrix, "tree;u1;u2\nash;1;1\nelm;0;0\n"),
+    (Format::EdgeList, ",0,1\n0,10,11\n1,11,12\n2,13,13\n"),
+    (Format::EdgeList, "SUID,interaction,name\n1,pp,a (pp) b\n2,pd,b (pd) c\n3,pp,d (pp) d\n"),
+    (Format::EdgeIndex, "0,1,1,2,3\n1,0,2,1,3\n"),
+    (Format::AdjacencyList, "# lists\nb a c\na\nc\nd\n"),
+    (Format::AdjacencyList, "b: a, c\nd:\n"),
+    (Format::Triples, "ash\tnear\telm\nelm\tshades\toak\nyew\n"),
+    (Format::Triples, "<x:a> <x:near> _:b .\n_:b <x:near> <x:c> .\n<x:d> <x:name> \"D\\u00e9\"@fr .\n"),
+    (Format::Sif, "b pp a c\na pp b\nc pd b\nd\n"),
+    (
+        Format::Gdf,
+        "nodedef>name VARCHAR,class VARCHAR default x\na,'y, z'\n'b''s'\nc\nd\nedgedef>node1,node2,w DOUBLE\na,b's,1\nc,b's\n",
+    ),
+    (Format::Neo4j, "_id,_labels,name,_start,_end,_type\n0,:A:B,x,,,\n3,:A,y,,,\n,,,0,1,R\n,,,1,2,S\n"),
+    (
+        Format::Neo4j,
+        r#"{"type":"node","id":"3","labels":["A"],"properties":{"name":"x"}}
+        {"id":"0","type":"relationship","label":"R","start":{"id":"0"},"end":{"id":"1"}}
+        {"id":"1","type":"relationship","label":"S","start":{"id":"1"},"end":{"id":"2"}}"#,
+    ),
     (
         Format::GraphMl,
         r#"<?xml version="1.0"?><g:graphml xmlns:g="x"><g:graph><g:edge source="a" target="b &amp; co"/><g:node id="a"/>

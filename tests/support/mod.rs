@@ -54,7 +54,9 @@ impl Ran {
     #[track_caller]
     pub fn assert_fails_in_one_line(&self, expected: &str) {
         assert_eq!(self.code, Some(1), "{:?}: {}", self.code, self.stderr);
-        assert_eq!(self.stderr.lines().count(), 1, "{:?}: {}", self.code, self.stderr);
+        // A command that gets as far as its run first says what it read.
+        let errors = self.stderr.lines().filter(|line| !(line.starts_with("Read ") && line.contains("(format: ")));
+        assert_eq!(errors.count(), 1, "{:?}: {}", self.code, self.stderr);
         assert!(self.stderr.contains(expected), "{:?}: {}", self.code, self.stderr);
     }
 }

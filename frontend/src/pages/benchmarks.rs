@@ -173,7 +173,7 @@ fn SliceFields(form: SliceForm) -> impl IntoView {
             <Choice label="Family of graphs" value=form.family all=Family::VARIANTS />
             <Show when=move || form.has_own_graph()>
                 <label class="field">
-                    <span>"Edge list, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON"</span>
+                    <span>"Edge list, matrix, GraphML, GEXF, GML, DOT, Pajek, SIF, GDF or JSON"</span>
                     <input type="file" on:change=choose_file />
                 </label>
             </Show>

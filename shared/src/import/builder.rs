@@ -1,25 +1,32 @@
 //! Collects nodes and edges as a reader meets them, and counts what is dropped.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::cells::composed;
 use super::columns::Columns;
 use super::error::Fault;
 use super::format::Format;
 use super::imported::{Imported, ImportedNode, Report};
 use super::limits::{MAX_EDGES, MAX_NODES, check_count};
+use super::notes::quoted_list;
 use crate::dataset::{FeatureRows, LinkPlan, Types};
 use crate::graph::{NodeId, ordered};
 
 /// Of all attributes and their names. A short file can give one long name or value to every node.
 const MAX_ATTRIBUTE_BYTES: usize = 800_000_000;
+const MAX_LEFT_OUT_NAMES: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Builder {
     nodes: Vec<ImportedNode>,
+    /// By the composed form of the id. The node keeps the form in which it is first written.
     by_id: HashMap<String, NodeId>,
     edges: Vec<[NodeId; 2]>,
     seen: HashSet<[NodeId; 2]>,
     edge_types: Types,
+    has_too_many_relations: bool,
+    left_out_of_edges: BTreeSet<String>,
+    undeclared_nodes: Vec<NodeId>,
     edges_listed: usize,
     self_loops: usize,
     attribute_bytes: usize,
@@ -33,11 +40,15 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn find(&self, id: &str) -> Option<NodeId> {
-        self.by_id.get(id).copied()
+        self.by_id.get(composed(id).as_ref()).copied()
     }
 
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    pub fn edges(&self) -> &[[NodeId; 2]] {
+        &self.edges
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
@@ -51,8 +62,18 @@ impl Builder {
         }
         check_count(self.nodes.len() + 1, MAX_NODES, "nodes")?;
         let node = NodeId(self.nodes.len() as u32);
-        self.by_id.insert(id.to_owned(), node);
+        self.by_id.insert(composed(id).into_owned(), node);
         self.nodes.push(ImportedNode { id: id.to_owned(), attributes: Vec::new() });
+        Ok(node)
+    }
+
+    /// Like [`Self::node`], for a format that lists its nodes apart from its edges. A new node gets a note.
+    pub fn end_of_edge(&mut self, id: &str) -> Result<NodeId, Fault> {
+        if let Some(node) = self.find(id) {
+            return Ok(node);
+        }
+        let node = self.node(id)?;
+        self.undeclared_nodes.push(node);
         Ok(node)
     }
 
@@ -92,6 +113,15 @@ impl Builder {
 
     /// A pair keeps the type with which it is first listed.
     pub fn typed_edge(&mut self, u: NodeId, v: NodeId, edge_type: &str) -> Result<(), Fault> {
+        self.edge_of_relation(u, v, edge_type)?;
+        if self.has_too_many_relations {
+            return Err(Fault::new(format!("there are more than {} edge types; choose none as the type", Types::MAX)));
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::typed_edge`], but a graph with too many relations gets no types, and a note.
+    pub fn edge_of_relation(&mut self, u: NodeId, v: NodeId, relation: &str) -> Result<(), Fault> {
         self.edges_listed += 1;
         check_count(self.edges_listed, MAX_EDGES, "edges")?;
         let ends = ordered([u, v]);
@@ -99,17 +129,26 @@ impl Builder {
             self.self_loops += 1;
         } else if self.seen.insert(ends) {
             self.edges.push(ends);
-            let too_many =
-                || Fault::new(format!("there are more than {} edge types; choose none as the type", Types::MAX));
-            self.edge_types.push(edge_type).ok_or_else(too_many)?;
+            if !self.has_too_many_relations && self.edge_types.push(&composed(relation)).is_none() {
+                self.has_too_many_relations = true;
+                self.edge_types = Types::default();
+                self.notes.push(format!("Left out the edges' types, because there are more than {}.", Types::MAX));
+            }
         }
         Ok(())
     }
 
+    /// Records that the edges have a column or an attribute which is not read.
+    pub fn leave_out_of_edges(&mut self, name: &str) {
+        if self.left_out_of_edges.len() < MAX_LEFT_OUT_NAMES && !self.left_out_of_edges.contains(name) {
+            self.left_out_of_edges.insert(name.to_owned());
+        }
+    }
+
     /// Adds the edge, and any of its nodes that is new.
     pub fn edge_between(&mut self, source: &str, target: &str) -> Result<(), Fault> {
-        let u = self.node(source)?;
-        let v = self.node(target)?;
+        let u = self.end_of_edge(source)?;
+        let v = self.end_of_edge(target)?;
         self.edge(u, v)
     }
 
@@ -121,9 +160,16 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self, format: Format) -> Result<Imported, Fault> {
+    pub fn finish(mut self, format: Format) -> Result<Imported, Fault> {
         if self.nodes.is_empty() {
             return Err(Fault::new("the graph has no nodes"));
+        }
+        if (1..self.nodes.len()).contains(&self.undeclared_nodes.len()) {
+            let ids = quoted_list(self.undeclared_nodes.iter().map(|node| &self.nodes[node.index()].id));
+            self.notes.push(format!("Added the ids that only edges name as nodes: {ids}."));
+        }
+        if !self.left_out_of_edges.is_empty() {
+            self.notes.push(format!("Left out the edges' {}.", quoted_list(&self.left_out_of_edges)));
         }
         let report = Report {
             format,

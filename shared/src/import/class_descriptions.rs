@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::cells::composed;
 use super::error::{AttributeError, Fault, ImportError};
 use super::file::File;
 use super::table::Table;
@@ -38,7 +39,7 @@ fn descriptions_in(table: &Table) -> Result<BTreeMap<String, String>, Fault> {
         if description.chars().count() > MAX_DESCRIPTION_CHARS {
             return refuse(&format!("has a description of more than {MAX_DESCRIPTION_CHARS} characters"));
         }
-        let earlier = descriptions.insert(label.to_owned(), description.to_owned());
+        let earlier = descriptions.insert(composed(label).into_owned(), description.to_owned());
         if earlier.is_some_and(|earlier| earlier != description) {
             return refuse("has two different descriptions");
         }

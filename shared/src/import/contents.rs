@@ -11,6 +11,10 @@ pub trait Folder {
     fn paths(&self) -> Vec<String>;
     /// The name to use in errors, and the contents.
     fn read(&self, path: &str) -> Result<(String, Vec<u8>), ImportError>;
+    /// A sentence for each thing that it holds and `paths` leaves out, such as a hidden sheet.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 pub(super) struct LoadedFile {

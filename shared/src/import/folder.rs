@@ -4,11 +4,12 @@ use super::class_descriptions::read_class_descriptions;
 use super::columns::Columns;
 use super::contents::{Contents, Folder, LoadedFile, base_name, has_extension};
 use super::error::ImportError;
-use super::formats::{GRAPH_EXTENSIONS, read_graph_file};
+use super::formats::{GRAPH_EXTENSIONS, read_with_columns};
 use super::imported::Imported;
 use super::layouts::layout_reader;
+use super::notes::quoted_list;
 use super::plain_tables::read_tables;
-use super::table::{SOURCE, TARGET, Table};
+use super::table::Table;
 use crate::wording::listed;
 
 pub(super) const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "jsonl", "ndjson", "json", "txt"];
@@ -16,13 +17,22 @@ pub(super) const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "tab", "jsonl", "n
 /// Reads a benchmark's layout, tables of nodes and edges, or a single graph file, with any `labels.csv` beside it.
 pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, ImportError> {
     let (contents, descriptions) = graph_files_and_descriptions(folder);
-    let mut imported = read_graph(&contents, chosen)?;
+    let mut imported = read_graph(&contents, chosen).map_err(|error| with_notes(error, &folder.notes()))?;
+    imported.report.notes.extend(folder.notes());
     let Some(path) = descriptions else { return Ok(imported) };
     match read_class_descriptions(contents.load(&path)?.file())? {
         Some(descriptions) => imported.class_descriptions = descriptions,
         None => imported.report.notes.push(format!("Left out {path}: it has no columns `label` and `description`.")),
     }
     Ok(imported)
+}
+
+/// What the folder left out may be what is missing.
+fn with_notes(mut error: ImportError, notes: &[String]) -> ImportError {
+    if !notes.is_empty() {
+        error.cause = format!("{}. {}", error.cause, notes.join(" ").trim_end_matches('.'));
+    }
+    error
 }
 
 /// Sets `labels.csv` apart from the graph's files, unless the graph needs it: in a layout, or as its table of nodes.
@@ -53,18 +63,31 @@ fn read_graph(contents: &Contents, chosen: &Columns) -> Result<Imported, ImportE
         if is_named_for_nodes && !has_extension(only, &["json", "txt"]) {
             return Err(contents.error("this is a table of nodes, and needs an edges.csv beside it"));
         }
-        return read_graph_file(contents.load(only)?.file());
+        return read_with_columns(contents.load(only)?.file(), chosen);
     }
     if let Some([nodes, edges]) = tables.both() {
-        let pairs = table_named(contents, "pairs", &[])?.map(|path| contents.load(path)).transpose()?;
-        let nodes = contents.load(nodes)?;
-        let edges = contents.load(edges)?;
-        return read_tables(nodes.file(), edges.file(), pairs.as_ref().map(LoadedFile::file), chosen);
+        let pairs = table_named(contents, "pairs", &[])?;
+        let nodes_file = contents.load(nodes)?;
+        let edges_file = contents.load(edges)?;
+        let pairs_file = pairs.map(|path| contents.load(path)).transpose()?;
+        let mut imported =
+            read_tables(nodes_file.file(), edges_file.file(), pairs_file.as_ref().map(LoadedFile::file), chosen)?;
+        imported.report.notes.extend(note_on_other_files(contents, &[nodes, edges, pairs.unwrap_or(nodes)]));
+        return Ok(imported);
     }
     if let [only] = contents.shallowest(&GRAPH_EXTENSIONS)[..] {
-        return read_graph_file(contents.load(only)?.file());
+        let mut imported = read_with_columns(contents.load(only)?.file(), chosen)?;
+        imported.report.notes.extend(note_on_other_files(contents, &[only]));
+        return Ok(imported);
     }
     Err(contents.missing(if tables.nodes.is_some() { "edges.csv" } else { "nodes.csv" }))
+}
+
+/// Names the tables, sheets and graph files beside those that were `read`.
+fn note_on_other_files(contents: &Contents, read: &[&str]) -> Option<String> {
+    let mut others = contents.shallowest(&[&TABLE_EXTENSIONS[..], &GRAPH_EXTENSIONS].concat());
+    others.retain(|path| !read.contains(path));
+    (!others.is_empty()).then(|| format!("Did not read {}.", quoted_list(others)))
 }
 
 #[derive(Clone, Copy)]
@@ -102,8 +125,7 @@ impl<'a> TablePaths<'a> {
 }
 
 fn has_source_and_target(contents: &Contents, path: &str, chosen: &Columns) -> Result<bool, ImportError> {
-    let source = chosen.source.as_deref().map_or(SOURCE.to_vec(), |name| vec![name]);
-    let target = chosen.target.as_deref().map_or(TARGET.to_vec(), |name| vec![name]);
+    let [source, target] = chosen.end_names();
     contents.load(path)?.parse(|text| Ok(Table::with_columns(text, &[&source, &target]).is_some()))
 }
 

@@ -10,6 +10,13 @@ use serde::{Deserialize, Serialize};
 pub enum Format {
     Tables,
     EdgeList,
+    Triples,
+    AdjacencyList,
+    Matrix,
+    EdgeIndex,
+    Sif,
+    Gdf,
+    Neo4j,
     #[serde(rename = "graphml")]
     #[strum(serialize = "graphml")]
     GraphMl,

@@ -6,6 +6,8 @@ use crate::wording::thousands;
 pub const MAX_NODES: usize = 2_000_000;
 pub const MAX_EDGES: usize = 20_000_000;
 const MAX_MISSING_CELLS: usize = 10_000_000;
+/// One declaration can give each of many attributes to each of many nodes.
+pub(super) const MAX_IMPLIED_ATTRIBUTES: usize = 10_000_000;
 
 pub(super) fn check_count(count: usize, max: usize, noun: &str) -> Result<(), Fault> {
     if count > max {

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod builder;
+mod cells;
 mod class_descriptions;
 mod columns;
 mod contents;
@@ -17,6 +18,7 @@ mod formats;
 mod imported;
 mod layouts;
 mod limits;
+mod notes;
 mod plain_tables;
 mod sample;
 mod scan;

@@ -3,23 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use super::builder::Builder;
+use super::cells::{is_digits, whole_number_in};
 use super::columns::{Columns, normalised};
 use super::error::{Fault, ImportError};
 use super::file::File;
 use super::format::Format;
 use super::imported::Imported;
 use super::limits::{MAX_EDGES, MAX_NODES};
-use super::table::{SOURCE, TARGET, Table, check_row_count};
+use super::table::{ID, SOURCE, TARGET, Table, check_row_count, edge_type_column};
+use crate::graph::NodeId;
 use crate::wording::counted;
-
-pub(super) const ID: &[&str] = &["id", "nodeid", "node", "paperid", "key", "name", "vertex", "identifier", "uid"];
-const EDGE_TYPE: &[&str] = &["edgetype", "relation", "relationship", "linktype", "type", "kind", "etype"];
 
 /// Reads `nodes`, with `id` and any other columns, and `edges`, with `source` and `target`. `pairs` lists pairs to
 /// predict, with the same columns as `edges`.
 pub fn read_tables(nodes: File, edges: File, pairs: Option<File>, chosen: &Columns) -> Result<Imported, ImportError> {
     let mut builder = Builder::default();
-    nodes.parse(|text| add_nodes(text, chosen, &mut builder))?;
+    nodes.parse(|text| add_nodes(text, nodes.name, chosen, &mut builder))?;
     edges.parse(|text| add_edges(text, edges.name, chosen, &mut builder))?;
     if let Some(pairs) = pairs {
         pairs.parse(|text| add_candidates(text, &mut builder))?;
@@ -45,18 +44,20 @@ pub(super) fn table_with<const N: usize>(
     Ok((table, positions))
 }
 
-pub(super) fn add_nodes(text: &str, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
+pub(super) fn add_nodes(text: &str, file_name: &str, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
     let (table, [id_column]) = table_with(text, [(chosen.id.as_deref(), ID)], MAX_NODES, "nodes")?;
     if table.rows.is_empty() {
         return Err(Fault::new("there are no rows under the header"));
     }
     check_distinct_names(&table.header)?;
+    builder.notes.extend(table.notes(Some(file_name)));
     builder.columns.id = Some(table.header[id_column].clone());
     // In some graphs the ids are names, and there is no other text.
     let id_is_text = chosen.text.iter().flatten().any(|name| normalised(name) == normalised(&table.header[id_column]));
     // A column without a name is a row index, as pandas writes it.
     let is_kept = |&(column, name): &(usize, &String)| (column != id_column || id_is_text) && !name.is_empty();
     let columns: Vec<_> = table.header.iter().enumerate().filter(is_kept).collect();
+    note_unnamed_columns(&table, file_name, builder);
     for row in table.rows.iter() {
         let id = row.cell(id_column);
         if id.is_empty() {
@@ -79,6 +80,13 @@ pub(super) fn add_nodes(text: &str, chosen: &Columns, builder: &mut Builder) -> 
     Ok(())
 }
 
+fn note_unnamed_columns(table: &Table, file_name: &str, builder: &mut Builder) {
+    let is_filled = |column: usize| table.rows.iter().any(|row| !row.cell(column).is_empty());
+    for column in (0..table.header.len()).filter(|&column| table.header[column].is_empty() && is_filled(column)) {
+        builder.notes.push(format!("Left out column {} of {file_name}, which has no name.", column + 1));
+    }
+}
+
 fn check_distinct_names(header: &[String]) -> Result<(), Fault> {
     let mut seen = HashSet::new();
     for name in header.iter().filter(|name| !name.is_empty()) {
@@ -95,21 +103,30 @@ pub(super) fn add_edges(text: &str, file_name: &str, chosen: &Columns, builder: 
     if source == target {
         return Err(Fault::new(format!("{:?} cannot be both the source and the target", table.header[source])));
     }
-    let type_column = edge_type_column(&table, chosen.edge_type.as_deref())?;
+    let type_column = edge_type_column(&table.header, &table.rows, chosen.edge_type.as_deref())?;
+    builder.notes.extend(table.notes(Some(file_name)));
+    note_unnamed_columns(&table, file_name, builder);
+    for (column, name) in table.header.iter().enumerate() {
+        if ![Some(source), Some(target), type_column].contains(&Some(column)) && !name.is_empty() {
+            builder.leave_out_of_edges(name);
+        }
+    }
     builder.columns.source = Some(table.header[source].clone());
     builder.columns.target = Some(table.header[target].clone());
     builder.columns.edge_type = Some(type_column.map(|column| table.header[column].clone()).unwrap_or_default());
 
     // The line and the first unknown id of each edge that is left out.
     let mut unknown = Vec::new();
+    let mut exponents = Exponents::of(builder);
     for row in table.rows.iter() {
         let ids = [row.cell(source), row.cell(target)];
-        match ids.map(|id| builder.find(id)) {
+        match ids.map(|id| builder.find(id).or_else(|| exponents.find(id, builder))) {
             [Some(u), Some(v)] => builder.typed_edge(u, v, type_column.map_or("", |column| row.cell(column)))?,
             [None, _] => unknown.push((row.line, ids[0])),
             [_, None] => unknown.push((row.line, ids[1])),
         }
     }
+    builder.notes.extend(exponents.note);
     builder.edges_to_unknown_nodes += unknown.len();
     let Some(&(line, id)) = unknown.first() else { return Ok(()) };
     check_for_rewritten_numbers(&unknown, builder)?;
@@ -126,14 +143,33 @@ pub(super) fn add_edges(text: &str, file_name: &str, chosen: &Columns, builder: 
     Ok(())
 }
 
-fn edge_type_column(table: &Table, chosen: Option<&str>) -> Result<Option<usize>, Fault> {
-    // Gephi's `Type` column says whether an edge is directed.
-    let is_direction = |cell: &str| ["directed", "undirected", "mixed"].contains(&cell.to_lowercase().as_str());
-    let holds_directions = |column: usize| table.rows.iter().any(|row| is_direction(row.cell(column)));
-    match chosen {
-        Some("") => Ok(None),
-        Some(name) => table.column(&[name]).map(Some).ok_or_else(|| Fault::new(format!("there is no column {name:?}"))),
-        None => Ok(table.column(EDGE_TYPE).filter(|&column| !holds_directions(column))),
+/// R writes 100000 as `1e+05` in a column of doubles, and in full in a column of integers.
+struct Exponents {
+    /// The nodes whose own ids have an exponent.
+    nodes: HashMap<u64, NodeId>,
+    note: Option<String>,
+}
+
+impl Exponents {
+    fn of(builder: &Builder) -> Self {
+        let entry = |id| Some((Self::number_in(id)?, builder.find(id)?));
+        Self { nodes: builder.ids().filter_map(entry).collect(), note: None }
+    }
+
+    fn number_in(id: &str) -> Option<u64> {
+        if id.contains("e+") { whole_number_in(id) } else { None }
+    }
+
+    /// The node whose id is the same number, written in the other way.
+    fn find(&mut self, id: &str, builder: &Builder) -> Option<NodeId> {
+        let node = match Self::number_in(id) {
+            Some(number) => builder.find(&number.to_string())?,
+            None => *self.nodes.get(&id.parse().ok()?)?,
+        };
+        self.note.get_or_insert_with(|| {
+            format!("Matched ids such as {id:?} by their value, since R writes 100000 as 1e+05.")
+        });
+        Some(node)
     }
 }
 
@@ -153,8 +189,7 @@ fn check_for_rewritten_numbers(unknown: &[(usize, &str)], builder: &Builder) -> 
 /// `None` unless the id is a whole number.
 fn significant_digits(id: &str) -> Option<&str> {
     let digits = id.strip_suffix(".0").unwrap_or(id);
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| digits.trim_start_matches('0'))
+    is_digits(digits).then(|| digits.trim_start_matches('0'))
 }
 
 fn add_candidates(text: &str, builder: &mut Builder) -> Result<(), Fault> {

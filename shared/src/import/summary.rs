@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::Columns;
 use super::imported::Report;
+use super::notes::quoted_list;
 use crate::dataset::{Dataset, FeatureRows, Node, Types, count_names};
 use crate::wording::{clipped, counted, listed, thousands};
 
@@ -40,7 +41,10 @@ fn note_on_similar_names<'a>(names: impl IntoIterator<Item = &'a String>) -> Opt
     for name in names {
         let plain = name.to_lowercase().replace([' ', '_', '-', '.'], "");
         if let Some(earlier) = seen.insert(plain, name) {
-            return Some(format!("Treated {:?} and {:?} as different.", clipped(earlier, 40), clipped(name, 40)));
+            return Some(format!(
+                "Treated {} as different. If they are one, spell them alike.",
+                quoted_list([earlier, name])
+            ));
         }
     }
     None
@@ -90,6 +94,24 @@ impl Summary {
         }
     }
 
+    /// What was read, in a few sentences: the nodes, the edges and the classes.
+    pub fn headline(&self) -> String {
+        let Report { nodes, edges, format, .. } = self.report;
+        let size = format!("Read {} and {} (format: {format}).", counted(nodes, "node"), counted(edges, "edge"));
+        if self.labelled_nodes == 0 {
+            return format!("{size} No node has a label.");
+        }
+        let column = quoted_list(&self.columns.label);
+        let labelled = counted(self.labelled_nodes, "node");
+        let classes =
+            if self.distinct_labels == 1 { "1 class".to_owned() } else { format!("{} classes", self.distinct_labels) };
+        let labels = format!("{size} The column {column} puts {labelled} in {classes}");
+        let with_count =
+            |(label, &count): (&String, &usize)| format!("{} ({})", clipped(label, 40), thousands(count as u64));
+        let counts: Vec<String> = self.label_counts.iter().map(with_count).collect();
+        if counts.is_empty() { format!("{labels}.") } else { format!("{labels}: {}.", listed(&counts)) }
+    }
+
     /// A name and a count in each row. Indented rows break down the total above them.
     pub fn table(&self) -> Vec<Vec<String>> {
         let none = BTreeMap::new();
@@ -121,7 +143,7 @@ impl Summary {
         if self.nodes_without_text > 0 {
             remarks.push(format!("Found no text for {}.", counted(self.nodes_without_text, "node")));
         }
-        // One of several columns may give the label away, and only the user can know.
+        // A column may give the label away in a way that only the user can know.
         let text = self.columns.text.as_deref().unwrap_or_default();
         if text.len() > 1 && !self.report.format.is_layout() {
             let names: Vec<String> = text.iter().take(MAX_LISTED_COLUMNS).map(|name| clipped(name, 30)).collect();

@@ -53,9 +53,8 @@ fn use_graph(imported: Imported) {
     if imported.nodes.len() < 10_000 {
         assert_eq!(imported.graph().edge_count(), imported.report.edges);
         Sample::of_nodes(&imported);
-        let report = imported.report.clone();
-        if let Ok((dataset, columns)) = imported.into_dataset("x", &Columns::default()) {
-            Summary::of(&dataset, report, columns);
+        if let Ok((dataset, report, columns)) = imported.into_dataset("x", &Columns::default()) {
+            Summary::of(&dataset, report, columns).headline();
         }
     }
 }

@@ -30,7 +30,7 @@ pub struct ColumnFlags {
     /// The column of the nodes table that holds each node's id
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
-    /// A column that holds each node's text. Repeatable [default: all columns that have no other use]
+    /// A column that holds each node's text. Repeatable [default: all columns that have no other use and do not give the label away]
     #[arg(long, value_name = "NAME")]
     text_column: Vec<String>,
     /// The column that holds each node's label. Separate several labels in a cell with |
@@ -73,10 +73,10 @@ impl From<ColumnFlags> for Columns {
     }
 }
 
-/// With the import's remarks.
+/// With what was understood and left out, to be shown before any work.
 pub async fn load(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, Vec<String>)> {
     let (dataset, summary) = datasets::load(data, &columns.into(), &show_progress()).await?;
-    Ok((dataset, summary.remarks()))
+    Ok((dataset, [vec![summary.headline()], summary.remarks()].concat()))
 }
 
 pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitStatus> {

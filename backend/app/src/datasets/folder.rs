@@ -8,7 +8,7 @@ use graphmoot_core::import::{Folder, ImportError};
 use zip::ZipArchive;
 
 use super::source::Source;
-use super::workbook;
+use super::workbook::Workbook;
 
 /// OGB's splits lie this deep in its archive's folder.
 const MAX_DEPTH: usize = 4;
@@ -19,11 +19,12 @@ pub(super) struct Files {
     title: String,
     /// By path, each with the name that errors give it.
     entries: BTreeMap<String, (String, Source)>,
+    notes: Vec<String>,
 }
 
 impl Files {
     pub fn in_memory(title: &str, contents: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
-        let mut files = Self { title: title.to_owned(), entries: BTreeMap::new() };
+        let mut files = Self { title: title.to_owned(), entries: BTreeMap::new(), notes: Vec::new() };
         for (name, bytes) in contents {
             files.add(&name, &name, Source::Memory(bytes.into()), true);
         }
@@ -83,7 +84,8 @@ impl Files {
     }
 
     fn add_workbook(&mut self, path: &str, shown: &str, source: &Source) -> anyhow::Result<()> {
-        let sheets = workbook::sheets_as_csv(source.open()?).context("it cannot be read as a workbook")?;
+        let Workbook { sheets, hidden } = Workbook::read(source.open()?).context("it cannot be read as a workbook")?;
+        self.notes.extend(hidden.iter().map(|sheet| format!("Left out the hidden sheet {sheet:?} of {shown}.")));
         let is_single = sheets.len() == 1;
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         for (sheet, text) in sheets {
@@ -106,6 +108,10 @@ impl Folder for Files {
 
     fn paths(&self) -> Vec<String> {
         self.entries.keys().cloned().collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.notes.clone()
     }
 
     fn read(&self, path: &str) -> Result<(String, Vec<u8>), ImportError> {

@@ -45,19 +45,25 @@ pub fn import(data: &str, columns: &Columns) -> anyhow::Result<Imported> {
     Ok(imported)
 }
 
-/// For `x-nodes.csv`, an `x-edges.csv` in the same folder: Gephi exports a graph as such a pair.
+/// For `x-nodes.csv`, an `x-edges.csv` in the same folder, in any letter case: Gephi exports a graph as such a pair.
 fn edges_beside(nodes: &Path) -> Option<PathBuf> {
-    let name = nodes.file_name()?.to_str()?;
+    let lower_case_name = |path: &Path| Some(path.file_name()?.to_str()?.to_lowercase());
+    let name = lower_case_name(nodes)?;
     let is_table = [".csv", ".tsv", ".xlsx", ".jsonl"].iter().any(|extension| name.ends_with(extension));
-    let edges = nodes.with_file_name(name.replace("node", "edge").replace("Node", "Edge"));
-    (is_table && edges != nodes && edges.is_file()).then_some(edges)
+    if !is_table || !name.contains("node") {
+        return None;
+    }
+    let wanted = Some(name.replace("node", "edge"));
+    let folder = nodes.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let siblings = folder.read_dir().ok()?.flatten().map(|entry| nodes.with_file_name(entry.file_name()));
+    siblings.filter(|path| lower_case_name(path) == wanted && path.is_file()).min()
 }
 
 pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::Result<(Dataset, Summary)> {
     let full_path = std::path::absolute(data).unwrap_or_default();
     let name = full_path.file_name().map_or(data.into(), |name| name.to_string_lossy());
-    let mut report = imported.report.clone();
-    let (mut dataset, columns) = imported.into_dataset(&name, columns).map_err(|cause| anyhow!("{data}: {cause}"))?;
+    let (mut dataset, mut report, columns) =
+        imported.into_dataset(&name, columns).map_err(|cause| anyhow!("{data}: {cause}"))?;
     if let Some(named) = find_named(data) {
         dataset = (named.as_in_the_paper)(dataset, &mut report);
         named.describe_classes(&mut dataset)?;

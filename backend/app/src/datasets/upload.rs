@@ -50,8 +50,7 @@ fn preview_of(files: &Files, columns: &Columns) -> (Preview, Option<Dataset>) {
 fn read_into(preview: &mut Preview, files: &Files, columns: &Columns) -> anyhow::Result<Dataset> {
     let imported = read_folder(files, columns)?;
     preview.nodes.get_or_insert_with(|| Sample::of_nodes(&imported));
-    let report = imported.report.clone();
-    let (dataset, columns) = imported.into_dataset(&files.title(), columns)?;
+    let (dataset, report, columns) = imported.into_dataset(&files.title(), columns)?;
     preview.summary = Some(Summary::of(&dataset, report, columns));
     Ok(dataset)
 }

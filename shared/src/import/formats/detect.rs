@@ -1,15 +1,22 @@
 //! Tells a file's format, and calls its reader.
 
-use super::{dot, edge_list, gexf, gml, graphml, matrix_market, node_link, pajek, xml};
+use super::{
+    delimited, dot, gdf, gexf, gml, graphml, matrix_market, n_triples, neo4j, node_link, pajek, sif, unread, xml,
+};
 use crate::import::builder::Builder;
+use crate::import::columns::Columns;
 use crate::import::error::{Fault, ImportError};
 use crate::import::file::File;
 use crate::import::format::Format;
 use crate::import::imported::Imported;
+use crate::import::scan::content_lines;
+use crate::import::table::{MAX_TITLE_ROWS, is_json_table};
 
 /// The extensions by which a graph file is found among a folder's files.
-pub const GRAPH_EXTENSIONS: [&str; 12] =
-    ["graphml", "gexf", "gml", "dot", "gv", "net", "paj", "mtx", "json", "edgelist", "edges", "adjlist"];
+pub const GRAPH_EXTENSIONS: [&str; 15] = [
+    "graphml", "gexf", "gml", "dot", "gv", "net", "paj", "mtx", "json", "edgelist", "edges", "adjlist", "sif", "gdf",
+    "nt",
+];
 
 /// Reads one graph file. The contents decide its format first, since extensions such as `.txt` and `.xml` say little.
 ///
@@ -23,15 +30,20 @@ pub const GRAPH_EXTENSIONS: [&str; 12] =
 /// # Ok::<(), graphmoot_core::import::ImportError>(())
 /// ```
 pub fn read_graph_file(file: File) -> Result<Imported, ImportError> {
+    read_with_columns(file, &Columns::default())
+}
+
+/// In a table of edges, the user may have `chosen` the columns of the ends and of the type.
+pub fn read_with_columns(file: File, chosen: &Columns) -> Result<Imported, ImportError> {
     let extension = match file.name.trim_end_matches(".gz").rsplit_once('.') {
         Some((_, extension)) => extension.to_lowercase(),
         None => String::new(),
     };
-    file.parse(|text| read(text, &extension))
+    file.parse(|text| read(text, &extension, chosen))
 }
 
-fn read(text: &str, extension: &str) -> Result<Imported, Fault> {
-    let format = detect(text, extension)?;
+fn read(text: &str, extension: &str, chosen: &Columns) -> Result<Imported, Fault> {
+    let mut format = detect(text, extension)?;
     let mut builder = Builder::default();
     match format {
         Format::GraphMl => graphml::read(text, &mut builder)?,
@@ -41,9 +53,23 @@ fn read(text: &str, extension: &str) -> Result<Imported, Fault> {
         Format::Pajek => pajek::read(text, &mut builder)?,
         Format::MatrixMarket => matrix_market::read(text, &mut builder)?,
         Format::NodeLink => node_link::read(text, &mut builder)?,
-        // Of these, `detect` gives only the first. The others need several files.
-        Format::EdgeList | Format::Tables | Format::Linqs | Format::Ogb | Format::Hgb | Format::Hne => {
-            edge_list::read(text, extension == "adjlist", &mut builder)?;
+        Format::Sif => sif::read(text, &mut builder)?,
+        Format::Gdf => gdf::read(text, &mut builder)?,
+        Format::Neo4j => neo4j::read(text, &mut builder)?,
+        Format::Triples => n_triples::read(text, &mut builder)?,
+        // Of these, `detect` gives only the first. The cells tell the next three from it. The others need several
+        // files.
+        Format::EdgeList
+        | Format::AdjacencyList
+        | Format::Matrix
+        | Format::EdgeIndex
+        | Format::Tables
+        | Format::Linqs
+        | Format::Ogb
+        | Format::Hgb
+        | Format::Hne => {
+            unread::check_is_read(text, extension)?;
+            format = delimited::read(text, extension, chosen, &mut builder)?;
         }
     }
     builder.finish(format)
@@ -59,11 +85,19 @@ fn detect(text: &str, extension: &str) -> Result<Format, Fault> {
     }
     let is_comment = |line: &str| line.starts_with(['#', '%']) || line.starts_with("//");
     let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_comment(line)).unwrap_or("");
+    if n_triples::is_statement(first_line) {
+        return Ok(Format::Triples);
+    }
     if first_line.starts_with('<') {
         return xml_format(text);
     }
-    // JSON Lines start as node-link JSON does, and are a table of edges.
-    if matches!(extension, "jsonl" | "ndjson") {
+    if content_lines(text, &[]).take(MAX_TITLE_ROWS).any(|(_, line)| gdf::is_node_heading(line)) {
+        return Ok(Format::Gdf);
+    }
+    if neo4j::is_export(text) {
+        return Ok(Format::Neo4j);
+    }
+    if matches!(extension, "jsonl" | "ndjson") || is_json_table_of_edges(text) {
         return Ok(Format::EdgeList);
     }
     if first_line.starts_with(['{', '[']) {
@@ -75,6 +109,13 @@ fn detect(text: &str, extension: &str) -> Result<Format, Fault> {
         return Ok(Format::Pajek);
     }
     Ok(format_of_extension(extension).or_else(|| gml_or_dot(text, &first_word)).unwrap_or(Format::EdgeList))
+}
+
+/// An array of objects, or one object on each line. Node-link JSON is a single object.
+fn is_json_table_of_edges(text: &str) -> bool {
+    let is_object = |(_, line): &(usize, &str)| line.starts_with('{') && line.ends_with('}');
+    let has_object_lines = || content_lines(text, &[]).take(2).filter(is_object).count() == 2;
+    is_json_table(text) && (text.trim_start().starts_with('[') || has_object_lines())
 }
 
 fn xml_format(text: &str) -> Result<Format, Fault> {
@@ -94,6 +135,9 @@ fn format_of_extension(extension: &str) -> Option<Format> {
         "json" => Some(Format::NodeLink),
         "graphml" => Some(Format::GraphMl),
         "gexf" => Some(Format::Gexf),
+        "sif" => Some(Format::Sif),
+        "gdf" => Some(Format::Gdf),
+        "nt" => Some(Format::Triples),
         _ => None,
     }
 }

@@ -3,13 +3,11 @@
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
 use crate::import::error::Fault;
-use crate::import::limits::check_count;
+use crate::import::limits::{MAX_IMPLIED_ATTRIBUTES, check_count};
 use crate::import::scan::string_length;
 use crate::wording::clipped;
 
 const MAX_NESTING: usize = 100;
-/// One statement can give each of many attributes to each of many nodes.
-const MAX_ATTRIBUTES: usize = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
@@ -92,11 +90,14 @@ impl Parser<'_> {
         }
         let attributes = self.attributes()?;
         if is_edge {
+            for (name, _) in &attributes {
+                self.builder.leave_out_of_edges(name);
+            }
             return Ok(());
         }
         for node in from {
             self.attributes_given += attributes.len();
-            check_count(self.attributes_given, MAX_ATTRIBUTES, "attributes of nodes")?;
+            check_count(self.attributes_given, MAX_IMPLIED_ATTRIBUTES, "attributes of nodes")?;
             for (name, value) in &attributes {
                 self.builder.set(node, name, value)?;
             }

@@ -1,7 +1,9 @@
 //! GML: nested lists of keys and values.
 
 use super::xml::unescaped;
+use crate::dataset::LABEL_SEPARATOR;
 use crate::import::builder::Builder;
+use crate::import::cells::is_number;
 use crate::import::error::Fault;
 use crate::wording::clipped;
 
@@ -57,11 +59,16 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
             match record {
                 "node" => {
                     let node = builder.node(&take("id")?)?;
-                    for (name, value) in &fields {
-                        builder.set(node, name, value)?;
+                    for (name, values) in grouped(&fields) {
+                        builder.set(node, name, &as_cell(&values))?;
                     }
                 }
-                "edge" => edges.push([take("source")?, take("target")?]),
+                "edge" => {
+                    edges.push([take("source")?, take("target")?]);
+                    for (name, _) in fields.iter().filter(|(name, _)| name != "id") {
+                        builder.leave_out_of_edges(name);
+                    }
+                }
                 _ => {}
             }
             if !record.is_empty() {
@@ -81,4 +88,19 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         return Err(words.fault(format!("the file ends inside `{open} [`")));
     }
     builder.edges_between(&edges)
+}
+
+/// A list is written as the same key several times in a row.
+fn grouped(fields: &[(String, String)]) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    fields.chunk_by(|(first, _), (second, _)| first == second).map(|group| {
+        let values = group.iter().map(|(_, value)| value.as_str()).filter(|&value| value != "_networkx_list_start");
+        (group[0].0.as_str(), values.collect())
+    })
+}
+
+fn as_cell(values: &[&str]) -> String {
+    if values.len() > 1 && values.iter().all(|value| is_number(value)) {
+        return format!("[{}]", values.join(", "));
+    }
+    values.join(LABEL_SEPARATOR)
 }

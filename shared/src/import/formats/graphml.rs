@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::defaults::Defaults;
 use super::xml::{Element, Step, walk};
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
@@ -11,9 +12,21 @@ use crate::import::error::Fault;
 struct Reader {
     /// The attributes' names, by key.
     names: HashMap<String, String>,
-    /// The open elements that can hold data: a node, or `None` for a graph or an edge.
-    owners: Vec<Option<NodeId>>,
+    /// The name that the open `<key>` declares, if it is for nodes.
+    open_key: Option<String>,
+    /// Whether the nodes have a `label` of their own, beside the one that yEd draws.
+    declares_label: bool,
+    defaults: Defaults,
+    /// The open elements that can hold data.
+    owners: Vec<Owner>,
     edges: Vec<[String; 2]>,
+}
+
+#[derive(Clone, Copy)]
+enum Owner {
+    Graph,
+    Edge,
+    Node(NodeId),
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
@@ -28,15 +41,11 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
 impl Reader {
     fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault> {
         match element.name.as_str() {
-            "key" => {
-                if let (Some(key), Some(name)) = (element.get("id"), element.get("attr.name")) {
-                    self.names.insert(key.to_owned(), name.to_owned());
-                }
-            }
-            "node" => self.owners.push(Some(builder.node(element.require("id")?)?)),
-            "graph" => self.owners.push(None),
+            "key" => self.declare(element),
+            "node" => self.owners.push(Owner::Node(builder.node(element.require("id")?)?)),
+            "graph" => self.owners.push(Owner::Graph),
             "edge" => {
-                self.owners.push(None);
+                self.owners.push(Owner::Edge);
                 self.edges.push(element.source_and_target()?);
             }
             "hyperedge" => return Err(Fault::new("hyperedges cannot be read as edges")),
@@ -45,19 +54,60 @@ impl Reader {
         Ok(())
     }
 
+    fn declare(&mut self, key: &Element) {
+        let id = key.get("id").unwrap_or_default();
+        let name = key.get("attr.name").unwrap_or(id);
+        let is_for_nodes = matches!(key.get("for"), None | Some("node" | "all"));
+        self.names.insert(id.to_owned(), name.to_owned());
+        self.open_key = is_for_nodes.then(|| name.to_owned());
+        self.declares_label |= is_for_nodes && name == "label";
+    }
+
     fn close(&mut self, element: &Element, content: &str, builder: &mut Builder) -> Result<(), Fault> {
-        if matches!(element.name.as_str(), "node" | "graph" | "edge") {
-            self.owners.pop();
+        match (element.name.as_str(), self.owners.last().copied()) {
+            ("node" | "graph" | "edge", owner) => {
+                self.owners.pop();
+                if let Some(Owner::Node(node)) = owner {
+                    self.defaults.give_to(node, builder)?;
+                }
+            }
+            ("default", _) => {
+                if let Some(name) = self.open_key.take() {
+                    self.defaults.declare(&name, content);
+                }
+            }
+            // An empty value keeps the default away.
+            ("data", Some(Owner::Node(node))) if !content.is_empty() || self.defaults.has(self.name_of(element)?) => {
+                builder.set(node, self.name_of(element)?, content)?;
+            }
+            ("data", Some(Owner::Edge)) if !content.is_empty() => builder.leave_out_of_edges(self.name_of(element)?),
+            ("EdgeLabel", Some(Owner::Edge)) if !content.is_empty() => builder.leave_out_of_edges("label"),
+            ("NodeLabel" | "Label.Text", Some(Owner::Node(node))) => self.add_drawn_label(node, content, builder)?,
+            ("Label", Some(Owner::Node(node))) => {
+                self.add_drawn_label(node, element.get("Text").unwrap_or_default(), builder)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn name_of<'a>(&'a self, data: &'a Element) -> Result<&'a str, Fault> {
+        let key = data.require("key")?;
+        Ok(self.names.get(key).map_or(key, String::as_str))
+    }
+
+    /// yEd may draw several labels on a node, of which the first is its name.
+    fn add_drawn_label(&self, node: NodeId, text: &str, builder: &mut Builder) -> Result<(), Fault> {
+        if text.is_empty() {
             return Ok(());
         }
-        let Some(&Some(node)) = self.owners.last() else { return Ok(()) };
-        match element.name.as_str() {
-            "data" if !content.is_empty() => {
-                let key = element.require("key")?;
-                builder.set(node, self.names.get(key).map_or(key, String::as_str), content)
-            }
-            "NodeLabel" if !content.is_empty() => builder.set(node, "label", content),
-            _ => Ok(()),
+        let name = if self.declares_label { "node label" } else { "label" };
+        let attributes = builder.attributes(node);
+        let follows_a_label = attributes.last().is_some_and(|(last, _)| last.starts_with(name));
+        if follows_a_label {
+            let numbered = format!("{name} {}", attributes.len() + 1);
+            return builder.set(node, &numbered, text);
         }
+        builder.set(node, name, text)
     }
 }

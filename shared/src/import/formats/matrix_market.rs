@@ -34,6 +34,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         entries += 1;
         let value = |word: &str| word.parse().map_err(|_| Fault::on_line(number, format!("{word:?} is not a number")));
         let values: Vec<f64> = words.map(value).collect::<Result<_, _>>()?;
+        if values.iter().any(|&value| value != 0.0 && value != 1.0) {
+            builder.leave_out_of_edges("weight");
+        }
         if !is_array || values.iter().any(|&value| value != 0.0) {
             builder.edge(NodeId(row as u32 - 1), NodeId((column_offset + column) as u32 - 1))?;
         }

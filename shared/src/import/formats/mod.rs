@@ -1,15 +1,21 @@
 //! The formats that hold a whole graph in one file, with a reader for each.
 
+mod defaults;
+mod delimited;
 mod detect;
 mod dot;
-mod edge_list;
+mod gdf;
 mod gexf;
 mod gml;
 mod graphml;
 mod matrix_market;
+mod n_triples;
+mod neo4j;
 mod node_link;
 mod pajek;
+mod sif;
+mod unread;
 mod xml;
 
-pub(super) use detect::GRAPH_EXTENSIONS;
 pub use detect::read_graph_file;
+pub(super) use detect::{GRAPH_EXTENSIONS, read_with_columns};

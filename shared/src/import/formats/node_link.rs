@@ -11,6 +11,10 @@ use crate::import::limits::{MAX_EDGES, MAX_NODES, check_count};
 use crate::import::scan::{json_error_cause, without_non_numbers};
 
 const ID_KEYS: [&str; 3] = ["id", "key", "name"];
+/// Neo4j calls them the last two.
+const LINKS_KEYS: [&str; 4] = ["links", "edges", "relationships", "rels"];
+const SOURCE_KEYS: [&str; 4] = ["source", "from", "start", "startNode"];
+const TARGET_KEYS: [&str; 4] = ["target", "to", "end", "endNode"];
 
 /// Counts the usual form's nodes and links without keeping them. As `Value`s they take thirty times their text.
 #[derive(Default, Deserialize)]
@@ -41,7 +45,20 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     for (position, node) in listed.iter().enumerate() {
         nodes.push(add_node(node, position, builder)?);
     }
+    if links_in(graph).is_none() && graph["adjacency"].is_null() && listed.len() > 1 {
+        return Err(Fault::new("there are `nodes`, but no list called `links` or `edges`"));
+    }
+    for link in links_in(graph).into_iter().flatten().filter_map(|link| link_fields(link).as_object()) {
+        let is_end = |name: &str| SOURCE_KEYS.contains(&name) || TARGET_KEYS.contains(&name);
+        for name in link.keys().filter(|name| !is_end(name) && !["id", "key"].contains(&name.as_str())) {
+            builder.leave_out_of_edges(name);
+        }
+    }
     add_links(&listed_links(graph, &listed), &nodes, builder)
+}
+
+fn links_in(graph: &Value) -> Option<&Vec<Value>> {
+    LINKS_KEYS.iter().find_map(|key| graph[key].as_array())
 }
 
 fn find_graph(document: &Value) -> Option<&Value> {
@@ -67,7 +84,10 @@ fn add_node(listed: &ListedNode, position: usize, builder: &mut Builder) -> Resu
         id = format!("{id} ({position})");
     }
     let added = builder.node(&id)?;
-    let attributes = [node, &node["attributes"], &node["metadata"]].into_iter().filter_map(Value::as_object).flatten();
+    let attributes = [node, &node["attributes"], &node["metadata"], &node["properties"]]
+        .into_iter()
+        .filter_map(Value::as_object)
+        .flatten();
     for (name, value) in attributes.filter(|(name, value)| *name != "id" && !value.is_object()) {
         if let Some(text) = as_text(value) {
             builder.set(added, name, &text)?;
@@ -79,8 +99,7 @@ fn add_node(listed: &ListedNode, position: usize, builder: &mut Builder) -> Resu
 /// Each link's two ends, from a list of links or from NetworkX's adjacency lists.
 fn listed_links<'a>(graph: &'a Value, nodes: &[ListedNode<'a>]) -> Vec<[&'a Value; 2]> {
     let Some(adjacency) = graph["adjacency"].as_array() else {
-        let links = graph["links"].as_array().or(graph["edges"].as_array());
-        return links.into_iter().flatten().map(ends).collect();
+        return links_in(graph).into_iter().flatten().map(ends).collect();
     };
     let mut links = Vec::new();
     for (neighbours, node) in adjacency.iter().zip(nodes) {
@@ -103,7 +122,7 @@ fn add_links(links: &[[&Value; 2]], nodes: &[NodeId], builder: &mut Builder) -> 
                 return Ok(node);
             }
             let id = as_text(end).ok_or_else(|| Fault::new(format!("link {number} lacks a `source` or a `target`")))?;
-            builder.node(&id)
+            builder.end_of_edge(&id)
         };
         let source = node(source)?;
         let target = node(target)?;
@@ -117,17 +136,21 @@ fn fields(element: &Value) -> &Value {
     if element["data"].is_object() && element["id"].is_null() { &element["data"] } else { element }
 }
 
+fn link_fields(link: &Value) -> &Value {
+    if link["source"].is_null() { fields(link) } else { link }
+}
+
 /// A link is an object with `source` and `target` or with `from` and `to`, or an array of two.
 fn ends(link: &Value) -> [&Value; 2] {
-    let link = if link["source"].is_null() { fields(link) } else { link };
-    let end = |keys: [&str; 2], index: usize| {
+    let link = link_fields(link);
+    let end = |keys: [&str; 4], index: usize| {
         let end = keys.into_iter().map(|key| &link[key]).find(|end| !end.is_null()).unwrap_or(&link[index]);
         if end.is_object() { &end["id"] } else { end }
     };
-    [end(["source", "from"], 0), end(["target", "to"], 1)]
+    [end(SOURCE_KEYS, 0), end(TARGET_KEYS, 1)]
 }
 
-fn as_text(value: &Value) -> Option<String> {
+pub(super) fn as_text(value: &Value) -> Option<String> {
     match value {
         Value::Null => None,
         Value::String(text) => Some(text.clone()),

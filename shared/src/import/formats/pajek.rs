@@ -53,7 +53,12 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
             Section::Ignored => {}
             Section::Vertices => reader.label_vertex(&words)?,
             Section::Pairs if words.len() < 2 => return Err(Fault::on_line(number, "an edge needs two vertices")),
-            Section::Pairs => reader.add_edges(words[0], &words[1..2])?,
+            Section::Pairs => {
+                reader.add_edges(words[0], &words[1..2])?;
+                if words.len() > 2 {
+                    reader.builder.leave_out_of_edges("weight");
+                }
+            }
             Section::Lists => reader.add_edges(words[0], &words[1..])?,
             Section::Matrix(cells_read) => {
                 reader.add_matrix_cells(cells_read, &words)?;

@@ -15,7 +15,7 @@ pub(super) struct Element {
 
 pub(super) enum Step<'a> {
     Open(&'a Element),
-    /// With the text since the last tag.
+    /// With the element's own text, without that of its children.
     Close(&'a Element, &'a str),
 }
 
@@ -66,7 +66,8 @@ pub(super) fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Fault>)
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let mut open: Vec<Element> = Vec::new();
+    // Each open element, with the text that its parent had before it.
+    let mut open: Vec<(Element, String)> = Vec::new();
     let mut content = String::new();
     loop {
         let event = reader
@@ -77,21 +78,22 @@ pub(super) fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Fault>)
             Event::Start(tag) => {
                 let element = Element::of(&tag).map_err(|error| here(error.to_string()))?;
                 visit(Step::Open(&element)).map_err(|fault| here(fault.cause))?;
-                open.push(element);
-                content.clear();
+                open.push((element, std::mem::take(&mut content)));
             }
             Event::End(_) => {
-                if let Some(element) = open.pop() {
+                if let Some((element, before)) = open.pop() {
                     visit(Step::Close(&element, content.trim())).map_err(|fault| here(fault.cause))?;
+                    content = before;
                 }
-                content.clear();
             }
+            // The indentation between elements would otherwise pile up in their parent.
+            Event::Text(part) if content.is_empty() && part.iter().all(u8::is_ascii_whitespace) => {}
             Event::Text(part) => content.push_str(&String::from_utf8_lossy(&part)),
             Event::CData(part) => content.push_str(&String::from_utf8_lossy(&part)),
             Event::GeneralRef(name) => content.push_str(&unescaped(&format!("&{};", String::from_utf8_lossy(&name)))),
             Event::Eof => {
                 return match open.last() {
-                    Some(element) => Err(here(format!("the file ends inside <{}>", element.name))),
+                    Some((element, _)) => Err(here(format!("the file ends inside <{}>", element.name))),
                     None => Ok(()),
                 };
             }

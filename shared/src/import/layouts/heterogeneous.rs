@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::random_labels::{Labelled, are_test_labels_random};
 use crate::dataset::{FeatureRows, LABEL_SEPARATOR, Split};
 use crate::graph::{NodeId, ordered};
 use crate::import::builder::Builder;
@@ -18,6 +19,9 @@ use crate::wording::{clipped, counted};
 
 const NODE_COLUMNS: [&str; 3] = ["id", "name", "type"];
 const LINK_COLUMNS: [&str; 3] = ["source", "target", "type"];
+const RANDOM_LABELS_NOTE: &str = "Left out the labels in label.dat.test: they do not follow the graph as those in \
+    label.dat do, and older HGB archives have random ones there. The scores come from a split of label.dat, so they \
+    cannot be compared with published ones. For those, get an archive with the true test labels.";
 
 pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
     if !contents.has("link.dat") {
@@ -31,8 +35,12 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
     for_each_line(contents, "node.dat", NODE_COLUMNS, |cells| reader.add_node(cells))?;
     reader.builder.features = reader.features.take_rows();
     for_each_line(contents, "link.dat", LINK_COLUMNS, |cells| reader.add_link(cells))?;
-    for_each_line(contents, "label.dat", NODE_COLUMNS, |cells| reader.add_labels(cells, Split::Train))?;
-    for_each_line(contents, "label.dat.test", NODE_COLUMNS, |cells| reader.add_labels(cells, Split::Test))?;
+    let train = reader.read_labels(contents, "label.dat")?;
+    let test = reader.read_labels(contents, "label.dat.test")?;
+    reader.add_labels(&train, &test).map_err(|fault| contents.error(fault.cause))?;
+    if contents.has("label.dat.test_full") {
+        reader.builder.notes.push("Left out label.dat.test_full, in which HGB's labels are random.".to_owned());
+    }
     for_each_line(contents, "link.dat.test", LINK_COLUMNS, |cells| reader.add_test_link(cells))?;
     reader.plan_link_prediction();
     let format = if reader.info.is_hgb { Format::Hgb } else { Format::Hne };
@@ -90,12 +98,32 @@ impl Reader {
         self.builder.edge_if_known(ids, &link_type)
     }
 
-    fn add_labels(&mut self, cells: &[&str], split: Split) -> Result<(), Fault> {
-        let numbers = cells.get(3).into_iter().flat_map(|numbers| numbers.split(','));
-        let labels: Vec<String> = numbers.map(|number| self.info.label(cells[2], number)).collect();
-        let node = self.known_node(cells[0])?;
-        self.builder.set(node, "label", &labels.join(LABEL_SEPARATOR))?;
-        self.builder.set(node, "split", split.name())
+    fn read_labels(&self, contents: &Contents, name: &str) -> Result<Vec<Labelled>, ImportError> {
+        let mut labelled = Vec::new();
+        for_each_line(contents, name, NODE_COLUMNS, |cells| {
+            let numbers = cells.get(3).into_iter().flat_map(|numbers| numbers.split(','));
+            let labels = numbers.map(|number| self.info.label(cells[2], number)).collect();
+            labelled.push((self.known_node(cells[0])?, labels));
+            Ok(())
+        })?;
+        Ok(labelled)
+    }
+
+    fn add_labels(&mut self, train: &[Labelled], test: &[Labelled]) -> Result<(), Fault> {
+        let builder = &mut self.builder;
+        let parts = if are_test_labels_random(builder.node_count(), builder.edges(), train, test) {
+            builder.notes.push(RANDOM_LABELS_NOTE.to_owned());
+            vec![(train, "")]
+        } else {
+            vec![(train, Split::Train.name()), (test, Split::Test.name())]
+        };
+        for (labelled, split) in parts {
+            for (node, labels) in labelled {
+                builder.set(*node, "label", &labels.join(LABEL_SEPARATOR))?;
+                builder.set(*node, "split", split)?;
+            }
+        }
+        Ok(())
     }
 
     /// HNE's third column says whether the pair is a link. HGB lists only links, which are split anew.

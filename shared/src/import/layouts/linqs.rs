@@ -8,8 +8,9 @@ use crate::import::error::{Fault, ImportError};
 use crate::import::format::Format;
 use crate::import::imported::Imported;
 use crate::import::limits::MAX_NODES;
-use crate::import::plain_tables::{ID, add_edges, add_nodes, table_with};
+use crate::import::plain_tables::{add_edges, add_nodes, table_with};
 use crate::import::scan::{content_lines, numbers_in};
+use crate::import::table::ID;
 use crate::wording::counted;
 
 /// `NAME.content` has an id, the features and the label on each line; `NAME.cites` has two ids.
@@ -31,7 +32,8 @@ pub(super) fn read(contents: &Contents) -> Result<Imported, ImportError> {
 pub(super) fn read_with_text(contents: &Contents) -> Result<Imported, ImportError> {
     let mut builder = Builder::default();
     let columns = Columns::default();
-    contents.required("node_info.csv")?.parse(|text| add_nodes(text, &columns, &mut builder))?;
+    let nodes = contents.required("node_info.csv")?;
+    nodes.parse(|text| add_nodes(text, nodes.file().name, &columns, &mut builder))?;
     contents.required("data.csv")?.parse(|text| add_labels(text, &mut builder))?;
     let citations = contents.required("graph.csv")?;
     citations.parse(|text| add_edges(text, citations.file().name, &columns, &mut builder))?;

@@ -4,5 +4,6 @@ mod detect;
 mod heterogeneous;
 mod linqs;
 mod ogb;
+mod random_labels;
 
 pub(super) use detect::layout_reader;

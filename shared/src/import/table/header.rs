@@ -1,69 +1,48 @@
-//! Finds a table's delimiter and its header row, and its columns by their usual names.
+//! Finds a table's delimiter and its header row.
 
 use super::json_lines;
+use super::names::column_of;
 use super::rows::{Row, Rows};
-use crate::import::columns::normalised;
 use crate::import::error::Fault;
 use crate::import::limits::{check_cell_count, check_count};
+use crate::import::notes::LineTally;
 use crate::wording::clipped;
 
-pub const SOURCE: &[&str] = &[
-    "source",
-    "src",
-    "from",
-    "sourceid",
-    "fromid",
-    "fromnodeid",
-    "sourcenode",
-    "fromnode",
-    "start",
-    "startid",
-    "node1",
-    "id1",
-    "paperid1",
-    "u",
-    "head",
-    "vertex1",
-    "citing",
-];
-pub const TARGET: &[&str] = &[
-    "target",
-    "dst",
-    "to",
-    "targetid",
-    "toid",
-    "tonodeid",
-    "targetnode",
-    "tonode",
-    "end",
-    "endid",
-    "node2",
-    "id2",
-    "paperid2",
-    "v",
-    "tail",
-    "vertex2",
-    "cited",
-    "dest",
-    "destination",
-];
 const DELIMITERS: [u8; 4] = *b",\t;|";
 /// How far down a header may stand, under titles and notes.
-const MAX_TITLE_ROWS: usize = 10;
+pub const MAX_TITLE_ROWS: usize = 10;
 
 pub struct Table {
     pub header: Vec<String>,
     /// Empty rows are left out.
     pub rows: Rows,
+    /// The lines that are not among the rows, each kind with what it was taken for.
+    left_out: Vec<(LineTally, &'static str)>,
 }
 
-/// The column that bears the earliest of the synonyms, as written or else in any spelling.
-pub fn column_of(header: &[impl AsRef<str>], synonyms: &[&str]) -> Option<usize> {
-    let named = |synonym: &&str| {
-        let exact = header.iter().position(|name| name.as_ref() == *synonym);
-        exact.or_else(|| header.iter().position(|name| normalised(name.as_ref()) == normalised(synonym)))
-    };
-    synonyms.iter().find_map(named)
+/// A row with its line.
+type Record = (usize, Vec<String>);
+
+/// Whether the cells hold nothing, or only the dashes under a Markdown table's header.
+pub fn is_blank_or_rule(cells: &[impl AsRef<str>]) -> bool {
+    let is_rule = |cell: &str| cell.len() >= 3 && cell.contains('-') && cell.bytes().all(|byte| b"-:+".contains(&byte));
+    cells.iter().map(|cell| cell.as_ref().trim()).all(|cell| cell.is_empty() || is_rule(cell))
+}
+
+/// Which of the `top` rows is the header. A title may have the `required` names too, and so may the upper of two rows
+/// whose cells are merged.
+fn header_position(top: &[Record], required: &[&[&str]]) -> Option<usize> {
+    let columns_in =
+        |row: usize| required.iter().map(|names| column_of(&top.get(row)?.1, names)).collect::<Option<Vec<_>>>();
+    let width = |row: usize| top[row].1.iter().rposition(|cell| !cell.is_empty());
+    let widest = (0..top.len()).map(width).max()?;
+    let candidates: Vec<usize> = (0..top.len()).filter(|&row| columns_in(row).is_some()).collect();
+    // A narrow first candidate is a title only if no row of data stands between it and a wide one.
+    let first_widest = (0..top.len()).find(|&row| width(row) == widest).filter(|row| candidates.contains(row));
+    let row = first_widest.or(candidates.first().copied())?;
+    let is_same_below =
+        |column: &usize| top.get(row + 1).is_some_and(|(_, below)| below.get(*column) == top[row].1.get(*column));
+    Some(if columns_in(row)?.iter().all(is_same_below) { row + 1 } else { row })
 }
 
 /// Refuses a table with too many rows before it is parsed, which takes far more time and memory than counting lines.
@@ -89,7 +68,7 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<St
         let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
         (line + blank_lines, cells)
     });
-    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+    rows.filter(|(_, cells)| !is_blank_or_rule(cells))
 }
 
 impl Table {
@@ -104,14 +83,41 @@ impl Table {
         }
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = records(text, delimiter);
-            let (_, header) = rows.by_ref().take(MAX_TITLE_ROWS).find(|(_, cells)| is_header(cells))?;
-            Some(Self::checked(header, rows.collect(), text))
+            let mut top: Vec<Record> = rows.by_ref().take(MAX_TITLE_ROWS).collect();
+            let below = top.split_off(header_position(&top, required)? + 1);
+            let (_, header) = top.pop()?;
+            Some(Self::under(header, &top, below.into_iter().chain(rows)).checked(text))
         })
+    }
+
+    fn under(header: Vec<String>, above: &[Record], below: impl Iterator<Item = Record>) -> Self {
+        let mut titles = LineTally::default();
+        for (line, cells) in above {
+            titles.add(*line, &cells.join(" "));
+        }
+        let mut rows = Rows::new();
+        // Files that are joined end to end bring their headers with them.
+        let mut repeats = LineTally::default();
+        for (line, cells) in below {
+            if cells == header { repeats.add(line, &cells.join(" ")) } else { rows.push(line, cells) }
+        }
+        let totals = rows.remove_totals();
+        Self {
+            header,
+            rows,
+            left_out: vec![(titles, "a title"), (repeats, "a repeated header"), (totals, "a row of totals")],
+        }
+    }
+
+    /// A sentence for each kind of line that was left out. Where a graph has several files, name the `file`.
+    pub fn notes(&self, file: Option<&str>) -> Vec<String> {
+        let place = file.map(|file| format!(" in {file}")).unwrap_or_default();
+        self.left_out.iter().filter_map(|(lines, kind)| lines.left_out_as(&format!("{kind}{place}"))).collect()
     }
 
     fn from_json(text: &str) -> Result<Self, Fault> {
         let (header, rows) = json_lines::read(text)?;
-        Ok(Self { header, rows })
+        Ok(Self { header, rows, left_out: Vec::new() })
     }
 
     /// The first rows, whatever the columns are called. The header is the first row that is about as wide as any.
@@ -127,7 +133,7 @@ impl Table {
         let widest = rows.iter().map(width).max()?;
         let mut rows = rows.into_iter().skip_while(|row| width(row) + 1 < widest || width(row) < widest.min(2));
         let (_, header) = rows.next()?;
-        Some(Self { header, rows: rows.take(row_count).collect() })
+        Some(Self { header, rows: rows.take(row_count).collect(), left_out: Vec::new() })
     }
 
     /// Like [`Self::with_columns`], with an error that says what was looked for and what was there.
@@ -143,7 +149,8 @@ impl Table {
         Err(Fault::on_line(number, cause))
     }
 
-    fn checked(header: Vec<String>, rows: Rows, text: &str) -> Result<Self, Fault> {
+    fn checked(self, text: &str) -> Result<Self, Fault> {
+        let Self { header, rows, .. } = &self;
         // A quote that is never closed swallows the rest of the file into one cell.
         let swallows = |row: &Row| {
             row.cells().next_back().is_some_and(|cell| cell.contains('\n')) && !text.trim_end().ends_with('"')
@@ -157,7 +164,7 @@ impl Table {
             return Err(Fault::on_line(row.line, cause));
         }
         check_cell_count(header.len(), rows.len(), text)?;
-        Ok(Self { header, rows })
+        Ok(self)
     }
 
     pub fn column(&self, synonyms: &[&str]) -> Option<usize> {

@@ -13,7 +13,7 @@ use crate::import::scan::{json_error_cause, without_non_numbers};
 
 type Object = Map<String, Value>;
 
-pub(super) fn is_json_table(text: &str) -> bool {
+pub fn is_json_table(text: &str) -> bool {
     let start = text.trim_start();
     start.strip_prefix('[').unwrap_or(start).trim_start().starts_with('{')
 }

@@ -1,5 +1,11 @@
 //! Rows of cells in one buffer. A `String` for each cell would take ten times the memory.
 
+use crate::import::cells::{is_any_of, is_number};
+use crate::import::notes::LineTally;
+
+/// What a spreadsheet's last row or column may be called.
+pub const TOTAL: &[&str] = &["total", "totals", "total:", "sum", "grand total", "summe", "gesamt"];
+
 pub struct Rows {
     text: String,
     /// Cell `i` is the text between bounds `i` and `i + 1`.
@@ -33,6 +39,31 @@ impl Rows {
         self.starts.drain(..self.len().min(1));
     }
 
+    pub fn remove_columns(&mut self, count: usize) {
+        if count > 0 {
+            let mut rest = Self::new();
+            for row in self.iter() {
+                rest.push(row.line, row.cells().skip(count));
+            }
+            *self = rest;
+        }
+    }
+
+    /// Removes a last row that adds up the others.
+    pub fn remove_totals(&mut self) -> LineTally {
+        let mut removed = LineTally::default();
+        if let Some(row) = self.iter().next_back().filter(|row| row.is_totals()) {
+            removed.add(row.line, &row.in_words());
+        }
+        if removed.in_words().is_some()
+            && let Some((_, first_cell)) = self.starts.pop()
+        {
+            self.bounds.truncate(first_cell + 1);
+            self.text.truncate(self.bounds[first_cell]);
+        }
+        removed
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len()
     }
@@ -62,6 +93,24 @@ impl FromIterator<(usize, Vec<String>)> for Rows {
 impl<'a> Row<'a> {
     pub fn width(self) -> usize {
         self.bounds.len() - 1
+    }
+
+    /// The width without the empty cells at its end, with which a spreadsheet pads short rows.
+    pub fn filled_width(self) -> usize {
+        self.width() - self.cells().rev().take_while(|cell| cell.is_empty()).count()
+    }
+
+    /// Its cells with spaces between them, for a message.
+    pub fn in_words(self) -> String {
+        self.cells().collect::<Vec<_>>().join(" ")
+    }
+
+    /// A word such as "Total" and then numbers. An edge from a node called "sum" has no empty cell among them.
+    fn is_totals(self) -> bool {
+        let cells: Vec<&str> = self.cells().take(self.filled_width()).skip_while(|cell| cell.is_empty()).collect();
+        let [name, sums @ ..] = &cells[..] else { return false };
+        let is_unlike_an_edge = sums.len() > 3 || sums.contains(&"");
+        is_any_of(name, TOTAL) && is_unlike_an_edge && sums.iter().all(|cell| cell.is_empty() || is_number(cell))
     }
 
     /// Empty past the row's end.

@@ -1,0 +1,96 @@
+//! Makes a data set of an imported graph, once its columns have their roles.
+
+use std::collections::BTreeMap;
+
+use super::node_table::NodeTable;
+use super::roles::{Roles, parse_split};
+use crate::dataset::{Dataset, FeatureRows, Node, Types};
+use crate::import::cells::{composed, is_missing_mark};
+use crate::import::class_descriptions::match_to_labels;
+use crate::import::columns::Columns;
+use crate::import::error::AttributeError;
+use crate::import::imported::{Imported, ImportedNode, Report};
+use crate::import::scan::numbers_in;
+
+impl Imported {
+    /// Makes a data set, using the `chosen` columns and guessing the others from their names and values. Unless the
+    /// text is chosen, it is every attribute that has no other use and does not give the label away. Also returns the
+    /// report, with notes on those guesses, and the columns that were used.
+    pub fn into_dataset(self, name: &str, chosen: &Columns) -> Result<(Dataset, Report, Columns), AttributeError> {
+        let table = NodeTable::of(&self.nodes);
+        let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_descriptions)?;
+        let labels = std::mem::take(&mut roles.labels);
+        let nodes = nodes_of(&table, &roles, labels, &self.nodes)?;
+        let type_name = |node| composed(table.value(roles.node_type, node).unwrap_or_default());
+        let type_names: Vec<_> = (0..nodes.len()).map(type_name).collect();
+        let node_types = Types::of(type_names.iter().map(AsRef::as_ref)).ok_or(AttributeError::TooManyNodeTypes)?;
+        let features = if roles.features.is_empty() {
+            self.features
+        } else {
+            Some(feature_rows(&table, &roles.features, &self.nodes)?)
+        };
+        let mut dataset = Dataset {
+            name: name.to_owned(),
+            nodes,
+            node_types,
+            features,
+            edges: self.edges,
+            edge_types: self.edge_types,
+            links: self.links,
+            class_descriptions: BTreeMap::new(),
+        };
+        dataset.class_descriptions = match_to_labels(self.class_descriptions, &dataset)?;
+        let columns = roles.column_names(&table, self.columns);
+        let mut report = self.report;
+        report.notes.extend(roles.notes);
+        Ok((dataset, report, columns))
+    }
+}
+
+fn nodes_of(
+    table: &NodeTable,
+    roles: &Roles,
+    labels: Vec<Vec<String>>,
+    imported: &[ImportedNode],
+) -> Result<Vec<Node>, AttributeError> {
+    let mut texts = vec![Vec::new(); imported.len()];
+    for &column in &roles.text {
+        for (&node, &value) in &table.columns[column].values {
+            texts[node].push(value);
+        }
+    }
+    let mut nodes = Vec::with_capacity(imported.len());
+    for (index, (ImportedNode { id, .. }, labels)) in imported.iter().zip(labels).enumerate() {
+        let unknown = |split: &str| AttributeError::UnknownSplit { node: id.clone(), split: split.to_owned() };
+        let split = match table.value(roles.split, index).filter(|value| !is_missing_mark(value)) {
+            Some(value) => Some(parse_split(value).ok_or_else(|| unknown(value))?),
+            None => None,
+        };
+        nodes.push(Node { id: id.clone(), text: texts[index].join("\n"), labels, split });
+    }
+    Ok(nodes)
+}
+
+fn feature_rows(table: &NodeTable, columns: &[usize], nodes: &[ImportedNode]) -> Result<FeatureRows, AttributeError> {
+    let mut rows = FeatureRows::default();
+    for (index, node) in nodes.iter().enumerate() {
+        let numbers = numbers_in(&feature_list(table, columns, index))
+            .map_err(|cause| AttributeError::UnreadableFeatures { node: node.id.clone(), cause })?;
+        let expected = rows.width();
+        if !numbers.is_empty() && expected > 0 && numbers.len() != expected {
+            return Err(AttributeError::FeatureCount { node: node.id.clone(), found: numbers.len(), expected });
+        }
+        rows.push((0..).zip(numbers));
+    }
+    Ok(rows)
+}
+
+/// A node's features as the text of one list.
+fn feature_list(table: &NodeTable, columns: &[usize], node: usize) -> String {
+    if let [column] = *columns {
+        return table.value(Some(column), node).unwrap_or_default().to_owned();
+    }
+    let cells: Vec<&str> = columns.iter().map(|&column| table.value(Some(column), node).unwrap_or("0")).collect();
+    // In a cell of one number, a comma is a decimal comma.
+    cells.join(" ").replace(',', ".")
+}

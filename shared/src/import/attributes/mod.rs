@@ -1,0 +1,7 @@
+//! Turns the nodes' attributes into labels, splits, types, features and text.
+
+mod dataset;
+mod labels;
+mod leaks;
+mod node_table;
+mod roles;

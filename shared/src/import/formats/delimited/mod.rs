@@ -1,0 +1,15 @@
+//! Files of cells in lines: edge lists, triples, adjacency lists, matrices and `edge_index`. Few of them say which they
+//! are, so the cells decide. Where they allow two readings, the file is refused or a note says which was taken.
+
+mod adjacency_list;
+mod edge_index;
+mod edge_table;
+mod edges;
+mod header;
+mod lines;
+mod matrix;
+mod read;
+mod shape;
+mod titles;
+
+pub(super) use read::read;
