@@ -44,7 +44,7 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
             .run(&format!("modqa regrade {run}"))
             .await
             .stdout
-            .contains("40 responses with grader 2: 0 outcomes changed")
+            .contains("40 responses with grader 3: 0 outcomes changed")
     );
     assert_eq!(llm.prompts().len(), 40);
 
@@ -206,4 +206,87 @@ async fn the_recordings_are_labelled_and_their_stored_verdicts_are_this_graders(
             export.json_lines().iter().map(|item| format!("{} {}", item["model"], item["date"].is_string())).collect();
         assert_eq!(labels, [format!("\"local/HuggingFaceTB/{model}\" true")].into());
     }
+}
+
+/// Five responses on a graph with 2 edges. The grader reads only the first.
+fn write_responses_in_riddles(sandbox: &Sandbox) {
+    let responses = ["2 edges", "A couple.", "<think>SECRET</think>A trio.", "Who can say.", "A brace."];
+    let line = |(id, response)| {
+        let line = json!({"id": id, "model": "riddler", "graph": {"nodes": 3, "edges": [[0, 1]]}, "encoding": "incident",
+            "operations": [{"op": "add_edge", "u": 1, "v": 2}], "question": {"kind": "edge_count"}, "response": response});
+        format!("{line}\n")
+    };
+    sandbox.write("riddles.jsonl", responses.into_iter().enumerate().map(line).collect::<String>());
+}
+
+fn restate_riddle(prompt: &str) -> String {
+    let answers = [("couple", "2"), ("brace", "2"), ("trio", "3")];
+    answers.into_iter().find(|(word, _)| prompt.contains(word)).map_or("UNCLEAR", |(_, number)| number).to_owned()
+}
+
+fn outcomes(items: &[Value]) -> Vec<String> {
+    let mark = |item: &Value| if item["verdict"]["restated_by"] == "openai/m" { " (restated)" } else { "" };
+    items.iter().map(|item| format!("{}{}", item["verdict"]["outcome"].as_str().unwrap(), mark(item))).collect()
+}
+
+#[tokio::test]
+async fn an_extractor_restates_only_the_unreadable_and_its_verdicts_stay_marked() {
+    let llm = ScriptedLlm::start(|prompt| Ok(restate_riddle(prompt))).await;
+    let sandbox = llm.sandbox();
+    write_responses_in_riddles(&sandbox);
+    let import = sandbox.run("modqa import riddles.jsonl").await;
+    let run = import.last_line();
+    for _ in 0..2 {
+        let said = sandbox.run(&format!("modqa regrade {run} --extractor openai/m")).await.stdout;
+        assert!(said.contains("Of 4 unreadable responses, openai/m restated 2 as correct and 1 as wrong"), "{said}");
+    }
+    assert_eq!(llm.prompts().len(), 4);
+    for prompt in llm.prompts() {
+        // So neither the graph nor its count of edges is in it.
+        assert!(!prompt.contains(|letter: char| letter.is_ascii_digit()) && !prompt.contains("SECRET"), "{prompt}");
+    }
+    sandbox.run(&format!("modqa regrade {run}")).await;
+    let export = sandbox.run(&format!("modqa export {run}")).await;
+    let items = export.json_lines();
+    assert_eq!(
+        outcomes(&items),
+        ["correct", "correct (restated)", "wrong (restated)", "unreadable", "correct (restated)"]
+    );
+    assert_eq!(items[1]["restated"], json!({"model": "openai/m", "text": "2"}));
+
+    let report = sandbox.run(&format!("modqa report {run} --out report")).await.stdout;
+    let row = |name: &str| report.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim();
+    assert!(row("Accuracy").starts_with("60.0%"), "{report}");
+    assert!(row("Accuracy without restating").starts_with("20.0%"), "{report}");
+    assert_eq!([row("Restated, of the correct"), row("Restated, of the wrong")], ["2", "1"]);
+    assert!(sandbox.read("report/cells.csv").trim_end().ends_with(",2,1"));
+
+    sandbox.write("export.jsonl", &export.stdout);
+    assert_eq!(exported(&sandbox, sandbox.run("modqa import export.jsonl").await.last_line()).await, items);
+    sandbox.run("backup backup.gz").await;
+    let restored = Sandbox::new();
+    restored.write("backup.gz", std::fs::read(sandbox.path("backup.gz")).unwrap());
+    restored.run("restore backup.gz").await;
+    restored.run(&format!("modqa regrade {run}")).await;
+    assert_eq!(exported(&restored, run).await, items);
+}
+
+#[tokio::test]
+async fn restating_keeps_what_it_has_at_a_cap_and_goes_on_past_a_failure() {
+    let llm =
+        ScriptedLlm::start(|prompt| if prompt.contains("trio") { Err(400) } else { Ok(restate_riddle(prompt)) }).await;
+    let sandbox = llm.sandbox();
+    write_responses_in_riddles(&sandbox);
+    let import = sandbox.run("modqa import riddles.jsonl").await;
+    let run = import.last_line();
+    let command = format!("modqa regrade {run} --extractor openai/m --max-tokens 10 --concurrency 1");
+    // One request's worst case fits, and a second one's does not.
+    let paused = sandbox.try_run(&format!("{command} --cap-tokens 560")).await;
+    assert_eq!((paused.code, llm.prompts().len()), (Some(3), 1), "{}", paused.stderr);
+    assert_eq!(outcomes(&exported(&sandbox, run).await)[1..3], ["correct (restated)", "unreadable"]);
+
+    let failed = sandbox.try_run(&command).await;
+    assert_eq!((failed.code, llm.prompts().len()), (Some(1), 4), "{}", failed.stderr);
+    assert!(failed.stderr.contains("1 response could not be restated"), "{}", failed.stderr);
+    assert_eq!(outcomes(&exported(&sandbox, run).await)[2..], ["unreadable", "unreadable", "correct (restated)"]);
 }

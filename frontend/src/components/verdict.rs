@@ -45,11 +45,15 @@ pub fn verdict_headline(problem: &Problem, response: &Response, verdict: &Verdic
     if let Some(step) = verdict.first_bad_step {
         sentences.push(format!("The first graph that went wrong is the one after operation {step}."));
     }
+    if let Some(model) = &verdict.restated_by {
+        sentences.push(format!("The grader could not read the response, so {model} restated its answer."));
+    }
+    let restated = verdict.restated_by.is_some().then(|| badge("restated", Tone::Plain));
     if let Some(error) = &response.error {
         sentences.push(error.clone());
     }
     let headline = view! {
-        <div class="row">{outcome} {error_class}</div>
+        <div class="row">{outcome} {error_class} {restated}</div>
         <p>{sentences.join(" ")}</p>
     };
     Some(headline.into_any())

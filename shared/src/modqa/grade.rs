@@ -3,7 +3,7 @@
 use super::cause::{self, Cause};
 use super::error_class::{classify, is_asymmetric, wrong_cells};
 use super::problem::{Answer, Problem, ProblemError, Question, Trace};
-use super::read::{self, Printed, Read, ReadValue};
+use super::read::{self, Printed, Read, ReadValue, Unreadable};
 use super::verdict::{Outcome, Response, Verdict};
 use crate::chat::{FinishReason, without_reasoning};
 use crate::graph::{NodeId, NumberedGraph};
@@ -40,7 +40,7 @@ pub fn grade(problem: &Problem, response: &Response) -> Result<Verdict, ProblemE
         // It ends inside its reasoning.
         None => Verdict::of(Outcome::Truncated),
         Some(visible) if visible.trim().is_empty() => Verdict::of(Outcome::Empty),
-        Some(visible) => verdict_on(problem, &trace, &visible),
+        Some(visible) => verdict_on(problem, &trace, &read::with_lists_folded(&visible)),
     })
 }
 
@@ -61,7 +61,7 @@ fn failure(response: &Response) -> Option<Outcome> {
 fn verdict_on(problem: &Problem, trace: &Trace, text: &str) -> Verdict {
     if let Some(text) = read::before_further_problem(problem, &trace.start, text) {
         let earlier = Grader { problem, trace, text }.verdict();
-        if earlier.outcome != Outcome::Unreadable {
+        if !matches!(earlier.why_unreadable, Some(Unreadable::NoAnswer | Unreadable::Abbreviated)) {
             return earlier;
         }
     }
@@ -104,10 +104,16 @@ impl Grader<'_> {
         let Self { problem, trace, text } = *self;
         let printed = read::printed_graphs(problem, text);
         let given = match problem.question {
-            Question::PrintGraph => read::final_graph(&printed, problem.operations.len()).map(Given::Graph),
-            _ => read::stated_answer(problem, text).map(Given::Stated),
+            Question::PrintGraph => {
+                let is_start = |graph: &Printed| shows(graph, &trace.start);
+                read::final_graph(&printed, problem.operations.len(), is_start).map(Given::Graph)
+            }
+            _ => read::stated_answer(problem, &trace.end.numbers(), text).map(Given::Stated),
         };
-        let Some(given) = given else { return Verdict::of(Outcome::Unreadable) };
+        let given = match given {
+            Ok(given) => given,
+            Err(why) => return Verdict { why_unreadable: Some(why), ..Verdict::of(Outcome::Unreadable) },
+        };
         let mut verdict = if !given.matches(&trace.end, &trace.answer) {
             self.wrong_verdict(&given)
         } else if self.omits_an_isolated_node(&given) {
@@ -127,6 +133,7 @@ impl Grader<'_> {
             Some(answer) if given.matches(&trace.end, &answer) => Some(Cause::DidNotRenumber),
             _ => cause::find(problem, trace, |state, answer| given.matches(state, answer)),
         };
+        verdict.asymmetric = matches!(given, Given::Graph(graph) if graph.has_one_sided_edge);
         if let Given::Graph(graph) = given
             && let Some(matrix) = graph.read.value.as_matrix()
         {
@@ -191,7 +198,8 @@ fn shows(printed: &Printed, state: &NumberedGraph) -> bool {
             } else {
                 nodes.iter().all(|&node| state.id(node).is_ok())
             };
-            has_right_nodes && printed.read.unknown_names.is_empty() && *edges == state.edges()
+            let is_sound = printed.read.unknown_names.is_empty() && !printed.has_one_sided_edge;
+            has_right_nodes && is_sound && *edges == state.edges()
         }
         ReadValue::Answer(_) => false,
     }

@@ -8,6 +8,7 @@ use super::encoding::Encoding;
 use super::generate::{Item, Slice};
 use super::problem::Answer;
 use super::prompt::Prompting;
+use super::restating::Restatement;
 use super::verdict::{Response, Verdict};
 use crate::chat::{ExpectedReasoning, Price, Usage};
 use crate::wording::{counted, thousands};
@@ -33,6 +34,9 @@ pub struct Answered {
     /// The request that was really sent, without its messages.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub settings: serde_json::Value,
+    /// An extractor's words for the answer, where the grader could not read it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restated: Option<Restatement>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

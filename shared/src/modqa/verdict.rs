@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cause::Cause;
 use super::error_class::{ErrorClass, WrongCell};
-use super::read::Read;
+use super::read::{Read, Unreadable};
 use crate::chat::FinishReason;
 
 /// Raise this whenever a change could alter a verdict.
-pub const GRADER_VERSION: u32 = 2;
+pub const GRADER_VERSION: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
@@ -30,7 +30,7 @@ impl Outcome {
         match self {
             Self::Correct => "The answer is right.",
             Self::Wrong => "An answer was found, and it is not the right one.",
-            Self::Unreadable => "No answer was found, or it is abbreviated.",
+            Self::Unreadable => "No single, whole answer was found.",
             Self::Truncated => "The response was cut off before it ended.",
             Self::Empty => "The response is empty.",
             Self::Refused => "The model or its provider refused to answer.",
@@ -70,6 +70,11 @@ pub struct Verdict {
     pub cause: Option<Cause>,
     /// Where the response prints the graph after each operation: the first of those that is wrong, counting from 1.
     pub first_bad_step: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_unreadable: Option<Unreadable>,
+    /// The model that restated an unreadable response. The verdict is then on its words, and `read` has an empty span.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restated_by: Option<String>,
     pub grader_version: u32,
 }
 
@@ -83,6 +88,8 @@ impl Verdict {
             asymmetric: false,
             cause: None,
             first_bad_step: None,
+            why_unreadable: None,
+            restated_by: None,
             grader_version: GRADER_VERSION,
         }
     }

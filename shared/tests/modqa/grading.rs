@@ -27,15 +27,22 @@ fn matrix_after(operations: &[Edit]) -> String {
 
 #[test]
 fn the_model_labelled_cases_get_their_verdicts() {
-    let cases = include_str!("../../../tests/fixtures/grading.jsonl");
+    let cases = concat!(
+        include_str!("../../../tests/fixtures/grading.jsonl"),
+        include_str!("../../../tests/fixtures/replies.jsonl"),
+        include_str!("../../../tests/fixtures/more-replies.jsonl")
+    );
     let mistakes: Vec<String> = (cases.lines())
         .filter_map(|line| {
             let (id, verdict) = grade_line(line).unwrap();
             let found = json!({"outcome": verdict.outcome, "error_class": verdict.error_class});
-            (found != serde_json::from_str::<Value>(line).unwrap()["expect"]).then(|| format!("{id}: {verdict:?}"))
+            let case: Value = serde_json::from_str(line).unwrap();
+            let read = json!(verdict.read.as_ref().map(|read| &read.value));
+            let is_misread = case.get("value").is_some_and(|value| *value != read);
+            (found != case["expect"] || is_misread).then(|| format!("{id}: {verdict:?}"))
         })
         .collect();
-    assert_eq!((cases.lines().count(), mistakes), (102, Vec::<String>::new()));
+    assert_eq!((cases.lines().count(), mistakes), (345, Vec::<String>::new()));
 }
 
 #[test]
@@ -226,6 +233,19 @@ const FRAGMENTS: &[&str] = &[
     "'t",
     "1. ",
     "among ",
+    "N(",
+    "deg(",
+    " or ",
+    "all ",
+    "except ",
+    "if ",
+    "also ",
+    "no longer ",
+    "degree",
+    "- ",
+    "    ",
+    "0 1 0",
+    "✅",
     "remove ",
     "#",
     "\"",

@@ -11,7 +11,7 @@ fn run(model: &str, slice: &Slice, respond: impl Fn(&Item) -> Response) -> RunRo
         let response = respond(&item);
         let verdict = grade(&item.problem, &response).unwrap();
         let usage = Some(Usage::of(1000, 100));
-        Row::of(&Answered { item, response, usage, cached: false, settings: ().into() }, &verdict)
+        Row::of(&Answered { item, response, usage, cached: false, settings: ().into(), restated: None }, &verdict)
     };
     let rows = slice.items().into_iter().map(row).collect();
     RunRows {

@@ -16,7 +16,10 @@ fn responses(question: QuestionKind) -> Vec<GradedItem> {
         let input = write_matrix(&item.problem.solve().unwrap().start.matrix());
         let response = Response::of(format!("As Tiny-2b, a TINY model by Acme, in tinyish steps:\n{input}\nDone."));
         let verdict = grade(&item.problem, &response).unwrap();
-        GradedItem { answered: Answered { item, response, usage: None, cached: false, settings: ().into() }, verdict }
+        GradedItem {
+            answered: Answered { item, response, usage: None, cached: false, settings: ().into(), restated: None },
+            verdict,
+        }
     };
     slice.items().into_iter().map(answer).collect()
 }

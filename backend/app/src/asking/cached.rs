@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Reply, Usage};
-use graphmoot_llm::ChatError;
+use graphmoot_llm::{ChatError, ChatErrorKind};
 use tokio_util::sync::CancellationToken;
 
 use super::requests::{DEFAULT_CONCURRENCY, ask};
@@ -27,7 +27,26 @@ pub struct Replies {
     pub usage: Usage,
 }
 
-/// `activity` names the work in its progress reports.
+pub struct Asking<'a> {
+    pub model: &'a str,
+    /// Names the work in its progress reports.
+    pub activity: &'a str,
+    /// The work ends when so many requests in a row have failed.
+    pub max_failures_in_a_row: usize,
+}
+
+/// What came of a list of requests, however the work ended.
+pub struct Tried {
+    /// One for each request, or `None` if it failed or was not sent.
+    pub replies: Vec<Option<Reply>>,
+    asked: usize,
+    cached: usize,
+    pub usage: Usage,
+    pub first_failure: Option<String>,
+    pub ending: anyhow::Result<()>,
+}
+
+/// Fails unless every request gets a reply. `activity` names the work in its progress reports.
 pub async fn ask_each(
     app: &App,
     model: &str,
@@ -36,6 +55,20 @@ pub async fn ask_each(
     activity: &str,
     on_progress: &OnProgress,
 ) -> anyhow::Result<Replies> {
+    let asking = Asking { model, activity, max_failures_in_a_row: 1 };
+    let Tried { replies, asked, cached, usage, ending, .. } =
+        try_each(app, asking, requests, spending, on_progress).await?;
+    ending?;
+    Ok(Replies { replies: replies.into_iter().flatten().collect(), asked, cached, usage })
+}
+
+pub async fn try_each(
+    app: &App,
+    Asking { model, activity, max_failures_in_a_row }: Asking<'_>,
+    requests: &[ChatRequest],
+    spending: &mut Spending<'_>,
+    on_progress: &OnProgress,
+) -> anyhow::Result<Tried> {
     let identity = app.models.identity(model)?;
     let hashes = requests.iter().map(|request| fingerprint(&(&identity, request))).collect::<Result<Vec<_>, _>>()?;
     let revision = revision_of(model).await;
@@ -54,9 +87,14 @@ pub async fn ask_each(
             unasked.push((hash.clone(), request));
         }
     }
-    let cached = replies.len();
-    let asked = unasked.len();
-    let mut usage = Usage::default();
+    let mut tried = Tried {
+        replies: Vec::new(),
+        asked: unasked.len(),
+        cached: replies.len(),
+        usage: Usage::default(),
+        first_failure: None,
+        ending: Ok(()),
+    };
     if !unasked.is_empty() {
         let limits = spending.limits();
         let mut list = RequestList {
@@ -64,19 +102,23 @@ pub async fn ask_each(
             model: app.models.connect(model, ChatOptions::within(limits), on_progress.clone()).await?,
             unasked: unasked.into_iter(),
             replies: HashMap::new(),
-            total: asked,
+            total: tried.asked,
+            failures_in_a_row: 0,
+            max_failures_in_a_row,
+            first_failure: None,
             started: Instant::now(),
             activity,
             on_progress,
         };
         let concurrency = limits.concurrency.unwrap_or(DEFAULT_CONCURRENCY);
         // Callers stop this work by dropping it.
-        ask(&mut list, spending, concurrency, &CancellationToken::new()).await?;
-        usage = list.replies.values().filter_map(|reply| reply.usage).sum();
+        tried.ending = ask(&mut list, spending, concurrency, &CancellationToken::new()).await;
+        tried.first_failure = list.first_failure;
+        tried.usage = list.replies.values().filter_map(|reply| reply.usage).sum();
         replies.extend(list.replies);
     }
-    let replies = hashes.iter().filter_map(|hash| replies.get(hash).cloned()).collect();
-    Ok(Replies { replies, asked, cached, usage })
+    tried.replies = hashes.iter().map(|hash| replies.get(hash).cloned()).collect();
+    Ok(tried)
 }
 
 /// Whether a cached reply was cut by thinking at the request's own limit, and would be given more room now.
@@ -91,9 +133,23 @@ struct RequestList<'a> {
     unasked: std::vec::IntoIter<(String, &'a ChatRequest)>,
     replies: HashMap<String, Reply>,
     total: usize,
+    failures_in_a_row: usize,
+    max_failures_in_a_row: usize,
+    first_failure: Option<String>,
     started: Instant,
     activity: &'a str,
     on_progress: &'a OnProgress,
+}
+
+impl RequestList<'_> {
+    fn note_failure(&mut self, error: ChatError) -> anyhow::Result<()> {
+        self.failures_in_a_row += 1;
+        if error.kind == ChatErrorKind::Unusable || self.failures_in_a_row >= self.max_failures_in_a_row {
+            return Err(error.into());
+        }
+        self.first_failure.get_or_insert(error.message);
+        Ok(())
+    }
 }
 
 impl Workload for RequestList<'_> {
@@ -106,7 +162,11 @@ impl Workload for RequestList<'_> {
     }
 
     async fn on_reply(&mut self, hash: String, result: Result<Reply, ChatError>) -> anyhow::Result<()> {
-        let reply = result?;
+        let reply = match result {
+            Ok(reply) => reply,
+            Err(error) => return self.note_failure(error),
+        };
+        self.failures_in_a_row = 0;
         self.store.cache_reply(&hash, &reply).await?;
         self.replies.insert(hash, reply);
         let done = self.replies.len();

@@ -1,5 +1,5 @@
-//! Asks models under a budget. Benchmark runs, debates, TAPE, a corpus's teacher and the playground all go through
-//! [`ask`].
+//! Asks models under a budget. Benchmark runs, debates, TAPE, a corpus's teacher, an extractor and the playground
+//! all go through [`ask`].
 
 mod attempt;
 mod cached;
@@ -10,7 +10,7 @@ mod spending;
 mod thinking_room;
 mod workload;
 
-pub use cached::{Replies, ask_each};
+pub use cached::{Asking, Replies, ask_each, try_each};
 pub use reasoning_record::expected_reasoning;
 pub use requests::{DEFAULT_CONCURRENCY, ask};
 pub use single::ask_one;

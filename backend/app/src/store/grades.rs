@@ -4,7 +4,7 @@ use futures::TryStreamExt;
 use graphmoot_core::chat::Reply;
 use graphmoot_core::modqa::report::Row;
 use graphmoot_core::modqa::run::{Answered, Event, GradedItem};
-use graphmoot_core::modqa::{Verdict, grade};
+use graphmoot_core::modqa::{Verdict, grade_restated};
 use sqlx::AnyConnection;
 
 use super::database::{FORMAT, Store, decode};
@@ -17,7 +17,7 @@ pub struct Grade {
 
 impl Grade {
     pub fn of(answered: &Answered) -> anyhow::Result<Self> {
-        let verdict = grade(&answered.item.problem, &answered.response)?;
+        let verdict = grade_restated(&answered.item.problem, &answered.response, answered.restated.as_ref())?;
         Ok(Self { row: Row::of(answered, &verdict), verdict })
     }
 

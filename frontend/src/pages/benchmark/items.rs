@@ -1,9 +1,9 @@
 //! The items behind a number, each with its prompt, its response and what was read from it.
 
 use graphmoot_core::api::ItemPage;
-use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::{Filter, Selection};
 use graphmoot_core::modqa::run::GradedItem;
+use graphmoot_core::modqa::{Outcome, Restatement};
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -87,6 +87,14 @@ fn item_card(GradedItem { answered, verdict }: GradedItem) -> impl IntoView {
     let prompt = if item.prompt.is_empty() { "The imported line had no prompt.".to_owned() } else { item.prompt };
     let mut sentences = problem.solve().map(|trace| problem.operation_sentences(&trace.start)).unwrap_or_default();
     sentences.push(problem.question_text());
+    let restatement = answered.restated.map(|Restatement { model, text }| {
+        view! {
+            <details open=true>
+                <summary>{format!("The answer as {model} restated it")}</summary>
+                <pre>{text}</pre>
+            </details>
+        }
+    });
     view! {
         <article class="card">
             <div class="row">
@@ -99,6 +107,7 @@ fn item_card(GradedItem { answered, verdict }: GradedItem) -> impl IntoView {
                 <pre>{prompt}</pre>
             </details>
             <VerdictView problem response=answered.response verdict />
+            {restatement}
         </article>
     }
 }

@@ -3,7 +3,7 @@
 use super::finding::{Finding, Mistake, short_list};
 use super::wrong_cells::explain_cells;
 use crate::graph::{Matrix, NodeId};
-use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Verdict};
+use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Unreadable, Verdict};
 use crate::wording::{clipped, counted};
 
 /// The most telling mistake first, and none for a right answer. `who` is "You" or "It".
@@ -15,8 +15,25 @@ pub fn diagnose(problem: &Problem, trace: &Trace, verdict: &Verdict, who: &str) 
             ReadValue::Matrix(rows) => diagnosis.of_matrix(rows),
             ReadValue::Answer(answer) => diagnosis.of_answer(answer, &read.unknown_names),
         },
+        (Outcome::Unreadable, _) => vec![Finding::new(Mistake::NoAnswer, why_unreadable(problem, verdict))],
         (outcome, _) => vec![Finding::new(Mistake::NoAnswer, outcome.meaning())],
     }
+}
+
+fn why_unreadable(problem: &Problem, verdict: &Verdict) -> String {
+    let readings = match &verdict.why_unreadable {
+        None => return verdict.outcome.meaning().to_owned(),
+        Some(Unreadable::NoAnswer) => return "No answer was found.".to_owned(),
+        Some(Unreadable::Abbreviated) => return "The answer leaves a part of the graph out.".to_owned(),
+        Some(Unreadable::Conflicting { readings }) => readings,
+    };
+    let in_words = |value: &ReadValue| match value {
+        ReadValue::Matrix(_) | ReadValue::Answer(Answer::Graph { .. }) => None,
+        ReadValue::Answer(answer) => Some(format!("“{}”", problem.answer_in_words(answer))),
+    };
+    let answers: Option<Vec<String>> = readings.iter().map(|read| in_words(&read.value)).collect();
+    let given = answers.map_or("two different graphs".to_owned(), |answers| format!("both {}", answers.join(" and ")));
+    format!("The response gives {given}, and does not say which is its answer.")
 }
 
 struct Diagnosis<'a> {
@@ -147,6 +164,10 @@ impl Diagnosis<'_> {
             if let Some(names) = short_list(names) {
                 findings.push(Finding::new(mistake, format!("{heading}: {names}.")));
             }
+        }
+        if self.verdict.asymmetric {
+            let sentence = "An edge is listed under one of its nodes, and is missing under the other.";
+            findings.push(Finding::new(Mistake::WrongEdges, sentence));
         }
         if findings.is_empty() {
             findings.push(Finding::new(Mistake::WrongAnswer, "That is not the answer for the final graph."));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::printed::Printed;
 use super::prose::Prose;
-use super::value::Read;
+use super::value::{Read, Unreadable};
 use super::{count, matrix, mentions, neighbours, printed_graph, yes_no};
 use crate::graph::NodeNumber;
 use crate::modqa::encoding::Encoding;
@@ -19,16 +19,16 @@ pub fn printed_graphs(problem: &Problem, text: &str) -> Vec<Printed> {
     if in_words.is_empty() { matrix::read_all(text) } else { in_words }
 }
 
-/// The answer to any question but `print_graph`.
-pub fn stated_answer(problem: &Problem, text: &str) -> Option<Read> {
+/// The answer to any question but `print_graph`. `nodes` are the final graph's, which "all other nodes" refers to.
+pub fn stated_answer(problem: &Problem, nodes: &[NodeNumber], text: &str) -> Result<Read, Unreadable> {
     let prose = Prose::new(problem, text);
     match problem.question {
         Question::NodeCount | Question::EdgeCount | Question::NodeDegree { .. } => {
             count::read(&prose, problem.question)
         }
-        Question::ConnectedNodes { node } => neighbours::read(&prose, node),
+        Question::ConnectedNodes { node } => neighbours::read(&prose, node, nodes),
         Question::EdgeExistence { .. } | Question::Cycle => yes_no::read(&prose, problem.question),
-        Question::PrintGraph => None,
+        Question::PrintGraph => Err(Unreadable::NoAnswer),
     }
 }
 

@@ -6,11 +6,12 @@ use super::clauses::{NEGATION, starts_clause};
 use super::mentions::{Mention, NodeList, after_remark, node_lists, skip_remark};
 use super::sentence::Sentence;
 
-const LINKING: &str = "connected connects adjacent linked friends friend neighbors neighbours neighbor neighbour wrote \
-    written coauthored coauthors authored authors collaborated collaborates collaborators edge edges connections";
+const LINKING: &str = "connected connects adjacent linked joined friends friend neighbors neighbours neighbor \
+    neighbour wrote written coauthored coauthors authored authors collaborated collaborates collaborators edge edges \
+    connections";
 const EDITING: &str = "add adds added adding remove removes removed removing delete deleted deleting change changed \
     changing entry entries set note";
-const ISOLATION: &str = "isolated alone none nobody nothing empty unconnected";
+pub(super) const ISOLATION: &str = "isolated alone none nobody nothing empty unconnected";
 
 pub(super) enum Claim {
     /// A node and its neighbours, of which there may be none. One edge is a node with one neighbour.
@@ -138,7 +139,7 @@ impl<'a> Surroundings<'a> {
             return true;
         }
         let ends_sentence = after.len() == 1 && self.next.is_none();
-        sentence.mark_is(after.start, ":") && (ends_sentence || sentence.mark_is(after.start + 2, "]})"))
+        sentence.mark_is(after.start, ":=") && (ends_sentence || sentence.mark_is(after.start + 2, "]})"))
     }
 
     /// "(1, 2)", "1 and 2 are friends", or "an edge between 1 and 2".
@@ -146,8 +147,10 @@ impl<'a> Surroundings<'a> {
         let list = self.list;
         let is_bracketed = self.sentence.mark_is(list.last + 1, ")]}");
         let is_whole_sentence = list.first == 0 && self.after.is_empty();
-        let is_in_words =
-            self.is_followed_by(LINKING) && !self.is_followed_by("to with") || self.is_preceded_by("between");
+        // "1 and 2 are friends with 3" and "1 and 2 are neighbours of 3" do not join 1 and 2.
+        let has_owner = self.next.is_some_and(|next| self.sentence.word_is(next.last + 1, "s"));
+        let has_object = has_owner || self.is_followed_by("to with of both");
+        let is_in_words = self.is_followed_by(LINKING) && !has_object || self.is_preceded_by("between");
         let is_edge = is_bracketed || is_whole_sentence || is_in_words;
         if !is_edge || !list.has_known_node() {
             return None;
@@ -166,11 +169,13 @@ impl<'a> Surroundings<'a> {
         let is_joined = if is_symbolic {
             !after.is_empty() && list.has_known_node()
         } else {
-            let is_described = self.is_followed_by(LINKING)
-                || self.is_preceded_by("neighbors neighbours friends coauthors connected adjacent");
+            // "The neighbours of 1 are 2 and 3", but not "connected to 1, and 2 is not".
+            let is_introduced = self.is_preceded_by("neighbors neighbours friends coauthors connected adjacent")
+                && !sentence.has_word(after.start..after.end.min(after.start + 2), "and but while");
+            let is_described = self.is_followed_by(LINKING) || is_introduced;
             is_described && after.len() < 16 && (list.has_known_node() || next.has_known_node())
         };
-        let is_pair = next.members.len() == 1 && is_symbolic && !sentence.mark_is(after.start, ":");
+        let is_pair = next.members.len() == 1 && is_symbolic && !sentence.mark_is(after.start, ":=");
         is_joined.then(|| self.links(next.members.clone(), next.last, is_pair))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::matrix_rows::{Part, Row, RowScanner};
 use super::printed::{LeadIn, Printed};
+use super::side_by_side::without_earlier_halves;
 use super::value::{Read, ReadValue};
 use crate::graph::Matrix;
 
@@ -21,9 +22,11 @@ struct MatrixReader<'a> {
     finished: Vec<Printed>,
     block: Block,
     previous_end: usize,
+    in_code_fence: bool,
 }
 
 pub(super) fn read_all(text: &str) -> Vec<Printed> {
+    let text = &without_earlier_halves(text);
     let mut reader = MatrixReader { text, ..MatrixReader::default() };
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
@@ -41,6 +44,7 @@ impl MatrixReader<'_> {
         if is_code_fence {
             self.finish_block(None);
             self.scanner.forget_brackets();
+            self.in_code_fence = !self.in_code_fence;
             return;
         }
         if parts.is_empty() {
@@ -90,13 +94,19 @@ impl MatrixReader<'_> {
         let end = closed_at.unwrap_or(last.span[1]);
         let cells = block.rows.iter().map(|row| row.cells.clone()).filter(|cells| !cells.is_empty());
         let rows = without_indices(cells.collect());
+        let text_before = &self.text[self.previous_end.min(start)..start];
         if !block.is_matrix(&rows, &self.text[end..]) {
             return;
         }
-        let lead_in = LeadIn::of(&self.text[self.previous_end.min(start)..start]);
+        if self.in_code_fence && is_program_input(text_before, &self.text[end..]) {
+            self.previous_end = end;
+            return;
+        }
+        let lead_in = LeadIn::of(text_before);
         self.previous_end = end;
         let read = Read { span: [start, end], value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
-        self.finished.push(Printed { read, lists_nodes: true, is_abbreviated: block.is_abbreviated(), lead_in });
+        let is_abbreviated = block.is_abbreviated();
+        self.finished.push(Printed { read, lists_nodes: true, is_abbreviated, has_one_sided_edge: false, lead_in });
     }
 }
 
@@ -140,6 +150,22 @@ impl Block {
         let labels_restart = matches!((last.label, next.label), (Some(before), Some(now)) if now <= before);
         is_header(&next.cells) || labels_restart || self.follows_gap && is_complete
     }
+}
+
+/// Whether code assigns the matrix to a variable, and goes on to do more with that than print it.
+fn is_program_input(before: &str, after: &str) -> bool {
+    // Bounded, to stay linear.
+    const REACH: usize = 2000;
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let line = before.trim_end().rsplit('\n').next().unwrap_or("");
+    let Some((variable, _)) = line.split_once('=') else { return false };
+    let Some(name) = variable.trim_end().rsplit(|letter| !is_in_name(letter)).next() else { return false };
+    let code = after[..after.floor_char_boundary(REACH)].split("```").next().unwrap_or("");
+    let works_on_it = |line: &str| {
+        let is_passive = line.contains("print") && !line.contains(',') || line.trim_start().starts_with(['#', '/']);
+        !is_passive && line.split(|letter| !is_in_name(letter)).any(|word| word == name)
+    };
+    !name.is_empty() && code.lines().any(works_on_it)
 }
 
 /// Whether at least three quarters of the cells are 0 or 1.

@@ -127,8 +127,12 @@ impl Line<'_> {
     /// A run of numbers is a row, or else may be the label of the next one.
     fn numbers(&mut self, run: Range<usize>) {
         let mut row = cells_of(&self.tokens[run.clone()]);
-        if !self.starts_like_row(&row, &run) || !self.ends_like_row(&row, &run) {
-            self.label = self.label.or(row.cells.first().copied());
+        // The "1000" of "Row 1000:" is not four cells.
+        let is_label = run.len() == 1 && matches!(self.lexeme(run.end), Some(Lexeme::Colon | Lexeme::Open));
+        if is_label || !self.starts_like_row(&row, &run) || !self.ends_like_row(&row, &run) {
+            if let Some(Lexeme::Digits(digits)) = self.lexeme(run.start) {
+                self.label = self.label.or(digits.parse().ok());
+            }
             return;
         }
         if self.lexeme(run.start.wrapping_sub(1)) == Some(Lexeme::Open) {
@@ -182,7 +186,9 @@ impl Line<'_> {
 
 /// `tokens` are digits and ellipses, at least one.
 fn cells_of(tokens: &[Token]) -> Row {
-    let all_unspaced = tokens.iter().all(|token| is_unspaced(token, 3));
+    // In "100 0110…" the first is the row's index.
+    let has_index = matches!(tokens, [first, row] if row.span[1] - row.span[0] > 10 * (first.span[1] - first.span[0]));
+    let all_unspaced = !has_index && tokens.iter().all(|token| is_unspaced(token, 3));
     // "01" alone, or "3 0110" with its label.
     let ends_unspaced = match tokens {
         [only] => is_unspaced(only, 2),

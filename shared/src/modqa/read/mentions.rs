@@ -15,7 +15,11 @@ const OTHER_VERBS: &str = "wrote are have co coauthored collaborated shares";
 const NOT_NAMES: &str = "the a an i g q so thus therefore hence then now here there this these that those they it its \
     in on of to for from with and or but also after before first second third next last final yes no none note node \
     nodes edge edges graph answer step operation result add remove added removed new only both all again however we \
-    you ok okay well sure since as if neighbors neighbours friends connections wait overall v e co author person";
+    you ok okay well sure since as if neighbors neighbours friends connections wait overall v e co author person \
+    besides furthermore moreover everyone everybody nobody he she his her just either each every";
+
+/// The most nodes that a range stands for, so that a short text cannot make a long list.
+const MAX_RANGE: NodeNumber = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mention {
@@ -85,7 +89,8 @@ pub(super) fn after_remark(sentence: &Sentence, position: usize) -> Option<usize
     }
     let is_pair = sentence.word_is(position + 1, "node") && sentence.mark_is(position + 3, ",")
         || mention_at(sentence, position + 1).is_some() && sentence.mark_is(position + 2, ",");
-    if is_pair {
+    // "(and also 3)" is part of what it follows.
+    if is_pair || sentence.word_is(position + 1, "and plus or possibly maybe") {
         return None;
     }
     // Bounded, so that a run of opening brackets stays linear.
@@ -125,11 +130,16 @@ struct Separator {
 }
 
 impl Separator {
-    fn at(sentence: &Sentence, start: usize) -> Self {
-        let comma_at = sentence.skip_word(start, "through");
-        let mut position = sentence.skip_mark(comma_at, ",");
-        let has_comma = position > comma_at;
-        let has_and = sentence.word_is(position, "and") || sentence.mark_is(position, "&");
+    fn at(sentence: &Sentence, start: usize, allows_dashes: bool) -> Self {
+        if is_range_sign(sentence, start, allows_dashes) {
+            return Self { is_range: true, has_comma: false, has_and: false, has_noun: false, end: start + 1 };
+        }
+        // A semicolon between longer phrases ends a statement.
+        let next = sentence.skip_word(start + 1, "and");
+        let is_alone = sentence.mark_is(next + 1, ";") || next + 1 == sentence.len();
+        let mut position = sentence.skip_mark(start, if is_alone { ",;" } else { "," });
+        let has_comma = position > start;
+        let has_and = sentence.word_is(position, "and plus") || sentence.mark_is(position, "&");
         if has_and {
             position = sentence.skip_word(position + 1, "also now");
         }
@@ -137,7 +147,7 @@ impl Separator {
             position = sentence.skip_word(position, "to with");
         }
         let end = sentence.skip_word(position, "node nodes vertex");
-        Self { is_range: comma_at > start, has_comma, has_and, has_noun: end > position, end }
+        Self { is_range: false, has_comma, has_and, has_noun: end > position, end }
     }
 
     fn is_explicit(&self) -> bool {
@@ -160,13 +170,39 @@ impl Separator {
     }
 }
 
+/// "1 through 3" is a range. So are "1-3" and "1 to 3", where they cannot be an edge.
+fn is_range_sign(sentence: &Sentence, at: usize, allows_dashes: bool) -> bool {
+    let (Some(Mention::Node(from)), Some(Mention::Node(to))) =
+        (mention_at(sentence, at.wrapping_sub(1)), mention_at(sentence, at + 1))
+    else {
+        return false;
+    };
+    let is_sign =
+        sentence.word_is(at, "through") || allows_dashes && (sentence.is_dash(at) || sentence.word_is(at, "to"));
+    is_sign && from < to && to - from <= MAX_RANGE
+}
+
+/// Whether the words before say that nodes follow, and not edges.
+fn is_list_of_nodes(sentence: &Sentence, first: usize) -> bool {
+    let before = first.wrapping_sub(1);
+    let noun =
+        if sentence.mark_is(before, ":") || sentence.word_is(before, "are") { before.wrapping_sub(1) } else { before };
+    let follows_noun = sentence.word_is(noun, "nodes vertices") && !sentence.word_is(noun.wrapping_sub(1), "between");
+    let follows_neighbours_are = sentence.word_is(before, "are") && sentence.word_is(noun, "neighbors neighbours");
+    follows_noun
+        || follows_neighbours_are
+        || sentence.word_is(before, "to") && sentence.word_is(first.wrapping_sub(2), "connected adjacent")
+}
+
 fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
     let mut list = NodeList { members: vec![member], first, last: first };
+    let allows_dashes = is_list_of_nodes(sentence, first);
     loop {
-        let separator = Separator::at(sentence, skip_remark(sentence, list.last + 1));
+        let separator = Separator::at(sentence, skip_remark(sentence, list.last + 1), allows_dashes);
         let Some(member) = mention_at(sentence, separator.end) else { return list };
         let is_title_case = !separator.is_explicit() && matches!(member, Mention::Unknown(_));
-        if is_title_case || separator.precedes_new_subject(sentence, &list) {
+        let starts_range = is_range_sign(sentence, separator.end + 1, allows_dashes);
+        if is_title_case || !starts_range && separator.precedes_new_subject(sentence, &list) {
             return list;
         }
         if separator.is_range
@@ -174,8 +210,7 @@ fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
             && let Some(&Mention::Node(from)) = list.members.last()
             && let Mention::Node(to) = member
         {
-            // Bounded, so that a short text cannot make a long list.
-            list.members.extend((from.saturating_add(1)..to).take(64).map(Mention::Node));
+            list.members.extend((from + 1..to).map(Mention::Node));
         }
         list.members.push(member);
         list.last = separator.end;

@@ -1,7 +1,10 @@
 //! The graphs that a response writes out, and which of them is its answer.
 
+use super::cues::{CORRECTION, PROGRESS};
 use super::sentence::is_one_of;
-use super::value::Read;
+use super::value::{Read, Unreadable};
+
+const INPUT: &str = "original originally initial initially input given start started starting before corresponds";
 
 /// A graph that a response writes out, as its answer or on the way there.
 pub struct Printed {
@@ -9,7 +12,16 @@ pub struct Printed {
     /// Whether a graph in words lists its nodes, and not only its edges.
     pub lists_nodes: bool,
     pub is_abbreviated: bool,
+    /// Whether one node lists another as its neighbour, and that one's list leaves it out.
+    pub has_one_sided_edge: bool,
     pub lead_in: LeadIn,
+}
+
+impl Printed {
+    /// Whether it is a whole graph in the same way as the other, so that a difference between them is a real one.
+    fn is_like(&self, other: &Self) -> bool {
+        !self.is_abbreviated && self.lists_nodes == other.lists_nodes
+    }
 }
 
 /// What the words before a printed graph say that it is.
@@ -19,6 +31,15 @@ pub struct LeadIn {
     pub is_input: bool,
     is_final: bool,
     is_aside: bool,
+    /// "The answer is", or a box.
+    is_marked: bool,
+    /// "If the graph were directed".
+    is_supposed: bool,
+    /// "Or", or "alternatively".
+    is_alternative: bool,
+    /// Whether the words since the graph before tell of an edit, a later step or a correction.
+    follows_on: bool,
+    is_wordless: bool,
 }
 
 impl LeadIn {
@@ -26,7 +47,7 @@ impl LeadIn {
     pub(super) fn of(text: &str) -> Self {
         let line = text.lines().rev().find(|line| line.chars().any(char::is_alphanumeric) && !is_markup(line));
         let sentence = line.and_then(|line| line.trim_end_matches(['.', ' ']).rsplit(". ").next()).unwrap_or("");
-        let words = || sentence.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = || words_of(sentence);
         let has = |list: &str| words().any(|word| is_one_of(word, list));
         let is_final = has("final finally answer");
         let is_result = is_final
@@ -35,27 +56,64 @@ impl LeadIn {
         Self {
             step: after_step_word.and_then(|number| number.parse().ok()),
             // "Corresponds" is from the prompt's own opening, which small models repeat after their answer.
-            is_input: !is_result
-                && has("original originally initial initially input given start started starting before corresponds"),
+            is_input: !is_result && (has(INPUT) || words().last() == Some("was")),
             is_final,
-            is_aside: !is_result && has("changes changed removed added differences difference intermediate"),
+            is_marked: has("answer") || text.contains("\\boxed") || text.contains("<answer>"),
+            is_supposed: has("if") && has("were had wanted meant instead directed"),
+            is_alternative: words().next().is_some_and(|word| is_one_of(word, "or"))
+                || has("alternatively alternative option possibility"),
+            follows_on: words_of(text).any(|word| is_one_of(word, PROGRESS) || is_one_of(word, CORRECTION)),
+            is_wordless: line.is_none(),
+            is_aside: !is_result
+                && has("changes changed removed added differences difference intermediate compare reference"),
         }
     }
+
+    /// Whether its graph is offered beside the earlier one, and not as what became of it.
+    ///
+    /// Graphs with no words between them are steps, unless there are more of them than operations.
+    fn competes_with(self, earlier: Self, has_too_many: bool) -> bool {
+        let is_marked_alone = self.is_marked && !earlier.is_marked;
+        let is_unexplained = !self.follows_on && (earlier.is_final || self.is_wordless && has_too_many);
+        !is_marked_alone && (self.is_alternative || is_unexplained)
+    }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 fn is_markup(line: &str) -> bool {
     line.trim_start().starts_with(['`', '\\', '$'])
 }
 
-/// The last printed graph, skipping any that the response itself calls the input, an aside or an earlier step.
-/// `None` if that graph is abbreviated.
-pub fn final_graph(printed: &[Printed], step_count: usize) -> Option<&Printed> {
+/// The graph that the response ends with, skipping any that it calls the input, an aside or an earlier step.
+///
+/// `is_start` says whether a graph is the one that the problem gives.
+pub fn final_graph(
+    printed: &[Printed],
+    step_count: usize,
+    is_start: impl Fn(&Printed) -> bool,
+) -> Result<&Printed, Unreadable> {
     let has_final = printed.iter().any(|graph| graph.lead_in.is_final);
     let is_answer = |graph: &&Printed| {
-        let LeadIn { step, is_input, is_final, is_aside } = graph.lead_in;
+        let LeadIn { step, is_input, is_final, is_aside, is_supposed, .. } = graph.lead_in;
         let is_earlier_step = has_final && step.is_some_and(|step| step < step_count);
-        is_final || !(is_input || is_aside || is_earlier_step)
+        !is_supposed && (is_final || !(is_input || is_aside || is_earlier_step))
     };
-    let graph = printed.iter().rev().find(is_answer).or(printed.last())?;
-    (!graph.is_abbreviated).then_some(graph)
+    let answers: Vec<&Printed> = printed.iter().filter(is_answer).collect();
+    let graph = answers.last().copied().or(printed.last()).ok_or(Unreadable::NoAnswer)?;
+    if graph.is_abbreviated {
+        return Err(Unreadable::Abbreviated);
+    }
+    if let [.., earlier, _] = answers[..]
+        && earlier.read.value != graph.read.value
+        && earlier.is_like(graph)
+    {
+        let has_too_many = answers.iter().filter(|graph| !is_start(graph)).nth(step_count.max(1)).is_some();
+        if graph.lead_in.competes_with(earlier.lead_in, has_too_many) {
+            return Err(Unreadable::Conflicting { readings: vec![earlier.read.clone(), graph.read.clone()] });
+        }
+    }
+    Ok(graph)
 }

@@ -16,12 +16,28 @@ struct Block {
     span: Option<[usize; 2]>,
     lead_in: LeadIn,
     nodes: Vec<Mention>,
-    edges: BTreeSet<[u32; 2]>,
+    /// Each edge, from the end that it was listed under.
+    arcs: BTreeSet<[u32; 2]>,
+    /// The nodes that have a line of their own.
+    heads: BTreeSet<u32>,
+    /// Whether any node has a list of neighbours, so that the graph is not only pairs.
+    has_lists: bool,
     lists_nodes: bool,
     has_edge_part: bool,
     is_abbreviated: bool,
     /// Other prose has come since its last edge.
     is_closed: bool,
+}
+
+impl Block {
+    /// Lists may give each edge once, or under both its ends. If they mostly do the latter, a list that leaves an edge
+    /// out denies it.
+    fn has_one_sided_edge(&self) -> bool {
+        let is_returned = |&&[u, v]: &&[u32; 2]| self.arcs.contains(&[v, u]);
+        let two_sided = self.arcs.iter().filter(is_returned).count() / 2;
+        let one_sided = self.arcs.iter().filter(|arc| !is_returned(arc) && self.heads.contains(&arc[1])).count();
+        self.has_lists && one_sided > 0 && two_sided >= one_sided
+    }
 }
 
 #[derive(Default)]
@@ -31,6 +47,8 @@ struct GraphReader<'a> {
     current: Block,
     previous_end: usize,
     follows_nodes_heading: bool,
+    /// Bullets that hold only a node. In a nested list they are the nodes without neighbours.
+    lone_nodes: Vec<Mention>,
 }
 
 pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
@@ -56,10 +74,15 @@ impl GraphReader<'_> {
             self.add_nodes(span, nodes);
         } else if !statements.is_empty() {
             self.add_statements(sentence, statements);
-        } else if says_no_edges(sentence) && self.current.edges.is_empty() {
+            self.current.nodes.append(&mut self.lone_nodes);
+        } else if let Some(node) = lone_node(sentence).filter(|_| !self.current.is_closed) {
+            if self.current.has_edge_part { self.extend(span).nodes.push(node) } else { self.lone_nodes.push(node) }
+        } else if says_no_edges(sentence) && self.current.arcs.is_empty() {
             self.extend(span).has_edge_part = true;
         } else if self.current.has_edge_part && !self.current.is_closed && !is_abbreviation {
             self.current.is_closed = is_other_prose(sentence);
+        } else {
+            self.lone_nodes.clear();
         }
         if is_abbreviation && self.current.has_edge_part && !self.current.is_closed {
             self.current.is_abbreviated = true;
@@ -81,7 +104,7 @@ impl GraphReader<'_> {
             let span = sentence.span(first, last);
             match statement.claim {
                 Claim::Nodes(nodes) => self.add_nodes(span, nodes),
-                Claim::Links { node, to } => self.add_links(span, node, to),
+                Claim::Links { node, to } => self.add_links(span, node, to, statement.is_pair),
             }
         }
     }
@@ -96,16 +119,20 @@ impl GraphReader<'_> {
         block.nodes.extend(nodes);
     }
 
-    fn add_links(&mut self, span: [usize; 2], node: Mention, to: Vec<Mention>) {
+    fn add_links(&mut self, span: [usize; 2], node: Mention, to: Vec<Mention>, is_pair: bool) {
         // A remark on an isolated node belongs to the graph before it.
         if self.current.is_closed && !to.is_empty() {
             self.finish_current();
         }
         let block = self.extend(span);
         block.has_edge_part |= !to.is_empty();
+        block.has_lists |= !to.is_empty() && !is_pair;
+        if let Mention::Node(head) = node {
+            block.heads.insert(head);
+        }
         for other in &to {
             if let (&Mention::Node(u), &Mention::Node(v)) = (&node, other) {
-                block.edges.insert([u.min(v), u.max(v)]);
+                block.arcs.insert([u, v]);
             }
         }
         block.nodes.extend(to);
@@ -133,11 +160,13 @@ impl GraphReader<'_> {
             return;
         }
         let (nodes, unknown_names) = resolve(&block.nodes);
-        let value = ReadValue::Answer(Answer::Graph { nodes, edges: block.edges.into_iter().collect() });
+        let edges: BTreeSet<[u32; 2]> = block.arcs.iter().map(|&[u, v]| [u.min(v), u.max(v)]).collect();
+        let value = ReadValue::Answer(Answer::Graph { nodes, edges: edges.into_iter().collect() });
         self.finished.push(Printed {
             read: Read { span, value, unknown_names },
             lists_nodes: block.lists_nodes,
             is_abbreviated: block.is_abbreviated,
+            has_one_sided_edge: block.has_one_sided_edge(),
             lead_in: block.lead_in,
         });
     }
@@ -155,8 +184,7 @@ fn stands_for_a_removed_node(sentence: &Sentence) -> bool {
 }
 
 fn is_nodes_heading(sentence: &Sentence) -> bool {
-    let has_colon = sentence.len() > 1 && sentence.ends_with_mark(":");
-    let last_word = if has_colon { sentence.last() - 1 } else { sentence.last() };
+    let last_word = (0..sentence.len()).rev().find(|&at| !sentence.mark_is(at, ":[")).unwrap_or(0);
     sentence.has_word(last_word.saturating_sub(1)..last_word + 1, "nodes vertices")
         && !sentence.has_word(0..last_word, "isolated edges")
 }
@@ -168,6 +196,11 @@ fn bare_list(sentence: &Sentence) -> Option<Vec<Mention>> {
     let opens_line = list.first <= 1 && !sentence.mark_is(0, "(");
     let goes_on = sentence.is_word(list.last + 1) || sentence.mark_is(list.last + 1, ":");
     (opens_line && !goes_on && list.has_known_node()).then(|| list.members.clone())
+}
+
+fn lone_node(sentence: &Sentence) -> Option<Mention> {
+    let is_alone = sentence.is_list_item && sentence.skip_word(0, "node") == sentence.last();
+    if is_alone { bare_list(sentence)?.pop() } else { None }
 }
 
 /// "There are no edges", "Edges: none" or "Edges: []".

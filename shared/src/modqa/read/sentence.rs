@@ -28,11 +28,19 @@ pub(super) struct Sentence<'a> {
     pub is_boxed: bool,
     /// Whether nodes go by names here, so that numbers are never nodes.
     pub has_names: bool,
+    /// How far its line is indented. A bullet counts as indentation.
+    pub depth: usize,
+    /// Whether its line starts with a bullet or a list's number.
+    pub is_list_item: bool,
+    /// Whether it starts a numbered item.
+    pub is_numbered: bool,
+    /// Whether it starts with the prompt's "A:", which may be so even where A is a node.
+    pub echoes_prompt: bool,
 }
 
 /// Whether `word` is among the space-separated, lower-case `words`.
 pub(super) fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|candidate| candidate.eq_ignore_ascii_case(word))
+    words.as_bytes().split(|&byte| byte == b' ').any(|candidate| candidate.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 impl Sentence<'_> {
@@ -55,6 +63,19 @@ impl Sentence<'_> {
 
     pub fn is_number(&self, position: usize) -> bool {
         matches!(self.kind(position), Some(Kind::Number(_)))
+    }
+
+    pub fn is_node(&self, position: usize) -> bool {
+        matches!(self.kind(position), Some(Kind::Name(_))) || self.is_number(position) && !self.has_names
+    }
+
+    /// Whether it is the dash of "1-3", with a number touching it on either side.
+    pub fn is_dash(&self, position: usize) -> bool {
+        let Some([left, dash, right]) = self.tokens.get(position.wrapping_sub(1)..position.wrapping_add(2)) else {
+            return false;
+        };
+        let is_tight = left.span[1] == dash.span[0] && dash.span[1] == right.span[0];
+        matches!(dash.text, "-" | "–") && is_tight && self.is_number(position - 1) && self.is_number(position + 1)
     }
 
     pub fn is_mark(&self, position: usize) -> bool {

@@ -34,6 +34,20 @@ pub struct Read {
     pub unknown_names: Vec<String>,
 }
 
+/// Why no answer could be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Unreadable {
+    NoAnswer,
+    /// The graph that is the answer has an ellipsis in the place of a part.
+    Abbreviated,
+    /// The response gives these two answers, and does not say which one holds.
+    Conflicting {
+        readings: Vec<Read>,
+    },
+}
+
 impl Read {
     pub(super) fn of(span: [usize; 2], answer: Answer) -> Self {
         Self { span, value: ReadValue::Answer(answer), unknown_names: Vec::new() }

@@ -2,85 +2,177 @@
 
 use std::ops::Range;
 
-use super::clauses::{HYPOTHESIS, NEGATION, PAST, clauses};
-use super::last_stated::{Strength, after_answer_cue, last_stated};
-use super::mentions::node_lists;
+use super::candidates::{Candidate, Readings};
+use super::choice::Strength;
+use super::clauses::{INDIRECT, NEGATION, clauses, past_positions};
+use super::cues::after_answer_cue;
+use super::edge_statements::{Claim, statements};
+use super::mentions::{Mention, node_lists};
 use super::prose::Prose;
 use super::sentence::Sentence;
-use super::value::Read;
+use super::value::{Read, Unreadable};
 use crate::graph::NodeNumber;
 use crate::modqa::problem::{Answer, Question};
 
 const LINKS: &str = "connected adjacent edge connection linked link friends neighbors neighbours neighbor neighbour \
-    wrote write written coauthored coauthors collaborated disconnected unconnected";
-const CYCLES: &str = "cycle cycles cyclic acyclic triangle forest";
-const NEGATIVE_IN_ITSELF: &str = "acyclic forest disconnected unconnected";
-const DEFINING: &str = "defined means occurs when add remove adding removing";
+    wrote write written coauthored coauthors collaborated disconnected unconnected joined joins connects";
+const CYCLES: &str = "cycle cycles cyclic acyclic triangle forest tree";
+const NEGATIVE_IN_ITSELF: &str = "acyclic forest tree free disconnected unconnected breaks broke broken destroys \
+    destroyed eliminates eliminated gone absent lacks";
+const DEFINING: &str = "defined means occurs when needs requires require";
+const EDITING: &str = "add remove adding removing";
+const EFFECTS: &str = "creates create forms closes breaks destroys eliminates leaves makes";
+const SEARCHING: &str = "check checking determine need see look looking find";
+const DOUBTING: &str = "whether unclear unsure sure may might possible possibly impossible tell say";
 
-pub(super) fn read(prose: &Prose, question: Question) -> Option<Read> {
-    let mut is_first = true;
-    last_stated(prose, |sentence, _| {
-        let opens_response = std::mem::take(&mut is_first);
-        outright(sentence, opens_response).or_else(|| statement(sentence, question))
-    })
+pub(super) fn read(prose: &Prose, question: Question) -> Result<Read, Unreadable> {
+    let mut readings = Readings::new();
+    // Whether every sentence so far has opened with "yes" or "no".
+    let mut is_opening = true;
+    for sentence in prose.sentences() {
+        let mut candidates = outright(&sentence, is_opening);
+        is_opening &= candidates.first().is_some_and(|candidate| candidate.strength == Strength::Marked);
+        if candidates.is_empty() {
+            candidates = stated(&sentence, question);
+        }
+        readings.add(&sentence, candidates);
+    }
+    readings.choose(|given| Read::of(given.span, Answer::YesNo(given.value)))
 }
 
-fn outright(sentence: &Sentence, opens_response: bool) -> Option<(Read, Strength)> {
-    let position = (0..sentence.len()).rev().find(|&at| is_yes_or_no(sentence, at))?;
-    let is_marked = after_answer_cue(sentence) == Some(position) || opens_response && position <= 2;
-    let strength = if is_marked { Strength::Marked } else { Strength::Stated };
-    let answer = Answer::YesNo(sentence.word_is(position, "yes true"));
-    Some((Read::of(sentence.span(position, position), answer), strength))
+fn outright(sentence: &Sentence, is_opening: bool) -> Vec<Candidate<bool>> {
+    let announced_at = after_answer_cue(sentence);
+    let candidate = |at: usize| {
+        let is_marked = announced_at == Some(at) || is_opening && at <= 2;
+        let strength = if is_marked { Strength::Marked } else { Strength::Stated };
+        // A sentence that opens with the word sums up what came before.
+        let concludes = at == 0 && !is_marked && !sentence.is_list_item;
+        Candidate { concludes, ..Candidate::new(sentence.word_is(at, "yes yep true"), at, at, strength) }
+    };
+    let mut candidates: Vec<_> = (0..sentence.len()).filter(|&at| is_yes_or_no(sentence, at)).map(candidate).collect();
+    if let [first, second] = candidates.as_mut_slice()
+        && second.first == first.first + 2
+    {
+        // "Yes and no" gives both alike.
+        second.strength = first.strength;
+    }
+    candidates
 }
 
 fn is_yes_or_no(sentence: &Sentence, at: usize) -> bool {
     let before = at.wrapping_sub(1);
-    let leads = at == 0 || sentence.mark_is(before, ":,{(") || sentence.word_is(before, "is so therefore thus hence");
+    let is_second = sentence.word_is(at.wrapping_sub(2), "yes no true false") && sentence.word_is(before, "and");
+    let leads = at == 0
+        || is_second
+        || sentence.mark_is(before, ":,;{(/=")
+        || sentence.is_arrow(before)
+        || sentence.word_is(before, "is be so then therefore thus hence or either actually maybe probably say");
     // "No cycle exists" is a statement, and "true" may be an adjective.
-    let stands_alone = !sentence.is_word(at + 1) || sentence.word_is(at + 1, "because since as there they");
-    leads && (sentence.word_is(at, "yes") || sentence.word_is(at, "no true false") && stands_alone)
+    let stands_alone = !sentence.is_word(at + 1) || sentence.word_is(at + 1, "because since as there they or and if");
+    let is_interjection = sentence.has_word(at + 1..at + 3, "wait");
+    let is_word = sentence.word_is(at, "yes yep nope") || sentence.word_is(at, "no true false") && stands_alone;
+    leads && is_word && !is_interjection
 }
 
-/// The last of the sentence's strongest clauses.
-fn statement(sentence: &Sentence, question: Question) -> Option<(Read, Strength)> {
+/// What a clause says, as far as it matters here.
+struct Clause<'a> {
+    sentence: &'a Sentence<'a>,
+    positions: Range<usize>,
+    nodes: Vec<NodeNumber>,
+    /// Whether it has the asked nodes at the two ends of an edge.
+    joins_asked_nodes: bool,
+}
+
+fn stated(sentence: &Sentence, question: Question) -> Vec<Candidate<bool>> {
+    if !sentence.contains_word(if question == Question::Cycle { CYCLES } else { LINKS }) {
+        return Vec::new();
+    }
     // Each list of nodes belongs to the clause that it starts in.
     let mut nodes_at: Vec<Vec<NodeNumber>> = vec![Vec::new(); sentence.len()];
     for list in node_lists(sentence) {
         nodes_at[list.first] = list.numbers().collect();
     }
-    let read = |clause: Range<usize>| read_clause(sentence, clause.clone(), &nodes_at[clause].concat(), question);
-    clauses(sentence).into_iter().filter_map(read).max_by_key(|(_, strength)| *strength)
+    let joins_at = edges_between_asked_nodes(sentence, question);
+    let is_past = past_positions(sentence);
+    let read = |positions: Range<usize>| {
+        let nodes = nodes_at[positions.clone()].concat();
+        let joins_asked_nodes = joins_at[positions.clone()].contains(&true);
+        let (first, last) = (positions.start, positions.end - 1);
+        let (is_yes, strength) = Clause { sentence, positions, nodes, joins_asked_nodes }.read(question)?;
+        Some(Candidate::new(is_yes, first, last, if is_past[last] { Strength::Aside } else { strength }))
+    };
+    clauses(sentence).into_iter().filter_map(read).collect()
 }
 
-fn read_clause(
-    sentence: &Sentence,
-    clause: Range<usize>,
-    nodes: &[NodeNumber],
-    question: Question,
-) -> Option<(Read, Strength)> {
-    let has = |words| sentence.has_word(clause.clone(), words);
-    let is_hypothesis = has(HYPOTHESIS) && !has(NEGATION) || has("if whether");
-    // As in "A cycle is a path that …".
-    let opens_like_definition = sentence.word_is(clause.start, "a") && sentence.word_is(clause.start + 2, "is in");
-    let is_definition = has(DEFINING) || opens_like_definition && !has("present formed found");
-    if is_hypothesis || is_definition {
-        return None;
-    }
-    let is_on_topic = match question {
-        Question::EdgeExistence { u, v } => {
-            let names_both = nodes.contains(&u) && nodes.contains(&v);
-            let refers_to_both = nodes.is_empty() && has("they them such there");
-            (names_both || refers_to_both) && has(LINKS)
+/// For each position, whether a statement starts there that joins the two asked nodes.
+fn edges_between_asked_nodes(sentence: &Sentence, question: Question) -> Vec<bool> {
+    let mut joins_at = vec![false; sentence.len()];
+    let Question::EdgeExistence { u, v } = question else { return joins_at };
+    let [u, v] = [u, v].map(Mention::Node);
+    for statement in statements(sentence) {
+        if let Claim::Links { node, to } = &statement.claim {
+            joins_at[statement.first] |= *node == u && to.contains(&v) || *node == v && to.contains(&u);
         }
-        _ => has(CYCLES),
-    };
-    if !is_on_topic {
-        return None;
     }
-    // "Not acyclic" is a yes, but "acyclic, with no cycles" is not.
-    let is_yes = if has(NEGATIVE_IN_ITSELF) { has("not") } else { !has(NEGATION) };
-    // That some nodes form no cycle says little of the whole graph.
-    let is_partial = question == Question::Cycle && !nodes.is_empty() && has(NEGATION);
-    let strength = if is_partial || has(PAST) { Strength::Weak } else { Strength::Stated };
-    Some((Read::of(sentence.span(clause.start, clause.end - 1), Answer::YesNo(is_yes)), strength))
+    joins_at
+}
+
+impl Clause<'_> {
+    fn has(&self, words: &str) -> bool {
+        self.sentence.has_word(self.positions.clone(), words)
+    }
+
+    /// Without what only describes the cycle, as in "a cycle with no repeated nodes".
+    fn main_part(&self) -> Range<usize> {
+        let sentence = self.sentence;
+        let describes = |&at: &usize| {
+            sentence.word_is(at, "with without that which") && sentence.word_is(at.wrapping_sub(1), CYCLES)
+        };
+        self.positions.start..self.positions.clone().find(describes).unwrap_or(self.positions.end)
+    }
+
+    fn read(&self, question: Question) -> Option<(bool, Strength)> {
+        if self.claims_nothing() {
+            return None;
+        }
+        // "Not acyclic" is a yes, but "acyclic, with no cycles" is not.
+        let claim = |words| self.sentence.has_word(self.main_part(), words);
+        let is_removed =
+            question != Question::Cycle && claim("removed deleted") && !claim("after still remain remains");
+        let is_yes = if claim(NEGATIVE_IN_ITSELF) || is_removed { claim("not false") } else { !claim(NEGATION) };
+        let Question::EdgeExistence { u, v } = question else {
+            // That some nodes form no cycle says little of the whole graph.
+            let is_partial = !self.nodes.is_empty() && self.has(NEGATION);
+            return self.has(CYCLES).then_some((is_yes, if is_partial { Strength::Aside } else { Strength::Stated }));
+        };
+        if !self.has(LINKS) {
+            return None;
+        }
+        let strength = if self.has(INDIRECT) { Strength::Vague } else { Strength::Stated };
+        let names_both = self.nodes.contains(&u) && self.nodes.contains(&v);
+        let names_no_other = self.nodes.iter().all(|&node| node == u || node == v);
+        if names_no_other && (names_both || self.nodes.is_empty() && self.has("they them such there two")) {
+            Some((is_yes, strength))
+        } else if self.joins_asked_nodes {
+            Some((true, strength))
+        } else {
+            (names_both && !is_yes).then_some((false, Strength::Vague))
+        }
+    }
+
+    /// A doubt, a plan, a definition or an operation.
+    fn claims_nothing(&self) -> bool {
+        let start = self.positions.start;
+        // As in "A cycle is a path that …".
+        let opens_like_definition = self.sentence.word_is(start, "a") && self.sentence.word_is(start + 2, "is in");
+        let is_about_any_tree =
+            self.sentence.word_is(start, "a any") && self.sentence.has_word(start..start + 3, "tree forest");
+        is_about_any_tree
+            || self.has(DOUBTING)
+            || self.has("if unless suppose")
+            || self.has(SEARCHING) && !self.has(NEGATION)
+            || self.has(DEFINING)
+            || self.has(EDITING) && !self.has(EFFECTS)
+            || opens_like_definition && !self.has("present formed found")
+    }
 }

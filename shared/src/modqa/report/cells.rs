@@ -16,6 +16,7 @@ const COLUMNS: &str = "run,model,family,grid_size,grid_density,modification,k,en
 
 pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
     let header = COLUMNS.split(',').chain(Outcome::VARIANTS.iter().map(|outcome| outcome.name()));
+    let header = header.chain(["restated_correct", "restated_wrong"]);
     let mut lines: Vec<Vec<String>> = vec![header.map(str::to_owned).collect()];
     for run in runs {
         let scope = Scope::of(run, runs, filter);
@@ -32,6 +33,9 @@ pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
             line.extend(cost_columns(run, rows));
             for &outcome in Outcome::VARIANTS {
                 line.push(rows.iter().filter(|row| row.outcome == outcome).count().to_string());
+            }
+            for outcome in [Outcome::Correct, Outcome::Wrong] {
+                line.push(rows.iter().filter(|row| row.is_restated && row.outcome == outcome).count().to_string());
             }
             lines.push(line);
         }

@@ -21,7 +21,13 @@ pub struct Overview {
     pub label: String,
     pub date: String,
     pub outcomes: BTreeMap<Outcome, u64>,
+    /// Those of the outcomes that are an extractor's restatements.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub restated: BTreeMap<Outcome, u64>,
     pub accuracy: Option<Estimate>,
+    /// With every restated response counted as a miss. It is absent if none is restated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accuracy_without_restating: Option<Estimate>,
     pub majority_baseline: Option<f64>,
     pub copy_baseline: Option<f64>,
     /// Of the replies that did not come from the cache.
@@ -33,18 +39,26 @@ pub struct Overview {
 impl Overview {
     pub(super) fn of(scope: &Scope) -> Self {
         let mut outcomes = BTreeMap::new();
+        let mut restated = BTreeMap::new();
         for row in &scope.rows {
             *outcomes.entry(row.outcome).or_default() += 1;
+            if row.is_restated {
+                *restated.entry(row.outcome).or_default() += 1;
+            }
         }
         let usage = paid_usage(&scope.rows);
         let share =
             |is_hit: &dyn Fn(&Row) -> bool| measure(scope.rows.iter().copied(), is_hit).map(|(estimate, _)| estimate);
+        let accuracy_without_restating =
+            if restated.is_empty() { None } else { share(&|row| row.is_correct() && !row.is_restated) };
         Self {
             run: scope.run.id.clone(),
             label: scope.label.clone(),
             date: scope.run.date.clone(),
             outcomes,
+            restated,
             accuracy: share(&Row::is_correct),
+            accuracy_without_restating,
             majority_baseline: share(&|row| scope.majority_is_right(row)).map(|estimate| estimate.value),
             copy_baseline: share(&|row| row.copy_is_right).map(|estimate| estimate.value),
             usage,
@@ -65,10 +79,22 @@ impl Overview {
         add_row("Model", &|run| run.label.clone());
         add_row("Asked on", &|run| run.date.clone());
         add_row("Accuracy", &|run| or_dash(run.accuracy.map(Estimate::in_percent)));
+        let has_restated = runs.iter().any(|run| !run.restated.is_empty());
+        if has_restated {
+            add_row("Accuracy without restating", &|run| {
+                or_dash(run.accuracy_without_restating.or(run.accuracy).map(Estimate::in_percent))
+            });
+        }
         add_row("Majority baseline", &|run| or_dash(run.majority_baseline.map(percent)));
         add_row("Copy baseline", &|run| or_dash(run.copy_baseline.map(percent)));
         for outcome in Outcome::VARIANTS {
             add_row(outcome.name(), &|run| thousands(*run.outcomes.get(outcome).unwrap_or(&0)));
+        }
+        if has_restated {
+            for outcome in [Outcome::Correct, Outcome::Wrong] {
+                let name = format!("Restated, of the {outcome}");
+                add_row(&name, &|run| thousands(*run.restated.get(&outcome).unwrap_or(&0)));
+            }
         }
         add_row("Tokens in / out", &|run| {
             format!("{} / {}", thousands(run.usage.input_tokens), thousands(run.usage.output_tokens))

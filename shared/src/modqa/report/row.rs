@@ -39,6 +39,9 @@ pub struct Row {
     pub preserves_structure: Option<bool>,
     pub usage: Option<Usage>,
     pub cached: bool,
+    /// Whether the outcome is that of an extractor's restatement.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_restated: bool,
     pub grader_version: u32,
 }
 
@@ -64,6 +67,7 @@ impl Row {
             preserves_structure: None,
             usage: answered.usage,
             cached: answered.cached,
+            is_restated: verdict.restated_by.is_some(),
             grader_version: verdict.grader_version,
         };
         row.preserves_structure = row.extends_shape(verdict, problem.graph.nodes as usize);

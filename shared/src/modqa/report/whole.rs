@@ -25,8 +25,8 @@ pub const METHOD: &str = "Accuracy is the share of items answered correctly. Ser
     other outcome counts as wrong. Intervals are 95% confidence intervals: Wilson intervals where each graph gives one \
     item, and otherwise from resampling whole graphs. With fewer than ten graphs, each graph counts as one \
     observation. The majority baseline gives each kind of question its most common true answer. The copy baseline \
-    answers from the graph before the edits. Answers are read by a parser and not by a second model, so scores are not \
-    strictly comparable with the paper's.";
+    answers from the graph before the edits. Answers are read by a parser, so scores are not strictly comparable with \
+    the paper's. Where a second model has restated unreadable responses, the overview counts those apart.";
 
 impl Report {
     /// On the runs' items that pass the filter. `settled` holds the tables of any studies of those items.

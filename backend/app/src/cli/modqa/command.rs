@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{asking, batch, exporting, flags, generating, grading, importing, reporting};
+use super::{asking, batch, exporting, flags, generating, grading, importing, regrading, reporting};
 use crate::cli::exit::ExitStatus;
 
 #[derive(clap::Subcommand)]
@@ -18,11 +18,8 @@ pub enum Command {
     Run(asking::Args),
     /// Report on one benchmark run, or compare several, in tables and figures
     Report(reporting::Args),
-    /// Grade a run's stored responses again, without calling the model
-    Regrade {
-        /// The id of the benchmark run, as `graphmoot runs` lists it
-        run: String,
-    },
+    /// Grade a run's stored responses again, and optionally have a second model restate the unreadable ones
+    Regrade(regrading::Args),
     /// Write a run's items with their responses and verdicts as JSON Lines
     Export(exporting::Args),
     /// Write prompts as OpenAI Batch files
@@ -37,7 +34,7 @@ pub async fn run(command: Command) -> anyhow::Result<ExitStatus> {
         Command::Grade { file } => grading::grade_file(&file),
         Command::Run(args) => asking::run(args).await,
         Command::Report(args) => reporting::run(args).await,
-        Command::Regrade { run } => grading::regrade(&run).await,
+        Command::Regrade(args) => regrading::run(args).await,
         Command::Export(args) => exporting::run(args).await,
         Command::Batch(args) => batch::run(args),
         Command::Import(args) => importing::run(args).await,

@@ -1,17 +1,15 @@
-//! `graphmoot modqa grade` and `regrade`.
+//! `graphmoot modqa grade`.
 
 use std::io::Write;
 use std::path::Path;
 
-use graphmoot_core::modqa::{GRADER_VERSION, Verdict, grade_line};
+use graphmoot_core::modqa::{Verdict, grade_line};
 use graphmoot_core::wording::counted;
 use serde::Serialize;
 
 use crate::cli::exit::ExitStatus;
-use crate::cli::terminal::{buffered_stdout, note, say};
-use crate::context::App;
+use crate::cli::terminal::{buffered_stdout, note};
 use crate::json_lines::{self, Line};
-use crate::runs::benchmark::results;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -54,14 +52,4 @@ pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
         None => Ok(ExitStatus::Success),
         Some(first) => anyhow::bail!("{first} ({bad_count} of {} could not be graded)", counted(count, "line")),
     }
-}
-
-pub async fn regrade(run: &str) -> anyhow::Result<ExitStatus> {
-    let (count, changed) = results::regrade(&App::open().await?, run).await?;
-    say(&format!(
-        "Graded {} with grader {GRADER_VERSION}: {} changed.",
-        counted(count, "response"),
-        counted(changed, "outcome")
-    ))?;
-    Ok(ExitStatus::Success)
 }

@@ -8,6 +8,7 @@ mod flags;
 mod generating;
 mod grading;
 mod importing;
+mod regrading;
 mod reporting;
 
 pub use command::{Command, run};

@@ -175,10 +175,10 @@ impl OpenItems<'_> {
 
 fn answered_by(item: Item, Reply { text, reasoning, finish_reason, usage, settings }: Reply) -> Answered {
     let response = Response { text, reasoning, finish_reason: Some(finish_reason), error: None };
-    Answered { item, response, usage, cached: false, settings }
+    Answered { item, response, usage, cached: false, settings, restated: None }
 }
 
 fn failed_with(item: Item, error: String) -> Answered {
     let response = Response { error: Some(error), ..Response::default() };
-    Answered { item, response, usage: None, cached: false, settings: serde_json::Value::Null }
+    Answered { item, response, usage: None, cached: false, settings: serde_json::Value::Null, restated: None }
 }

@@ -34,7 +34,8 @@ pub fn read_line(text: &str, fallback_id: &str, own_graph: Option<&GraphSpec>) -
     let settings = line["settings"].clone();
     if let Some(result) = batch::read_result(&line) {
         let item = generated_item(&result.id, own_graph)?;
-        let answered = Answered { item, response: result.response, usage: result.usage, cached, settings };
+        let answered =
+            Answered { item, response: result.response, usage: result.usage, cached, settings, restated: None };
         return Ok(ImportedLine { answered, model: result.model, date });
     }
     let id = text_of(&line["id"]).or_else(|| text_of(&line["custom_id"]));
@@ -43,7 +44,9 @@ pub fn read_line(text: &str, fallback_id: &str, own_graph: Option<&GraphSpec>) -
         id => described_item(&line, id.unwrap_or_else(|| fallback_id.to_owned()))?,
     };
     let usage = serde_json::from_value(line["usage"].clone()).ok();
-    let answered = Answered { item, response: Response::from_line(&line)?, usage, cached, settings };
+    let restated =
+        serde_json::from_value(line["restated"].clone()).context("`restated` needs a `model` and a `text`")?;
+    let answered = Answered { item, response: Response::from_line(&line)?, usage, cached, settings, restated };
     Ok(ImportedLine { answered, model: text_of(&line["model"]), date })
 }
 

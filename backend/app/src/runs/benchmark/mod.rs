@@ -4,6 +4,7 @@ mod answering;
 pub mod importing;
 pub mod recordings;
 pub mod report_page;
+pub mod restating;
 pub mod results;
 mod revision;
 mod setup;
