@@ -1,13 +1,20 @@
-"""Past a limit, a quick refusal in little memory. Below it, time and memory that grow in line with the input."""
+"""Past a limit, a quick refusal in little memory. Below it, time and memory that grow in line with the input.
+
+At the limit on nodes, a whole analysis that stays within its own estimate.
+"""
 
 import gzip
 import json
 import os
+import random
+import re
 import subprocess
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
-from common import BINARY, SCRATCH, finish
+from common import BINARY, SCRATCH, finish, write_csv
 
 USUAL_NODES = 30_000
 EDGES_A_NODE = 5
@@ -15,6 +22,12 @@ TURNS = 7
 MAX_GROWTH = 20
 MAX_REFUSAL_MB = 1000
 MAX_REFUSAL_SECONDS = 15
+MAX_NODES = 2_000_000
+# Each agent's probabilities are then over the 10⁹ bytes that SQLite holds in one value.
+CLASSES = 130
+ANALYSIS_FLAGS = ["--model", "none", "--agents", "gcn,mlp", "--epochs", "3"]
+MAX_OVERESTIMATE = 1.5
+ESTIMATE = re.compile(r"Training needs about (?P<gigabytes>[\d.]+) GB of memory(, and up to about (?P<time>.+)\.)?")
 # Runs its arguments, and prints their processor seconds and peak megabytes. It is a small process of its own, since a
 # child's peak starts at its parent's size.
 MEASURE = """
@@ -102,9 +115,77 @@ def refusal_misses() -> list[str]:
     return missed
 
 
+@dataclass
+class Analysis:
+    succeeded: bool
+    estimate: re.Match[str] | None
+    peak_gigabytes: float
+    # Until the estimate is shown, and from then on.
+    reading_seconds: float
+    working_seconds: float
+
+
+def write_graph(folder: Path, nodes: int) -> None:
+    """Each node has two edges to its own class, and a text of its class's word and three random ones."""
+    draw = random.Random(0).randrange
+    folder.mkdir()
+    texts = (f"topic{node % CLASSES} w{draw(5000)} w{draw(5000)} w{draw(5000)}" for node in range(nodes))
+    rows = ((node, text, f"class{node % CLASSES}") for node, text in enumerate(texts))
+    write_csv(folder / "nodes.csv", ["id", "text", "label"], rows)
+    edges = ((node, draw(nodes // CLASSES) * CLASSES + node % CLASSES) for node in range(nodes) for _ in range(2))
+    write_csv(folder / "edges.csv", ["source", "target"], edges)
+
+
+def measure_analysis(data: Path, out: Path) -> Analysis:
+    command = ["python", "-c", MEASURE, str(BINARY), "analyze", str(data), "--out", str(out), *ANALYSIS_FLAGS]
+    estimate = None
+    started = estimated = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout and process.stderr
+        for line in process.stderr:
+            print(f"{time.monotonic() - started:4.0f} s: {line}", end="", flush=True)
+            if found := ESTIMATE.match(line):
+                estimate = found
+                estimated = time.monotonic()
+        output = process.stdout.read()
+    mebibytes = float(output.split()[-1])
+    return Analysis(
+        succeeded="Wrote predictions.csv" in output,
+        estimate=estimate,
+        peak_gigabytes=mebibytes * 2**20 / 1e9,
+        reading_seconds=estimated - started,
+        working_seconds=time.monotonic() - estimated,
+    )
+
+
+def analysis_misses(nodes: int) -> list[str]:
+    """Whether a whole analysis fails to predict every node, or to keep to its estimate of memory."""
+    data = SCRATCH / "largest"
+    out = SCRATCH / "largest-out"
+    write_graph(data, nodes)
+    analysis = measure_analysis(data, out)
+    if not analysis.succeeded or analysis.estimate is None:
+        return ["analyze"]
+    estimated_gigabytes = float(analysis.estimate["gigabytes"])
+    database_gigabytes = sum(file.stat().st_size for file in (SCRATCH / "home").glob("graphmoot.db*")) / 1e9
+    print(f"analyze, {nodes:,} nodes and {CLASSES} classes, with {' '.join(ANALYSIS_FLAGS)}:")
+    print(f"  memory: estimated {estimated_gigabytes} GB, measured {analysis.peak_gigabytes:.1f} GB")
+    print(f"  time: estimated {analysis.estimate['time']}, measured {analysis.working_seconds:.0f} s")
+    print(f"  before that, reading and storing the data took {analysis.reading_seconds:.0f} s")
+    print(f"  the database has {database_gigabytes:.1f} GB")
+
+    missed = []
+    with (out / "predictions.csv").open() as predictions:
+        if sum(1 for _ in predictions) != nodes + 1:
+            missed.append("predictions")
+    if not 1 <= estimated_gigabytes / analysis.peak_gigabytes <= MAX_OVERESTIMATE:
+        missed.append("estimate")
+    return missed
+
+
 def main() -> None:
     started = time.time()
-    missed = growth_misses() + refusal_misses()
+    missed = growth_misses() + refusal_misses() + analysis_misses(MAX_NODES)
     finish(f"{len(missed)} targets are missed, in {time.time() - started:.0f} s: {missed}", not missed)
 
 

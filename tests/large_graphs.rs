@@ -8,9 +8,9 @@ use crate::support::{Ran, Sandbox, Server};
 
 const CLASSES: usize = 200;
 
-/// A ring, in the folder `ring`. Each node's text is its class's word, and then `padding`.
+/// A ring, in the folder `ring`. Each node's text is one of seven words, and then `padding`.
 fn write_ring(sandbox: &Sandbox, nodes: usize, padding: &str) {
-    let node = |id: usize| format!("{id},word{0} {padding},class{0}\n", id % CLASSES);
+    let node = |id: usize| format!("{id},word{} {padding},class{}\n", id % 7, id % CLASSES);
     let edge = |id: usize| format!("{id},{}\n", (id + 1) % nodes);
     sandbox.write("ring/nodes.csv", format!("id,text,label\n{}", (0..nodes).map(node).collect::<String>()));
     sandbox.write("ring/edges.csv", format!("source,target\n{}", (0..nodes).map(edge).collect::<String>()));
