@@ -12,6 +12,8 @@ use super::network_cost;
 
 /// For freed memory that the allocator keeps, and for graphs that are unlike the measured ones.
 const MARGIN: f64 = 1.1;
+/// The allocator keeps only small blocks, and a large graph has few of those.
+const MAX_KEPT_BYTES: f64 = 300e6;
 const PROGRAM_BYTES: f64 = 170e6;
 const ENCODER_BYTES: f64 = 150e6;
 /// One epoch on links scores at most this many, and as many pairs that are not links.
@@ -84,19 +86,22 @@ impl Estimator<'_> {
     fn training_bytes(&self, agent: Agent) -> f64 {
         let size = self.size;
         // The copies on the way from logits to stored probabilities.
-        let predicting = 12.0 * size.cases * size.classes;
+        let predicting = 19.0 * size.cases * size.classes;
         let features = size.features(self.settings.features_of(agent));
         let input =
             if features.is_dense(size.nodes) { 8.0 * size.nodes * features.columns } else { 26.0 * features.entries };
         if matches!(self.processor, Processor::Gpu) {
-            return input + 2.0 * predicting;
+            return input + predicting;
         }
         let network = network_cost::bytes(agent.kind).on(size) + 3000.0 * self.batch_links();
         let relations = if agent.kind == GnnKind::Hgt { 3000.0 * size.further_relations } else { 0.0 };
         // Each fit has its own copy of the graph, and each weight a gradient, Adam's moments and a snapshot.
         let further_fits = (size.fits - 1.0) * (100.0 * size.nodes + 32.0 * size.edges);
         let weights = 22.0 * self.weight_count(agent) * size.fits;
-        input + network + relations + further_fits + weights + predicting
+        // Training ends before predicting starts, but not all that it frees goes back to the system.
+        let training = network + relations;
+        let kept = training.min(predicting).min(MAX_KEPT_BYTES);
+        input + further_fits + weights + training.max(predicting) + kept
     }
 
     fn weight_count(&self, agent: Agent) -> f64 {
