@@ -1,4 +1,4 @@
-//! Reads the list of a node's neighbours. `one_sentence` finds what one sentence says, and `reader` joins the sentences.
+//! Reads the list of a node's neighbours. `one_sentence` finds what a sentence says, and `reader` joins the sentences.
 
 mod bare;
 mod continuation;
