@@ -3,8 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use axum::response::Response;
+use fantoccini::Locator;
 use serde_json::{Value, json};
 
+use crate::support::browser::Browser;
 use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::{ScriptedLlm, delta, ending, error, event_stream};
 use crate::support::{Sandbox, tiny_model};
@@ -67,7 +69,7 @@ async fn a_limit_that_the_user_chose_is_kept_and_the_replies_that_it_cuts_are_sa
     OwnGraph::default().write(&sandbox);
     let ran = sandbox.run(&format!("{DEBATE} --max-tokens 1024")).await;
     assert!(bodies.lock().unwrap().iter().all(|body| body["max_tokens"] == 1024));
-    assert!(ran.stdout.contains("cut off 8 of 8 requests"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("cut off 8 of the 8 replies"), "{}", ran.stdout);
     assert!(ran.stderr.contains("cut off 4 of the replies"), "{}", ran.stderr);
 }
 
@@ -131,6 +133,77 @@ async fn each_setting_makes_a_run_and_a_cache_entry_of_its_own() {
         let items = sandbox.run(&format!("modqa export {}", run.last_line())).await.json_lines();
         assert_eq!((&items[0]["settings"][field], llm.prompts().len()), (&value, requests), "{flags}");
     }
+    let run = sandbox.run(&format!("modqa run --model openai/m {ITEMS} --model-seed 3")).await;
+    let report = sandbox.run(&format!("modqa report {}", run.last_line())).await.stdout;
+    assert!(report.contains("m (seed 3)"), "{report}");
+}
+
+#[tokio::test]
+async fn batch_files_carry_the_settings_and_their_results_the_reasoning() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("modqa batch --model m --out batch {ITEMS} --model-seed 3 --reasoning-effort low")).await;
+    let requests = sandbox.read("batch/batch-001.jsonl");
+    let mut results = String::new();
+    for (line, reason) in requests.lines().zip(["stop", "error"]) {
+        let request: Value = serde_json::from_str(line).unwrap();
+        let fields = ["seed", "reasoning_effort", "max_completion_tokens", "temperature"];
+        assert_eq!(json!(fields.map(|field| &request["body"][field])), json!([3, "low", 4096, null]));
+        let choice = json!({"message": {"content": "Hm.", "reasoning": TRACE}, "finish_reason": reason});
+        let body = json!({"model": "m", "choices": [choice]});
+        results += &format!("{}\n", json!({"custom_id": request["custom_id"], "response": {"body": body}}));
+    }
+    sandbox.write("results.jsonl", results);
+    let run = sandbox.run("modqa import results.jsonl").await;
+    let items = sandbox.run(&format!("modqa export {}", run.last_line())).await.json_lines();
+    assert_eq!([&items[0]["reasoning"], &items[0]["verdict"]["outcome"]], [TRACE, "unreadable"]);
+    assert_eq!(items[1]["verdict"]["outcome"], "service_error");
+}
+
+#[tokio::test]
+async fn the_pages_set_the_effort_and_show_the_trace_folded_in_a_debate_an_item_and_the_playground() {
+    const FOLDED_TRACE: &str = "details:not([open]) > .reasoning";
+    let (llm, bodies) = thinking_llm("Analysis: it is fun.\nAnswer: games").await;
+    let sandbox = llm.sandbox();
+    let server = sandbox.serve("--model openai/m").await;
+    let last_sent = |field: &str| bodies.lock().unwrap().last().unwrap()[field].clone();
+    let browser = Browser::open(&server.page("analyses")).await;
+    browser.choose("Preset", "paper").await;
+    browser.fill("Cases", "1").await;
+    browser.fill("Reply tokens", "100").await;
+    browser.choose("Reasoning effort", "low").await;
+    browser.wait_for("#estimate", "of them reasoning").await;
+    browser.click("Start").await;
+    browser.wait_for(".status", "finished").await;
+    browser.click_on(Locator::Css(".conflicts li:nth-child(1) button")).await;
+    browser.wait_for(".turn .note", "cut off").await;
+    browser.wait_for(FOLDED_TRACE, TRACE).await;
+    assert_eq!(last_sent("reasoning_effort"), "low");
+
+    browser.visit(&server.page("benchmarks")).await;
+    browser.fill("Temperature", "0.5").await;
+    browser.wait_for("#estimate", "30 items").await;
+    browser.click("Start").await;
+    browser.wait_for("h1", "temperature 0.5").await;
+    browser.wait_for(".status", "finished").await;
+    browser.click_on(Locator::Css("#k-add_edge .spot")).await;
+    browser.wait_for(&format!("dialog {FOLDED_TRACE}"), TRACE).await;
+    assert_eq!(last_sent("temperature"), 0.5);
+
+    browser.visit(&server.page("playground")).await;
+    browser.click("Beat the model").await;
+    browser.click("Show them now").await;
+    browser.click("Ask in all three ways").await;
+    browser.wait_for(&format!(".reply {FOLDED_TRACE}"), TRACE).await;
+}
+
+#[tokio::test]
+async fn the_estimate_of_an_analysis_counts_the_reasoning_of_each_reply() {
+    let sandbox = thinking_llm("").await.0.sandbox();
+    let server = sandbox.serve("").await;
+    let options = json!({"agents": ["mlp"], "experts": 2, "sampling": {"reasoning_effort": "low"}});
+    let start = json!({"dataset": "debian", "model": "openai/m", "options": options});
+    let forecast = server.post("/api/analyses/quote", start).await.1["forecast"].take();
+    assert_eq!([&forecast["shortest"]["reasoning_tokens"], &forecast["longest"]["reasoning_tokens"]], [1500, 3000]);
 }
 
 #[tokio::test]

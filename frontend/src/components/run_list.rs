@@ -49,7 +49,7 @@ fn row(run: &Run) -> AnyView {
             <td>
                 <a href=Route::of(run).href()>{name}</a>
             </td>
-            <td>{run.spec.model().unwrap_or("GNNs only").to_owned()}</td>
+            <td>{run.spec.model_title().unwrap_or_else(|| "GNNs only".to_owned())}</td>
             <td>{run.date().to_owned()}</td>
             <td>{status_badge(run)}</td>
         </tr>

@@ -95,6 +95,17 @@ impl RunSpec {
         }
     }
 
+    /// The model with the settings that the run gives it, so that two runs of one model can be told apart.
+    pub fn model_title(&self) -> Option<String> {
+        let model = self.model()?;
+        let settings = match self {
+            Self::Analysis(spec) => spec.settings.sampling.in_words(),
+            Self::Benchmark(spec) => spec.sampling.in_words(),
+            Self::Imported { .. } => Vec::new(),
+        };
+        Some(if settings.is_empty() { model.to_owned() } else { format!("{model} ({})", settings.join(", ")) })
+    }
+
     pub fn price(&self) -> Option<Price> {
         match self {
             Self::Analysis(spec) => spec.limits.price,

@@ -44,6 +44,14 @@ impl SamplingParams {
         *self == Self::default()
     }
 
+    /// Those that are not the default, such as "temperature 0.7".
+    pub fn in_words(&self) -> Vec<String> {
+        let temperature = (self.temperature != 0.0).then(|| format!("temperature {}", self.temperature));
+        let seed = self.seed.map(|seed| format!("seed {seed}"));
+        let effort = self.reasoning_effort.map(|effort| format!("reasoning effort {effort}"));
+        [temperature, seed, effort].into_iter().flatten().collect()
+    }
+
     pub fn check(&self) -> Result<(), InvalidTemperature> {
         if (0.0..=MAX_TEMPERATURE).contains(&self.temperature) { Ok(()) } else { Err(InvalidTemperature) }
     }

@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 use super::error::ApiResult;
 use super::server::Server;
+use crate::asking::expected_reasoning;
 use crate::blocking::blocking;
 use crate::context::App;
 use crate::datasets;
@@ -94,7 +95,12 @@ pub async fn quote_analysis(
     State(server): State<Server>,
     Json(start): Json<StartAnalysis>,
 ) -> ApiResult<Json<AnalysisQuote>> {
-    Ok(Json(plan(&server, start).await?.quote))
+    let Planned { spec, mut quote, .. } = plan(&server, start).await?;
+    if let Some(model) = &spec.model {
+        let reasoning = expected_reasoning(&server.app, model, spec.settings.sampling.reasoning_effort).await?;
+        quote.forecast = quote.forecast.map(|forecast| forecast.with_reasoning(&spec.settings, reasoning.usual_tokens));
+    }
+    Ok(Json(quote))
 }
 
 /// Starts GMAgent on one of the catalogue's data sets, or on an upload.

@@ -126,7 +126,7 @@ fn heading(run: &Run) -> AnyView {
     };
     view! {
         <div>
-            <h1>{run.spec.model().unwrap_or_default().to_owned()}</h1>
+            <h1>{run.spec.model_title().unwrap_or_default()}</h1>
             {hint(format!("{origin} {} · run {}", run.date(), run.id))}
         </div>
     }
@@ -159,7 +159,7 @@ fn limit_fields(run: RwSignal<Run>, form: LimitsForm) -> impl IntoView {
 fn comparison_options(others: &[Run]) -> Vec<(Option<String>, String)> {
     let mut options = vec![(None, "no other run".to_owned())];
     for run in others {
-        options.push((Some(run.id.clone()), format!("{} ({})", run.spec.model().unwrap_or_default(), run.id)));
+        options.push((Some(run.id.clone()), format!("{} ({})", run.spec.model_title().unwrap_or_default(), run.id)));
     }
     options
 }

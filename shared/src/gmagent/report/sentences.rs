@@ -72,14 +72,15 @@ impl Report {
     }
 
     fn cut_sentence(&self) -> Option<String> {
-        (self.cut_replies > 0).then(|| {
-            format!(
-                "The limit on a reply's tokens cut off {} of {}. A higher limit (--max-tokens) or a lower reasoning \
-                 effort gives the model room to answer.",
-                thousands(self.cut_replies as u64),
-                counted(self.llm_calls, "request")
-            )
-        })
+        let mut cut = Vec::new();
+        if self.cut_replies > 0 {
+            cut.push(format!("{} of the {} replies in debates", self.cut_replies, self.llm_calls));
+        }
+        if let Some(explaining) = self.explaining.as_ref().filter(|explaining| explaining.cut_replies > 0) {
+            cut.push(format!("{} of TAPE's explanations", explaining.cut_replies));
+        }
+        let advice = "A higher limit (--max-tokens) or a lower reasoning effort gives the model room to answer.";
+        (!cut.is_empty()).then(|| format!("The limit on a reply's tokens cut off {}. {advice}", listed(&cut)))
     }
 
     fn reasoning_sentence(&self) -> Option<String> {

@@ -81,6 +81,9 @@ pub struct ExplanationCost {
     pub cached: usize,
     /// Replies that named no class.
     pub without_prediction: usize,
+    /// Replies that ran into the limit on tokens.
+    #[serde(default)]
+    pub cut_replies: usize,
     pub usage: Usage,
     pub seconds: f64,
     /// Which revision of a local model wrote them.

@@ -13,6 +13,7 @@ use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
 
 use super::flags::SliceFlags;
 use crate::cli::exit::ExitStatus;
+use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{note, say};
 use crate::files::{check_output_folder, create_folder};
 
@@ -27,11 +28,13 @@ pub struct Args {
     /// The most tokens that a reply may have, including reasoning
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
-    /// For a reasoning model: send max_completion_tokens, and no temperature
+    /// For a reasoning model: send max_completion_tokens, and no default temperature. --reasoning-effort implies it
     #[arg(long)]
     reasoning: bool,
     #[command(flatten)]
     slice: SliceFlags,
+    #[command(flatten)]
+    sampling: SamplingFlags,
 }
 
 /// Numbered files, each filled up to OpenAI's limits.
@@ -79,11 +82,15 @@ impl BatchFiles {
 pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
     check_output_folder(&args.out, [])?;
     let slice = args.slice.into_slice()?;
+    let sampling = args.sampling.params();
+    sampling.check()?;
+    let is_reasoning_model = args.reasoning || sampling.reasoning_effort.is_some();
     create_folder(&args.out)?;
     let mut files = BatchFiles { folder: args.out, current: None, count: 0 };
     let model = args.model.strip_prefix("openai/").unwrap_or(&args.model);
     let flow = slice.for_each_item(|item| {
-        let line = request_line(&item.id, model, &ChatRequest::free_text(item.prompt, args.max_tokens), args.reasoning);
+        let request = ChatRequest { sampling, ..ChatRequest::free_text(item.prompt, args.max_tokens) };
+        let line = request_line(&item.id, model, &request, is_reasoning_model);
         files.write(&line).map_or_else(ControlFlow::Break, ControlFlow::Continue)
     });
     let tally = flow.continue_ok()?;

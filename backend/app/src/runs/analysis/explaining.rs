@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Context;
-use graphmoot_core::chat::ChatRequest;
+use graphmoot_core::chat::{ChatRequest, FinishReason};
 use graphmoot_core::dataset::{Dataset, Target};
 use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, ExplanationCost};
 
@@ -32,6 +32,7 @@ pub(super) async fn explain(
     let Replies { replies, asked, cached, usage } = asking.await.context("TAPE cannot go on")?;
 
     let model_revision = replies.iter().find_map(|reply| revision_in(&reply.settings)).map(str::to_owned);
+    let cut_replies = replies.iter().filter(|reply| reply.finish_reason == FinishReason::Length).count();
     let mut replies = replies.iter();
     let mut explanations = Vec::new();
     for node in &dataset.nodes {
@@ -44,8 +45,15 @@ pub(super) async fn explain(
             _ => explanations.iter().filter(|explanation| explanation.ranking.is_empty()).count(),
         };
         let seconds = started.elapsed().as_secs_f64();
-        let explaining =
-            ExplanationCost { llm_calls: asked, cached, without_prediction, usage, seconds, model_revision };
+        let explaining = ExplanationCost {
+            llm_calls: asked,
+            cached,
+            without_prediction,
+            cut_replies,
+            usage,
+            seconds,
+            model_revision,
+        };
         log.record(Event::Explained { explaining }).await?;
     }
     Ok(explanations)

@@ -24,7 +24,7 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
     for id in ids.iter().map(AsRef::as_ref) {
         if runs.iter().all(|earlier| earlier.id != id) {
             let run = benchmark_run(app, id).await?;
-            let model = run.spec.model().unwrap_or_default().to_owned();
+            let model = run.spec.model_title().unwrap_or_default();
             let date = run.date().to_owned();
             let rows = app.store.rows(id).await?;
             runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id });
