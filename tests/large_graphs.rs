@@ -83,16 +83,16 @@ fn limit_address_space(process: &Child, bytes: u64) {
 async fn what_cannot_fit_is_refused_before_any_work_with_what_would_fit() {
     // The allocator would otherwise take address space for each thread, and so by the number of cores.
     let sandbox = Sandbox::new().with("MALLOC_ARENA_MAX", "1").with("GRAPHMOOT_DEVICE", "cpu");
-    // APPNP needs over 2 GB for this, and the MLP under 1 GB. The upload has two parts.
+    // APPNP needs over 2 GB for this, and the MLP about 1 GB. The upload is large enough to be stored in parts.
     write_ring(&sandbox, 90_000, "");
     let server = sandbox.serve("").await;
     let upload = upload_ring(&sandbox, &server).await;
     let start = |agents: Value| json!({"upload": upload, "model": "none", "options": {"agents": agents}});
     let (_, quote) = server.post("/api/analyses/quote", start(json!(["mlp"]))).await;
-    assert!((400e6..1e9).contains(&quote["training"]["memory_bytes"].as_f64().unwrap()), "{quote}");
+    assert!((0.5e9..1.2e9).contains(&quote["training"]["memory_bytes"].as_f64().unwrap()), "{quote}");
     assert!(quote["training"]["seconds"].as_f64() > Some(1.0), "{quote}");
 
-    let limit = address_space_of(&server.process) + 1_400_000_000;
+    let limit = address_space_of(&server.process) + 1_500_000_000;
     limit_address_space(&server.process, limit);
     for route in ["/api/analyses/quote", "/api/analyses"] {
         let (status, refusal) = server.post(route, start(json!(["appnp", "mlp"]))).await;

@@ -53,7 +53,10 @@ async fn fetch_quote(
 fn quote_view(quote: AnalysisQuote) -> impl IntoView {
     let agents: Vec<String> = quote.agents.iter().map(|agent| agent.title()).collect();
     let debates = quote.forecast.map(|forecast| forecast.sentence(quote.price));
-    view! { <p>{format!("It trains {}. {} ", listed(&agents), quote.training.sentence())} {debates}</p> }
+    view! {
+        <p>{format!("It trains {}. ", listed(&agents))} {debates}</p>
+        <p>{quote.training.sentence()}</p>
+    }
 }
 
 #[component]
