@@ -23,6 +23,11 @@ async fn a_backup_replaces_only_an_earlier_backup() {
 
     let earlier = include_bytes!("fixtures/backup-1.jsonl.gz");
     sandbox.write("backup.gz", earlier);
+    let from_an_empty_home = sandbox.try_run("backup backup.gz").await;
+    from_an_empty_home.assert_fails_in_one_line("it has runs or studies, and the database");
+    sandbox.run("backup of-nothing.gz").await;
+    sandbox.run("backup of-nothing.gz").await;
+    sandbox.run("restore backup.gz").await;
     sandbox.run("backup backup.gz").await;
     assert_ne!(std::fs::read(sandbox.path("backup.gz")).unwrap(), earlier);
     assert_eq!(sandbox.path("backup.gz").metadata().unwrap().permissions().mode() & 0o777, 0o600);

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, BufWriter};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -13,13 +13,13 @@ use super::exit::ExitStatus;
 use super::terminal::note;
 use crate::context::App;
 use crate::files::create_private;
-use crate::store::starts_as_backup;
+use crate::store::{Store, backup_holds_work, starts_as_backup};
 
 /// The file appears only once it is whole, and only its owner can read it.
 pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
     let store = App::open().await?.store;
     let writing = async {
-        check_replaceable(path)?;
+        check_replaceable(path, &store).await?;
         let mut packer = GzEncoder::new(BufWriter::new(create_private(path)?), Compression::fast());
         let rows = store.back_up(&mut packer).await?;
         let file = packer.finish()?.into_inner()?;
@@ -31,13 +31,20 @@ pub async fn back_up(path: &Path) -> anyhow::Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-fn check_replaceable(path: &Path) -> anyhow::Result<()> {
+async fn check_replaceable(path: &Path, store: &Store) -> anyhow::Result<()> {
     if !path.try_exists()? {
         return Ok(());
     }
     // A pipe or a device is not opened, since that could wait for ever.
     let is_backup = path.is_file() && starts_as_backup(unpacked(path)?);
     ensure!(is_backup, "it exists, and is not a Graphmoot backup: choose another name");
+    // A mistyped GRAPHMOOT_HOME makes a new database, whose backup must not replace the real one's.
+    if !store.holds_work().await? && backup_holds_work(unpacked(path)?) {
+        bail!(
+            "it has runs or studies, and the database {} has none: check GRAPHMOOT_HOME, or choose another name",
+            store.location
+        );
+    }
     Ok(())
 }
 

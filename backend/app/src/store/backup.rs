@@ -61,6 +61,24 @@ pub fn starts_as_backup(file: impl Read) -> bool {
     matches!(lines.next(), Some(Ok(Line::GraphmootBackup { .. })))
 }
 
+/// Whether the unpacked backup has a study, or a run that is not built in.
+pub fn backup_holds_work(file: impl BufRead) -> bool {
+    let is_built_in = |values: &Map<String, Value>| {
+        values.get("id").and_then(Value::as_str).is_some_and(|id| id.starts_with("recorded-"))
+    };
+    let mut lines = file.lines().map_while(Result::ok);
+    lines.any(|line| match serde_json::from_str(&line) {
+        Ok(Line::Row { table, values }) => table == "studies" || (table == "runs" && !is_built_in(&values)),
+        _ => false,
+    })
+}
+
+async fn holds_work(connection: &mut AnyConnection) -> anyhow::Result<bool> {
+    let query =
+        sqlx::query("SELECT id FROM runs WHERE id NOT LIKE 'recorded-%' UNION ALL SELECT id FROM studies LIMIT 1");
+    Ok(!query.fetch_all(connection).await?.is_empty())
+}
+
 fn values_of(row: &AnyRow) -> Map<String, Value> {
     let value = |at: usize| {
         let text = || row.try_get::<String, _>(at).ok().map(Value::from);
@@ -93,6 +111,11 @@ async fn insert(connection: &mut AnyConnection, table: &str, values: Map<String,
 }
 
 impl Store {
+    /// Whether it has a study, or a run that is not built in.
+    pub async fn holds_work(&self) -> anyhow::Result<bool> {
+        holds_work(&mut *self.pool.acquire().await?).await
+    }
+
     /// As of one moment, while others go on working. Returns the number of rows.
     pub async fn back_up(&self, file: &mut impl Write) -> anyhow::Result<u64> {
         let mut write = |line: Line| anyhow::Ok(writeln!(file, "{}", serde_json::to_string(&line)?)?);
@@ -119,9 +142,7 @@ impl Store {
             _ => bail!("it is not a Graphmoot backup"),
         };
         let mut transaction = self.pool.begin().await?;
-        let work =
-            sqlx::query("SELECT id FROM runs WHERE id NOT LIKE 'recorded-%' UNION ALL SELECT id FROM studies LIMIT 1");
-        if !work.fetch_all(&mut *transaction).await?.is_empty() {
+        if holds_work(&mut transaction).await? {
             bail!("the database {} has runs or studies: restore into a new GRAPHMOOT_HOME or database", self.location);
         }
         let rows = insert_rows(&mut transaction, lines).await?;

@@ -18,7 +18,7 @@ mod runs;
 mod studies;
 mod weights;
 
-pub use backup::starts_as_backup;
+pub use backup::{backup_holds_work, starts_as_backup};
 pub use blobs::Blob;
 pub use database::Store;
 pub use grades::Grade;

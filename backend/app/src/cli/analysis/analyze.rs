@@ -111,7 +111,9 @@ async fn work_on(
 ) -> anyhow::Result<Run> {
     let opening = match app.store.find_run(&id).await? {
         Some(run) if run.status == RunStatus::Finished && run.spec == RunSpec::Analysis(spec.clone()) => {
-            note(&format!("Run {id} has finished already. For a new run with the same settings, use --repeat."));
+            note(&format!(
+                "Run {id} has finished already. For a new run with the same settings, add --repeat 1, or a higher number."
+            ));
             return Ok(run);
         }
         Some(_) => format!("Resuming run {id}"),
