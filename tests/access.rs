@@ -91,6 +91,9 @@ async fn every_route_is_walked_by_each_kind_of_caller() {
     let study = server.add_study(plan(json!({}))).await;
     let cookie = follow(&server.page("")).await.expect("the link sets no cookie");
     walk(&server, &[("cookie", &cookie)], ids, &OWNER).await;
+    // A plain proxy passes on the page's origin, and names the server by another host.
+    let through_a_proxy = [("cookie", &*cookie), ("origin", "http://demo.example"), ("x-graphmoot-page", "1")];
+    walk(&server, &through_a_proxy, ids, &OWNER).await;
     for other_site in [("origin", "http://other.example"), ("sec-fetch-site", "cross-site")] {
         walk(&server, &[("cookie", &cookie), other_site], ids, &["visitor"]).await;
     }
@@ -198,6 +201,7 @@ async fn the_printed_link_has_the_token_of_a_private_file_which_outlasts_a_resta
     let token = sandbox.read("home/token");
     assert!(link.ends_with(&format!("?token={token}")), "{line}");
     assert_eq!(sandbox.path("home/token").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(sandbox.path("home").metadata().unwrap().permissions().mode() & 0o777, 0o700);
     assert_eq!(follow(&format!("{link}0")).await, None);
     let cookie = follow(link).await.unwrap();
     first.kill().await.unwrap();

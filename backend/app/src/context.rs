@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::Config;
-use crate::files::{create_folder, home};
+use crate::files::{create_home, home};
 use crate::ledgers::Ledgers;
 use crate::metrics::Metrics;
 use crate::models::Models;
@@ -28,7 +28,7 @@ impl App {
     pub async fn open_offering(first_models: &[String]) -> anyhow::Result<Self> {
         let home = home()?;
         let models = Models::new(Config::find(&home)?, first_models)?;
-        create_folder(&home)?;
+        create_home(&home)?;
         let store = Store::open(Location::find(&home)?).await?;
         weights::migrate(&store).await?;
         let ledgers = Ledgers::new(store.clone());

@@ -1,7 +1,7 @@
 //! Reading and writing whole files, with errors that name the file.
 
 use std::io::{Read, Write};
-use std::os::unix::fs::OpenOptionsExt as _;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt as _};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -47,6 +47,12 @@ pub fn read_file(path: &Path) -> anyhow::Result<Vec<u8>> {
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = read_file(path)?;
     graphmoot_core::import::decode(&bytes).with_context(|| path.display().to_string())
+}
+
+/// A new one is closed to other accounts, since it holds private runs.
+pub fn create_home(path: &Path) -> anyhow::Result<()> {
+    let created = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path);
+    created.with_context(|| format!("cannot create {}", path.display()))
 }
 
 pub fn create_folder(path: &Path) -> anyhow::Result<()> {

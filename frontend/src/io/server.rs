@@ -1,7 +1,7 @@
 //! Calls to the server. Addresses are relative, so that the pages work under any path.
 
 use gloo_net::http::{QueryParams, Request, Response};
-use graphmoot_core::api::{Catalogue, ErrorBody};
+use graphmoot_core::api::{Catalogue, ErrorBody, OWN_PAGE_HEADER};
 use leptos::prelude::LocalResource;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -33,6 +33,7 @@ async fn send(request: Result<Request, gloo_net::Error>) -> ServerResult<Respons
         return Err(ServerError::StaticSite);
     }
     let request = request.map_err(|error| ServerError::InvalidRequest(error.to_string()))?;
+    request.headers().set(OWN_PAGE_HEADER, "1");
     let response = request.send().await.map_err(|_| ServerError::Unreachable)?;
     if response.ok() {
         return Ok(response);

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Graphmoot's pages send this header. Another site's page cannot, since the server allows no cross-origin request.
+pub const OWN_PAGE_HEADER: &str = "x-graphmoot-page";
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Access {

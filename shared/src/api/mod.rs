@@ -9,7 +9,7 @@ mod server;
 mod studies;
 mod uploads;
 
-pub use access::{Access, Password, Publish, Session};
+pub use access::{Access, OWN_PAGE_HEADER, Password, Publish, Session};
 pub use analyses::{
     AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis, TrainingEstimate,
 };

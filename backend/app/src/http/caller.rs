@@ -6,6 +6,7 @@ use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
+use graphmoot_core::api::OWN_PAGE_HEADER;
 
 use super::error::{ApiError, ApiResult};
 use super::server::Server;
@@ -36,7 +37,7 @@ pub fn session_of(headers: &HeaderMap) -> Option<String> {
 
 pub fn not_the_owner() -> Refusal {
     Refusal::forbidden(
-        "only the server's owner may do this: sign in, or send the file `token` in GRAPHMOOT_HOME as `Authorization: Bearer TOKEN`",
+        "only the server's owner may do this: sign in, or send the token in GRAPHMOOT_HOME/token as a bearer token",
     )
 }
 
@@ -88,8 +89,12 @@ fn names_our_host(headers: &HeaderMap) -> bool {
         .is_none_or(|origin| origin.split_once("://").map(|(_, host)| host) == header(headers, "host"))
 }
 
-/// Whether the request comes from one of our pages. A proxy may rewrite `Host`, so `Sec-Fetch-Site` counts first.
+/// Whether the request comes from one of our pages.
+///
+/// Over plain HTTP a browser sends no `Sec-Fetch-Site`, and a proxy may rewrite `Host`. Our own header then tells.
 pub fn is_own_page(headers: &HeaderMap) -> bool {
-    header(headers, "sec-fetch-site")
-        .map_or_else(|| names_our_host(headers), |site| site == "same-origin" || site == "none")
+    match header(headers, "sec-fetch-site") {
+        Some(site) => site == "same-origin" || site == "none",
+        None => headers.contains_key(OWN_PAGE_HEADER) || names_our_host(headers),
+    }
 }

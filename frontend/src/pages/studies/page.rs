@@ -9,7 +9,7 @@ use crate::components::{button, card, loaded, muted};
 use crate::io::server;
 
 const INTRODUCTION: &str = "In a study, workers (annotators) label the mistakes of a benchmark run or an analysis. \
-    Graphmoot draws how each answer differs from the true one and makes the gold items; the workers judge the rest.";
+    Graphmoot shows them where each answer differs from the true one, and tests them on items with known answers.";
 
 pub fn page() -> AnyView {
     let studies = server::resource::<Vec<StudyListing>>("api/studies");
