@@ -107,6 +107,114 @@ fn edge_counts() {
 }
 
 #[test]
+fn an_answer_that_comes_first_outlasts_the_steps_that_explain_it() {
+    let right = &[
+        "**6 edges.** Removing (0, 1) leaves 4 edges, and adding two restores the rest.",
+        "6 edges. The list has 5 edges, and we add (0, 4).",
+        "6 edges. We add (0, 4) to a graph with 5 edges.",
+        "Sure! 6 edges in total: removing (0, 1) leaves 4 edges, and then two are added.",
+        "There are 6 edges. Removing (0, 1) leaves 5 edges, and then one is added back.",
+        "The resulting graph has 6 edges. Step 1 leaves 4 edges. Step 2 adds the others.",
+        "6 edges remain. We remove (0, 1), so 5 edges are left, and adding (0, 4) restores one.",
+        "6 edges. Removing (0, 1) leaves 4 edges. Adding two gives 6 edges.",
+        "7 edges. Wait, I miscounted: there are 6 edges.",
+        "7 edges. Adding (0, 4) gives 6 edges. Final answer: 6",
+        "The graph has 5 edges. Adding (0, 4) gives 6 edges, and no edge is removed.",
+        "The graph has 5 edges. There are 6 edges after adding one.",
+        "Right now the graph has 5 edges. Adding (0, 4) gives 6 edges.",
+        "5 edges: (0,1), (0,2), (1,2), (2,3), (3,4). Adding (0, 4) gives 6 edges.",
+        "The final graph is built from a list of 5 edges. Adding (0, 4), the total is 6.",
+        "Step 1:\n5 edges\n\nStep 2:\n6 edges",
+        "The graph has 5 edges. Adding (0, 4) gives 6 edges. I can also add another, and list them.",
+        "The graph has 5 edges. Adding (0, 4) gives 6 edges: the old five plus the new one.",
+        "The graph has 5 edges. Adding (0, 4) gives 6 edges. That is 5 plus 1.",
+        "The graph has 5 edges. After the edit it has 6 edges, and (0, 4) is the one that was added.",
+        "Let us find the final count from the 5 edges. Adding one gives 6, so there are 6 edges.",
+    ];
+    let wrong = &[
+        "**7 edges.** Adding (0, 4) gives 6 edges, plus the self-loop.",
+        "The graph has 7 edges. Adding (0, 4) gives 6 edges, plus the self-loop.",
+        "5 edges remain. Adding (0, 4) gives 6 edges, but (0, 1) is also dropped.",
+    ];
+    let unreadable = &[
+        "**7 edges.** Adding (0, 4) gives 6 edges.",
+        "**6 edges.** Adding (0, 4) gives 7 edges.",
+        "**6**\n\nWe add (0, 4), so the final graph has 7 edges.",
+        "6 edges. There are 7 edges after adding the edge.",
+        "6 edges. There are 7 edges.",
+    ];
+    assert_graded(Encoding::Incident, Question::EdgeCount, Replies { right, wrong, unreadable });
+
+    let right = &[
+        "**5 nodes** remain. Removing node 2 leaves 4 nodes, and then one is added.",
+        "The graph has 6 nodes. Removing node 5 leaves 5 nodes, and its edges are also removed.",
+    ];
+    let wrong = &["**4 nodes** remain. Removing node 5 leaves 5 nodes, but node 3 is also dropped."];
+    assert_graded(Encoding::Incident, Question::NodeCount, Replies { right, wrong, unreadable: &[] });
+
+    let right = &["Degree 3. Removing (0, 1) leaves it with degree 1, and the next edits add two."];
+    let unreadable = &["Degree 2. Adding (0, 4) gives it degree 3."];
+    assert_graded(Encoding::Incident, Question::NodeDegree { node: 0 }, Replies { right, wrong: &[], unreadable });
+}
+
+#[test]
+fn a_list_goes_on_after_a_struck_out_entry_or_a_comment() {
+    let right = &[
+        "Node 0 is connected to:\n\n- Node 1\n- ~~Node 3~~ (removed)\n- Node 2\n- Node 4",
+        "Neighbours:\n1. 1\n2. 2\n3. ~~3~~ (removed in step 1)\n4. 4",
+        "Neighbours:\n- 1\n- ~~3~~ cut by the edit\n- 2\n- 4",
+        "Neighbours:\n- ~~3~~ is no longer connected\n- 1\n- 2\n- 4",
+        "Neighbours:\n- Node 1\n- Node ~~3~~ ❌\n- Node 2\n- Node 4",
+        "Neighbours:\n- 1\n- ~~3~~ 2\n- 4",
+        "Neighbours:\n- Node 1. It is in the list.\n- Node 2\n  - see the list\n- Node 4",
+        "Node 0 is connected to 1, ~~3~~ (removed), 2 and 4.",
+        "1, 2, ~~3~~, 4",
+    ];
+    let wrong = &[
+        "Node 0 is connected to:\n\n- Node 3\n- ~~Node 5~~ (removed)\n- Node 1\n- Node 2\n- Node 4",
+        "Neighbours:\n- 3\n- ~~5~~ cut by the edit\n- 1\n- 2\n- 4",
+        "Neighbours:\n- 1\n- ~~2~~ (removed)\n- 4",
+    ];
+    assert_graded(Encoding::Incident, Question::ConnectedNodes { node: 0 }, Replies { right, wrong, unreadable: &[] });
+
+    let right = &[
+        "Edges:\n- (0, 1)\n- (0, 2)\n- ~~(0, 3)~~ (removed)\n- (0, 4)\n- (1, 2)\n- (2, 3)\n- (3, 4)",
+        "Node 0:\n- 1\n- ~~3~~ (removed)\n- 2\n- 4\n\nNode 1:\n- 2\n\nNode 3:\n- 2\n- 4",
+    ];
+    assert_graded(Encoding::Incident, Question::PrintGraph, Replies { right, wrong: &[], unreadable: &[] });
+}
+
+#[test]
+fn a_list_may_follow_a_label() {
+    let right = &[
+        "Final: **B, C, E**",
+        "Conclusion: B, C and E",
+        "A's neighbours: B, C, D.\n\nActually, the edge A–D isn't in the list. Final list: **B, C, E**",
+    ];
+    let wrong =
+        &["Final: **B**", "A's neighbours: B, C, E.\n\nActually, the edge A–C isn't in the list. Final: **B, E**"];
+    assert_graded(Encoding::Expert, Question::ConnectedNodes { node: 0 }, Replies { right, wrong, unreadable: &[] });
+}
+
+#[test]
+fn a_sum_of_matrices_is_read_as_its_result() {
+    let asked = problem(Encoding::AdjacencyMatrix, &[EDIT], Question::PrintGraph);
+    let latex =
+        |rows: &str| format!(r"\begin{{bmatrix}} {} \end{{bmatrix}}", rows.replace(' ', " & ").replace('\n', r" \\ "));
+    let change = latex("0 0 0 0 1\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n1 0 0 0 0");
+    let before = latex(BEFORE);
+    for (result, expected) in [(latex(RIGHT), Outcome::Correct), (latex(WRONG), Outcome::Wrong)] {
+        for text in [
+            format!("$$A' = {before} + {change} = {result}$$"),
+            format!("$$A = {before}$$\n$$D = {change}$$\n$$A + D = {result}$$"),
+            format!("The final matrix:\n$${before} \\Rightarrow {result}$$"),
+        ] {
+            assert_eq!(verdict(&asked, &text).outcome, expected, "{text}");
+        }
+    }
+}
+
+#[test]
 fn degrees() {
     let right = &[
         "Degrees:\n- Node 0: 3\n- Node 1: 2\n- Node 2: 3\n- Node 3: 2\n- Node 4: 2",
@@ -215,6 +323,8 @@ fn yes_and_no() {
         "{\"has_cycle\": true}",
         "Yes. (If the edges were directed, there would be no cycle.)",
         "It has not only one cycle but several.",
+        "Originally, no. But the edit closes one, so **yes**.",
+        "Before: no. After adding the edge: yes.",
     ];
     let wrong = &["The graph is cycle-free.", "There is a cycle. Adding the edge breaks the cycle.", "It is a tree."];
     let unreadable = &[

@@ -8,10 +8,12 @@ use super::cues::{
     Cues, after_answer_cue, conclusion_at, is_about_a_result, is_about_the_end, rest_of_clause, starts_supposition,
     supposed_positions,
 };
+use super::opening::{Opening, Sequel};
 use super::sentence::Sentence;
 use super::value::{Read, Unreadable};
 
 const ALTERNATIVE: &str = "or maybe perhaps possibly probably alternatively might could";
+const LEADS_TO_OUTCOME: &str = "gives giving get leaves leaving makes making yields brings becomes now left";
 
 /// A value that a sentence gives.
 pub(super) struct Candidate<V> {
@@ -22,11 +24,13 @@ pub(super) struct Candidate<V> {
     pub strength: Strength,
     /// Whether its form alone makes it follow on from earlier values, as in the rows of a table of steps.
     pub concludes: bool,
+    /// Whether it is given with no sentence around it, as in "7 edges".
+    pub is_terse: bool,
 }
 
 impl<V> Candidate<V> {
     pub fn new(value: V, first: usize, last: usize, strength: Strength) -> Self {
-        Self { value, first, last, strength, concludes: false }
+        Self { value, first, last, strength, concludes: false, is_terse: false }
     }
 }
 
@@ -42,6 +46,9 @@ pub(super) struct Readings<V> {
     follows_heading: bool,
     /// Whether the sentence before, which had no value, opened a conclusion.
     follows_conclusion: bool,
+    /// Whether nothing but a greeting or "Answer:" has come so far.
+    is_at_start: bool,
+    sequel: Sequel,
 }
 
 impl<V: PartialEq> Readings<V> {
@@ -54,6 +61,8 @@ impl<V: PartialEq> Readings<V> {
             aside_heading: None,
             follows_heading: false,
             follows_conclusion: false,
+            is_at_start: true,
+            sequel: Sequel::default(),
         }
     }
 
@@ -77,7 +86,10 @@ impl<V: PartialEq> Readings<V> {
         } else {
             self.add_candidates(sentence, candidates);
         }
+        self.note_sequel(sentence);
         self.follows_answer_heading = after_answer_cue(sentence) == Some(sentence.len());
+        let is_greeting = sentence.len() <= 3 && sentence.word_is(0, "sure ok okay certainly alright");
+        self.is_at_start &= states_nothing && (is_greeting || self.follows_answer_heading);
         self.follows_heading = sentence.ends_with_mark(":");
         let is_lead_in = states_nothing && (self.follows_heading || sentence.len() <= 3);
         self.follows_conclusion =
@@ -93,12 +105,26 @@ impl<V: PartialEq> Readings<V> {
         if let Some(latest) = self.latest {
             self.choice.weigh(latest);
         }
-        self.choice.finish(self.since_latest, to_read)
+        self.choice.finish(self.since_latest, self.sequel, to_read)
+    }
+
+    fn note_sequel(&mut self, sentence: &Sentence) {
+        // The latest list may have grown in this sentence.
+        if let Some(latest) = &self.latest
+            && latest.strength >= Strength::Stated
+            && latest.given.span[1] > self.sequel.start
+        {
+            self.sequel = Sequel::from(latest.given.span[1]);
+        }
+        self.sequel.note(sentence);
     }
 
     fn add_candidates(&mut self, sentence: &Sentence, mut candidates: Vec<Candidate<V>>) {
         self.mark_announced(sentence, &mut candidates);
         let mut wording = Wording::of(sentence, self.follows_conclusion, self.aside_heading.is_some());
+        let mut may_open = self.is_at_start && !sentence.is_list_item;
+        let has_one_clear_value =
+            candidates.iter().filter(|candidate| candidate.strength >= Strength::Stated).count() == 1;
         let mut previous_end = None;
         let mut candidates = candidates.into_iter().peekable();
         while let Some(candidate) = candidates.next() {
@@ -110,7 +136,19 @@ impl<V: PartialEq> Readings<V> {
             };
             previous_end = Some(candidate.last + 1);
             let is_alternative = wording.is_alternative(&place, candidate.last);
+            let opening = if candidate.is_terse || candidate.strength == Strength::Marked {
+                Some(Opening::Answer)
+            } else if may_open && has_one_clear_value && candidate.strength == Strength::Stated {
+                Some(Opening::of(sentence, candidate.first..place.rest.end))
+            } else {
+                None
+            };
             let mut reading = wording.reading(candidate, &place);
+            if reading.strength >= Strength::Stated {
+                reading.opening = opening.filter(|_| may_open);
+                may_open = false;
+                self.sequel = Sequel::from(reading.given.span[1]);
+            }
             reading.cues.add(std::mem::take(&mut self.since_latest));
             self.push(reading, is_alternative);
         }
@@ -206,7 +244,12 @@ impl<'a> Wording<'a> {
         let strength = candidate.strength.min(self.strength_at_most(&candidate, place, concludes));
         let given = Value { value: candidate.value, span: sentence.span(first, last) };
         let is_edited = is_about_a_result(sentence, first..place.rest.end);
-        Reading { given, alternative: None, strength, cues, concludes, is_final, is_edited }
+        let is_outcome = is_edited
+            || is_result
+            || sentence.mark_is(before, "=") && cues.moves_on
+            || sentence.has_word(first.saturating_sub(4)..first, LEADS_TO_OUTCOME)
+            || sentence.has_word(place.lead.start..place.rest.end, "after remain");
+        Reading { given, alternative: None, strength, cues, concludes, is_final, is_edited, is_outcome, opening: None }
     }
 
     fn strength_at_most<V>(&self, candidate: &Candidate<V>, place: &Place, concludes: bool) -> Strength {

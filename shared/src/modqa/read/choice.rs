@@ -2,10 +2,12 @@
 //!
 //! Coming later is no reason to win. A value replaces another only if the response says that it does: by marking it as
 //! the answer, by correcting itself, or by going on to a later step or a conclusion. Otherwise the two conflict.
+//! An answer that opens the response is replaced only by a marked answer or a correction.
 
 use std::cmp::Ordering;
 
 use super::cues::Cues;
+use super::opening::{Opening, Sequel};
 use super::value::{Read, Unreadable};
 
 /// How clearly a value is given as the answer.
@@ -39,6 +41,15 @@ pub(super) struct Reading<V> {
     pub is_final: bool,
     /// Whether it is said to be about an edited graph, which may be that of any step.
     pub is_edited: bool,
+    /// Whether it is what an edit or a sum leads to, as in "that leaves 4".
+    pub is_outcome: bool,
+    pub opening: Option<Opening>,
+}
+
+impl<V> Reading<V> {
+    fn may_be_a_step(&self) -> bool {
+        self.strength < Strength::Marked && !self.is_final
+    }
 }
 
 /// What a reading does to an earlier one with another value.
@@ -53,11 +64,13 @@ pub(super) struct Choice<V> {
     /// Conflicts with the held reading, and nothing has settled that yet.
     rival: Option<Reading<V>>,
     since_held: Cues,
+    /// The opening statement, if nothing but later steps has replaced it.
+    opening: Option<Reading<V>>,
 }
 
 impl<V: PartialEq> Choice<V> {
     pub fn new() -> Self {
-        Self { held: None, rival: None, since_held: Cues::default() }
+        Self { held: None, rival: None, since_held: Cues::default(), opening: None }
     }
 
     pub fn weigh(&mut self, reading: Reading<V>) {
@@ -88,7 +101,13 @@ impl<V: PartialEq> Choice<V> {
     }
 
     /// `closing` is what the response says after its last reading.
-    pub fn finish(self, closing: Cues, to_read: impl Fn(Value<V>) -> Read) -> Result<Read, Unreadable> {
+    pub fn finish(
+        mut self,
+        closing: Cues,
+        sequel: Sequel,
+        to_read: impl Fn(Value<V>) -> Read,
+    ) -> Result<Read, Unreadable> {
+        self.return_to_opening(sequel);
         let is_retracted = closing.retracts || self.since_held.retracts;
         let held = self.held.filter(|_| !is_retracted).ok_or(Unreadable::NoAnswer)?;
         // What explains a final value may name an earlier one, and then the edit.
@@ -100,14 +119,34 @@ impl<V: PartialEq> Choice<V> {
         }
     }
 
+    /// The opening stands if the working goes on after its last value.
+    fn return_to_opening(&mut self, sequel: Sequel) {
+        if self.since_held.corrects || self.rival.as_ref().is_some_and(|rival| !rival.may_be_a_step()) {
+            return;
+        }
+        if sequel.changes_value && self.held.as_ref().is_some_and(Reading::may_be_a_step) && self.opening.is_some() {
+            self.held = self.opening.take();
+        }
+        let Some(opening) = self.held.as_ref().and_then(|held| held.opening) else { return };
+        let is_explained = opening == Opening::Answer && sequel.moves_on;
+        self.rival.take_if(|rival| sequel.changes_value || is_explained && !rival.concludes);
+    }
+
     fn hold(&mut self, reading: Reading<V>) {
-        *self = Self { held: Some(reading), ..Self::new() };
+        let replaced = self.held.take().filter(|held| held.opening.is_some() && held.alternative.is_none());
+        let opening = replaced.or(self.opening.take()).filter(|_| reading.may_be_a_step() && !self.since_held.corrects);
+        *self = Self { held: Some(reading), opening, ..Self::new() };
     }
 }
 
 fn effect<V>(later: &Reading<V>, earlier: &Reading<V>, between: Cues) -> Effect {
     let replaces_if = |is_said| if is_said { Effect::Replaces } else { Effect::Conflicts };
     let is_clear = later.strength >= Strength::Stated;
+    if earlier.opening == Some(Opening::Answer) && later.strength < Strength::Marked && !between.corrects {
+        let contradicts = later.strength == earlier.strength && !between.moves_on;
+        let competes = is_clear && (later.concludes || later.is_outcome || contradicts);
+        return if competes { Effect::Conflicts } else { Effect::Yields };
+    }
     match later.strength.cmp(&earlier.strength) {
         Ordering::Greater => Effect::Replaces,
         Ordering::Equal if between.corrects => Effect::Replaces,

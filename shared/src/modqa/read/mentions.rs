@@ -16,7 +16,7 @@ const NOT_NAMES: &str = "the a an i g q so thus therefore hence then now here th
     in on of to for from with and or but also after before first second third next last final yes no none note node \
     nodes edge edges graph answer step operation result add remove added removed new only both all again however we \
     you ok okay well sure since as if neighbors neighbours friends connections wait overall v e co author person \
-    besides furthermore moreover everyone everybody nobody he she his her just either each every";
+    besides furthermore moreover everyone everybody nobody he she his her just either each every conclusion";
 
 /// The most nodes that a range stands for, so that a short text cannot make a long list.
 const MAX_RANGE: NodeNumber = 256;

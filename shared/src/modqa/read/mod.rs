@@ -21,6 +21,7 @@ mod names;
 mod neighbours;
 mod notation;
 mod numbers;
+mod opening;
 mod outline;
 mod printed;
 mod printed_graph;

@@ -62,8 +62,10 @@ impl LeadIn {
             is_supposed: has("if") && has("were had wanted meant instead directed"),
             is_alternative: words().next().is_some_and(|word| is_one_of(word, "or"))
                 || has("alternatively alternative option possibility"),
-            follows_on: words_of(text).any(|word| is_one_of(word, PROGRESS) || is_one_of(word, CORRECTION)),
-            is_wordless: line.is_none(),
+            follows_on: is_only_a_step_sign(text)
+                || words_of(text).any(|word| is_one_of(word, PROGRESS) || is_one_of(word, CORRECTION)),
+            // "A' =" names the graph.
+            is_wordless: line.is_none() && !text.contains('='),
             is_aside: !is_result
                 && has("changes changed removed added differences difference intermediate compare reference"),
         }
@@ -81,6 +83,13 @@ impl LeadIn {
 
 fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether it is only the "=" or the arrow that leads from one graph to the next.
+fn is_only_a_step_sign(text: &str) -> bool {
+    let is_arrow = |word: &str| word.ends_with("rightarrow") || is_one_of(word, "Rightarrow Longrightarrow implies to");
+    let has_sign = text.contains(['=', '→', '⇒', '⟶']) || text.contains("->") || words_of(text).any(is_arrow);
+    has_sign && words_of(text).all(|word| is_arrow(word) || is_one_of(word, "quad qquad left right"))
 }
 
 fn is_markup(line: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Splits a response into sentences of tokens, with Markdown and LaTeX decoration dropped.
 
+use super::clauses::REMOVING;
 use super::names::{Names, word_length};
 use super::notation::in_plain_words;
 use super::sentence::{Kind, Sentence, Token, is_one_of};
@@ -32,6 +33,7 @@ struct Line {
     depth: usize,
     is_list_item: bool,
     is_numbered: bool,
+    has_struck_text: bool,
 }
 
 enum Piece<'a> {
@@ -65,6 +67,8 @@ impl<'n, 'a> Scanner<'n, 'a> {
             self.at += length;
             match piece {
                 Piece::Token(kind, text) => {
+                    sentence.starts_line |= !self.line.has_tokens;
+                    sentence.has_struck_text = self.line.has_struck_text;
                     self.line.has_tokens = true;
                     sentence.depth = self.line.depth;
                     sentence.is_list_item = self.line.is_list_item;
@@ -133,7 +137,10 @@ impl<'n, 'a> Scanner<'n, 'a> {
                 self.font_depth -= 1;
                 (Piece::Nothing, 1)
             }
-            '~' if rest.starts_with("~~") => (Piece::Nothing, struck_out_length(rest)),
+            '~' if rest.starts_with("~~") => {
+                self.line.has_struck_text = true;
+                (Piece::Nothing, struck_out_length(rest))
+            }
             '.' if rest.starts_with("...") => token(Kind::Ellipsis, 3),
             '…' | '⋮' => token(Kind::Ellipsis, first.len_utf8()),
             '.' | '!' | '。' => (Piece::SentenceEnd, first.len_utf8()),
@@ -232,10 +239,21 @@ fn is_times_sign(text: &str, at: usize) -> bool {
     text[..at].ends_with(' ') && text[at + 1..].starts_with(' ')
 }
 
-/// Text between `~~` marks is taken back. The search is bounded, to stay linear.
+/// Text between `~~` marks is taken back, with the "(removed)" and the comma that go with it. The search is bounded,
+/// to stay linear.
 fn struck_out_length(rest: &str) -> usize {
     let within_reach = &rest.as_bytes()[2..rest.len().min(200)];
-    within_reach.windows(2).position(|pair| pair == b"~~").map_or(2, |close| close + 4)
+    let Some(close) = within_reach.windows(2).position(|pair| pair == b"~~") else { return 2 };
+    let after = without_note_of_removal(&rest[close + 4..]);
+    rest.len() - after.strip_prefix(',').unwrap_or(after).len()
+}
+
+fn without_note_of_removal(text: &str) -> &str {
+    let Some(inside) = text.trim_start_matches([' ', '*', '_']).strip_prefix('(') else { return text };
+    let Some((note, _)) = inside[..inside.floor_char_boundary(80)].split_once(')') else { return text };
+    let mut words = note.split(|letter: char| !letter.is_alphabetic());
+    let tells_of_removal = words.any(|word| is_one_of(word, REMOVING) || is_one_of(word, "longer gone"));
+    if tells_of_removal && !note.contains(['(', '\n']) { &inside[note.len() + 1..] } else { text }
 }
 
 /// "3" and "3.0" are numbers. "3.5" and "3rd" are words.

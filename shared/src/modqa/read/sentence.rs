@@ -32,6 +32,10 @@ pub(super) struct Sentence<'a> {
     pub depth: usize,
     /// Whether its line starts with a bullet or a list's number.
     pub is_list_item: bool,
+    /// Whether it is the first on its line.
+    pub starts_line: bool,
+    /// Whether its line has had text struck out.
+    pub has_struck_text: bool,
     /// Whether it starts a numbered item.
     pub is_numbered: bool,
     /// Whether it starts with the prompt's "A:", which may be so even where A is a node.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::candidates::{Candidate, Readings};
 use super::choice::Strength;
-use super::clauses::{INDIRECT, NEGATION, clauses, past_positions};
+use super::clauses::{EARLIER, INDIRECT, NEGATION, clauses, past_positions};
 use super::cues::after_answer_cue;
 use super::edge_statements::{Claim, statements};
 use super::mentions::{Mention, node_lists};
@@ -43,7 +43,9 @@ pub(super) fn read(prose: &Prose, question: Question) -> Result<Read, Unreadable
 fn outright(sentence: &Sentence, is_opening: bool) -> Vec<Candidate<bool>> {
     let announced_at = after_answer_cue(sentence);
     let candidate = |at: usize| {
-        let is_marked = announced_at == Some(at) || is_opening && at <= 2;
+        // "Originally, no" is not yet the answer.
+        let opens = is_opening && at <= 2 && !sentence.has_word(0..at, EARLIER);
+        let is_marked = announced_at == Some(at) || opens;
         let strength = if is_marked { Strength::Marked } else { Strength::Stated };
         // A sentence that opens with the word sums up what came before.
         let concludes = at == 0 && !is_marked && !sentence.is_list_item;

@@ -117,7 +117,9 @@ fn in_prose(sentence: &Sentence, wanted: Wanted) -> Vec<Candidate<i64>> {
                 strength => strength,
             }
         };
-        candidates.extend(strength.map(|strength| Candidate::new(value, first, last, strength)));
+        let is_terse = is_terse(sentence, first, last);
+        candidates
+            .extend(strength.map(|strength| Candidate { is_terse, ..Candidate::new(value, first, last, strength) }));
         position = last + 1;
     }
     candidates
@@ -141,6 +143,23 @@ fn stands_alone(sentence: &Sentence, first: usize, last: usize) -> bool {
         && !sentence.word_is(first, "no")
         && !sentence.mark_is(first.wrapping_sub(1), "+<>≥≤")
         && !sentence.mark_is(last + 1, "+%")
+}
+
+/// Whether the sentence is only the number and its noun, as in "7 edges in total" or "Degree 3", and perhaps a reason.
+fn is_terse(sentence: &Sentence, first: usize, last: usize) -> bool {
+    let is_lead =
+        |at| sentence.word_is(at, FILLERS) || sentence.word_is(at, "degree") || at < 2 && sentence.echoes_prompt;
+    if first > 3 || !(0..first).all(is_lead) {
+        return false;
+    }
+    let noun = noun_after(sentence, last).map_or(last, |(_, at)| at);
+    let mut rest = noun + 1..sentence.len();
+    let next = rest
+        .find(|&at| !sentence.word_is(at, "in total all overall altogether remain left") && !sentence.mark_is(at, ","));
+    next.is_none_or(|at| {
+        let is_break = sentence.mark_is(at, ":") || sentence.tokens[at].text == "—";
+        sentence.word_is(at, "because since") || is_break && sentence.is_word(at + 1)
+    })
 }
 
 /// The position after the numbers, starting here, that name things: "node 3", "(0, 1)", "1, 2 and 5", "0 to 7".

@@ -14,7 +14,7 @@ const LEADS_TO_RESULT: &str = "gives giving get leaves leaving makes making yiel
 fn is_operand(sentence: &Sentence, Quantity { first, last, .. }: Quantity, has_noun: bool) -> bool {
     let before = first.wrapping_sub(1);
     let is_left = !has_noun
-        && sentence.mark_is(last + 1, "+-−×*/÷=")
+        && (sentence.mark_is(last + 1, "+-−×*/÷=") || sentence.word_is(last + 1, "plus minus"))
         && (sentence.is_number(last + 2) || sentence.mark_is(last + 2, "("));
     let is_right =
         sentence.mark_is(before, "+−×/÷") || sentence.mark_is(before, "-") && sentence.is_number(first.wrapping_sub(2));

@@ -11,6 +11,8 @@ use crate::modqa::read::mentions::{NodeList, skip_remark};
 const TICKS: &str = "✅✓✔☑";
 const CROSSES: &str = "❌✗✘✖×";
 const OPENERS: &str = "node nodes only just a and also plus either so x";
+/// As in "Final: 1, 2" or "Therefore, 1 and 2".
+const LABELS: &str = "final finally result conclusion therefore thus hence";
 const CLOSERS: &str = "and only too as well";
 const APPROVING: &str = "since because from via added as connected directly through due edge yes true original new \
     existing";
@@ -20,7 +22,12 @@ impl Finder<'_> {
         let sentence = self.sentence;
         let index = self.lists.iter().position(|list| list.first >= self.start)?;
         let list = &self.lists[index];
-        let opens_sentence = (self.start..list.first).all(|at| sentence.is_mark(at) || sentence.word_is(at, OPENERS));
+        let is_labelled = sentence.word_is(self.start, LABELS);
+        let is_opener = |at| {
+            let is_in_label = is_labelled && (sentence.word_is(at, LABELS) || sentence.word_is(at, "list set"));
+            is_in_label || sentence.is_mark(at) || sentence.word_is(at, OPENERS)
+        };
+        let opens_sentence = (self.start..list.first).all(is_opener);
         let is_heading = list.is_only(self.asked.node) && sentence.len() > 1;
         if !opens_sentence || is_heading || list.is_matrix_row() || self.is_edge(list, is_marked) {
             return None;
@@ -34,11 +41,12 @@ impl Finder<'_> {
         let is_answer = if self.stands_alone(list) {
             list.has_known_node() || is_marked
         } else {
-            is_one_node && self.is_approved(list)
+            is_one_node && !is_labelled && self.is_approved(list)
         };
         let strength = if is_marked { Strength::Marked } else { Strength::Stated };
         let candidate = Candidate { strength, ..self.candidate(list) };
         let is_entry = list.members.len() == 1
+            && !is_labelled
             && after_answer_cue(sentence).is_none()
             && (!sentence.is_boxed || sentence.is_list_item);
         is_answer.then_some(if is_entry { Said::Entry(candidate) } else { Said::List(candidate) })

@@ -27,6 +27,7 @@ pub fn read(prose: &Prose, asked: NodeNumber, nodes: &[NodeNumber]) -> Result<Re
         readings: Readings::new(),
         previous: Previous::Nothing,
         follows_removal: false,
+        entry_depth: 0,
     };
     for sentence in prose.sentences() {
         reader.read_sentence(&sentence);
@@ -56,6 +57,8 @@ struct NeighbourReader<'a> {
     previous: Previous,
     /// Whether something has been removed since the latest list, which is then out of date.
     follows_removal: bool,
+    /// How far the latest entry is indented.
+    entry_depth: usize,
 }
 
 impl NeighbourReader<'_> {
@@ -68,6 +71,10 @@ impl NeighbourReader<'_> {
         let mut candidates = Vec::new();
         let is_supposed = (0..sentence.len()).any(|at| starts_supposition(sentence, at));
         self.previous = match said {
+            _ if self.is_note_in_list(sentence, &said) => match self.previous {
+                Previous::Entry(_) => self.previous,
+                _ => Previous::Other,
+            },
             // What would be so changes no list.
             Said::List(list) | Said::Entry(list) if is_supposed => {
                 candidates.push(list);
@@ -87,6 +94,7 @@ impl NeighbourReader<'_> {
             }
             Said::Entry(entry) => {
                 let strength = entry.strength;
+                self.entry_depth = sentence.depth;
                 candidates.extend(self.extend_latest(sentence, entry, true));
                 Previous::Entry(strength)
             }
@@ -102,6 +110,24 @@ impl NeighbourReader<'_> {
         };
         self.follows_removal &= candidates.is_empty();
         self.readings.add(sentence, candidates);
+    }
+
+    /// Whether the sentence is what is left of a struck-out entry, or a comment on the entry before. The list goes on.
+    fn is_note_in_list(&self, sentence: &Sentence, said: &Said) -> bool {
+        let follows_entry = matches!(self.previous, Previous::Entry(_));
+        if sentence.has_struck_text && (sentence.is_list_item || follows_entry) {
+            let gives_nodes = match said {
+                Said::List(list) | Said::Entry(list) => !list.value.is_empty() || sentence.contains_word("none"),
+                Said::Either(_) => true,
+                _ => false,
+            };
+            return !gives_nodes;
+        }
+        let is_under_entry = sentence.is_list_item && (!sentence.starts_line || sentence.depth > self.entry_depth);
+        let starts_afresh = sentence.ends_with_mark(":")
+            || sentence.contains_word(REMOVING)
+            || Cues::of(sentence, 0..sentence.len()).corrects;
+        follows_entry && is_under_entry && matches!(said, Said::Nothing) && !starts_afresh
     }
 
     /// Adds the members to the latest list if they continue it. Otherwise they come back, as a list of their own.
