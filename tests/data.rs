@@ -157,7 +157,7 @@ async fn a_run_first_says_what_it_understood_and_a_spare_class_column_reaches_no
         let understood = [
             "Read 41 nodes and 40 edges (format: tables). The column \"label\" puts 40 nodes in 2 classes: bush (20) and tree (20).",
             "Left out the edges' \"weight\".",
-            "Took \"NA\", which 1 node has in \"label\", for a missing label.",
+            "Read \"NA\", which 1 node has in \"label\", as a missing label.",
             "Left \"category\" out of the text, because it would give the label away.",
         ];
         assert!(ran.stderr.lines().zip(understood).all(|(line, start)| line.starts_with(start)), "{}", ran.stderr);

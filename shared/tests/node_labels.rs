@@ -28,7 +28,10 @@ type Spare = (&'static str, fn(usize) -> String);
 
 #[test]
 fn a_column_that_determines_the_label_is_left_out_of_the_text() {
-    let leaks: [Spare; 8] = [
+    let leaks: [Spare; 11] = [
+        ("path", |id| format!("data/{}/{id}.txt", CLASSES[id % 3])),
+        ("file", |id| format!("{}_{id}.png", if id == 7 { "x" } else { CLASSES[id % 3] }.to_uppercase())),
+        ("score", |id| format!("{}.{id:02}", if id == 7 { 2 } else { id % 3 })),
         ("category", |id| CLASSES[id % 3].to_uppercase()),
         ("class_id", |id| (id % 3).to_string()),
         ("text", |id| (id % 3).to_string()),
@@ -47,7 +50,10 @@ fn a_column_that_determines_the_label_is_left_out_of_the_text() {
 
 #[test]
 fn ids_free_text_and_columns_that_only_hint_at_the_label_stay() {
-    let harmless: [Spare; 6] = [
+    let harmless: [Spare; 9] = [
+        ("choices", |id| format!("Plant {id} is a tree or a bush or a herb")),
+        ("street", |id| format!("{}street {id}", CLASSES[id % 3])),
+        ("height", |id| (id % 3 * 10 + id * 7 % 41).to_string()),
         ("isbn", |id| (1000 + id).to_string()),
         ("abstract", |id| format!("About plant {}", id % 81)),
         ("year", |id| (2000 + id % 7).to_string()),
@@ -102,13 +108,13 @@ fn a_mark_for_a_missing_value_is_no_class_and_the_summary_says_what_was_assumed(
         let (dataset, summary) = with_labels(&["x", "y", "x", mark]);
         assert_eq!(labels(&dataset), ["x", "y", "x", ""], "{mark}");
         assert!(
-            says(&summary, &format!("Took {mark:?}, which 1 node has in \"label\", for a missing label")),
+            says(&summary, &format!("Read {mark:?}, which 1 node has in \"label\", as a missing label")),
             "{summary:?}"
         );
     }
     for (cells, class) in [(["EU", "AS", "EU", "NA"], "NA"), (["x", "y", "x", "unknown"], "unknown")] {
         let (_, summary) = with_labels(&cells);
-        assert!(summary.label_counts[class] == 1 && says(&summary, "for a class"), "{summary:?}");
+        assert!(summary.label_counts[class] == 1 && says(&summary, "as a class"), "{summary:?}");
     }
     let nodes = ("nodes.csv", "id,label,split\n0,NA,NA\n1,Na,test\n2,Na,train\n");
     let (described, _) = load(&[nodes, EDGES, ("labels.csv", "label,description\nNA,neuraminidase\n")]);
@@ -127,7 +133,7 @@ fn ids_and_labels_that_differ_only_in_unicode_form_are_the_same() {
 fn labels_that_differ_only_in_letter_case_are_one_unless_they_are_short_or_both_described() {
     let (dataset, summary) = with_labels(&["tree", "TREE|tree", "tree", "ｔｒｅｅ", "CO", "Co", "CO", "Co"]);
     assert_eq!(labels(&dataset).join(","), "tree,tree,tree,tree,CO,Co,CO,Co");
-    assert!(says(&summary, "for other spellings of"), "{summary:?}");
+    assert!(says(&summary, "Read \"TREE\" and \"ｔｒｅｅ\" as \"tree\"."), "{summary:?}");
     let described = ("labels.csv", "label,description\nPolish,a language\npolish,a wax\n");
     let (apart, _) = load(&[("nodes.csv", "id,label\n0,Polish\n1,polish\n"), EDGES, described]);
     assert_eq!(labels(&apart), ["Polish", "polish"]);
@@ -138,10 +144,63 @@ fn a_column_of_nearly_all_different_values_is_not_the_class() {
     let names: Vec<String> = (0..40).map(|id| format!("Name {}", id % 38)).collect();
     let (dataset, summary) = with_labels(&names.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!((summary.labelled_nodes, dataset.nodes[1].text.as_str()), (0, "Name 1"));
-    assert!(says(&summary, "Did not take \"label\" for the class"), "{summary:?}");
+    assert!(says(&summary, "Did not read \"label\" as the class"), "{summary:?}");
 
     let one_of_each: Vec<&str> = names[..12].iter().map(String::as_str).chain([""; 30]).collect();
     assert_eq!(with_labels(&one_of_each).1.distinct_labels, 12);
+}
+
+#[test]
+fn the_main_text_stays_with_a_warning_if_it_names_the_label() {
+    let (dataset, summary) = with_column("about", |id| format!("A tall {} {id}", CLASSES[id % 3]), &Columns::default());
+    assert_eq!(dataset.nodes[4].text, "Plant 4\nA tall bush 4");
+    assert!(says(&summary, "The agents see \"about\", which gives the label away"), "{summary:?}");
+
+    let rows: String = (0..30).map(|id| format!("{id},{0},x/{0}/{id},{1}\n", CLASSES[id % 3], id % 3)).collect();
+    let (_, summary) = load(&[("nodes.csv", &format!("id,label,path,code\n{rows}")), EDGES]);
+    assert!(says(&summary, "Left \"path\" and \"code\" out of the text, because they would"), "{summary:?}");
+}
+
+#[test]
+fn a_whole_number_is_one_class_with_or_without_a_point() {
+    let (dataset, summary) = with_labels(&["0.0", "0", "0.0", "-2", "-2.0", "1.1", "1.10", "1.1", "1.10"]);
+    assert_eq!(labels(&dataset).join(" "), "0 0 0 -2 -2 1.1 1.10 1.1 1.10");
+    assert!(says(&summary, "Read \"-2.0\" as \"-2\"; \"0.0\" as \"0\"."), "{summary:?}");
+}
+
+#[test]
+fn masks_give_the_split_and_are_not_text() {
+    use Split::{Context, Test, Train, Validation};
+    let read = |names: &str, [a, b, c, d]: [&str; 4], split: Option<&str>| {
+        let nodes = format!("id,label,{names}\n0,x,{a}\n1,y,{b}\n2,y,{c}\n3,x,{d}\n4,\n");
+        load_with(&[("nodes.csv", &nodes), EDGES], &Columns { split: split.map(str::to_owned), ..Columns::default() })
+    };
+    let pyg = ["True,False,False", "False,True,False", "False,False,True", "False,False,False"];
+    let two_splits = ["1,0", "1,0", "0,1", "0,1"];
+    for (names, cells, chosen, splits) in [
+        ("train_mask,val_mask,test_mask", pyg, None, [Train, Validation, Test, Context]),
+        ("is_train", ["1", "1.0", "0", "0"], None, [Train, Train, Test, Test]),
+        ("Is Test", ["no", "no", "yes", ""], Some("Is Test"), [Train, Train, Test, Train]),
+        ("train_mask_0,train_mask_1", two_splits, None, [Train, Train, Test, Test]),
+        ("train_mask_0,train_mask_1", two_splits, Some("train_mask_1"), [Test, Test, Train, Train]),
+    ] {
+        let (dataset, summary) = read(names, cells, chosen).unwrap();
+        let expected = splits.map(Some).into_iter().chain([None]);
+        assert!(dataset.nodes.iter().map(|node| node.split).eq(expected), "{names}: {:?}", dataset.nodes);
+        assert!(summary.nodes_without_text == 5 && says(&summary, "as the split"), "{summary:?}");
+    }
+    let error = read("train_mask,test_mask", ["1,0", "1,1", "0,1", "0,1"], None).unwrap_err();
+    assert!(error.contains("node \"1\" is marked in both"), "{error}");
+    for (name, chosen) in [("is_valid", None), ("is_train", Some(""))] {
+        assert_eq!(read(name, ["1", "1", "0", "0"], chosen).unwrap().0.nodes[0].split, None);
+    }
+}
+
+#[test]
+fn the_note_on_a_label_of_names_points_to_the_likely_class() {
+    let nodes: String = (0..8).map(|id| format!("node [ id {id} label \"n{id}\" club \"c{}\" ]", id % 2)).collect();
+    let (_, summary) = load(&[("g.gml", &format!("graph [ {nodes} ]"))]);
+    assert!(says(&summary, "If \"club\" is the class, choose it"), "{summary:?}");
 }
 
 /// 600 films in three classes. Most share a director with films of their own class.

@@ -57,6 +57,8 @@ pub enum AttributeError {
     LabelUsedAsText { column: String },
     #[error("node {node:?} has the split {split:?}, which is not train, val or test")]
     UnknownSplit { node: String, split: String },
+    #[error("node {node:?} is marked in both {first:?} and {second:?}, but it can be in only one part of the split")]
+    TwoSplits { node: String, first: String, second: String },
     #[error("there are more than {} node types", Types::MAX)]
     TooManyNodeTypes,
     #[error("the features of node {node:?} cannot be read: {cause}")]

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::node_table::NodeTable;
-use super::roles::{Roles, parse_split};
+use super::roles::Roles;
 use crate::dataset::{Dataset, FeatureRows, Node, Types};
-use crate::import::cells::{composed, is_missing_mark};
+use crate::import::cells::composed;
 use crate::import::class_descriptions::match_to_labels;
 use crate::import::columns::Columns;
 use crate::import::error::AttributeError;
@@ -61,11 +61,7 @@ fn nodes_of(
     }
     let mut nodes = Vec::with_capacity(imported.len());
     for (index, (ImportedNode { id, .. }, labels)) in imported.iter().zip(labels).enumerate() {
-        let unknown = |split: &str| AttributeError::UnknownSplit { node: id.clone(), split: split.to_owned() };
-        let split = match table.value(roles.split, index).filter(|value| !is_missing_mark(value)) {
-            Some(value) => Some(parse_split(value).ok_or_else(|| unknown(value))?),
-            None => None,
-        };
+        let split = roles.split.split_of(table, index, id, !labels.is_empty())?;
         nodes.push(Node { id: id.clone(), text: texts[index].join("\n"), labels, split });
     }
     Ok(nodes)

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::node_table::{Column, NodeTable, are_nearly_all_different};
+use super::spellings::merge_spellings;
+use super::splits::parse_split;
 use crate::dataset::{LABEL_SEPARATOR, count_names};
 use crate::import::cells::{composed, is_any_of, is_missing_mark};
 use crate::import::columns::normalised;
@@ -18,7 +18,7 @@ const LABEL: &[&str] =
     &["label", "labels", "class", "classes", "category", "categories", "classlabel", "target", "y", "genres", "genre"];
 const UNLABELLED: &[&str] = &["unlabeled", "unlabelled"];
 /// These are often a class, and often mean that there is none.
-const DOUBTFUL: &[&str] = &["unknown", "none", "missing", "tbd", "-1"];
+const DOUBTFUL: &[&str] = &["unknown", "none", "missing", "tbd", "-1", "-1.0"];
 
 /// The `chosen` column, or else one with a usual name whose values are classes.
 pub fn label_column(
@@ -53,13 +53,29 @@ pub fn label_column(
         }
     }
     if !names.is_empty() {
+        let whose = if names.len() == 1 { "its" } else { "their" };
+        let advice = match likely_class_column(table).filter(|_| best.is_none()) {
+            Some(name) => format!("If {} is the class, choose it", quoted_list([name])),
+            None => "To use such a column anyway, choose it".to_owned(),
+        };
         notes.push(format!(
-            "Did not take {} for the class, because nearly all of its values differ. To use it anyway, choose it as \
-            the label (--label-column).",
+            "Did not read {} as the class, because nearly all of {whose} values differ. {advice} as the label \
+            (--label-column).",
             quoted_list(names)
         ));
     }
     Ok(best)
+}
+
+/// Of the columns in which a few values repeat, the one with the fewest.
+fn likely_class_column<'a>(table: &NodeTable<'a>) -> Option<&'a str> {
+    const MAX_CLASSES: usize = 50;
+    let holds_classes = |(distinct, column): &(usize, &Column)| {
+        let is_split = column.cells().all(|cell| parse_split(cell).is_some());
+        (2..=MAX_CLASSES).contains(distinct) && 2 * distinct <= column.values.len() && !is_split
+    };
+    let columns = table.columns.iter().map(|column| (column.distinct_count(), column));
+    columns.filter(holds_classes).min_by_key(|&(distinct, _)| distinct).map(|(_, column)| column.name)
 }
 
 /// How many classes a column may have even if hardly any of them repeats.
@@ -93,11 +109,11 @@ pub fn read_labels(
     let counts = count_names(labels.iter().flatten().map(String::as_str));
     let mut marks = BTreeSet::new();
     for (label, &count) in counts.iter().filter(|(label, _)| !described.contains_key(*label)) {
-        let subject = format!("Took {label:?}, which {} in {:?},", nodes_have(count), column.name);
+        let subject = format!("Read {label:?}, which {} in {:?},", nodes_have(count), column.name);
         if is_any_of(label, DOUBTFUL) && !is_missing_mark(label) || is_code_among_codes(label, &counts) {
-            notes.push(format!("{subject} for a class. If it means that there is no label, empty those cells."));
+            notes.push(format!("{subject} as a class. If it means that there is no label, empty those cells."));
         } else if is_missing_mark(label) || is_any_of(label, UNLABELLED) {
-            notes.push(format!("{subject} for a missing label. If it is a class, describe it in labels.csv."));
+            notes.push(format!("{subject} as a missing label. If it is a class, describe it in labels.csv."));
             marks.insert(label);
         }
     }
@@ -106,37 +122,6 @@ pub fn read_labels(
     }
     merge_spellings(&mut labels, described, notes);
     labels
-}
-
-/// Gives labels that differ only in letter case or in width, as `Tree` and `ｔｒｅｅ` do, their commonest spelling.
-fn merge_spellings(labels: &mut [Vec<String>], described: &BTreeMap<String, String>, notes: &mut Vec<String>) {
-    /// In shorter labels the case often matters: `CO` is not `Co`.
-    const MIN_LETTERS: usize = 3;
-    let counts = count_names(labels.iter().flatten().map(String::as_str));
-    let mut groups: BTreeMap<String, Vec<&String>> = BTreeMap::new();
-    for label in counts.keys().filter(|label| label.chars().count() >= MIN_LETTERS) {
-        groups.entry(label.nfkc().flat_map(char::to_lowercase).collect()).or_default().push(label);
-    }
-    let mut renamed: BTreeMap<&String, &String> = BTreeMap::new();
-    for spellings in groups.values() {
-        let are_apart = spellings.iter().filter(|&&label| described.contains_key(label)).count() > 1;
-        if let Some(&commonest) = spellings.iter().max_by_key(|&&label| counts[label]).filter(|_| !are_apart) {
-            renamed.extend(spellings.iter().filter(|&&label| label != commonest).map(|&label| (label, commonest)));
-        }
-    }
-    if renamed.is_empty() {
-        return;
-    }
-    for own in labels {
-        let mut seen = BTreeSet::new();
-        let merged = own.iter().map(|label| renamed.get(label).copied().unwrap_or(label));
-        *own = merged.filter(|&label| seen.insert(label)).cloned().collect();
-    }
-    notes.push(format!(
-        "Took {} for other spellings of {}. If they are different classes, describe each in labels.csv.",
-        quoted_list(renamed.keys()),
-        quoted_list(renamed.values())
-    ));
 }
 
 fn nodes_have(count: usize) -> String {

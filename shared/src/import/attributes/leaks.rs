@@ -1,10 +1,10 @@
 //! Finds the columns from which a node's label can be read off, such as a `class_id` beside the `label`.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::node_table::{Column, are_nearly_all_different};
 use crate::dataset::plain_label;
-use crate::import::cells::is_missing_mark;
+use crate::import::cells::{is_missing_mark, number_in};
 
 /// A column still determines the label if it leaves one error in this many, as typing errors do.
 const TOLERANCE: usize = 20;
@@ -15,8 +15,10 @@ const MANY_REPEATS: usize = 10;
 pub enum Leak {
     /// Each class has one value, or the column marks the nodes of one class.
     Renames,
-    /// Each class has several values, as with a subcategory.
+    /// Each class has several values, as with a subcategory, or a range of numbers.
     Refines,
+    /// The label is among its words, as in the path `data/tree/7.txt`.
+    Mentions,
 }
 
 pub struct LeakFinder<'a> {
@@ -43,10 +45,66 @@ impl<'a> LeakFinder<'a> {
 
     /// `None` if the column does not determine the label.
     pub fn leak_in(&self, column: &Column) -> Option<Leak> {
-        let filled = || {
-            let cells = column.values.iter().filter(|(_, value)| !is_missing_mark(value));
-            cells.filter_map(|(&node, &value)| Some((node, value, *self.classes.get(&node)?)))
+        let by_values = self.leak_in_values(column);
+        let by_range = || self.has_a_range_for_each_class(column).then_some(Leak::Refines);
+        by_values.or_else(by_range).or_else(|| self.mentions_the_label(column).then_some(Leak::Mentions))
+    }
+
+    /// The labelled nodes that have a value, in order, each with its value and its class.
+    fn cells<'c>(&self, column: &Column<'c>) -> Vec<(usize, &'c str, usize)> {
+        let filled = column.values.iter().filter(|(_, value)| !is_missing_mark(value));
+        let mut cells: Vec<_> =
+            filled.filter_map(|(&node, &value)| Some((node, value, *self.classes.get(&node)?))).collect();
+        cells.sort_unstable_by_key(|&(node, ..)| node);
+        cells
+    }
+
+    /// Whether thresholds on the column's numbers separate the classes.
+    fn has_a_range_for_each_class(&self, column: &Column) -> bool {
+        /// Fewer nodes outside the commonest class may be in order by chance.
+        const MIN_OTHERS: usize = 5;
+        let numbers = self.cells(column).into_iter().map(|(_, value, class)| Some((number_in(value)?, class)));
+        let Some(mut numbers) = numbers.collect::<Option<Vec<_>>>() else { return false };
+        numbers.sort_by(|(first, _), (second, _)| first.total_cmp(second));
+        let mut errors = 0;
+        let mut ranges = Vec::new();
+        for equal in numbers.chunk_by(|(first, _), (second, _)| first.total_cmp(second).is_eq()) {
+            let (class, count) = commonest(equal.iter().map(|&(_, class)| class));
+            errors += equal.len() - count;
+            ranges.push(class);
+        }
+        ranges.dedup();
+        let class_count = ranges.iter().collect::<HashSet<_>>().len();
+        // A node in the range of another class adds two ranges.
+        errors += (ranges.len() - class_count).div_ceil(2);
+        let others = numbers.len() - commonest(numbers.iter().map(|&(_, class)| class)).1;
+        others >= MIN_OTHERS && numbers.len() >= 3 * class_count && TOLERANCE * errors <= others
+    }
+
+    /// Whether nearly every cell has its node's label among its words, and no other label.
+    fn mentions_the_label(&self, column: &Column) -> bool {
+        const MIN_CELLS: usize = 4;
+        const SAMPLE_CELLS: usize = 1000;
+        let mut cells = self.cells(column);
+        cells = cells.iter().copied().step_by(1 + cells.len() / SAMPLE_CELLS).collect();
+        let labels: BTreeSet<&String> = cells.iter().flat_map(|&(node, ..)| &self.labels[node]).collect();
+        let phrases: Vec<String> = labels.into_iter().take(SAMPLE_CELLS).map(|label| spaced_words(label)).collect();
+        let names_only_its_own = |node: usize, value: &str| {
+            let words = spaced_words(value);
+            let own: Vec<String> = self.labels[node].iter().map(|label| spaced_words(label)).collect();
+            // "deep learning" has the label "learning" in it.
+            let is_foreign = |phrase: &String| words.contains(phrase) && !own.iter().any(|it| it.contains(phrase));
+            own.iter().any(|phrase| words.contains(phrase)) && !phrases.iter().any(is_foreign)
         };
+        let misses = cells.iter().filter(|&&(node, value, _)| !names_only_its_own(node, value)).count();
+        // The same word in every cell may be the label of nearly every node.
+        let others = cells.len() - commonest(cells.iter().map(|&(.., class)| class)).1;
+        cells.len() >= MIN_CELLS && 10 * misses <= cells.len() && 2 * misses < others
+    }
+
+    fn leak_in_values(&self, column: &Column) -> Option<Leak> {
+        let cells = self.cells(column);
+        let filled = || cells.iter().copied();
         let is_a_label = |node: usize, value: &str| {
             self.labels[node]
                 .iter()
@@ -66,6 +124,21 @@ impl<'a> LeakFinder<'a> {
         // A cell that is empty only for one class tells as much as a value.
         table.leak().or_else(|| table.with_empty_cells(&self.class_sizes).leak())
     }
+}
+
+/// The commonest of the classes, and how often it occurs.
+fn commonest(classes: impl Iterator<Item = usize>) -> (usize, usize) {
+    let mut counts = BTreeMap::new();
+    for class in classes {
+        *counts.entry(class).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).unwrap_or_default()
+}
+
+/// The words in lower case, with one space around each, so that a search finds only whole words.
+fn spaced_words(text: &str) -> String {
+    let words: Vec<&str> = text.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    format!(" {} ", words.join(" ").to_lowercase())
 }
 
 /// How many nodes of each class have each value.

@@ -5,3 +5,5 @@ mod labels;
 mod leaks;
 mod node_table;
 mod roles;
+mod spellings;
+mod splits;

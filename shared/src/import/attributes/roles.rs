@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::labels::{label_column, read_labels};
 use super::leaks::{Leak, LeakFinder};
 use super::node_table::NodeTable;
-use crate::dataset::{Split, Types};
+use super::splits::SplitColumns;
+use crate::dataset::Types;
 use crate::import::columns::{Columns, normalised};
 use crate::import::error::AttributeError;
 use crate::import::format::Format;
@@ -13,7 +14,6 @@ use crate::import::notes::quoted_list;
 use crate::import::scan::numbers_in;
 
 // The usual names of each kind of column, the likeliest first.
-const SPLIT: &[&str] = &["split", "set", "partition", "subset", "fold"];
 const NODE_TYPE: &[&str] = &["nodetype", "type", "kind", "ntype"];
 const FEATURES: &[&str] = &["features", "feature", "feat", "embedding", "embeddings", "vector", "x"];
 /// Columns such as `feat_0` and `feat_1` are the features together.
@@ -24,7 +24,7 @@ const DRAWING: &[&str] = &["x", "y", "z", "r", "g", "b", "size", "color", "fillc
 /// Which columns hold what, by their positions in the [`NodeTable`].
 pub struct Roles {
     pub label: Option<usize>,
-    pub split: Option<usize>,
+    pub split: SplitColumns,
     pub node_type: Option<usize>,
     pub features: Vec<usize>,
     pub text: Vec<usize>,
@@ -48,11 +48,8 @@ impl Roles {
             Some(column) => read_labels(&table.columns[column], table.node_count, described, &mut notes),
             None => vec![Vec::new(); table.node_count],
         };
-        let holds_splits = |column: usize| {
-            let column = &table.columns[column];
-            normalised(column.name) == "split" || column.cells().any(|value| parse_split(value).is_some())
-        };
-        let split = table.choose(chosen.split.as_deref(), SPLIT, holds_splits)?;
+        let split = SplitColumns::of(table, chosen.split.as_deref(), label)?;
+        notes.extend(split.notes(table));
         let holds_types = |column| Some(column) != label && table.columns[column].distinct_count() < Types::MAX;
         let node_type = table.choose(chosen.node_type.as_deref(), NODE_TYPE, holds_types)?;
         let features = feature_columns(table, chosen.features.as_deref())?;
@@ -71,8 +68,8 @@ impl Roles {
         chosen: Option<&[String]>,
         format: Format,
     ) -> Result<(), AttributeError> {
-        let single_columns = [self.label, self.split, self.node_type];
-        let used: HashSet<&usize> = single_columns.iter().flatten().chain(&self.features).collect();
+        let single_columns = [self.label, self.node_type].into_iter().flatten();
+        let used: HashSet<usize> = single_columns.chain(self.split.columns()).chain(self.features.clone()).collect();
         let mut spare: Vec<usize> = (0..table.columns.len()).filter(|column| !used.contains(column)).collect();
         let is_for_drawing = |column: usize| format != Format::Tables && DRAWING.contains(&table.name(column));
         self.text = match chosen {
@@ -96,16 +93,23 @@ impl Roles {
         let finder = LeakFinder::new(&self.labels);
         let mut left_out = Vec::new();
         let mut kept = Vec::new();
+        let main_text = main_text(table, &self.text);
         for &column in &self.text {
             let Some(leak) = finder.leak_in(&table.columns[column]) else { continue };
             // To call a column `text` is to ask for it, unless it only spells the label differently.
-            let is_called_text = normalised(table.name(column)) == "text" && leak == Leak::Refines;
-            if chosen.text.is_some() || is_called_text { kept.push(column) } else { left_out.push(column) }
+            let is_called_text = normalised(table.name(column)) == "text" && leak != Leak::Renames;
+            let is_main_text = Some(column) == main_text && leak == Leak::Mentions;
+            if chosen.text.is_some() || is_called_text || is_main_text {
+                kept.push(column)
+            } else {
+                left_out.push(column)
+            }
         }
         if !left_out.is_empty() {
+            let (subject, object) = if left_out.len() == 1 { ("it", "it") } else { ("they", "one") };
             self.notes.push(format!(
-                "Left {} out of the text, because it would give the label away. To use it anyway, choose it as \
-                text (--text-column).",
+                "Left {} out of the text, because {subject} would give the label away. To use {object} anyway, \
+                choose it as text (--text-column).",
                 names_of(table, &left_out)
             ));
             let left_out: HashSet<usize> = left_out.into_iter().collect();
@@ -125,7 +129,9 @@ impl Roles {
         }
         if !kept.is_empty() {
             let names = names_of(table, &kept);
-            self.notes.push(format!("The agents see {names}, which gives the label away, so scores will be too high."));
+            let verb = if kept.len() == 1 { "gives" } else { "give" };
+            self.notes
+                .push(format!("The agents see {names}, which {verb} the label away, so scores will be too high."));
         }
     }
 
@@ -134,7 +140,7 @@ impl Roles {
         let name_or_empty = |column: Option<usize>| Some(column.map_or("", |column| table.name(column)).to_owned());
         Columns {
             label: name_or_empty(self.label),
-            split: name_or_empty(self.split),
+            split: self.split.name(table),
             node_type: name_or_empty(self.node_type),
             features: if self.features.len() > 1 { None } else { name_or_empty(self.features.first().copied()) },
             text: Some(self.text.iter().map(|&column| table.name(column).to_owned()).collect()),
@@ -145,6 +151,13 @@ impl Roles {
 
 fn names_of(table: &NodeTable, columns: &[usize]) -> String {
     quoted_list(columns.iter().map(|&column| table.name(column)))
+}
+
+/// The column with the most words, unless its cells are single words, as paths and codes are.
+fn main_text(table: &NodeTable, text: &[usize]) -> Option<usize> {
+    let spaces = |column: usize| table.columns[column].cells().map(|cell| cell.matches(' ').count()).sum::<usize>();
+    let (count, column) = text.iter().rev().map(|&column| (spaces(column), column)).max_by_key(|&(count, _)| count)?;
+    (count >= table.columns[column].values.len()).then_some(column)
 }
 
 /// One column of lists, or several numbered columns of single numbers.
@@ -162,14 +175,4 @@ fn feature_columns(table: &NodeTable, chosen: Option<&str>) -> Result<Vec<usize>
     };
     let numbered: Vec<usize> = (0..table.columns.len()).filter(is_numbered).collect();
     Ok(if chosen.is_none() && numbered.len() > 1 { numbered } else { Vec::new() })
-}
-
-pub fn parse_split(text: &str) -> Option<Split> {
-    match text.to_lowercase().as_str() {
-        "train" | "training" => Some(Split::Train),
-        "val" | "valid" | "validation" | "dev" => Some(Split::Validation),
-        "test" | "testing" => Some(Split::Test),
-        "context" => Some(Split::Context),
-        _ => None,
-    }
 }

@@ -1,7 +1,8 @@
 //! Tells a file's format, and calls its reader.
 
 use super::{
-    delimited, dot, gdf, gexf, gml, graphml, matrix_market, n_triples, neo4j, node_link, pajek, sif, unread, xml,
+    delimited, dot, gdf, gexf, gml, graphml, matrix_market, n_triples, neo4j, node_link, pajek, printed, sif, unread,
+    xml,
 };
 use crate::import::builder::Builder;
 use crate::import::columns::Columns;
@@ -46,8 +47,8 @@ fn read(text: &str, extension: &str, chosen: &Columns) -> Result<Imported, Fault
     let mut format = detect(text, extension)?;
     let mut builder = Builder::default();
     match format {
-        Format::GraphMl => graphml::read(text, &mut builder)?,
-        Format::Gexf => gexf::read(text, &mut builder)?,
+        Format::GraphMl => xml::read::<graphml::Reader>(text, &mut builder)?,
+        Format::Gexf => xml::read::<gexf::Reader>(text, &mut builder)?,
         Format::Gml => gml::read(text, &mut builder)?,
         Format::Dot => dot::read(text, &mut builder)?,
         Format::Pajek => pajek::read(text, &mut builder)?,
@@ -57,6 +58,7 @@ fn read(text: &str, extension: &str, chosen: &Columns) -> Result<Imported, Fault
         Format::Gdf => gdf::read(text, &mut builder)?,
         Format::Neo4j => neo4j::read(text, &mut builder)?,
         Format::Triples => n_triples::read(text, &mut builder)?,
+        Format::EdgeList if printed::is_printed(text) => format = printed::read(text, &mut builder)?,
         // Of these, `detect` gives only the first. The cells tell the next three from it. The others need several
         // files.
         Format::EdgeList
@@ -97,7 +99,7 @@ fn detect(text: &str, extension: &str) -> Result<Format, Fault> {
     if neo4j::is_export(text) {
         return Ok(Format::Neo4j);
     }
-    if matches!(extension, "jsonl" | "ndjson") || is_json_table_of_edges(text) {
+    if matches!(extension, "jsonl" | "ndjson") || is_json_table_of_edges(text) || printed::is_printed(text) {
         return Ok(Format::EdgeList);
     }
     if first_line.starts_with(['{', '[']) {

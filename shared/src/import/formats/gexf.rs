@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::defaults::Defaults;
-use super::xml::{Element, Step, walk};
+use super::xml::{Element, Visitor};
 use crate::dataset::LABEL_SEPARATOR;
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
@@ -18,7 +18,7 @@ struct Attribute {
 }
 
 #[derive(Default)]
-struct Reader {
+pub(super) struct Reader {
     /// By id.
     node_attributes: HashMap<String, Attribute>,
     declares_node_attributes: bool,
@@ -28,19 +28,9 @@ struct Reader {
     declares_label: bool,
     defaults: Defaults,
     open_nodes: Vec<NodeId>,
-    edges: Vec<[String; 2]>,
 }
 
-pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut reader = Reader::default();
-    walk(text, |step| match step {
-        Step::Open(element) => reader.open(element, builder),
-        Step::Close(element, content) => reader.close(element, content, builder),
-    })?;
-    builder.edges_between(&reader.edges)
-}
-
-impl Reader {
+impl Visitor for Reader {
     fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault> {
         match element.name.as_str() {
             "attributes" => self.declares_node_attributes = element.get("class") != Some("edge"),
@@ -62,7 +52,6 @@ impl Reader {
                 }
             }
             "edge" => {
-                self.edges.push(element.source_and_target()?);
                 for name in ["weight", "label", "kind"].into_iter().filter(|name| element.get(name).is_some()) {
                     builder.leave_out_of_edges(name);
                 }
@@ -70,20 +59,6 @@ impl Reader {
             _ => {}
         }
         Ok(())
-    }
-
-    fn declare(&mut self, element: &Element, builder: &mut Builder) {
-        let id = element.get("id").unwrap_or_default();
-        let title = element.get("title").unwrap_or(id);
-        if !self.declares_node_attributes {
-            builder.leave_out_of_edges(title);
-            return;
-        }
-        let attribute =
-            Attribute { title: title.to_owned(), is_list_of_strings: element.get("type") == Some("liststring") };
-        self.declares_label |= title == "label";
-        self.node_attributes.insert(id.to_owned(), attribute.clone());
-        self.open_attribute = Some(attribute);
     }
 
     fn close(&mut self, element: &Element, content: &str, builder: &mut Builder) -> Result<(), Fault> {
@@ -102,6 +77,22 @@ impl Reader {
             _ => {}
         }
         Ok(())
+    }
+}
+
+impl Reader {
+    fn declare(&mut self, element: &Element, builder: &mut Builder) {
+        let id = element.get("id").unwrap_or_default();
+        let title = element.get("title").unwrap_or(id);
+        if !self.declares_node_attributes {
+            builder.leave_out_of_edges(title);
+            return;
+        }
+        let attribute =
+            Attribute { title: title.to_owned(), is_list_of_strings: element.get("type") == Some("liststring") };
+        self.declares_label |= title == "label";
+        self.node_attributes.insert(id.to_owned(), attribute.clone());
+        self.open_attribute = Some(attribute);
     }
 }
 

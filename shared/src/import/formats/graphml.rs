@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::defaults::Defaults;
-use super::xml::{Element, Step, walk};
+use super::xml::{Element, Visitor};
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
 use crate::import::error::Fault;
 
 #[derive(Default)]
-struct Reader {
+pub(super) struct Reader {
     /// The attributes' names, by key.
     names: HashMap<String, String>,
     /// The name that the open `<key>` declares, if it is for nodes.
@@ -19,7 +19,6 @@ struct Reader {
     defaults: Defaults,
     /// The open elements that can hold data.
     owners: Vec<Owner>,
-    edges: Vec<[String; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,38 +28,17 @@ enum Owner {
     Node(NodeId),
 }
 
-pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut reader = Reader::default();
-    walk(text, |step| match step {
-        Step::Open(element) => reader.open(element, builder),
-        Step::Close(element, content) => reader.close(element, content, builder),
-    })?;
-    builder.edges_between(&reader.edges)
-}
-
-impl Reader {
+impl Visitor for Reader {
     fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault> {
         match element.name.as_str() {
             "key" => self.declare(element),
             "node" => self.owners.push(Owner::Node(builder.node(element.require("id")?)?)),
             "graph" => self.owners.push(Owner::Graph),
-            "edge" => {
-                self.owners.push(Owner::Edge);
-                self.edges.push(element.source_and_target()?);
-            }
+            "edge" => self.owners.push(Owner::Edge),
             "hyperedge" => return Err(Fault::new("hyperedges cannot be read as edges")),
             _ => {}
         }
         Ok(())
-    }
-
-    fn declare(&mut self, key: &Element) {
-        let id = key.get("id").unwrap_or_default();
-        let name = key.get("attr.name").unwrap_or(id);
-        let is_for_nodes = matches!(key.get("for"), None | Some("node" | "all"));
-        self.names.insert(id.to_owned(), name.to_owned());
-        self.open_key = is_for_nodes.then(|| name.to_owned());
-        self.declares_label |= is_for_nodes && name == "label";
     }
 
     fn close(&mut self, element: &Element, content: &str, builder: &mut Builder) -> Result<(), Fault> {
@@ -89,6 +67,17 @@ impl Reader {
             _ => {}
         }
         Ok(())
+    }
+}
+
+impl Reader {
+    fn declare(&mut self, key: &Element) {
+        let id = key.get("id").unwrap_or_default();
+        let name = key.get("attr.name").unwrap_or(id);
+        let is_for_nodes = matches!(key.get("for"), None | Some("node" | "all"));
+        self.names.insert(id.to_owned(), name.to_owned());
+        self.open_key = is_for_nodes.then(|| name.to_owned());
+        self.declares_label |= is_for_nodes && name == "label";
     }
 
     fn name_of<'a>(&'a self, data: &'a Element) -> Result<&'a str, Fault> {

@@ -13,6 +13,7 @@ mod n_triples;
 mod neo4j;
 mod node_link;
 mod pajek;
+mod printed;
 mod sif;
 mod unread;
 mod xml;

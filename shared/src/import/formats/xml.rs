@@ -5,6 +5,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
+use crate::import::builder::Builder;
 use crate::import::error::Fault;
 
 /// Names are local: `y:NodeLabel` is `NodeLabel`.
@@ -13,10 +14,11 @@ pub(super) struct Element {
     attributes: Vec<(String, String)>,
 }
 
-pub(super) enum Step<'a> {
-    Open(&'a Element),
-    /// With the element's own text, without that of its children.
-    Close(&'a Element, &'a str),
+/// A format's reader, which meets each element in turn.
+pub(super) trait Visitor: Default {
+    fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault>;
+    /// `content` is the element's own text, without that of its children.
+    fn close(&mut self, element: &Element, content: &str, builder: &mut Builder) -> Result<(), Fault>;
 }
 
 impl Element {
@@ -38,7 +40,7 @@ impl Element {
         self.get(name).ok_or_else(|| Fault::new(format!("<{}> has no `{name}`", self.name)))
     }
 
-    pub fn source_and_target(&self) -> Result<[String; 2], Fault> {
+    fn source_and_target(&self) -> Result<[String; 2], Fault> {
         Ok([self.require("source")?.to_owned(), self.require("target")?.to_owned()])
     }
 }
@@ -62,7 +64,10 @@ pub(super) fn root_name(text: &str) -> Result<String, Fault> {
     }
 }
 
-pub(super) fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Fault>) -> Result<(), Fault> {
+/// Shows each element to a `V`, and then adds the `<edge>` elements, which may stand before their nodes.
+pub(super) fn read<V: Visitor>(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    let mut visitor = V::default();
+    let mut edges = Vec::new();
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
@@ -77,12 +82,15 @@ pub(super) fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Fault>)
         match event {
             Event::Start(tag) => {
                 let element = Element::of(&tag).map_err(|error| here(error.to_string()))?;
-                visit(Step::Open(&element)).map_err(|fault| here(fault.cause))?;
+                if element.name == "edge" {
+                    edges.push(element.source_and_target().map_err(|fault| here(fault.cause))?);
+                }
+                visitor.open(&element, builder).map_err(|fault| here(fault.cause))?;
                 open.push((element, std::mem::take(&mut content)));
             }
             Event::End(_) => {
                 if let Some((element, before)) = open.pop() {
-                    visit(Step::Close(&element, content.trim())).map_err(|fault| here(fault.cause))?;
+                    visitor.close(&element, content.trim(), builder).map_err(|fault| here(fault.cause))?;
                     content = before;
                 }
             }
@@ -94,7 +102,7 @@ pub(super) fn walk(text: &str, mut visit: impl FnMut(Step) -> Result<(), Fault>)
             Event::Eof => {
                 return match open.last() {
                     Some((element, _)) => Err(here(format!("the file ends inside <{}>", element.name))),
-                    None => Ok(()),
+                    None => builder.edges_between(&edges),
                 };
             }
             _ => {}

@@ -101,11 +101,17 @@ impl Table {
         for (line, cells) in below {
             if cells == header { repeats.add(line, &cells.join(" ")) } else { rows.push(line, cells) }
         }
+        let footnotes = rows.remove_footnotes();
         let totals = rows.remove_totals();
         Self {
             header,
             rows,
-            left_out: vec![(titles, "a title"), (repeats, "a repeated header"), (totals, "a row of totals")],
+            left_out: vec![
+                (titles, "a title"),
+                (repeats, "a repeated header"),
+                (totals, "a row of totals"),
+                (footnotes, "a footnote"),
+            ],
         }
     }
 

@@ -5,6 +5,8 @@ use crate::import::notes::LineTally;
 
 /// What a spreadsheet's last row or column may be called.
 pub const TOTAL: &[&str] = &["total", "totals", "total:", "sum", "grand total", "summe", "gesamt"];
+/// What stands before the colon in a note under a table.
+const NOTE: &[&str] = &["source", "sources", "data source", "note", "notes", "quelle", "fuente"];
 
 pub struct Rows {
     text: String,
@@ -51,13 +53,44 @@ impl Rows {
 
     /// Removes a last row that adds up the others.
     pub fn remove_totals(&mut self) -> LineTally {
+        let has_totals = self.iter().next_back().is_some_and(Row::is_totals);
+        self.remove_last(usize::from(has_totals))
+    }
+
+    /// Removes the notes under a table, such as "Source: own survey".
+    pub fn remove_footnotes(&mut self) -> LineTally {
+        const MAX_FOOTNOTES: usize = 10;
+        let could_be_note = |row: &Row| row.filled_width() == 1 || row.is_labelled_note();
+        let tail = self.iter().rev().take(MAX_FOOTNOTES).take_while(could_be_note).count();
+        let first = (self.len() - tail..self.len()).find(|&index| self.starts_footnotes(index));
+        self.remove_last(first.map_or(0, |first| self.len() - first))
+    }
+
+    /// Whether the row is labelled as a note, or is a phrase after an empty line, and is unlike the ids above it.
+    fn starts_footnotes(&self, index: usize) -> bool {
+        let mut upwards = self.iter().rev().skip(self.len() - 1 - index);
+        let (Some(row), Some(previous)) = (upwards.next(), upwards.next()) else { return false };
+        let above = || self.iter().take(index);
+        let text = row.cell(0);
+        let word_count = |cell: &str| cell.split(' ').count();
+        let is_phrase = || above().all(|other| word_count(other.cell(0)) + 1 < word_count(text));
+        let is_note = if row.is_labelled_note() {
+            !above().any(|other| other.cell(0).contains(':'))
+        } else {
+            row.line > previous.line + 1 && is_phrase()
+        };
+        is_note && !above().flat_map(Row::cells).any(|cell| cell == text)
+    }
+
+    fn remove_last(&mut self, count: usize) -> LineTally {
         let mut removed = LineTally::default();
-        if let Some(row) = self.iter().next_back().filter(|row| row.is_totals()) {
+        let last: Vec<Row> = self.iter().rev().take(count).collect();
+        for row in last.into_iter().rev() {
             removed.add(row.line, &row.in_words());
         }
-        if removed.in_words().is_some()
-            && let Some((_, first_cell)) = self.starts.pop()
-        {
+        let kept = self.len() - count;
+        if let Some(&(_, first_cell)) = self.starts.get(kept) {
+            self.starts.truncate(kept);
             self.bounds.truncate(first_cell + 1);
             self.text.truncate(self.bounds[first_cell]);
         }
@@ -111,6 +144,11 @@ impl<'a> Row<'a> {
         let [name, sums @ ..] = &cells[..] else { return false };
         let is_unlike_an_edge = sums.len() > 3 || sums.contains(&"");
         is_any_of(name, TOTAL) && is_unlike_an_edge && sums.iter().all(|cell| cell.is_empty() || is_number(cell))
+    }
+
+    fn is_labelled_note(self) -> bool {
+        let Some((label, rest)) = self.cell(0).split_once(':') else { return false };
+        is_any_of(label, NOTE) && (rest.is_empty() || rest.starts_with(' '))
     }
 
     /// Empty past the row's end.

@@ -98,7 +98,7 @@ fn read_cytoscape_table(text: &str, builder: &mut Builder) -> Result<Option<Form
     builder.notes.extend(table.notes(None));
     builder
         .notes
-        .push(format!("Took the ends of each edge from its {:?}, as Cytoscape writes it.", table.header[name]));
+        .push(format!("Read the ends of each edge from its {:?}, as Cytoscape writes it.", table.header[name]));
     for column in (0..table.header.len()).filter(|column| ![name, interaction].contains(column)) {
         builder.leave_out_of_edges(&table.header[column]);
     }

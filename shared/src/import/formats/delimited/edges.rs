@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use super::ids::{MissingIds, check_for_lists, kinds_of_ends};
 use crate::import::builder::Builder;
 use crate::import::cells::{is_date, is_digits, is_missing_mark, whole_number_in};
 use crate::import::error::Fault;
 use crate::import::format::Format;
 use crate::import::notes::LineTally;
 use crate::import::table::{Row, Rows};
-use crate::wording::clipped;
+use crate::wording::{clipped, listed};
 
 #[derive(Clone, Copy)]
 pub struct EdgeColumns {
@@ -26,7 +27,15 @@ impl EdgeColumns {
 
 /// A row without a target is a node on its own. The `header` may be empty.
 pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: &mut Builder) -> Result<Format, Fault> {
-    let spelling = IdSpelling::of(rows, columns)?;
+    check_for_lists(rows, columns.ends, &mut builder.notes)?;
+    let missing = MissingIds::among(rows.iter().flat_map(|row| columns.ends.map(|column| row.cell(column))));
+    let kinds = if columns.are_ids_apart {
+        Some(["left", "right"].map(str::to_owned))
+    } else {
+        kinds_of_ends(rows, header, columns.ends, &mut builder.notes)
+    };
+    let spelling = IdSpelling::of(rows, columns.ends, kinds, &missing)?;
+    let mut missing_ends = LineTally::default();
     let mut lone_nodes = LineTally::default();
     let mut comments = LineTally::default();
     let mut missing_marks = LineTally::default();
@@ -40,7 +49,16 @@ pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: 
         if source.is_empty() {
             return Err(Fault::on_line(row.line, "the edge has no source"));
         }
-        let u = builder.node(&spelling.id(source, "left"))?;
+        if missing.is_mark(source) || missing.is_mark(target) {
+            missing_ends.add(row.line, &row.in_words());
+            for (end, id) in [source, target].into_iter().enumerate() {
+                if !id.is_empty() && !missing.is_mark(id) {
+                    builder.node(&spelling.id(id, end))?;
+                }
+            }
+            continue;
+        }
+        let u = builder.node(&spelling.id(source, 0))?;
         if target.is_empty() {
             lone_nodes.add(row.line, source);
             continue;
@@ -48,13 +66,15 @@ pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: 
         if is_missing_mark(source) || is_missing_mark(target) {
             missing_marks.add(row.line, &row.in_words());
         }
-        let v = builder.node(&spelling.id(target, "right"))?;
+        let v = builder.node(&spelling.id(target, 1))?;
         builder.edge_of_relation(u, v, columns.relation.map_or("", |column| row.cell(column)))?;
     }
     builder.notes.extend(comments.left_out_as("a comment"));
-    builder.notes.extend(lone_nodes.in_words().map(|lines| format!("Took {lines} for a node without a target.")));
+    builder.notes.extend(lone_nodes.in_words().map(|lines| format!("Read {lines} as a node without a target.")));
+    let left_out = missing_ends.left_out_as("an edge with a missing end");
+    builder.notes.extend(left_out.map(|note| format!("{note} The other end stays as a node.")));
     let advice = "If an end is missing there, delete the line.";
-    builder.notes.extend(missing_marks.in_words().map(|lines| format!("Took {lines} for an edge. {advice}")));
+    builder.notes.extend(missing_marks.in_words().map(|lines| format!("Read {lines} as an edge. {advice}")));
     if spelling.has_decimals {
         builder.notes.push("Read ids such as 7.0 and 1e+05 as whole numbers.".to_owned());
     }
@@ -65,28 +85,37 @@ pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: 
 
 fn leave_out_other_columns(rows: &Rows, header: &[String], columns: EdgeColumns, builder: &mut Builder) {
     let width = rows.iter().map(Row::filled_width).max().unwrap_or(0);
+    let mut unnamed = Vec::new();
     for column in (0..width).filter(|column| !columns.ends.contains(column) && Some(*column) != columns.relation) {
         match header.get(column).filter(|name| name.contains(char::is_alphabetic)) {
             Some(name) => builder.leave_out_of_edges(name),
-            None => builder.leave_out_of_edges(&format!("column {}", column + 1)),
+            None => unnamed.push((column + 1).to_string()),
         }
     }
+    let numbers = match &unnamed[..] {
+        [] => return,
+        [only] => format!("column {only}"),
+        [_, _] | [_, _, _] => format!("columns {}", listed(&unnamed)),
+        _ => format!("{} other columns", unnamed.len()),
+    };
+    builder.notes.push(format!("Left out the edges' {numbers}."));
 }
 
 /// How a cell becomes an id.
 struct IdSpelling {
     /// All ids are whole numbers, and some are written with a point or an exponent, as NumPy, pandas and R may do.
     has_decimals: bool,
-    are_ids_apart: bool,
+    /// What stands before a source's id and a target's, if they are different kinds of node.
+    kinds: Option<[String; 2]>,
 }
 
 impl IdSpelling {
-    fn of(rows: &Rows, columns: EdgeColumns) -> Result<Self, Fault> {
+    fn of(rows: &Rows, ends: [usize; 2], kinds: Option<[String; 2]>, missing: &MissingIds) -> Result<Self, Fault> {
         let mut has_decimals = false;
         let mut has_words = false;
         for row in rows.iter() {
-            for id in columns.ends.map(|column| row.cell(column)) {
-                if id.is_empty() || is_digits(id) {
+            for id in ends.map(|column| row.cell(column)) {
+                if id.is_empty() || is_digits(id) || missing.is_mark(id) {
                     continue;
                 }
                 check_not_rounded(id, row.line)?;
@@ -94,15 +123,17 @@ impl IdSpelling {
                 has_decimals = true;
             }
         }
-        Ok(Self { has_decimals: has_decimals && !has_words, are_ids_apart: columns.are_ids_apart })
+        Ok(Self { has_decimals: has_decimals && !has_words, kinds })
     }
 
-    fn id<'a>(&self, cell: &'a str, side: &str) -> Cow<'a, str> {
-        if self.are_ids_apart {
-            return format!("{side} {cell}").into();
-        }
+    /// `end` is 0 for a source, and 1 for a target.
+    fn id<'a>(&self, cell: &'a str, end: usize) -> Cow<'a, str> {
         let rewritten = if self.has_decimals && !is_digits(cell) { whole_number_in(cell) } else { None };
-        rewritten.map_or(cell.into(), |number| number.to_string().into())
+        let id: Cow<str> = rewritten.map_or(cell.into(), |number| number.to_string().into());
+        match &self.kinds {
+            Some(kinds) => format!("{} {id}", kinds[end]).into(),
+            None => id,
+        }
     }
 }
 

@@ -17,6 +17,8 @@ const COLUMN_NAMES: &[&str] = &[
     "person", "friend", "author", "paper", "actor", "movie", "employee", "manager", "gene", "protein", "origin", "von",
     "nach",
 ];
+/// What the numbered columns of a node's neighbours may be called.
+const NEIGHBOUR: &[&str] = &["friend", "neighbor", "neighbour", "contact", "choice", "nomination", "alter", "target"];
 /// What pandas calls a row index.
 const INDEX: &[&str] = &["", "unnamed0", "index"];
 
@@ -36,6 +38,14 @@ impl Header {
     pub fn names_neighbours(&self) -> bool {
         column_of(&self.names, NEIGHBOURS) == Some(1)
     }
+
+    /// Whether a node is followed by a column for each neighbour, as under `Student,Friend 1,Friend 2`.
+    pub fn numbers_neighbours(&self, rows: &Rows) -> bool {
+        let Some(stem) = self.names.get(1..).and_then(stem_of_numbered) else { return false };
+        // Under `paper,author1,author2`, the first column is not one of the nodes.
+        let names: HashSet<&str> = rows.iter().map(|row| row.cell(0)).filter(|name| !is_value(name)).collect();
+        NEIGHBOUR.contains(&stem.as_str()) || rows.iter().any(|row| names.contains(row.cell(1)))
+    }
 }
 
 /// Removes a first row that is not an edge, and a row index with it. A row that only counts the nodes gives no header.
@@ -45,7 +55,7 @@ pub fn take_header(rows: &mut Rows, builder: &mut Builder) -> Result<Option<Head
     let shown = format!("line {} ({:?})", first.line, clipped(&first.in_words(), 50));
     check_for_mistaken_first_row(first, rows)?;
     if is_count_row(&names, rows) {
-        builder.notes.push(format!("Took {shown} for the size of the graph."));
+        builder.notes.push(format!("Read {shown} as the size of the graph."));
         rows.remove_first();
         return Ok(None);
     }
@@ -54,10 +64,10 @@ pub fn take_header(rows: &mut Rows, builder: &mut Builder) -> Result<Option<Head
             FirstRow::Edge => return Ok(None),
             FirstRow::Doubtful => {
                 let advice = "If it is a header, call its columns `source` and `target`.";
-                builder.notes.push(format!("Took {shown} for data. {advice}"));
+                builder.notes.push(format!("Read {shown} as data. {advice}"));
                 return Ok(None);
             }
-            FirstRow::Header => builder.notes.push(format!("Took {shown} for a header.")),
+            FirstRow::Header => builder.notes.push(format!("Read {shown} as a header.")),
         }
     }
     let mut header = Header { line: first.line, names: names.into_iter().map(str::to_owned).collect(), offset: 0 };
@@ -134,7 +144,8 @@ fn first_row_kind(cells: &[&str], rows: &Rows) -> FirstRow {
         };
     }
     let has_numbered_pair = (1..cells.len().min(3)).any(|column| is_numbered_pair(cells, column, rows));
-    if has_word_above_values(cells, rows) || has_column_names(cells) || has_numbered_pair {
+    let has_header_form = has_numbered_pair || has_numbered_columns(cells, rows) || is_from_query(cells, rows);
+    if has_word_above_values(cells, rows) || has_column_names(cells) || has_header_form {
         FirstRow::Header
     } else if rows.len() > 2 && !cells.iter().skip(2).any(|cell| is_value(cell) && !is_numbered) {
         FirstRow::Doubtful
@@ -179,6 +190,35 @@ fn is_numbered_pair(top: &[&str], other: usize, rows: &Rows) -> bool {
     let is_alike =
         |row: Row| normalised(row.cell(0)).starts_with(stem) && normalised(row.cell(other)).starts_with(stem);
     !stem.is_empty() && !rows.iter().skip(1).all(is_alike)
+}
+
+/// "friend" for `Friend 1`, `Friend 2` and so on.
+fn stem_of_numbered(names: &[impl AsRef<str>]) -> Option<String> {
+    let stem = normalised(names.first()?.as_ref()).strip_suffix('1')?.to_owned();
+    let are_numbered =
+        names.iter().zip(1..).all(|(name, number)| normalised(name.as_ref()) == format!("{stem}{number}"));
+    (names.len() > 1 && stem.chars().count() >= 3 && are_numbered).then_some(stem)
+}
+
+/// Whether the second and third columns are numbered, while no id below them is formed in that way.
+fn has_numbered_columns(top: &[&str], rows: &Rows) -> bool {
+    let Some(stem) = top.get(1..3).and_then(stem_of_numbered) else { return false };
+    !rows.iter().skip(1).flat_map(Row::cells).any(|cell| normalised(cell).starts_with(&stem))
+}
+
+/// Whether the names are those that a Cypher or SQL query returns, such as `a.name` and `type(r)`. Hosts and user names
+/// have that form too, but then so do the ids below them.
+fn is_from_query(top: &[&str], rows: &Rows) -> bool {
+    let is_word = |text: &str| {
+        text.starts_with(char::is_alphabetic) && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
+    let is_expression = |cell: &str| {
+        let parts = cell.strip_suffix(')').map_or_else(|| cell.split_once('.'), |call| call.split_once('('));
+        parts.is_some_and(|(first, second)| is_word(first) && is_word(second))
+    };
+    let ids_are_alike = || rows.iter().skip(1).flat_map(Row::cells).any(is_expression);
+    let is_usual = top.iter().filter(|cell| cell.ends_with(".name")).count() >= 2;
+    top.iter().filter(|cell| is_expression(cell)).count() >= 2 && (is_usual || !ids_are_alike())
 }
 
 /// pandas and R write each row's number before its cells. R may leave that column out of the header.

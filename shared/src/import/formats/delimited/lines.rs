@@ -10,6 +10,8 @@ use crate::import::table::{Row, Rows, is_blank_or_rule, records};
 pub const COMMENT_MARKS: &[&str] = &["#", "%", "//"];
 const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 const ARROWS: [&str; 3] = ["->", "--", "→"];
+/// What may stand between two names that have spaces in them.
+const LINKS: [&str; 7] = [" - ", " – ", " — ", " -- ", " -> ", " <-> ", " → "];
 /// How many lines decide the separator.
 const SAMPLE_LINES: usize = 60;
 
@@ -17,6 +19,8 @@ const SAMPLE_LINES: usize = 60;
 pub enum Separator {
     Delimiter(char),
     Spaces,
+    /// A dash or an arrow, as in `New York - Boston`.
+    Link(&'static str),
     /// A node, a `mark`, and a list of its neighbours, as in `a: b, c`.
     AfterHead {
         mark: &'static str,
@@ -37,6 +41,7 @@ impl Lines {
         let separator = separator_of(&longest_paragraph(&sample));
 
         let mut rows = Rows::new();
+        let mut has_data = false;
         let mut comment_lines = LineTally::default();
         for (number, line) in content_lines(text, &[]) {
             if comments.is_comment(line) {
@@ -44,14 +49,18 @@ impl Lines {
                 continue;
             }
             let line = comments.without_trailing(line, separator);
-            if line.contains("{'") {
-                builder.leave_out_of_edges("data in braces");
-            }
+            has_data = has_data || line.contains("{'");
             // Trimming a line must not move its cells to the left.
             let indent = if separator == Separator::Delimiter('\t') { tabs_before(text, line) } else { 0 };
             add_row(&mut rows, number, indent, without_data(line), separator)?;
         }
         builder.notes.extend(comment_lines.left_out_as("a comment"));
+        if has_data {
+            builder.notes.push("Left out the edges' data in braces.".to_owned());
+        }
+        if let Separator::Link(link) = separator {
+            builder.notes.push(format!("Read all that is on each side of {:?} as one node's name.", link.trim()));
+        }
         Ok(Self { rows, separator })
     }
 
@@ -134,6 +143,9 @@ fn separator_of(sample: &[&str]) -> Separator {
     if has_commas && all_have("->") {
         return Separator::AfterHead { mark: "->", has_commas };
     }
+    if let Some(link) = LINKS.into_iter().find(|link| joins_two_names(sample, link)) {
+        return Separator::Link(link);
+    }
     // A line of one word says nothing about the separator.
     let split: Vec<&&str> = sample.iter().filter(|line| line.contains(DELIMITERS) || line.contains(' ')).collect();
     let is_common = |delimiter: char| {
@@ -149,6 +161,17 @@ fn separator_of(sample: &[&str]) -> Separator {
         Some(delimiter) => Separator::Delimiter(delimiter),
         None => Separator::Spaces,
     }
+}
+
+/// Whether every line is two names around the `link`, and some names have spaces in them. In `a - b 0.5`, only the
+/// right side has a space, and what follows it is a weight.
+fn joins_two_names<'a>(sample: &[&'a str], link: &str) -> bool {
+    let is_plain = |line: &str| !line.contains(DELIMITERS) && !line.contains('"') && line.matches(link).count() == 1;
+    let sides = |line: &&'a str| line.split_once(link).filter(|_| is_plain(line));
+    let Some(pairs) = sample.iter().map(sides).collect::<Option<Vec<_>>>() else { return false };
+    let ends_in_number = |name: &str| name.rsplit_once(' ').is_some_and(|(_, last)| is_number(last));
+    let has_weights = pairs.iter().all(|(_, right)| ends_in_number(right));
+    pairs.iter().any(|(left, _)| left.trim().contains(' ')) && !has_weights
 }
 
 /// As in `a b 0,5`.
@@ -184,6 +207,7 @@ fn add_row(rows: &mut Rows, number: usize, indent: usize, line: &str, separator:
             add(&cells.iter().map(String::as_str).collect::<Vec<_>>());
         }
         Separator::Delimiter(delimiter) => add(&line.split(delimiter).collect::<Vec<_>>()),
+        Separator::Link(link) => add(&line.split(link).collect::<Vec<_>>()),
         Separator::Spaces if line.contains("->") => add(&words_of(number, &line.replace("->", " -> "))?),
         Separator::Spaces => add(&words_of(number, line)?),
         Separator::AfterHead { mark, has_commas } => {

@@ -6,6 +6,7 @@ mod edge_index;
 mod edge_table;
 mod edges;
 mod header;
+mod ids;
 mod lines;
 mod matrix;
 mod read;

@@ -3,6 +3,7 @@
 use super::edge_index::EdgeIndex;
 use super::edges::{EdgeColumns, add_edges, check_ids, check_lone_cells};
 use super::header::{Header, take_header};
+use super::ids::note_on_letter_case;
 use super::lines::{Lines, Separator};
 use super::matrix::Matrix;
 use super::shape::{Shape, shape_of};
@@ -19,6 +20,12 @@ use crate::import::table::{Row, check_row_count};
 /// Returns the format that the file turned out to have.
 pub fn read(text: &str, extension: &str, chosen: &Columns, builder: &mut Builder) -> Result<Format, Fault> {
     check_row_count(text, MAX_EDGES, "edges")?;
+    let format = read_lines(text, extension, chosen, builder)?;
+    builder.notes.extend(note_on_letter_case(builder));
+    Ok(format)
+}
+
+fn read_lines(text: &str, extension: &str, chosen: &Columns, builder: &mut Builder) -> Result<Format, Fault> {
     if extension == "adjlist" || is_from_write_adjlist(text) {
         return read_declared_adjacency_list(text, builder);
     }
@@ -84,6 +91,11 @@ fn read_by_shape(mut lines: Lines, chosen: &Columns, builder: &mut Builder) -> R
         adjacency_list::add_from_list_cells(&lines.rows, builder)?;
         return Ok(Format::AdjacencyList);
     }
+    if header.as_ref().is_some_and(|header| header.numbers_neighbours(&lines.rows)) {
+        builder.notes.push("Read each line as a node and its neighbours.".to_owned());
+        adjacency_list::add(&lines.rows, builder)?;
+        return Ok(Format::AdjacencyList);
+    }
     match shape_of(&lines, header.as_ref())? {
         Shape::Edges(columns) => {
             check_ids(&lines.rows, columns.ends)?;
@@ -92,7 +104,7 @@ fn read_by_shape(mut lines: Lines, chosen: &Columns, builder: &mut Builder) -> R
                 let [source, target] =
                     columns.ends.map(|column| column + 1 + header.as_ref().map_or(0, |it| it.offset));
                 builder.notes.push(format!(
-                    "Took columns {source} and {target} for the ends of each edge. To choose others, name them \
+                    "Read columns {source} and {target} as the ends of each edge. To choose others, name them \
                     `source` and `target` in a header."
                 ));
             }

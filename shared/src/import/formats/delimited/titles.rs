@@ -1,4 +1,4 @@
-//! Removes the title above a file's data, and the totals below it.
+//! Removes the title above a file's data, and the totals and footnotes below it.
 
 use std::collections::HashSet;
 
@@ -27,6 +27,7 @@ pub fn remove_titles(lines: &mut Lines, chosen: &Columns, builder: &mut Builder)
     for _ in 0..count {
         lines.rows.remove_first();
     }
+    builder.notes.extend(lines.rows.remove_footnotes().left_out_as("a footnote"));
     builder.notes.extend(lines.rows.remove_totals().left_out_as("a row of totals"));
     lines.remove_margin();
 }
