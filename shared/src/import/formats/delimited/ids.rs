@@ -72,10 +72,11 @@ pub fn kinds_of_ends(rows: &Rows, header: &[String], ends: [usize; 2], notes: &m
             return Some(stems);
         }
         [Some(_), Some(_)] => {}
-        _ => notes.push(format!(
+        _ if names.iter().all(|name| normalised(name).ends_with("id")) => notes.push(format!(
             "Read {columns} as one kind of node, so {shared:?} is the same node in both. If they are two kinds, put \
             a letter before the ids of one."
         )),
+        _ => {}
     }
     None
 }
