@@ -49,6 +49,19 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
 }
 
 #[tokio::test]
+async fn the_start_page_sends_a_hosted_model_to_the_estimate_and_asks_it_nothing() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    let server = sandbox.serve("--model openai/m").await;
+    let browser = Browser::open(&server.page("")).await;
+    browser.wait_for("a.primary[href$='analyses']", "Estimate the cost").await;
+    assert!(browser.texts("main button.primary").await.is_empty());
+    browser.click("Estimate the cost, then start").await;
+    browser.wait_for("#estimate", "A model that thinks adds reasoning tokens").await;
+    assert!(llm.prompts().is_empty());
+}
+
+#[tokio::test]
 async fn a_debates_time_is_given_only_where_a_debate_is_started() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;

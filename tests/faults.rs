@@ -112,7 +112,7 @@ async fn workers_hand_on_and_take_over_a_run_on_postgres_under_one_cap() {
     let _last = sandbox.spawn("worker");
     let stopped = second.wait_for_status(&run, "stopped").await;
     assert_eq!(stopped["stop_cause"], "cap", "{stopped}");
-    assert_eq!(stopped["reason"], "one more request could pass its cap");
+    assert!(stopped["reason"].as_str().unwrap().starts_with("one more request could pass its cap: "), "{stopped}");
     assert!((12..35).contains(&llm.prompts().len()), "{}", llm.prompts().len());
     second.post(&format!("/api/runs/{}/resume", run["id"].as_str().unwrap()), json!({"limits": {}})).await;
     first.wait_for_status(&run, "finished").await;

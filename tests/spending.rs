@@ -73,16 +73,17 @@ const FAULTS: [Fault; 10] = {
 struct BillingService {
     random: Stream,
     counting: Counting,
-    /// Graphmoot can learn of extra reasoning only from a reply, so without a declared bound the first one is sound.
-    is_next_sound: bool,
+    /// The fault of the first response, or `Some(None)` for a sound one, where that is not left to chance.
+    first_fault: Option<Option<Fault>>,
     input_tokens: u64,
     output_tokens: u64,
 }
 
 impl BillingService {
     fn respond(&mut self, body: &Value) -> Response {
-        let is_sound = std::mem::take(&mut self.is_next_sound) || self.random.unit() < 0.5;
-        let fault = self.random.choose(&FAULTS).filter(|_| !is_sound);
+        let is_sound = self.random.unit() < 0.5;
+        let random_fault = self.random.choose(&FAULTS).filter(|_| !is_sound);
+        let fault = self.first_fault.take().unwrap_or(random_fault);
         match fault {
             Some(Fault::RateLimit) => return error(429, json!({"details": [{"retryDelay": "0.1s"}]})),
             Some(Fault::Overloaded) => return error(503, json!("Overloaded")),
@@ -137,14 +138,17 @@ async fn check_the_cap_holds(seed: u64) {
     let mut random = Stream::new(seed, Purpose::Sample, [0, 0]);
     let counting =
         [Counting::Together, Counting::InTotal, Counting::InDetails, Counting::PastTheLimit][seed as usize % 4];
-    let is_declared = counting != Counting::Together && seed % 8 < 4;
+    let breaks_first = seed >= 24;
+    let is_declared = counting != Counting::Together && seed % 8 < 4 && !breaks_first;
     let concurrency = 1 + random.below(12);
     let scale = if counting == Counting::Together { 1 } else { 4 };
-    let cap = scale * (4000 + random.below(6000) as u64);
+    // Some caps have room for a second try of unknown cost.
+    let headroom = if breaks_first && counting != Counting::Together && seed % 8 < 4 { 52_000 } else { 0 };
+    let cap = headroom + scale * (4000 + random.below(6000) as u64);
     let output_price = if random.unit() < 0.5 { 1 } else { 2 };
-    let is_next_sound = counting != Counting::Together && !is_declared;
+    let first_fault = if breaks_first { Some(random.choose(&FAULTS[..4])) } else { (!is_declared).then_some(None) };
     let service =
-        Arc::new(Mutex::new(BillingService { random, counting, is_next_sound, input_tokens: 0, output_tokens: 0 }));
+        Arc::new(Mutex::new(BillingService { random, counting, first_fault, input_tokens: 0, output_tokens: 0 }));
     let serving = service.clone();
     let llm = ScriptedLlm::serving(move |_, body| serving.lock().unwrap().respond(body)).await;
     let declaration = format!("extra_reasoning_tokens = {MAX_EXTRA_REASONING}");
@@ -164,9 +168,46 @@ async fn check_the_cap_holds(seed: u64) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn whatever_a_service_does_its_bill_never_passes_the_cap() {
-    for first_seed in [0, 8, 16] {
+    for first_seed in [0, 8, 16, 24] {
         futures::future::join_all((first_seed..first_seed + 8).map(check_the_cap_holds)).await;
     }
+}
+
+#[tokio::test]
+async fn tries_that_break_before_any_usage_is_reported_pause_the_run_within_the_cap() {
+    const BILL_OF_A_TRY: usize = 30_000;
+    let llm = ScriptedLlm::serving(|_, _| event_stream(&[delta("content", "Hal")])).await;
+    let sandbox = sandbox_for(&llm, "");
+    let command = format!("{RUN} --cap-tokens 100000");
+    let paused = sandbox.try_run(&command).await;
+    assert_eq!(paused.code, Some(3), "{}", paused.stderr);
+    for words in ["32,768 tokens for hidden reasoning", "`extra_reasoning_tokens`", "are counted", "needs room for"] {
+        assert!(paused.stderr.contains(words), "{}", paused.stderr);
+    }
+    for _ in 0..3 {
+        assert_eq!(sandbox.try_run(&command).await.code, Some(3));
+    }
+    assert!((1..=100_000).contains(&(llm.prompts().len() * BILL_OF_A_TRY)), "{}", llm.prompts().len());
+}
+
+#[tokio::test]
+async fn a_service_that_never_reports_usage_works_under_a_cap_and_a_dropped_cap_is_noted() {
+    let llm = ScriptedLlm::serving(|_, _| event_stream(&[delta("content", "7"), ending("stop", Value::Null)])).await;
+    let sandbox = sandbox_for(&llm, "");
+    let paused = sandbox.try_run(&format!("{RUN} --cap-tokens 10000")).await;
+    assert!(paused.stderr.contains("It needs a higher cap") && !paused.stderr.contains("hidden"), "{}", paused.stderr);
+    assert!((5..40).contains(&llm.prompts().len()));
+    let resumed = sandbox.run(RUN).await;
+    assert!(resumed.stderr.contains("This run had --cap-tokens 10000."), "{}", resumed.stderr);
+    assert_eq!(llm.prompts().len(), 40);
+}
+
+#[tokio::test]
+async fn usage_that_has_passed_the_cap_is_said_to_have() {
+    let llm = ScriptedLlm::serving(|_, _| thinking_reply()).await;
+    let paused = sandbox_for(&llm, "").try_run(&format!("{RUN} --cap-tokens 2000")).await;
+    assert!(paused.stderr.contains("has passed the cap: 2,110 tokens are counted"), "{}", paused.stderr);
+    assert!(paused.stderr.contains("`extra_reasoning_tokens`") && !paused.stderr.contains("could pass"));
 }
 
 /// Each reply has 2,000 tokens of reasoning, which only `total_tokens` shows.
@@ -225,6 +266,7 @@ async fn a_services_spending_limit_pauses_the_run_and_fails_no_item() {
     let paused = sandbox.try_run(&format!("{RUN} --concurrency 1")).await;
     assert_eq!((paused.code, llm.prompts().len()), (Some(3), 1), "{}", paused.stderr);
     assert!(paused.stderr.contains("regain access on 1 July"), "{}", paused.stderr);
+    assert!(!paused.stderr.contains("higher cap"), "{}", paused.stderr);
     is_spent.store(false, SeqCst);
     sandbox.run(RUN).await;
     assert_eq!(llm.prompts().len(), 41);

@@ -1,5 +1,6 @@
 //! Models that think, and the settings that a run or an endpoint gives a model.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use axum::response::Response;
@@ -90,6 +91,58 @@ async fn a_debate_goes_on_where_the_service_has_no_more_room_or_moderation_refus
     sandbox.run(DEBATE).await;
     let report = sandbox.json("out/report.json");
     assert_eq!([&report["abstentions"], &report["cut_replies"]], [4, 4]);
+}
+
+#[tokio::test]
+async fn a_model_that_never_stops_thinking_fails_the_run_which_can_be_resumed() {
+    let is_stuck = Arc::new(AtomicBool::new(true));
+    let model_is_stuck = is_stuck.clone();
+    let llm = ScriptedLlm::serving(move |_, body| {
+        if model_is_stuck.load(SeqCst) {
+            return event_stream(&[delta("reasoning_content", TRACE), ending("length", Value::Null)]);
+        }
+        think_and_say(body, "Answer: games")
+    })
+    .await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    let failed = sandbox.try_run(DEBATE).await;
+    assert_eq!(failed.code, Some(1), "{}", failed.stderr);
+    assert!(failed.stderr.contains("3 times in a row. Lower its reasoning effort"), "{}", failed.stderr);
+    // Each of the two experts is asked at three limits, and then once more for a readable reply.
+    assert_eq!(llm.prompts().len(), 8);
+    is_stuck.store(false, SeqCst);
+    sandbox.run(DEBATE).await;
+    assert_eq!(sandbox.json("out/report.json")["debated"], 2);
+}
+
+#[tokio::test]
+async fn refused_and_empty_replies_are_counted_and_are_never_the_panels_word() {
+    let refusing = ScriptedLlm::serving(|_, _| error(403, json!({"message": "Your input was flagged"}))).await;
+    let empty = ScriptedLlm::serving(|_, _| event_stream(&[ending("stop", Value::Null)])).await;
+    for (llm, field, in_analysis, in_benchmark) in [
+        (&refusing, "refused_replies", "8 were refused", "2 items refused"),
+        (&empty, "empty_replies", "8 were empty", "2 responses came back empty"),
+    ] {
+        let sandbox = llm.sandbox();
+        OwnGraph::default().write(&sandbox);
+        let ran = sandbox.run(DEBATE).await;
+        assert!(ran.stdout.contains(in_analysis), "{}", ran.stdout);
+        assert!(ran.stderr.contains("no expert gave an answer") && !ran.stderr.contains("says"), "{}", ran.stderr);
+        assert_eq!(sandbox.json("out/report.json")[field], 8);
+        let ran = sandbox.run(&format!("modqa run --model openai/m {ITEMS}")).await;
+        assert!(ran.stderr.contains(in_benchmark), "{}", ran.stderr);
+    }
+    let doctor = refusing.sandbox().try_run("doctor --model openai/m").await;
+    assert!(doctor.stdout.contains("HTTP 403: Your input was flagged"), "{}", doctor.stdout);
+}
+
+#[tokio::test]
+async fn an_estimate_gives_no_figure_twice() {
+    let flags = "--max-tokens 100 --reasoning-effort high --price 0,1000 --estimate";
+    let estimate = Sandbox::new().run(&format!("modqa run --model ollama/m {ITEMS} {flags}")).await.stdout;
+    assert!(estimate.contains("200 output tokens, with every reply at its limit."), "{estimate}");
+    assert!(estimate.contains("The run costs about 0.20."), "{estimate}");
 }
 
 #[tokio::test]

@@ -66,13 +66,7 @@ impl Simulation {
                     String::new()
                 };
                 let reading = self.state.case(case, &self.settings).read(speaker, &text);
-                let reply = Reply {
-                    reasoning: String::new(),
-                    text,
-                    finish_reason: FinishReason::Stop,
-                    usage: Some(Usage::of(90, 10)),
-                    settings: ().into(),
-                };
+                let reply = Reply { usage: Some(Usage::of(90, 10)), ..Reply::of(text, FinishReason::Stop) };
                 self.state.apply(Event::Asked { case, round, speaker, request });
                 self.state.apply(Event::Replied { case, round, speaker, reply, reading });
             }

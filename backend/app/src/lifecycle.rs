@@ -23,10 +23,23 @@ pub enum RunState {
     },
     Running(Lease),
     /// With no cause, it was never started, or was stopped while it waited.
-    Stopped(Option<StopCause>),
+    Stopped(Option<Stop>),
     Failed(String),
     Finished,
     Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    pub cause: StopCause,
+    /// The cause in words, with any figures.
+    pub reason: String,
+}
+
+impl From<StopCause> for Stop {
+    fn from(cause: StopCause) -> Self {
+        Self { cause, reason: cause.to_string() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +77,7 @@ pub enum StopRequest {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
     Finished,
-    Stopped(StopCause),
+    Stopped(Stop),
     Failed(String),
     /// The worker is shutting down, and leaves the run to the others.
     HandedBack,
@@ -158,7 +171,7 @@ impl RunState {
 
     pub fn stop_cause(&self) -> Option<StopCause> {
         match self {
-            Self::Stopped(cause) => *cause,
+            Self::Stopped(Some(stop)) => Some(stop.cause),
             _ => None,
         }
     }
@@ -166,8 +179,8 @@ impl RunState {
     /// Why the run stopped or failed, in words.
     pub fn reason(&self) -> Option<String> {
         match self {
-            Self::Failed(reason) => Some(reason.clone()),
-            state => state.stop_cause().map(|cause| cause.to_string()),
+            Self::Failed(reason) | Self::Stopped(Some(Stop { reason, .. })) => Some(reason.clone()),
+            _ => None,
         }
     }
 }
@@ -178,7 +191,7 @@ impl Lease {
         match (self.stop_request, self.holder.kind) {
             (Some(StopRequest::Cancel), _) => RunState::Cancelled,
             (Some(StopRequest::Stop), _) | (None, HolderKind::Command) => {
-                RunState::Stopped(Some(StopCause::ProcessEnded))
+                RunState::Stopped(Some(StopCause::ProcessEnded.into()))
             }
             (None, HolderKind::Worker) if deaths < MAX_DEATHS => RunState::Queued { deaths },
             (None, HolderKind::Worker) => {
@@ -190,10 +203,10 @@ impl Lease {
     fn after_ending(&self, ending: &Ending) -> RunState {
         match (self.stop_request, ending) {
             (Some(StopRequest::Cancel), _) => RunState::Cancelled,
-            (Some(StopRequest::Stop), Ending::HandedBack) => RunState::Stopped(Some(StopCause::Request)),
+            (Some(StopRequest::Stop), Ending::HandedBack) => RunState::Stopped(Some(StopCause::Request.into())),
             (None, Ending::HandedBack) => RunState::Queued { deaths: self.deaths },
             (_, Ending::Finished) => RunState::Finished,
-            (_, Ending::Stopped(cause)) => RunState::Stopped(Some(*cause)),
+            (_, Ending::Stopped(stop)) => RunState::Stopped(Some(stop.clone())),
             (_, Ending::Failed(reason)) => RunState::Failed(reason.clone()),
         }
     }
@@ -239,7 +252,7 @@ mod tests {
     #[test]
     fn a_silent_commands_run_shows_as_stopped_and_stays_its_own_until_another_claims_it() {
         let (running, holder) = held_by(HolderKind::Command);
-        assert_eq!(running.at(EXPIRED), RunState::Stopped(Some(StopCause::ProcessEnded)));
+        assert_eq!(running.at(EXPIRED), RunState::Stopped(Some(StopCause::ProcessEnded.into())));
         assert_eq!(running.after(&TakeOver, EXPIRED), None);
         let renewed = running.after(&Renew(holder.clone()), EXPIRED).unwrap();
         assert_eq!(renewed.at(EXPIRED).status(), RunStatus::Running);
@@ -253,7 +266,7 @@ mod tests {
         let stopping = running.after(&RequestStop(StopRequest::Stop), 1).unwrap();
         assert_eq!(stopping.after(&TakeOver, EXPIRED), None);
         let handed_back = stopping.after(&Release(holder, Ending::HandedBack), 2);
-        assert_eq!(handed_back, Some(RunState::Stopped(Some(StopCause::Request))));
+        assert_eq!(handed_back, Some(RunState::Stopped(Some(StopCause::Request.into()))));
     }
 
     #[test]

@@ -7,5 +7,5 @@ mod protocols;
 
 pub use chat_model::{ChatError, ChatErrorKind, ChatModel, OnDelta};
 pub use client::{Endpoint, EndpointError, HttpModel};
-pub use limits::{Budget, Reservation, backoff};
+pub use limits::{Budget, Reservation, UNKNOWN_EXTRA_TOKENS, backoff};
 pub use protocols::{Protocol, batch};

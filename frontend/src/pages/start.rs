@@ -92,14 +92,25 @@ fn sample_form() -> AnyView {
     let model_field =
         move |catalogue: Catalogue| view! { <ModelField value=model offers=catalogue.models is_for_debates=true /> };
     let start = move |_| starter.start("api/analyses", sample_request(&model.read()), Route::Analysis);
+    // A service may charge, and only the full form has an estimate and caps.
+    let is_hosted = move || !model.read().is_empty() && !model.read().starts_with("local/");
+    let start_button = move || {
+        if is_hosted() {
+            return primary_link_button("Estimate the cost, then start", Route::Analyses.href());
+        }
+        let is_disabled = move || starter.is_busy.get() || model.read().is_empty();
+        view! {
+            <button class="primary" disabled=is_disabled on:click=start>
+                "Start an analysis of the sample"
+            </button>
+        }
+        .into_any()
+    };
     view! {
         {move || loaded(catalogue.get(), model_field)}
         {starter.error.view()}
         <div class="row">
-            <button class="primary" disabled=starter.is_busy on:click=start>
-                "Start an analysis of the sample"
-            </button>
-            {link_button("Explore a recorded analysis", RECORDED)}
+            {start_button} {link_button("Explore a recorded analysis", RECORDED)}
             {link_button("Settings and earlier analyses", Route::Analyses.href())}
         </div>
     }
@@ -108,6 +119,5 @@ fn sample_form() -> AnyView {
 
 /// With few labels, since that is where a panel can help.
 fn sample_request(model: &str) -> serde_json::Value {
-    let model = (!model.is_empty()).then_some(model);
     serde_json::json!({"dataset": "debian", "model": model, "options": {"labels_per_class": 3}})
 }

@@ -55,12 +55,22 @@ pub struct Reply {
     /// Everything but the messages in the request that was really sent, which differs by endpoint.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub settings: serde_json::Value,
+    /// The service's words, where its moderation refused the prompt. They may name the account, so they are not stored.
+    #[serde(skip)]
+    pub moderation_message: Option<String>,
 }
 
 impl Reply {
     /// With no reasoning, usage or settings.
     pub fn of(text: impl Into<String>, finish_reason: FinishReason) -> Self {
-        Self { text: text.into(), reasoning: String::new(), finish_reason, usage: None, settings: ().into() }
+        Self {
+            text: text.into(),
+            reasoning: String::new(),
+            finish_reason,
+            usage: None,
+            settings: ().into(),
+            moderation_message: None,
+        }
     }
 
     /// The text that an answer may be read from: none of a refusal, and only the whole lines of a reply that was cut.

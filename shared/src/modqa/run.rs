@@ -80,19 +80,24 @@ impl Forecast {
             text += &format!(" ({} impossible ones skipped)", thousands(self.skipped));
         }
         text += &format!(
-            ": about {} input and {} output tokens, or {} if every reply runs to its limit.",
+            ": about {} input and {} output tokens",
             thousands(self.expected.input_tokens),
             thousands(self.expected.output_tokens),
-            thousands(self.at_most.output_tokens),
         );
+        text += &if self.expected.output_tokens < self.at_most.output_tokens {
+            format!(", or {} if every reply runs to its limit.", thousands(self.at_most.output_tokens))
+        } else {
+            ", with every reply at its limit.".to_owned()
+        };
         text += &match self.expected.reasoning_tokens {
             0 => " A model that thinks adds reasoning tokens to its output.".to_owned(),
             tokens => format!(" About {} of the output tokens are reasoning.", thousands(tokens)),
         };
         if let Some(price) = price {
-            let expected = price.of(self.expected);
-            let at_most = price.of(self.at_most);
-            text += &format!(" The run costs about {expected:.2}, and at most about {at_most:.2}.");
+            let expected = format!("{:.2}", price.of(self.expected));
+            let at_most = format!("{:.2}", price.of(self.at_most));
+            let bound = if at_most == expected { String::new() } else { format!(", and at most about {at_most}") };
+            text += &format!(" The run costs about {expected}{bound}.");
         }
         text
     }

@@ -3,6 +3,7 @@
 
 mod attempt;
 mod cached;
+mod cap_reached;
 mod reasoning_record;
 mod requests;
 mod single;
@@ -11,6 +12,7 @@ mod thinking_room;
 mod workload;
 
 pub use cached::{Asking, Replies, ask_each, try_each};
+pub use cap_reached::stop_reason;
 pub use reasoning_record::expected_reasoning;
 pub use requests::{DEFAULT_CONCURRENCY, ask};
 pub use single::ask_one;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use graphmoot_core::api::StopCause;
-use graphmoot_core::chat::{Delta, Reply};
+use graphmoot_core::chat::{Delta, Reply, Usage};
 use graphmoot_llm::{ChatError, ChatErrorKind, Reservation};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
@@ -35,6 +35,7 @@ pub async fn ask<W: Workload>(
         in_flight: JoinSet::new(),
         unsent: Vec::new(),
         to_send_again: VecDeque::new(),
+        needed: Usage::default(),
         delta_sender,
         deltas,
     };
@@ -51,6 +52,8 @@ struct Asker<'a, 'run, W: Workload> {
     /// What is left of the latest batch. It may fit once the replies in flight have used less than their most.
     unsent: Vec<Request<W::Key>>,
     to_send_again: VecDeque<Attempt<W::Key>>,
+    /// The room under the cap that the latest requests to be held back would take.
+    needed: Usage,
     delta_sender: UnboundedSender<(W::Key, Delta)>,
     deltas: UnboundedReceiver<(W::Key, Delta)>,
 }
@@ -77,12 +80,22 @@ impl<W: Workload> Asker<'_, '_, W> {
                 continue;
             }
             if self.in_flight.is_empty() {
-                let is_done = self.unsent.is_empty() && self.to_send_again.is_empty();
-                return if is_done { Ok(()) } else { Err(StopCause::Cap.into()) };
+                return self.ending();
             }
             self.wait_for_a_reply().await?;
         }
         Err(StopCause::Request.into())
+    }
+
+    /// For when nothing is in flight, and nothing more can be sent.
+    fn ending(&self) -> anyhow::Result<()> {
+        if !self.unsent.is_empty() || !self.to_send_again.is_empty() {
+            return Err(self.spending.cap_reached(self.needed).into_error());
+        }
+        if let Some(passed) = self.spending.cap_passed() {
+            tracing::warn!("{passed}");
+        }
+        Ok(())
     }
 
     async fn collect_the_rest(&mut self, stop: &CancellationToken) {
@@ -114,7 +127,11 @@ impl<W: Workload> Asker<'_, '_, W> {
         let count = match self.spending.clearance(&self.unsent).await? {
             Clearance::All => self.unsent.len(),
             Clearance::FirstAlone if self.in_flight.is_empty() => 1,
-            Clearance::FirstAlone | Clearance::OverCap => return Ok(false),
+            Clearance::FirstAlone => return Ok(false),
+            Clearance::OverCap(needed) => {
+                self.needed = needed;
+                return Ok(false);
+            }
         };
         let requests: Vec<_> = self.unsent.drain(..count).collect();
         let reservations = self.spending.reserve(&requests).await?;
@@ -126,7 +143,8 @@ impl<W: Workload> Asker<'_, '_, W> {
     /// Returns false, and keeps the attempt, if it does not fit under the cap.
     async fn try_send_again(&mut self, attempt: Attempt<W::Key>) -> anyhow::Result<bool> {
         let request = std::slice::from_ref(&attempt.request);
-        if self.spending.clearance(request).await? == Clearance::OverCap {
+        if let Clearance::OverCap(needed) = self.spending.clearance(request).await? {
+            self.needed = needed;
             self.to_send_again.push_front(attempt);
             return Ok(false);
         }
@@ -173,6 +191,10 @@ impl<W: Workload> Asker<'_, '_, W> {
     async fn take_reply(&mut self, Answered { attempt, reservation, result }: Answered<W::Key>) -> anyhow::Result<()> {
         let settled = self.spending.settle(reservation, &attempt.request, &result).await;
         self.pass_on_text().await?;
+        let has_answers = match &result {
+            Ok(reply) => self.spending.room.check_for_answers(&attempt.request.model, &attempt.request.chat, reply),
+            Err(_) => Ok(()),
+        };
         match attempt.outcome(result, &mut self.spending.room) {
             Outcome::SendAgain(attempt) => self.to_send_again.push_back(attempt),
             Outcome::Ended(_, Err(error)) if error.kind == ChatErrorKind::OverLimit => {
@@ -180,7 +202,8 @@ impl<W: Workload> Asker<'_, '_, W> {
             }
             Outcome::Ended(key, result) => self.workload.on_reply(key, result).await?,
         }
-        settled
+        settled?;
+        Ok(has_answers?)
     }
 
     async fn pass_on_text(&mut self) -> anyhow::Result<()> {

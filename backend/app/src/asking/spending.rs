@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use graphmoot_core::chat::{Limits, Reply, Usage};
 use graphmoot_llm::{Budget, ChatError, Reservation};
 
+use super::cap_reached::CapReached;
 use super::reasoning_record::ReasoningRecord;
 use super::thinking_room::ThinkingRoom;
 use super::workload::Request;
@@ -17,18 +18,20 @@ pub struct Spending<'a> {
     limits: &'a Limits,
     budget: Budget,
     stored: Usage,
+    /// Whether a reply took the count past the cap.
+    has_passed_cap: bool,
     /// By their ids, which also name the models to the budget.
     records: HashMap<String, ReasoningRecord>,
     pub(super) room: ThinkingRoom,
 }
 
 /// How many of some requests may be sent now.
-#[derive(PartialEq)]
 pub(super) enum Clearance {
     All,
     /// Until its model has reported a usage, nobody knows what a request can cost. So it goes with no other in flight.
     FirstAlone,
-    OverCap,
+    /// With the most that they can use.
+    OverCap(Usage),
 }
 
 impl<'a> Spending<'a> {
@@ -46,6 +49,7 @@ impl<'a> Spending<'a> {
             limits,
             budget: Budget::new(limits.clone(), Usage::default()),
             stored: Usage::default(),
+            has_passed_cap: false,
             records: HashMap::new(),
             room: ThinkingRoom::default(),
         }
@@ -76,13 +80,22 @@ impl<'a> Spending<'a> {
         }
         let ids: Vec<String> = requests.iter().map(record_id).collect();
         let addressed = ids.iter().map(String::as_str).zip(requests.iter().map(|request| &request.chat));
-        Ok(if !self.budget.has_room_for(addressed) {
-            Clearance::OverCap
+        Ok(if !self.budget.has_room_for(addressed.clone()) {
+            Clearance::OverCap(self.budget.needed_for(addressed))
         } else if is_all_known || !self.limits.has_cap() {
             Clearance::All
         } else {
             Clearance::FirstAlone
         })
+    }
+
+    /// Why the work ends, when the cap has no room for `needed` more.
+    pub(super) fn cap_reached(&self, needed: Usage) -> CapReached {
+        self.cap_passed().unwrap_or_else(|| CapReached::before(needed, &self.budget, self.limits))
+    }
+
+    pub(super) fn cap_passed(&self) -> Option<CapReached> {
+        (self.has_passed_cap && self.budget.is_overspent()).then(|| CapReached::passed(&self.budget, self.limits))
     }
 
     /// Loads the model's record the first time.
@@ -94,7 +107,9 @@ impl<'a> Spending<'a> {
         let effort = request.chat.sampling.reasoning_effort;
         let record = ReasoningRecord::load(self.store, &request.model.profile, effort).await?;
         let extra_tokens = record.extra_tokens();
-        self.budget.set_extra_tokens(&id, extra_tokens.unwrap_or(0));
+        if let Some(tokens) = extra_tokens {
+            self.budget.set_extra_tokens(&id, tokens);
+        }
         self.records.insert(id, record);
         Ok(extra_tokens)
     }
@@ -118,8 +133,16 @@ impl<'a> Spending<'a> {
             Ok(reply) => reply.usage,
             Err(error) => (!error.may_be_billed).then(Usage::default),
         };
-        let Some(used) = used else { return Ok(()) };
+        let Some(used) = used else {
+            // Some services never report a usage, so a whole reply without one is no sign of hidden reasoning.
+            if result.is_err() && self.limits.has_cap() {
+                self.budget.keep_as_failed(reservation);
+                self.save_committed().await?;
+            }
+            return Ok(());
+        };
         self.budget.settle(reservation, used);
+        self.has_passed_cap |= self.budget.is_overspent();
         let id = record_id(request);
         let has_reached_the_model = used.tokens() > 0;
         if has_reached_the_model && let Some(record) = self.records.get_mut(&id) {

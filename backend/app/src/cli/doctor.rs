@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use graphmoot_core::chat::{ChatRequest, split_reasoning};
 use graphmoot_core::wording::{clipped, counted};
 
@@ -70,6 +70,9 @@ async fn probe(models: &Models, spec: &str) -> anyhow::Result<String> {
     let mut reply = ask(PROBE_TOKENS).await?;
     if reply.was_cut_by_thinking() {
         reply = ask(THINKING_PROBE_TOKENS).await?;
+    }
+    if let Some(message) = &reply.moderation_message {
+        bail!("{spec}: its service refused the prompt: {message}");
     }
     let answer = split_reasoning(&reply.text).answer;
     ensure!(!answer.is_empty(), "{spec}: its reply holds no answer (finish reason: {})", reply.finish_reason);

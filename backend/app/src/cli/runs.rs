@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use graphmoot_core::api::{Run, RunSpec, RunStatus};
+use graphmoot_core::api::{Run, RunSpec, RunStatus, StopCause};
+use graphmoot_core::chat::Limits;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
@@ -11,6 +12,7 @@ use super::terminal::{note, say_table};
 use crate::context::App;
 use crate::runs::analysis::export;
 use crate::runs::benchmark::recordings;
+use crate::store::RunRequest;
 
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
@@ -30,6 +32,29 @@ pub fn stop_signal() -> anyhow::Result<CancellationToken> {
     Ok(stop)
 }
 
+/// A command's caps replace those of the run that it resumes, so this says if it leaves one out.
+pub async fn note_dropped_caps(app: &App, request: &RunRequest) -> anyhow::Result<()> {
+    let stored = app.store.run(&request.run).await?;
+    if stored.status == RunStatus::Finished && !request.retry_failed {
+        return Ok(());
+    }
+    let Some((earlier, now)) = limits_of(&stored.spec).zip(limits_of(&request.spec)) else { return Ok(()) };
+    let tokens = earlier.token_cap.filter(|_| now.token_cap.is_none()).map(|cap| format!("--cap-tokens {cap}"));
+    let money = earlier.money_cap.filter(|_| now.money_cap.is_none()).map(|cap| format!("--cap-money {cap}"));
+    for flag in [tokens, money].into_iter().flatten() {
+        note(&format!("This run had {flag}. The command does not give that cap, so the run goes on without it."));
+    }
+    Ok(())
+}
+
+fn limits_of(spec: &RunSpec) -> Option<&Limits> {
+    match spec {
+        RunSpec::Analysis(spec) => Some(&spec.limits),
+        RunSpec::Benchmark(spec) => Some(&spec.limits),
+        RunSpec::Imported { .. } => None,
+    }
+}
+
 /// A failed run becomes the command's error, and a stopped one gets a note. Both say how to go on.
 pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> anyhow::Result<ExitStatus> {
     let reason = run.reason.clone().unwrap_or_default();
@@ -39,7 +64,12 @@ pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> 
         RunStatus::Failed if run.progress.done == 0 && run.progress.total == 0 => Err(anyhow::anyhow!(reason)),
         RunStatus::Failed => Err(with_recovery(reason, &format!("The work so far is stored. {how_to_resume}"))),
         _ => {
-            note(&format!("The run stopped because {reason}. {how_to_resume}"));
+            let condition = match run.stop_cause {
+                Some(StopCause::Cap) => " It needs a higher cap to go on.",
+                Some(StopCause::ServiceLimit) => " It can go on once that limit has ended or been raised.",
+                _ => "",
+            };
+            note(&format!("The run stopped because {reason}.{condition} {how_to_resume}"));
             Ok(if stop.is_cancelled() { ExitStatus::Interrupted } else { ExitStatus::Paused })
         }
     }

@@ -3,7 +3,7 @@
 use graphmoot_core::api::{RunStatus, StopCause};
 use graphmoot_core::names::Named;
 
-use crate::lifecycle::{Holder, HolderKind, Lease, RunState, StopRequest};
+use crate::lifecycle::{Holder, HolderKind, Lease, RunState, Stop, StopRequest};
 
 /// The values of the column `stop_requested`.
 const STOP_REQUESTS: [(i64, StopRequest); 2] = [(1, StopRequest::Stop), (2, StopRequest::Cancel)];
@@ -61,11 +61,16 @@ impl StateColumns {
         Ok(match RunStatus::from_name(&self.status)? {
             RunStatus::Queued => RunState::Queued { deaths: self.takeovers },
             RunStatus::Running => RunState::Running(self.lease()),
-            RunStatus::Stopped => RunState::Stopped(self.stop_cause.as_deref().map(StopCause::from_name).transpose()?),
+            RunStatus::Stopped => RunState::Stopped(self.stop()?),
             RunStatus::Failed => RunState::Failed(self.reason.clone().unwrap_or_default()),
             RunStatus::Finished => RunState::Finished,
             RunStatus::Cancelled => RunState::Cancelled,
         })
+    }
+
+    fn stop(&self) -> anyhow::Result<Option<Stop>> {
+        let cause = self.stop_cause.as_deref().map(StopCause::from_name).transpose()?;
+        Ok(cause.map(|cause| Stop { cause, reason: self.reason.clone().unwrap_or_else(|| cause.to_string()) }))
     }
 
     fn lease(&self) -> Lease {

@@ -11,8 +11,9 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::asking::stop_reason;
 use crate::context::App;
-use crate::lifecycle::{Ending, HEARTBEAT, Holder, HolderKind, LEASE};
+use crate::lifecycle::{Ending, HEARTBEAT, Holder, HolderKind, LEASE, Stop};
 use crate::refusal::Refusal;
 use crate::runs::{Observer, RunContext, analysis, benchmark};
 use crate::store::{LeaseStatus, RunRequest, Store};
@@ -97,13 +98,13 @@ async fn work(context: &RunContext<'_>, request: &RunRequest) -> anyhow::Result<
 
 fn ending_of(result: anyhow::Result<()>) -> Ending {
     let Err(error) = result else { return Ending::Finished };
-    match error.downcast_ref::<StopCause>() {
-        Some(&cause) => {
+    match error.downcast_ref::<StopCause>().zip(stop_reason(&error)) {
+        Some((&cause, reason)) => {
             if cause == StopCause::ServiceLimit {
                 // The run keeps only the cause, and the service's words may say when its limit ends.
                 tracing::warn!("{error}");
             }
-            Ending::Stopped(cause)
+            Ending::Stopped(Stop { cause, reason })
         }
         None => Ending::Failed(format!("{error:#}")),
     }

@@ -139,7 +139,8 @@ impl HttpModel {
             if failure.means(Meaning::Moderation) {
                 let usage = (!failure.may_be_billed()).then(Usage::default);
                 let settings = self.endpoint.settings_in(body);
-                return Ok(Reply { usage, settings, ..Reply::of("", FinishReason::ContentFilter) });
+                let moderation_message = Some(self.describe(&failure));
+                return Ok(Reply { usage, settings, moderation_message, ..Reply::of("", FinishReason::ContentFilter) });
             }
             return Err(self.give_up(&failure, request));
         }

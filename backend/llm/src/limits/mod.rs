@@ -6,5 +6,5 @@ mod rate_limiter;
 
 pub(crate) use backoff::LONGEST_WAIT;
 pub use backoff::backoff;
-pub use budget::{Budget, Reservation};
+pub use budget::{Budget, Reservation, UNKNOWN_EXTRA_TOKENS};
 pub(crate) use rate_limiter::RateLimiter;

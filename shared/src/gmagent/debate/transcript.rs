@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::evidence::Evidence;
 use super::reading::Reading;
 use super::vote::Tally;
-use crate::chat::{ChatRequest, FinishReason, Reply, Usage};
+use crate::chat::{ChatRequest, FinishReason, Reply, Usage, split_reasoning};
 use crate::dataset::Answer;
 
 /// Stands in where the summary agent gave an expert no readable score.
@@ -21,8 +21,32 @@ pub struct Debate {
 
 impl Debate {
     pub fn cut_replies(&self) -> usize {
-        let turns = self.rounds.iter().flat_map(Round::turns);
-        turns.flat_map(|turn| &turn.attempts).filter(|attempt| attempt.was_cut()).count()
+        self.attempts().filter(|attempt| attempt.was_cut()).count()
+    }
+
+    pub fn refused_replies(&self) -> usize {
+        let is_refusal =
+            |reply: &&Reply| matches!(reply.finish_reason, FinishReason::Refusal | FinishReason::ContentFilter);
+        self.replies().filter(is_refusal).count()
+    }
+
+    /// Those that ended by themselves, with no text beside any reasoning.
+    pub fn empty_replies(&self) -> usize {
+        let whole = self.replies().filter(|reply| reply.finish_reason == FinishReason::Stop);
+        whole.filter(|reply| split_reasoning(&reply.text).answer.is_empty()).count()
+    }
+
+    /// Whether any expert answered in the last round, which is the one that is voted on.
+    pub fn has_answer(&self) -> bool {
+        self.rounds.last().is_some_and(|round| round.experts.iter().any(|turn| turn.answer().is_some()))
+    }
+
+    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.rounds.iter().flat_map(Round::turns).flat_map(|turn| &turn.attempts)
+    }
+
+    fn replies(&self) -> impl Iterator<Item = &Reply> {
+        self.attempts().filter_map(|attempt| attempt.reply.as_ref())
     }
 }
 

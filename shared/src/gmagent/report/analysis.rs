@@ -66,6 +66,10 @@ pub struct Report {
     /// The replies that ran into the limit on tokens.
     #[serde(default)]
     pub cut_replies: usize,
+    #[serde(default)]
+    pub refused_replies: usize,
+    #[serde(default)]
+    pub empty_replies: usize,
     pub missing_confidences: usize,
     /// The calls made in debates, including the trial's.
     pub llm_calls: usize,
@@ -177,6 +181,8 @@ impl Report {
                 self.add_round(round);
             }
             self.cut_replies += debate.cut_replies();
+            self.refused_replies += debate.refused_replies();
+            self.empty_replies += debate.empty_replies();
             let Some(decision) = &debate.decision else { continue };
             *self.stop_reasons.entry(decision.stop_reason.to_string()).or_default() += 1;
             if !state.question.is_for_validation(case) {

@@ -83,6 +83,12 @@ impl DebateForecast {
     }
 
     pub fn sentence(&self, price: Option<Price>) -> String {
+        let leaves_out_reasoning = self.shortest.reasoning_tokens == 0 && self.debates != Some(0);
+        let caveat = if leaves_out_reasoning { " A model that thinks adds reasoning tokens to that." } else { "" };
+        self.debates_sentence(price) + caveat
+    }
+
+    fn debates_sentence(&self, price: Option<Price>) -> String {
         let Some(debates) = self.debates else {
             let amount = self.amount(1, price);
             return format!(

@@ -60,6 +60,7 @@ impl Report {
         };
         let sentences = [
             self.cut_sentence(),
+            self.unanswered_sentence(),
             self.untrained_sentence(),
             self.cross_validation_sentence(),
             right(self.right_where_agreed, "agree"),
@@ -81,6 +82,16 @@ impl Report {
         }
         let advice = "A higher limit (--max-tokens) or a lower reasoning effort gives the model room to answer.";
         (!cut.is_empty()).then(|| format!("The limit on a reply's tokens cut off {}. {advice}", listed(&cut)))
+    }
+
+    fn unanswered_sentence(&self) -> Option<String> {
+        let counts = [(self.refused_replies, "refused by the model or its service"), (self.empty_replies, "empty")];
+        let clause = |(count, words): (usize, &str)| {
+            let verb = if count == 1 { "was" } else { "were" };
+            (count > 0).then(|| format!("{count} {verb} {words}"))
+        };
+        let clauses: Vec<String> = counts.into_iter().filter_map(clause).collect();
+        (!clauses.is_empty()).then(|| format!("Of the {} replies in debates, {}.", self.llm_calls, listed(&clauses)))
     }
 
     fn reasoning_sentence(&self) -> Option<String> {

@@ -100,7 +100,7 @@ impl Overview {
             format!("{} / {}", thousands(run.usage.input_tokens), thousands(run.usage.output_tokens))
         });
         if runs.iter().any(|run| run.usage.reasoning_tokens > 0) {
-            add_row("Reasoning tokens, of those out", &|run| thousands(run.usage.reasoning_tokens));
+            add_row("Reasoning tokens (part of the output)", &|run| thousands(run.usage.reasoning_tokens));
         }
         add_row("From the cache", &|run| thousands(run.cached));
         add_row("Cost", &|run| run.cost.map_or("no price given".to_owned(), |cost| format!("{cost:.4}")));

@@ -12,7 +12,7 @@ use super::flags::AnalysisFlags;
 use super::watcher::Watcher;
 use crate::cli::data::DATA_HELP;
 use crate::cli::exit::{ExitStatus, with_recovery};
-use crate::cli::runs::{exit_status, stop_signal};
+use crate::cli::runs::{exit_status, note_dropped_caps, stop_signal};
 use crate::cli::terminal::{note, say, say_lines, say_table, say_tables};
 use crate::context::App;
 use crate::files::{check_output_folder, create_folder, write_file};
@@ -121,6 +121,7 @@ async fn work_on(
     };
     let watcher = Watcher::new(&spec.settings, dataset.into(), opening);
     let request = analysis::create(app, spec, Some(id)).await?;
+    note_dropped_caps(app, &request).await?;
     execute_in_foreground(app, request, stop, watcher).await
 }
 

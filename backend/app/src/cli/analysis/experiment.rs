@@ -70,7 +70,5 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
             args.out.display()
         ))?;
     }
-    unfinished.map_or(Ok(ExitStatus::Success), |run| {
-        exit_status(&run, &stop, "The same command resumes it, with a higher cap if need be.")
-    })
+    unfinished.map_or(Ok(ExitStatus::Success), |run| exit_status(&run, &stop, "The same command resumes it."))
 }

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::watcher::Watcher;
 use crate::cli::exit::with_recovery;
+use crate::cli::runs::note_dropped_caps;
 use crate::context::App;
 use crate::runs::analysis::{self, Outcome};
 use crate::worker::execute_in_foreground;
@@ -41,6 +42,7 @@ impl Series<'_> {
                 let limits = self.spec.limits.left_after(self.spent_by_others(&ids, id).await?);
                 let request =
                     analysis::create(self.app, AnalysisSpec { limits, ..spec_of(settings) }, Some(id.clone())).await?;
+                note_dropped_caps(self.app, &request).await?;
                 let watcher = Watcher::new(settings, self.dataset.clone(), opening);
                 let run = execute_in_foreground(self.app, request, self.stop, watcher).await?;
                 if run.status != RunStatus::Finished {

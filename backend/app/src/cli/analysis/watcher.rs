@@ -4,7 +4,7 @@ use std::sync::{Arc, Once};
 
 use graphmoot_core::api::{Progress, TrainingEstimate};
 use graphmoot_core::dataset::{CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisState, Decision, Event, Settings, Speaker};
+use graphmoot_core::gmagent::{AnalysisState, Debate, Decision, Event, Settings, Speaker};
 use graphmoot_core::wording::{counted, duration};
 
 use crate::cli::terminal::Meter;
@@ -29,19 +29,32 @@ impl Watcher {
         let stage = if question.is_for_validation(case) { "Trial, " } else { "" };
         let title = question.title(&self.dataset, case);
         let gnn_vote = question.words(&state.gnns.vote(case).answer);
-        let speaker = if self.settings.single_llm { "model" } else { "panel" };
         let checked_vote = state.checked_vote(case).unwrap_or_default();
         let answer = question.words(checked_vote.first().map_or(&decision.answer, |best| &best.answer));
         let rounds = counted(decision.entropies.len(), "round");
         let time = duration(seconds);
-        let cut_note = match state.debates.get(&case).map_or(0, |debate| debate.cut_replies()) {
-            0 => String::new(),
-            count => format!("; the limit on tokens cut off {count} of the replies"),
+        let Some(debate) = state.debates.get(&case) else { return };
+        let outcome = match (debate.has_answer(), self.settings.single_llm) {
+            (true, true) => format!("the model says {answer}"),
+            (true, false) => format!("the panel says {answer}"),
+            (false, true) => "the model gave no answer".to_owned(),
+            (false, false) => "no expert gave an answer".to_owned(),
         };
-        self.meter.note(&format!(
-            "{stage}{title}: the GNN vote was {gnn_vote}; the {speaker} says {answer} after {rounds} ({time}){cut_note}"
-        ));
+        let mishaps = mishaps(debate);
+        self.meter
+            .note(&format!("{stage}{title}: the GNN vote was {gnn_vote}; {outcome} after {rounds} ({time}){mishaps}"));
     }
+}
+
+/// A clause for each kind of reply that could hold no answer.
+fn mishaps(debate: &Debate) -> String {
+    let counts = [
+        ("the limit on tokens cut off", debate.cut_replies()),
+        ("the model or its service refused", debate.refused_replies()),
+        ("there was no text in", debate.empty_replies()),
+    ];
+    let clause = |(words, count): (&str, usize)| (count > 0).then(|| format!("; {words} {count} of the replies"));
+    counts.into_iter().filter_map(clause).collect()
 }
 
 impl Observer for Watcher {

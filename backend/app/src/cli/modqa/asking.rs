@@ -11,7 +11,7 @@ use graphmoot_core::wording::counted;
 use super::flags::SliceFlags;
 use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::LimitFlags;
-use crate::cli::runs::{exit_status, stop_signal};
+use crate::cli::runs::{exit_status, note_dropped_caps, stop_signal};
 use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{Meter, note, say};
 use crate::context::App;
@@ -67,6 +67,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         note(&notice);
     }
     let request = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
+    note_dropped_caps(&app, &request).await?;
     let stop = stop_signal()?;
     let watcher = Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) });
     let run = execute_in_foreground(&app, request, &stop, watcher).await?;
@@ -85,12 +86,20 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     if cut > 0 {
         note(&format!("{} cut off. A higher --max-tokens gives the model more room.", counted(cut, "response")));
     }
+    let refused = count(Outcome::Refused);
+    if refused > 0 {
+        note(&format!("{} refused by the model or its service.", counted(refused, "item")));
+    }
+    let empty = count(Outcome::Empty);
+    if empty > 0 {
+        note(&format!("{} came back empty.", counted(empty, "response")));
+    }
     let failures = Filter { outcome: Some(Outcome::ServiceError), ..Filter::default() };
     if let Some(first) = results::item_page(&app, &run.id, &failures, 0, 1).await?.items.pop() {
         let cause = first.answered.response.error.unwrap_or_default();
         note(&format!("{} failed; --retry-failed asks again. The first: {cause}", counted(failed, "request")));
     }
-    let code = exit_status(&run, &stop, "The same command resumes it, with a higher cap if need be.");
+    let code = exit_status(&run, &stop, "The same command resumes it.");
     say(&run.id)?;
     if failed > 0 && failed == rows.len() { code.map(|_| ExitStatus::Failure) } else { code }
 }

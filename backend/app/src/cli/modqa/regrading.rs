@@ -1,10 +1,11 @@
 //! `graphmoot modqa regrade`.
 
-use graphmoot_core::api::{DEFAULT_MAX_TOKENS, StopCause};
+use graphmoot_core::api::DEFAULT_MAX_TOKENS;
 use graphmoot_core::chat::Limits;
 use graphmoot_core::modqa::GRADER_VERSION;
 use graphmoot_core::wording::{counted, thousands};
 
+use crate::asking::stop_reason;
 use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::terminal::{note, say, show_progress};
@@ -58,8 +59,8 @@ async fn restate(app: &App, run: &str, extractor: &Extractor) -> anyhow::Result<
     say(&summary(&tally, extractor))?;
     let left = counted(tally.left(), "response");
     if let Err(error) = ending {
-        let cause = error.downcast::<StopCause>()?;
-        note(&format!("Restating stopped because {cause}, with {left} left. The same command goes on from there."));
+        let cause = stop_reason(&error).ok_or(error)?;
+        note(&format!("With {left} left, restating stopped because {cause}. The same command goes on from there."));
         return Ok(ExitStatus::Paused);
     }
     match tally.first_failure {

@@ -11,7 +11,7 @@ use graphmoot_core::tuning::{Example, corpus_files, training_cases};
 use graphmoot_core::wording::counted;
 use serde_json::{Value, json};
 
-use crate::asking::{Spending, ask_each};
+use crate::asking::{Spending, ask_each, stop_reason};
 use crate::cli::analysis::flags::{ROLES_HELP, read_roles};
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
 use crate::cli::exit::{ExitStatus, with_recovery};
@@ -80,7 +80,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     };
     let (examples, mut record) = match made {
         Err(error) if error.is::<StopCause>() => {
-            let cause = error.root_cause();
+            let cause = stop_reason(&error).unwrap_or_default();
             note(&format!("It stopped because {cause}. {RECOVERY}"));
             return Ok(ExitStatus::Paused);
         }

@@ -173,7 +173,7 @@ impl OpenItems<'_> {
     }
 }
 
-fn answered_by(item: Item, Reply { text, reasoning, finish_reason, usage, settings }: Reply) -> Answered {
+fn answered_by(item: Item, Reply { text, reasoning, finish_reason, usage, settings, .. }: Reply) -> Answered {
     let response = Response { text, reasoning, finish_reason: Some(finish_reason), error: None };
     Answered { item, response, usage, cached: false, settings, restated: None }
 }
