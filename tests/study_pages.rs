@@ -219,7 +219,6 @@ async fn a_debate_is_labelled_with_several_choices_and_a_span_and_its_correction
     let settle = json!({"action": "settle", "item": 0, "answers": answer});
     server.post(&format!("{}/actions", study.path), settle).await;
     browser.visit(&server.page(&format!("analyses/{}/tab=run", run.as_str().unwrap()))).await;
-    browser.sign_in("Sign in", PASSWORD).await;
     browser.wait_for(".settled", "Slips (simulated labels): What failed").await;
     browser.click("Analyses").await;
     browser.choose("Label corrections", "Slips").await;

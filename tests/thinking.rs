@@ -243,6 +243,9 @@ async fn the_pages_set_the_effort_and_show_the_trace_folded_in_a_debate_an_item_
     assert_eq!(last_sent("temperature"), 0.5);
 
     browser.visit(&server.page("playground")).await;
+    // No recording answers this problem, so the live model is offered first.
+    browser.choose("Encoding", "incident").await;
+    browser.choose("Question", "node count").await;
     browser.click("Beat the model").await;
     browser.click("Show them now").await;
     browser.click("Ask in all three ways").await;
