@@ -6,7 +6,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::support::{PATIENCE, Sandbox, Server};
+use crate::support::{Sandbox, Server, time_limit};
 
 /// Sends `request`, and then `drip` each second until the server hangs up.
 async fn reply_to(server: &Server, request: String, drip: &str) -> String {
@@ -24,7 +24,7 @@ async fn reply_to(server: &Server, request: String, drip: &str) -> String {
     tokio::select! {
         _ = reader.read_to_end(&mut reply) => String::from_utf8(reply).unwrap(),
         () = sending => unreachable!(),
-        () = tokio::time::sleep(PATIENCE) => panic!("the server waits for ever"),
+        () = tokio::time::sleep(time_limit()) => panic!("the server waits for ever"),
     }
 }
 

@@ -21,8 +21,12 @@ use tokio::process::{Child, Command};
 
 /// A test that needs it has `with_smollm2` in its name.
 pub const SMALL_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
+
 /// Only bounds a test that hangs: no test measures time.
-pub const PATIENCE: Duration = Duration::from_secs(400);
+pub fn time_limit() -> Duration {
+    let seconds = std::env::var("GRAPHMOOT_TEST_SECONDS").map_or(400, |seconds| seconds.parse().unwrap());
+    Duration::from_secs(seconds)
+}
 
 pub struct Sandbox {
     folder: TempDir,
@@ -38,7 +42,7 @@ pub struct Ran {
 impl Ran {
     pub async fn of(child: Child) -> Self {
         let output =
-            tokio::time::timeout(PATIENCE, child.wait_with_output()).await.expect("the command hangs").unwrap();
+            tokio::time::timeout(time_limit(), child.wait_with_output()).await.expect("the command hangs").unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
@@ -194,7 +198,7 @@ pub async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Option<T>
             }
         }
     };
-    tokio::time::timeout(PATIENCE, waiting).await.unwrap_or_else(|_| panic!("this never came: {what}"))
+    tokio::time::timeout(time_limit(), waiting).await.unwrap_or_else(|_| panic!("this never came: {what}"))
 }
 
 pub async fn interrupt(child: &Child) {
