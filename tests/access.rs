@@ -206,6 +206,8 @@ async fn the_printed_link_has_the_token_of_a_private_file_which_outlasts_a_resta
     let cookie = follow(link).await.unwrap();
     first.kill().await.unwrap();
 
+    // An editor adds a final newline.
+    sandbox.write("home/token", format!("{token}\n"));
     let server = sandbox.serve("").await;
     assert_eq!(server.token, token);
     assert_eq!(call(&server, "POST", "/api/sign-out", &[("cookie", &cookie)], None).await.0, 200);

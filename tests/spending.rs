@@ -7,6 +7,7 @@ use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use crate::support::Sandbox;
 use crate::support::scripted_llm::{ScriptedLlm, delta, ending, error, event_stream, prompt_in};
@@ -39,7 +40,7 @@ enum Counting {
     PastTheLimit,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, VariantArray)]
 enum Fault {
     BrokenStream,
     ErrorInStream,
@@ -53,21 +54,9 @@ enum Fault {
     Moderation,
 }
 
-const FAULTS: [Fault; 10] = {
-    use Fault::*;
-    [
-        BrokenStream,
-        ErrorInStream,
-        ErrorAsFinishReason,
-        GatewayTimeout,
-        Stall,
-        NoUsage,
-        ZeroUsage,
-        RateLimit,
-        Overloaded,
-        Moderation,
-    ]
-};
+/// The faults that break a try which the service bills.
+const BILLED_BREAKS: [Fault; 4] =
+    [Fault::BrokenStream, Fault::ErrorInStream, Fault::ErrorAsFinishReason, Fault::GatewayTimeout];
 
 /// Keeps the bill that a real service would: whenever its model ran, whatever came of it.
 struct BillingService {
@@ -82,7 +71,7 @@ struct BillingService {
 impl BillingService {
     fn respond(&mut self, body: &Value) -> Response {
         let is_sound = self.random.unit() < 0.5;
-        let random_fault = self.random.choose(&FAULTS).filter(|_| !is_sound);
+        let random_fault = self.random.choose(Fault::VARIANTS).filter(|_| !is_sound);
         let fault = self.first_fault.take().unwrap_or(random_fault);
         match fault {
             Some(Fault::RateLimit) => return error(429, json!({"details": [{"retryDelay": "0.1s"}]})),
@@ -146,7 +135,7 @@ async fn check_the_cap_holds(seed: u64) {
     let headroom = if breaks_first && counting != Counting::Together && seed % 8 < 4 { 52_000 } else { 0 };
     let cap = headroom + scale * (4000 + random.below(6000) as u64);
     let output_price = if random.unit() < 0.5 { 1 } else { 2 };
-    let first_fault = if breaks_first { Some(random.choose(&FAULTS[..4])) } else { (!is_declared).then_some(None) };
+    let first_fault = if breaks_first { Some(random.choose(&BILLED_BREAKS)) } else { (!is_declared).then_some(None) };
     let service =
         Arc::new(Mutex::new(BillingService { random, counting, first_fault, input_tokens: 0, output_tokens: 0 }));
     let serving = service.clone();

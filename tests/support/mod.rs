@@ -145,7 +145,7 @@ impl Sandbox {
                 println!("server: {line}");
             }
         });
-        let token = self.read("home/token");
+        let token = self.read("home/token").trim().to_owned();
         Server { process, url, client: client_with(&token), token }
     }
 }

@@ -35,7 +35,7 @@ pub async fn migrate(store: &Store) -> anyhow::Result<()> {
     if !cfg!(feature = "torch") || nameless_ids.is_empty() {
         return Ok(());
     }
-    // Runs with the same key share a blob, so every run is recorded before any blob is converted.
+    // Runs may share a blob. All are recorded before any is converted, or an interruption would leave some unrecorded.
     let mut conversions = Vec::new();
     for run in store.runs().await? {
         let RunSpec::Analysis(spec) = run.spec else { continue };
@@ -52,33 +52,32 @@ pub async fn migrate(store: &Store) -> anyhow::Result<()> {
         }
     }
     for (run, spec, keys) in conversions {
-        if let Err(error) = convert_run(store, &spec, &keys).await {
-            tracing::warn!(run, "some of the run's stored weights cannot be converted: {error:#}");
+        if let Err(error) = convert_run(store, &run, &spec, &keys).await {
+            tracing::warn!(run, "the run's stored weights cannot be converted: {error:#}");
         }
     }
     // TAPE's are always left, since their key and their shapes depend on a model's explanations.
     store.defer_nameless_weights().await
 }
 
-/// Tries every agent, and returns the last error.
-async fn convert_run(store: &Store, spec: &AnalysisSpec, keys: &[(Agent, String)]) -> anyhow::Result<()> {
+async fn convert_run(store: &Store, run: &str, spec: &AnalysisSpec, keys: &[(Agent, String)]) -> anyhow::Result<()> {
     let (dataset, supervision) = store.supervised_dataset(spec).await?;
-    let mut outcome = Ok(());
     for (agent, key) in keys {
         let Some(nameless) = store.nameless_weights(key).await? else { continue };
         match torch::convert_nameless_weights(*agent, &dataset, &supervision, &spec.settings, &[], &nameless) {
             Ok(named) => store.add_blobs(Blob::Weights, &[(key, &named)]).await?,
-            Err(error) => outcome = Err(anyhow::anyhow!(error)),
+            Err(error) => tracing::warn!(run, %agent, "the agent's stored weights cannot be converted: {error:#}"),
         }
     }
-    outcome
+    Ok(())
 }
 
 /// The weights that an earlier analysis trained on the same input, if there are any.
 pub async fn cached(store: &Store, key: &str, input: &TrainingInput<'_>) -> anyhow::Result<Option<Vec<u8>>> {
-    let Some(nameless) = store.deferred_weights(key).await? else {
-        return store.blob(Blob::Weights, key).await;
-    };
+    if let Some(weights) = store.blob(Blob::Weights, key).await? {
+        return Ok(Some(weights));
+    }
+    let Some(nameless) = store.deferred_weights(key).await? else { return Ok(None) };
     let further_inputs: Vec<usize> = input.features.iter().skip(1).map(|rows| rows.width()).collect();
     let TrainingInput { agent, dataset, supervision, settings, .. } = *input;
     // Damaged weights are trained again.

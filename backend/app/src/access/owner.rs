@@ -33,9 +33,9 @@ pub async fn token(store: &Store, home: &Path) -> anyhow::Result<String> {
     let lock_path = path.clone();
     let _lock = blocking(move || lock_beside(&lock_path)).await??;
     if let Ok(saved) = std::fs::read_to_string(&path)
-        && store.has_session(&digest(saved.as_bytes())).await?
+        && store.has_session(&digest(saved.trim().as_bytes())).await?
     {
-        return Ok(saved);
+        return Ok(saved.trim().to_owned());
     }
     let token = new_token();
     store.add_lasting_session(&digest(token.as_bytes())).await?;
