@@ -1,16 +1,20 @@
 //! The browser itself: script bindings, storage, tasks, routes and direct changes to the DOM.
 
+mod address;
 mod async_memo;
 mod bindings;
 mod dom;
+mod history;
 mod patch;
 mod route;
+pub mod scroll;
 mod storage;
 mod tasks;
 
 pub use async_memo::AsyncMemo;
 pub use bindings::{current_entry, fetch_asset, has_server, random_id, read_graph, scroll_into_view, today};
 pub use dom::{current_target, element_by_id, has_modifier, on_window, target_tag};
+pub use history::{AddressState, kept_in_address, page_follows_address};
 pub use patch::{VirtualElement, render_children, render_children_then};
 pub use route::{Route, is_id};
 pub use storage::{store, stored};

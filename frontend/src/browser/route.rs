@@ -1,14 +1,9 @@
 //! Hash routes, which work under any path and with no server behind them.
 
-use std::cell::Cell;
-use std::time::Duration;
-
 use graphmoot_core::api::{Run, RunSpec};
-use leptos::prelude::{document, set_timeout, window};
-use wasm_bindgen::JsValue;
+use leptos::prelude::{document, window};
 
-/// Browsers limit how often the address may change.
-const REPLACE_DELAY: Duration = Duration::from_millis(120);
+use super::address;
 
 /// What follows a page's name is a run's or a lesson's id, or a code of `graphmoot_core::learn::code`.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,10 +35,6 @@ pub enum Route {
     Unknown,
 }
 
-fn hash() -> String {
-    window().location().hash().unwrap_or_default()
-}
-
 /// Whether the text can be the id of a run or a study, and so is safe in the path of a request.
 pub fn is_id(text: &str) -> bool {
     text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-')
@@ -51,7 +42,7 @@ pub fn is_id(text: &str) -> bool {
 
 impl Route {
     pub fn current() -> Self {
-        let hash = hash();
+        let hash = address::hash();
         let path = hash.trim_matches(['#', '/']);
         let (page, rest) = match path.split_once('/') {
             Some((page, rest)) => (page, Some(rest.to_owned())),
@@ -130,33 +121,16 @@ impl Route {
         let _ = window().location().set_hash(&self.href());
     }
 
-    /// Records the page's state in the address, without building the page anew. Of several calls in quick succession
-    /// only the last counts, and only its `route` is run.
+    /// Records the page's state in the address, with no new history entry, and makes the section's link in the
+    /// masthead lead back to it. Of several calls in quick succession only the last counts.
     pub fn replace_soon(route: impl FnOnce() -> Self + 'static) {
-        thread_local!(static LATEST_CALL: Cell<u32> = const { Cell::new(0) });
-        let call = LATEST_CALL.get().wrapping_add(1);
-        LATEST_CALL.set(call);
-        let hash_before = hash();
-        let replace = move || {
-            if LATEST_CALL.get() != call {
-                return;
-            }
+        address::replace_soon(move || {
             let route = route();
-            route.remember_in_masthead();
-            let is_on_same_page = hash() == hash_before;
-            if is_on_same_page && let Ok(history) = window().history() {
-                let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&route.href()));
+            if let Some(link) = route.section_link() {
+                let _ = link.set_attribute("href", &route.href());
             }
-        };
-        set_timeout(replace, REPLACE_DELAY);
-    }
-
-    /// Makes the section's link lead back to this state. "Analyses" and "Studies" always lead to their lists.
-    fn remember_in_masthead(&self) {
-        let leads_to_list = ["analyses", "studies"].contains(&self.section());
-        if !leads_to_list && let Some(link) = self.section_link() {
-            let _ = link.set_attribute("href", &self.href());
-        }
+            route.href()
+        });
     }
 
     pub fn section(&self) -> &'static str {

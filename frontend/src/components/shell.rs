@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use crate::browser::{Route, current_entry};
+use crate::browser::{Route, current_entry, page_follows_address, scroll};
 
 pub fn mount(entry: &'static str, page: fn(Route) -> AnyView) {
     console_error_panic_hook::set_once();
@@ -13,11 +13,20 @@ pub fn mount(entry: &'static str, page: fn(Route) -> AnyView) {
     let focus_target = main.clone();
     let shell = move || {
         let route = RwSignal::new(Route::current());
-        let _listener = window_event_listener(leptos::ev::hashchange, move |_| {
-            route.set(Route::current());
-            // The link that had the focus may be gone, and a keyboard should go on from the top of the new page.
-            let _ = focus_target.focus();
-            window().scroll_to_with_x_and_y(0.0, 0.0);
+        let _address_listener = window_event_listener(leptos::ev::hashchange, move |_| {
+            if !page_follows_address() {
+                route.set(Route::current());
+            }
+            if current_entry() == entry {
+                // The link that had the focus may be gone, and a keyboard should go on from the top of the new page.
+                let _ = focus_target.focus();
+                scroll::restore_position();
+            }
+        });
+        let _scroll_listener = window_event_listener(leptos::ev::scroll, move |_| {
+            if current_entry() == entry {
+                scroll::remember_position();
+            }
         });
         move || {
             let route = route.get();
@@ -27,6 +36,8 @@ pub fn mount(entry: &'static str, page: fn(Route) -> AnyView) {
         }
     };
     leptos::mount::mount_to(main, shell).forget();
+    scroll::turn_off_browsers_restoring();
+    scroll::restore_position();
 }
 
 /// Shows the route's section in the masthead and in the window's title.

@@ -8,7 +8,7 @@ use web_sys::File;
 use super::layout::explorer_page;
 use super::loading::{self, LoadError, SAMPLE, Source};
 use super::view_state::ViewState;
-use crate::browser::{Route, TaskSlot};
+use crate::browser::{Route, TaskSlot, kept_in_address};
 use crate::components::{error_message, file_field, loading, on_dropped_files};
 
 const FILE: &str = "file";
@@ -22,40 +22,30 @@ thread_local! {
 }
 
 /// Splits `NAME/VIEW-STATE`.
-fn parse_path(path: &str) -> (String, ViewState) {
-    let (name, query) = path.split_once('/').unwrap_or((path, ""));
-    (name.to_owned(), ViewState::from_query(query))
+fn split_path(path: &str) -> (&str, &str) {
+    path.split_once('/').unwrap_or((path, ""))
 }
 
 /// To a visitor, a published analysis is a replay.
 pub fn on_server(path: &str, is_owner: bool) -> AnyView {
-    let (id, view_state) = parse_path(path);
-    let view_state = kept_in_address(view_state, Route::Analysis, id.clone());
-    open(Source::Server(id), view_state, is_owner)
+    let (id, _) = split_path(path);
+    let view_state = kept_in_address(&Route::Analysis(id.to_owned()));
+    open(Source::Server(id.to_owned()), view_state, is_owner)
 }
 
 pub fn replay(path: &str) -> AnyView {
-    let (name, view_state) = parse_path(path);
+    let (name, query) = split_path(path);
     let source = if name == SAMPLE { Some(Source::Sample) } else { CHOSEN_FILE.take().map(Source::File) };
     match source {
-        Some(source) => open(source, kept_in_address(view_state, Route::Replay, name), false),
-        None => file_chooser(&name, &view_state),
+        Some(source) => open(source, kept_in_address(&Route::Replay(name.to_owned())), false),
+        None => file_chooser(name, query),
     }
 }
 
-fn kept_in_address(view_state: ViewState, route: fn(String) -> Route, name: String) -> RwSignal<ViewState> {
-    let view_state = RwSignal::new(view_state);
-    Effect::new(move || {
-        let path = format!("{name}/{}", view_state.read().to_query());
-        Route::replace_soon(move || route(path));
-    });
-    view_state
-}
-
-fn file_chooser(name: &str, view_state: &ViewState) -> AnyView {
+fn file_chooser(name: &str, query: &str) -> AnyView {
     // The address must change for the page to be built anew. A link's view state is kept for the file.
     let next_name = if name == FILE { "another" } else { FILE };
-    let explorer = Route::Replay(format!("{next_name}/{}", view_state.to_query()));
+    let explorer = Route::Replay(format!("{next_name}/{query}"));
     let choose = Callback::new(move |mut files: Vec<File>| {
         CHOSEN_FILE.set(files.pop());
         explorer.open();

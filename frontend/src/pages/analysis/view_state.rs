@@ -7,6 +7,7 @@ use graphmoot_core::gmagent::{VoteRule, WhatIf};
 use graphmoot_core::names::Named;
 use web_sys::UrlSearchParams;
 
+use crate::browser::AddressState;
 use crate::components::joined;
 use crate::io::server;
 
@@ -78,6 +79,10 @@ pub struct ViewState {
     pub hidden_groups: BTreeSet<usize>,
     pub search: String,
     pub sort: Option<Sort>,
+    /// The one outcome that the table of cases lists; empty for all of them.
+    pub outcome: String,
+    /// How many rows the table of cases lists, once the user has asked for more.
+    pub listed_rows: Option<usize>,
     pub what_if: WhatIf,
     /// The other analysis's id.
     pub compared_with: String,
@@ -92,9 +97,14 @@ fn text_or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-impl ViewState {
-    /// Whatever cannot be read keeps its default.
-    pub fn from_query(query: &str) -> Self {
+impl AddressState for ViewState {
+    type Place = (Tab, Option<CaseId>);
+
+    fn place(&self) -> Self::Place {
+        (self.tab, self.case)
+    }
+
+    fn from_query(query: &str) -> Self {
         let parameters = UrlSearchParams::new_with_str(query).ok();
         let get = |name: &str| parameters.as_ref().and_then(|parameters| parameters.get(name)).unwrap_or_default();
         let confidence =
@@ -112,13 +122,15 @@ impl ViewState {
             hidden_groups: numbers(&get("hide")).into_iter().collect(),
             search: get("find"),
             sort: Sort::from_address(&get("sort")),
+            outcome: get("outcome"),
+            listed_rows: get("rows").parse().ok(),
             what_if,
             compared_with: get("with"),
             revisions: serde_json::from_str(&get("changes")).unwrap_or_default(),
         }
     }
 
-    pub fn to_query(&self) -> String {
+    fn to_query(&self) -> String {
         let mut confidences = Vec::new();
         for (&(case, expert), &confidence) in &self.what_if.confidences {
             confidences.extend([case.index(), expert, confidence.into()]);
@@ -131,6 +143,8 @@ impl ViewState {
             ("hide", joined(&self.hidden_groups, ".")),
             ("find", self.search.clone()),
             ("sort", text_or_empty(self.sort.map(Sort::to_address))),
+            ("outcome", self.outcome.clone()),
+            ("rows", text_or_empty(self.listed_rows)),
             ("drop", joined(&self.what_if.dropped, ".")),
             ("confidences", joined(confidences, ".")),
             ("rule", text_or_empty(self.what_if.rule)),
@@ -142,7 +156,9 @@ impl ViewState {
         pairs.retain(|(_, value)| !value.is_empty());
         server::query(&pairs)
     }
+}
 
+impl ViewState {
     /// Shows the case, with its whole debate.
     pub fn pick(&mut self, case: CaseId) {
         self.case = Some(case);

@@ -5,19 +5,20 @@ use leptos::prelude::*;
 
 use super::client::StudyClient;
 use super::item_detail::item_detail;
+use super::view_state::ViewState;
 use crate::components::{button_if, cells, column_headings, empty_state, joined, text_row};
 
 const PAGE_SIZE: usize = 50;
 const COLUMNS: [&str; 9] =
     ["Item", "Model", "Status", "Labels", "Time", "Settled", "Majority", "Dawid-Skene", "Machine"];
 
-pub fn items_tab(client: StudyClient) -> AnyView {
+pub fn items_tab(client: StudyClient, view_state: RwSignal<ViewState>) -> AnyView {
     let rows = Memo::new(move |_| client.dashboard.read().items.clone());
-    let picked = RwSignal::new(None);
-    listing(client, rows, picked, Memo::new(move |_| picked.get()))
+    let shown = Memo::new(move |_| view_state.read().item.filter(|&item| item < rows.read().len()));
+    listing(client, rows, view_state, shown)
 }
 
-pub fn disputes_tab(client: StudyClient) -> AnyView {
+pub fn disputes_tab(client: StudyClient, view_state: RwSignal<ViewState>) -> AnyView {
     let rows = Memo::new(move |_| {
         let dashboard = client.dashboard.read();
         dashboard
@@ -27,30 +28,30 @@ pub fn disputes_tab(client: StudyClient) -> AnyView {
             .cloned()
             .collect::<Vec<_>>()
     });
-    let picked = RwSignal::new(None);
     // An item stays up until it is settled, and the next then takes its place.
     let shown = Memo::new(move |shown_before: Option<&Option<usize>>| {
         let disputed: Vec<usize> = rows.read().iter().map(|row| row.consensus.item).collect();
-        let picked = picked.get().filter(|item| disputed.contains(item));
+        let picked = view_state.read().item.filter(|item| disputed.contains(item));
         let shown_before = shown_before.copied().flatten().filter(|item| disputed.contains(item));
         picked.or(shown_before).or(disputed.first().copied())
     });
-    listing(client, rows, picked, shown)
+    listing(client, rows, view_state, shown)
 }
 
 /// The `shown` item in full, above the table.
 fn listing(
     client: StudyClient,
     rows: Memo<Vec<ItemRow>>,
-    picked: RwSignal<Option<usize>>,
+    view_state: RwSignal<ViewState>,
     shown: Memo<Option<usize>>,
 ) -> AnyView {
-    let page = RwSignal::new(0_usize);
     let last_page = move || rows.read().len().saturating_sub(1) / PAGE_SIZE;
+    let page = Memo::new(move |_| view_state.read().page.min(last_page()));
     let page_rows = move || {
-        let start = page.get().min(last_page()) * PAGE_SIZE;
-        rows.read().iter().skip(start).take(PAGE_SIZE).map(|row| item_row(client, row, picked)).collect_view()
+        let start = page.get() * PAGE_SIZE;
+        rows.read().iter().skip(start).take(PAGE_SIZE).map(|row| item_row(client, row, view_state)).collect_view()
     };
+    let turn_to = move |page: usize| view_state.write().page = page;
     let has_rows = move || !rows.read().is_empty();
     let has_one_page = move || last_page() == 0;
     view! {
@@ -66,8 +67,8 @@ fn listing(
                     </table>
                 </div>
                 <div class="row" hidden=has_one_page>
-                    {button_if("Previous", move || page.get() > 0, move || *page.write() -= 1)}
-                    {button_if("Next", move || page.get() < last_page(), move || *page.write() += 1)}
+                    {button_if("Previous", move || page.get() > 0, move || turn_to(page.get() - 1))}
+                    {button_if("Next", move || page.get() < last_page(), move || turn_to(page.get() + 1))}
                 </div>
             </section>
         </Show>
@@ -81,7 +82,7 @@ fn in_brief(fields: &[Field], answers: &Answers) -> String {
     joined(answered.map(|field| field.cell(answers)), "; ")
 }
 
-fn item_row(client: StudyClient, row: &ItemRow, picked: RwSignal<Option<usize>>) -> AnyView {
+fn item_row(client: StudyClient, row: &ItemRow, view_state: RwSignal<ViewState>) -> AnyView {
     let ItemRow { origin, machine, median_seconds, consensus } = row;
     let fields = &client.dashboard.read_untracked().plan.fields;
     let texts = vec![
@@ -96,7 +97,7 @@ fn item_row(client: StudyClient, row: &ItemRow, picked: RwSignal<Option<usize>>)
     ];
     let item = consensus.item;
     let open = move |_| {
-        picked.set(Some(item));
+        view_state.write().item = Some(item);
         window().scroll_to_with_x_and_y(0.0, 0.0);
     };
     view! {

@@ -7,6 +7,7 @@ mod item_detail;
 mod items;
 mod overview;
 mod page;
+mod view_state;
 mod workers;
 
 pub use page::page;

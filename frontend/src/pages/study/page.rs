@@ -9,9 +9,10 @@ use super::exports::exports_tab;
 use super::guidelines::guidelines_tab;
 use super::items::{disputes_tab, items_tab};
 use super::overview::overview_tab;
+use super::view_state::{LISTED_TABS, Tab, ViewState};
 use super::workers::workers_tab;
 use crate::annotation::{preview, preview_banner};
-use crate::browser::Route;
+use crate::browser::{Route, kept_in_address};
 use crate::components::{Tone, badge, button, loaded, tab_bar, titled_tables, toggle_button};
 use crate::io::server;
 
@@ -20,54 +21,32 @@ const ABOUT_ALPHA: &str = "Krippendorff's alpha is 1 where all workers agree, an
 const STATUS_BUTTONS: [(&str, StudyStatus); 3] =
     [("Open", StudyStatus::Open), ("Pause", StudyStatus::Paused), ("Close", StudyStatus::Closed)];
 
-#[derive(Clone, Copy, PartialEq, strum::Display)]
-enum Tab {
-    Overview,
-    Agreement,
-    Disputes,
-    Items,
-    Workers,
-    Guidelines,
-    Export,
-    Preview,
-}
-
-/// The preview has a button of its own, and a link does not open it.
-const LISTED_TABS: [Tab; 7] =
-    [Tab::Overview, Tab::Agreement, Tab::Disputes, Tab::Items, Tab::Workers, Tab::Guidelines, Tab::Export];
-
-/// `path` is the study's id, and after a slash its tab.
+/// `path` is the study's id, and after a slash the view state.
 pub fn page(path: &str) -> AnyView {
-    let (id, tab_name) = path.split_once('/').unwrap_or((path, ""));
-    let is_named = |tab: &Tab| tab.to_string().eq_ignore_ascii_case(tab_name);
-    let tab = LISTED_TABS.into_iter().find(is_named).unwrap_or(Tab::Overview);
+    let id = path.split('/').next().unwrap_or_default();
+    let view_state = kept_in_address(&Route::Study(id.to_owned()));
     let dashboard = server::resource::<Dashboard>(format!("api/studies/{id}"));
-    (move || loaded(dashboard.get(), |dashboard| untrack(|| study_view(dashboard, tab)))).into_any()
+    (move || loaded(dashboard.get(), |dashboard| untrack(|| study_view(dashboard, view_state)))).into_any()
 }
 
-fn study_view(dashboard: Dashboard, first_tab: Tab) -> AnyView {
+fn study_view(dashboard: Dashboard, view_state: RwSignal<ViewState>) -> AnyView {
     let title = dashboard.plan.heading();
-    let id = dashboard.id.clone();
     let client = StudyClient::start(dashboard);
-    let shown_tab = RwSignal::new(first_tab);
-    Effect::new(move || {
-        let route = Route::Study(format!("{id}/{}", shown_tab.get().to_string().to_lowercase()));
-        Route::replace_soon(move || route);
-    });
-    let tab_button =
-        |tab: Tab| toggle_button("", tab.to_string(), move || shown_tab.get() == tab, move || shown_tab.set(tab));
-    let preview_button = button("Preview as a worker", move || shown_tab.set(Tab::Preview));
+    let shown_tab = Memo::new(move |_| view_state.read().tab);
+    let open = move |tab: Tab| view_state.set(ViewState::at_start_of(tab));
+    let tab_button = |tab: Tab| toggle_button("", tab.to_string(), move || shown_tab.get() == tab, move || open(tab));
+    let preview_button = button("Preview as a worker", move || open(Tab::Preview));
     let content = move || {
         let tab = shown_tab.get();
         untrack(|| match tab {
             Tab::Overview => overview_tab(client),
             Tab::Agreement => agreement_tab(client),
-            Tab::Disputes => disputes_tab(client),
-            Tab::Items => items_tab(client),
+            Tab::Disputes => disputes_tab(client, view_state),
+            Tab::Items => items_tab(client, view_state),
             Tab::Workers => workers_tab(client),
             Tab::Guidelines => guidelines_tab(client),
             Tab::Export => exports_tab(client),
-            Tab::Preview => preview_tab(client, shown_tab),
+            Tab::Preview => preview_tab(client, view_state),
         })
     };
     view! {
@@ -106,14 +85,14 @@ fn agreement_tab(client: StudyClient) -> AnyView {
     .into_any()
 }
 
-fn preview_tab(client: StudyClient, shown_tab: RwSignal<Tab>) -> AnyView {
+fn preview_tab(client: StudyClient, view_state: RwSignal<ViewState>) -> AnyView {
     let study = server::resource::<Study>(client.api_path("/items"));
     let with_latest_guidelines = move |mut study: Study| {
         study.plan.guidelines = client.dashboard.read_untracked().guidelines.last().cloned().unwrap_or_default();
         untrack(|| preview(study))
     };
     view! {
-        {preview_banner(move || shown_tab.set(Tab::Overview))}
+        {preview_banner(move || view_state.set(ViewState::at_start_of(Tab::Overview)))}
         {move || loaded(study.get(), with_latest_guidelines)}
     }
     .into_any()
