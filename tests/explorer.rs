@@ -22,7 +22,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     let nodes = sandbox.read("own/nodes.csv").replace("word0", "<img src=x>");
     let mut server = sandbox.serve("--model openai/m").await;
     let browser = Browser::open(&server.page("analyses")).await;
-    browser.wait_for("#estimate", "A trial of 40, then at most 114 debates").await;
+    browser.wait_for("#estimate", "40 debates to test the panel on known answers, then at most 114 debates").await;
     browser
         .drop_files(&[("nodes.csv", nodes.as_bytes()), ("edges.csv", sandbox.read("own/edges.csv").as_bytes())])
         .await;
@@ -32,7 +32,9 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     browser.fill("Cases", "3").await;
     browser.fill("Input price", "2").await;
     browser.fill("Output price", "8").await;
-    browser.wait_for("#estimate", "It trains GCN and GAT. A trial of 3, then at most 3 debates").await;
+    browser
+        .wait_for("#estimate", "It trains GCN and GAT. 3 debates to test the panel on known answers, then at most 3")
+        .await;
     browser.wait_for("#estimate", "which cost").await;
     browser.check_layout("new-run").await;
     llm.answer_only(7);
@@ -104,7 +106,7 @@ async fn an_agents_curves_grow_while_it_trains() {
 }
 
 #[tokio::test]
-async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sorted_and_compared() {
+async fn a_verdict_is_explained_and_imagined_otherwise_and_runs_are_sorted_and_compared() {
     let llm = knowing_panel().await;
     let sandbox = llm.sandbox();
     let report = analyze_numbered(&sandbox, "--max-conflicts 60").await;
@@ -120,11 +122,6 @@ async fn a_verdict_is_explained_stepped_and_imagined_otherwise_and_runs_are_sort
     assert!(shown.iter().all(|node| description.contains(node.rsplit(' ').next().unwrap())), "{shown:?}");
     browser.check_layout("checked").await;
 
-    browser.click("From the start").await;
-    browser.wait_for("#discussion", "Step 1 of 3").await;
-    assert_eq!([browser.texts(".turn").await.len(), browser.texts(".decision").await.len()], [4, 0]);
-    browser.click("Forward").await;
-    browser.click("Forward").await;
     let asked = llm.prompts().len();
     for expert in 1..=4 {
         browser.click_on(Locator::Css(&format!(".voice:nth-child({expert}) input"))).await;

@@ -5,6 +5,14 @@ use leptos::prelude::*;
 
 use crate::components::{hint, joined};
 
+/// What the parts of a total count.
+fn breakdown_title(total: &str) -> String {
+    match total {
+        "distinct labels" => "Number of nodes with each label".to_owned(),
+        _ => format!("Number of {total} of each type"),
+    }
+}
+
 pub fn import_report(summary: &Summary) -> AnyView {
     // After its header, the table has a name and a count in each row. Indented rows break the last total down.
     let table = summary.table();
@@ -16,7 +24,8 @@ pub fn import_report(summary: &Summary) -> AnyView {
         let [total, parts @ ..] = group else { continue };
         totals.push(in_words(total));
         if !parts.is_empty() {
-            breakdowns.push(hint(format!("Of the {}, {}", total[0], joined(parts.iter().map(in_words), " · "))));
+            let counts = joined(parts.iter().map(in_words), " · ");
+            breakdowns.push(hint(format!("{} – {counts}", breakdown_title(&total[0]))));
         }
     }
     view! {

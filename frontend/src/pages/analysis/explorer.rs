@@ -9,6 +9,7 @@ use std::sync::Arc;
 use graphmoot_core::api::{DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
 use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report};
+use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
 use super::feed::Feed;
@@ -71,6 +72,13 @@ fn default_case(state: &AnalysisState, cases: &[CaseId], is_active: bool) -> Opt
         return Some(case);
     }
     cases.iter().copied().find(is_decided).or(cases.first().copied())
+}
+
+/// The label that the data gives a case of one node.
+fn own_label(dataset: &Dataset, nodes: &[NodeId]) -> Option<String> {
+    let [node] = nodes else { return None };
+    let label = dataset.nodes[node.index()].labels.join(", ");
+    (!label.is_empty()).then_some(label)
 }
 
 impl Explorer {
@@ -154,39 +162,48 @@ impl Explorer {
         self.state.read_untracked().question.title(&self.data.read_value().dataset, case)
     }
 
-    /// The answer of a test case or of a case in the trial, in words.
+    /// The case's true answer in words, if the data gives it.
     pub fn true_answer(self, case: CaseId) -> Option<String> {
         let key = self.key.get_untracked();
         let state = self.state.read_untracked();
-        key.words(case).or_else(|| Some(state.question.words(state.trial_answer(case)?)))
+        let in_trial = || Some(state.question.words(state.trial_answer(case)?));
+        let in_data = || own_label(&self.data.read_value().dataset, &state.question.nodes(case));
+        key.words(case).or_else(in_trial).or_else(in_data)
     }
 
     /// Shows the case under the graph, and scrolls there.
     pub fn go_to(self, case: CaseId) {
-        self.show(case, "case-title");
-    }
-
-    /// Scrolls to the debate in progress, or between two debates to that of the case on show.
-    pub fn go_to_debate(self) {
-        let in_progress = self.state.with_untracked(|state| {
-            state.debates.iter().find(|(_, debate)| debate.decision.is_none()).map(|(&case, _)| case)
-        });
-        if let Some(case) = in_progress.or(self.shown_case.get_untracked()) {
-            self.show(case, "discussion-title");
-        }
-    }
-
-    fn show(self, case: CaseId, heading_id: &'static str) {
         self.view_state.update(|view_state| {
             view_state.pick(case);
             view_state.tab = Tab::Graph;
         });
         request_animation_frame(move || {
-            if let Some(heading) = element_by_id(heading_id) {
+            if let Some(heading) = element_by_id("case-title") {
                 heading.scroll_into_view();
                 let _ = heading.focus();
             }
         });
+    }
+
+    /// Plays the case's debate from its start.
+    pub fn go_to_stage(self, case: CaseId) {
+        self.view_state.update(|view_state| {
+            view_state.pick(case);
+            view_state.tab = Tab::Stage;
+        });
+    }
+
+    /// A debate that has begun and not ended.
+    pub fn debate_in_progress(self) -> Option<CaseId> {
+        let state = self.state.read();
+        state.debates.iter().find(|(_, debate)| debate.decision.is_none()).map(|(&case, _)| case)
+    }
+
+    /// Plays the debate in progress, or between two debates that of the case on show.
+    pub fn go_to_debate(self) {
+        if let Some(case) = untrack(|| self.debate_in_progress().or(self.shown_case.get())) {
+            self.go_to_stage(case);
+        }
     }
 
     /// Says why there is nothing to show yet.

@@ -15,6 +15,7 @@ use super::graph::graph_tab;
 use super::loading::Opened;
 use super::modify::modify_tab;
 use super::results::results_tab;
+use super::stage::stage_tab;
 use super::view_state::{Tab, ViewState};
 use crate::browser::Route;
 use crate::components::{
@@ -110,6 +111,7 @@ fn tabs(explorer: Explorer) -> impl IntoView {
     let is_debating = move || explorer.is_active.get() && !explorer.state.read().debates.is_empty();
     let content = move || {
         let build = match shown_tab.get() {
+            Tab::Stage => stage_tab,
             Tab::Graph => graph_tab,
             Tab::Cases => cases_tab,
             Tab::Results => results_tab,

@@ -18,6 +18,8 @@ mod layout;
 mod loading;
 mod modify;
 mod results;
+mod speakers;
+mod stage;
 mod view_state;
 mod widgets;
 

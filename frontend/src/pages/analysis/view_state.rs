@@ -13,6 +13,7 @@ use crate::io::server;
 
 #[derive(Clone, Copy, PartialEq, strum::VariantArray)]
 pub enum Tab {
+    Stage,
     Graph,
     Cases,
     Results,
@@ -23,6 +24,7 @@ pub enum Tab {
 impl Tab {
     pub fn title(self) -> &'static str {
         match self {
+            Self::Stage => "Stage",
             Self::Graph => "Graph",
             Self::Cases => "Cases",
             Self::Results => "Results",
@@ -33,6 +35,7 @@ impl Tab {
 
     fn name_in_address(self) -> &'static str {
         match self {
+            Self::Stage => "stage",
             Self::Graph => "",
             Self::Cases => "cases",
             Self::Results => "run",
@@ -72,7 +75,7 @@ pub struct ViewState {
     pub tab: Tab,
     /// The case that the user picked. Until they do, the explorer chooses one.
     pub case: Option<CaseId>,
-    /// How much of the debate is shown; `None` for all of it.
+    /// The step that the stage is at, counted from 1. With `None`, the stage plays the debate from its start.
     pub step: Option<usize>,
     pub colouring: String,
     /// Positions in the legend.
@@ -101,7 +104,8 @@ impl AddressState for ViewState {
     type Place = (Tab, Option<CaseId>);
 
     fn place(&self) -> Self::Place {
-        (self.tab, self.case)
+        // The stage moves from case to case by itself, which must not fill the history.
+        (self.tab, self.case.filter(|_| self.tab != Tab::Stage))
     }
 
     fn from_query(query: &str) -> Self {
@@ -114,8 +118,10 @@ impl AddressState for ViewState {
             confidences: numbers(&get("confidences")).as_chunks().0.iter().map(confidence).collect(),
             rule: VoteRule::from_name(&get("rule")).ok(),
         };
+        // `#/replay/sample/stage` is short for `#/replay/sample/tab=stage`.
+        let tab = if query == Tab::Stage.name_in_address() { Tab::Stage } else { Tab::from_address(&get("tab")) };
         Self {
-            tab: Tab::from_address(&get("tab")),
+            tab,
             case: get("case").parse().ok().map(CaseId),
             step: get("step").parse().ok(),
             colouring: get("colour"),
@@ -159,7 +165,6 @@ impl AddressState for ViewState {
 }
 
 impl ViewState {
-    /// Shows the case, with its whole debate.
     pub fn pick(&mut self, case: CaseId) {
         self.case = Some(case);
         self.step = None;

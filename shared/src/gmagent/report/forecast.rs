@@ -102,7 +102,10 @@ impl DebateForecast {
         let debates = counted(debates, "debate");
         match self.trial {
             0 => format!("At most {debates}: {amount}."),
-            trial => format!("A trial of {trial}, then at most {debates}: {amount}."),
+            trial => {
+                let trial = counted(trial, "debate");
+                format!("{trial} to test the panel on known answers, then at most {debates}: {amount}.")
+            }
         }
     }
 

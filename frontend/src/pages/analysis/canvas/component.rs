@@ -41,9 +41,9 @@ pub fn GraphCanvas(
                     "−"
                 </button>
                 <button disabled=move || marks.read().focus.is_empty() on:click=move |_| controller.zoom_to_focus()>
-                    "To the case"
+                    "Zoom to the selection"
                 </button>
-                <button on:click=move |_| camera.set(Camera::WHOLE_GRAPH)>"All"</button>
+                <button on:click=move |_| camera.set(Camera::WHOLE_GRAPH)>"Show all"</button>
             </div>
         </div>
     }

@@ -4,11 +4,11 @@ use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::Speaker;
 use leptos::prelude::*;
 
-use super::steps::{first_step_of, is_reached, stepper};
 use super::turn::turn_card;
 use super::verdict::verdict_view;
-use crate::components::{empty_state, hint};
+use crate::components::{empty_state, hint, primary_button};
 use crate::pages::analysis::explorer::Explorer;
+use crate::pages::analysis::speakers::round_title;
 
 const ABOUT_CONFIDENCES: &str = "After each round, the summary agent gives each expert a confidence from 1 to 5.";
 
@@ -16,32 +16,26 @@ pub fn debate_card(explorer: Explorer, case: CaseId) -> AnyView {
     // `None` until the debate begins.
     let round_count = Memo::new(move |_| explorer.state.read().debates.get(&case).map(|debate| debate.rounds.len()));
     let is_decided = Memo::new(move |_| explorer.state.read().decision(case).is_some());
-    let vote_step = Memo::new(move |_| first_step_of(round_count.get().unwrap_or(0)));
     let has_summary_agent = !explorer.spec.read_value().settings.single_llm;
-    let shows_confidences = move || has_summary_agent && round_count.get().is_some();
-    let shown_rounds = move || {
-        let rounds = 0..round_count.get().unwrap_or(0);
-        rounds.filter(|&round| is_reached(explorer, first_step_of(round))).collect::<Vec<_>>()
-    };
-    let shows_vote = move || is_decided.get() && is_reached(explorer, vote_step.get());
+    let has_begun = move || round_count.get().is_some();
+    let shows_confidences = move || has_summary_agent && has_begun();
+    let rounds = move || 0..round_count.get().unwrap_or(0);
     view! {
         <section class="card" id="discussion">
             <div class="row spread">
-                <h2 id="discussion-title" tabindex="-1">
-                    "The debate"
-                </h2>
-                {move || is_decided.get().then(|| stepper(explorer, vote_step))}
+                <h2>"The debate"</h2>
+                <Show when=has_begun>{primary_button("Play it on the stage", move || explorer.go_to_stage(case))}</Show>
             </div>
             {move || round_count.get().is_none().then(|| no_debate_notice(explorer, case))}
             <Show when=shows_confidences>{hint(ABOUT_CONFIDENCES)}</Show>
-            <For each=shown_rounds key=|round| *round children=move |round| round_view(explorer, case, round) />
-            <Show when=shows_vote>{move || untrack(|| verdict_view(explorer, case))}</Show>
+            <For each=rounds key=|round| *round children=move |round| round_view(explorer, case, round) />
+            <Show when=move || is_decided.get()>{move || untrack(|| verdict_view(explorer, case))}</Show>
         </section>
     }
     .into_any()
 }
 
-fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
+pub fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
     explorer.track_predictions();
     let is_active = explorer.is_active.get();
     let state = explorer.state.read_untracked();
@@ -58,9 +52,8 @@ fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
 fn round_view(explorer: Explorer, case: CaseId, round: usize) -> impl IntoView {
     let expert_count = explorer.spec.read_value().settings.experts.len();
     let speakers = (0..expert_count).map(Speaker::Expert).chain([Speaker::Summary]);
-    let title = if round == 0 { "First opinions".to_owned() } else { format!("Reflection {round}") };
     view! {
-        <h3>{title}</h3>
+        <h3>{round_title(round)}</h3>
         <div class="round" style=("--experts", expert_count.to_string())>
             {speakers.map(|speaker| turn_card(explorer, case, round, speaker)).collect_view()}
         </div>

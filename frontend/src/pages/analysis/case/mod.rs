@@ -2,10 +2,12 @@
 
 mod debate;
 mod ego;
-mod steps;
 mod summary;
 mod turn;
 mod verdict;
 mod what_if;
 
+pub use debate::no_debate_notice;
 pub use summary::case_view;
+pub use turn::{ending_text, spoken_text};
+pub use what_if::{what_if_panel, what_if_scores};

@@ -16,10 +16,9 @@ const LIKELIEST_CLASSES: usize = 3;
 
 pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
     let data = explorer.data.get_value();
-    let known_answer = explorer.true_answer(case);
+    let truth = explorer.true_answer(case);
     let state = explorer.state.read_untracked();
     let nodes = state.question.nodes(case);
-    let truth = known_answer.or_else(|| own_label(&data.dataset, &nodes));
     let split = match state.trial_answer(case) {
         Some(_) => "in the trial".to_owned(),
         None => state.split(case).to_string(),
@@ -49,13 +48,6 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
         {debate_card(explorer, case)}
     }
     .into_any()
-}
-
-/// The label that the data gives a case of one node.
-fn own_label(dataset: &Dataset, nodes: &[NodeId]) -> Option<String> {
-    let [node] = nodes else { return None };
-    let label = dataset.nodes[node.index()].labels.join(", ");
-    (!label.is_empty()).then_some(label)
 }
 
 fn node_texts(dataset: &Dataset, nodes: &[NodeId]) -> AnyView {

@@ -5,9 +5,9 @@ use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{AnalysisState, Attempt, Reading, Round, Speaker, Turn};
 use leptos::prelude::*;
 
-use super::steps::{is_reached, step_of};
 use crate::components::{Tone, badge, joined, reasoning_view};
 use crate::pages::analysis::explorer::Explorer;
+use crate::pages::analysis::speakers::{speaker_class, speaker_mark, speaker_name};
 
 fn round_of(state: &AnalysisState, case: CaseId, round: usize) -> Option<&Round> {
     state.debates.get(&case)?.rounds.get(round)
@@ -34,7 +34,7 @@ fn trace_text(attempt: &Attempt) -> String {
 }
 
 /// Why the reply ended early. It is empty if the reply did not.
-fn ending_text(attempt: &Attempt) -> String {
+pub fn ending_text(attempt: &Attempt) -> String {
     let text = match attempt.reply.as_ref().map(|reply| reply.finish_reason) {
         Some(FinishReason::Length) => "The reply was cut off at its limit on tokens.",
         Some(FinishReason::Refusal | FinishReason::ContentFilter) => "The model or its provider refused to answer.",
@@ -44,7 +44,7 @@ fn ending_text(attempt: &Attempt) -> String {
 }
 
 /// The analysis that was read from the reply, or else the text so far.
-fn spoken_text(attempt: &Attempt) -> String {
+pub fn spoken_text(attempt: &Attempt) -> String {
     match &attempt.reading {
         Some(Reading::Opinion { analysis, .. }) => analysis.clone(),
         Some(Reading::Summary { insights, summary, .. }) if !insights.is_empty() => {
@@ -70,7 +70,7 @@ fn badges(explorer: Explorer, case: CaseId, round: usize, speaker: Speaker) -> O
         {
             badges.push((format!("changed from {}", state.question.words(earlier_answer)), Tone::Bad));
         }
-        if this_round.summary.reading().is_some() && is_reached(explorer, step_of(round, Speaker::Summary)) {
+        if this_round.summary.reading().is_some() {
             badges.push((format!("confidence {}", this_round.confidence(expert)), Tone::Plain));
         }
     }
@@ -102,16 +102,12 @@ pub fn turn_card(explorer: Explorer, case: CaseId, round: usize, speaker: Speake
         explorer.is_active.get() && is_unfinished
     });
     let badges = Memo::new(move |_| badges(explorer, case, round, speaker));
-    let name = match speaker {
-        Speaker::Expert(expert) => explorer.spec.read_value().settings.experts[expert].name.clone(),
-        Speaker::Summary => "Summary agent".to_owned(),
-    };
-    let is_summary = speaker == Speaker::Summary;
-    let is_shown = move || prompt.read().is_some() && is_reached(explorer, step_of(round, speaker));
+    let name = speaker_name(&explorer.spec.read_value().settings, speaker);
+    let is_shown = move || prompt.read().is_some();
     view! {
         <Show when=is_shown>
-            <article class="turn" class:summary=is_summary>
-                <h3>{name.clone()}</h3>
+            <article class=format!("turn {}", speaker_class(speaker))>
+                <h3>{speaker_mark(speaker)} {name.clone()}</h3>
                 {move || badges.get().map(badge_row)}
                 <p class="words small" class:writing=is_writing>
                     {spoken}

@@ -4,7 +4,7 @@ use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{Change, Decision, VoteBreakdown, WhatIf, WhatIfScores};
 use leptos::prelude::*;
 
-use super::what_if::what_if_panel;
+use super::what_if::{what_if_panel, what_if_scores};
 use crate::components::{Table, Tone, badge, joined};
 use crate::pages::analysis::explorer::Explorer;
 use crate::pages::analysis::widgets::change_badge;
@@ -18,17 +18,7 @@ const CURVE_HEIGHT: f64 = 42.0;
 
 pub fn verdict_view(explorer: Explorer, case: CaseId) -> AnyView {
     let what_if = explorer.select(|view_state| view_state.what_if.clone());
-    // `None` while the user has changed nothing.
-    let what_if_scores = Memo::new(move |_| {
-        explorer.track_predictions();
-        let what_if = what_if.get();
-        if what_if == WhatIf::default() {
-            return None;
-        }
-        let key = explorer.key.get();
-        let settings = &explorer.spec.read_value().settings;
-        Some(WhatIfScores::of(&explorer.state.read_untracked(), &what_if, settings, &key))
-    });
+    let what_if_scores = what_if_scores(explorer, what_if);
     let vote = move || {
         explorer.track_predictions();
         let what_if = what_if.get();

@@ -1,16 +1,31 @@
 //! Lets the user change how the votes are counted, and shows what the scores would then be.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::{Check, Report, VoteRule, WhatIf, WhatIfScores};
+use graphmoot_core::gmagent::{Check, Report, Speaker, VoteRule, WhatIf, WhatIfScores};
 use graphmoot_core::wording::percent;
 use leptos::prelude::*;
 use strum::VariantArray;
 
 use crate::components::{Binding, Number, Select, Table, bind_field, button_if, checkbox, hint, spaced, text_row};
 use crate::pages::analysis::explorer::Explorer;
+use crate::pages::analysis::speakers::speaker_mark;
 
 const INSTRUCTIONS: &str = "Leave an expert out of every vote, change a confidence in this debate, or change the vote \
     rule. No model is asked again.";
+
+/// `None` while the user has changed nothing.
+pub fn what_if_scores(explorer: Explorer, what_if: Memo<WhatIf>) -> Memo<Option<WhatIfScores>> {
+    Memo::new(move |_| {
+        explorer.track_predictions();
+        let what_if = what_if.get();
+        if what_if == WhatIf::default() {
+            return None;
+        }
+        let key = explorer.key.get();
+        let settings = &explorer.spec.read_value().settings;
+        Some(WhatIfScores::of(&explorer.state.read_untracked(), &what_if, settings, &key))
+    })
+}
 
 pub fn what_if_panel(
     explorer: Explorer,
@@ -74,6 +89,7 @@ fn expert_fields(
     });
     view! {
         <fieldset class="voice" aria-label=name.clone()>
+            {speaker_mark(Speaker::Expert(expert))}
             {checkbox(name.clone(), is_counted)}
             {confidence_field}
         </fieldset>

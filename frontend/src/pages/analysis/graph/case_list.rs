@@ -49,7 +49,10 @@ fn title(explorer: Explorer) -> String {
     }
     match trial_size(explorer, cases) {
         0 => format!("{} in doubt", counted(cases.len(), "case")),
-        trial => format!("{} in doubt, and a trial of {trial}", counted(cases.len() - trial, "case")),
+        trial => {
+            let in_doubt = counted(cases.len() - trial, "case");
+            format!("{in_doubt} in doubt, and {trial} more to test the panel on")
+        }
     }
 }
 
