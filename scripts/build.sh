@@ -36,10 +36,12 @@ build_site() (
     cp -r "$root/frontend/dist" "$root/site"
     cd "$root/site" || exit
     rm annotator*
-    sed -i 's/data-server="yes"/data-server="no"/' index.html
-    local offline_files build_id
-    # The explorer and its sample run are too large to keep offline.
-    mapfile -t offline_files < <(printf '%s\n' * | grep -v '^workbench\|^sample-run')
-    build_id=$(cat "${offline_files[@]}" | sha256sum | cut -c1-16)
-    sed "s/@BUILD@/$build_id/; s/@FILES@/${offline_files[*]}/" "$root/static/scripts/offline.js" >offline.js
+    local build_id first_files replay_files
+    build_id=$(cat -- * | sha256sum | cut -c1-16)
+    sed -i "s/data-server=\"yes\"/data-server=\"no\" data-build=\"$build_id\"/" index.html
+    # The explorer and its sample run are large, so they are kept only for those who open a replay.
+    first_files=$(printf '%s\n' * | grep -v '^workbench\|^sample-run' | xargs)
+    replay_files=$(sha256sum workbench* sample-run* | sed -E 's/(\w+) +(.+)/\2=\1/' | xargs)
+    sed "s/@BUILD@/$build_id/; s/@FILES@/$first_files/; s/@REPLAY_FILES@/$replay_files/" \
+        "$root/static/scripts/offline.js" >offline.js
 )

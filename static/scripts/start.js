@@ -68,14 +68,35 @@ export function currentEntry() {
   return section === "work" ? "annotator" : "playground";
 }
 
+/** @returns {Promise<boolean>} Whether the static site now gives out files of another build than this page. */
+async function hasAnotherBuild() {
+  try {
+    const html = await (await fetch("./", { cache: "no-cache" })).text();
+    const build = /data-build="([^"]+)"/.exec(html)?.[1];
+    return build !== undefined && build !== page.dataset.build;
+  } catch {
+    return false;
+  }
+}
+
+/** Has the static site's service worker keep the replays' files, if this page has needed them. */
+function keepReplaysOffline() {
+  // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A worker's postMessage takes no origin.
+  if (started.has("workbench")) navigator.serviceWorker?.controller?.postMessage("keep replays");
+}
+
 async function followAddress() {
   const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
   page.classList.toggle("working", currentEntry() === "annotator");
   loading.hidden = false;
   loading.textContent = "Loading Graphmoot…";
   try {
+    // A page that has been open since before a release must not load the new release's files.
+    const loadsLate = !hasServer() && started.size > 0 && !started.has(currentEntry());
+    if (loadsLate && (await hasAnotherBuild())) return location.reload();
     await entry(currentEntry());
     loading.hidden = true;
+    keepReplaysOffline();
   } catch (error) {
     loading.textContent = `This page cannot be loaded. Check the connection, and reload. (${error})`;
   }
@@ -102,5 +123,6 @@ async function prepareForOffline() {
 
 document.getElementById("present")?.addEventListener("click", () => present(!page.classList.contains("presenting")));
 present(new URLSearchParams(location.search).has("present"));
+navigator.serviceWorker?.addEventListener("controllerchange", keepReplaysOffline);
 addEventListener("hashchange", followAddress);
 void followAddress().then(prepareForOffline);
