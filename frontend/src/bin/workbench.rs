@@ -14,7 +14,10 @@ fn main() {
         }
         Route::Replay(path) => analysis::replay(&path),
         Route::Benchmarks => for_owner(Route::Benchmarks, benchmarks::page),
-        Route::Benchmark(id) => for_reader(&id.clone(), move |is_owner| benchmark::page(id.clone(), is_owner)),
+        Route::Benchmark(path) => {
+            let id = path.split('/').next().unwrap_or_default().to_owned();
+            for_reader(&id.clone(), move |is_owner| benchmark::page(id.clone(), is_owner))
+        }
         Route::Studies => for_lead(studies::page),
         Route::Study(path) => for_lead(move || study::page(&path)),
         _ => shell::no_such_page(),

@@ -26,6 +26,7 @@ pub enum Route {
     /// `sample` or `file`, and after a slash the explorer's view state.
     Replay(String),
     Benchmarks,
+    /// The id, and after a slash the filters, the comparison and the open items.
     Benchmark(String),
     Studies,
     /// The id, and after a slash the tab.
@@ -65,7 +66,7 @@ impl Route {
             ("analyses", Some(rest)) if rest.split('/').next().is_some_and(is_id) => Self::Analysis(rest),
             ("replay", rest) => Self::Replay(rest.unwrap_or_default()),
             ("benchmarks", None) => Self::Benchmarks,
-            ("benchmarks", Some(id)) if is_id(&id) => Self::Benchmark(id),
+            ("benchmarks", Some(rest)) if rest.split('/').next().is_some_and(is_id) => Self::Benchmark(rest),
             ("studies", None) => Self::Studies,
             ("studies", Some(rest)) if rest.split('/').all(is_id) => Self::Study(rest),
             // Prolific's IDs may follow the invitation.
