@@ -16,7 +16,7 @@ lint_scripts() {
     ruff format --check
     mypy
     local tsc=(tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022)
-    "${tsc[@]}" --lib es2022,dom static/scripts/start.js
+    "${tsc[@]}" --lib es2022,dom static/scripts/start.js static/scripts/session.js
     "${tsc[@]}" --lib es2022,webworker static/scripts/offline.js
     oxlint --deny-warnings --deny suspicious static/scripts
     python -m unittest discover --quiet --start-directory scripts

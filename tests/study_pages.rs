@@ -19,7 +19,12 @@ impl Browser {
 
     async fn sign_in(&self, button: &str, password: &str) {
         self.fill("Password", password).await;
-        self.click(button).await;
+        self.submit(button).await;
+    }
+
+    /// The masthead has a Sign in too.
+    async fn submit(&self, button: &str) {
+        self.click_on(Locator::XPath(&format!("//form//button[.='{button}']"))).await;
     }
 }
 
@@ -106,7 +111,7 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     let home = sandbox.serve("").await;
     let browser = Browser::open(&format!("{}/#/studies", home.url)).await;
     browser.fill("Token", &home.token).await;
-    browser.click("Sign in").await;
+    browser.submit("Sign in").await;
     browser.unfold("Sign in from other computers").await;
     browser.sign_in("Set the password", PASSWORD).await;
     eventually("the password is set", async || browser.texts("input[type=password]").await.is_empty().then_some(()))

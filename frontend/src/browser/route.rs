@@ -33,6 +33,11 @@ pub enum Route {
     Study(String),
     /// A study's invitation.
     Work(String),
+    Models,
+    /// The address to go back to, without its `#/`.
+    SignIn(String),
+    /// Where the server sends a sign-in link that it does not know.
+    StaleLink,
     Unknown,
 }
 
@@ -73,6 +78,9 @@ impl Route {
             ("work", rest) => {
                 Self::Work(rest.unwrap_or_default().chars().take_while(char::is_ascii_alphanumeric).collect())
             }
+            ("models", None) => Self::Models,
+            ("sign-in", rest) => Self::SignIn(rest.unwrap_or_default()),
+            ("stale-link", None) => Self::StaleLink,
             _ => Self::Unknown,
         }
     }
@@ -104,6 +112,9 @@ impl Route {
             Self::Studies => ("studies", None),
             Self::Study(rest) => ("studies", Some(rest)),
             Self::Work(invitation) => ("work", Some(invitation)),
+            Self::Models => ("models", None),
+            Self::SignIn(rest) => ("sign-in", Some(rest)),
+            Self::StaleLink => ("stale-link", None),
         };
         match rest {
             Some(rest) => format!("#/{page}/{rest}"),
@@ -136,7 +147,8 @@ impl Route {
 
     pub fn section(&self) -> &'static str {
         match self {
-            Self::Start | Self::Unknown | Self::Exercises(_) | Self::Work(_) => "",
+            Self::Start | Self::Unknown | Self::Exercises(_) | Self::Work(_) | Self::SignIn(_) | Self::StaleLink => "",
+            Self::Models => "models",
             Self::Studies | Self::Study(_) => "studies",
             Self::Playground(_) => "playground",
             Self::Lessons | Self::Lesson { .. } => "lessons",
@@ -151,7 +163,7 @@ impl Route {
     }
 
     pub fn needs_server(&self) -> bool {
-        matches!(self, Self::Analyses | Self::Analysis(_) | Self::Work(_))
-            || ["benchmarks", "studies"].contains(&self.section())
+        matches!(self, Self::Analyses | Self::Analysis(_) | Self::Work(_) | Self::SignIn(_) | Self::StaleLink)
+            || ["benchmarks", "studies", "models"].contains(&self.section())
     }
 }

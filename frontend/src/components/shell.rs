@@ -68,7 +68,7 @@ pub fn needs_server() -> AnyView {
     view! {
         <h1>"This page needs a server"</h1>
         <p>
-            "Benchmark runs, analyses and studies ask models and store labels, which a static site cannot do. "
+            "This is a static site, which cannot ask models, keep keys or store runs and studies. "
             "In a copy of Graphmoot, " <code>"./dev run"</code> " starts a server."
         </p>
         <p>

@@ -6,6 +6,7 @@ mod benchmarks;
 pub mod replay;
 mod runs;
 mod server;
+mod services;
 mod studies;
 mod uploads;
 
@@ -16,5 +17,6 @@ pub use analyses::{
 pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
 pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate, StopCause};
 pub use server::{Catalogue, ErrorBody, Health, ModelOffer};
+pub use services::{ModelId, Probe, Protocol, Service, ServiceModel, ServiceOrigin, ServiceSettings};
 pub use studies::{Draft, StudyListing};
 pub use uploads::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId, UploadedFile};

@@ -22,7 +22,7 @@ pub struct Health {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Catalogue {
-    /// The default comes first.
+    /// A form starts with the first.
     pub models: Vec<ModelOffer>,
     pub datasets: Vec<String>,
     /// `None` in a build without libtorch.
