@@ -5,6 +5,8 @@ import random
 import shutil
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -24,12 +26,43 @@ EDGES_A_FRAME = 40_000
 PANNED_FRAMES = 20
 MAX_TASK_MS = 200
 MAX_REVISION_MS = 200
+# A first WebGL context makes any page wait. Ours may be this many times the empty page's wait, which is noisy.
+WAIT_TOLERANCE = 1.2
 
 WATCH_TASKS = """
-window.longest = 0;
-new PerformanceObserver(tasks => tasks.getEntries().forEach(task => longest = Math.max(longest, task.duration)))
-    .observe({type: "longtask"});
+window.tasks = [];
+window.calls = [];
+new PerformanceObserver(list => tasks.push(...list.getEntries())).observe({type: "longtask"});
+// The calls that can make the page wait for the GPU process.
+for (const [owner, names] of [
+    [HTMLCanvasElement, ["getContext"]],
+    [WebGL2RenderingContext, ["getUniformLocation", "getProgramParameter", "getShaderParameter", "bufferData"]],
+]) for (const name of names) {
+    const original = owner.prototype[name];
+    owner.prototype[name] = function (...given) {
+        const start = performance.now();
+        const result = original.apply(this, given);
+        calls.push({name, start, duration: performance.now() - start});
+        return result;
+    };
+}
 """
+LONGEST_TASK = """
+const longer = (one, other) => other.duration > one.duration ? other : one;
+const task = tasks.reduce(longer, {startTime: 0, duration: 0});
+const isInTask = call => call.start >= task.startTime && call.start < task.startTime + task.duration;
+const call = calls.filter(isInTask).reduce(longer, {name: "WebGL calls", duration: 0});
+return [task.duration, `${Math.round(task.duration)} ms, of which ${Math.round(call.duration)} in ${call.name}`];
+"""
+# It starts after a second, so that the browser's own start does not lengthen its wait.
+EMPTY_PAGE = """<!doctype html><canvas width="740" height="480"></canvas><script>
+setTimeout(() => {
+    const canvas = document.querySelector("canvas");
+    const gl = canvas.getContext("webgl2", {preserveDrawingBuffer: true, antialias: false, depth: false});
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    requestAnimationFrame(() => setTimeout(() => canvas.dataset.drawn = "webgl", 500));
+}, 1000);
+</script>"""
 SIGMA_PAGE = """<!doctype html><div id="graph" style="width: 740px; height: 480px"></div>
 <script src="graphology.js"></script><script src="sigma.js"></script><script type="module">
 const {dataset: {nodes, edges}, layout} = await (await fetch("graph.json")).json();
@@ -74,13 +107,32 @@ def busy_ms(browser: webdriver.Chrome) -> float:
     return 1000 * float(next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"))
 
 
-def measure(url: str, whole: str) -> dict[str, float]:
-    """`whole` finds what is on the page once all of it is loaded."""
+def longest_task_ms(browser: webdriver.Chrome, page_name: str) -> float:
+    duration, description = browser.execute_script(LONGEST_TASK)
+    print(f"    the longest task of {page_name}: {description}", flush=True)
+    return float(duration)
+
+
+@contextmanager
+def watched_page(url: str) -> Iterator[webdriver.Chrome]:
+    """A new browser, once the page has its first picture."""
     with chromium("use-angle=swiftshader", "enable-unsafe-swiftshader") as browser:
         browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": WATCH_TASKS})
         browser.execute_cdp_cmd("Performance.enable", {"timeDomain": "threadTicks"})
         browser.get(url)
         browser.execute_async_script(WAIT, "[data-drawn=webgl]")
+        yield browser
+
+
+def empty_page_wait_ms(peer: str) -> float:
+    """The longest task of a page that only makes a WebGL context and clears it."""
+    with watched_page(f"{peer}empty.html") as browser:
+        return longest_task_ms(browser, "an empty WebGL page")
+
+
+def measure(page_name: str, url: str, whole: str) -> dict[str, float]:
+    """`whole` finds what is on the page once all of it is loaded."""
+    with watched_page(url) as browser:
         figures = {"first picture": busy_ms(browser)}
         browser.execute_async_script(WAIT, whole)
         figures["whole page"] = busy_ms(browser)
@@ -93,7 +145,7 @@ def measure(url: str, whole: str) -> dict[str, float]:
             browser.execute_cdp_cmd("Input.dispatchMouseEvent", move)
             browser.execute_async_script("requestAnimationFrame(arguments[0])")
         figures["panned frame"] = (busy_ms(browser) - before) / PANNED_FRAMES
-        return figures | {"longest task": browser.execute_script("return longest")}
+        return figures | {"longest task": longest_task_ms(browser, page_name)}
 
 
 def revision_ms(server: str) -> float:
@@ -125,24 +177,28 @@ def compare(server: str, peer: str, data: str | Path) -> list[str]:
     explorer = f"{server}api/sign-in?token={owners_token()}#/analyses/{report['run']}"
     own_turns = []
     peer_turns = []
+    empty_waits = []
     # In turns, each in a new browser. The generated graph has one: it takes minutes, and its figures are far apart.
     for _ in range(1 if isinstance(data, Path) else 3):
-        own_turns.append(measure(explorer, "main:has(#effect):has(.key) [data-drawn]"))
-        peer_turns.append(measure(peer, "[data-drawn]"))
+        own_turns.append(measure("the explorer", explorer, "main:has(#effect):has(.key) [data-drawn]"))
+        peer_turns.append(measure("sigma.js", peer, "[data-drawn]"))
+        empty_waits.append(empty_page_wait_ms(peer))
     ours = medians(own_turns)
     theirs = medians(peer_turns)
     for name in ours:
         print(f"  {name}: {ours[name]:.1f} ms against {theirs[name]:.1f}", flush=True)
-    limits = theirs | {"longest task": MAX_TASK_MS}
+    print(f"  longest task of an empty WebGL page: {median(empty_waits):.1f} ms", flush=True)
+    limits = theirs | {"longest task": max(MAX_TASK_MS, WAIT_TOLERANCE * median(empty_waits))}
     return [f"{Path(data).name}'s {name}" for name in ours if name != "whole page" and ours[name] > limits[name]]
 
 
 def serve_sigma() -> str:
-    """The address of a page on which sigma.js draws graph.json."""
+    """The address of a page on which sigma.js draws graph.json. The empty WebGL page is beside it."""
     folder = SCRATCH / "peer"
     modules = Path(os.environ["NODE_MODULES"])
     folder.mkdir()
     (folder / "index.html").write_text(SIGMA_PAGE % EDGES_A_FRAME)
+    (folder / "empty.html").write_text(EMPTY_PAGE)
     shutil.copy(modules / "graphology/dist/graphology.umd.min.js", folder / "graphology.js")
     shutil.copy(modules / "sigma/dist/sigma.min.js", folder / "sigma.js")
     peer = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
