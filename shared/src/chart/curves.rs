@@ -41,6 +41,17 @@ impl Plot {
         svg
     }
 
+    /// A row for each point, after the header. Shares run from 0 to 1.
+    pub fn numbers(&self) -> Vec<Vec<String>> {
+        let [x_name, y_name] = &self.axes;
+        let y_name = if y_name.is_empty() { "Value" } else { y_name };
+        let mut rows = vec![vec!["Curve".to_owned(), x_name.clone(), y_name.to_owned()]];
+        for curve in &self.curves {
+            rows.extend(curve.points.iter().map(|(x, y)| vec![curve.name.to_owned(), x.to_string(), y.to_string()]));
+        }
+        rows
+    }
+
     /// Where the x axis and the y axis end.
     fn axis_ends(&self) -> (f64, f64) {
         let mut right: f64 = 1.0;
@@ -55,7 +66,6 @@ impl Plot {
     }
 
     fn draw(&self, page: &Area) -> Drawn<()> {
-        page.fill(&WHITE)?;
         page.draw_text(&self.title, &text(17, INK, HPos::Left), (4, 14))?;
         let (right, top) = self.axis_ends();
         let mut chart = ChartBuilder::on(page)

@@ -1,8 +1,16 @@
 //! Plots as SVG, and the style that all figures share.
 
+mod bars;
 mod curves;
+mod graph_picture;
+mod heat_map;
+pub(crate) mod labels;
 mod spread;
 pub(crate) mod style;
+mod text;
 
+pub use bars::bars_svg;
 pub use curves::{Curve, Plot, Stroke};
+pub use graph_picture::GraphPicture;
+pub use heat_map::heat_map_svg;
 pub use spread::{Facet, spread_svg};

@@ -32,7 +32,6 @@ fn middle_of(row: usize) -> i32 {
 }
 
 fn draw(page: &Area, title: &str, methods: &[&str], facets: &[Facet]) -> Drawn<()> {
-    page.fill(&WHITE)?;
     page.draw_text(&clipped(title, 100), &text(18, INK, HPos::Left), (8, 18))?;
     for (row, method) in methods.iter().enumerate() {
         page.draw_text(&clipped(method, 36), &text(15, INK, HPos::Left), (8, middle_of(row)))?;

@@ -21,14 +21,16 @@ pub const PALETTE: [RGBColor; 6] = [
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-/// The SVG of what `draw` puts on a page of that size, and what `draw` returns.
+/// The SVG of what `draw` puts on a white page of that size, and what `draw` returns.
 pub fn draw_svg<T: Default>((width, height): (i32, i32), draw: impl FnOnce(&Area) -> Drawn<T>) -> (String, T) {
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
     // Drawing into a string has no error to give.
-    let result = draw(&page).unwrap_or_default();
+    let result = page.fill(&WHITE).and_then(|()| draw(&page)).unwrap_or_default();
     // The page writes its closing tag when it is dropped.
     drop(page);
+    // One such character in a user's text would make the whole file invalid XML.
+    svg.retain(|letter| !matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}'));
     (svg, result)
 }
 

@@ -1,11 +1,13 @@
 //! The graph at a step, as files. Labels are the encodings' own, letters and digits only, so none needs escaping.
 
+use std::collections::BTreeSet;
+
 use super::editing::{Frame, FrameNode};
 use crate::graph::EdgeCurve;
 use crate::modqa::generate::{Examples, Item, Modification};
 use crate::modqa::{Problem, ProblemError, Prompting};
 
-pub const PICTURE_SIDE: f32 = 800.0;
+const PICTURE_SIDE: f32 = 800.0;
 
 fn each_node(frame: &Frame, line: impl Fn(&FrameNode) -> String) -> String {
     frame.present_nodes().map(line).collect()
@@ -26,6 +28,20 @@ pub fn dot(frame: &Frame) -> String {
     let edges: String =
         frame.present_edges().map(|[u, v]| format!("  \"{}\" -- \"{}\";\n", u.label, v.label)).collect();
     format!("graph G {{\n{nodes}{edges}}}\n")
+}
+
+/// With the nodes' labels along both margins.
+pub fn adjacency_matrix(frame: &Frame) -> Vec<Vec<String>> {
+    let edges: BTreeSet<_> = frame.present_edges().flat_map(|[u, v]| [[u.key, v.key], [v.key, u.key]]).collect();
+    let mut header = vec![String::new()];
+    header.extend(frame.present_nodes().map(|node| node.label.clone()));
+    let mut rows = vec![header];
+    for node in frame.present_nodes() {
+        let mut row = vec![node.label.clone()];
+        row.extend(frame.present_nodes().map(|other| u8::from(edges.contains(&[node.key, other.key])).to_string()));
+        rows.push(row);
+    }
+    rows
 }
 
 /// The radius of a node's circle, as a share of the drawing's side.

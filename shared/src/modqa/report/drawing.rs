@@ -5,12 +5,11 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::figure::{Figure, FigureKind, Point, Series};
+use crate::chart::labels::{Legend, Title};
 use crate::chart::style::{Area, Drawn, INK, MUTED, PALETTE, RULE, draw_svg, text, tick_text, whole_percent};
-use crate::wording::{clipped, percent};
+use crate::wording::percent;
 
 const WIDTH: i32 = 480;
-const TITLE_HEIGHT: i32 = 34;
-const LEGEND_ROW: i32 = 18;
 const GRID_ROW: i32 = 56;
 
 pub struct Drawing {
@@ -28,44 +27,31 @@ pub struct Spot {
 
 impl Figure {
     pub fn draw(&self) -> Drawing {
-        let legend_height =
-            if self.kind == FigureKind::Grid { 0 } else { LEGEND_ROW * self.series.len().div_ceil(2) as i32 + 8 };
+        let title = Title::new(&self.title, WIDTH);
+        // A grid names its series beside its rows.
+        let in_legend = self.series.iter().filter(|_| self.kind != FigureKind::Grid);
+        let legend = Legend::new(in_legend.map(|series| series.name.as_str()), WIDTH);
         let plot_height = match self.kind {
             FigureKind::Lines => 230,
             FigureKind::Bars => self.band_height() * self.categories.len() as i32 + 32,
             FigureKind::Grid => GRID_ROW * self.series.len() as i32 + 32,
         };
-        let size = (WIDTH, TITLE_HEIGHT + plot_height + legend_height);
-        let (svg, spots) = draw_svg(size, |page| self.draw_on(page, legend_height));
+        let size = (WIDTH, title.height() + plot_height + legend.height());
+        let (svg, spots) = draw_svg(size, |page| self.draw_on(page, &title, &legend));
         Drawing { svg, size, spots }
     }
 
-    fn draw_on(&self, page: &Area, legend_height: i32) -> Drawn<Vec<Spot>> {
-        page.draw_text(&clipped(&self.title, 64), &text(17, INK, HPos::Left), (4, 14))?;
-        if legend_height > 0 {
-            self.draw_legend(page, legend_height)?;
-        }
-        let plot = page.margin(TITLE_HEIGHT, legend_height, 0, 0);
+    fn draw_on(&self, page: &Area, title: &Title, legend: &Legend) -> Drawn<Vec<Spot>> {
+        title.draw(page)?;
+        legend.draw(page, |index, at| self.draw_marker(page, index, at))?;
+        let plot = page.margin(title.height(), legend.height(), 0, 0);
         let spots = match self.kind {
             FigureKind::Lines => self.draw_lines(page, &plot)?,
             FigureKind::Bars => self.draw_bars(page, &plot)?,
-            FigureKind::Grid => self.draw_grid(page)?,
+            FigureKind::Grid => self.draw_grid(page, title.height())?,
         };
         page.present()?;
         Ok(spots)
-    }
-
-    /// In two columns, at the foot of the page.
-    fn draw_legend(&self, page: &Area, legend_height: i32) -> Drawn<()> {
-        let (_, page_height) = page.dim_in_pixel();
-        let top = page_height as i32 - legend_height + 14;
-        for (index, series) in self.series.iter().enumerate() {
-            let x = 14 + (index % 2) as i32 * WIDTH / 2;
-            let y = top + (index / 2) as i32 * LEGEND_ROW;
-            self.draw_marker(page, index, (x, y))?;
-            page.draw_text(&clipped(&series.name, 34), &text(14, INK, HPos::Left), (x + 12, y))?;
-        }
-        Ok(())
     }
 
     /// How many series are not baselines. They come first.
@@ -204,12 +190,12 @@ impl Figure {
         self.draw_points(page, place)
     }
 
-    fn draw_grid(&self, page: &Area) -> Drawn<Vec<Spot>> {
+    fn draw_grid(&self, page: &Area, top: i32) -> Drawn<Vec<Spot>> {
         let left = 90;
         let height = GRID_ROW;
         let width = (WIDTH - left - 4) / self.categories.len().max(1) as i32;
         let centre = |row: usize, column: usize| {
-            (left + width * column as i32 + width / 2, TITLE_HEIGHT + height * row as i32 + height / 2)
+            (left + width * column as i32 + width / 2, top + height * row as i32 + height / 2)
         };
         for (column, name) in self.categories.iter().enumerate() {
             let (x, y) = centre(self.series.len(), column);

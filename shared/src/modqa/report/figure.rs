@@ -62,7 +62,7 @@ impl Point {
 }
 
 impl Figure {
-    /// The figure's numbers, with the header first.
+    /// The figure's numbers for reading, with the header first.
     pub fn table(&self) -> Vec<Vec<String>> {
         let corner = if self.kind == FigureKind::Lines { "k" } else { "" };
         let mut header = vec![corner.to_owned()];
@@ -72,6 +72,23 @@ impl Figure {
             let mut row = vec![name.clone()];
             row.extend(self.series.iter().map(|series| series.cell(category)));
             rows.push(row);
+        }
+        rows
+    }
+
+    /// The same for a spreadsheet: a row for each point, and one number in a cell. Shares run from 0 to 1.
+    pub fn numbers(&self) -> Vec<Vec<String>> {
+        let category_name = if self.kind == FigureKind::Lines { "k" } else { "category" };
+        let header = ["series", category_name, "share", "low", "high", "hits", "items"];
+        let mut rows = vec![header.map(str::to_owned).into()];
+        for series in &self.series {
+            for (category, point) in self.categories.iter().zip(&series.points) {
+                let Some(Point { estimate, share, .. }) = point else { continue };
+                let mut row = vec![series.name.clone(), category.clone()];
+                row.extend([estimate.value, estimate.low, estimate.high].map(|share| format!("{share:.4}")));
+                row.extend([share.hits, share.trials].map(|count| count.to_string()));
+                rows.push(row);
+            }
         }
         rows
     }
