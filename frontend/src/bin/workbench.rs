@@ -2,8 +2,8 @@
 
 use graphmoot_frontend::browser::Route;
 use graphmoot_frontend::components::shell;
-use graphmoot_frontend::pages::sign_in::{for_lead, for_owner, for_reader};
-use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, studies, study};
+use graphmoot_frontend::pages::sign_in::{self, for_lead, for_owner, for_owner_alone, for_reader};
+use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, models, studies, study};
 
 fn main() {
     shell::mount("workbench", |route| match route {
@@ -20,6 +20,9 @@ fn main() {
         }
         Route::Studies => for_lead(studies::page),
         Route::Study(path) => for_lead(move || study::page(&path)),
+        Route::Models => for_owner_alone(models::page),
+        Route::SignIn(return_path) => sign_in::page(return_path),
+        Route::StaleLink => sign_in::stale_link(),
         _ => shell::no_such_page(),
     });
 }

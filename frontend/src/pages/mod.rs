@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod benchmark;
 pub mod benchmarks;
 pub mod lessons;
+pub mod models;
 pub mod playground;
 pub mod sign_in;
 pub mod start;

@@ -1,10 +1,10 @@
-//! Shows a page only to those who may see it, and to others the sign-in form.
+//! Shows a page only to those who may see it, and to others the sign-in form, which is a page too.
 
 use graphmoot_core::api::{Access, Password, Run, Session};
 use leptos::prelude::*;
 
 use crate::browser::{Route, TaskSlot};
-use crate::components::{ErrorSlot, RunList, folded, loaded, loading};
+use crate::components::{ErrorSlot, RunList, error_message, folded, loaded, loading};
 use crate::io::server;
 
 /// The texts and the address of a form that takes a password.
@@ -19,14 +19,14 @@ struct PasswordForm {
 
 const SIGN_IN: PasswordForm = PasswordForm {
     title: "Sign in",
-    explanation: "The server's owner can start runs and lead studies.",
+    explanation: "The server's owner can add models, start runs and lead studies.",
     label: "Password",
     path: "api/session",
     autocomplete: "current-password",
 };
 const SIGN_IN_WITH_TOKEN: PasswordForm = PasswordForm {
-    explanation: "The server's owner can start runs and lead studies. To sign in, open the link that the server \
-        printed when it started, or paste the token from the end of that link.",
+    explanation: "The server's owner can add models, start runs and lead studies. To sign in, open the link that the \
+        server printed when it started, or paste the token from the end of that link.",
     label: "Token",
     autocomplete: "off",
     ..SIGN_IN
@@ -40,6 +40,9 @@ const SET_PASSWORD: PasswordForm = PasswordForm {
     autocomplete: "new-password",
 };
 
+const STALE_LINK: &str = "That sign-in link is no longer valid. A link stops working when a password is set, and \
+    works only on the server that printed it.";
+
 /// Shows what `page` makes of the caller's access. `page` is also given a way to build the sign-in form.
 fn by_access(page: impl Fn(Access, Callback<(), AnyView>) -> AnyView + Send + Sync + 'static) -> AnyView {
     let resource = server::resource::<Access>("api/session");
@@ -47,6 +50,40 @@ fn by_access(page: impl Fn(Access, Callback<(), AnyView>) -> AnyView + Send + Sy
     let content =
         move |access: Access| untrack(|| page(access, Callback::new(move |()| sign_in(access, on_signed_in))));
     (move || loaded(resource.get(), &content)).into_any()
+}
+
+/// The masthead leads here. Once the user is signed in, it goes on to `return_path`, such as `lessons/panel`.
+pub fn page(return_path: String) -> AnyView {
+    by_access(move |access, form| {
+        if !access.is_owner {
+            return form.run(());
+        }
+        // It replaces this page in the history, or Back would lead here and so forward again.
+        let _ = window().location().replace(&format!("#/{return_path}"));
+        loading("Loading…")
+    })
+}
+
+/// Where the server sends a sign-in link that it does not know.
+pub fn stale_link() -> AnyView {
+    by_access(|access, form| {
+        if access.is_owner {
+            return view! {
+                <h1>"You are signed in"</h1>
+                <p>
+                    "The link that you followed is no longer valid, but this browser does not need it. "
+                    <a href="#/">"Go to the start."</a>
+                </p>
+            }
+            .into_any();
+        }
+        (error_message(STALE_LINK), form.run(())).into_any()
+    })
+}
+
+/// Shows a page to the owner, and to anyone else only the sign-in form.
+pub fn for_owner_alone(page: fn() -> AnyView) -> AnyView {
+    by_access(move |access, form| if access.is_owner { page() } else { form.run(()) })
 }
 
 /// A study's lead is the owner, and is offered a password until there is one.
@@ -113,6 +150,13 @@ fn sign_in(access: Access, on_signed_in: Callback<()>) -> AnyView {
     .into_any()
 }
 
+/// `session.js` listens, and then offers Sign out.
+fn tell_masthead() {
+    if let Ok(event) = web_sys::Event::new("signedin") {
+        let _ = window().dispatch_event(&event);
+    }
+}
+
 fn password_form(form: PasswordForm, on_signed_in: Callback<()>) -> AnyView {
     let password = RwSignal::new(String::new());
     let error = ErrorSlot::default();
@@ -122,7 +166,10 @@ fn password_form(form: PasswordForm, on_signed_in: Callback<()>) -> AnyView {
         let request = Password { password: password.get_untracked() };
         task.run(async move {
             match server::post::<Session>(form.path, &request).await {
-                Ok(_) => on_signed_in.run(()),
+                Ok(_) => {
+                    tell_masthead();
+                    on_signed_in.run(());
+                }
                 Err(cause) => error.show(cause),
             }
         });

@@ -1,11 +1,11 @@
 //! The list of studies, above the form for a new one.
 
-use graphmoot_core::api::{Run, Session, StudyListing};
+use graphmoot_core::api::{Run, StudyListing};
 use leptos::prelude::*;
 
 use super::new_study::new_study;
 use crate::browser::Route;
-use crate::components::{button, card, loaded, muted};
+use crate::components::{card, loaded, muted};
 use crate::io::server;
 
 const INTRODUCTION: &str = "In a study, workers (annotators) label the mistakes of a benchmark run or an analysis. \
@@ -15,20 +15,12 @@ pub fn page() -> AnyView {
     let studies = server::resource::<Vec<StudyListing>>("api/studies");
     let runs = server::resource::<Vec<Run>>("api/runs");
     view! {
-        <div class="row spread">
-            <h1>"Studies"</h1>
-            {button("Sign out", || leptos::task::spawn_local(sign_out()))}
-        </div>
+        <h1>"Studies"</h1>
         {muted(INTRODUCTION)}
         {card("Your studies", move || loaded(studies.get(), list))}
         {move || loaded(runs.get(), |runs| untrack(|| new_study(runs)))}
     }
     .into_any()
-}
-
-async fn sign_out() {
-    let _ = server::post::<Session>("api/sign-out", &()).await;
-    let _ = window().location().reload();
 }
 
 fn list(studies: Vec<StudyListing>) -> AnyView {

@@ -3,7 +3,6 @@
 mod card;
 mod case_list;
 mod filter;
-mod picture;
 mod scores;
 mod tab;
 
