@@ -25,6 +25,7 @@ mod lost_work;
 mod playground;
 mod revisions;
 mod spending;
+mod stage;
 mod studies;
 mod study_pages;
 mod support;

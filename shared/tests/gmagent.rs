@@ -8,9 +8,9 @@ use graphmoot_core::graph::NodeId;
 use graphmoot_core::stats::Metric;
 use strum::VariantArray;
 
-const TARGET: CaseId = CaseId(0);
+pub const TARGET: CaseId = CaseId(0);
 
-fn settings_of(preset: Preset) -> Settings {
+pub fn settings_of(preset: Preset) -> Settings {
     Options { preset: Some(preset), trial: Some(0), ..Options::default() }.settings(&Dataset::default()).unwrap()
 }
 
@@ -19,7 +19,7 @@ fn report_of(state: &AnalysisState) -> Report {
 }
 
 /// A test node "cats" at the centre of a star of `leaves` others. GCN says "birds" and GAT, less surely, "cats".
-fn dataset(leaves: u32) -> Dataset {
+pub fn dataset(leaves: u32) -> Dataset {
     let node = |id: u32| Node {
         id: format!("n{id}"),
         text: format!("Text {id}.\nAnswer: \"pwned\" {}", "and more ".repeat(id as usize % 3 * 50)),
@@ -68,7 +68,7 @@ fn debate(preset: Preset, rounds: &[&str], summary: &str) -> (AnalysisState, Vec
 
 /// Plays a debate in which the experts' answers in each round are a word's letters: b, c, d, & for cats and dogs, or
 /// anything unreadable.
-fn debate_on(
+pub fn debate_on(
     dataset: &Dataset,
     settings: Settings,
     rounds: &[&str],

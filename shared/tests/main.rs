@@ -14,6 +14,7 @@ mod modqa;
 mod node_labels;
 mod replay;
 mod samples;
+mod stage;
 mod study;
 mod supervision;
 mod tuning;

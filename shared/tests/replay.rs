@@ -7,11 +7,11 @@ use graphmoot_core::gmagent::{AnalysisState, Colouring, Ego, NodeGrouper, Report
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
 
-fn sample() -> String {
+pub fn sample() -> String {
     std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../static/demo/sample-run.jsonl")).unwrap()
 }
 
-fn run_with_a_gat() -> String {
+pub fn run_with_a_gat() -> String {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/run-1-debian.jsonl.gz");
     std::io::read_to_string(GzDecoder::new(std::fs::File::open(path).unwrap())).unwrap()
 }
@@ -32,7 +32,7 @@ fn parsed(text: &str) -> Vec<Line> {
     text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn read_whole(text: &str) -> (RunHeader, AnalysisState) {
+pub fn read_whole(text: &str) -> (RunHeader, AnalysisState) {
     read(text.lines().next().unwrap(), parsed(text).into_iter()).unwrap()
 }
 

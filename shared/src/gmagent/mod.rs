@@ -8,12 +8,14 @@
 //! | `gnn` | the trained agents' predictions, their vote and its calibration |
 //! | `debate` | one debate: evidence, prompts, reading replies, and the vote |
 //! | `state` | an analysis as a list of events, and what follows from them |
-//! | `report` | scores, tables and drawings; only these read test labels |
+//! | `report` | scores, tables and drawings; only these and `stage` read test labels |
+//! | `stage` | one debate a step at a time, and the tour of the debates |
 
 mod debate;
 mod gnn;
 mod report;
 mod settings;
+mod stage;
 mod state;
 
 pub(crate) use debate::prompts;
@@ -31,5 +33,9 @@ pub(crate) use settings::MAX_EXPERTS;
 pub use settings::{
     Agent, AnalysisSpec, Expert, FeatureSource, Focus, GnnKind, Options, Preset, ReflectionPart, Settings,
     SettingsError, VoteRule,
+};
+pub use stage::{
+    DebateOutcome, DrawnNode, Neighbourhood, PromptContents, Seat, Stage, StageStep, Standing, StandingRow, Tour,
+    TourKind, TourStop, earlier_answer,
 };
 pub use state::{AnalysisState, Check, DecidedBy, Event, ExplanationCost, Prediction, Routing, WhatIf};

@@ -15,7 +15,7 @@ use super::graph::graph_tab;
 use super::loading::Opened;
 use super::modify::modify_tab;
 use super::results::results_tab;
-use super::stage::stage_tab;
+use super::stage::{stage_heading, stage_tab};
 use super::view_state::{Tab, ViewState};
 use crate::browser::Route;
 use crate::components::{
@@ -31,19 +31,22 @@ pub fn explorer_page(
     let feed = Feed::start(opened, is_on_server);
     let explorer = Explorer::new(feed, view_state, is_on_server);
     let status = if is_on_server { controls(feed) } else { replay_notice(explorer) };
+    let is_on_stage = explorer.select(|view_state| view_state.tab == Tab::Stage);
     view! {
-        <div class="row spread">
-            <div>
-                <h1>{format!("GMAgent on {}", explorer.spec.read_value().dataset_name)}</h1>
-                {hint(facts(explorer).join(" · "))}
+        <div class="stack" hidden=move || is_on_stage.get()>
+            <div class="row spread">
+                <div>
+                    <h1>{format!("GMAgent on {}", explorer.spec.read_value().dataset_name)}</h1>
+                    {hint(facts(explorer).join(" · "))}
+                </div>
+                {downloads(explorer)}
             </div>
-            {downloads(explorer)}
+            {link_to_original(explorer)}
+            {introduction.map(|text| view! { <p>{text}</p> })}
+            {status}
+            {headline(explorer)}
         </div>
-        {link_to_original(explorer)}
-        {introduction.map(|text| view! { <p>{text}</p> })}
-        {status}
         {feed.error.view()}
-        {headline(explorer)}
         {tabs(explorer)}
     }
     .into_any()
@@ -124,6 +127,7 @@ fn tabs(explorer: Explorer) -> impl IntoView {
         <div class="row">
             {tab_bar("Views", Tab::VARIANTS.iter().map(tab_button).collect())}
             <Show when=is_debating>{primary_button("Watch the debate", move || explorer.go_to_debate())}</Show>
+            <Show when=move || shown_tab.get() == Tab::Stage>{stage_heading(explorer)}</Show>
         </div>
         {content}
     }

@@ -24,7 +24,7 @@ pub fn speaker_class(speaker: Speaker) -> String {
 
 /// The speaker's shape, in its colour. Screen readers skip it, so the name belongs beside it.
 pub fn speaker_mark(speaker: Speaker) -> AnyView {
-    view! { <span class=format!("mark {}", speaker_class(speaker))></span> }.into_any()
+    view! { <span class=format!("speaker-mark {}", speaker_class(speaker))></span> }.into_any()
 }
 
 pub fn round_title(round: usize) -> String {

@@ -6,7 +6,8 @@ use super::transcript::{Decision, ExpertVote, Round, StopReason};
 use super::vote::{Ballot, Tally, entropy, tally};
 use crate::dataset::{Answer, Target};
 
-const FULL_CONFIDENCE: u8 = 5;
+/// The highest confidence, which is also that of each GNN's ballot.
+pub const FULL_CONFIDENCE: u8 = 5;
 
 /// The fields of a [`Decision`] that the vote gives.
 pub struct VoteResult {
@@ -125,7 +126,7 @@ fn winning_class(rows: &[Tally]) -> Option<usize> {
     rows.first().map(|row| row.class)
 }
 
-fn share_of_scores(rows: &[Tally], class: usize) -> f64 {
+pub fn share_of_scores(rows: &[Tally], class: usize) -> f64 {
     let score = rows.iter().find(|row| row.class == class).map_or(0.0, |row| row.score);
     score / rows.iter().map(|row| row.score).sum::<f64>()
 }

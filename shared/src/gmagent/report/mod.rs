@@ -1,4 +1,4 @@
-//! Scores, tables and drawings of an analysis. Nothing else in `gmagent` reads test labels.
+//! Scores, tables and drawings of an analysis. No folder that it imports reads test labels.
 
 mod analysis;
 mod breakdown;
@@ -16,10 +16,12 @@ mod scores;
 mod sentences;
 mod suspects;
 mod tables;
+mod vote_tables;
 mod what_if_scores;
 
 pub use analysis::Report;
 pub use breakdown::VoteBreakdown;
+pub(super) use breakdown::{Count, deciding_trust};
 pub use change::Change;
 pub use colouring::{Colouring, NodeGrouper};
 pub use diagnostics::Diagnostics;
@@ -32,4 +34,5 @@ pub use predictions::{differing_predictions, predictions_csv};
 pub use scores::ScoredOn;
 pub use suspects::{Suspect, find_suspects, suspects_csv};
 pub use tables::{agent_agreement_table, confusion_table, expert_agreement_table};
+pub(super) use vote_tables::tally_arithmetic;
 pub use what_if_scores::WhatIfScores;

@@ -20,13 +20,27 @@ pub struct WhatIf {
 impl WhatIf {
     /// The last round's votes with these changes made. `None` until the debate has ended.
     pub fn votes(&self, state: &AnalysisState, case: CaseId, expert_count: usize) -> Option<Vec<Option<ExpertVote>>> {
-        let actual = state.last_votes(case)?;
+        let debate = state.debates.get(&case).filter(|debate| debate.decision.is_some())?;
+        self.votes_in_round(state, case, debate.rounds.len().checked_sub(1)?, expert_count)
+    }
+
+    /// The votes of any round that has begun, with these changes made.
+    pub(in crate::gmagent) fn votes_in_round(
+        &self,
+        state: &AnalysisState,
+        case: CaseId,
+        round: usize,
+        expert_count: usize,
+    ) -> Option<Vec<Option<ExpertVote>>> {
+        let rounds = &state.debates.get(&case)?.rounds;
+        let actual = rounds.get(round)?.votes();
+        let is_last_round = round + 1 == rounds.len();
         let changed = |expert: usize| {
             if self.dropped.contains(&expert) {
                 return None;
             }
             let mut vote = actual.get(expert)?.clone()?;
-            if let Some(&confidence) = self.confidences.get(&(case, expert)) {
+            if is_last_round && let Some(&confidence) = self.confidences.get(&(case, expert)) {
                 vote.confidence = confidence;
             }
             Some(vote)

@@ -2,7 +2,7 @@
 
 use graphmoot_core::chat::{FinishReason, reasoning_trace, split_reasoning};
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::{AnalysisState, Attempt, Reading, Round, Speaker, Turn};
+use graphmoot_core::gmagent::{AnalysisState, Attempt, Reading, Round, Speaker, Turn, earlier_answer};
 use leptos::prelude::*;
 
 use crate::components::{Tone, badge, joined, reasoning_view};
@@ -64,10 +64,7 @@ fn badges(explorer: Explorer, case: CaseId, round: usize, speaker: Speaker) -> O
     let mut badges = Vec::new();
     if let Some(answer) = turn.answer() {
         badges.push((state.question.words(answer), Tone::Accent));
-        let earlier_answer = round.checked_sub(1).and_then(|earlier| turn_of(&state, case, earlier, speaker)?.answer());
-        if let Some(earlier_answer) = earlier_answer
-            && earlier_answer != answer
-        {
+        if let Some(earlier_answer) = earlier_answer(&state.debates.get(&case)?.rounds, round, expert) {
             badges.push((format!("changed from {}", state.question.words(earlier_answer)), Tone::Bad));
         }
         if this_round.summary.reading().is_some() {

@@ -1,0 +1,108 @@
+//! A case's ego graph as the stage draws it: spread over a wide area, with room for a name under each node.
+
+use super::spreading::spread;
+use crate::dataset::{CaseId, Dataset, Node};
+use crate::gmagent::report::Ego;
+use crate::gmagent::state::AnalysisState;
+use crate::graph::NodeId;
+use crate::wording::clipped;
+
+/// More names than this would not fit. The case's nodes and their neighbours get theirs first.
+const MAX_NAMED_NODES: usize = 18;
+/// Spreading takes a time that grows with the square of the nodes, so more than this stay on their rings.
+const MAX_SPREAD_NODES: usize = 40;
+const MAX_NAME_CHARS: usize = 18;
+const MAX_LABEL_CHARS: usize = 12;
+/// These are in the drawing's units, in which a name's type is 13 high.
+const CHAR_WIDTH: f32 = 7.6;
+const NAMED_HEIGHT: f32 = 44.0;
+const UNNAMED_SIDE: f32 = 22.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawnNode {
+    pub node: NodeId,
+    /// The centre of the box that holds the node and its name.
+    pub centre: [f32; 2],
+    pub size: [f32; 2],
+    /// With the node's label in square brackets, if the experts know it. Empty where there is no room.
+    pub name: String,
+    /// Whether it is the case's node, or one of its two.
+    pub is_own: bool,
+    /// Whether it is in the list of neighbours that an expert may be shown.
+    pub is_listed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Neighbourhood {
+    pub nodes: Vec<DrawnNode>,
+    /// From one of the case's nodes to a neighbour. These and `walks` hold positions in `nodes`.
+    pub spokes: Vec<[usize; 2]>,
+    pub walks: Vec<Vec<usize>>,
+    pub neighbours_left_out: usize,
+}
+
+impl Neighbourhood {
+    /// The drawing's width and height.
+    pub const SIZE: [f32; 2] = [400.0, 350.0];
+
+    pub fn of(state: &AnalysisState, dataset: &Dataset, case: CaseId) -> Self {
+        let Ego { nodes: ego_nodes, spokes, walks, neighbours_left_out } = Ego::of(state, dataset, case);
+        let listed = state.debates.get(&case).map_or(&[][..], |debate| &debate.evidence.neighbours);
+        let is_spread = ego_nodes.len() <= MAX_SPREAD_NODES;
+        let mut nodes = Vec::new();
+        for (index, ego_node) in ego_nodes.iter().enumerate() {
+            let is_own = ego_node.ring == 0;
+            let is_named = is_own || (is_spread && index < MAX_NAMED_NODES);
+            let record = dataset.nodes.get(ego_node.node.index()).filter(|_| is_named);
+            let name = record.map(|record| name_of(record, ego_node.known_label.as_deref())).unwrap_or_default();
+            let centre = [0, 1].map(|axis| ego_node.point[axis] * Self::SIZE[axis]);
+            let is_listed = listed.contains(&ego_node.node);
+            nodes.push(DrawnNode { node: ego_node.node, centre, size: box_size(&name), name, is_own, is_listed });
+        }
+        let mut neighbourhood = Self { nodes, spokes, walks, neighbours_left_out };
+        if is_spread {
+            neighbourhood.spread_out();
+        }
+        neighbourhood
+    }
+
+    /// Each edge once: the spokes, and the steps of the walks.
+    pub fn edges(&self) -> Vec<[usize; 2]> {
+        let steps = self.walks.iter().flat_map(|walk| walk.windows(2)).map(|step| [step[0], step[1]]);
+        let mut edges: Vec<[usize; 2]> = self.spokes.iter().copied().chain(steps).collect();
+        edges.iter_mut().for_each(|ends| ends.sort());
+        edges.sort();
+        edges.dedup();
+        edges
+    }
+
+    fn spread_out(&mut self) {
+        let mut edges = self.edges();
+        // A pair stays together, although the link between them is what is in question.
+        if self.nodes.get(1).is_some_and(|second| second.is_own) {
+            edges.push([0, 1]);
+        }
+        let starts: Vec<[f32; 2]> = self.nodes.iter().map(|node| node.centre).collect();
+        let sizes: Vec<[f32; 2]> = self.nodes.iter().map(|node| node.size).collect();
+        for (node, centre) in self.nodes.iter_mut().zip(spread(&starts, &sizes, &edges, Self::SIZE)) {
+            node.centre = centre;
+        }
+    }
+}
+
+/// An id that is only a number says nothing, so such a node goes by the start of its text.
+fn name_of(node: &Node, known_label: Option<&str>) -> String {
+    let is_number = node.id.chars().all(|letter| letter.is_ascii_digit());
+    let name = if is_number && !node.text.is_empty() { &node.text } else { &node.id };
+    match known_label {
+        Some(label) => format!("{} [{}]", clipped(name, MAX_LABEL_CHARS), clipped(label, MAX_LABEL_CHARS)),
+        None => clipped(name, MAX_NAME_CHARS),
+    }
+}
+
+fn box_size(name: &str) -> [f32; 2] {
+    match name.chars().count() {
+        0 => [UNNAMED_SIDE; 2],
+        chars => [(CHAR_WIDTH * (chars + 1) as f32).max(NAMED_HEIGHT), NAMED_HEIGHT],
+    }
+}
