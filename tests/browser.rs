@@ -15,9 +15,11 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
     let browser = Browser::open(&server.page("")).await;
-    browser.wait_for("main", "A debate takes about").await;
     browser.check_layout("start").await;
-    browser.click("Start an analysis of the sample").await;
+    browser.click("Start an analysis").await;
+    browser.wait_for("main", "A debate takes about").await;
+    browser.fill("Labels per class", "3").await;
+    browser.click("Start").await;
     browser.wait_for(".words.writing", "Analysis:").await;
     browser.click("Watch the debate").await;
     browser.wait_for("#discussion-title:focus", "The debate").await;
@@ -54,9 +56,7 @@ async fn the_start_page_sends_a_hosted_model_to_the_estimate_and_asks_it_nothing
     let sandbox = llm.sandbox();
     let server = sandbox.serve("--model openai/m").await;
     let browser = Browser::open(&server.page("")).await;
-    browser.wait_for("a.primary[href$='analyses']", "Estimate the cost").await;
-    assert!(browser.texts("main button.primary").await.is_empty());
-    browser.click("Estimate the cost, then start").await;
+    browser.click("Start an analysis").await;
     browser.wait_for("#estimate", "A model that thinks adds reasoning tokens").await;
     assert!(llm.prompts().is_empty());
 }
@@ -66,7 +66,7 @@ async fn a_debates_time_is_given_only_where_a_debate_is_started() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("--model {SMALL_MODEL}")).await;
     let browser = Browser::open(&server.page("")).await;
-    for (page, is_given) in [("", true), ("analyses", true), ("playground", false), ("benchmarks", false)] {
+    for (page, is_given) in [("analyses", true), ("playground", false), ("benchmarks", false)] {
         browser.visit(&server.page(page)).await;
         // Another test may have downloaded the model by now.
         let is_note = |text: &String| text.contains("0.3 GB to download once") || text.contains("Already downloaded");

@@ -66,7 +66,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     browser.click("Predictions").await;
     assert_eq!(
         browser.downloaded("predictions.csv").await,
-        server.text(&format!("/api/analyses/{id}/predictions.csv")).await.into_bytes()
+        format!("\u{feff}{}", server.text(&format!("/api/analyses/{id}/predictions.csv")).await).into_bytes()
     );
     browser.click("Everything").await;
     assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(browser.downloaded("files.zip").await)).unwrap().len(), 6);
@@ -181,8 +181,7 @@ async fn a_visitor_reads_a_run_once_it_is_published_and_cannot_change_it() {
     browser.click("Publish it").await;
     browser.wait_for(".status", "visitors may read it").await;
     browser.visit(&public).await;
-    browser.wait_for("main", "Only the server's owner can start an analysis").await;
-    browser.click("Sign in, or see published analyses").await;
+    browser.click("Start an analysis").await;
     browser.wait_for("td", "GMAgent on own").await;
     browser.check_layout("published").await;
     browser.click("GMAgent on own").await;
@@ -230,7 +229,7 @@ async fn the_static_site_replays_the_recorded_run_with_and_without_webgl() {
                 HTMLCanvasElement.prototype.getContext = function (kind) { return kind == '2d' ? get.call(this, kind) : null }";
             browser.script(without_webgl).await;
         }
-        browser.click("Explore a recorded analysis").await;
+        browser.click("explore the whole analysis").await;
         browser.wait_for("main", "A replay of an analysis from 2026-").await;
         browser.wait_for("main", "SmolLM3-3B").await;
         browser.wait_for(".decision", "vote:").await;

@@ -41,9 +41,14 @@ async fn a_lesson_is_finished_on_a_phone_by_keyboard_alone_and_stays_finished_of
     let site = Site::serve().await;
     let browser = Browser::open(&site.url).await;
     browser.check_layout("site").await;
+    browser.client.set_window_size(1280, 1000).await.unwrap();
+    let browser_bars = 1000 - browser.script("return innerHeight").await.as_u64().unwrap() as u32;
+    browser.client.set_window_size(1280, 720 + browser_bars).await.unwrap();
+    assert_eq!(browser.texts(".start .card:has(svg) .button").await.len(), 5);
+    assert_eq!(browser.script("return document.documentElement.scrollHeight").await, 720, "the start page scrolls");
     browser.client.set_window_size(390, 844).await.unwrap();
     assert_eq!(browser.script("return innerWidth").await, 390);
-    press(&browser, "Take a lesson").await;
+    press(&browser, "lessons").await;
     press(&browser, "4. Adding a node").await;
     press(&browser, "Forward").await;
     browser.wait_for(".step-status", "After “Add node 4”").await;

@@ -214,7 +214,7 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
     let site = Site::serve().await;
     let sandbox = Sandbox::new();
     let browser = Browser::open(&site.page("playground")).await;
-    for button in ["SVG", "PNG", "GraphML", "DOT", "Item JSON"] {
+    for button in ["SVG", "PNG", "CSV", "GraphML", "DOT", "Item JSON"] {
         browser.click(button).await;
     }
     assert_eq!(String::from_utf8(browser.downloaded("graph.svg").await).unwrap().matches("<path").count(), 8);
@@ -222,7 +222,8 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
     assert!(png.starts_with(b"\x89PNG"), "{}", png.len());
     assert_eq!(png[16..20], 1600_u32.to_be_bytes(), "{}", png.len());
     assert!(png.len() > 70_000, "{}", png.len());
-    for name in ["graph.graphml", "graph.dot"] {
+    assert!(browser.downloaded("graph.csv").await.starts_with("\u{feff},0,1,".as_bytes()));
+    for name in ["graph.graphml", "graph.dot", "graph.csv"] {
         sandbox.write(name, browser.downloaded(name).await);
         let counts: Value =
             serde_json::from_str(&sandbox.run(&format!("data inspect {name} --json")).await.stdout).unwrap();

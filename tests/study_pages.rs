@@ -174,6 +174,8 @@ async fn the_lead_makes_previews_watches_settles_and_exports_a_study() {
     browser.click("Publish a new version").await;
     browser.wait_for("#versions", "Version 2").await;
     browser.click("Export").await;
+    browser.click("final.csv").await;
+    assert!(browser.downloaded("final.csv").await.starts_with("\u{feff}".as_bytes()));
     browser.click("study.jsonl").await;
     let archive = browser.downloaded("study.jsonl").await;
     browser.click("Delete the study").await;

@@ -79,6 +79,10 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     browser.click("Save as CSV").await;
     let csv = String::from_utf8(browser.downloaded("class.csv").await).unwrap();
     assert!(csv.contains(&format!("\n'=Bo<b>,{},0,4,0,wrong_answer,1,", set.variant_for("=Bo<b>"))), "{csv}");
+    assert!(csv.starts_with("\u{feff}name,"), "{csv}");
+    browser.click("SVG").await;
+    let figure = String::from_utf8(browser.downloaded("the-commonest-mistakes.svg").await).unwrap();
+    assert!(figure.contains("1 of 2"), "{figure}");
     browser.click("Remove all").await;
     browser.click("Put back").await;
     browser.wait_for("h2", "2 results").await;
