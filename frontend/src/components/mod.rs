@@ -3,6 +3,7 @@
 mod binding;
 mod buttons;
 mod fields;
+mod figure_downloads;
 mod file_input;
 mod layout;
 mod limits;
@@ -27,6 +28,7 @@ pub use buttons::{
     button, button_if, confirm_button, copy_button, link_button, primary_button, primary_link_button, toggle_button,
 };
 pub use fields::{Chips, Number, Text, checkbox, text_area, text_line};
+pub use figure_downloads::figure_downloads;
 pub use file_input::{file_field, on_dropped_files};
 pub use layout::{
     bar, card, definitions, empty_state, folded, hint, local_address_warning, marked_text, muted, tab_bar,

@@ -10,8 +10,13 @@ use web_sys::{
     Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlAnchorElement, HtmlCanvasElement, HtmlImageElement, Url,
 };
 
+/// In the query of a link to a server's file, this gets any CSV the same byte-order mark that [`save_csv`] adds.
+pub const FOR_SPREADSHEETS: &str = "bom=true";
 /// Long enough for the browser to have read the file.
 const URL_LIFETIME: Duration = Duration::from_secs(60);
+/// A PNG has twice its SVG's size, within these limits on its longer side. Phones refuse a larger canvas.
+const MIN_PNG_SIDE: f64 = 1600.0;
+const MAX_PNG_SIDE: f64 = 4096.0;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{name} cannot be saved.")]
@@ -24,9 +29,13 @@ pub fn save(name: &str, media_type: &str, text: &str) -> Result<(), SaveError> {
     saved.map_err(|_| SaveError { name: name.to_owned() })
 }
 
-/// Saves a square SVG picture as a PNG of `side` pixels.
-pub async fn save_as_png(name: &str, svg: &str, side: u32) -> Result<(), SaveError> {
-    let saved = png_url(svg, side).await.and_then(|url| download(name, &url));
+/// Adds a byte-order mark, which Excel needs in order to show accents.
+pub fn save_csv(name: &str, csv: &str) -> Result<(), SaveError> {
+    save(name, "text/csv", &format!("\u{feff}{csv}"))
+}
+
+pub async fn save_as_png(name: &str, svg: &str) -> Result<(), SaveError> {
+    let saved = png_url(svg).await.and_then(|url| download(name, &url));
     saved.map_err(|_| SaveError { name: name.to_owned() })
 }
 
@@ -43,15 +52,19 @@ fn blob_url(text: &str, media_type: &str) -> Result<String, JsValue> {
     Ok(url)
 }
 
-async fn png_url(svg: &str, side: u32) -> Result<String, JsValue> {
+async fn png_url(svg: &str) -> Result<String, JsValue> {
     let image = HtmlImageElement::new()?;
     image.set_src(&blob_url(svg, "image/svg+xml")?);
     JsFuture::from(image.decode()).await?;
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
-    canvas.set_width(side);
-    canvas.set_height(side);
+    let svg_size = [image.natural_width(), image.natural_height()].map(f64::from);
+    let longer_side = svg_size[0].max(svg_size[1]);
+    let scale = (2.0 * longer_side).clamp(MIN_PNG_SIDE, MAX_PNG_SIDE) / longer_side;
+    let [width, height] = svg_size.map(|side| (side * scale).round());
+    canvas.set_width(width as u32);
+    canvas.set_height(height as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
-    context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, side.into(), side.into())?;
+    context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
     canvas.to_data_url()
 }
 

@@ -8,7 +8,7 @@ pub mod server;
 mod streams;
 
 pub use assets::{AssetError, asset_lines, asset_text};
-pub use downloads::{save, save_as_png};
+pub use downloads::{FOR_SPREADSHEETS, save, save_as_png, save_csv};
 pub use files::{FileError, ImportedGraph, bytes_of, import_graph, text_of};
 pub use sentence::as_sentence;
 pub use server::{ServerError, ServerResult};

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::explorer::Explorer;
 use crate::components::button;
-use crate::io::save;
+use crate::io::{FOR_SPREADSHEETS, save_csv};
 
 const FILES: [(&str, &str); 4] = [
     ("predictions.csv", "Predictions"),
@@ -22,7 +22,7 @@ pub fn downloads(explorer: Explorer) -> impl IntoView {
 fn server_links(explorer: Explorer) -> AnyView {
     let link = |(name, title): (&'static str, &'static str)| {
         view! {
-            <a class="small" href=explorer.api_path(name) download=name>
+            <a class="small" href=explorer.api_path(&format!("{name}?{FOR_SPREADSHEETS}")) download=name>
                 {title}
             </a>
         }
@@ -37,7 +37,7 @@ fn server_links(explorer: Explorer) -> AnyView {
 fn replay_links(explorer: Explorer) -> AnyView {
     let save_predictions = move || {
         let csv = predictions_csv(&explorer.state.read(), &explorer.data.read_value().dataset);
-        let _ = save("predictions.csv", "text/csv", &csv);
+        let _ = save_csv("predictions.csv", &csv);
     };
     view! {
         <a class="small" href="#/replay">

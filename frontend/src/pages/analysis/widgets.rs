@@ -1,12 +1,20 @@
 //! Small views that several tabs use.
 
-use graphmoot_core::chart::Plot;
+use graphmoot_core::chart::{Plot, heat_map_svg};
 use graphmoot_core::gmagent::Change;
 use leptos::prelude::*;
 
-use crate::components::{Table, Tone, badge};
+use crate::components::{Table, Tone, badge, figure_downloads};
 
 pub fn figure(plot: Plot) -> AnyView {
+    let drawing = plot_drawing(&plot);
+    let svg = plot.svg();
+    let downloads = figure_downloads(plot.title.clone(), move || svg.clone(), move || plot.numbers());
+    (drawing, downloads).into_any()
+}
+
+/// Without downloads, for a plot that is still growing.
+pub fn plot_drawing(plot: &Plot) -> AnyView {
     // plotters escapes all of the text that it draws.
     view! { <div class="figure" role="img" aria-label=plot.title.clone() inner_html=plot.svg() /> }.into_any()
 }
@@ -16,6 +24,20 @@ pub fn table_card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>)
         <section class="card" id=id>
             <h2>{title}</h2>
             <Table rows />
+        </section>
+    }
+    .into_any()
+}
+
+/// A table of counts or percentages, whose picture is a heat map.
+pub fn matrix_card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>) -> AnyView {
+    let table = view! { <Table rows=rows.clone() /> };
+    let numbers = rows.clone();
+    view! {
+        <section class="card" id=id>
+            <h2>{title}</h2>
+            {table}
+            {figure_downloads(title, move || heat_map_svg(title, &rows), move || numbers.clone())}
         </section>
     }
     .into_any()

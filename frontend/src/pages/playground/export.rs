@@ -4,12 +4,9 @@ use graphmoot_core::learn::export;
 use leptos::prelude::*;
 
 use super::session::Session;
-use crate::browser::scoped_spawner;
-use crate::components::{button, hint};
-use crate::io::{save, save_as_png};
+use crate::components::{button, figure_downloads, hint};
+use crate::io::save;
 use crate::pages::teach::add_to_draft;
-
-const PNG_SIDE: u32 = 1600;
 
 pub fn export_panel(session: Session) -> AnyView {
     let board = session.board;
@@ -22,22 +19,13 @@ pub fn export_panel(session: Session) -> AnyView {
     let graphml = move || export::graphml(&board.frame.read());
     let dot = move || export::dot(&board.frame.read());
     let item = move || export::item(&session.problem.read(), session.prompting.get()).unwrap_or_default();
-    let spawn = scoped_spawner();
-    let save_png = move || {
-        spawn(Box::pin(async move {
-            if let Err(error) = save_as_png("graph.png", &svg(), PNG_SIDE).await {
-                board.show_error(error);
-            }
-        }));
-    };
+    let matrix = move || export::adjacency_matrix(&board.frame.read());
     let add_to_set = move || {
         if let Err(error) = add_to_draft(session.problem.get()) {
             board.show_error(error);
         }
     };
     let buttons = [
-        button("SVG", move || save("graph.svg", "image/svg+xml", svg())),
-        button("PNG", save_png),
         button("GraphML", move || save("graph.graphml", "application/graphml+xml", graphml())),
         button("DOT", move || save("graph.dot", "text/vnd.graphviz", dot())),
         button("Item JSON", move || save("item.json", "application/json", item())),
@@ -46,7 +34,8 @@ pub fn export_panel(session: Session) -> AnyView {
     view! {
         <div class="stack">
             <h2>"Export"</h2>
-            {hint("The graph at this step, or the whole item with its prompt and answer.")}
+            {hint("The graph at this step, or the whole item with its prompt and answer. The CSV is its matrix.")}
+            {figure_downloads("graph", svg, matrix)}
             <div class="row tight">{buttons}</div>
         </div>
     }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::client::StudyClient;
 use crate::browser::Route;
 use crate::components::confirm_button;
-use crate::io::server;
+use crate::io::{FOR_SPREADSHEETS, server};
 
 const FILES: [(&str, &str); 7] = [
     ("labels.csv", "Every label, with its worker, time, comment and guideline version."),
@@ -22,7 +22,7 @@ pub fn exports_tab(client: StudyClient) -> AnyView {
     let entry = |(name, description): (&'static str, &'static str)| {
         view! {
             <dt>
-                <a href=client.api_path(&format!("/files/{name}")) download=name>
+                <a href=client.api_path(&format!("/files/{name}?{FOR_SPREADSHEETS}")) download=name>
                     {name}
                 </a>
             </dt>

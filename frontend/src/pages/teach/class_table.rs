@@ -1,13 +1,14 @@
 //! The results of one exercise set: each student's marks, and the commonest mistakes.
 
+use graphmoot_core::chart::bars_svg;
 use graphmoot_core::learn::{Class, HandIn, Mark, Mistake, Work};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
 use super::class_results::ClassResults;
 use super::sets::title_of;
-use crate::components::{Tone, badge, bar, button, column_headings, joined, text_row};
-use crate::io::save;
+use crate::components::{Tone, badge, bar, button, column_headings, figure_downloads, joined, text_row};
+use crate::io::save_csv;
 use crate::learner::task;
 
 /// One student's answer to one exercise.
@@ -48,9 +49,8 @@ pub fn class_card(class: &Class, results: ClassResults) -> AnyView {
 }
 
 fn class_buttons(class: &Class, results: ClassResults) -> AnyView {
-    // The byte-order mark tells a spreadsheet that the names are UTF-8.
-    let csv = format!("\u{feff}{}", class.csv());
-    let save_csv = move || match save("class.csv", "text/csv", &csv) {
+    let csv = class.csv();
+    let save_csv = move || match save_csv("class.csv", &csv) {
         Ok(()) => results.error_messages.set(Vec::new()),
         Err(error) => results.error_messages.set(vec![error.to_string()]),
     };
@@ -141,11 +141,21 @@ fn commonest_mistakes(class: &Class) -> AnyView {
     };
     let mistakes = class.commonest_mistakes();
     let title = if mistakes.is_empty() { "Nobody made a mistake" } else { "The commonest mistakes" };
+    let downloads = (!mistakes.is_empty()).then(|| mistake_downloads(title, &mistakes, student_count));
     view! {
         <div class="stack">
             <h3>{title}</h3>
             <ol class="mistakes stack">{mistakes.into_iter().map(entry).collect_view()}</ol>
+            {downloads}
         </div>
     }
     .into_any()
+}
+
+fn mistake_downloads(title: &'static str, mistakes: &[(Mistake, usize)], student_count: usize) -> AnyView {
+    let counts: Vec<_> = mistakes.iter().map(|&(mistake, count)| (mistake.title(), count)).collect();
+    let mut rows = vec![text_row(["Mistake", "Students who made it", "Students"])];
+    rows.extend(counts.iter().map(|(name, count)| text_row([name, &count.to_string(), &student_count.to_string()])));
+    let downloads = figure_downloads(title, move || bars_svg(title, &counts, student_count), move || rows.clone());
+    view! { <div class="aside">{downloads}</div> }.into_any()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use graphmoot_core::api::DatasetView;
 use graphmoot_core::graph::NodeId;
 use wasm_bindgen::JsCast;
@@ -92,5 +93,9 @@ impl Renderer for Canvas2d {
     fn draw_edges(&self, frame: &Frame, edges: Range<usize>) {
         let edges = self.graph.as_ref().and_then(|graph| graph.dataset.edges.get(edges));
         self.draw_lines(frame, edges.unwrap_or_default(), frame.edge_colour);
+    }
+
+    fn finish(&self) -> LocalBoxFuture<'static, ()> {
+        Box::pin(async {})
     }
 }

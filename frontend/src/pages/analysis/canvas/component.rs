@@ -58,6 +58,7 @@ fn canvas(controller: Controller, backend: RwSignal<Backend>) -> impl IntoView {
             aria-label="The graph. The arrow keys pan it, and the lists on this page hold what it shows."
             on:pointerdown=move |event| controller.on_pointer_down(event)
             on:pointermove=move |event| controller.on_pointer_move(event)
+            on:pointercancel=move |_| controller.on_pointer_cancel()
             on:pointerleave=move |_| controller.hovered.set(None)
             on:click=move |event| controller.on_click(event)
             on:wheel=move |event| controller.on_wheel(event)

@@ -95,6 +95,14 @@ impl Controller {
         }
     }
 
+    /// The browser has taken a finger's move for scrolling the page, so the graph goes back to where it was.
+    pub fn on_pointer_cancel(self) {
+        let press = self.press.write_value().take();
+        if let Some(press) = press {
+            self.camera.set(press.camera);
+        }
+    }
+
     pub fn on_click(self, event: MouseEvent) {
         let pixel = pixel_of(&event);
         let press = self.press.write_value().take();

@@ -5,6 +5,7 @@ mod canvas_2d;
 mod colour;
 mod component;
 mod controller;
+mod fence;
 mod painter;
 mod renderer;
 mod webgl;

@@ -39,9 +39,9 @@ fn is_same<T>(sent: &Option<Arc<T>>, value: &Arc<T>) -> bool {
 }
 
 impl Painter {
-    fn new(canvas: HtmlCanvasElement, backend: Backend) -> Option<Self> {
+    async fn new(canvas: HtmlCanvasElement, backend: Backend) -> Option<Self> {
         let renderer = match backend {
-            Backend::WebGl => WebGl::on(&canvas)?,
+            Backend::WebGl => WebGl::on(&canvas).await?,
             Backend::Canvas2d => Canvas2d::on(&canvas)?,
         };
         Some(Self { canvas, backend, renderer, graph: None, colours: None })
@@ -64,14 +64,6 @@ impl Painter {
         }
     }
 
-    fn resize(&self, size: [f32; 2], pixel_ratio: f32) {
-        let [width, height] = size.map(|side| (side * pixel_ratio) as u32);
-        if [self.canvas.width(), self.canvas.height()] != [width, height] {
-            self.canvas.set_width(width);
-            self.canvas.set_height(height);
-        }
-    }
-
     /// `data-drawn` tells tests and benchmarks that the picture is whole, and what drew it.
     fn mark_as_drawn(&self) {
         let backend = match self.backend {
@@ -90,17 +82,34 @@ impl Painter {
     }
 }
 
+/// `size` is in CSS pixels.
+fn resize(canvas: &HtmlCanvasElement, size: [f32; 2]) {
+    let [width, height] = size.map(|side| (side * window().device_pixel_ratio() as f32) as u32);
+    if [canvas.width(), canvas.height()] != [width, height] {
+        canvas.set_width(width);
+        canvas.set_height(height);
+    }
+}
+
 /// Sets `backend` to the 2D context if WebGL2 cannot be had. The caller must then make a new canvas element.
 pub fn keep_painted(controller: Controller, backend: RwSignal<Backend>) {
     let painter = RwSignal::new_local(None);
+    let set_up = TaskSlot::default();
     Effect::new(move || {
         let Some(canvas) = controller.canvas.get() else { return };
         let wanted = backend.get_untracked();
-        let made = Painter::new(canvas, wanted);
-        if made.is_none() && wanted == Backend::WebGl {
-            backend.set(Backend::Canvas2d);
-        }
-        painter.set(made);
+        set_up.run(async move {
+            // A first WebGL context is slow to make, so the rest of the page is shown before it.
+            next_frame().await;
+            sleep(Duration::ZERO).await;
+            // Resizing is free only while the canvas has no context.
+            resize(&canvas, controller.size());
+            let made = Painter::new(canvas, wanted).await;
+            if made.is_none() && wanted == Backend::WebGl {
+                backend.set(Backend::Canvas2d);
+            }
+            painter.set(made);
+        });
     });
     let focus_edges = Memo::new(move |_| edges_at(&controller.marks.read().focus, &controller.graph.get()));
     let task = TaskSlot::default();
@@ -151,7 +160,7 @@ async fn paint(
     };
     if let Some(painter) = painter.write_untracked().as_mut() {
         painter.send(&graph, colours);
-        painter.resize(size, frame.pixel_ratio);
+        resize(&painter.canvas, size);
         if edge_count > EDGES_PER_FRAME {
             let _ = painter.canvas.remove_attribute("data-drawn");
         }
@@ -166,7 +175,21 @@ async fn paint(
         }
         let edges = start..edge_count.min(start + EDGES_PER_FRAME);
         painter.read_untracked().as_ref()?.renderer.draw_edges(&frame, edges);
+        reveal(painter).await?;
     }
+    reveal(painter).await?;
     painter.read_untracked().as_ref()?.mark_as_drawn();
+    Some(())
+}
+
+/// The first frame makes the driver compile its shaders. A visible canvas would block the page for that long, so the
+/// style sheet hides the canvas until it has `data-ready`.
+async fn reveal(painter: RwSignal<Option<Painter>, LocalStorage>) -> Option<()> {
+    let canvas = painter.read_untracked().as_ref()?.canvas.clone();
+    if !canvas.has_attribute("data-ready") {
+        let finished = painter.read_untracked().as_ref()?.renderer.finish();
+        finished.await;
+        let _ = canvas.set_attribute("data-ready", "");
+    }
     Some(())
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use graphmoot_core::api::DatasetView;
 use graphmoot_core::graph::NodeId;
 
@@ -53,4 +54,6 @@ pub trait Renderer {
     /// Clears the canvas, and draws the marks and the nodes.
     fn draw_nodes(&self, frame: &Frame);
     fn draw_edges(&self, frame: &Frame, edges: Range<usize>);
+    /// Waits until what was drawn can be shown without blocking the page.
+    fn finish(&self) -> LocalBoxFuture<'static, ()>;
 }

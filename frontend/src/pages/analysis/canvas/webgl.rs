@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use graphmoot_core::api::DatasetView;
 use graphmoot_core::graph::NodeId;
 use js_sys::{Float32Array, Uint32Array};
@@ -10,6 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext as Gl, WebGlBuffer, WebGlUniformLocation};
 
 use super::colour::Colour;
+use super::fence::gpu_has_finished;
 use super::renderer::{Frame, Renderer, Rings};
 
 const VERTEX_SHADER: &str = "#version 300 es
@@ -49,7 +51,7 @@ pub struct WebGl {
 }
 
 impl WebGl {
-    pub fn on(canvas: &HtmlCanvasElement) -> Option<Box<dyn Renderer>> {
+    pub async fn on(canvas: &HtmlCanvasElement) -> Option<Box<dyn Renderer>> {
         // Later frames add edges to what the first one drew.
         let options =
             js_sys::JSON::parse(r#"{"preserveDrawingBuffer": true, "antialias": false, "depth": false}"#).ok()?;
@@ -62,6 +64,8 @@ impl WebGl {
             gl.attach_shader(&program, &shader);
         }
         gl.link_program(&program);
+        // Asking for a uniform would block the page until the shaders are compiled.
+        gpu_has_finished(gl.clone()).await;
         gl.use_program(Some(&program));
         gl.enable(Gl::BLEND);
         gl.blend_func(Gl::ONE_MINUS_DST_ALPHA, Gl::ONE);
@@ -148,5 +152,9 @@ impl Renderer for WebGl {
         let index_count = 2 * edges.len();
         let byte_offset = edges.start * size_of::<[u32; 2]>();
         self.gl.draw_elements_with_i32(Gl::LINES, index_count as i32, Gl::UNSIGNED_INT, byte_offset as i32);
+    }
+
+    fn finish(&self) -> LocalBoxFuture<'static, ()> {
+        Box::pin(gpu_has_finished(self.gl.clone()))
     }
 }

@@ -9,6 +9,7 @@ use graphmoot_core::wording::{clipped, counted, thousands};
 use leptos::prelude::*;
 
 use super::filter::NodeFilter;
+use super::picture::graph_downloads;
 use crate::components::{Binding, Select, button};
 use crate::pages::analysis::canvas::{Colour, FADED, GraphCanvas, Marks, css};
 use crate::pages::analysis::colouring::{Group, NodeGroups, node_groups};
@@ -21,7 +22,7 @@ const INSTRUCTIONS: &str =
     "Rings mark the cases in doubt. Click a node to open it, drag to pan, and hold Ctrl and scroll to zoom.";
 
 pub fn graph_card(explorer: Explorer) -> AnyView {
-    let (colouring, colouring_field) = colouring_choice(explorer);
+    let (colouring, colouring_title, colouring_field) = colouring_choice(explorer);
     let groups = node_groups(explorer, colouring);
     let filter = NodeFilter::new(explorer);
     let is_filtered = Memo::new(move |_| filter.is_active());
@@ -47,27 +48,30 @@ pub fn graph_card(explorer: Explorer) -> AnyView {
             <p class="muted small hovered">{caption}</p>
             {legend(explorer, groups, filter)}
             {found}
+            {graph_downloads(explorer, colouring_title, groups, colours.into())}
         </section>
     }
     .into_any()
 }
 
-/// The colouring that the view state names, and the field that chooses it.
-fn colouring_choice(explorer: Explorer) -> (Signal<Colouring>, AnyView) {
+/// The colouring that the view state names, its title, and the field that chooses it.
+fn colouring_choice(explorer: Explorer) -> (Signal<Colouring>, Signal<String>, AnyView) {
     let offered = Colouring::offered(&explorer.data.read_value().dataset, &explorer.spec.read_value().settings);
     let options: Vec<(String, String)> = offered.iter().map(|(_, name, title)| (name.clone(), title.clone())).collect();
     let chosen_name = explorer.select(|view_state| view_state.colouring.clone());
-    let colouring = Memo::new(move |_| {
+    let chosen = Memo::new(move |_| {
         let index = offered.iter().position(|(_, name, _)| *name == *chosen_name.read()).unwrap_or(0);
-        offered[index].0
+        offered[index].clone()
     });
+    let colouring = Signal::derive(move || chosen.read().0);
+    let title = Signal::derive(move || chosen.read().2.clone());
     let choose = move |name| {
         let mut view_state = explorer.view_state.write();
         view_state.colouring = name;
         view_state.hidden_groups.clear();
     };
     let field = view! { <Select label="Colour by" value=Binding::new(move || chosen_name.get(), choose) options /> };
-    (colouring.into(), field.into_any())
+    (colouring, title, field.into_any())
 }
 
 fn search_field(explorer: Explorer) -> impl IntoView {

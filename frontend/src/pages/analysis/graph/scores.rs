@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::components::{Table, text_row};
 use crate::pages::analysis::explorer::Explorer;
-use crate::pages::analysis::widgets::figure;
+use crate::pages::analysis::widgets::plot_drawing;
 
 pub fn scores(explorer: Explorer) -> impl IntoView {
     let agents_and_epochs = Memo::new(move |_| {
@@ -39,7 +39,7 @@ fn training(state: &AnalysisState, agents: &[Agent]) -> AnyView {
     let latest_plot = agents.iter().rev().find_map(|&agent| training_plot(state, agent));
     view! {
         <Table rows />
-        {latest_plot.map(figure)}
+        {latest_plot.as_ref().map(plot_drawing)}
     }
     .into_any()
 }
