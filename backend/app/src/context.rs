@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::config::Config;
 use crate::files::{create_home, home};
 use crate::ledgers::Ledgers;
 use crate::metrics::Metrics;
@@ -27,7 +26,7 @@ impl App {
     /// `first_models` are offered before those that the configuration lists.
     pub async fn open_offering(first_models: &[String]) -> anyhow::Result<Self> {
         let home = home()?;
-        let models = Models::new(Config::find(&home)?, first_models)?;
+        let models = Models::new(&home, first_models)?;
         create_home(&home)?;
         let store = Store::open(Location::find(&home)?).await?;
         weights::migrate(&store).await?;

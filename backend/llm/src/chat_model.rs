@@ -9,6 +9,9 @@ pub struct ChatError {
     pub message: String,
     /// False only where the service certainly did not bill the request.
     pub may_be_billed: bool,
+    /// Whether there is a sign that the model worked on it: the service accepted the request, or time ran out.
+    /// A bare server error is no such sign, though it may be billed.
+    pub is_likely_billed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +28,7 @@ pub enum ChatErrorKind {
 
 impl ChatError {
     pub fn unbilled(kind: ChatErrorKind, cause: impl ToString) -> Self {
-        Self { kind, message: cause.to_string(), may_be_billed: false }
+        Self { kind, message: cause.to_string(), may_be_billed: false, is_likely_billed: false }
     }
 }
 

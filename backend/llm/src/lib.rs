@@ -6,6 +6,7 @@ mod limits;
 mod protocols;
 
 pub use chat_model::{ChatError, ChatErrorKind, ChatModel, OnDelta};
-pub use client::{Endpoint, EndpointError, HttpModel};
+pub use client::{Endpoint, EndpointError, HttpModel, list_models};
+pub use graphmoot_core::api::Protocol;
 pub use limits::{Budget, Reservation, UNKNOWN_EXTRA_TOKENS, backoff};
-pub use protocols::{Protocol, batch};
+pub use protocols::batch;

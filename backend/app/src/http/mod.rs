@@ -18,6 +18,7 @@ mod router;
 mod run_files;
 mod runs;
 mod server;
+mod services;
 mod session;
 mod studies;
 mod system;

@@ -45,7 +45,7 @@ pub struct LinkQuery {
 
 /// The link that `graphmoot serve` prints. It signs the browser in for 30 days, and leads to the start page.
 ///
-/// With a token that is no longer valid, it leads to the sign-in form.
+/// With a token that is no longer valid, it leads to a sign-in form that says so.
 #[utoipa::path(get, path = "/api/sign-in", params(LinkQuery), responses((status = SEE_OTHER)))]
 pub async fn follow_link(
     State(server): State<Server>,
@@ -53,7 +53,7 @@ pub async fn follow_link(
     Query(link): Query<LinkQuery>,
 ) -> ApiResult<Response> {
     let Some(token) = owner::sign_in_with_token(&server.app.store, &link.token).await? else {
-        return Ok(Redirect::to("../#/analyses").into_response());
+        return Ok(Redirect::to("../#/stale-link").into_response());
     };
     Ok((session_cookie(&headers, token, owner::SESSION_SECONDS), Redirect::to("../")).into_response())
 }

@@ -1,19 +1,21 @@
 //! From a SPEC such as `openai/gpt-4o` to a model that can be asked, and which models this server offers.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use graphmoot_core::api::{Catalogue, ModelOffer};
 use graphmoot_core::chat::{Limits, Price, ReasoningEffort, SamplingParams};
-use graphmoot_llm::{ChatModel, Endpoint, HttpModel};
+use graphmoot_llm::{ChatModel, HttpModel};
 
 use super::built_in::{self, BuiltIn};
 use super::connected::{ConnectedModel, ModelProfile};
-use super::services::endpoint_of;
+use super::saved_services::ServicesFile;
+use super::services::Services;
+use super::source::Source;
 use super::spec::{LocalSpec, is_same_local_model};
 use super::torch;
 use crate::config::{Config, Visitors};
-use crate::ids::fingerprint;
 use crate::progress::OnProgress;
 use crate::refusal::Refusal;
 
@@ -56,37 +58,42 @@ impl ChatOptions {
     }
 }
 
-enum Source<'a> {
-    Local(LocalSpec<'a>),
-    Remote(Box<Endpoint>, &'a str),
-}
-
 pub struct Models {
     config: Config,
+    services_file: ServicesFile,
     pub torch: torch::Torch,
 }
 
 impl Models {
-    pub fn new(mut config: Config, first_models: &[String]) -> anyhow::Result<Self> {
+    pub fn new(home: &Path, first_models: &[String]) -> anyhow::Result<Self> {
+        let mut config = Config::find(home)?;
         config.models.splice(..0, first_models.iter().cloned());
-        let models = Self { config, torch: torch::Torch::default() };
+        let models = Self { config, services_file: ServicesFile::in_home(home), torch: torch::Torch::default() };
         for spec in first_models {
             models.source(spec)?;
         }
         Ok(models)
     }
 
-    pub fn configured(&self) -> &[String] {
-        &self.config.models
+    pub fn services(&self) -> Services<'_> {
+        Services { config: &self.config, file: &self.services_file }
+    }
+
+    /// Those that graphmoot.toml lists, and then those that are picked on the Models page.
+    pub fn configured(&self) -> Vec<String> {
+        let picked = self.services().picked_models().into_iter().map(|model| model.id);
+        let picked_only = picked.filter(|spec| !self.config.models.contains(spec));
+        self.config.models.iter().cloned().chain(picked_only).collect()
     }
 
     pub fn visitors(&self) -> &Visitors {
         &self.config.visitors
     }
 
-    /// The default first. A model that is both configured and built in comes twice.
-    fn offered(&self) -> impl Iterator<Item = &str> {
-        self.config.models.iter().map(String::as_str).chain(BUILT_IN.iter().map(|model| model.spec))
+    /// A model that is both configured and built in comes twice.
+    fn offered(&self) -> Vec<String> {
+        let built_in = BUILT_IN.iter().map(|model| model.spec.to_owned());
+        self.configured().into_iter().chain(built_in).collect()
     }
 
     async fn offer(&self, spec: &str) -> ModelOffer {
@@ -99,21 +106,23 @@ impl Models {
 
     pub async fn catalogue(&self) -> Catalogue {
         let mut models: Vec<ModelOffer> = Vec::new();
-        for spec in self.offered().collect::<Vec<_>>() {
+        for spec in self.offered() {
             if models.iter().all(|earlier| earlier.spec != spec) {
-                models.push(self.offer(spec).await);
+                models.push(self.offer(&spec).await);
             }
         }
         Catalogue { models, datasets: crate::datasets::available_names(), device: torch::device().map(str::to_owned) }
     }
 
+    /// Never a picked model, or picking one would make a command that was free start to cost money.
     pub fn default_spec(&self) -> Result<String, Refusal> {
-        let first = self.offered().next().map(str::to_owned);
+        let first = self.config.models.first().cloned().or_else(|| BUILT_IN.first().map(|model| model.spec.to_owned()));
         first.ok_or_else(|| Refusal::invalid("this build has no local models: name a model"))
     }
 
     pub fn price(&self, spec: &str) -> Option<Price> {
-        self.config.prices.get(spec).copied()
+        let picked_price = || self.services().picked_models().into_iter().find(|model| model.id == spec)?.price;
+        self.config.prices.get(spec).copied().or_else(picked_price)
     }
 
     /// Without a price of its own, a money cap counts every token at the highest prices among the models.
@@ -131,7 +140,7 @@ impl Models {
     /// A request may name any model of a configured service, but only the local ones on offer: others are paths.
     pub fn check_offered(&self, spec: &str) -> Result<(), Refusal> {
         match self.source(spec)? {
-            Source::Local(_) if !self.offered().any(|offered| is_same_local_model(offered, spec)) => {
+            Source::Local(_) if !self.offered().iter().any(|offered| is_same_local_model(offered, spec)) => {
                 Err(Refusal::Invalid(format!("{spec} is not offered here: add it to `models` in graphmoot.toml")))
             }
             _ => Ok(()),
@@ -140,29 +149,28 @@ impl Models {
 
     /// Tells apart models of one name at different endpoints, and an adapter from what it was before more tuning.
     pub fn identity(&self, spec: &str) -> Result<String, Refusal> {
-        Ok(match self.source(spec)? {
-            Source::Local(LocalSpec { name, thinks }) => {
-                let place = std::fs::canonicalize(name).unwrap_or_else(|_| name.into());
-                let version = torch::adapter_version(name).map(|written| format!(" {written:?}")).unwrap_or_default();
-                let mode = if thinks { " thinking" } else { "" };
-                format!("local {}{version}{mode}", place.display())
-            }
-            Source::Remote(endpoint, model) => {
-                let extras =
-                    endpoint.extras().map(|extras| fingerprint(&extras)).transpose().map_err(Refusal::invalid)?;
-                let extras = extras.map(|hash| format!(" {hash}")).unwrap_or_default();
-                format!("{} {model}{extras}", endpoint.address())
-            }
-        })
+        self.source(spec)?.identity()
+    }
+
+    /// Where a model's requests go. `None` for a local model, and for a service that is not set up.
+    pub fn address(&self, spec: &str) -> Option<String> {
+        match self.source(spec).ok()? {
+            Source::Local(_) => None,
+            Source::Remote(endpoint, _) => Some(endpoint.address()),
+        }
     }
 
     pub fn profile(&self, spec: &str) -> Result<ModelProfile, Refusal> {
+        self.profile_at(spec, &self.source(spec)?)
+    }
+
+    fn profile_at(&self, spec: &str, source: &Source) -> Result<ModelProfile, Refusal> {
         let endpoint = spec.split_once('/').and_then(|(provider, _)| self.config.endpoints.get(provider));
-        let extra_reasoning_tokens = match LocalSpec::of(spec) {
-            Some(_) => Some(0),
-            None => endpoint.and_then(|endpoint| endpoint.extra_reasoning_tokens).map(u64::from),
+        let extra_reasoning_tokens = match source {
+            Source::Local(_) => Some(0),
+            Source::Remote(..) => endpoint.and_then(|endpoint| endpoint.extra_reasoning_tokens).map(u64::from),
         };
-        Ok(ModelProfile { identity: self.identity(spec)?, extra_reasoning_tokens })
+        Ok(ModelProfile { identity: source.identity()?, extra_reasoning_tokens })
     }
 
     /// Refuses a setting that the model is known not to take. A service may refuse others when it is asked.
@@ -187,17 +195,20 @@ impl Models {
         options: ChatOptions,
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<ConnectedModel>> {
-        let chat_model = self.chat_model(spec, options, on_progress).await?;
-        Ok(Arc::new(ConnectedModel { profile: self.profile(spec)?, chat_model }))
+        // Looked up once, since the Models page may change the service at any time.
+        let source = self.source(spec)?;
+        let profile = self.profile_at(spec, &source)?;
+        let chat_model = self.chat_model(source, options, on_progress).await?;
+        Ok(Arc::new(ConnectedModel { profile, chat_model }))
     }
 
     async fn chat_model(
         &self,
-        spec: &str,
+        source: Source<'_>,
         options: ChatOptions,
         on_progress: OnProgress,
     ) -> anyhow::Result<Arc<dyn ChatModel>> {
-        match self.source(spec)? {
+        match source {
             Source::Local(model) => self.torch.load(model, options.is_interactive, on_progress).await,
             Source::Remote(endpoint, model) => {
                 let mut model = HttpModel::new(*endpoint, model, options.requests_per_minute)?;
@@ -217,7 +228,7 @@ impl Models {
         if let Some(local) = LocalSpec::of(spec) {
             return Ok(Source::Local(local));
         }
-        let endpoint = endpoint_of(&self.config, provider).map(Box::new);
+        let endpoint = self.services().endpoint(provider).map(Box::new);
         Ok(Source::Remote(endpoint.map_err(|cause| Refusal::Invalid(format!("{spec}: {cause:#}")))?, model))
     }
 }

@@ -1,16 +1,20 @@
 //! Where a service is, and how it is spoken to.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
+use graphmoot_core::api::Protocol;
 use graphmoot_core::chat::{ChatRequest, SamplingParams};
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Map, Value};
 
-use crate::protocols::{Protocol, Quirks, WireFormat, add_fields, reserved_field};
+use crate::chat_model::{ChatError, ChatErrorKind};
+use crate::protocols::{Quirks, WireFormat, add_fields, reserved_field, wire_format_of};
 
 /// A shorter key is a placeholder, and no secret.
 const MIN_SECRET_LENGTH: usize = 6;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EndpointError {
@@ -28,8 +32,9 @@ pub enum EndpointError {
 #[derive(Clone)]
 pub struct Endpoint {
     pub(super) format: &'static dyn WireFormat,
+    base_url: Url,
     pub(super) chat_url: Url,
-    pub(super) headers: HeaderMap,
+    headers: HeaderMap,
     key: Option<String>,
     extra_headers: BTreeMap<String, String>,
     extra_fields: Map<String, Value>,
@@ -38,11 +43,13 @@ pub struct Endpoint {
 impl Endpoint {
     /// `base_url` may leave out `http://`. A blank key is no key.
     pub fn new(protocol: Protocol, base_url: &str, key: Option<&str>) -> Result<Self, EndpointError> {
-        let format = protocol.wire_format();
+        let format = wire_format_of(protocol);
+        let base_url = parse_base_url(format, base_url)?;
         let key = key.map(str::trim).filter(|key| !key.is_empty());
         Ok(Self {
             format,
-            chat_url: chat_url(format, base_url)?,
+            chat_url: with_path(&base_url, |path| format.chat_path(path)),
+            base_url,
             headers: headers(format, key)?,
             key: key.map(str::to_owned),
             extra_headers: BTreeMap::new(),
@@ -75,6 +82,10 @@ impl Endpoint {
         has_extras.then_some((&self.extra_headers, &self.extra_fields))
     }
 
+    pub fn has_key(&self) -> bool {
+        self.key.is_some()
+    }
+
     pub fn takes_seed(&self) -> bool {
         self.format.takes_seed()
     }
@@ -99,13 +110,38 @@ impl Endpoint {
         body
     }
 
-    /// The address without any password or query, fit for messages and for storing.
+    /// Where chat requests go, without any password or query, fit for messages and for storing.
     pub fn address(&self) -> String {
         format!("{}{}", self.chat_url.origin().ascii_serialization(), self.chat_url.path())
     }
 
-    pub(super) fn is_loopback(&self) -> bool {
-        matches!(self.chat_url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+    /// The address that the user gave, likewise without any password or query.
+    pub fn base_address(&self) -> String {
+        format!("{}{}", self.base_url.origin().ascii_serialization(), self.base_url.path().trim_end_matches('/'))
+    }
+
+    pub(super) fn models_url(&self) -> Url {
+        let mut url = with_path(&self.base_url, |path| self.format.models_path(path));
+        for (name, value) in self.format.models_query() {
+            url.query_pairs_mut().append_pair(name, value);
+        }
+        url
+    }
+
+    /// A client that sends the key with every request.
+    pub(super) fn client(&self) -> Result<reqwest::Client, ChatError> {
+        let mut builder = reqwest::Client::builder()
+            .default_headers(self.headers.clone())
+            .user_agent(concat!("graphmoot/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(CONNECT_TIMEOUT)
+            // A redirect would carry the key to another host.
+            .redirect(reqwest::redirect::Policy::none());
+        if matches!(self.base_url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+            builder = builder.no_proxy();
+        }
+        let failed =
+            |error| ChatError::unbilled(ChatErrorKind::Unusable, format!("the HTTP client cannot start: {error}"));
+        builder.build().map_err(failed)
     }
 
     /// Services quote a wrong key back in their errors.
@@ -116,6 +152,8 @@ impl Endpoint {
         let mut redacted = message.to_owned();
         for secret in secrets.filter(|secret| secret.len() >= MIN_SECRET_LENGTH) {
             redacted = redacted.replace(secret, "[key]");
+            // Some servers write a slash in JSON so.
+            redacted = redacted.replace(&secret.replace('/', "\\/"), "[key]");
         }
         redacted
     }
@@ -125,7 +163,7 @@ fn last_word(text: &str) -> &str {
     text.rsplit(' ').next().unwrap_or(text)
 }
 
-fn chat_url(format: &dyn WireFormat, base_url: &str) -> Result<Url, EndpointError> {
+fn parse_base_url(format: &dyn WireFormat, base_url: &str) -> Result<Url, EndpointError> {
     let has_scheme = base_url.contains("://");
     let with_scheme = if has_scheme { base_url.to_owned() } else { format!("http://{base_url}") };
     let mut url = Url::parse(&with_scheme).map_err(|_| EndpointError::InvalidAddress)?;
@@ -135,9 +173,14 @@ fn chat_url(format: &dyn WireFormat, base_url: &str) -> Result<Url, EndpointErro
     if !has_scheme && url.port().is_none() {
         url.set_port(format.default_port()).map_err(|()| EndpointError::InvalidAddress)?;
     }
-    let path = format.chat_path(url.path().trim_end_matches('/'));
-    url.set_path(&path);
     Ok(url)
+}
+
+/// `path_after` is given the path of `base_url`, with no slash at its end.
+fn with_path(base_url: &Url, path_after: impl FnOnce(&str) -> String) -> Url {
+    let mut url = base_url.clone();
+    url.set_path(&path_after(base_url.path().trim_end_matches('/')));
+    url
 }
 
 fn headers(format: &dyn WireFormat, key: Option<&str>) -> Result<HeaderMap, EndpointError> {

@@ -29,6 +29,8 @@ pub(super) enum Failure {
     MalformedStream,
     #[error("the reply is not JSON: {excerpt:?}")]
     NotJson { excerpt: String },
+    #[error("the reply is not a list of models: {excerpt:?}")]
+    NotAModelList { excerpt: String },
     #[error("the reply ended before it was finished")]
     Unfinished,
     #[error(transparent)]
@@ -62,10 +64,17 @@ impl Failure {
         }
     }
 
+    pub fn is_likely_billed(&self) -> bool {
+        match self {
+            Self::ErrorStatus(error) => error.is_timeout(),
+            _ => self.may_be_billed(),
+        }
+    }
+
     /// What it means for the caller, once the client has done what it can at no cost.
     pub fn kind(&self, sampling: &SamplingParams) -> ChatErrorKind {
         match self {
-            Self::CannotConnect { .. } => ChatErrorKind::Unusable,
+            Self::CannotConnect { .. } | Self::NotAModelList { .. } => ChatErrorKind::Unusable,
             Self::ConnectionBroke { .. } | Self::MalformedStream | Self::NotJson { .. } | Self::Unfinished => {
                 ChatErrorKind::Transient
             }

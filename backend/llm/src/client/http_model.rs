@@ -17,8 +17,7 @@ use crate::limits::{LONGEST_WAIT, RateLimiter, backoff};
 use crate::protocols::{LineStream, PartialReply, Quirks, as_lines};
 
 const MAX_CONNECTION_ATTEMPTS: u32 = 3;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Longer than [`CONNECT_TIMEOUT`], so that a host that never answers shows as a failure to connect.
+/// Longer than the time allowed for connecting, so that a host that never answers shows as a failure to connect.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(12);
 /// Reasoning models send nothing while they think.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
@@ -58,18 +57,7 @@ impl ChatModel for HttpModel {
 
 impl HttpModel {
     pub fn new(endpoint: Endpoint, model: &str, requests_per_minute: Option<f64>) -> Result<Self, ChatError> {
-        let mut builder = reqwest::Client::builder()
-            .default_headers(endpoint.headers.clone())
-            .user_agent(concat!("graphmoot/", env!("CARGO_PKG_VERSION")))
-            .connect_timeout(CONNECT_TIMEOUT)
-            // A redirect would carry the key to another host.
-            .redirect(reqwest::redirect::Policy::none());
-        if endpoint.is_loopback() {
-            builder = builder.no_proxy();
-        }
-        let client = builder.build().map_err(|error| {
-            ChatError::unbilled(ChatErrorKind::Unusable, format!("the HTTP client cannot start: {error}"))
-        })?;
+        let client = endpoint.client()?;
         Ok(Self {
             endpoint,
             model: model.to_owned(),
@@ -181,7 +169,12 @@ impl HttpModel {
         let is_silent = matches!(failure, Failure::Silent(_));
         let was_silent = self.was_silent.swap(is_silent, Ordering::Relaxed);
         let kind = if is_silent && was_silent { ChatErrorKind::Unusable } else { failure.kind(&request.sampling) };
-        ChatError { kind, message, may_be_billed: failure.may_be_billed() }
+        ChatError {
+            kind,
+            message,
+            may_be_billed: failure.may_be_billed(),
+            is_likely_billed: failure.is_likely_billed(),
+        }
     }
 
     fn describe(&self, failure: &Failure) -> String {

@@ -3,9 +3,11 @@
 mod endpoint;
 mod failure;
 mod http_model;
+mod listing;
 mod requested_wait;
 mod response;
 mod service_error;
 
 pub use endpoint::{Endpoint, EndpointError};
 pub use http_model::HttpModel;
+pub use listing::list_models;

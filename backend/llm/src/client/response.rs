@@ -54,6 +54,31 @@ async fn next_content(
     Ok(bytes)
 }
 
+pub(super) async fn read_whole(response: Response, longest_silence: Duration) -> Result<Vec<u8>, Failure> {
+    let mut chunks = pin!(limited_chunks(response));
+    let mut body = Vec::new();
+    loop {
+        let bytes = unless_silent(longest_silence, next_content(&mut chunks)).await??;
+        if bytes.is_empty() {
+            return Ok(body);
+        }
+        body.extend(bytes);
+    }
+}
+
+/// Reads a response whose status is not a success.
+pub(super) async fn status_failure(endpoint: &Endpoint, response: Response, longest_silence: Duration) -> Failure {
+    let status = response.status().as_u16();
+    let headers = response.headers().clone();
+    let body = match read_whole(response, longest_silence).await {
+        Ok(body) => body,
+        Err(failure) => return failure,
+    };
+    // Before the message is clipped, which could leave a part of a secret that no longer matches.
+    let body = endpoint.redact(&String::from_utf8_lossy(&body));
+    Failure::ErrorStatus(ServiceError::from_response(status, &headers, &body))
+}
+
 fn is_keep_alive(event: &Event) -> bool {
     event.event == "ping" || event.data.trim().is_empty()
 }
@@ -68,13 +93,8 @@ pub(super) struct ResponseReader<'a> {
 
 impl ResponseReader<'_> {
     pub async fn read(&mut self, response: Response) -> Result<(), Failure> {
-        let status = response.status();
-        if !status.is_success() {
-            let headers = response.headers().clone();
-            let body = self.read_whole(response).await?;
-            // Before the message is clipped, which could leave a part of a secret that no longer matches.
-            let body = self.endpoint.redact(&String::from_utf8_lossy(&body));
-            return Err(Failure::ErrorStatus(ServiceError::from_response(status.as_u16(), &headers, &body)));
+        if !response.status().is_success() {
+            return Err(status_failure(self.endpoint, response, self.longest_silence).await);
         }
         let content_type = response.headers().get("content-type");
         if content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream")) {
@@ -82,7 +102,7 @@ impl ResponseReader<'_> {
         } else if self.endpoint.format.streams_json_lines() {
             self.read_json_lines(response).await
         } else {
-            let body = self.read_whole(response).await?;
+            let body = read_whole(response, self.longest_silence).await?;
             self.read_piece(&body)
         }
     }
@@ -120,18 +140,6 @@ impl ResponseReader<'_> {
                     line.clear();
                 }
             }
-        }
-    }
-
-    async fn read_whole(&self, response: Response) -> Result<Vec<u8>, Failure> {
-        let mut chunks = pin!(limited_chunks(response));
-        let mut body = Vec::new();
-        loop {
-            let bytes = unless_silent(self.longest_silence, next_content(&mut chunks)).await??;
-            if bytes.is_empty() {
-                return Ok(body);
-            }
-            body.extend(bytes);
         }
     }
 

@@ -69,6 +69,11 @@ impl ServiceError {
         !matches!(self.status, 300..=407 | 409..=498 | 503 | 529)
     }
 
+    /// A gateway may give up on a model that goes on working.
+    pub fn is_timeout(&self) -> bool {
+        matches!(self.status, 408 | 504 | 524)
+    }
+
     pub fn mentions(&self, word: &str) -> bool {
         self.parameter.contains(word) || self.message.contains(word)
     }

@@ -13,6 +13,14 @@ impl WireFormat for Anthropic {
         format!("{}/v1/messages", base_path.trim_end_matches("/v1"))
     }
 
+    fn models_path(&self, base_path: &str) -> String {
+        format!("{}/v1/models", base_path.trim_end_matches("/v1"))
+    }
+
+    fn models_query(&self) -> &'static [(&'static str, &'static str)] {
+        &[("limit", "1000")]
+    }
+
     fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
         let (system, turns): (Vec<&Message>, Vec<&Message>) =
             request.messages.iter().partition(|message| message.role == Author::System);

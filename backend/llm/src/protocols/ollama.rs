@@ -15,6 +15,10 @@ impl WireFormat for Ollama {
         format!("{}/api/chat", base_path.trim_end_matches("/v1"))
     }
 
+    fn models_path(&self, base_path: &str) -> String {
+        format!("{}/api/tags", base_path.trim_end_matches("/v1"))
+    }
+
     fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
         let mut options = json!({
             // Some models come with a repetition penalty, and a matrix is repetition.

@@ -13,6 +13,10 @@ impl WireFormat for OpenAi {
         format!("{base_path}/chat/completions")
     }
 
+    fn models_path(&self, base_path: &str) -> String {
+        format!("{base_path}/models")
+    }
+
     fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value {
         let mut body = json!({"model": model, "messages": request.messages});
         let limit_key = if quirks.wants_max_completion_tokens { "max_completion_tokens" } else { "max_tokens" };

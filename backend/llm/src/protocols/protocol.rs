@@ -1,27 +1,16 @@
-//! The protocols that a service can speak.
+//! The code behind each protocol that a service can speak.
 
-use serde::Deserialize;
+use graphmoot_core::api::Protocol;
 
 use super::anthropic::Anthropic;
 use super::ollama::Ollama;
 use super::openai::OpenAi;
 use super::wire_format::WireFormat;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    OpenAi,
-    Anthropic,
-    Ollama,
-}
-
-impl Protocol {
-    pub(crate) fn wire_format(self) -> &'static dyn WireFormat {
-        match self {
-            Self::OpenAi => &OpenAi,
-            Self::Anthropic => &Anthropic,
-            Self::Ollama => &Ollama,
-        }
+pub(crate) fn wire_format_of(protocol: Protocol) -> &'static dyn WireFormat {
+    match protocol {
+        Protocol::OpenAi => &OpenAi,
+        Protocol::Anthropic => &Anthropic,
+        Protocol::Ollama => &Ollama,
     }
 }

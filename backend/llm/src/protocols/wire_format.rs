@@ -19,6 +19,14 @@ pub(crate) trait WireFormat: Sync {
     /// The path that chat requests go to. `base_path` is that of the user's address, with no slash at its end.
     fn chat_path(&self, base_path: &str) -> String;
 
+    /// The path that lists the service's models.
+    fn models_path(&self, base_path: &str) -> String;
+
+    /// The query that asks for the whole list, where it would otherwise come in pages.
+    fn models_query(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     fn request_body(&self, model: &str, request: &ChatRequest, quirks: Quirks) -> Value;
 
     /// Adds a streamed piece, or a whole reply, to `reply`.
