@@ -20,6 +20,7 @@ pub struct Spending<'a> {
     stored: Usage,
     /// Whether a reply took the count past the cap.
     has_passed_cap: bool,
+    is_likely_billed: bool,
     /// By their ids, which also name the models to the budget.
     records: HashMap<String, ReasoningRecord>,
     pub(super) room: ThinkingRoom,
@@ -50,6 +51,7 @@ impl<'a> Spending<'a> {
             budget: Budget::new(limits.clone(), Usage::default()),
             stored: Usage::default(),
             has_passed_cap: false,
+            is_likely_billed: false,
             records: HashMap::new(),
             room: ThinkingRoom::default(),
         }
@@ -67,6 +69,11 @@ impl<'a> Spending<'a> {
 
     pub fn committed(&self) -> Usage {
         self.budget.committed()
+    }
+
+    /// Whether any attempt got a reply, or failed in a way that a service is likely to bill.
+    pub fn is_likely_billed(&self) -> bool {
+        self.is_likely_billed
     }
 
     pub fn is_past_half(&self) -> bool {
@@ -129,6 +136,7 @@ impl<'a> Spending<'a> {
         request: &Request<Key>,
         result: &Result<Reply, ChatError>,
     ) -> anyhow::Result<()> {
+        self.is_likely_billed |= result.as_ref().err().is_none_or(|error| error.is_likely_billed);
         let used = match result {
             Ok(reply) => reply.usage,
             Err(error) => (!error.may_be_billed).then(Usage::default),

@@ -93,14 +93,18 @@ async fn stream_reply(
         });
     };
     let options = ChatOptions { is_interactive: is_owner, ..ChatOptions::default() };
-    let model = app.models.connect(model, options, on_progress).await?;
     let limits = reservation.as_ref().map(Reservation::limits).unwrap_or_default();
     let mut spending = Spending::unstored(&app.store, &limits).with_room_to_think(is_owner);
-    let reply = ask_one(model, request, &mut spending, &on_delta).await?;
-    if let Some(reservation) = reservation {
-        reservation.settle(&app.store, spending.committed()).await?;
+    let result = match app.models.connect(model, options, on_progress).await {
+        Ok(model) => ask_one(model, request, &mut spending, &on_delta).await,
+        Err(error) => Err(error),
+    };
+    match (reservation, &result) {
+        (Some(reservation), Ok(_)) => reservation.settle(&app.store, spending.committed()).await?,
+        (Some(reservation), Err(_)) => reservation.refund(&app.store, spending.is_likely_billed()).await?,
+        (None, _) => {}
     }
-    Ok(reply)
+    result
 }
 
 fn last_update(result: anyhow::Result<Reply>, is_owner: bool) -> ReplyUpdate {
