@@ -4,6 +4,7 @@
 
 mod checking;
 mod class_descriptions;
+mod figures;
 mod folders;
 mod fuzzing;
 mod gmagent;

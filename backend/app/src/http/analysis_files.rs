@@ -4,12 +4,12 @@ use std::io::{Cursor, Write};
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use graphmoot_core::api::DatasetView;
 use graphmoot_core::gmagent::predictions_csv;
 
-use super::download::download;
+use super::download::{CsvQuery, download};
 use super::error::ApiResult;
 use super::readable::ReadableRuns;
 use super::server::Server;
@@ -17,10 +17,15 @@ use crate::blocking::blocking;
 use crate::runs::analysis::{self, Outcome, ReportFile, export};
 
 /// A prediction for every node or pair, as far as the run has come.
-#[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "text/csv")))]
-pub async fn get_predictions(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+#[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+pub async fn get_predictions(
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    Query(csv): Query<CsvQuery>,
+) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;
-    Ok(download("predictions.csv", "text/csv", predictions_csv(&outcome.state, &outcome.dataset)))
+    let name = "predictions.csv";
+    Ok(download(name, "text/csv", csv.apply(name, predictions_csv(&outcome.state, &outcome.dataset))))
 }
 
 /// The scores, as far as the run has come.
@@ -59,14 +64,19 @@ pub async fn get_run_file(State(server): State<Server>, readable: ReadableRuns) 
 }
 
 /// All of a run's files.
-#[utoipa::path(get, path = "/api/analyses/{id}/files.zip", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/zip")))]
-pub async fn get_all_files(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+#[utoipa::path(get, path = "/api/analyses/{id}/files.zip", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "application/zip")))]
+pub async fn get_all_files(
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    Query(csv): Query<CsvQuery>,
+) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;
     let run_file = export::whole(&server.app, &id).await?;
     let pack = move || {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         let (_, files) = outcome.files()?;
         for (name, text) in files.into_iter().chain([("run.jsonl", run_file)]) {
+            let text = csv.apply(name, text);
             let needs_zip64 = text.len() as u64 >= zip::ZIP64_BYTES_THR;
             archive.start_file(name, zip::write::SimpleFileOptions::default().large_file(needs_zip64))?;
             archive.write_all(text.as_bytes())?;

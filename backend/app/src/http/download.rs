@@ -2,6 +2,22 @@
 
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct CsvQuery {
+    /// Starts each CSV file with a byte-order mark, which Excel needs in order to show accents.
+    #[serde(default)]
+    bom: bool,
+}
+
+impl CsvQuery {
+    /// Any file but CSV is left as it is.
+    pub fn apply(self, file_name: &str, text: String) -> String {
+        if self.bom && file_name.ends_with(".csv") { format!("\u{feff}{text}") } else { text }
+    }
+}
 
 /// The file's name is ours, so no user's text reaches a header.
 pub fn download(file_name: &'static str, content_type: &'static str, body: impl Into<axum::body::Body>) -> Response {

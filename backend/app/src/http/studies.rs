@@ -1,13 +1,13 @@
 //! Making, leading and exporting studies.
 
 use axum::Json;
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, Query, Request, State};
 use axum::response::Response;
 use graphmoot_core::api::{Draft, StudyListing, UploadId};
 use graphmoot_core::study::{Action, Dashboard, ItemDetail, Plan, Study};
 use graphmoot_core::wording::TitledTable;
 
-use super::download::download;
+use super::download::{CsvQuery, download};
 use super::error::ApiResult;
 use super::server::Server;
 use super::uploads;
@@ -109,18 +109,19 @@ pub async fn get_study_item(
 
 /// `labels` or `final` as `.csv` or `.jsonl`; `tables.csv`; `payments.csv`; or all of it as `study.jsonl`.
 #[utoipa::path(
-    get, path = "/api/studies/{id}/files/{name}", params(("id" = String, Path), ("name" = String, Path)),
+    get, path = "/api/studies/{id}/files/{name}", params(("id" = String, Path), ("name" = String, Path), CsvQuery),
     responses((status = OK, body = String, content_type = "text/plain"))
 )]
 pub async fn export_study(
     State(server): State<Server>,
     Path((id, name)): Path<(String, String)>,
+    Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     let unknown =
         || Refusal::NotFound(format!("a study's files are {}", studies::file_names().collect::<Vec<_>>().join(", ")));
     let name = studies::file_names().find(|own| *own == name).ok_or_else(unknown)?;
     let media_type = if name.ends_with("csv") { "text/csv" } else { "application/jsonl" };
-    Ok(download(name, media_type, studies::export(&server.app, &id, name).await?))
+    Ok(download(name, media_type, csv.apply(name, studies::export(&server.app, &id, name).await?)))
 }
 
 /// What studies have settled about a run's items.

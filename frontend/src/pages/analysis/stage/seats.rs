@@ -49,9 +49,11 @@ fn answer_view(player: Player, seat: &Seat) -> AnyView {
     let Some(answer) = &seat.answer else {
         return view! { <span class="muted">{if seat.abstains { "abstains" } else { "…" }}</span> }.into_any();
     };
-    let earlier = seat.changed_from.as_ref().map(|earlier| view! {
-        <s>{player.words(earlier)}</s>
-        " → "
+    let earlier = seat.changed_from.as_ref().map(|earlier| {
+        view! {
+            <s>{player.words(earlier)}</s>
+            " → "
+        }
     });
     view! {
         {earlier}
