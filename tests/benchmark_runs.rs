@@ -49,7 +49,7 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
     assert_eq!(llm.prompts().len(), 40);
 
     let table = sandbox.run(&format!("modqa report {run} --out report")).await.stdout;
-    assert!(table.contains("## Accuracy against k: add_edge"), "{table}");
+    assert!(table.contains("## Accuracy against k: add edge"), "{table}");
     assert!(table.contains("100.0% (56.6 to 100.0), 5 of 5"), "{table}");
     assert!(table.lines().any(|line| line.starts_with("Cost") && line.ends_with("8.0000")), "{table}");
     assert_eq!(sandbox.read("report/cells.csv").lines().count(), 1 + 4 * 2);
@@ -259,7 +259,7 @@ async fn an_extractor_restates_only_the_unreadable_and_its_verdicts_stay_marked(
     assert!(row("Accuracy").starts_with("60.0%"), "{report}");
     assert!(row("Accuracy without restating").starts_with("20.0%"), "{report}");
     assert_eq!([row("Restated, of the correct"), row("Restated, of the wrong")], ["2", "1"]);
-    assert!(sandbox.read("report/cells.csv").trim_end().ends_with(",2,1"));
+    assert!(sandbox.read("report/cells.csv").contains(",0,2,1,5,"));
 
     sandbox.write("export.jsonl", &export.stdout);
     assert_eq!(exported(&sandbox, sandbox.run("modqa import export.jsonl").await.last_line()).await, items);

@@ -78,7 +78,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     browser.wait_for(".verdict", "✓ correct").await;
     (rows[0][7], rows[7][0]) = (0, 0);
     browser.fill("Paste or type a response", &format!("<b>Here:</b> {rows:?}")).await;
-    browser.wait_for(".verdict", "It skipped operation 3").await;
+    browser.wait_for(".verdict", "It may have skipped operation 3").await;
     browser.wait_for(".verdict pre", "<b>Here:</b>").await;
     assert_eq!(
         (browser.texts("td.wrong").await, browser.texts(".verdict b").await.len()),

@@ -1,5 +1,7 @@
 //! Names: the fixed ones that enum variants have in JSON, on the command line and in ids, and comparing free ones.
 
+use std::cmp::Ordering;
+
 use strum::VariantArray;
 
 /// Any enum that derives strum's `IntoStaticStr` and `VariantArray`.
@@ -30,6 +32,22 @@ impl<T: VariantArray + Copy + Into<&'static str>> Named for T {}
 pub struct UnknownName {
     given: String,
     known: Vec<&'static str>,
+}
+
+/// Orders names as people do, with the numbers in them by value.
+///
+/// ```
+/// let mut ids = ["g-10/k1", "g-2/k10", "g-2/k9", "10", "9"];
+/// ids.sort_by(|a, b| graphmoot_core::names::natural_order(a, b));
+/// assert_eq!(ids, ["9", "10", "g-2/k9", "g-2/k10", "g-10/k1"]);
+/// ```
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    /// Each run of digits or of other bytes. Numbers come first, and the shorter of two numbers is the smaller.
+    fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run))
+    }
+    runs(a).cmp(runs(b))
 }
 
 /// Lower-case words with single spaces between them, so that "Neural_Networks" is "neural networks".

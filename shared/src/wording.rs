@@ -1,6 +1,7 @@
 //! Small pieces of English, and tables of text, that prompts, pages and the command line share.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,11 @@ pub fn thousands(number: u64) -> String {
         0..1000 => number.to_string(),
         _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
     }
+}
+
+/// An enum value's name for display: `add_edge` becomes "add edge".
+pub fn spaced(name: impl Display) -> String {
+    name.to_string().replace('_', " ")
 }
 
 /// "a", "a and b", "a, b, and c".

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use super::problem::{Answer, Problem, Question, Trace};
+use super::read::ReadValue;
 use crate::graph::{Edit, EditError, NumberedGraph, Numbering};
 
 /// Bounds the search on very large problems, in nodes and edges copied and edits replayed.
@@ -45,11 +46,7 @@ pub(super) fn find(
     trace: &Trace,
     reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
 ) -> Option<Cause> {
-    let graph = trace.start.graph();
-    let work_per_slip = graph.node_count().pow(2) + problem.operations.len() + 1;
-    let mut fitting = slips(problem)
-        .take(MAX_WORK / work_per_slip)
-        .filter(|&slip| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer)));
+    let mut fitting = fitting_slips(problem, trace, reproduces);
     match trace.answer {
         Answer::YesNo(_) => None,
         Answer::Count(_) => {
@@ -58,6 +55,30 @@ pub(super) fn find(
         }
         Answer::Nodes(_) | Answer::Graph { .. } => fitting.next(),
     }
+}
+
+/// Every slip that would give the wrong answer that was read, starting with the grader's own `cause`.
+pub(crate) fn possible_causes(problem: &Problem, trace: &Trace, read: &ReadValue, cause: Option<Cause>) -> Vec<Cause> {
+    // Only a number can fit slips and yet have no cause.
+    if cause.is_none() && !matches!(trace.answer, Answer::Count(_)) {
+        return Vec::new();
+    }
+    let reproduces = |state: &NumberedGraph, answer: &Answer| match read {
+        ReadValue::Matrix(rows) => rows.len() == state.graph().node_count() && *rows == state.matrix(),
+        ReadValue::Answer(read) => read == answer,
+    };
+    let others = fitting_slips(problem, trace, reproduces).filter(|&slip| Some(slip) != cause);
+    cause.into_iter().chain(others).collect()
+}
+
+fn fitting_slips(
+    problem: &Problem,
+    trace: &Trace,
+    reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
+) -> impl Iterator<Item = Cause> {
+    let work_per_slip = trace.start.graph().node_count().pow(2) + problem.operations.len() + 1;
+    let fits = move |&slip: &Cause| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer));
+    slips(problem).take(MAX_WORK / work_per_slip).filter(fits)
 }
 
 fn slips(problem: &Problem) -> impl Iterator<Item = Cause> {

@@ -20,6 +20,7 @@ mod verdict;
 mod worked;
 
 pub use cause::Cause;
+pub(crate) use cause::possible_causes;
 pub use encoding::{Encoding, write_matrix};
 pub use error_class::{ErrorClass, WrongCell, wrong_cells};
 pub use grade::grade;

@@ -10,7 +10,7 @@ use super::problem::Answer;
 use super::prompt::Prompting;
 use super::restating::Restatement;
 use super::verdict::{Response, Verdict};
-use crate::chat::{ExpectedReasoning, Price, Usage};
+use crate::chat::{ExpectedReasoning, Price, Usage, rough_prompt_tokens};
 use crate::wording::{counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Forecast {
         let most_output = u64::from(max_tokens).saturating_add(reasoning.extra_tokens);
         let mut forecast = Self::default();
         let flow = slice.for_each_item(|item| {
-            let input_tokens = rough_tokens(&item.prompt);
+            let input_tokens = rough_prompt_tokens(&item.prompt);
             let answer_tokens = rough_reply_tokens(&item).min(max_tokens.into());
             forecast.expected += Usage::of(input_tokens, answer_tokens);
             forecast.expected += Usage::of_reasoning(reasoning.usual_tokens.min(most_output - answer_tokens));
@@ -101,21 +101,6 @@ impl Forecast {
         }
         text
     }
-}
-
-/// Tokenizers give about a token to a word, to each digit or sign, and to the space before a digit.
-fn rough_tokens(text: &str) -> u64 {
-    const CHAT_TEMPLATE_TOKENS: u64 = 30;
-    let tokens_started = |previous: u8, byte: u8| match byte {
-        b'0'..=b'9' if previous == b' ' => 2,
-        b'0'..=b'9' => 1,
-        b' ' => 0,
-        _ if byte.is_ascii_alphabetic() && previous.is_ascii_alphabetic() => 0,
-        _ if !byte.is_ascii_alphabetic() && previous.is_ascii_punctuation() => 0,
-        _ => 1,
-    };
-    let tokens: u64 = text.as_bytes().windows(2).map(|pair| tokens_started(pair[0], pair[1])).sum();
-    CHAT_TEMPLATE_TOKENS + tokens
 }
 
 fn rough_reply_tokens(item: &Item) -> u64 {

@@ -36,7 +36,7 @@ fn a_wrong_cell_is_told_by_what_it_is_beside() {
         (&[], "You left the graph as it was at the start."),
         (&[(2, 7), (7, 2)], "(2, 7) is next to the cell you wanted, (2, 8). (2, 8) should be 1."),
         (&[(2, 8)], "You changed (2, 8) but not (8, 2). An edge has two cells."),
-        (&[(1, 7), (7, 1)], "You counted from 1. The first row is node 0."),
+        (&[(1, 7), (7, 1)], "You may have counted from 1. The first row is node 0."),
         (&[(2, 8), (8, 2), (4, 5), (5, 4)], "(4, 5) should be 0."),
     ];
     for (cells, sentence) in cases {
@@ -57,10 +57,37 @@ fn mistakes_with_nodes_are_named() {
     assert_eq!(first(&removal, matrix, &write_matrix(&start[1..].to_vec())), Mistake::NotSquare);
     assert_eq!(first(&removal, matrix, "[[0 1 1 0]\n[1 0 1 0]\n[1 1 0 1]\n[0 0 1 0]]"), Mistake::RemovedAnotherNode);
     assert_eq!(first(&removal, Question::ConnectedNodes { node: 1 }, "0, 3"), Mistake::DidNotRenumber);
-    assert_eq!(first(&removal, Question::EdgeCount, "6"), Mistake::CountedTwice);
+    assert_eq!(first(&[], Question::EdgeCount, "10"), Mistake::CountedTwice);
     assert_eq!(first(&removal, Question::EdgeCount, " "), Mistake::NoAnswer);
     let grown = kite(&[AddNode], matrix).solve().unwrap().end.matrix();
     assert_eq!(first(&[AddNode], matrix, &flipped(grown, &[(5, 0), (0, 5)])), Mistake::ConnectedNewNode);
+}
+
+#[test]
+fn a_slip_is_only_a_possibility_and_all_that_fit_are_named() {
+    let two_edges = [AddEdge { u: 0, v: 3 }, AddNode, AddEdge { u: 0, v: 4 }];
+    assert_eq!(
+        told(&kite(&two_edges, Question::EdgeCount), "6"),
+        "6 is too few. You may have skipped operation 1 or 3. A number can also fit by chance."
+    );
+    assert_eq!(told(&kite(&two_edges, Question::EdgeCount), "2"), "2 is too few.");
+
+    let pair = GraphSpec { nodes: 3, edges: vec![[0, 1], [1, 2]] };
+    let halved = Problem { graph: pair, ..kite(&[RemoveEdge { u: 0, v: 1 }], Question::EdgeCount) };
+    let found = &findings(&halved, "2")[0];
+    assert_eq!(found.mistake, Mistake::WrongAnswer);
+    assert_eq!(
+        found.sentence,
+        "2 is too many. You may have counted each edge twice, once from each of its ends, or skipped operation 1. \
+         A number can also fit by chance."
+    );
+
+    let star = GraphSpec { nodes: 4, edges: vec![[0, 1], [0, 2], [0, 3]] };
+    let without_centre = Problem { graph: star, ..kite(&[RemoveNode { node: 0 }], Question::PrintGraph) };
+    assert_eq!(
+        told(&without_centre, "[[0 1 1]\n[1 0 0]\n[1 0 0]]"),
+        "You may have removed the wrong node in operation 1 (node 1, 2 or 3)."
+    );
 }
 
 #[test]

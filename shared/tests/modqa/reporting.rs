@@ -2,15 +2,24 @@ use graphmoot_core::chat::{Price, Usage};
 use graphmoot_core::modqa::generate::{Family, Item, Modification, Slice};
 use graphmoot_core::modqa::report::{Figure, Filter, Report, Row, RunRows, cells_csv};
 use graphmoot_core::modqa::run::Answered;
-use graphmoot_core::modqa::{Encoding, Outcome, Prompting, QuestionKind, Response, grade};
+use graphmoot_core::modqa::{Answer, Encoding, GraphSpec, Outcome, Prompting, QuestionKind, Response, grade};
 
 use crate::modqa::asserts::assert_contains;
 
 fn run(model: &str, slice: &Slice, respond: impl Fn(&Item) -> Response) -> RunRows {
+    run_with_usage(model, slice, respond, |_| Some(Usage::of(1000, 100)))
+}
+
+fn run_with_usage(
+    model: &str,
+    slice: &Slice,
+    respond: impl Fn(&Item) -> Response,
+    usage: impl Fn(&Item) -> Option<Usage>,
+) -> RunRows {
     let row = |item: Item| {
         let response = respond(&item);
         let verdict = grade(&item.problem, &response).unwrap();
-        let usage = Some(Usage::of(1000, 100));
+        let usage = usage(&item);
         Row::of(&Answered { item, response, usage, cached: false, settings: ().into(), restated: None }, &verdict)
     };
     let rows = slice.items().into_iter().map(row).collect();
@@ -101,6 +110,103 @@ fn joining_an_added_node_to_node_0_extends_a_star_but_not_a_path() {
     let report = Report::of(&[run("model", &slice, joins_node_0)], &Filter::default(), Vec::new());
     assert_eq!(values(figure(&report, "structure-bias")), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(values(figure(&report, "grid-5")), [0.0, 1.0, 0.0, 0.0]);
-    assert_eq!(figure(&report, "error-classes").categories, ["connected_added_node"]);
+    assert_eq!(figure(&report, "error-classes").categories, ["connected added node"]);
     assert_eq!(figure(&report, "grid-5").draw().spots.len(), 12);
+}
+
+fn node_counts(graphs: u32) -> Slice {
+    Slice {
+        graphs: Some(graphs),
+        ks: vec![1],
+        modifications: vec![Modification::AddEdge],
+        questions: vec![QuestionKind::NodeCount],
+        encodings: vec![Encoding::Incident],
+        promptings: vec![Prompting::ZeroShot],
+        ..Slice::default()
+    }
+}
+
+fn failure() -> Response {
+    Response { error: Some("HTTP 503".into()), ..Response::default() }
+}
+
+fn whole_report(runs: &[RunRows]) -> Report {
+    Report::of(runs, &Filter::default(), Vec::new())
+}
+
+/// The first run's cell in the overview.
+fn overview_cell(report: &Report, name: &str) -> String {
+    report.summary_tables()[0].rows.iter().find(|row| row[0] == name).unwrap()[1].clone()
+}
+
+#[test]
+fn items_with_the_same_id_are_pairs_only_if_they_are_the_same_problem() {
+    let on_own_graph = |model, edges: &[[u32; 2]]| {
+        let graph = Some(GraphSpec { nodes: 5, edges: edges.to_vec() });
+        run(model, &Slice { families: vec![Family::Own], graph, ..node_counts(3) }, right)
+    };
+    let runs = [
+        on_own_graph("a", &[[0, 1], [1, 2]]),
+        on_own_graph("bb", &[[2, 1], [0, 1]]),
+        on_own_graph("ccc", &[[0, 1], [3, 4]]),
+    ];
+    assert_eq!(runs[0].rows[0].item, runs[2].rows[0].item);
+    let report = whole_report(&runs);
+    let table = &report.summary_tables()[1].rows;
+    assert_eq!(table[1][..2], ["bb against a", "3"]);
+    assert_eq!(table[2..], [["ccc against a", "0", "none: no problem has a response in both runs"]]);
+}
+
+#[test]
+fn a_report_with_service_errors_has_the_rates_of_one_without_those_items() {
+    let slice = Slice { max_nodes: Some(8), ..node_counts(21) };
+    let has_7_nodes = |item: &Item| item.answer == Answer::Count(7);
+    let most_have_7_nodes = slice.items().into_iter().filter(has_7_nodes).count() > 10;
+    // Just the items with the commonest answer fail.
+    let failing = run("m", &slice, |item| if has_7_nodes(item) == most_have_7_nodes { failure() } else { right(item) });
+    let graded = failing.rows.iter().filter(|row| row.outcome != Outcome::ServiceError).cloned().collect();
+    let without = whole_report(&[RunRows { rows: graded, ..run("m", &slice, right) }]);
+    let with_errors = whole_report(&[failing]);
+    assert_eq!(with_errors.runs[0].majority_baseline, Some(1.0));
+    for name in ["Accuracy", "Majority baseline", "Copy baseline"] {
+        assert_eq!(overview_cell(&with_errors, name), overview_cell(&without, name));
+    }
+    let tables = |report: &Report| report.figures.iter().map(Figure::table).collect::<Vec<_>>();
+    assert_eq!(tables(&with_errors), tables(&without));
+}
+
+#[test]
+fn usage_that_was_not_reported_is_estimated_and_said_to_be() {
+    let respond = |item: &Item| if item.graph_id.ends_with("-2") { failure() } else { Response::of("It is 9.") };
+    let silent = [run_with_usage("m", &node_counts(3), respond, |_| None)];
+    let report = whole_report(&silent);
+    let overview = &report.runs[0];
+    let estimate = overview.unreported.estimate;
+    assert_eq!((overview.usage, overview.unreported.replies, estimate.output_tokens), (Usage::default(), 2, 10));
+    assert!(estimate.input_tokens > 200, "{estimate:?}");
+    let cost = (estimate.input_tokens + 100) as f64 / 1e6;
+    assert_eq!(overview_cell(&report, "Cost"), format!("not reported (estimate: {cost:.4})"));
+    let csv = cells_csv(&silent, &Filter::default());
+    assert_contains(&csv, ",1.0000,,,,");
+    assert!(csv.ends_with(&format!(",2,{},10,{cost:.6}\n", estimate.input_tokens)), "{csv}");
+
+    let first_only = |item: &Item| item.graph_id.ends_with("-0").then(|| Usage::of(1000, 100));
+    let report = whole_report(&[run_with_usage("m", &node_counts(3), respond, first_only)]);
+    let tokens = overview_cell(&report, "Tokens in / out");
+    assert!(tokens.starts_with("partly reported (estimate in all: 1,") && tokens.ends_with(" / 105)"), "{tokens}");
+    assert_eq!(overview_cell(&report, "Replies with no reported usage"), "1");
+}
+
+#[test]
+fn a_filter_is_read_back_from_its_pairs_without_those_that_are_wrong() {
+    let filter = Filter {
+        k: Some(2),
+        cause: Some("skipped_step".into()),
+        outcome: Some(Outcome::ServiceError),
+        preserves_structure: Some(true),
+        ..Filter::default()
+    };
+    let wrong = [("encoding", "morse"), ("grid_size", "-1"), ("page", "3")];
+    let wrong = wrong.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    assert_eq!(Filter::from_pairs(filter.pairs().into_iter().chain(wrong)), filter);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use graphmoot_core::api::Progress;
-use graphmoot_core::chat::{ChatRequest, Reply, Usage};
+use graphmoot_core::chat::{ChatRequest, Reply, UsageTotal};
 use graphmoot_llm::{ChatError, ChatErrorKind};
 use tokio_util::sync::CancellationToken;
 
@@ -24,7 +24,7 @@ pub struct Replies {
     /// `asked` and `cached` count distinct requests.
     pub asked: usize,
     pub cached: usize,
-    pub usage: Usage,
+    pub usage: UsageTotal,
 }
 
 pub struct Asking<'a> {
@@ -41,7 +41,7 @@ pub struct Tried {
     pub replies: Vec<Option<Reply>>,
     asked: usize,
     cached: usize,
-    pub usage: Usage,
+    pub usage: UsageTotal,
     pub first_failure: Option<String>,
     pub ending: anyhow::Result<()>,
 }
@@ -91,7 +91,7 @@ pub async fn try_each(
         replies: Vec::new(),
         asked: unasked.len(),
         cached: replies.len(),
-        usage: Usage::default(),
+        usage: UsageTotal::default(),
         first_failure: None,
         ending: Ok(()),
     };
@@ -100,7 +100,7 @@ pub async fn try_each(
         let mut list = RequestList {
             store: &app.store,
             model: app.models.connect(model, ChatOptions::within(limits), on_progress.clone()).await?,
-            unasked: unasked.into_iter(),
+            unasked: unasked.clone().into_iter(),
             replies: HashMap::new(),
             total: tried.asked,
             failures_in_a_row: 0,
@@ -114,7 +114,8 @@ pub async fn try_each(
         // Callers stop this work by dropping it.
         tried.ending = ask(&mut list, spending, concurrency, &CancellationToken::new()).await;
         tried.first_failure = list.first_failure;
-        tried.usage = list.replies.values().filter_map(|reply| reply.usage).sum();
+        let usage = |(hash, request): &(String, &ChatRequest)| Some(UsageTotal::of_reply(request, list.replies.get(hash)?));
+        tried.usage = unasked.iter().filter_map(usage).sum();
         replies.extend(list.replies);
     }
     tried.replies = hashes.iter().map(|hash| replies.get(hash).cloned()).collect();

@@ -74,6 +74,16 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
+    /// Derives an older row again from its answer and its stored verdict, and stores it.
+    pub async fn complete_row(&self, run: &str, item: &str) -> anyhow::Result<Row> {
+        let (sequence, GradedItem { answered, verdict }) = self.graded_item(run, item).await?;
+        let row = Row::of(&answered, &verdict);
+        // The sequence number keeps this from overwriting a newer answer's row.
+        let query = sqlx::query("UPDATE grades SET summary = $1 WHERE run_id = $2 AND item_id = $3 AND sequence = $4");
+        query.bind(serde_json::to_string(&row)?).bind(run).bind(item).bind(sequence as i64).execute(&self.pool).await?;
+        Ok(row)
+    }
+
     pub async fn cache_reply(&self, request_hash: &str, reply: &Reply) -> anyhow::Result<()> {
         cache(&mut *self.pool.acquire().await?, request_hash, reply).await
     }

@@ -29,16 +29,19 @@ pub fn results_tab(explorer: Explorer) -> AnyView {
 /// Each count's name, and its value.
 pub fn costs(report: &Report) -> Vec<(&'static str, String)> {
     let count = |count: usize| thousands(count as u64);
+    let usage = report.usage_total();
+    let cached_tokens = if usage.is_wholly_unreported() { "not reported".to_owned() } else { thousands(usage.reported.cached_tokens) };
+    let money = report.effect.cost.money.map(|money| usage.marked(|_| format!("{money:.4}")));
     vec![
         ("Conflicts", count(report.conflicts)),
         ("Cases debated", count(report.debated)),
         ("Fixed", count(report.fixed.len())),
         ("Broken", count(report.broken.len())),
         ("Model calls", count(report.llm_calls)),
-        ("Input tokens", thousands(report.usage.input_tokens)),
-        ("Of those, cached", thousands(report.usage.cached_tokens)),
-        ("Output tokens", thousands(report.usage.output_tokens)),
-        ("Money", report.effect.cost.money.map_or("no price".to_owned(), |money| format!("{money:.4}"))),
+        ("Input tokens", usage.marked(|usage| thousands(usage.input_tokens))),
+        ("Of those, cached", cached_tokens),
+        ("Output tokens", usage.marked(|usage| thousands(usage.output_tokens))),
+        ("Money", money.unwrap_or_else(|| "no price".to_owned())),
         ("Training time", duration(report.training_seconds)),
         ("Debating time", duration(report.debate_seconds)),
     ]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::evidence::Evidence;
 use super::reading::Reading;
 use super::vote::Tally;
-use crate::chat::{ChatRequest, FinishReason, Reply, Usage, split_reasoning};
+use crate::chat::{ChatRequest, FinishReason, Reply, UsageTotal, split_reasoning};
 use crate::dataset::Answer;
 
 /// Stands in where the summary agent gave an expert no readable score.
@@ -94,8 +94,9 @@ impl Turn {
         }
     }
 
-    pub(in crate::gmagent) fn usage(&self) -> Usage {
-        self.attempts.iter().filter_map(|attempt| attempt.reply.as_ref()?.usage).sum()
+    pub(in crate::gmagent) fn usage(&self) -> UsageTotal {
+        let usage = |attempt: &Attempt| Some(UsageTotal::of_reply(&attempt.request, attempt.reply.as_ref()?));
+        self.attempts.iter().filter_map(usage).sum()
     }
 
     pub fn abstains(&self) -> bool {

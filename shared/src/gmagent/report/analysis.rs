@@ -10,9 +10,9 @@ use super::cost::Cost;
 use super::diagnostics::Diagnostics;
 use super::effect::Effect;
 use super::scores::{FINAL, GNN_VOTE, Intervals, Method, SINGLE_LLM, ScoredOn, Scores};
-use crate::chat::{Price, Usage};
+use crate::chat::{Price, Unreported, Usage, UsageTotal};
 use crate::dataset::{AnswerKey, CaseId, Dataset, Split, Target};
-use crate::gmagent::debate::Round;
+use crate::gmagent::debate::{Round, Turn};
 use crate::gmagent::gnn::TrainingRecord;
 use crate::gmagent::settings::Settings;
 use crate::gmagent::state::{AnalysisState, Check, ExplanationCost};
@@ -73,7 +73,11 @@ pub struct Report {
     pub missing_confidences: usize,
     /// The calls made in debates, including the trial's.
     pub llm_calls: usize,
+    /// What the service reported.
     pub usage: Usage,
+    /// It is absent if the service reported every reply's usage.
+    #[serde(default, skip_serializing_if = "Unreported::is_empty")]
+    pub unreported: Unreported,
     /// What TAPE's explanations took, beside the debates.
     pub explaining: Option<ExplanationCost>,
     pub training: BTreeMap<String, TrainingRecord>,
@@ -151,6 +155,10 @@ impl Report {
         methods
     }
 
+    pub fn usage_total(&self) -> UsageTotal {
+        UsageTotal { reported: self.usage, unreported: self.unreported }
+    }
+
     fn add_training(&mut self, state: &AnalysisState) {
         let mut inference_seconds = 0.0;
         for trained in &state.gnns.agents {
@@ -213,10 +221,11 @@ impl Report {
             }
         }
         let attempts = round.turns().flat_map(|turn| &turn.attempts);
-        for reply in attempts.filter_map(|attempt| attempt.reply.as_ref()) {
-            self.llm_calls += 1;
-            self.usage += reply.usage.unwrap_or_default();
-        }
+        self.llm_calls += attempts.filter(|attempt| attempt.reply.is_some()).count();
+        let mut usage = self.usage_total();
+        usage += round.turns().map(Turn::usage).sum();
+        self.usage = usage.reported;
+        self.unreported = usage.unreported;
     }
 
     fn add_debated_scores(&mut self, state: &AnalysisState, key: &AnswerKey, settings: &Settings) {
@@ -234,8 +243,7 @@ impl Report {
 
     /// Reads the counts that [`Self::add_debates`] has made.
     fn add_effect(&mut self, state: &AnalysisState, key: &AnswerKey, price: Option<Price>) {
-        let money = price.map(|price| price.of(self.usage));
-        self.effect.cost = Cost { tokens: self.usage.tokens() as f64, seconds: self.debate_seconds, money };
+        self.effect.cost = Cost::of(self.usage_total(), self.debate_seconds, price);
         self.effect.cost_per_fixed = self.effect.cost.per(self.fixed.len());
         if self.llm_calls > 0 {
             self.effect.gain = paired_difference(self.fixed.len(), self.broken.len(), key.answers.len());

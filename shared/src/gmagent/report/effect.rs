@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::cost::Cost;
-use crate::chat::Usage;
+use crate::chat::UsageTotal;
 use crate::dataset::{Answer, CaseId};
 use crate::gmagent::debate::{Round, Turn};
 use crate::gmagent::state::AnalysisState;
@@ -39,17 +39,22 @@ pub struct Effect {
 pub struct AccuracyAndTokens {
     pub right: Share,
     pub tokens: u64,
+    /// Whether the tokens include an estimate, for replies with no reported usage.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_estimate: bool,
 }
 
 impl AccuracyAndTokens {
-    fn record(&mut self, is_right: bool, usage: Usage) {
+    fn record(&mut self, is_right: bool, usage: UsageTotal) {
         self.right.record(is_right);
-        self.tokens = self.tokens.saturating_add(usage.tokens());
+        self.tokens = self.tokens.saturating_add(usage.with_estimate().tokens());
+        self.is_estimate |= usage.is_estimate();
     }
 
     fn words(self, noun: &str) -> Option<String> {
         let tokens = self.tokens.checked_div(self.right.trials)?;
-        Some(format!("{}, using {} per {noun}", self.right.hits, counted(tokens as usize, "token")))
+        let estimated = if self.is_estimate { "an estimated " } else { "" };
+        Some(format!("{}, using {estimated}{} per {noun}", self.right.hits, counted(tokens as usize, "token")))
     }
 }
 

@@ -97,7 +97,8 @@ impl Report {
     fn reasoning_sentence(&self) -> Option<String> {
         let reasoning = thousands(self.usage.reasoning_tokens);
         let output = thousands(self.usage.output_tokens);
-        (self.usage.reasoning_tokens > 0).then(|| format!("Of the {output} output tokens, {reasoning} were reasoning."))
+        let kind = if self.unreported.is_empty() { "output" } else { "reported output" };
+        (self.usage.reasoning_tokens > 0).then(|| format!("Of the {output} {kind} tokens, {reasoning} were reasoning."))
     }
 
     fn untrained_sentence(&self) -> Option<String> {

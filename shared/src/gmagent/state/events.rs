@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::check::Check;
-use crate::chat::{ChatRequest, Reply, Usage};
+use crate::chat::{ChatRequest, Reply, Unreported, Usage};
 use crate::dataset::{Answer, CaseId, Question};
 use crate::gmagent::debate::{Decision, Evidence, Reading, Speaker};
 use crate::gmagent::gnn::{Calibration, TrainedAgent, Training};
@@ -85,6 +85,9 @@ pub struct ExplanationCost {
     #[serde(default)]
     pub cut_replies: usize,
     pub usage: Usage,
+    /// It is absent if the service reported every reply's usage.
+    #[serde(default, skip_serializing_if = "Unreported::is_empty")]
+    pub unreported: Unreported,
     pub seconds: f64,
     /// Which revision of a local model wrote them.
     #[serde(default, skip_serializing_if = "Option::is_none")]

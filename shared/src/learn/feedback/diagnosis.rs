@@ -1,9 +1,10 @@
 //! From a verdict to findings.
 
 use super::finding::{Finding, Mistake, short_list};
+use super::slips::{Slip, possible_slips};
 use super::wrong_cells::explain_cells;
 use crate::graph::{Matrix, NodeId};
-use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Unreadable, Verdict};
+use crate::modqa::{Answer, Cause, Outcome, Problem, Question, ReadValue, Trace, Unreadable, Verdict, possible_causes};
 use crate::wording::{clipped, counted};
 
 /// The most telling mistake first, and none for a right answer. `who` is "You" or "It".
@@ -44,29 +45,14 @@ struct Diagnosis<'a> {
 }
 
 impl Diagnosis<'_> {
-    /// The slip that the grader found, if any.
+    fn causes(&self) -> Vec<Cause> {
+        let Some(read) = &self.verdict.read else { return Vec::new() };
+        possible_causes(self.problem, self.trace, &read.value, self.verdict.cause)
+    }
+
+    /// The slips that would give the answer, if there are any.
     fn cause(&self) -> Option<Finding> {
-        // One number can fit a slip by chance.
-        let who = if matches!(self.trace.answer, Answer::Count(_)) {
-            format!("{} probably", self.who)
-        } else {
-            self.who.to_owned()
-        };
-        let (mistake, sentence) = match self.verdict.cause? {
-            Cause::DidNotRenumber => (
-                Mistake::DidNotRenumber,
-                format!("{who} did not renumber. Once a node is removed, each later node's number is one less."),
-            ),
-            Cause::CountedFromOne => {
-                (Mistake::CountedFromOne, format!("{who} counted from 1. The first row is node 0."))
-            }
-            Cause::SkippedStep { step } => (Mistake::SkippedStep, format!("{who} skipped operation {step}.")),
-            Cause::RemovedAnotherNode { step, node } => (
-                Mistake::RemovedAnotherNode,
-                format!("{who} removed the wrong node in operation {step}: {}.", self.problem.label(node)),
-            ),
-        };
-        Some(Finding { mistake, sentence })
+        possible_slips(self.who, &Slip::of_causes(self.problem, &self.causes()))
     }
 
     fn unchanged(&self) -> Finding {
@@ -135,15 +121,16 @@ impl Diagnosis<'_> {
     }
 
     fn of_count(&self, read: i64, truth: i64) -> Finding {
-        if self.problem.question == Question::EdgeCount && read == 2 * truth {
-            let sentence = format!("{} counted each edge twice, once from each of its ends.", self.who);
-            return Finding::new(Mistake::CountedTwice, sentence);
-        }
-        if let Some(cause) = self.cause() {
-            return cause;
-        }
         let direction = if read < truth { "few" } else { "many" };
-        Finding::new(Mistake::WrongAnswer, format!("{read} is too {direction}."))
+        let fact = format!("{read} is too {direction}.");
+        let mut slips = Slip::of_causes(self.problem, &self.causes());
+        if self.problem.question == Question::EdgeCount && read == 2 * truth {
+            slips.insert(0, Slip::counted_twice());
+        }
+        let Some(possible) = possible_slips(self.who, &slips) else { return Finding::new(Mistake::WrongAnswer, fact) };
+        // A class's results count a number under a mistake only if no other kind fits it.
+        let mistake = if slips.len() == 1 { possible.mistake } else { Mistake::WrongAnswer };
+        Finding::new(mistake, format!("{fact} {} A number can also fit by chance.", possible.sentence))
     }
 
     fn differences(&self, answer: &Answer, unknown_names: &[String]) -> Vec<Finding> {

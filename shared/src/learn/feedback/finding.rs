@@ -34,17 +34,17 @@ impl Mistake {
         match self {
             Self::NoAnswer => "Gave no readable answer",
             Self::Unchanged => "Left the graph unchanged",
-            Self::DidNotRenumber => "Did not renumber",
-            Self::CountedFromOne => "Counted from 1",
-            Self::SkippedStep => "Skipped an operation",
-            Self::RemovedAnotherNode => "Removed the wrong node",
+            Self::DidNotRenumber => "May not have renumbered",
+            Self::CountedFromOne => "May have counted from 1",
+            Self::SkippedStep => "May have skipped an operation",
+            Self::RemovedAnotherNode => "May have removed the wrong node",
             Self::NotSquare => "Matrix not square",
             Self::WrongNodes => "Missing or extra nodes",
             Self::NextCell => "Changed the cell next to the right one",
             Self::OneSided => "Changed only one of an edge's two cells",
             Self::ConnectedNewNode => "Gave a new node edges",
             Self::WrongEdges => "Missing or extra edges",
-            Self::CountedTwice => "Counted each edge twice",
+            Self::CountedTwice => "May have counted each edge twice",
             Self::WrongAnswer => "Another wrong answer",
         }
     }

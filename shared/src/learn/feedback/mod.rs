@@ -3,6 +3,7 @@
 mod constructed;
 mod diagnosis;
 mod finding;
+mod slips;
 mod wrong_cells;
 
 pub use constructed::constructed_response;

@@ -7,16 +7,19 @@ use strum::VariantArray;
 use super::filter::Filter;
 use super::row::{Row, RunRows};
 use super::scope::{Scope, measure, paid_usage};
+use crate::chat::Usage;
 use crate::modqa::Outcome;
 use crate::names::Named;
 use crate::wording::csv_text;
 
 const COLUMNS: &str = "run,model,family,grid_size,grid_density,modification,k,encoding,question,prompting,graded,\
     accuracy,low,high,majority_baseline,copy_baseline,input_tokens,output_tokens,cost";
+const ESTIMATE_COLUMNS: [&str; 4] =
+    ["unreported_replies", "estimated_input_tokens", "estimated_output_tokens", "estimated_cost"];
 
 pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
     let header = COLUMNS.split(',').chain(Outcome::VARIANTS.iter().map(|outcome| outcome.name()));
-    let header = header.chain(["restated_correct", "restated_wrong"]);
+    let header = header.chain(["restated_correct", "restated_wrong"]).chain(ESTIMATE_COLUMNS);
     let mut lines: Vec<Vec<String>> = vec![header.map(str::to_owned).collect()];
     for run in runs {
         let scope = Scope::of(run, runs, filter);
@@ -30,13 +33,16 @@ pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
             let mut line = vec![run.id.clone(), run.model.clone()];
             line.extend(coordinate_columns(rows[0]));
             line.extend(accuracy_columns(&scope, rows));
-            line.extend(cost_columns(run, rows));
+            let usage = paid_usage(rows);
+            line.extend(cost_columns(run, (!usage.is_wholly_unreported()).then_some(usage.reported)));
             for &outcome in Outcome::VARIANTS {
                 line.push(rows.iter().filter(|row| row.outcome == outcome).count().to_string());
             }
             for outcome in [Outcome::Correct, Outcome::Wrong] {
                 line.push(rows.iter().filter(|row| row.is_restated && row.outcome == outcome).count().to_string());
             }
+            line.push(usage.unreported.replies.to_string());
+            line.extend(cost_columns(run, usage.is_estimate().then_some(usage.unreported.estimate)));
             lines.push(line);
         }
     }
@@ -73,8 +79,9 @@ fn accuracy_columns(scope: &Scope, rows: &[&Row]) -> [String; 6] {
     ]
 }
 
-fn cost_columns(run: &RunRows, rows: &[&Row]) -> [String; 3] {
-    let usage = paid_usage(rows);
+/// They are blank without a usage.
+fn cost_columns(run: &RunRows, usage: Option<Usage>) -> [String; 3] {
+    let Some(usage) = usage else { return Default::default() };
     let cost = run.price.map(|price| format!("{:.6}", price.of(usage)));
     [usage.input_tokens.to_string(), usage.output_tokens.to_string(), or_blank(cost)]
 }

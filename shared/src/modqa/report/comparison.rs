@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::row::Row;
 use super::scope::Scope;
 use crate::stats::{Estimate, Share, clustered_difference};
-use crate::wording::{TitledTable, thousands};
+use crate::wording::{TitledTable, spaced, thousands};
+
+const NO_PAIRS: &str = "none: no problem has a response in both runs";
 
 /// Two things compared on the items that both have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,56 +21,78 @@ pub struct Comparison {
     pub difference: Estimate,
 }
 
+/// Says which row of one side belongs with which of the other.
+struct Pairing<'a> {
+    key: &'a dyn Fn(&Row) -> String,
+    /// Whether two rows with the same key are a pair.
+    confirms: fn(&Row, &Row) -> bool,
+}
+
 impl Comparison {
-    pub(super) fn all(scopes: &[Scope]) -> Vec<Self> {
-        let Some((first, others)) = scopes.split_first() else { return Vec::new() };
-        let against_first = |other: &Scope| {
+    /// The comparisons, and the names of those between runs that have no pairs.
+    pub(super) fn all(scopes: &[Scope]) -> (Vec<Self>, Vec<String>) {
+        let mut comparisons = Vec::new();
+        let mut unpaired = Vec::new();
+        let Some((first, others)) = scopes.split_first() else { return (comparisons, unpaired) };
+        let same_item = Pairing { key: &|row| row.item.clone(), confirms: Row::is_same_problem };
+        for other in others {
             let what = format!("{} against {}", other.label, first.label);
-            Self::paired(what, &other.rows, &first.rows, |row| row.item.clone())
-        };
-        let mut comparisons: Vec<Self> = others.iter().filter_map(against_first).collect();
-        for scope in scopes {
-            comparisons.extend(Self::along(scope, |row| row.prompting));
-            comparisons.extend(Self::along(scope, |row| row.encoding));
+            match Self::paired(what.clone(), &other.rows, &first.rows, &same_item) {
+                Some(comparison) => comparisons.push(comparison),
+                None => unpaired.push(what),
+            }
         }
-        comparisons
+        for scope in scopes {
+            comparisons.extend(Self::along(scope, |row| row.prompting, Row::is_same_problem));
+            // The encoding is a part of the problem, and changes the numbers in its operations.
+            comparisons.extend(Self::along(scope, |row| row.encoding, |row, base| row.graph == base.graph));
+        }
+        (comparisons, unpaired)
     }
 
     /// Each value of one coordinate against its first, on items that differ in nothing else.
-    fn along<T: Ord + Copy + Display>(scope: &Scope, coordinate: fn(&Row) -> T) -> Vec<Self> {
+    fn along<T: Ord + Copy + Display>(
+        scope: &Scope,
+        coordinate: fn(&Row) -> T,
+        confirms: fn(&Row, &Row) -> bool,
+    ) -> Vec<Self> {
         let mut groups: BTreeMap<T, Vec<&Row>> = BTreeMap::new();
         for &row in &scope.rows {
             groups.entry(coordinate(row)).or_default().push(row);
         }
         let Some((base, base_rows)) = groups.pop_first() else { return Vec::new() };
         let id_without_coordinate = |row: &Row| row.item.replace(&format!("/{}", coordinate(row)), "");
+        let pairing = Pairing { key: &id_without_coordinate, confirms };
         let against_base = |(value, rows): (&T, &Vec<&Row>)| {
-            let what = format!("{}: {value} against {base}", scope.label);
-            Self::paired(what, rows, &base_rows, id_without_coordinate)
+            let what = format!("{}: {} against {}", scope.label, spaced(value), spaced(base));
+            Self::paired(what, rows, &base_rows, &pairing)
         };
         groups.iter().filter_map(against_base).collect()
     }
 
-    /// Pairs each row with the base row that has the same key.
-    fn paired(what: String, rows: &[&Row], base: &[&Row], key: impl Fn(&Row) -> String) -> Option<Self> {
+    /// `None` if there is no pair of which both rows are graded.
+    fn paired(what: String, rows: &[&Row], base: &[&Row], Pairing { key, confirms }: &Pairing) -> Option<Self> {
         let graded_base = base.iter().filter(|row| row.is_graded());
-        let base: BTreeMap<String, bool> = graded_base.map(|row| (key(row), row.is_correct())).collect();
+        let base: BTreeMap<String, &Row> = graded_base.map(|&row| (key(row), row)).collect();
         let mut graphs: BTreeMap<&str, [Share; 2]> = BTreeMap::new();
         for row in rows.iter().filter(|row| row.is_graded()) {
-            let Some(&base_is_correct) = base.get(&key(row)) else { continue };
+            let Some(base_row) = base.get(&key(row)).filter(|base_row| confirms(row, base_row)) else { continue };
             let [own, other] = graphs.entry(&row.graph).or_default();
             own.record(row.is_correct());
-            other.record(base_is_correct);
+            other.record(base_row.is_correct());
         }
         let clusters: Vec<[Share; 2]> = graphs.into_values().collect();
         let pairs = clusters.iter().map(|[own, _]| own.trials).sum();
         Some(Self { what, pairs, difference: clustered_difference(&clusters)? })
     }
 
-    pub(super) fn table(comparisons: &[Self]) -> TitledTable {
+    pub(super) fn table(comparisons: &[Self], unpaired: &[String]) -> TitledTable {
         let mut table = TitledTable::new("Paired comparisons", &["Comparison", "Pairs", "Difference in points"]);
         for Self { what, pairs, difference } in comparisons {
             table.rows.push(vec![what.clone(), thousands(*pairs), difference.in_points()]);
+        }
+        for what in unpaired {
+            table.rows.push(vec![what.clone(), "0".to_owned(), NO_PAIRS.to_owned()]);
         }
         table
     }

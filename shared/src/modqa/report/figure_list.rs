@@ -8,6 +8,7 @@ use super::filter::Filter;
 use super::row::Row;
 use super::scope::{Scope, measure};
 use crate::modqa::Outcome;
+use crate::wording::spaced;
 
 /// A place along a figure's axis.
 struct Category {
@@ -49,7 +50,7 @@ impl Runs<'_> {
         narrow: impl Fn(&mut Filter, T),
     ) -> Vec<Category> {
         let category = |value: T| {
-            let name = value.to_string();
+            let name = spaced(&value);
             let mut filter = self.first.filter.clone();
             narrow(&mut filter, value);
             Category { name, filter }
@@ -65,7 +66,7 @@ impl Runs<'_> {
                 filter.modification = Some(modification);
                 filter.k = Some(k);
             });
-            let title = format!("Accuracy against k: {modification}");
+            let title = format!("Accuracy against k: {}", spaced(modification));
             figures.push(self.accuracy(&format!("k-{modification}"), &title, FigureKind::Lines, &ks));
         }
         figures
@@ -106,10 +107,12 @@ impl Runs<'_> {
         let has_class = |row: &Row| row.error_class.is_some();
         let is_wrong = |row: &Row| row.outcome == Outcome::Wrong;
         let has_bad_step = |row: &Row| row.first_bad_step.is_some();
+        let has_service_errors = self.values(|row| Some(row.outcome)).contains(&Outcome::ServiceError);
+        let outcomes_title = if has_service_errors { "Outcomes, without the service errors" } else { "Outcomes" };
         [
-            self.breakdown("outcomes", "Outcomes", &|_| true, &outcomes),
+            self.breakdown("outcomes", outcomes_title, &|_| true, &outcomes),
             self.breakdown("error-classes", "Error classes, as shares of the wrong matrices", &has_class, &classes),
-            self.breakdown("causes", "Causes found, as shares of the wrong answers", &is_wrong, &causes),
+            self.breakdown("causes", "Possible causes, as shares of the wrong answers", &is_wrong, &causes),
             self.breakdown("first-bad-step", "The first printed step that went wrong", &has_bad_step, &steps),
         ]
     }
@@ -134,7 +137,7 @@ impl Runs<'_> {
                 point(scope, &is_counted, &|row| filter.matches(row), filter)
             })
         };
-        let title = "Wrong add_node matrices that extend the graph's shape";
+        let title = "Wrong matrices whose added node extends the shape";
         figure("structure-bias", title, FigureKind::Bars, &families, self.scopes.iter().map(of_run).collect())
     }
 

@@ -1,7 +1,7 @@
 //! Selects graded items.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::row::Row;
 use crate::modqa::generate::{Family, Modification};
@@ -44,6 +44,19 @@ impl Filter {
             && passes(self.family, || row.family())
             && passes(self.grid_size, || Some(row.grid_cell()?.0))
             && passes(self.grid_density_percent, || Some(row.grid_cell()?.1))
+    }
+
+    /// The reverse of [`Self::pairs`]. A pair that is no filter's, or whose value cannot be read, is left out.
+    pub fn from_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut fields = Map::new();
+        for (name, text) in pairs {
+            let value = serde_json::from_str(&text).unwrap_or(Value::String(text));
+            let field = Map::from_iter([(name, value)]);
+            if serde_json::from_value::<Self>(field.clone().into()).is_ok() {
+                fields.extend(field);
+            }
+        }
+        serde_json::from_value(fields.into()).unwrap_or_default()
     }
 
     /// The values that are set, by name, as in a URL's query.

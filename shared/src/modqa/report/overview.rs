@@ -7,11 +7,10 @@ use strum::VariantArray;
 
 use super::row::Row;
 use super::scope::{Scope, measure, paid_usage};
-use crate::chat::Usage;
+use crate::chat::{Unreported, Usage, UsageTotal};
 use crate::modqa::Outcome;
-use crate::names::Named;
 use crate::stats::Estimate;
-use crate::wording::{TitledTable, percent, thousands};
+use crate::wording::{TitledTable, percent, spaced, thousands};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -30,9 +29,13 @@ pub struct Overview {
     pub accuracy_without_restating: Option<Estimate>,
     pub majority_baseline: Option<f64>,
     pub copy_baseline: Option<f64>,
-    /// Of the replies that did not come from the cache.
+    /// What the service reported, for the replies that did not come from the cache.
     pub usage: Usage,
+    /// It is absent if every such reply has a reported usage.
+    #[serde(default, skip_serializing_if = "Unreported::is_empty")]
+    pub unreported: Unreported,
     pub cached: u64,
+    /// Of `usage`, and of the estimate in `unreported`.
     pub cost: Option<f64>,
 }
 
@@ -61,10 +64,20 @@ impl Overview {
             accuracy_without_restating,
             majority_baseline: share(&|row| scope.majority_is_right(row)).map(|estimate| estimate.value),
             copy_baseline: share(&|row| row.copy_is_right).map(|estimate| estimate.value),
-            usage,
+            usage: usage.reported,
+            unreported: usage.unreported,
             cached: scope.rows.iter().filter(|row| row.cached).count() as u64,
-            cost: scope.run.price.map(|price| price.of(usage)),
+            cost: scope.run.price.map(|price| price.of(usage.with_estimate())),
         }
+    }
+
+    fn usage_total(&self) -> UsageTotal {
+        UsageTotal { reported: self.usage, unreported: self.unreported }
+    }
+
+    fn cost_in_words(&self) -> String {
+        let Some(cost) = self.cost else { return "no price given".to_owned() };
+        self.usage_total().marked(|_| format!("{cost:.4}"))
     }
 
     /// With a column for each run.
@@ -88,7 +101,7 @@ impl Overview {
         add_row("Majority baseline", &|run| or_dash(run.majority_baseline.map(percent)));
         add_row("Copy baseline", &|run| or_dash(run.copy_baseline.map(percent)));
         for outcome in Outcome::VARIANTS {
-            add_row(outcome.name(), &|run| thousands(*run.outcomes.get(outcome).unwrap_or(&0)));
+            add_row(&capitalised(&spaced(outcome)), &|run| thousands(*run.outcomes.get(outcome).unwrap_or(&0)));
         }
         if has_restated {
             for outcome in [Outcome::Correct, Outcome::Wrong] {
@@ -96,14 +109,20 @@ impl Overview {
                 add_row(&name, &|run| thousands(*run.restated.get(&outcome).unwrap_or(&0)));
             }
         }
-        add_row("Tokens in / out", &|run| {
-            format!("{} / {}", thousands(run.usage.input_tokens), thousands(run.usage.output_tokens))
-        });
+        add_row("Tokens in / out", &|run| run.usage_total().tokens_in_and_out());
+        if runs.iter().any(|run| !run.unreported.is_empty()) {
+            add_row("Replies with no reported usage", &|run| thousands(run.unreported.replies));
+        }
         if runs.iter().any(|run| run.usage.reasoning_tokens > 0) {
             add_row("Reasoning tokens (part of the output)", &|run| thousands(run.usage.reasoning_tokens));
         }
         add_row("From the cache", &|run| thousands(run.cached));
-        add_row("Cost", &|run| run.cost.map_or("no price given".to_owned(), |cost| format!("{cost:.4}")));
+        add_row("Cost", &Self::cost_in_words);
         TitledTable { title: "Overview".to_owned(), rows }
     }
+}
+
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

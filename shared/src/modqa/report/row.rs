@@ -1,12 +1,14 @@
 //! What a report needs of each graded item.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::chat::{Price, Usage};
+use crate::chat::{Price, Usage, UsageTotal, estimated_usage};
 use crate::modqa::generate::{Family, Modification};
 use crate::modqa::run::Answered;
-use crate::modqa::{Answer, Encoding, ErrorClass, Outcome, Prompting, QuestionKind, Verdict};
+use crate::modqa::{Encoding, ErrorClass, Outcome, Problem, Prompting, QuestionKind, Verdict};
 use crate::names::Named;
 
 /// One run's graded items.
@@ -22,6 +24,9 @@ pub struct RunRows {
 pub struct Row {
     pub item: String,
     pub graph: String,
+    /// A hash of the problem, since runs on different graphs may give their items the same ids. Older rows lack it.
+    #[serde(default)]
+    pub problem: Option<u64>,
     pub modification: Option<Modification>,
     pub k: usize,
     pub question: QuestionKind,
@@ -38,6 +43,9 @@ pub struct Row {
     /// For a wrong matrix after adding nodes to a star, path, complete or empty graph: whether it extends that shape.
     pub preserves_structure: Option<bool>,
     pub usage: Option<Usage>,
+    /// Only where the service reported no usage. Older rows lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimated_usage: Option<Usage>,
     pub cached: bool,
     /// Whether the outcome is that of an extractor's restatement.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -53,6 +61,7 @@ impl Row {
         let mut row = Self {
             item: item.id.clone(),
             graph: item.graph_id.clone(),
+            problem: Some(problem_hash(problem)),
             modification: item.modification,
             k: problem.operations.len(),
             question: problem.question.kind(),
@@ -66,6 +75,7 @@ impl Row {
             copy_is_right: from_input.as_ref() == Some(&item.answer),
             preserves_structure: None,
             usage: answered.usage,
+            estimated_usage: answered.usage.is_none().then(|| usage_from_texts(answered)),
             cached: answered.cached,
             is_restated: verdict.restated_by.is_some(),
             grader_version: verdict.grader_version,
@@ -90,6 +100,29 @@ impl Row {
         }
     }
 
+    /// Whether it is an older row that a report needs more of. [`Self::of`] gives the whole row.
+    pub fn is_incomplete(&self) -> bool {
+        // A generated item's id says what its problem is.
+        let is_generated = self.family().is_some_and(|family| family != Family::Own);
+        self.problem.is_none() && (!is_generated || self.usage.is_none())
+    }
+
+    /// For two rows whose ids match.
+    pub(super) fn is_same_problem(&self, other: &Self) -> bool {
+        match (self.problem, other.problem) {
+            (Some(own), Some(other)) => own == other,
+            _ => true,
+        }
+    }
+
+    /// A reply from the cache cost nothing, and a failed request has no reply.
+    pub(super) fn paid_usage(&self) -> UsageTotal {
+        if self.cached || !self.is_graded() && self.usage.is_none() {
+            return UsageTotal::default();
+        }
+        UsageTotal::reported_or(self.usage, || self.estimated_usage.unwrap_or_default())
+    }
+
     pub fn is_correct(&self) -> bool {
         self.outcome == Outcome::Correct
     }
@@ -112,8 +145,26 @@ impl Row {
     }
 }
 
-/// FNV-1a of the answer's JSON. Rows are stored, so this must not change.
-fn hash(answer: &Answer) -> u64 {
-    let json = serde_json::to_vec(answer).unwrap_or_default();
+fn usage_from_texts(answered: &Answered) -> Usage {
+    let Answered { item, response, .. } = answered;
+    let estimate = |prompt: &str| estimated_usage([prompt], &response.text, &response.reasoning);
+    if !item.prompt.is_empty() {
+        return estimate(&item.prompt);
+    }
+    // An imported line may have no prompt, of which the graph is the larger part.
+    let graph_text = item.problem.solve().map(|trace| item.problem.write_graph(&trace.start));
+    estimate(&graph_text.unwrap_or_default())
+}
+
+/// The order in which the edges are listed makes no difference to it.
+fn problem_hash(problem: &Problem) -> u64 {
+    let Problem { graph, encoding, operations, question, names } = problem;
+    let edges: BTreeSet<[u32; 2]> = graph.edges.iter().map(|&[u, v]| [u.min(v), u.max(v)]).collect();
+    hash(&(graph.nodes, edges, encoding, operations, question, names))
+}
+
+/// FNV-1a of the value's JSON. Rows are stored, so this must not change.
+fn hash(value: &impl Serialize) -> u64 {
+    let json = serde_json::to_vec(value).unwrap_or_default();
     json.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::filter::Filter;
 use super::row::{Row, RunRows};
-use crate::chat::Usage;
+use crate::chat::UsageTotal;
 use crate::modqa::QuestionKind;
 use crate::stats::{Estimate, Share, clustered_share};
 
@@ -14,7 +14,7 @@ pub(super) struct Scope<'a> {
     pub label: String,
     pub rows: Vec<&'a Row>,
     pub filter: &'a Filter,
-    /// The hash of the commonest true answer to each kind of question.
+    /// The hash of the commonest true answer to each kind of question, among the graded rows.
     commonest_answers: BTreeMap<QuestionKind, u64>,
 }
 
@@ -39,7 +39,7 @@ fn short_name(model: &str) -> &str {
 
 fn commonest_answers(rows: &[&Row]) -> BTreeMap<QuestionKind, u64> {
     let mut counts: BTreeMap<QuestionKind, BTreeMap<u64, u64>> = BTreeMap::new();
-    for row in rows {
+    for row in rows.iter().filter(|row| row.is_graded()) {
         *counts.entry(row.question).or_default().entry(row.answer).or_default() += 1;
     }
     let mut commonest = BTreeMap::new();
@@ -65,11 +65,6 @@ pub(super) fn measure<'r>(
     Some((estimate, clusters.into_iter().sum()))
 }
 
-/// Of the replies that did not come from the cache.
-pub(super) fn paid_usage(rows: &[&Row]) -> Usage {
-    let mut usage = Usage::default();
-    for row in rows.iter().filter(|row| !row.cached) {
-        usage += row.usage.unwrap_or_default();
-    }
-    usage
+pub(super) fn paid_usage(rows: &[&Row]) -> UsageTotal {
+    rows.iter().map(|row| row.paid_usage()).sum()
 }

@@ -16,25 +16,32 @@ use crate::wording::TitledTable;
 pub struct Report {
     pub runs: Vec<Overview>,
     pub comparisons: Vec<Comparison>,
+    /// The comparisons between runs that cannot be made, since no problem has a response in both.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unpaired: Vec<String>,
     pub figures: Vec<Figure>,
     /// What studies have settled about the items.
     pub settled: Vec<TitledTable>,
 }
 
-pub const METHOD: &str = "Accuracy is the share of items answered correctly. Service errors are left out, and every \
-    other outcome counts as wrong. Intervals are 95% confidence intervals: Wilson intervals where each graph gives one \
-    item, and otherwise from resampling whole graphs. With fewer than ten graphs, each graph counts as one \
-    observation. The majority baseline gives each kind of question its most common true answer. The copy baseline \
-    answers from the graph before the edits. Answers are read by a parser, so scores are not strictly comparable with \
-    the paper's. Where a second model has restated unreadable responses, the overview counts those apart.";
+pub const METHOD: &str = "Accuracy is the share of items answered correctly. Service errors are left out of it and \
+    of both baselines, and every other outcome counts as wrong. Intervals are 95% confidence intervals: Wilson \
+    intervals where each graph gives one item, and otherwise from resampling whole graphs. With fewer than ten graphs, \
+    each graph counts as one observation. The majority baseline gives each kind of question its most common true \
+    answer. The copy baseline answers from the graph before the edits. Two runs are compared only on the problems \
+    that both have answered. A possible cause is a slip that would give exactly the wrong answer, which may also be \
+    chance. Answers are read by a parser, so scores are not strictly comparable with the paper's. Where a second \
+    model has restated unreadable responses, the overview counts those apart.";
 
 impl Report {
     /// On the runs' items that pass the filter. `settled` holds the tables of any studies of those items.
     pub fn of(runs: &[RunRows], filter: &Filter, settled: Vec<TitledTable>) -> Self {
         let scopes: Vec<Scope> = runs.iter().map(|run| Scope::of(run, runs, filter)).collect();
+        let (comparisons, unpaired) = Comparison::all(&scopes);
         Self {
             runs: scopes.iter().map(Overview::of).collect(),
-            comparisons: Comparison::all(&scopes),
+            comparisons,
+            unpaired,
             figures: figure_list::all(&scopes),
             settled,
         }
@@ -42,7 +49,7 @@ impl Report {
 
     /// The overview, the comparisons and the settled labels, without any table that has only its header.
     pub fn summary_tables(&self) -> Vec<TitledTable> {
-        let mut tables = vec![Overview::table(&self.runs), Comparison::table(&self.comparisons)];
+        let mut tables = vec![Overview::table(&self.runs), Comparison::table(&self.comparisons, &self.unpaired)];
         tables.extend_from_slice(&self.settled);
         tables.retain(|table| table.rows.len() > 1);
         tables

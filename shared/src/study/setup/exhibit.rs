@@ -29,8 +29,8 @@ pub struct Matrices {
 }
 
 impl Matrices {
-    /// A larger one cannot be compared by eye.
-    const MAX_SIDE: usize = 40;
+    /// No response that is short enough for a study holds a larger square matrix.
+    const MAX_SIDE: usize = (Exhibit::MAX_BYTES / 2).isqrt();
 
     /// `None` if any of them is too large to show.
     pub(crate) fn of(before: Matrix, read: Matrix, truth: Matrix) -> Option<Self> {

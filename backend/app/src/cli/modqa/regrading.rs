@@ -71,12 +71,17 @@ async fn restate(app: &App, run: &str, extractor: &Extractor) -> anyhow::Result<
 
 fn summary(tally: &Tally, extractor: &Extractor) -> String {
     let Tally { unreadable, correct, wrong, unclear, usage, .. } = tally;
-    let cost = extractor.limits.price.map_or(String::new(), |price| format!(", which cost {:.4}", price.of(*usage)));
+    let used = usage.with_estimate();
+    let cost = extractor.limits.price.map_or(String::new(), |price| format!(", which cost {:.4}", price.of(used)));
+    let unreported = match usage.unreported.replies {
+        0 => String::new(),
+        replies => format!(" That is an estimate, since the usage was not reported for {}.", counted(replies as usize, "request")),
+    };
     format!(
         "Of {}, {} restated {correct} as correct and {wrong} as wrong, and found no answer in {unclear}. It used {} \
-         tokens{cost}.",
+         tokens{cost}.{unreported}",
         counted(*unreadable, "unreadable response"),
         extractor.model,
-        thousands(usage.tokens()),
+        thousands(used.tokens()),
     )
 }

@@ -50,7 +50,8 @@ pub(super) async fn explain(
             cached,
             without_prediction,
             cut_replies,
-            usage,
+            usage: usage.reported,
+            unreported: usage.unreported,
             seconds,
             model_revision,
         };

@@ -1,6 +1,6 @@
 //! Has a second model, the extractor, restate the responses that the grader cannot read.
 
-use graphmoot_core::chat::{FinishReason, Limits, Reply, Usage, split_reasoning};
+use graphmoot_core::chat::{FinishReason, Limits, Reply, UsageTotal, split_reasoning};
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Outcome, Restatement, restating_request};
 
@@ -28,7 +28,7 @@ pub struct Tally {
     pub wrong: usize,
     /// The extractor found no answer either.
     pub unclear: usize,
-    pub usage: Usage,
+    pub usage: UsageTotal,
     /// Why the first response that got no whole reply did not.
     pub first_failure: Option<String>,
 }

@@ -2,6 +2,7 @@
 
 use graphmoot_core::api::{ItemPage, Run, RunSpec};
 use graphmoot_core::modqa::report::{Filter, Report, RunRows};
+use graphmoot_core::names::natural_order;
 
 use crate::blocking::blocking;
 use crate::context::App;
@@ -26,7 +27,10 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
             let run = benchmark_run(app, id).await?;
             let model = run.spec.model_title().unwrap_or_default();
             let date = run.date().to_owned();
-            let rows = app.store.rows(id).await?;
+            let mut rows = app.store.rows(id).await?;
+            for row in rows.iter_mut().filter(|row| row.is_incomplete()) {
+                *row = app.store.complete_row(id, &row.item).await?;
+            }
             runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id });
         }
     }
@@ -50,7 +54,8 @@ pub async fn item_ids(app: &App, run: &str, filter: &Filter) -> anyhow::Result<V
 }
 
 pub async fn item_page(app: &App, run: &str, filter: &Filter, offset: usize, limit: usize) -> anyhow::Result<ItemPage> {
-    let ids = item_ids(app, run, filter).await?;
+    let mut ids = item_ids(app, run, filter).await?;
+    ids.sort_by(|a, b| natural_order(a, b));
     let mut items = Vec::new();
     for id in ids.iter().skip(offset).take(limit) {
         let (_, item) = app.store.graded_item(run, id).await?;
