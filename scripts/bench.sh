@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Part of ./dev: runs one of benches/*_bench.py, after setting up what it needs.
+# Part of ./dev: runs one of benches/*_bench.py, or the README's animation, after setting up what it needs.
 
 bench() {
     local name=$1
@@ -31,6 +31,14 @@ bench() {
         export NODE_MODULES
     fi
     PATH=$peers/bin:$PATH python "$script"
+}
+
+record_animation() {
+    build_site
+    set_up_browser
+    local tools
+    tools=$(environment animation <"$root/benches/animation-environment.yml")
+    PATH=$tools/bin:$PATH python "$root/benches/stage_animation.py"
 }
 
 benchmark_names() {
