@@ -67,9 +67,9 @@ async fn the_tour_plays_by_itself_and_a_remote_steps_through_it_on_one_screen() 
     browser.choose("Vote rule", "plurality").await;
     browser.wait_for(".stage-vote .leads", "4 of 7 votes").await;
     browser.click("Transcript").await;
-    browser.wait_for("#case-title", "psi-plus-skins").await;
+    browser.wait_for("#case-title", "gajim-triggers").await;
     browser.click("Play it on the stage").await;
-    browser.wait_for(".subject", "psi-plus-skins").await;
+    browser.wait_for(".subject", "gajim-triggers").await;
 }
 
 /// Sends the first words at once, and the rest when `may_finish` is set.

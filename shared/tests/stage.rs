@@ -58,7 +58,7 @@ fn turn(round: usize, expert: usize) -> StageStep {
 fn the_tour_takes_the_fullest_debate_of_each_kind_and_counts_the_others() {
     let analysis = Analysis::read(&sample());
     let tour = Tour::of(&analysis.state, &analysis.key());
-    let cases = ["ed", "psi-plus-skins", "pd-deken"].map(|id| analysis.case(id));
+    let cases = ["ed", "gajim-triggers", "pd-deken"].map(|id| analysis.case(id));
     assert_eq!(tour.cases(), cases);
     let totals: Vec<[usize; 2]> = tour.stops.iter().map(|stop| [stop.count, stop.out_of]).collect();
     assert_eq!(totals, [[21, 60], [4, 60], [15, 60]]);

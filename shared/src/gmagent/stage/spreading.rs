@@ -12,7 +12,9 @@ const TURNS: u8 = 24;
 const SEPARATING_PASSES: usize = 60;
 /// An edge this near to a box's centre looks as if it ended there.
 const EDGE_CLEARANCE: f32 = 20.0;
-/// How much worse two boxes that overlap are than an edge through a box.
+/// A shorter edge is mostly hidden by the names at its ends.
+const MIN_EDGE_LENGTH: f32 = 65.0;
+/// How much worse two boxes that overlap are than an edge that is short, or goes through a box.
 const OVERLAP_COST: usize = 10;
 
 /// The boxes' centres. The graph is laid out by stress, and then tried at several angles, of which the clearest wins.
@@ -118,5 +120,7 @@ fn clutter(centres: &[Point], sizes: &[Point], edges: &[[usize; 2]]) -> usize {
         let is_crossed = |&node: &usize| to_segment(centres[node], centres[from], centres[to]) < EDGE_CLEARANCE;
         crossed_boxes += others.filter(is_crossed).count();
     }
-    OVERLAP_COST * overlaps + crossed_boxes
+    let length = |[from, to]: [usize; 2]| (centres[from][0] - centres[to][0]).hypot(centres[from][1] - centres[to][1]);
+    let short_edges = edges.iter().filter(|&&ends| length(ends) < MIN_EDGE_LENGTH).count();
+    OVERLAP_COST * overlaps + crossed_boxes + short_edges
 }

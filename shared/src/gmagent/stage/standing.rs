@@ -19,6 +19,8 @@ pub struct Standing {
     pub rows: Vec<StandingRow>,
     /// The share of all the answers that have no row.
     pub rest: Option<f64>,
+    /// Whether its winner becomes the prediction. It does not in the trial, or if the panel failed its check.
+    pub counts: bool,
     /// How the vote is counted, in words.
     pub rule: String,
 }
@@ -61,7 +63,13 @@ impl Stage<'_> {
 
         let rest = 1.0 - rows.iter().filter_map(|row| row.share).sum::<f64>();
         let rest = (rest >= MIN_SHOWN_SHARE && !self.votes_on_each_label()).then_some(rest);
-        Standing { round, rows, rest, rule: self.rule_in_words() }
+        Standing {
+            round,
+            rows,
+            rest,
+            counts: round.is_none() || self.why_it_does_not_count().is_none(),
+            rule: self.rule_in_words(),
+        }
     }
 
     fn votes_on_each_label(&self) -> bool {
@@ -110,7 +118,6 @@ impl Stage<'_> {
             leads: leading.contains(&answer),
             answer,
             share: Some(share),
-            arithmetic: "by the GNNs alone".to_owned(),
             ..StandingRow::default()
         };
         if self.trust().is_some() {
@@ -162,8 +169,8 @@ impl Stage<'_> {
             return String::new();
         }
         if self.trust().is_some() {
-            return "The tick on a bar is the GNNs' share. Each expert multiplies the odds of its answer, by its score \
-                    and by the trust that it earned on cases with known answers."
+            return "A tick marks the GNNs' share. Each expert multiplies the odds of its answer, according to its \
+                    confidence and to the trust that it earned on cases with known answers."
                 .to_owned();
         }
         if self.settings.single_llm {
@@ -173,12 +180,15 @@ impl Stage<'_> {
         if self.votes_on_each_label() {
             rule += " Each label is voted on by itself.";
         }
+        format!("{rule} {}", self.why_it_does_not_count().unwrap_or_default())
+    }
+
+    fn why_it_does_not_count(&self) -> Option<&'static str> {
         if self.state.question.is_for_validation(self.case) {
-            rule += " This debate only tests the panel, and changes no prediction.";
-        } else if self.state.is_checked() && self.what_if.rule.is_none() {
-            rule += " The panel did not pass its check, so this vote does not count.";
+            return Some("This debate only tests the panel, and changes no prediction.");
         }
-        rule
+        let lacks_trust = self.state.is_checked() && self.what_if.rule.is_none() && self.trust().is_none();
+        lacks_trust.then_some("The panel did not pass its check, so the GNN vote stands.")
     }
 }
 

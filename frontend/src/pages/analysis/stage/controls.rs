@@ -21,14 +21,16 @@ pub fn controls(player: Player, shows_what_if: RwSignal<bool>) -> AnyView {
         !position.is_at_end() || player.tour.read().after(position.case).is_some()
     };
     view! {
-        <div class="stage-controls" role="group" aria-label="Player">
-            {button_if("Back", can_go_back, move || player.back())}
-            <button type="button" id="stage-play" class="primary" on:click=move |_| player.toggle_playing()>
-                {move || if player.is_playing.get() { "Pause" } else { "Play" }}
-            </button>
-            {button_if("Forward", can_go_forward, move || player.forward())}
-            <Select label="Speed" value=player.speed_percent options=speeds />
-            {timeline(player)}
+        <div class="stage-bar">
+            <div class="stage-controls" role="group" aria-label="Player">
+                {button_if("Back", can_go_back, move || player.back())}
+                <button type="button" id="stage-play" class="primary" on:click=move |_| player.toggle_playing()>
+                    {move || if player.is_playing.get() { "Pause" } else { "Play" }}
+                </button>
+                {button_if("Forward", can_go_forward, move || player.forward())}
+                <Select label="Speed" value=player.speed_percent options=speeds />
+                {timeline(player)}
+            </div>
             {ways_on(player, shows_what_if)}
         </div>
     }
@@ -82,6 +84,7 @@ fn ways_on(player: Player, shows_what_if: RwSignal<bool>) -> AnyView {
     let explorer = player.explorer;
     let case = move || player.position.get_untracked().case;
     let has_verdict = move || player.position.read().steps.last() == Some(&StageStep::Verdict);
+    let has_debate = move || player.position.read().steps.len() > 1;
     let toggle_what_if = move || {
         shows_what_if.update(|shows| *shows = !*shows);
         player.pause_at_end();
@@ -97,7 +100,7 @@ fn ways_on(player: Player, shows_what_if: RwSignal<bool>) -> AnyView {
         <div class="stage-ways">
             <Show when=has_verdict>{toggle_button("", "What if…", move || shows_what_if.get(), toggle_what_if)}</Show>
             {button("Modify the graph", modify)}
-            {button("Transcript", move || explorer.go_to(case()))}
+            <Show when=has_debate>{button("Transcript", move || explorer.go_to(case()))}</Show>
         </div>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The case's text and its neighbourhood. Whatever the current speaker's prompt held lights up in its colour.
 
 use graphmoot_core::dataset::{CaseId, Dataset};
-use graphmoot_core::gmagent::{DrawnNode, Neighbourhood, PromptContents, StageStep};
+use graphmoot_core::gmagent::{Neighbourhood, PromptContents, StageStep};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::wording::{clipped, counted};
 use leptos::prelude::*;
@@ -11,9 +11,6 @@ use crate::pages::analysis::speakers::speaker_class;
 
 const MAX_TEXT_CHARS: usize = 1500;
 const MAX_TOOLTIP_CHARS: usize = 200;
-/// How far a node is above the centre of its box, and its name below it.
-const DOT_RISE: f32 = 9.0;
-const NAME_DROP: f32 = 17.0;
 
 pub fn subject_view(player: Player, case: CaseId, prompt: Memo<PromptContents>) -> AnyView {
     let explorer = player.explorer;
@@ -72,14 +69,9 @@ fn node_text(dataset: &Dataset, node: NodeId, symbol: &str) -> AnyView {
     .into_any()
 }
 
-fn dot_of(node: &DrawnNode) -> [f32; 2] {
-    let [x, y] = node.centre;
-    if node.name.is_empty() { [x, y] } else { [x, y - DOT_RISE] }
-}
-
 fn drawing(graph: &Neighbourhood, dataset: &Dataset) -> AnyView {
     let line = |class: &'static str, path: &[usize]| {
-        let dots = path.iter().map(|&index| dot_of(&graph.nodes[index]));
+        let dots = path.iter().map(|&index| graph.nodes[index].dot());
         let points: String = dots.map(|[x, y]| format!("{x},{y} ")).collect();
         // With a length of 1, a style can draw any line from its start to its end.
         view! { <polyline class=class points=points pathLength="1" /> }
@@ -112,9 +104,9 @@ fn node_view(graph: &Neighbourhood, index: usize, symbol: Option<&'static str>, 
     let node = &graph.nodes[index];
     let is_walked = graph.walks.iter().any(|walk| walk.contains(&index));
     let tooltip = dataset.nodes.get(node.node.index()).map(|record| clipped(&record.text, MAX_TOOLTIP_CHARS));
-    let [x, y] = dot_of(node);
+    let [x, y] = node.dot();
     let radius = if node.is_own { 12 } else { 7 };
-    let name_y = node.centre[1] + NAME_DROP;
+    let [_, name_y] = node.name_centre();
     view! {
         <g class="place" class:own=node.is_own class:listed=node.is_listed class:walked=is_walked>
             <title>{tooltip.unwrap_or_default()}</title>

@@ -1,6 +1,6 @@
 //! The two steps without a speaker: the question at the start, and the verdict beside the true answer at the end.
 
-use graphmoot_core::dataset::{CaseId, Target};
+use graphmoot_core::dataset::{CaseId, Question, Target};
 use graphmoot_core::gmagent::{Change, DebateOutcome, WhatIf};
 use graphmoot_core::wording::{clipped, counted};
 use leptos::prelude::*;
@@ -11,6 +11,7 @@ use crate::components::{Tone, badge};
 use crate::pages::analysis::case::no_debate_notice;
 
 const NOT_KNOWN: &str = "not known";
+const MAX_LISTED_CLASSES: usize = 16;
 const MAX_TITLE_CHARS: usize = 60;
 
 pub fn opening_view(player: Player, case: CaseId) -> AnyView {
@@ -24,17 +25,35 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
     };
     let gnns = counted(state.gnns.agents.len(), "graph neural network");
     let vote = player.words(&state.gnns.vote(case).answer);
-    let finding = if state.gnns.disagree_on(case) { "They disagree, and their vote is " } else { "The answer is " };
+    let finding = match state.gnns.agents.len() {
+        1 => "Its answer is ",
+        _ if state.gnns.disagree_on(case) => "They disagree, and their vote is ",
+        _ => "They agree on ",
+    };
+    let classes = class_list(&state.question);
     let has_debate = Memo::new(move |_| explorer.state.read().debates.contains_key(&case));
     let what_follows = move || if has_debate.get() { introduction(player) } else { not_debated(player, case) };
     view! {
         <article class="speech opening">
             <h2>{question}</h2>
+            {classes}
             <p class="words">{format!("First, {gnns} (GNNs) predicted it. {finding}")} <strong>{vote}</strong> "."</p>
             {what_follows}
         </article>
     }
     .into_any()
+}
+
+/// The answers to choose among. Each one's description is its tooltip.
+fn class_list(question: &Question) -> Option<AnyView> {
+    if question.target == Target::Link || question.classes.len() > MAX_LISTED_CLASSES {
+        return None;
+    }
+    let entry = |(class, name): (usize, &String)| {
+        view! { <li title=question.description(class).map(str::to_owned)>{name.clone()}</li> }
+    };
+    let entries = question.classes.iter().enumerate().map(entry).collect_view();
+    Some(view! { <ul class="classes">{entries}</ul> }.into_any())
 }
 
 fn introduction(player: Player) -> AnyView {
@@ -79,8 +98,8 @@ fn headline(outcome: &DebateOutcome) -> &'static str {
     match (outcome.change, outcome.is_right) {
         (Some(Change::Fixed), _) => "✓ The panel fixed the GNNs' mistake",
         (Some(Change::Broken), _) => "✗ The panel broke a right answer",
-        (Some(Change::StillRight), _) => "✓ The answer was right, and stays right",
-        (Some(Change::StillWrong), _) => "✗ The answer was wrong, and is still wrong",
+        (Some(Change::StillRight), _) => "✓ The answer stays right",
+        (Some(Change::StillWrong), _) => "✗ The answer is still wrong",
         (None, Some(true)) => "✓ The vote is right",
         (None, Some(false)) => "✗ The vote is wrong",
         (None, None) => "The debate has ended",

@@ -9,7 +9,7 @@ use crate::pages::analysis::case::{ending_text, spoken_text};
 use crate::pages::analysis::speakers::{round_title, speaker_class, speaker_mark, speaker_name};
 
 /// A longer reply is set in smaller type, and gets all the room.
-const MAX_SHORT_REPLY_CHARS: usize = 330;
+const MAX_SHORT_REPLY_CHARS: usize = 420;
 
 /// One speaker's turn in one round.
 #[derive(Clone, Copy)]
@@ -157,7 +157,8 @@ impl Speech {
         };
         let rows = move || self.seats.get().into_iter().enumerate().filter_map(row).collect_view();
         view! {
-            <ul class="scores" aria-label="Its score for each expert" tabindex="0">
+            <h3 class="scores-title">"Its confidence in each answer"</h3>
+            <ul class="scores" aria-label="Its confidence in each answer" tabindex="0">
                 {rows}
             </ul>
         }

@@ -53,6 +53,12 @@ fn stage(explorer: Explorer) -> AnyView {
     let player = Player::new(explorer, tour, first_case);
     listen_to_keys(player);
     let shows_what_if = RwSignal::new(false);
+    // A what-if is about the verdict, and at any other step the graph needs its place.
+    Effect::new(move || {
+        if player.position.read().step() != StageStep::Verdict && shows_what_if.get_untracked() {
+            shows_what_if.set(false);
+        }
+    });
     let case = Memo::new(move |_| player.position.read().case);
     let scene = move || {
         let case = case.get();
@@ -70,17 +76,17 @@ fn stage(explorer: Explorer) -> AnyView {
     .into_any()
 }
 
-/// Takes the focus from the button that led here, which the space bar would press again.
-fn focus_scene() {
-    if let Some(scene) = element_by_id(SCENE_ID) {
+/// Also takes the focus from the link that led here, so that the space bar does not press that again.
+fn bring_into_view() {
+    let Some(scene) = element_by_id(SCENE_ID) else { return };
+    let is_using_controls = matches!(document().query_selector(".stage-controls:focus-within"), Ok(Some(_)));
+    if !is_using_controls {
         let _ = scene.focus();
-        scene.scroll_into_view();
     }
+    scene.scroll_into_view();
 }
 
 fn scene(player: Player, case: CaseId, shows_what_if: RwSignal<bool>) -> AnyView {
-    request_animation_frame(focus_scene);
-    shows_what_if.set(false);
     let step = Memo::new(move |_| player.position.read().step());
     let seats = Memo::new(move |_| player.read(|stage, step| stage.seats(step)));
     let prompt = Memo::new(move |_| {
@@ -97,14 +103,16 @@ fn scene(player: Player, case: CaseId, shows_what_if: RwSignal<bool>) -> AnyView
             StageStep::Verdict => verdict_view(player, case),
         })
     };
+    let has_debate = move || player.position.read().steps.len() > 1;
     let subject_or_what_if = move || {
         let shows_what_if = shows_what_if.get();
+        request_animation_frame(bring_into_view);
         untrack(|| if shows_what_if { what_if_card(player, case) } else { subject_view(player, case, prompt) })
     };
     view! {
         {subject_or_what_if}
         <section class="stage-speakers" aria-label="The debate">
-            {seats_view(player, seats, prompt)}
+            <Show when=has_debate>{seats_view(player, seats, prompt)}</Show>
             <div class="current" aria-live="polite">
                 {current}
             </div>

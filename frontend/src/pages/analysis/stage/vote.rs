@@ -12,11 +12,16 @@ use crate::pages::analysis::speakers::{speaker_mark, speaker_name};
 pub fn gnn_view(player: Player, case: CaseId) -> AnyView {
     let gnns = &player.explorer.state.read_untracked().gnns;
     let title = if gnns.disagree_on(case) { "The GNNs disagree" } else { "The GNNs' answer" };
+    // An agent's features are named only where they tell it from another.
+    let name = |agent: Agent| match gnns.agents.iter().filter(|trained| trained.agent.kind == agent.kind).count() {
+        1 => agent.kind.title().to_owned(),
+        _ => agent.title(),
+    };
     let row = |(agent, opinion): (Agent, Opinion)| {
         view! {
             <li>
                 <span class="muted" title=agent.title()>
-                    {agent.title()}
+                    {name(agent)}
                 </span>
                 <strong>{player.words(&opinion.answer)}</strong>
                 <span class="muted">{percent(opinion.confidence)}</span>
@@ -36,7 +41,7 @@ pub fn vote_view(player: Player) -> AnyView {
     let standing = Memo::new(move |_| player.read(|stage, step| stage.standing(step)));
     let title = move || match standing.read().round {
         Some(round) => format!("The vote after round {}", round + 1),
-        None => "The vote before the debate".to_owned(),
+        None => "The vote: the GNNs alone".to_owned(),
     };
     let is_imagined = move || player.what_if.get() != WhatIf::default();
     let answers = move || standing.get().rows.into_iter().map(|row| row.answer);
@@ -45,7 +50,10 @@ pub fn vote_view(player: Player) -> AnyView {
     let rest = move || percent(standing.read().rest.unwrap_or(0.0));
     view! {
         <section class="card stage-vote" tabindex="0" aria-label="The vote">
-            <h2>{title} " " {move || is_imagined().then(|| badge("what if", Tone::Accent))}</h2>
+            <h2>
+                {title} " " {move || is_imagined().then(|| badge("what if", Tone::Accent))}
+                {move || (!standing.read().counts).then(|| badge("does not count", Tone::Bad))}
+            </h2>
             <ul>
                 <For each=answers key=key children=move |answer| row_view(player, standing, answer) />
                 <Show when=has_rest>
@@ -87,7 +95,11 @@ fn row_view(player: Player, standing: Memo<Standing>, answer: Answer) -> AnyView
             <span class="share">{move || row.read().share.map_or("–".to_owned(), percent)}</span>
             <span class="track">
                 <span class="now" style:width=move || width(row.read().share)></span>
-                <span class="before" style:width=move || width(row.read().gnn_share)></span>
+                <span
+                    class="before"
+                    hidden=move || row.read().gnn_share.is_none()
+                    style:width=move || width(row.read().gnn_share)
+                ></span>
             </span>
             <span class="arithmetic muted">{move || row.get().arithmetic}</span>
         </li>
