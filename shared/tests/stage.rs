@@ -67,7 +67,7 @@ fn the_tour_takes_the_fullest_debate_of_each_kind_and_counts_the_others() {
     assert_eq!(tour.after(analysis.case("gajim-pgp")), None);
 
     let without_labels = Tour::of(&analysis.state, &AnswerKey::default());
-    assert_eq!(without_labels.cases(), [cases[0]]);
+    assert_eq!(without_labels.cases(), [cases[2]]);
     assert_eq!(without_labels.stops[0].out_of, 0);
 }
 
