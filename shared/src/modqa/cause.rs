@@ -77,7 +77,8 @@ fn fitting_slips(
     reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
 ) -> impl Iterator<Item = Cause> {
     let work_per_slip = trace.start.graph().node_count().pow(2) + problem.operations.len() + 1;
-    let fits = move |&slip: &Cause| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer));
+    let fits =
+        move |&slip: &Cause| replay(problem, trace, slip).is_some_and(|(state, answer)| reproduces(&state, &answer));
     slips(problem).take(MAX_WORK / work_per_slip).filter(fits)
 }
 

@@ -114,7 +114,8 @@ pub async fn try_each(
         // Callers stop this work by dropping it.
         tried.ending = ask(&mut list, spending, concurrency, &CancellationToken::new()).await;
         tried.first_failure = list.first_failure;
-        let usage = |(hash, request): &(String, &ChatRequest)| Some(UsageTotal::of_reply(request, list.replies.get(hash)?));
+        let usage =
+            |(hash, request): &(String, &ChatRequest)| Some(UsageTotal::of_reply(request, list.replies.get(hash)?));
         tried.usage = unasked.iter().filter_map(usage).sum();
         replies.extend(list.replies);
     }

@@ -30,7 +30,8 @@ pub fn results_tab(explorer: Explorer) -> AnyView {
 pub fn costs(report: &Report) -> Vec<(&'static str, String)> {
     let count = |count: usize| thousands(count as u64);
     let usage = report.usage_total();
-    let cached_tokens = if usage.is_wholly_unreported() { "not reported".to_owned() } else { thousands(usage.reported.cached_tokens) };
+    let cached_tokens =
+        if usage.is_wholly_unreported() { "not reported".to_owned() } else { thousands(usage.reported.cached_tokens) };
     let money = report.effect.cost.money.map(|money| usage.marked(|_| format!("{money:.4}")));
     vec![
         ("Conflicts", count(report.conflicts)),

@@ -75,7 +75,10 @@ fn summary(tally: &Tally, extractor: &Extractor) -> String {
     let cost = extractor.limits.price.map_or(String::new(), |price| format!(", which cost {:.4}", price.of(used)));
     let unreported = match usage.unreported.replies {
         0 => String::new(),
-        replies => format!(" That is an estimate, since the usage was not reported for {}.", counted(replies as usize, "request")),
+        replies => format!(
+            " That is an estimate, since the usage was not reported for {}.",
+            counted(replies as usize, "request")
+        ),
     };
     format!(
         "Of {}, {} restated {correct} as correct and {wrong} as wrong, and found no answer in {unclear}. It used {} \

@@ -7,9 +7,12 @@ use leptos::prelude::*;
 
 use super::player::Player;
 use super::tour::kind_in_words;
-use crate::components::{Tone, badge};
+use crate::browser::Route;
+use crate::components::{Tone, badge, muted};
 use crate::pages::analysis::case::no_debate_notice;
+use crate::pages::analysis::loading::SAMPLE;
 
+const ABOUT_THE_SAMPLE: &str = "Each node is a Debian package, and each edge a dependency.";
 const NOT_KNOWN: &str = "not known";
 const MAX_LISTED_CLASSES: usize = 16;
 const MAX_TITLE_CHARS: usize = 60;
@@ -35,13 +38,16 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
     let what_follows = move || if has_debate.get() { introduction(player) } else { not_debated(player, case) };
     view! {
         <article class="speech opening">
-            <h2>{question}</h2>
-            {classes}
+            {is_sample().then(|| muted(ABOUT_THE_SAMPLE))} <h2>{question}</h2> {classes}
             <p class="words">{format!("First, {gnns} (GNNs) predicted it. {finding}")} <strong>{vote}</strong> "."</p>
             {what_follows}
         </article>
     }
     .into_any()
+}
+
+fn is_sample() -> bool {
+    matches!(Route::current(), Route::Replay(path) if path.split('/').next() == Some(SAMPLE))
 }
 
 /// The answers to choose among. Each one's description is its tooltip.
