@@ -60,7 +60,12 @@ async fn walk(server: &Server, headers: &[(&str, &str)], ids: [&str; 3], roles: 
             if route == "/api/sign-out" && roles.contains(&role) {
                 continue;
             }
-            let id = if route.contains("benchmarks") { benchmark } else { analysis };
+            let id = match route.as_str() {
+                // The later walks need both runs.
+                _ if method == "delete" => "none",
+                route if route.contains("benchmarks") => benchmark,
+                _ => analysis,
+            };
             let path = route.replace("{id}", id).replace("{invitation}", invitation).replace("{item}", "0")
                 + "?runs="
                 + benchmark;

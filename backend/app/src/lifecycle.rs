@@ -92,6 +92,8 @@ pub enum Transition {
     RequestStop(StopRequest),
     /// Takes the run from a worker whose lease has expired.
     TakeOver,
+    /// Comes before the run is deleted, so that nothing starts it meanwhile.
+    Discard,
 }
 
 impl Holder {
@@ -133,7 +135,14 @@ impl RunState {
                 (Self::Running(_), next @ (Self::Queued { .. } | Self::Failed(_))) => Some(next),
                 _ => None,
             },
+            Transition::Discard => (!self.at(now_ms).status().is_active()).then_some(Self::Cancelled),
         }
+    }
+
+    /// Also while its holder has yet to learn of the request.
+    pub fn is_cancelled(&self) -> bool {
+        let is_asked_to = self.lease().is_some_and(|lease| lease.stop_request == Some(StopRequest::Cancel));
+        *self == Self::Cancelled || is_asked_to
     }
 
     fn after_request(&self, request: StopRequest) -> Option<Self> {
@@ -231,7 +240,7 @@ mod tests {
         let (running, _) = held_by(HolderKind::Worker);
         let other = Holder::new(HolderKind::Command);
         let transitions =
-            [Enqueue, TakeOver, Claim(other.clone()), Renew(other.clone()), Release(other, Ending::Finished)];
+            [Enqueue, TakeOver, Discard, Claim(other.clone()), Renew(other.clone()), Release(other, Ending::Finished)];
         for transition in transitions {
             assert_eq!(running.after(&transition, 1), None, "{transition:?}");
         }
@@ -276,6 +285,7 @@ mod tests {
         assert_eq!(cancelling.after(&RequestStop(StopRequest::Stop), 2), None);
         assert_eq!(cancelling.after(&Release(holder, Ending::Finished), 2), Some(RunState::Cancelled));
         for state in [cancelling, RunState::Cancelled] {
+            assert!(state.is_cancelled());
             assert_eq!(state.after(&Enqueue, EXPIRED), None);
             assert_eq!(state.after(&Claim(Holder::new(HolderKind::Command)), EXPIRED), None);
         }

@@ -4,6 +4,7 @@ mod access;
 mod analyses;
 mod benchmarks;
 pub mod replay;
+mod run_list;
 mod runs;
 mod server;
 mod services;
@@ -15,6 +16,7 @@ pub use analyses::{
     AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis, TrainingEstimate,
 };
 pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
+pub use run_list::{MAX_NAME_CHARS, NameError, Rename, RunFilter, RunKind};
 pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate, StopCause};
 pub use server::{Catalogue, ErrorBody, Health, ModelOffer};
 pub use services::{ModelId, Probe, Protocol, Service, ServiceModel, ServiceOrigin, ServiceSettings};

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chat::{Limits, Price, SamplingParams};
+use crate::chat::{Limits, Price, SamplingParams, Usage};
 use crate::gmagent::{self, AnalysisSpec};
 use crate::modqa::generate::Slice;
+use crate::wording::{counted, thousands};
 
 pub const DEFAULT_MAX_TOKENS: u32 = 4096;
 
@@ -12,6 +13,9 @@ pub const DEFAULT_MAX_TOKENS: u32 = 4096;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Run {
     pub id: String,
+    /// What the owner calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// RFC 3339, in UTC.
     pub created: String,
     pub spec: RunSpec,
@@ -22,7 +26,14 @@ pub struct Run {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stop_cause: Option<StopCause>,
     pub progress: Progress,
-    /// Whether visitors may read it.
+    /// How many of a benchmark run's items ended in a service error.
+    #[serde(default)]
+    pub failed_requests: u64,
+    /// The tokens that count against its cap: those that the service reported, and the most that each other request
+    /// can have used.
+    #[serde(default)]
+    pub committed: Usage,
+    /// Whether the owner has published it.
     #[serde(default)]
     pub is_published: bool,
 }
@@ -30,6 +41,74 @@ pub struct Run {
 impl Run {
     pub fn date(&self) -> &str {
         self.created.get(..10).unwrap_or(&self.created)
+    }
+
+    /// Whether it came with Graphmoot.
+    pub fn is_recording(&self) -> bool {
+        matches!(self.spec, RunSpec::Imported { is_recording: true, .. })
+    }
+
+    /// "GMAgent on Cora", "GraphModQA, 40 items".
+    pub fn description(&self) -> String {
+        match (&self.spec, self.progress.total) {
+            (RunSpec::Analysis(spec), _) => format!("GMAgent on {}", spec.dataset_name),
+            (_, 0) => "GraphModQA".to_owned(),
+            (_, items) => format!("GraphModQA, {}", counted(items as usize, "item")),
+        }
+    }
+
+    /// Its name, or else its description.
+    pub fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.description())
+    }
+
+    /// For a list to choose from: the `details` that tell it from the others, after its name if it has one.
+    pub fn named(&self, details: String) -> String {
+        match &self.name {
+            Some(name) => format!("{name}: {details}"),
+            None => details,
+        }
+    }
+
+    /// "Asking: 3 of 40". `None` if it is finished, or has no count yet.
+    pub fn unfinished_progress(&self) -> Option<String> {
+        let Progress { activity, done, total, .. } = &self.progress;
+        let is_under_way = self.status != RunStatus::Finished && *total > 0;
+        is_under_way.then(|| format!("{activity}: {} of {}", thousands(*done), thousands(*total)))
+    }
+
+    /// "3 requests failed". `None` if none did.
+    pub fn failures_in_words(&self) -> Option<String> {
+        (self.failed_requests > 0).then(|| format!("{} failed", counted(self.failed_requests as usize, "request")))
+    }
+
+    /// "0.0123 for 4,400 tokens", or with no price "4,400 tokens". `None` if it has used nothing.
+    pub fn cost_in_words(&self) -> Option<String> {
+        if self.committed.tokens() == 0 {
+            return None;
+        }
+        let tokens = format!("{} tokens", thousands(self.committed.tokens()));
+        Some(match self.spec.price() {
+            Some(price) => format!("{:.4} for {tokens}", price.of(self.committed)),
+            None => tokens,
+        })
+    }
+
+    /// The run as a visitor may see it, or `None` if they may not.
+    ///
+    /// The errors and the progress of a run that is at work again could name the server's addresses and paths. A
+    /// benchmark run is shown without them. An analysis has them in its file too, and so waits until it has finished.
+    pub fn for_visitor(mut self) -> Option<Self> {
+        let is_finished = self.status == RunStatus::Finished;
+        let is_analysis = matches!(self.spec, RunSpec::Analysis(_));
+        if !self.is_published || (is_analysis && !is_finished) {
+            return None;
+        }
+        if !is_finished {
+            self.reason = None;
+            self.progress.activity = "Asking".to_owned();
+        }
+        Some(self)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ExitStatus, exit};
-use super::{analysis, backup, data, doctor, logging, modqa, password, runs, serve, study, terminal, tuning};
+use super::{analysis, backup, data, doctor, logging, modqa, password, run_list, runs, serve, study, terminal, tuning};
 use crate::models::torch;
 
 /// A workbench for seeing how models reason about graphs.
@@ -48,8 +48,8 @@ enum Command {
     /// Inspect graph data
     #[command(subcommand)]
     Data(Box<data::Command>),
-    /// List the stored runs
-    Runs,
+    /// List, rename and delete the stored runs
+    Runs(run_list::Args),
     /// Write an analysis to standard output, as one file that the web app can open without a server
     Export {
         /// The id of the analysis, as `graphmoot runs` lists it
@@ -141,7 +141,7 @@ async fn run(command: Command) -> anyhow::Result<ExitStatus> {
         Command::Data(command) => data::run(*command).await,
         Command::Study(command) => study::run(command).await,
         Command::Password => password::run().await,
-        Command::Runs => runs::list().await,
+        Command::Runs(args) => run_list::run(args).await,
         Command::Export { run } => runs::export(&run).await,
         Command::Doctor(args) => doctor::run(args).await,
     }

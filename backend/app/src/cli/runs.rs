@@ -1,4 +1,4 @@
-//! Working on a run in the foreground, and listing and exporting runs.
+//! Working on a run in the foreground, and exporting it.
 
 use std::io::Write;
 
@@ -8,10 +8,9 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use super::exit::{ExitStatus, exit, with_recovery};
-use super::terminal::{note, say_table};
+use super::terminal::note;
 use crate::context::App;
 use crate::runs::analysis::export;
-use crate::runs::benchmark::recordings;
 use crate::store::RunRequest;
 
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
@@ -69,32 +68,13 @@ pub fn exit_status(run: &Run, stop: &CancellationToken, how_to_resume: &str) -> 
                 Some(StopCause::ServiceLimit) => " It can go on once that limit has ended or been raised.",
                 _ => "",
             };
+            if let Some(progress) = run.unfinished_progress() {
+                note(&progress);
+            }
             note(&format!("The run stopped because {reason}.{condition} {how_to_resume}"));
             Ok(if stop.is_cancelled() { ExitStatus::Interrupted } else { ExitStatus::Paused })
         }
     }
-}
-
-pub async fn list() -> anyhow::Result<ExitStatus> {
-    let app = App::open().await?;
-    recordings::install_all(&app).await?;
-    let row = |run: Run| {
-        let subject = match &run.spec {
-            RunSpec::Analysis(spec) => format!("GMAgent on {}", spec.dataset_name),
-            _ => format!("GraphModQA, {} of {} items", run.progress.done, run.progress.total),
-        };
-        vec![
-            run.id.clone(),
-            run.date().to_owned(),
-            run.status.to_string(),
-            subject,
-            run.spec.model().unwrap_or("none").to_owned(),
-        ]
-    };
-    let mut table = vec![["run", "date", "status", "what", "model"].map(str::to_owned).to_vec()];
-    table.extend(app.store.runs().await?.into_iter().map(row));
-    say_table(&table)?;
-    Ok(ExitStatus::Success)
 }
 
 pub async fn export(run: &str) -> anyhow::Result<ExitStatus> {

@@ -106,9 +106,13 @@ pub async fn quote_analysis(
 /// Starts GMAgent on one of the catalogue's data sets, or on an upload.
 #[utoipa::path(post, path = "/api/analyses", responses((status = OK, body = Run)))]
 pub async fn start_analysis(State(server): State<Server>, Json(start): Json<StartAnalysis>) -> ApiResult<Json<Run>> {
+    let uploaded_files = start.upload.clone().map(|upload| upload.files).unwrap_or_default();
     let Planned { dataset, mut spec, .. } = plan(&server, start).await?;
     spec.dataset_id = server.app.store.add_dataset(&dataset).await?;
-    let request = analysis::create(&server.app, spec, None).await?;
+    let request = analysis::create(&server.app, spec, &dataset, None).await?;
+    for file in uploaded_files {
+        server.app.store.add_run_upload(&request.run, &file.id).await?;
+    }
     Ok(Json(server.queue.submit(request).await?))
 }
 

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::Response;
-use graphmoot_core::api::{BenchmarkSpec, ItemPage, Quote, Run};
+use graphmoot_core::api::{BenchmarkSpec, ItemPage, Quote, Run, RunStatus};
 use graphmoot_core::modqa::report::{Filter, Report, cells_csv};
 use serde::Deserialize;
 
@@ -23,14 +23,14 @@ pub async fn quote_benchmark(State(server): State<Server>, Json(spec): Json<Benc
     Ok(Json(benchmark::quote(&server.app, &spec).await?))
 }
 
-/// Starts a run, or resumes the one that asks the same model the same items.
+/// Starts a run, or resumes the one that asks the same model the same items. A finished one is returned as it is.
 #[utoipa::path(post, path = "/api/benchmarks", responses((status = OK, body = Run)))]
 pub async fn start_benchmark(State(server): State<Server>, Json(spec): Json<BenchmarkSpec>) -> ApiResult<Json<Run>> {
     server.app.models.check_offered(&spec.model)?;
     let spec = benchmark::complete(&server.app, spec)?;
     let request = benchmark::find_or_create(&server.app, spec, false).await?;
     let run = server.app.store.run(&request.run).await?;
-    if run.status.is_active() {
+    if run.status.is_active() || run.status == RunStatus::Finished {
         return Ok(Json(run));
     }
     Ok(Json(server.queue.submit(request).await?))

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use axum::RequestPartsExt;
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::request::Parts;
+use graphmoot_core::api::Run;
 use serde::Deserialize;
 
 use super::caller::{Caller, not_the_owner};
@@ -46,7 +47,7 @@ impl FromRequestParts<Server> for ReadableRuns {
         let is_owner = Caller::from_request_parts(parts, server).await?.is_owner;
         if !is_owner {
             for id in BTreeSet::from_iter(&ids) {
-                if !server.app.store.find_run(id).await?.is_some_and(|run| run.is_published) {
+                if server.app.store.find_run(id).await?.and_then(Run::for_visitor).is_none() {
                     return Err(not_the_owner().into());
                 }
             }

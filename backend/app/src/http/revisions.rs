@@ -11,6 +11,8 @@ use super::server::Server;
 use crate::runs::analysis::revising::Reviser;
 
 async fn reviser(server: &Server, run: &str) -> anyhow::Result<Arc<Reviser>> {
+    // The run may have been deleted since it was kept.
+    server.app.store.run(run).await?;
     let mut kept = server.reviser.lock().await;
     let reviser = match kept.take().filter(|reviser| reviser.run == run) {
         Some(reviser) => reviser,

@@ -52,6 +52,8 @@ pub fn router(server: Server) -> Router {
         .routes(Guest.may_call(routes!(playground::ask_item).layer(DefaultBodyLimit::max(MAX_ITEM_BYTES))))
         .routes(Visitor.may_call(routes!(runs::list_runs)))
         .routes(Reader.may_call(routes!(runs::get_run)))
+        .routes(Owner.may_call(routes!(runs::delete_run)))
+        .routes(Owner.may_call(routes!(runs::rename_run)))
         .routes(Owner.may_call(routes!(runs::stop_run)))
         .routes(Owner.may_call(routes!(runs::cancel_run)))
         .routes(Owner.may_call(routes!(runs::resume_run)))

@@ -1,32 +1,61 @@
 //! What all kinds of run have in common.
 
 use axum::Json;
-use axum::extract::{Path, State};
-use graphmoot_core::api::{BenchmarkSpec, Publish, Resume, Run, RunSpec, RunStatus};
+use axum::extract::{Path, Query, State};
+use graphmoot_core::api::{BenchmarkSpec, Publish, Rename, Resume, Run, RunFilter, RunSpec, RunStatus};
+use graphmoot_core::chat::Limits;
 
-use super::caller::Caller;
+use super::caller::{Caller, not_the_owner};
 use super::error::ApiResult;
 use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::lifecycle::StopRequest;
 use crate::refusal::Refusal;
-use crate::runs::{analysis, benchmark};
+use crate::runs::{analysis, benchmark, managing};
 use crate::store::RunRequest;
 
 /// The newest first: all runs, or for a visitor the published ones.
-#[utoipa::path(get, path = "/api/runs", responses((status = OK, body = Vec<Run>)))]
-pub async fn list_runs(State(server): State<Server>, caller: Caller) -> ApiResult<Json<Vec<Run>>> {
+#[utoipa::path(get, path = "/api/runs", params(RunFilter), responses((status = OK, body = Vec<Run>)))]
+pub async fn list_runs(
+    State(server): State<Server>,
+    caller: Caller,
+    Query(filter): Query<RunFilter>,
+) -> ApiResult<Json<Vec<Run>>> {
     let mut runs = server.app.store.runs().await?;
     if !caller.is_owner {
-        runs.retain(|run| run.is_published);
+        runs = runs.into_iter().filter_map(Run::for_visitor).collect();
     }
+    runs.retain(|run| filter.matches(run));
     Ok(Json(runs))
 }
 
 /// One run, with its status and progress.
 #[utoipa::path(get, path = "/api/runs/{id}", params(("id" = String, Path)), responses((status = OK, body = Run)))]
 pub async fn get_run(State(server): State<Server>, readable: ReadableRuns) -> ApiResult<Json<Run>> {
-    Ok(Json(server.app.store.run(readable.id()).await?))
+    let run = server.app.store.run(readable.id()).await?;
+    if readable.is_owner {
+        return Ok(Json(run));
+    }
+    Ok(Json(run.for_visitor().ok_or_else(not_the_owner)?))
+}
+
+/// Gives a run a name, or removes its name.
+#[utoipa::path(post, path = "/api/runs/{id}/rename", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+pub async fn rename_run(
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    Json(rename): Json<Rename>,
+) -> ApiResult<Json<Run>> {
+    Ok(Json(managing::rename(&server.app, &id, &rename).await?))
+}
+
+/// Deletes a run with all that only it uses, and returns it as it was. A run that is going, that a study needs, or
+/// that came with Graphmoot is refused with status 409.
+#[utoipa::path(delete, path = "/api/runs/{id}", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+pub async fn delete_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
+    // In a task of its own, so that it ends its work even if the caller leaves.
+    let deleting = tokio::spawn(async move { managing::delete(&server.app, &id).await });
+    Ok(Json(deleting.await??))
 }
 
 /// Lets visitors read a finished run, with its graph, prompts and replies, or takes that back.
@@ -72,7 +101,9 @@ pub async fn resume_run(
     Path(id): Path<String>,
     Json(resume): Json<Resume>,
 ) -> ApiResult<Json<Run>> {
-    let spec = match (server.app.store.run(&id).await?.spec, resume.limits) {
+    let run = server.app.store.run(&id).await?;
+    let limits = resume.limits.map(|limits| Limits { price: limits.price.or(run.spec.price()), ..limits });
+    let spec = match (run.spec, limits) {
         (RunSpec::Imported { .. }, _) => Err(Refusal::invalid("imported responses have no model to ask"))?,
         (RunSpec::Analysis(spec), Some(limits)) => RunSpec::Analysis(analysis::with_limits(&server.app, spec, limits)?),
         (RunSpec::Benchmark(spec), Some(limits)) => {

@@ -3,5 +3,6 @@
 pub mod analysis;
 pub mod benchmark;
 mod context;
+pub mod managing;
 
 pub use context::{Observer, RunContext, Unobserved};

@@ -15,15 +15,19 @@ use super::database::Store;
 
 const FORMAT: u32 = 1;
 const MAX_HEAD_BYTES: u64 = 1024;
+/// How the id of each run that comes with Graphmoot starts.
+const BUILT_IN_PREFIX: &str = "recorded-";
 /// The migrations that fill new columns from old ones. The rows of an older backup need them too.
 const DATA_MIGRATIONS: [(i64, &str); 1] = [(5, include_str!("../../migrations/0005_fill_run_state.sql"))];
 /// Each after those that it refers to. Sessions and visitors' counters are not worth keeping.
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 14] = [
     "owner",
     "datasets",
     "parts",
     "blobs",
     "runs",
+    "run_names",
+    "run_uploads",
     "run_weights",
     "events",
     "grades",
@@ -64,7 +68,7 @@ pub fn starts_as_backup(file: impl Read) -> bool {
 /// Whether the unpacked backup has a study, or a run that is not built in.
 pub fn backup_holds_work(file: impl BufRead) -> bool {
     let is_built_in = |values: &Map<String, Value>| {
-        values.get("id").and_then(Value::as_str).is_some_and(|id| id.starts_with("recorded-"))
+        values.get("id").and_then(Value::as_str).is_some_and(|id| id.starts_with(BUILT_IN_PREFIX))
     };
     let mut lines = file.lines().map_while(Result::ok);
     lines.any(|line| match serde_json::from_str(&line) {
@@ -74,9 +78,8 @@ pub fn backup_holds_work(file: impl BufRead) -> bool {
 }
 
 async fn holds_work(connection: &mut AnyConnection) -> anyhow::Result<bool> {
-    let query =
-        sqlx::query("SELECT id FROM runs WHERE id NOT LIKE 'recorded-%' UNION ALL SELECT id FROM studies LIMIT 1");
-    Ok(!query.fetch_all(connection).await?.is_empty())
+    let query = sqlx::query("SELECT id FROM runs WHERE id NOT LIKE $1 UNION ALL SELECT id FROM studies LIMIT 1");
+    Ok(!query.bind(format!("{BUILT_IN_PREFIX}%")).fetch_all(connection).await?.is_empty())
 }
 
 fn values_of(row: &AnyRow) -> Map<String, Value> {

@@ -1,5 +1,7 @@
 //! Bytes by id. Every stored value that grows with the graph is a blob, since a blob may have any size.
 
+use sqlx::AnyConnection;
+
 use super::database::Store;
 use super::parts::PART_BYTES;
 use crate::clock::now_seconds;
@@ -30,6 +32,12 @@ impl Blob {
     }
 }
 
+/// Returns whether the blob exists. Until the caller's transaction ends, no deletion of a run can free it.
+pub(super) async fn lock_blob(connection: &mut AnyConnection, kind: Blob, id: &str) -> anyhow::Result<bool> {
+    let query = sqlx::query("UPDATE blobs SET format = format WHERE kind = $1 AND id = $2");
+    Ok(query.bind(kind.as_ref()).bind(id).execute(connection).await?.rows_affected() == 1)
+}
+
 impl Store {
     /// Each blob is its id and its bytes. All are stored, or none.
     pub async fn add_blobs(&self, kind: Blob, blobs: &[(&str, &[u8])]) -> anyhow::Result<()> {
@@ -56,9 +64,9 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    pub(super) async fn has_blob(&self, kind: Blob, id: &str) -> anyhow::Result<bool> {
-        let query = sqlx::query("SELECT 1 FROM blobs WHERE kind = $1 AND id = $2");
-        Ok(query.bind(kind.as_ref()).bind(id).fetch_optional(&self.pool).await?.is_some())
+    /// It waits for any deletion that is freeing the blob, so a blob that the caller already refers to will stay.
+    pub async fn has_blob(&self, kind: Blob, id: &str) -> anyhow::Result<bool> {
+        lock_blob(&mut *self.pool.acquire().await?, kind, id).await
     }
 
     pub async fn blob(&self, kind: Blob, id: &str) -> anyhow::Result<Option<Vec<u8>>> {
@@ -83,7 +91,16 @@ impl Store {
         delete.bind(Blob::Upload.as_ref()).bind(now_seconds() - UPLOAD_SECONDS).execute(&self.pool).await?;
         self.delete_unused_parts().await?;
         let id = digest(bytes);
+        // A file that is uploaded again is meant for another run, so deleting an earlier one must not free it.
+        sqlx::query("DELETE FROM run_uploads WHERE blob_id = $1").bind(&id).execute(&self.pool).await?;
         self.add_blobs(Blob::Upload, &[(&id, bytes)]).await?;
         Ok(id)
+    }
+
+    /// Records that the run was started from this upload, which deleting the run then frees.
+    pub async fn add_run_upload(&self, run: &str, upload: &str) -> anyhow::Result<()> {
+        let query = sqlx::query("INSERT INTO run_uploads (run_id, blob_id) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        query.bind(run).bind(upload).execute(&self.pool).await?;
+        Ok(())
     }
 }

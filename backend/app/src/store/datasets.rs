@@ -1,10 +1,10 @@
 //! Data sets are stored whole, so that a run can be replayed after its files have moved or changed.
 //!
-//! A data set, its features and its layout are three blobs with one id. The table `datasets` is only read: it has the
+//! A data set, its features and its layout are three blobs with one id. The table `datasets` gets no new rows: it has the
 //! data sets and layouts of databases from before migration 6.
 
 use anyhow::Context;
-use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision};
+use graphmoot_core::dataset::{Dataset, Supervision};
 use graphmoot_core::gmagent::AnalysisSpec;
 
 use super::blobs::Blob;
@@ -16,17 +16,24 @@ use crate::refusal::Refusal;
 impl Store {
     /// Returns its id, which is a hash of its contents.
     pub async fn add_dataset(&self, dataset: &Dataset) -> anyhow::Result<String> {
-        let features = dataset.features.as_ref().map(FeatureRows::to_bytes);
-        let id = fingerprint(&(dataset, features.as_deref().map(digest)))?[..24].to_owned();
-        if self.has_blob(Blob::Dataset, &id).await? {
-            return Ok(id);
-        }
-        // The features go first, so that a stored data set always has them.
-        if let Some(features) = features {
-            self.add_blobs(Blob::Features, &[(&id, &features)]).await?;
-        }
-        self.add_blobs(Blob::Dataset, &[(&id, &serde_json::to_vec(dataset)?)]).await?;
+        let features_digest = dataset.features.as_ref().map(|features| digest(&features.to_bytes()));
+        let id = fingerprint(&(dataset, features_digest))?[..24].to_owned();
+        self.keep_dataset(&id, dataset).await?;
         Ok(id)
+    }
+
+    /// Stores what is missing of the data set that has this id.
+    pub async fn keep_dataset(&self, id: &str, dataset: &Dataset) -> anyhow::Result<()> {
+        // The features go first, so that a stored data set always has them.
+        if let Some(features) = &dataset.features
+            && !self.has_blob(Blob::Features, id).await?
+        {
+            self.add_blobs(Blob::Features, &[(id, &features.to_bytes())]).await?;
+        }
+        if !self.has_blob(Blob::Dataset, id).await? {
+            self.add_blobs(Blob::Dataset, &[(id, &serde_json::to_vec(dataset)?)]).await?;
+        }
+        Ok(())
     }
 
     /// Without its features.
@@ -64,6 +71,8 @@ impl Store {
     pub async fn set_layout(&self, id: &str, layout: &[[f32; 2]]) -> anyhow::Result<()> {
         let mut bytes = Vec::new();
         floats::append(&mut bytes, layout.as_flattened());
-        self.add_blobs(Blob::Layout, &[(id, &bytes)]).await
+        self.add_blobs(Blob::Layout, &[(id, &bytes)]).await?;
+        // A large graph's layout takes minutes, in which its last analysis may have been deleted.
+        self.free_dataset(id).await
     }
 }

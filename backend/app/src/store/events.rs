@@ -8,7 +8,7 @@ use graphmoot_core::modqa::run::Event as BenchmarkEvent;
 use serde::Serialize;
 use sqlx::AnyConnection;
 
-use super::blobs::Blob;
+use super::blobs::{Blob, lock_blob};
 use super::database::{DAMAGED, FORMAT, Store, decode};
 use super::event_lists;
 use crate::ids::digest;
@@ -44,6 +44,12 @@ async fn insert(
 impl Store {
     /// All of the analysis's events are stored, or none.
     pub async fn append_events(&self, run: &str, events: &[Event]) -> anyhow::Result<()> {
+        while !self.try_append_events(run, events).await? {}
+        Ok(())
+    }
+
+    /// Returns false, and stores no event, if deleting another run has just freed a blob that they share with it.
+    async fn try_append_events(&self, run: &str, events: &[Event]) -> anyhow::Result<bool> {
         // The blobs go first, so that the run's row is not locked while they are written.
         let mut rows = Vec::new();
         for event in events {
@@ -51,9 +57,15 @@ impl Store {
         }
         let mut transaction = self.writing_to(run).await?;
         for (body, blob_id) in rows {
+            if let Some(id) = &blob_id
+                && !lock_blob(&mut transaction, Blob::EventLists, id).await?
+            {
+                return Ok(false);
+            }
             insert(&mut transaction, run, body, blob_id).await?;
         }
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(true)
     }
 
     /// Returns the JSON of the rest of the event, and its blob's id. Runs with the same lists share the blob.

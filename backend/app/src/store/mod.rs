@@ -12,6 +12,7 @@ mod grades;
 mod location;
 mod owner;
 mod parts;
+mod run_deletion;
 mod run_row;
 mod run_states;
 mod runs;

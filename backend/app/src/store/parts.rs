@@ -61,6 +61,15 @@ impl Store {
         Ok(bytes)
     }
 
+    /// One part a transaction, for the same reason as in [`Self::add_parts`].
+    pub(super) async fn delete_parts(&self, ids: &[String]) -> anyhow::Result<()> {
+        let statement = "DELETE FROM parts WHERE id = $1 AND number = (SELECT MAX(number) FROM parts WHERE id = $1)";
+        for id in ids {
+            while sqlx::query(statement).bind(id).execute(&self.pool).await?.rows_affected() > 0 {}
+        }
+        Ok(())
+    }
+
     /// Those of blobs that were deleted or replaced, or whose writer was killed.
     pub(super) async fn delete_unused_parts(&self) -> anyhow::Result<()> {
         let query = sqlx::query(

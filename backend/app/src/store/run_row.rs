@@ -16,9 +16,19 @@ pub(super) struct RunRow {
     pub spec: String,
     pub retry_failed: i64,
     pub progress: String,
+    pub committed: String,
     pub published: i64,
     #[sqlx(flatten)]
     pub state: StateColumns,
+}
+
+/// With what other tables add to it.
+#[derive(sqlx::FromRow)]
+pub(super) struct ListedRow {
+    #[sqlx(flatten)]
+    pub run: RunRow,
+    pub name: Option<String>,
+    pub failed_requests: i64,
 }
 
 #[derive(Default, sqlx::FromRow)]

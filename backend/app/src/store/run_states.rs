@@ -138,17 +138,25 @@ impl Store {
         Ok(())
     }
 
+    /// Returns false if the run is queued or running.
+    pub(super) async fn discard_run(&self, run: &str) -> anyhow::Result<bool> {
+        self.save_failures().await?;
+        Ok(self.transition(run, Transition::Discard, Attached::default()).await?.is_some())
+    }
+
     /// A transaction that has the run's row to itself. A process that stalled and lost the run is refused it.
     pub(super) async fn writing_to(&self, run: &str) -> anyhow::Result<Transaction<'static, Any>> {
         let holder = self.holders.lock().await.get(run).map(|holder| holder.id.clone());
         let mut transaction = self.pool.begin().await?;
-        let lock = sqlx::query("UPDATE runs SET format = format WHERE id = $1 AND (holder = $2 OR $2 IS NULL)");
+        let lock = sqlx::query(
+            "UPDATE runs SET format = format WHERE id = $1 AND deleted = 0 AND (holder = $2 OR $2 IS NULL)",
+        );
         let locked = lock.bind(run).bind(holder).execute(&mut *transaction).await?;
-        ensure!(locked.rows_affected() == 1, "another process has taken over the run {run}");
+        ensure!(locked.rows_affected() == 1, "another process has taken over the run {run}, or deleted it");
         Ok(transaction)
     }
 
-    /// Returns the new state, or `None` if the run's state does not allow the transition.
+    /// Returns the new state, or `None` if the run's state does not allow the transition, or the run is gone.
     async fn transition(
         &self,
         run: &str,
@@ -157,7 +165,7 @@ impl Store {
     ) -> anyhow::Result<Option<RunState>> {
         // Compare and swap, since a process that stalled while it held a lock would block the takeover.
         loop {
-            let before = self.run_row(run).await?.state;
+            let Some(RunRow { state: before, .. }) = self.find_run_row(run).await? else { return Ok(None) };
             let Some(after) = before.state()?.after(&transition, now_ms()) else { return Ok(None) };
             if self.swap_state(run, &before, StateColumns::of(&after), attached).await? {
                 return Ok(Some(after));

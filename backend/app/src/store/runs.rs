@@ -4,12 +4,20 @@ use anyhow::bail;
 use graphmoot_core::api::{Progress, Run, RunSpec, RunStatus};
 use graphmoot_core::chat::Usage;
 use jiff::Timestamp;
+use sqlx::AssertSqlSafe;
 
 use super::database::{FORMAT, Store, decode};
-use super::run_row::RunRow;
+use super::run_row::{ListedRow, RunRow};
 use crate::clock::now_ms;
 use crate::lifecycle::RunState;
 use crate::refusal::Refusal;
+
+/// The count has the same condition as the index `failed_grades`, or it would read every grade.
+const LISTED_RUNS: &str = r#"
+    SELECT runs.*, name,
+        (SELECT COUNT(*) FROM grades WHERE grades.run_id = runs.id AND summary LIKE '%"outcome":"service_error"%')
+            AS failed_requests
+    FROM runs LEFT JOIN run_names ON run_names.run_id = runs.id WHERE deleted = 0"#;
 
 fn no_such_run(id: &str) -> Refusal {
     Refusal::NotFound(format!("there is no run {id:?}"))
@@ -33,7 +41,7 @@ impl Store {
         Ok(())
     }
 
-    async fn find_run_row(&self, id: &str) -> anyhow::Result<Option<RunRow>> {
+    pub(super) async fn find_run_row(&self, id: &str) -> anyhow::Result<Option<RunRow>> {
         Ok(sqlx::query_as("SELECT * FROM runs WHERE id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
@@ -41,7 +49,8 @@ impl Store {
         Ok(self.find_run_row(id).await?.ok_or_else(|| no_such_run(id))?)
     }
 
-    async fn run_of(&self, row: RunRow) -> anyhow::Result<Run> {
+    async fn run_of(&self, listed: ListedRow) -> anyhow::Result<Run> {
+        let ListedRow { run: row, name, failed_requests } = listed;
         let stored = row.state.state()?;
         let state = match self.unsaved_failures.lock().await.get(&row.id) {
             Some(failure) if stored.lease().is_some() => RunState::Failed(failure.reason.clone()),
@@ -53,27 +62,30 @@ impl Store {
             status: state.status(),
             reason: state.reason(),
             stop_cause: state.stop_cause(),
-            // While it is at work again, its progress and its errors could name the server's endpoints and paths.
-            is_published: row.published == 1 && state == RunState::Finished,
+            failed_requests: failed_requests as u64,
+            committed: decode(row.format, &row.committed)?,
+            is_published: row.published == 1,
+            name,
             id: row.id,
             created: row.created,
         })
     }
 
     pub async fn find_run(&self, id: &str) -> anyhow::Result<Option<Run>> {
-        match self.find_run_row(id).await? {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{LISTED_RUNS} AND id = $1")));
+        match query.bind(id).fetch_optional(&self.pool).await? {
             Some(row) => Ok(Some(self.run_of(row).await?)),
             None => Ok(None),
         }
     }
 
     pub async fn run(&self, id: &str) -> anyhow::Result<Run> {
-        self.run_of(self.run_row(id).await?).await
+        Ok(self.find_run(id).await?.ok_or_else(|| no_such_run(id))?)
     }
 
     /// The newest first.
     pub async fn runs(&self) -> anyhow::Result<Vec<Run>> {
-        let query = sqlx::query_as("SELECT * FROM runs ORDER BY created DESC, id");
+        let query = sqlx::query_as(AssertSqlSafe(format!("{LISTED_RUNS} ORDER BY created DESC, id")));
         let mut runs = Vec::new();
         for row in query.fetch_all(&self.pool).await? {
             runs.push(self.run_of(row).await?);
@@ -85,6 +97,26 @@ impl Store {
         let query = sqlx::query("UPDATE runs SET published = $2 WHERE id = $1");
         query.bind(id).bind(i64::from(is_published)).execute(&self.pool).await?;
         Ok(())
+    }
+
+    /// `None` removes the name.
+    pub async fn set_run_name(&self, id: &str, name: Option<&str>) -> anyhow::Result<()> {
+        let query = match name {
+            Some(name) => {
+                let upsert =
+                    "INSERT INTO run_names (run_id, name) VALUES ($1, $2) ON CONFLICT (run_id) DO UPDATE SET name = $2";
+                sqlx::query(upsert).bind(id).bind(name)
+            }
+            None => sqlx::query("DELETE FROM run_names WHERE run_id = $1").bind(id),
+        };
+        query.execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Also of a run that is being deleted. False if there is no such run.
+    pub async fn is_cancelled(&self, id: &str) -> anyhow::Result<bool> {
+        let Some(row) = self.find_run_row(id).await? else { return Ok(false) };
+        Ok(row.state.state()?.is_cancelled())
     }
 
     pub async fn check_not_cancelled(&self, id: &str) -> anyhow::Result<()> {

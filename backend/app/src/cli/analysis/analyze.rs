@@ -1,6 +1,7 @@
 //! `graphmoot analyze`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
@@ -17,6 +18,7 @@ use crate::cli::terminal::{note, say, say_lines, say_table, say_tables};
 use crate::context::App;
 use crate::files::{check_output_folder, create_folder, write_file};
 use crate::runs::analysis::{self, Outcome};
+use crate::runs::managing::price_on_resuming;
 use crate::worker::execute_in_foreground;
 
 #[derive(clap::Args)]
@@ -77,10 +79,12 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
 async fn choose_by_settings(data: &str, flags: AnalysisFlags, repeat: u32) -> anyhow::Result<Chosen> {
     let (app, dataset, mut spec) = flags.specify(data).await?;
     let id = analysis::resumable_run_id(&app, &spec, repeat).await?;
-    if let Some(RunSpec::Analysis(stored)) = app.store.find_run(&id).await?.map(|run| run.spec) {
-        // `--resume` may have raised its budgets since, and a price is a fact about the model.
-        spec.settings = stored.settings;
-        spec.limits.price = spec.limits.price.or(stored.limits.price);
+    if let Some(run) = app.store.find_run(&id).await?
+        && let RunSpec::Analysis(stored) = &run.spec
+    {
+        // `--resume` may have raised its budgets since.
+        spec.settings = stored.settings.clone();
+        spec.limits.price = price_on_resuming(&run, spec.limits.price);
     }
     Ok(Chosen { app, dataset, id, spec })
 }
@@ -119,8 +123,10 @@ async fn work_on(
         Some(_) => format!("Resuming run {id}"),
         None => format!("Starting run {id}"),
     };
-    let watcher = Watcher::new(&spec.settings, dataset.into(), opening);
-    let request = analysis::create(app, spec, Some(id)).await?;
+    let dataset = Arc::new(dataset);
+    let watcher = Watcher::new(&spec.settings, dataset.clone(), opening);
+    let request = analysis::create(app, spec, &dataset, Some(id)).await?;
+    drop(dataset);
     note_dropped_caps(app, &request).await?;
     execute_in_foreground(app, request, stop, watcher).await
 }

@@ -34,14 +34,16 @@ impl Series<'_> {
         mut on_finished: impl FnMut(&str, Outcome) -> anyhow::Result<()>,
     ) -> anyhow::Result<Option<Run>> {
         let spec_of = |settings: &Settings| AnalysisSpec { settings: settings.clone(), ..self.spec.clone() };
-        let ids = runs.iter().map(|(_, settings)| analysis::run_id(self.app, &spec_of(settings)));
-        let ids = ids.collect::<Result<Vec<_>, _>>()?;
+        let mut ids = Vec::new();
+        for (_, settings) in &runs {
+            ids.push(analysis::resumable_run_id(self.app, &spec_of(settings), 0).await?);
+        }
         for ((number, id), (name, settings)) in (1..).zip(&ids).zip(&runs) {
             if self.app.store.find_run(id).await?.is_none_or(|run| run.status != RunStatus::Finished) {
                 let opening = format!("{name} ({number} of {}) is run {id}.", runs.len());
                 let limits = self.spec.limits.left_after(self.spent_by_others(&ids, id).await?);
-                let request =
-                    analysis::create(self.app, AnalysisSpec { limits, ..spec_of(settings) }, Some(id.clone())).await?;
+                let spec = AnalysisSpec { limits, ..spec_of(settings) };
+                let request = analysis::create(self.app, spec, &self.dataset, Some(id.clone())).await?;
                 note_dropped_caps(self.app, &request).await?;
                 let watcher = Watcher::new(settings, self.dataset.clone(), opening);
                 let run = execute_in_foreground(self.app, request, self.stop, watcher).await?;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress};
+use graphmoot_core::api::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, RunStatus};
 use graphmoot_core::chat::Limits;
 use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::Filter;
@@ -70,12 +70,20 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     note_dropped_caps(&app, &request).await?;
     let stop = stop_signal()?;
     let watcher = Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) });
-    let run = execute_in_foreground(&app, request, &stop, watcher).await?;
+    let mut run = app.store.run(&request.run).await?;
+    if run.status == RunStatus::Finished && !args.retry_failed {
+        note(&format!(
+            "Run {} has finished already. To ask every item anew, add --repeat 1, or a higher number.",
+            run.id
+        ));
+    } else {
+        run = execute_in_foreground(&app, request, &stop, watcher).await?;
+    }
     let rows = app.store.rows(&run.id).await?;
     let count = |outcome| rows.iter().filter(|row| row.outcome == outcome).count();
     let correct = count(Outcome::Correct);
     let failed = count(Outcome::ServiceError);
-    if !rows.is_empty() {
+    if rows.len() > failed {
         note(&format!(
             "{correct} of {} correct. For tables and figures: graphmoot modqa report {}",
             counted(rows.len() - failed, "graded item"),

@@ -19,5 +19,5 @@ mod training;
 pub use graph_size::GraphSize;
 pub use memory_check::{check_fits, estimate};
 pub use outcome::{Outcome, ReportFile};
-pub use setup::{AnalysisModels, create, find, plan, resumable_run_id, run_id, specify, with_limits};
+pub use setup::{AnalysisModels, create, find, plan, resumable_run_id, specify, with_limits};
 pub use stages::execute;

@@ -170,12 +170,13 @@ impl Reviser {
             revised.dataset.nodes.len(),
             &revised.dataset.edges,
         );
-        let dataset_id = app.store.add_dataset(&revised.dataset).await?;
-        app.store.set_layout(&dataset_id, &layout).await?;
+        let dataset = Arc::new(revised.dataset);
+        let dataset_id = app.store.add_dataset(&dataset).await?;
         let settings = Settings { max_conflicts: Some(1), max_minutes: None, ..spec.settings.clone() };
         let own_settings = settings.clone();
+        let own_dataset = dataset.clone();
         let evidence =
-            blocking(move || Describer::new(&revised.dataset, &supervision, &own_settings).describe(case)).await?;
+            blocking(move || Describer::new(&own_dataset, &supervision, &own_settings).describe(case)).await?;
 
         let cases = state.gnns.conflicts(&state.question);
         let routing = before.routing.map(|routing| Routing { trial: Vec::new(), ..routing });
@@ -190,8 +191,10 @@ impl Reviser {
         let model = Some(spec.model.clone().map_or_else(|| app.models.default_spec(), Ok)?);
         let dataset_name = format!("{}, changed", spec.dataset_name);
         let revision_of = Some(self.run.clone());
-        let revised_spec = AnalysisSpec { dataset_id, dataset_name, model, settings, revision_of, ..spec };
-        let request = create(app, revised_spec, None).await?;
+        let revised_spec =
+            AnalysisSpec { dataset_id: dataset_id.clone(), dataset_name, model, settings, revision_of, ..spec };
+        let request = create(app, revised_spec, &dataset, None).await?;
+        app.store.set_layout(&dataset_id, &layout).await?;
         app.store.append_events(&request.run, &events).await?;
         Ok(request)
     }

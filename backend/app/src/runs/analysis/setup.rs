@@ -1,7 +1,7 @@
 //! Turns a user's choices into the spec of an analysis, and stores and finds its run.
 
 use anyhow::bail;
-use graphmoot_core::api::{Run, RunSpec, RunStatus};
+use graphmoot_core::api::{Run, RunSpec};
 use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Dataset, Supervision};
 use graphmoot_core::gmagent::{AnalysisSpec, Options};
@@ -9,10 +9,13 @@ use graphmoot_core::gmagent::{AnalysisSpec, Options};
 use super::graph_size::GraphSize;
 use super::memory_check::check_fits;
 use crate::context::App;
-use crate::ids::{fingerprint, short_id};
+use crate::ids::short_id;
 use crate::refusal::Refusal;
+use crate::runs::managing::{first_uncancelled, id_from};
 use crate::store::RunRequest;
 use crate::tuning::Origin;
+
+const ID_PREFIX: char = 'a';
 
 /// As the user named them. The experts' may be `none`, and each may be left to its default.
 pub struct AnalysisModels {
@@ -84,34 +87,33 @@ pub fn with_limits(app: &App, spec: AnalysisSpec, mut limits: Limits) -> Result<
     Ok(AnalysisSpec { limits, ..spec })
 }
 
-/// The id of the one run that commands have for these settings, so that the same command resumes it.
-pub fn run_id(app: &App, spec: &AnalysisSpec) -> anyhow::Result<String> {
+/// The id of the run that commands have for these settings and this `repeat`, so that the same command resumes it.
+pub async fn resumable_run_id(app: &App, spec: &AnalysisSpec, repeat: u32) -> anyhow::Result<String> {
     let identities = spec.models().map(|model| app.models.identity(model)).collect::<Result<Vec<_>, _>>()?;
     let without_limits = AnalysisSpec { limits: Limits::default(), ..spec.clone() };
-    id_from(&(without_limits, identities))
-}
-
-fn id_from(identity: &impl serde::Serialize) -> anyhow::Result<String> {
-    Ok(format!("a-{}", &fingerprint(identity)?[..10]))
-}
-
-/// As [`run_id`], with another id for each `repeat`. A cancelled run cannot go on, so it is passed over.
-pub async fn resumable_run_id(app: &App, spec: &AnalysisSpec, repeat: u32) -> anyhow::Result<String> {
-    let mut id = run_id(app, spec)?;
+    let mut id = id_from(ID_PREFIX, &(without_limits, identities))?;
     if repeat > 0 {
-        id = id_from(&(id, repeat))?;
+        id = id_from(ID_PREFIX, &(id, repeat))?;
     }
-    while app.store.find_run(&id).await?.is_some_and(|run| run.status == RunStatus::Cancelled) {
-        id = id_from(&id)?;
-    }
-    Ok(id)
+    first_uncancelled(app, ID_PREFIX, id).await
 }
 
-/// Without an id it is a new run.
-pub async fn create(app: &App, spec: AnalysisSpec, id: Option<String>) -> anyhow::Result<RunRequest> {
-    let run = id.unwrap_or_else(|| short_id('a'));
+/// Without an id it is a new run. `dataset` is the one that the spec names.
+pub async fn create(
+    app: &App,
+    spec: AnalysisSpec,
+    dataset: &Dataset,
+    id: Option<String>,
+) -> anyhow::Result<RunRequest> {
+    let run = id.unwrap_or_else(|| short_id(ID_PREFIX));
+    let is_new = app.store.find_run(&run).await?.is_none();
+    let dataset_id = spec.dataset_id.clone();
     let spec = RunSpec::Analysis(spec);
     app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
+    if is_new {
+        // Until now, deleting another run could free the data set.
+        app.store.keep_dataset(&dataset_id, dataset).await?;
+    }
     Ok(RunRequest { run, spec, retry_failed: false })
 }
 

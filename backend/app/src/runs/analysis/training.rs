@@ -62,10 +62,11 @@ pub(super) async fn train_agents(
         };
         input.saved = weights::cached(store, &key, &input).await?;
         let (trained, weights) = train(log, input).await?;
-        if !trained.record.was_reused {
+        // The reference goes first, since until then deleting another run can free reused weights.
+        store.set_run_weights(context.run, agent, &key).await?;
+        if !trained.record.was_reused || !store.has_blob(Blob::Weights, &key).await? {
             store.add_blobs(Blob::Weights, &[(&key, &weights)]).await?;
         }
-        store.set_run_weights(context.run, agent, &key).await?;
         log.record(Event::Trained { agent: trained }).await?;
     }
     Ok(())

@@ -27,13 +27,14 @@ const MAX_FAILURES_IN_A_ROW: usize = 25;
 
 pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_failed: bool) -> anyhow::Result<()> {
     let store = &context.app.store;
+    let slice = spec.slice.clone();
+    let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
     let mut rows = store.rows(context.run).await?;
-    if retry_failed {
+    // Such a run has nothing else left to do, so resuming it can only mean this.
+    if retry_failed || has_every_request_failed(context, total).await? {
         rows.retain(|row| row.outcome != Outcome::ServiceError);
     }
     let answered_ids: HashSet<String> = rows.into_iter().map(|row| row.item).collect();
-    let slice = spec.slice.clone();
-    let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
     let pinned_model = pinned_model(store, context.run, &spec.model).await?;
     let mut items = OpenItems {
         context,
@@ -45,12 +46,21 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
         progress: Progress::of("Asking", answered_ids.len() as u64, total),
         unanswered: generate_except(spec.slice.clone(), answered_ids),
         failures_in_a_row: 0,
+        last_failure: String::new(),
     };
     let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
     let concurrency = spec.limits.concurrency.unwrap_or(DEFAULT_CONCURRENCY);
     ask(&mut items, &mut spending, concurrency, &context.stop).await?;
     items.report_progress();
+    if has_every_request_failed(context, total).await? {
+        bail!("every request failed, the last with {}", items.last_failure);
+    }
     Ok(())
+}
+
+async fn has_every_request_failed(context: &RunContext<'_>, total: u64) -> anyhow::Result<bool> {
+    let failed = context.app.store.run(context.run).await?.failed_requests;
+    Ok(failed > 0 && failed >= total)
 }
 
 /// Generates the slice's items on a thread of its own, a few ahead of their use.
@@ -82,6 +92,7 @@ struct OpenItems<'a> {
     unanswered: mpsc::Receiver<Item>,
     progress: Progress,
     failures_in_a_row: usize,
+    last_failure: String,
 }
 
 struct Connection {
@@ -120,6 +131,7 @@ impl Workload for OpenItems<'_> {
             Err(error) if error.kind == ChatErrorKind::Unusable => bail!(error),
             Err(ChatError { message: cause, .. }) => {
                 self.failures_in_a_row += 1;
+                self.last_failure.clone_from(&cause);
                 self.save(failed_with(item, cause.clone()), None).await?;
                 ensure!(
                     self.failures_in_a_row < MAX_FAILURES_IN_A_ROW,

@@ -7,12 +7,13 @@ use graphmoot_core::wording::thousands;
 use crate::asking::expected_reasoning;
 use crate::blocking::blocking;
 use crate::context::App;
-use crate::ids::fingerprint;
 use crate::refusal::Refusal;
+use crate::runs::managing::{first_uncancelled, id_from, price_on_resuming};
 use crate::store::RunRequest;
 
 /// Twenty times the paper's whole set.
 const MAX_ITEMS: u64 = 10_000_000;
+const ID_PREFIX: char = 'b';
 
 /// Checks the spec, and fills in its defaults and its model's price.
 pub fn complete(app: &App, mut spec: BenchmarkSpec) -> Result<BenchmarkSpec, Refusal> {
@@ -42,16 +43,19 @@ pub async fn quote(app: &App, spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
     Ok(Quote { forecast, price: spec.limits.price })
 }
 
-/// The same questions to the same model are the same run, so asking again resumes it.
+/// The same questions to the same model are the same run, so asking again resumes it, unless it was cancelled.
 pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bool) -> anyhow::Result<RunRequest> {
     let identity = (app.models.identity(&spec.model)?, &spec.slice, spec.max_tokens, spec.repeat);
     // With the default sampling, a run keeps the id that it was stored under before there was a choice.
-    let hash =
-        if spec.sampling.is_default() { fingerprint(&identity) } else { fingerprint(&(identity, spec.sampling)) };
-    let run = format!("b-{}", &hash?[..10]);
-    // A price is a fact about the model, so a run keeps it when it is resumed without one.
-    let earlier_price = app.store.find_run(&run).await?.and_then(|earlier| earlier.spec.price());
-    spec.limits.price = spec.limits.price.or(earlier_price);
+    let first_id = if spec.sampling.is_default() {
+        id_from(ID_PREFIX, &identity)?
+    } else {
+        id_from(ID_PREFIX, &(identity, spec.sampling))?
+    };
+    let run = first_uncancelled(app, ID_PREFIX, first_id).await?;
+    if let Some(earlier) = app.store.find_run(&run).await? {
+        spec.limits.price = price_on_resuming(&earlier, spec.limits.price);
+    }
     let spec = RunSpec::Benchmark(spec);
     app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
     Ok(RunRequest { run, spec, retry_failed })
