@@ -64,7 +64,7 @@ export function currentEntry() {
   const [section] = location.hash.replace(/^[#/]+/, "").split("/");
   if (section === "replay") return "workbench";
   if (!hasServer()) return "playground";
-  if (["analyses", "benchmarks", "studies", "models", "sign-in", "stale-link"].includes(section)) return "workbench";
+  if (["analyses", "benchmarks", "runs", "studies", "models", "sign-in", "stale-link"].includes(section)) return "workbench";
   return section === "work" ? "annotator" : "playground";
 }
 

@@ -7,7 +7,7 @@ use graphmoot_core::study::{Ledger, Prolific, Screen, Step, Study, serve};
 use leptos::prelude::*;
 
 use super::connection::{Connection, SendError};
-use crate::browser::{TaskSlot, sleep};
+use crate::browser::{TaskSlot, ignore_rest_of_double_click, sleep};
 use crate::components::ErrorSlot;
 use crate::io::as_sentence;
 
@@ -94,6 +94,7 @@ impl StepSender {
         if self.is_busy.get_untracked() {
             return;
         }
+        ignore_rest_of_double_click();
         self.error.clear();
         match &mut *self.destination.write_value() {
             Destination::Server(connection) => self.send_to_server(connection.clone(), step),

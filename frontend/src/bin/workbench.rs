@@ -3,7 +3,7 @@
 use graphmoot_frontend::browser::Route;
 use graphmoot_frontend::components::shell;
 use graphmoot_frontend::pages::sign_in::{self, for_lead, for_owner, for_owner_alone, for_reader};
-use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, models, studies, study};
+use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, models, runs, studies, study};
 
 fn main() {
     shell::mount("workbench", |route| match route {
@@ -18,6 +18,7 @@ fn main() {
             let id = path.split('/').next().unwrap_or_default().to_owned();
             for_reader(&id.clone(), move |is_owner| benchmark::page(id.clone(), is_owner))
         }
+        Route::Runs => runs::page(),
         Route::Studies => for_lead(studies::page),
         Route::Study(path) => for_lead(move || study::page(&path)),
         Route::Models => for_owner_alone(models::page),

@@ -28,6 +28,8 @@ pub enum Route {
     Benchmarks,
     /// The id, and after a slash the filters, the comparison and the open items.
     Benchmark(String),
+    /// Any search and filters follow in the address.
+    Runs,
     Studies,
     /// The id, and after a slash the tab.
     Study(String),
@@ -72,6 +74,7 @@ impl Route {
             ("replay", rest) => Self::Replay(rest.unwrap_or_default()),
             ("benchmarks", None) => Self::Benchmarks,
             ("benchmarks", Some(rest)) if rest.split('/').next().is_some_and(is_id) => Self::Benchmark(rest),
+            ("runs", _) => Self::Runs,
             ("studies", None) => Self::Studies,
             ("studies", Some(rest)) if rest.split('/').all(is_id) => Self::Study(rest),
             // Prolific's IDs may follow the invitation.
@@ -109,6 +112,7 @@ impl Route {
             Self::Replay(rest) => ("replay", Some(rest)),
             Self::Benchmarks => ("benchmarks", None),
             Self::Benchmark(id) => ("benchmarks", Some(id)),
+            Self::Runs => ("runs", None),
             Self::Studies => ("studies", None),
             Self::Study(rest) => ("studies", Some(rest)),
             Self::Work(invitation) => ("work", Some(invitation)),
@@ -150,6 +154,7 @@ impl Route {
             Self::Start | Self::Unknown | Self::Exercises(_) | Self::Work(_) | Self::SignIn(_) | Self::StaleLink => "",
             Self::Models => "models",
             Self::Studies | Self::Study(_) => "studies",
+            Self::Runs => "runs",
             Self::Playground(_) => "playground",
             Self::Lessons | Self::Lesson { .. } => "lessons",
             Self::Teach(_) | Self::Sheets(_) | Self::Key(_) | Self::Class => "teach",
@@ -164,6 +169,6 @@ impl Route {
 
     pub fn needs_server(&self) -> bool {
         matches!(self, Self::Analyses | Self::Analysis(_) | Self::Work(_) | Self::SignIn(_) | Self::StaleLink)
-            || ["benchmarks", "studies", "models"].contains(&self.section())
+            || ["benchmarks", "runs", "studies", "models"].contains(&self.section())
     }
 }

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use futures::channel::oneshot;
+use futures::StreamExt;
+use futures::channel::{mpsc, oneshot};
 use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 pub use gloo_timers::future::sleep;
 use js_sys::Date;
@@ -56,6 +57,21 @@ pub fn scoped_spawner() -> impl Fn(LocalBoxFuture<'static, ()>) + Send + Sync {
 /// Waits for a pause in typing. A task that starts with this, and is replaced at each key, sends only one request.
 pub async fn debounce() {
     sleep(Duration::from_millis(300)).await;
+}
+
+/// Waits for as long as the tab is hidden. A page that follows the server calls this before each request.
+pub async fn until_shown() {
+    if !document().hidden() {
+        return;
+    }
+    let (sender, mut changes) = mpsc::unbounded();
+    let listener = window_event_listener(leptos::ev::visibilitychange, move |_| {
+        let _ = sender.unbounded_send(());
+    });
+    while document().hidden() {
+        changes.next().await;
+    }
+    listener.remove();
 }
 
 pub async fn next_frame() {

@@ -58,22 +58,6 @@ pub fn toggle_button(
     .into_any()
 }
 
-/// For what cannot be undone: it must be pressed twice.
-pub fn confirm_button(text: &'static str, confirmation: &'static str, action: impl Fn() + 'static) -> AnyView {
-    let is_confirming = RwSignal::new(false);
-    let press = move |_| if is_confirming.get() { action() } else { is_confirming.set(true) };
-    let reset = move |_| {
-        // A button that is being removed loses the focus after its signal is gone.
-        is_confirming.try_set(false);
-    };
-    view! {
-        <button type="button" on:click=press on:blur=reset>
-            {move || if is_confirming.get() { confirmation } else { text }}
-        </button>
-    }
-    .into_any()
-}
-
 fn any_link(class: &'static str, text: &'static str, href: String) -> AnyView {
     view! {
         <a class=class href=href>

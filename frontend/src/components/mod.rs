@@ -2,18 +2,22 @@
 
 mod binding;
 mod buttons;
+mod confirm_button;
 mod fields;
 mod figure_downloads;
 mod file_input;
 mod layout;
 mod limits;
 mod lists;
+mod live_runs;
 mod matrix;
 mod model_field;
 mod reasoning;
 mod run_controls;
 mod run_list;
+mod run_name;
 mod run_status;
+mod run_table;
 mod sampling;
 mod select;
 pub mod shell;
@@ -24,9 +28,8 @@ mod verdict;
 
 pub use binding::Binding;
 pub(crate) use binding::bind_field;
-pub use buttons::{
-    button, button_if, confirm_button, copy_button, link_button, primary_button, primary_link_button, toggle_button,
-};
+pub use buttons::{button, button_if, copy_button, link_button, primary_button, primary_link_button, toggle_button};
+pub use confirm_button::confirm_button;
 pub use fields::{Chips, Number, Text, checkbox, text_area, text_line};
 pub use figure_downloads::figure_downloads;
 pub use file_input::{file_field, on_dropped_files};
@@ -35,12 +38,15 @@ pub use layout::{
 };
 pub use limits::{FieldError, LimitFields, LimitsForm, optional_number};
 pub use lists::{joined, toggle};
+pub use live_runs::LiveRuns;
 pub use matrix::MatrixTable;
 pub use model_field::ModelField;
 pub use reasoning::reasoning_view;
 pub use run_controls::RunControls;
 pub use run_list::RunList;
+pub use run_name::run_heading;
 pub use run_status::progress_text;
+pub use run_table::{RunActions, run_table};
 pub use sampling::{SamplingFields, SamplingForm};
 pub use select::{Choice, Select, spaced};
 pub use starter::Starter;

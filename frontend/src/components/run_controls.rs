@@ -3,61 +3,48 @@
 use graphmoot_core::api::{Publish, Resume, Run, RunSpec, RunStatus};
 use leptos::prelude::*;
 
-use super::buttons::{button, confirm_button};
+use super::buttons::button;
+use super::confirm_button::confirm_button;
 use super::limits::LimitsForm;
-use super::run_status::{progress_text, status_badge};
+use super::run_status::{progress_bar, progress_text, status_badges};
 use super::status::{ErrorMessage, ErrorSlot, Tone, badge};
 use crate::browser::TaskSlot;
-use crate::io::{ServerResult, as_sentence, server};
+use crate::io::{as_sentence, server};
 
 #[derive(Clone, Copy)]
 struct Controls {
-    run: Signal<Run>,
+    /// The page's run, or the server's reply to a button until the page has caught up with it.
+    run: RwSignal<Run>,
     limits: Option<LimitsForm>,
     on_changed: Callback<()>,
+    is_waiting: StoredValue<bool>,
     error: ErrorSlot,
     task: TaskSlot,
 }
 
 impl Controls {
-    async fn post(self, action: &str, body: &impl serde::Serialize) -> Option<Run> {
+    /// One request at a time: a press is ignored until the one before is answered.
+    fn post(self, action: &str, body: impl serde::Serialize + 'static) {
+        if self.is_waiting.get_value() {
+            return;
+        }
+        self.is_waiting.set_value(true);
         let path = format!("api/runs/{}/{action}", self.run.read_untracked().id);
-        let reply: ServerResult<Run> = server::post(&path, body).await;
-        self.error.report(reply)
-    }
-
-    fn pause(self) {
         self.task.run(async move {
-            self.post("stop", &Resume::default()).await;
+            if let Some(run) = self.error.report(server::post(&path, &body).await) {
+                self.run.set(run);
+            }
+            self.is_waiting.set_value(false);
+            // Also after a refusal, which may mean that another tab has resumed the run.
+            self.on_changed.run(());
         });
-    }
-
-    fn cancel(self) {
-        self.change("cancel", Resume::default());
     }
 
     fn resume(self, retry_failed: bool) {
         match self.limits.map(LimitsForm::read).transpose() {
-            Ok(limits) => self.change("resume", Resume { limits, retry_failed }),
+            Ok(limits) => self.post("resume", Resume { limits, retry_failed }),
             Err(error) => self.error.show(error),
         }
-    }
-
-    fn change(self, action: &'static str, body: Resume) {
-        self.task.run(async move {
-            if self.post(action, &body).await.is_some() {
-                self.on_changed.run(());
-            }
-        });
-    }
-
-    fn publish(self, is_published: RwSignal<bool>) {
-        let request = Publish { is_published: !is_published.get() };
-        self.task.run(async move {
-            if let Some(run) = self.post("publish", &request).await {
-                is_published.set(run.is_published);
-            }
-        });
     }
 }
 
@@ -66,12 +53,21 @@ pub fn RunControls(
     run: Signal<Run>,
     /// The limits that the run is resumed with.
     limits: Option<LimitsForm>,
-    /// Called once the server has resumed or cancelled the run, so that the page can follow it again.
+    /// Called once the server has answered a button, so that the page can follow it again.
     on_changed: Callback<()>,
     #[prop(optional, into)] has_failures: Signal<bool>,
 ) -> impl IntoView {
-    let controls = Controls { run, limits, on_changed, error: ErrorSlot::default(), task: TaskSlot::default() };
-    let is_published = RwSignal::new(run.read_untracked().is_published);
+    let pages_run = run;
+    let run = RwSignal::new(pages_run.get_untracked());
+    Effect::new(move || run.set(pages_run.get()));
+    let controls = Controls {
+        run,
+        limits,
+        on_changed,
+        is_waiting: StoredValue::new(false),
+        error: ErrorSlot::default(),
+        task: TaskSlot::default(),
+    };
     let status = Memo::new(move |_| run.read().status);
     let is_active = move || status.get().is_active();
     let is_finished = move || status.get() == RunStatus::Finished;
@@ -80,6 +76,7 @@ pub fn RunControls(
     let can_resume = move || can_restart() && !is_finished();
     let can_cancel = move || is_active() || can_resume();
     let can_retry = move || can_restart() && has_failures.get();
+    let can_publish = move || is_finished() || run.read().is_published;
 
     let reason_if = move |wanted| run.read().reason.clone().filter(|_| status.get() == wanted);
     let stop_reason = move || {
@@ -92,12 +89,15 @@ pub fn RunControls(
     });
     view! {
         <div class="row status" role="status">
-            {move || status_badge(&run.read())}
-            <Show when=is_active>{progress(run)} {button("Pause", move || controls.pause())}</Show>
+            {move || status_badges(&run.read())}
+            {progress(run.into())}
+            <Show when=is_active>{button("Pause", move || controls.post("stop", ()))}</Show>
             {stop_reason}
             <Show when=can_resume>{button("Resume", move || controls.resume(false))}</Show>
-            <Show when=can_cancel>{confirm_button("Cancel", "Cancel it for good", move || controls.cancel())}</Show>
-            <Show when=is_finished>{publishing(controls, is_published)}</Show>
+            <Show when=can_cancel>
+                {confirm_button("Cancel", "Cancel it for good", move || controls.post("cancel", ()))}
+            </Show>
+            <Show when=can_publish>{publishing(controls)}</Show>
             <Show when=can_retry>{button("Retry the failed requests", move || controls.resume(true))}</Show>
         </div>
         <ErrorMessage message=error />
@@ -105,20 +105,28 @@ pub fn RunControls(
 }
 
 fn progress(run: Signal<Run>) -> impl IntoView {
-    let total = move || run.read().progress.total;
-    // A bar with no value shows that the total is not known yet.
-    let done = move || (total() > 0).then(|| run.read().progress.done);
+    let text = Memo::new(move |_| {
+        let run = run.read();
+        if run.status.is_active() { Some(progress_text(&run.progress)) } else { run.unfinished_progress() }
+    });
     view! {
-        <progress aria-label="Progress" max=move || total().max(1) value=done />
-        <span class="muted">{move || progress_text(&run.read().progress)}</span>
+        <Show when=move || {
+            text.read().is_some()
+        }>{progress_bar(run)} <span class="muted">{move || text.get()}</span></Show>
     }
 }
 
-fn publishing(controls: Controls, is_published: RwSignal<bool>) -> impl IntoView {
+fn publishing(controls: Controls) -> impl IntoView {
+    let is_published = move || controls.run.read().is_published;
+    let notice = move || match controls.run.get().for_visitor() {
+        Some(_) => badge("visitors may read it", Tone::Accent),
+        None => badge("visitors may read it once it has finished", Tone::Plain),
+    };
+    let toggle = move |_| controls.post("publish", Publish { is_published: !is_published() });
     view! {
-        {move || is_published.get().then(|| badge("visitors may read it", Tone::Accent))}
-        <button class="chip" on:click=move |_| controls.publish(is_published)>
-            {move || if is_published.get() { "Unpublish it" } else { "Publish it" }}
+        <Show when=is_published>{notice}</Show>
+        <button class="chip" on:click=toggle>
+            {move || if is_published() { "Unpublish it" } else { "Publish it" }}
         </button>
     }
 }

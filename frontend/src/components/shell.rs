@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use crate::browser::{Route, current_entry, page_follows_address, scroll};
+use crate::browser::{Route, current_entry, guard_against_double_clicks, page_follows_address, scroll};
 
 pub fn mount(entry: &'static str, page: fn(Route) -> AnyView) {
     console_error_panic_hook::set_once();
+    guard_against_double_clicks();
     let Ok(Some(main)) = document().query_selector("main") else { return };
     let main: HtmlElement = main.unchecked_into();
     let focus_target = main.clone();

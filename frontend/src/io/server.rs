@@ -1,6 +1,6 @@
 //! Calls to the server. Addresses are relative, so that the pages work under any path.
 
-use gloo_net::http::{QueryParams, Request, Response};
+use gloo_net::http::{Method, QueryParams, Request, Response};
 use graphmoot_core::api::{Catalogue, ErrorBody, OWN_PAGE_HEADER};
 use leptos::prelude::LocalResource;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use web_sys::ReadableStream;
 
 use super::sentence::as_sentence;
 use super::streams::{Lines, Messages};
-use crate::browser::has_server;
+use crate::browser::{has_server, ignore_rest_of_double_click};
 
 /// Signals hold these and must clone them, so the causes are kept as text.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +33,9 @@ async fn send(request: Result<Request, gloo_net::Error>) -> ServerResult<Respons
         return Err(ServerError::StaticSite);
     }
     let request = request.map_err(|error| ServerError::InvalidRequest(error.to_string()))?;
+    if request.method() != Method::GET {
+        ignore_rest_of_double_click();
+    }
     request.headers().set(OWN_PAGE_HEADER, "1");
     let response = request.send().await.map_err(|_| ServerError::Unreachable)?;
     if response.ok() {

@@ -7,6 +7,7 @@ pub mod benchmarks;
 pub mod lessons;
 pub mod models;
 pub mod playground;
+pub mod runs;
 pub mod sign_in;
 pub mod start;
 pub mod studies;

@@ -1,19 +1,33 @@
 //! Applies an analysis's events to its state, and follows it while it runs. Nothing else writes that state.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::{Either, select};
 use graphmoot_core::api::replay::{Assembler, ReplayError};
 use graphmoot_core::api::{DatasetView, Run, RunUpdate};
 use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState};
 use leptos::prelude::*;
 
 use super::loading::{LoadError, Opened, cache_more_votes, read_events};
-use crate::browser::{TaskSlot, sleep, yield_to_browser};
+use crate::browser::{TaskSlot, sleep, until_shown, yield_to_browser};
 use crate::components::ErrorSlot;
 use crate::io::{Messages, server};
 
 const RECONNECT_DELAY: Duration = Duration::from_secs(1);
+/// A browser has six HTTP/1 connections to a server for all its tabs, and Pause needs one. So a page gives up its stream
+/// this long after it has caught up, and asks again only while it is shown.
+const HOLDING_TIME: Duration = Duration::from_secs(2);
+
+/// Why a page stopped reading from a stream.
+#[derive(PartialEq)]
+enum Interruption {
+    /// A status has come, which follows all the events before it.
+    CaughtUp,
+    RunEnded,
+    ConnectionBroke,
+}
 
 #[derive(Clone, Copy)]
 pub struct Feed {
@@ -52,9 +66,11 @@ impl Feed {
         feed
     }
 
-    /// For an analysis that was resumed or cancelled.
+    /// For an analysis whose status the user has just changed.
     pub fn follow_again(self) {
         self.task.run(async move {
+            // This may have replaced the task that was reading them.
+            self.has_read_stored_events.set(true);
             self.error.report(self.follow().await);
         });
     }
@@ -96,19 +112,35 @@ impl Feed {
             match server::get_messages(&format!("api/analyses/{id}/updates?in_pieces=true&after={after}")).await {
                 Ok(messages) => {
                     self.error.clear();
-                    let has_ended = self.read_messages(messages).await?;
-                    if has_ended {
-                        return Ok(());
+                    match self.read_for_a_while(messages).await? {
+                        Interruption::CaughtUp => {}
+                        Interruption::RunEnded => return Ok(()),
+                        Interruption::ConnectionBroke => sleep(RECONNECT_DELAY).await,
                     }
                 }
-                Err(error) => self.error.show(format!("{error} Trying again…")),
+                Err(error) => {
+                    self.error.show(format!("{error} Trying again…"));
+                    sleep(RECONNECT_DELAY).await;
+                }
             }
-            sleep(RECONNECT_DELAY).await;
+            until_shown().await;
         }
     }
 
-    /// Returns true once the analysis has ended, and false if the connection breaks first.
-    async fn read_messages(self, mut messages: Messages) -> Result<bool, LoadError> {
+    /// Catching up has no time limit, since a large agent's pieces would otherwise never arrive whole.
+    async fn read_for_a_while(self, mut messages: Messages) -> Result<Interruption, LoadError> {
+        let mut interruption = self.read_to_next_status(&mut messages).await?;
+        let mut holding = pin!(sleep(HOLDING_TIME));
+        while interruption == Interruption::CaughtUp {
+            match select(pin!(self.read_to_next_status(&mut messages)), &mut holding).await {
+                Either::Left((next, _)) => interruption = next?,
+                Either::Right(_) => break,
+            }
+        }
+        Ok(interruption)
+    }
+
+    async fn read_to_next_status(self, messages: &mut Messages) -> Result<Interruption, LoadError> {
         while let Some(updates) = messages.next_batch().await {
             let mut latest_run = None;
             for update in updates {
@@ -119,13 +151,11 @@ impl Feed {
             }
             self.publish().await;
             if let Some(run) = latest_run {
-                let has_ended = !run.status.is_active();
+                let is_active = run.status.is_active();
                 self.run.set(run);
-                if has_ended {
-                    return Ok(true);
-                }
+                return Ok(if is_active { Interruption::CaughtUp } else { Interruption::RunEnded });
             }
         }
-        Ok(false)
+        Ok(Interruption::ConnectionBroke)
     }
 }

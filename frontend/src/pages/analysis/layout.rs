@@ -1,6 +1,6 @@
 //! The explorer's page: its heading, its controls and its tabs.
 
-use graphmoot_core::api::StopCause;
+use graphmoot_core::api::{Run, StopCause};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -19,8 +19,9 @@ use super::stage::{stage_heading, stage_tab};
 use super::view_state::{Tab, ViewState};
 use crate::browser::Route;
 use crate::components::{
-    LimitFields, LimitsForm, RunControls, Tone, badge, hint, primary_button, tab_bar, toggle_button,
+    LimitFields, LimitsForm, RunControls, Tone, badge, hint, primary_button, run_heading, tab_bar, toggle_button,
 };
+use crate::io::{ServerError, server};
 
 pub fn explorer_page(
     opened: Opened,
@@ -35,10 +36,7 @@ pub fn explorer_page(
     view! {
         <div class="stack" hidden=move || is_on_stage.get()>
             <div class="row spread">
-                <div>
-                    <h1>{format!("GMAgent on {}", explorer.spec.read_value().dataset_name)}</h1>
-                    {hint(facts(explorer).join(" · "))}
-                </div>
+                <div>{heading(explorer)} {hint(facts(explorer).join(" · "))}</div>
                 {downloads(explorer)}
             </div>
             {link_to_original(explorer)}
@@ -50,6 +48,11 @@ pub fn explorer_page(
         {tabs(explorer)}
     }
     .into_any()
+}
+
+fn heading(explorer: Explorer) -> AnyView {
+    let run = explorer.run.read_untracked();
+    run_heading(&run, run.description(), explorer.is_on_server)
 }
 
 fn facts(explorer: Explorer) -> Vec<String> {
@@ -76,12 +79,15 @@ fn facts(explorer: Explorer) -> Vec<String> {
 
 fn link_to_original(explorer: Explorer) -> Option<impl IntoView> {
     let original = explorer.spec.read_value().revision_of.clone().filter(|_| explorer.is_on_server)?;
-    Some(view! {
-        <p class="note">
-            "This is one debate on a changed graph. "
-            <a href=Route::Analysis(original).href()>"Go to the analysis that it came from."</a>
-        </p>
-    })
+    let found = server::resource::<Run>(format!("api/runs/{original}"));
+    let link = move || match found.get()? {
+        Ok(run) => {
+            Some(view! { <a href=Route::of(&run).href()>"Go to the analysis that it came from."</a> }.into_any())
+        }
+        Err(ServerError::Refused(_)) => Some("The analysis that it came from is no longer here.".into_any()),
+        Err(_) => None,
+    };
+    Some(view! { <p class="note">"This is one debate on a changed graph. " {link}</p> })
 }
 
 fn controls(feed: Feed) -> AnyView {

@@ -48,7 +48,7 @@ fn run_checkbox(plan: RwSignal<Plan>, run: &Run) -> AnyView {
             chosen.push(id.get_value());
         }
     };
-    let text = format!("{} · {} · {}", run.spec.model().unwrap_or_default(), run.date(), run.id);
+    let text = run.named(format!("{} · {} · {}", run.spec.model().unwrap_or_default(), run.date(), run.id));
     view! {
         <label class="check">
             <input type="checkbox" prop:checked=is_chosen on:change=change />

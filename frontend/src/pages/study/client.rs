@@ -5,7 +5,7 @@ use std::time::Duration;
 use graphmoot_core::study::{Action, Dashboard};
 use leptos::prelude::*;
 
-use crate::browser::{TaskSlot, sleep};
+use crate::browser::{TaskSlot, sleep, until_shown};
 use crate::components::ErrorSlot;
 use crate::io::{ServerResult, server};
 
@@ -16,12 +16,19 @@ pub struct StudyClient {
     pub dashboard: RwSignal<Dashboard>,
     pub error: ErrorSlot,
     polling: TaskSlot,
+    /// The action that the server has yet to answer.
+    unanswered: StoredValue<Option<Action>>,
 }
 
 impl StudyClient {
     pub fn start(dashboard: Dashboard) -> Self {
         let dashboard = RwSignal::new(dashboard);
-        let client = Self { dashboard, error: ErrorSlot::default(), polling: TaskSlot::default() };
+        let client = Self {
+            dashboard,
+            error: ErrorSlot::default(),
+            polling: TaskSlot::default(),
+            unanswered: StoredValue::new(None),
+        };
         client.poll();
         client
     }
@@ -31,6 +38,10 @@ impl StudyClient {
     }
 
     pub fn act(self, action: Action) {
+        let earlier = self.unanswered.write_value().replace(action.clone());
+        if earlier.as_ref() == Some(&action) {
+            return;
+        }
         let path = self.api_path("/actions");
         self.change(async move { server::post(&path, &action).await });
     }
@@ -52,6 +63,7 @@ impl StudyClient {
             let mut shows_poll_error = false;
             loop {
                 sleep(POLL_INTERVAL).await;
+                until_shown().await;
                 match server::get(&self.api_path("")).await {
                     Ok(dashboard) => {
                         self.show(dashboard);
@@ -77,6 +89,7 @@ impl StudyClient {
             if self.dashboard.is_disposed() {
                 return;
             }
+            self.unanswered.set_value(None);
             if let Some(dashboard) = self.error.report(reply) {
                 self.show(dashboard);
             }
