@@ -11,7 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from browser import chromium
 from common import MIRROR, SCRATCH, analyze, as_owner, call, finish, graphmoot_server, owners_token, write_csv
@@ -54,14 +54,14 @@ const isInTask = call => call.start >= task.startTime && call.start < task.start
 const call = calls.filter(isInTask).reduce(longer, {name: "WebGL calls", duration: 0});
 return [task.duration, `${Math.round(task.duration)} ms, of which ${Math.round(call.duration)} in ${call.name}`];
 """
-# It starts after a second, so that the browser's own start does not lengthen its wait.
+# The wait is longer while the browser's GPU process is starting, so this page begins as late as the explorer did.
 EMPTY_PAGE = """<!doctype html><canvas width="740" height="480"></canvas><script>
 setTimeout(() => {
     const canvas = document.querySelector("canvas");
     const gl = canvas.getContext("webgl2", {preserveDrawingBuffer: true, antialias: false, depth: false});
     gl.clear(gl.COLOR_BUFFER_BIT);
     requestAnimationFrame(() => setTimeout(() => canvas.dataset.drawn = "webgl", 500));
-}, 1000);
+}, Number(location.hash.slice(1)) - performance.now());
 </script>"""
 SIGMA_PAGE = """<!doctype html><div id="graph" style="width: 740px; height: 480px"></div>
 <script src="graphology.js"></script><script src="sigma.js"></script><script type="module">
@@ -77,6 +77,12 @@ const [selector, done] = arguments;
 const look = () => document.querySelector(selector) ? done() : setTimeout(look, 50);
 look();
 """
+
+
+class Turn(NamedTuple):
+    figures: dict[str, float]
+    # When the page first asked for a context, counted from the start of its loading.
+    context_start_ms: float
 
 
 def generated() -> Path:
@@ -124,13 +130,13 @@ def watched_page(url: str) -> Iterator[webdriver.Chrome]:
         yield browser
 
 
-def empty_page_wait_ms(peer: str) -> float:
+def empty_page_wait_ms(peer: str, start_ms: float) -> float:
     """The longest task of a page that only makes a WebGL context and clears it."""
-    with watched_page(f"{peer}empty.html") as browser:
+    with watched_page(f"{peer}empty.html#{start_ms:.0f}") as browser:
         return longest_task_ms(browser, "an empty WebGL page")
 
 
-def measure(page_name: str, url: str, whole: str) -> dict[str, float]:
+def measure(page_name: str, url: str, whole: str) -> Turn:
     """`whole` finds what is on the page once all of it is loaded."""
     with watched_page(url) as browser:
         figures = {"first picture": busy_ms(browser)}
@@ -145,7 +151,8 @@ def measure(page_name: str, url: str, whole: str) -> dict[str, float]:
             browser.execute_cdp_cmd("Input.dispatchMouseEvent", move)
             browser.execute_async_script("requestAnimationFrame(arguments[0])")
         figures["panned frame"] = (busy_ms(browser) - before) / PANNED_FRAMES
-        return figures | {"longest task": longest_task_ms(browser, page_name)}
+        figures["longest task"] = longest_task_ms(browser, page_name)
+        return Turn(figures, browser.execute_script("return calls.find(call => call.name == 'getContext').start"))
 
 
 def revision_ms(server: str) -> float:
@@ -164,8 +171,8 @@ def revision_ms(server: str) -> float:
     return median(times[1:])
 
 
-def medians(turns: list[dict[str, float]]) -> dict[str, float]:
-    return {name: median(turn[name] for turn in turns) for name in turns[0]}
+def medians(turns: list[Turn]) -> dict[str, float]:
+    return {name: median(turn.figures[name] for turn in turns) for name in turns[0].figures}
 
 
 def compare(server: str, peer: str, data: str | Path) -> list[str]:
@@ -182,7 +189,7 @@ def compare(server: str, peer: str, data: str | Path) -> list[str]:
     for _ in range(1 if isinstance(data, Path) else 3):
         own_turns.append(measure("the explorer", explorer, "main:has(#effect):has(.key) [data-drawn]"))
         peer_turns.append(measure("sigma.js", peer, "[data-drawn]"))
-        empty_waits.append(empty_page_wait_ms(peer))
+        empty_waits.append(empty_page_wait_ms(peer, own_turns[-1].context_start_ms))
     ours = medians(own_turns)
     theirs = medians(peer_turns)
     for name in ours:

@@ -10,6 +10,8 @@ async fn a_finger_scrolls_the_page_past_the_graph_and_drags_the_graph_sideways()
     let browser = Browser::open(&site.page("replay/sample")).await;
     browser.client.set_window_size(390, 844).await.unwrap();
     browser.wait_for(".legend", "games").await;
+    // The headline comes last, and moves what is below it.
+    browser.wait_for("#effect", "").await;
     let whole_graph =
         eventually("colours", async || Some(browser.painted_pixels().await).filter(|&count| count > 1000)).await;
     let scrolled = async || browser.script("return scrollY").await.as_f64().unwrap();

@@ -71,8 +71,10 @@ impl Plot {
         let mut chart = ChartBuilder::on(page)
             .margin_top(LEGEND_TOP + 20)
             .margin_right(22)
-            .x_label_area_size(48)
-            .y_label_area_size(64)
+            .margin_left(6)
+            .margin_bottom(4)
+            .x_label_area_size(44)
+            .y_label_area_size(62)
             .build_cartesian_2d(0.0..right, 0.0..top)?;
         let tick = if self.is_of_shares { whole_percent } else { up_to_four_decimals };
         chart

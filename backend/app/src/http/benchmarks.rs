@@ -7,7 +7,7 @@ use graphmoot_core::api::{BenchmarkSpec, ItemPage, Quote, Run, RunStatus};
 use graphmoot_core::modqa::report::{Filter, Report, cells_csv};
 use serde::Deserialize;
 
-use super::download::download;
+use super::download::{CsvQuery, download};
 use super::error::ApiResult;
 use super::readable::{ReadableRuns, RunsQuery};
 use super::server::Server;
@@ -61,15 +61,17 @@ pub async fn get_report_page(
 }
 
 /// Accuracy in every cell of the benchmark.
-#[utoipa::path(get, path = "/api/benchmarks/cells.csv", params(RunsQuery, Filter), responses((status = OK, body = String, content_type = "text/csv")))]
+#[utoipa::path(get, path = "/api/benchmarks/cells.csv", params(RunsQuery, Filter, CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
 pub async fn get_cells(
     State(server): State<Server>,
     readable: ReadableRuns,
     Query(filter): Query<Filter>,
+    Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     let runs = results::rows_of(&server.app, &readable.ids).await?;
     let cells = blocking(move || cells_csv(&runs, &filter)).await?;
-    Ok(download("cells.csv", "text/csv", cells))
+    let name = "cells.csv";
+    Ok(download(name, "text/csv", csv.apply(name, cells)))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
