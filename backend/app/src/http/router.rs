@@ -14,8 +14,8 @@ use utoipa_axum::routes;
 use super::roles::Role::{Guest, Owner, Reader, Visitor, Worker};
 use super::server::Server;
 use super::{
-    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs, session,
-    studies, system, uploads, work,
+    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs, services,
+    session, studies, system, uploads, work,
 };
 use crate::context::App;
 
@@ -59,6 +59,14 @@ pub fn router(server: Server) -> Router {
         .routes(Owner.may_call(routes!(runs::resume_run)))
         .routes(Owner.may_call(routes!(runs::publish_run)))
         .routes(Owner.may_call(routes!(system::get_metrics)))
+        .routes(Owner.may_call(routes!(services::list_services)))
+        .routes(Owner.may_call(routes!(services::add_service)))
+        .routes(Owner.may_call(routes!(services::change_service)))
+        .routes(Owner.may_call(routes!(services::remove_service)))
+        .routes(Owner.may_call(routes!(services::list_available_models)))
+        .routes(Owner.may_call(routes!(services::pick_model)))
+        .routes(Owner.may_call(routes!(services::remove_model)))
+        .routes(Owner.may_call(routes!(services::test_model)))
         .routes(Owner.may_call(routes!(uploads::add_upload)))
         .routes(Owner.may_call(routes!(uploads::preview_upload)))
         .routes(Owner.may_call(routes!(analyses::quote_analysis)))
