@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
+use anyhow::ensure;
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Reply, UsageTotal};
 use graphmoot_llm::{ChatError, ChatErrorKind};
@@ -97,9 +98,12 @@ pub async fn try_each(
     };
     if !unasked.is_empty() {
         let limits = spending.limits();
+        let connected = app.models.connect(model, ChatOptions::within(limits), on_progress.clone()).await?;
+        // Or one service's replies would be cached as another's.
+        ensure!(connected.profile.identity == identity, "{model} has just been changed: try again");
         let mut list = RequestList {
             store: &app.store,
-            model: app.models.connect(model, ChatOptions::within(limits), on_progress.clone()).await?,
+            model: connected,
             unasked: unasked.clone().into_iter(),
             replies: HashMap::new(),
             total: tried.asked,

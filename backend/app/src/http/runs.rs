@@ -11,7 +11,7 @@ use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::lifecycle::StopRequest;
 use crate::refusal::Refusal;
-use crate::runs::{analysis, benchmark, managing};
+use crate::runs::{analysis, benchmark, managing, service_addresses};
 use crate::store::RunRequest;
 
 /// The newest first: all runs, or for a visitor the published ones.
@@ -102,6 +102,7 @@ pub async fn resume_run(
     Json(resume): Json<Resume>,
 ) -> ApiResult<Json<Run>> {
     let run = server.app.store.run(&id).await?;
+    service_addresses::check_resumable(&server.app, &id).await?;
     let limits = resume.limits.map(|limits| Limits { price: limits.price.or(run.spec.price()), ..limits });
     let spec = match (run.spec, limits) {
         (RunSpec::Imported { .. }, _) => Err(Refusal::invalid("imported responses have no model to ask"))?,

@@ -5,6 +5,7 @@ use graphmoot_core::api::{Rename, Run, RunStatus};
 use graphmoot_core::chat::Price;
 use graphmoot_core::wording::listed;
 
+use super::service_addresses::moved_service;
 use crate::context::App;
 use crate::ids::fingerprint;
 use crate::refusal::Refusal;
@@ -14,9 +15,10 @@ pub(super) fn id_from(prefix: char, identity: &impl serde::Serialize) -> anyhow:
     Ok(format!("{prefix}-{}", &fingerprint(identity)?[..10]))
 }
 
-/// A cancelled run cannot go on, so the same request then gets the next id in a fixed sequence.
-pub(super) async fn first_uncancelled(app: &App, prefix: char, mut id: String) -> anyhow::Result<String> {
-    while app.store.is_cancelled(&id).await? {
+/// A run cannot go on if it was cancelled, or if its replies are from another address. The same request then gets the
+/// next id in a fixed sequence.
+pub(super) async fn first_resumable(app: &App, prefix: char, mut id: String) -> anyhow::Result<String> {
+    while app.store.is_cancelled(&id).await? || moved_service(app, &id).await?.is_some() {
         id = id_from(prefix, &id)?;
     }
     Ok(id)

@@ -4,5 +4,6 @@ pub mod analysis;
 pub mod benchmark;
 mod context;
 pub mod managing;
+pub mod service_addresses;
 
 pub use context::{Observer, RunContext, Unobserved};

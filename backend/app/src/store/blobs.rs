@@ -21,13 +21,21 @@ pub enum Blob {
     Weights,
     Embedding,
     Upload,
+    /// Where a run's models were asked, under the run's id.
+    ServiceAddresses,
 }
 
 impl Blob {
     fn format(self) -> i64 {
         match self {
             Self::Weights => SAFETENSORS_FORMAT,
-            Self::Dataset | Self::Features | Self::Layout | Self::EventLists | Self::Embedding | Self::Upload => 1,
+            Self::Dataset
+            | Self::Features
+            | Self::Layout
+            | Self::EventLists
+            | Self::Embedding
+            | Self::Upload
+            | Self::ServiceAddresses => 1,
         }
     }
 }

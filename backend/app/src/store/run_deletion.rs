@@ -96,6 +96,7 @@ impl Store {
             while self.delete_some_rows(run, table, key).await? > 0 {}
         }
         let mut transaction = self.pool.begin().await?;
+        delete_blobs(&mut transaction, &[Blob::ServiceAddresses], run).await?;
         for statement in [
             "DELETE FROM run_weights WHERE run_id = $1",
             "DELETE FROM run_uploads WHERE run_id = $1",

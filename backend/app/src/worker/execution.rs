@@ -15,7 +15,7 @@ use crate::asking::stop_reason;
 use crate::context::App;
 use crate::lifecycle::{Ending, HEARTBEAT, Holder, HolderKind, LEASE, Stop};
 use crate::refusal::Refusal;
-use crate::runs::{Observer, RunContext, analysis, benchmark};
+use crate::runs::{Observer, RunContext, analysis, benchmark, service_addresses};
 use crate::store::{LeaseStatus, RunRequest, Store};
 
 /// Returns the run as it stands afterwards. That it failed is in its status, and is no error of this function.
@@ -25,6 +25,7 @@ pub async fn execute_in_foreground(
     stop: &CancellationToken,
     observer: Arc<dyn Observer>,
 ) -> anyhow::Result<Run> {
+    service_addresses::check_resumable(app, &request.run).await?;
     let holder = Holder::new(HolderKind::Command);
     // A process that was killed a moment ago holds the run until its lease expires.
     let deadline = Instant::now() + LEASE + HEARTBEAT;
@@ -86,6 +87,7 @@ pub(super) async fn execute(
 /// A panic fails the run, which would otherwise be taken for a dead worker's and tried again.
 async fn work(context: &RunContext<'_>, request: &RunRequest) -> anyhow::Result<()> {
     let working = async {
+        service_addresses::record(context.app, context.run, &request.spec).await?;
         match &request.spec {
             RunSpec::Analysis(spec) => analysis::execute(context, spec).await,
             RunSpec::Benchmark(spec) => benchmark::execute(context, spec, request.retry_failed).await,

@@ -10,6 +10,7 @@ use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, ExplanationCost}
 use super::log::Log;
 use crate::asking::{Replies, Spending, ask_each};
 use crate::models::revision_in;
+use crate::runs::service_addresses::check_as_recorded;
 
 /// One explanation for each node. That of a node without text is empty.
 pub(super) async fn explain(
@@ -28,6 +29,7 @@ pub(super) async fn explain(
         ..Explanation::request(&question, text, spec.settings.max_tokens)
     };
     let requests: Vec<_> = nodes_with_text.map(|node| request_about(&node.text)).collect();
+    check_as_recorded(context, model).await?;
     let asking = ask_each(context.app, model, &requests, spending, "Explaining nodes for TAPE", &context.on_progress);
     let Replies { replies, asked, cached, usage } = asking.await.context("TAPE cannot go on")?;
 

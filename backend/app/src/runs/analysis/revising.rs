@@ -21,6 +21,7 @@ use crate::context::App;
 use crate::models::{TrainingInput, TrainingProgress};
 use crate::progress::ignore_progress;
 use crate::refusal::Refusal;
+use crate::runs::service_addresses;
 use crate::store::RunRequest;
 
 /// All of a run that predicting again needs. It is slow to gather, so the server keeps the latest.
@@ -165,6 +166,8 @@ impl Reviser {
         }
         // The run may have made its check since this was gathered.
         let Outcome { spec, state: before, .. } = Outcome::of(app, &self.run).await?;
+        // The new debate would be weighed by a check that the earlier service passed.
+        service_addresses::check_resumable(app, &self.run).await?;
         let layout = with_added_nodes(
             laid_out(app, &spec.dataset_id).await?.layout,
             revised.dataset.nodes.len(),

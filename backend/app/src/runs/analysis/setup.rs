@@ -11,7 +11,7 @@ use super::memory_check::check_fits;
 use crate::context::App;
 use crate::ids::short_id;
 use crate::refusal::Refusal;
-use crate::runs::managing::{first_uncancelled, id_from};
+use crate::runs::managing::{first_resumable, id_from};
 use crate::store::RunRequest;
 use crate::tuning::Origin;
 
@@ -95,7 +95,7 @@ pub async fn resumable_run_id(app: &App, spec: &AnalysisSpec, repeat: u32) -> an
     if repeat > 0 {
         id = id_from(ID_PREFIX, &(id, repeat))?;
     }
-    first_uncancelled(app, ID_PREFIX, id).await
+    first_resumable(app, ID_PREFIX, id).await
 }
 
 /// Without an id it is a new run. `dataset` is the one that the spec names.

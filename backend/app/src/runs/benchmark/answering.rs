@@ -20,6 +20,7 @@ use crate::blocking::blocking;
 use crate::ids::fingerprint;
 use crate::models::{ChatOptions, ConnectedModel, is_of_revision, revision_of};
 use crate::runs::context::RunContext;
+use crate::runs::service_addresses::check_as_recorded;
 use crate::store::Grade;
 
 /// So many service errors in a row mean that the service is down, and not that the items are at fault.
@@ -48,6 +49,7 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
         failures_in_a_row: 0,
         last_failure: String::new(),
     };
+    check_as_recorded(context, &spec.model).await?;
     let mut spending = Spending::of_run(store, context.run, &spec.limits).await?;
     let concurrency = spec.limits.concurrency.unwrap_or(DEFAULT_CONCURRENCY);
     ask(&mut items, &mut spending, concurrency, &context.stop).await?;
@@ -160,6 +162,7 @@ impl OpenItems<'_> {
         let options = ChatOptions::within(&self.spec.limits);
         let connecting = app.models.connect(&self.pinned_model, options, on_progress.clone());
         let model = stop.run_until_cancelled(connecting).await.ok_or(StopCause::Request)??;
+        check_as_recorded(self.context, &self.spec.model).await?;
         self.connection = Some(Connection { model: model.clone(), since: Instant::now(), replies: 0 });
         self.report_progress();
         Ok(model)

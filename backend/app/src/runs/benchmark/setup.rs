@@ -8,7 +8,7 @@ use crate::asking::expected_reasoning;
 use crate::blocking::blocking;
 use crate::context::App;
 use crate::refusal::Refusal;
-use crate::runs::managing::{first_uncancelled, id_from, price_on_resuming};
+use crate::runs::managing::{first_resumable, id_from, price_on_resuming};
 use crate::store::RunRequest;
 
 /// Twenty times the paper's whole set.
@@ -52,7 +52,7 @@ pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bo
     } else {
         id_from(ID_PREFIX, &(identity, spec.sampling))?
     };
-    let run = first_uncancelled(app, ID_PREFIX, first_id).await?;
+    let run = first_resumable(app, ID_PREFIX, first_id).await?;
     if let Some(earlier) = app.store.find_run(&run).await? {
         spec.limits.price = price_on_resuming(&earlier, spec.limits.price);
     }
