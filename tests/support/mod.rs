@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod crowd;
 mod input;
+pub mod keyed_service;
 pub mod model_hub;
 pub mod own_graph;
 mod postgres;
