@@ -17,9 +17,10 @@ ROOT = Path(__file__).parent.parent
 ANIMATION = ROOT / "docs/images/stage.webp"
 MAX_BYTES = 1_500_000
 WIDTH, HEIGHT = 1280, 720
-# When a step's frames are taken, in milliseconds from its start. By the last, nothing moves any more.
-FRAME_TIMES = [200, 350, 500, 700, 1000, 1300, 1650, 2000]
-STEP_MS = 2600
+# When a step's frames are taken, in milliseconds from its start. The first is after the words have faded in,
+# which would cost many bytes, and by the last nothing moves any more.
+FRAME_TIMES = [350, 500, 650, 800, 1000, 1300, 1650, 2000]
+STEP_MS = 2800
 VERDICT_MS = 5000
 
 # Keeps the page's animations from running, so that a frame does not depend on how fast the machine is.
@@ -66,7 +67,8 @@ def record(browser: webdriver.Chrome) -> tuple[list[Image.Image], list[int]]:
 
 
 def main() -> None:
-    with chromium() as browser:
+    # Grey edges on letters compress far better than coloured ones.
+    with chromium("disable-lcd-text") as browser:
         frames, durations = record(browser)
     frames[0].save(
         ANIMATION, save_all=True, append_images=frames[1:], duration=durations, lossless=True, minimize_size=True
