@@ -154,7 +154,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     let sandbox = llm.sandbox();
     let server = sandbox.serve("--model openai/counter").await;
     let browser = Browser::open(&server.page("benchmarks")).await;
-    for chip in ["node_count", "print_graph", "incident", "adjacency_matrix"] {
+    for chip in ["node count", "print graph", "incident", "adjacency matrix"] {
         browser.click(chip).await;
     }
     browser.choose("Family of graphs", "own").await;

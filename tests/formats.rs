@@ -64,7 +64,7 @@ async fn the_first_database_and_the_first_backup_open_whole_and_a_backup_moves_t
 }
 
 /// Backs the database up, lets `change` work on each row, and restores the result into a new database.
-async fn restored_with(sandbox: &Sandbox, change: impl FnMut(&mut Value)) -> Sandbox {
+pub async fn restored_with(sandbox: &Sandbox, change: impl FnMut(&mut Value)) -> Sandbox {
     sandbox.run("backup backup.gz").await;
     restored_from(std::fs::File::open(sandbox.path("backup.gz")).unwrap(), change).await
 }

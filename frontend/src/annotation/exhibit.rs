@@ -5,7 +5,7 @@ use graphmoot_core::modqa::wrong_cells;
 use graphmoot_core::study::{Exhibit, Matrices};
 use leptos::prelude::*;
 
-use crate::components::{MatrixTable, definitions, hint, marked_text};
+use crate::components::{MatrixTable, compared_matrices, definitions, hint, marked_text};
 
 fn size(rows: &Matrix) -> String {
     let narrowest = rows.iter().map(Vec::len).min().unwrap_or(0);
@@ -26,14 +26,12 @@ fn matrices_view(Matrices { before, read, truth }: Matrices) -> impl IntoView {
         size(&truth)
     );
     let wrong = wrong_cells(&read, &truth);
-    view! {
-        <div class="row matrices">
-            <MatrixTable rows=read caption="The model's matrix" marks=(wrong.clone(), "wrong") />
-            <MatrixTable rows=truth caption="The true matrix" marks=(wrong, "missed") />
-            <MatrixTable rows=before caption="Before the operations" />
-        </div>
-        {hint(sizes)}
-    }
+    let matrices = vec![
+        MatrixTable { rows: read, caption: "The model's matrix", wrong_class: Some("wrong") },
+        MatrixTable { rows: truth, caption: "The true matrix", wrong_class: Some("missed") },
+        MatrixTable::unmarked(before, "Before the operations"),
+    ];
+    (compared_matrices(matrices, wrong), hint(sizes))
 }
 
 pub fn exhibit_view(exhibit: &Exhibit) -> AnyView {

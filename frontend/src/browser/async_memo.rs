@@ -43,6 +43,10 @@ impl<T: Clone + Send + Sync + 'static> AsyncMemo<T> {
         self.value.get()
     }
 
+    pub fn is_pending(self) -> bool {
+        self.is_pending.get()
+    }
+
     /// The value for the present inputs, or `None` while it is being computed.
     pub fn current(self) -> Option<T> {
         if self.is_pending.get() { None } else { self.latest() }

@@ -19,5 +19,5 @@ pub use double_click::{guard_against_double_clicks, ignore_rest_of_double_click}
 pub use history::{AddressState, kept_in_address, page_follows_address};
 pub use patch::{VirtualElement, render_children, render_children_then};
 pub use route::{Route, is_id};
-pub use storage::{store, stored};
+pub use storage::{forget_in_tab, store, store_in_tab, stored, stored_in_tab};
 pub use tasks::{TaskSlot, debounce, next_frame, scoped_spawner, sleep, until_shown, yield_to_browser};

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use graphmoot_core::wording::spaced;
 use leptos::prelude::*;
+use web_sys::{Event, HtmlInputElement};
 
 use super::binding::Binding;
 use super::buttons::toggle_button;
@@ -34,7 +36,7 @@ pub fn Chips<T: Copy + PartialEq + Display + Send + Sync + 'static>(
                 toggle(&mut chosen.write(), option);
             }
         };
-        toggle_button("chip", option.to_string(), move || chosen.read().contains(&option), press)
+        toggle_button("chip", spaced(option), move || chosen.read().contains(&option), press)
     };
     view! {
         <fieldset>
@@ -59,27 +61,56 @@ pub fn Text(
     }
 }
 
-/// A line of text that is set when the user leaves the field.
+/// Lets a field set its value with every key, so that leaving the field changes nothing on the page. A change at that
+/// moment would take away the button that the user is about to click.
+#[derive(Clone, Copy)]
+struct Typing {
+    is_going_on: RwSignal<bool>,
+    /// What to write into the field. It waits while the user types, since "0.0" would be rewritten as "0".
+    text: Memo<String>,
+}
+
+impl Typing {
+    fn new(text_of_value: Signal<String>) -> Self {
+        let is_going_on = RwSignal::new(false);
+        let text = Memo::new(move |before: Option<&String>| {
+            let is_going_on = is_going_on.get();
+            before.filter(|_| is_going_on).cloned().unwrap_or_else(|| text_of_value.get())
+        });
+        Self { is_going_on, text }
+    }
+
+    /// Returns what the field now holds.
+    fn on_input(self, event: &Event) -> String {
+        self.is_going_on.set(true);
+        event_target_value(event)
+    }
+
+    fn end(self) {
+        // A field that is being removed loses the focus after its signal is gone.
+        self.is_going_on.try_set(false);
+    }
+}
+
 pub fn text_line(label: &'static str, value: Binding<String>) -> AnyView {
-    let text = Memo::new(move |_| value.get());
-    let change = move |event| value.set(event_target_value(&event));
+    let typing = Typing::new(Signal::derive(move || value.get()));
+    let input = move |event| value.set(typing.on_input(&event));
     view! {
         <label class="field">
             <span>{label}</span>
-            <input class="wide" prop:value=move || text.get() on:change=change />
+            <input class="wide" prop:value=typing.text on:input=input on:blur=move |_| typing.end() />
         </label>
     }
     .into_any()
 }
 
-/// Several lines of text that are set when the user leaves the field.
 pub fn text_area(label: &'static str, rows: usize, value: Binding<String>) -> AnyView {
-    let text = Memo::new(move |_| value.get());
-    let change = move |event| value.set(event_target_value(&event));
+    let typing = Typing::new(Signal::derive(move || value.get()));
+    let input = move |event| value.set(typing.on_input(&event));
     view! {
         <label class="field">
             <span>{label}</span>
-            <textarea rows=rows prop:value=move || text.get() on:change=change />
+            <textarea rows=rows prop:value=typing.text on:input=input on:blur=move |_| typing.end() />
         </label>
     }
     .into_any()
@@ -93,25 +124,49 @@ pub fn Number<T>(
     min: T,
     max: T,
     #[prop(default = "1")] step: &'static str,
+    /// Sets the value only once it is entered, for where the 1 on the way to 12 would do harm.
+    #[prop(optional)]
+    waits_for_entry: bool,
 ) -> impl IntoView
 where
     T: Copy + PartialOrd + Display + FromStr + Send + Sync + 'static,
 {
-    let text = move || value.get().to_string();
-    let change = move |event| {
-        let number = match event_target_value(&event).parse::<T>() {
+    let typing = Typing::new(Signal::derive(move || value.get().to_string()));
+    let set_from = move |text: String| {
+        let number = match text.parse::<T>() {
             Ok(typed) if typed > max => max,
             Ok(typed) if typed >= min => typed,
             Ok(_) => min,
-            Err(_) => value.get(),
+            Err(_) => return,
         };
-        value.set(number);
-        event_target::<web_sys::HtmlInputElement>(&event).set_value(&text());
+        if number != value.get() {
+            value.set(number);
+        }
+    };
+    let input = move |event| {
+        let text = typing.on_input(&event);
+        if !waits_for_entry {
+            set_from(text);
+        }
+    };
+    let change = move |event| {
+        set_from(event_target_value(&event));
+        typing.end();
+        event_target::<HtmlInputElement>(&event).set_value(&value.get().to_string());
     };
     view! {
         <label class="field">
             <span>{label}</span>
-            <input type="number" min=min.to_string() max=max.to_string() step=step prop:value=text on:change=change />
+            <input
+                type="number"
+                min=min.to_string()
+                max=max.to_string()
+                step=step
+                prop:value=typing.text
+                on:input=input
+                on:change=change
+                on:blur=move |_| typing.end()
+            />
         </label>
     }
 }

@@ -6,6 +6,7 @@ use graphmoot_core::chat::{Limits, Price};
 use leptos::prelude::*;
 
 use super::fields::Text;
+use super::form_memory::FormMemory;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FieldError {
@@ -56,6 +57,15 @@ impl LimitsForm {
         }
     }
 
+    pub fn keep_in(self, memory: FormMemory) {
+        memory.keep("concurrency", self.concurrency);
+        memory.keep("rate", self.rate);
+        memory.keep("token_cap", self.token_cap);
+        memory.keep("money_cap", self.money_cap);
+        memory.keep("input_price", self.input_price);
+        memory.keep("output_price", self.output_price);
+    }
+
     pub fn read(self) -> Result<Limits, FieldError> {
         let input_price = optional_number(self.input_price, "the input price")?;
         let output_price = optional_number(self.output_price, "the output price")?;
@@ -75,13 +85,33 @@ impl LimitsForm {
 }
 
 #[component]
-pub fn LimitFields(form: LimitsForm) -> impl IntoView {
+pub fn LimitFields(
+    form: LimitsForm,
+    /// Further fields of the budget.
+    #[prop(optional)]
+    children: Option<Children>,
+) -> impl IntoView {
     view! {
-        <Text label="Parallel requests" value=form.concurrency placeholder="4" />
-        <Text label="Requests per minute" value=form.rate placeholder="no limit" />
-        <Text label="Token cap" value=form.token_cap placeholder="none" />
-        <Text label="Money cap" value=form.money_cap placeholder="none" />
-        <Text label="Input price" value=form.input_price placeholder="/1M tokens" />
-        <Text label="Output price" value=form.output_price placeholder="/1M tokens" />
+        <fieldset class="group">
+            <legend>"Budget"</legend>
+            <div class="row fields">
+                {children.map(|fields| fields())} <Text label="Token cap" value=form.token_cap placeholder="none" />
+                <Text label="Money cap" value=form.money_cap placeholder="none" />
+            </div>
+        </fieldset>
+        <fieldset class="group">
+            <legend>"Price of a million tokens"</legend>
+            <div class="row fields">
+                <Text label="Input price" value=form.input_price placeholder="optional" />
+                <Text label="Output price" value=form.output_price placeholder="optional" />
+            </div>
+        </fieldset>
+        <fieldset class="group">
+            <legend>"Speed"</legend>
+            <div class="row fields">
+                <Text label="Parallel requests" value=form.concurrency placeholder="4" />
+                <Text label="Requests per minute" value=form.rate placeholder="no limit" />
+            </div>
+        </fieldset>
     }
 }

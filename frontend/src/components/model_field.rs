@@ -7,6 +7,11 @@ use super::select::Select;
 
 const PLACEHOLDER: &str = "openai/…, anthropic/… or ollama/…";
 
+/// The offer that the form already names, or the first if it names no model.
+fn first_choice(spec: &str, offers: &[ModelOffer]) -> Option<String> {
+    offers.iter().find(|offer| spec.is_empty() || offer.spec == spec).map(|offer| offer.spec.clone())
+}
+
 /// One of the server's models, or any other model of a service that it has a key for.
 #[component]
 pub fn ModelField(
@@ -17,8 +22,11 @@ pub fn ModelField(
     is_for_debates: bool,
 ) -> impl IntoView {
     // `None` stands for a model that the user types in.
-    let chosen = RwSignal::new(offers.first().map(|offer| offer.spec.clone()));
-    Effect::new(move || value.set(chosen.get().unwrap_or_default()));
+    let chosen = RwSignal::new(first_choice(&value.get_untracked(), &offers));
+    if let Some(spec) = chosen.get_untracked() {
+        value.set(spec);
+    }
+    Effect::watch(move || chosen.get(), move |chosen, _, _| value.set(chosen.clone().unwrap_or_default()), false);
     let mut options: Vec<_> = offers.iter().map(|offer| (Some(offer.spec.clone()), offer.spec.clone())).collect();
     options.push((None, "Another model…".to_owned()));
     let note = move || {

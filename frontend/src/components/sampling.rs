@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::fields::Text;
+use super::form_memory::FormMemory;
 use super::limits::{FieldError, optional_number};
 use super::select::Select;
 
@@ -16,6 +17,12 @@ pub struct SamplingForm {
 }
 
 impl SamplingForm {
+    pub fn keep_in(self, memory: FormMemory) {
+        memory.keep("temperature", self.temperature);
+        memory.keep("model_seed", self.seed);
+        memory.keep("reasoning_effort", self.reasoning_effort);
+    }
+
     pub fn read(self) -> Result<SamplingParams, FieldError> {
         Ok(SamplingParams {
             temperature: optional_number(self.temperature, "the temperature")?.unwrap_or(0.0),

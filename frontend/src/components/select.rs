@@ -2,15 +2,11 @@
 
 use std::fmt::Display;
 
+use graphmoot_core::wording::spaced;
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use crate::browser::{VirtualElement, render_children_then};
-
-/// An enum value's name for display: `add_edge` becomes "add edge".
-pub fn spaced(name: impl Display) -> String {
-    name.to_string().replace('_', " ")
-}
 
 /// The markup of every list. It is not generic, so that the wasm holds it once.
 fn select(label: &'static str, texts: Signal<Vec<String>>, index: Binding<usize>) -> AnyView {

@@ -1,10 +1,13 @@
 //! Starts a run or a study on the server, and opens its page.
 
+use std::fmt::Display;
+
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::status::ErrorSlot;
-use crate::browser::{Route, TaskSlot};
+use super::form_memory::FormMemory;
+use super::status::{ErrorSlot, shown_or_error};
+use crate::browser::{AsyncMemo, Route, TaskSlot};
 use crate::io::server;
 
 #[derive(Clone, Copy, Default)]
@@ -33,23 +36,38 @@ impl Starter {
         });
     }
 
-    /// The end of a run's form: its estimate, any error, and the button that calls `start` once the form `is_ready`.
-    pub fn footer(
+    /// The end of a run's form: its estimate, any error, and the button that calls `start` unless the estimate failed.
+    /// While a new estimate is `awaited`, the last one stays and the button works, so that no click on it is lost.
+    pub fn footer<T, E>(
         self,
-        estimate: AnyView,
-        is_ready: impl Fn() -> bool + Send + 'static,
+        estimate: AsyncMemo<Result<T, E>>,
+        estimate_view: fn(T) -> AnyView,
+        awaited: &'static str,
+        memory: FormMemory,
         start: impl Fn() + 'static,
-    ) -> AnyView {
-        let is_disabled = move || self.is_busy.get() || !is_ready();
+    ) -> AnyView
+    where
+        T: Clone + Send + Sync + 'static,
+        E: Clone + Display + Send + Sync + 'static,
+    {
+        let can_start =
+            move || !self.is_busy.get() && (estimate.is_pending() || matches!(estimate.latest(), Some(Ok(_))));
+        let press = move |_| {
+            if can_start() {
+                start();
+            }
+        };
         view! {
-            <div id="estimate" role="status">
-                {estimate}
+            <div id="estimate" role="status" aria-busy=move || estimate.is_pending().to_string()>
+                {move || estimate.latest().map(|latest| shown_or_error(latest, estimate_view))}
             </div>
             {self.error.view()}
             <div class="row">
-                <button class="primary" disabled=is_disabled on:click=move |_| start()>
+                <button class="primary" aria-disabled=move || (!can_start()).then_some("true") on:click=press>
                     "Start"
                 </button>
+                {memory.reset_button()}
+                <span class="muted">{move || estimate.is_pending().then_some(awaited)}</span>
             </div>
         }
         .into_any()

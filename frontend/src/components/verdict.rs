@@ -3,12 +3,12 @@
 use graphmoot_core::chat::{reasoning_trace, without_reasoning};
 use graphmoot_core::learn::diagnose;
 use graphmoot_core::modqa::{Outcome, Problem, ReadValue, Response, Trace, Verdict};
+use graphmoot_core::wording::spaced;
 use leptos::prelude::*;
 
 use super::layout::marked_text;
-use super::matrix::MatrixTable;
+use super::matrix::{MatrixTable, compared_matrices};
 use super::reasoning::reasoning_view;
-use super::select::spaced;
 use super::status::{Tone, badge};
 use super::tables::{Table, text_row};
 
@@ -31,7 +31,7 @@ pub fn verdict_headline(problem: &Problem, response: &Response, verdict: &Verdic
     let trace = problem.solve().ok()?;
     let outcome = match verdict.outcome {
         Outcome::Correct => badge("✓ correct", Tone::Good),
-        other => badge(format!("✗ {other}"), Tone::Bad),
+        other => badge(format!("✗ {}", spaced(other)), Tone::Bad),
     };
     let error_class = verdict.error_class.map(|class| {
         view! {
@@ -95,12 +95,14 @@ fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: boo
     let mut rows = vec![Vec::new()];
     match verdict.read.as_ref().map(|read| &read.value) {
         Some(ReadValue::Matrix(read)) => {
-            let marks = |class| (verdict.wrong_cells.clone(), class);
             let read =
-                view! { <MatrixTable rows=read.clone() caption="Read from the response" marks=marks("wrong") /> };
-            let truth =
-                || view! { <MatrixTable rows=trace.end.matrix() caption="The true answer" marks=marks("missed") /> };
-            return view! { <div class="row matrices">{read} {(!is_brief).then(truth)}</div> }.into_any();
+                MatrixTable { rows: read.clone(), caption: "Read from the response", wrong_class: Some("wrong") };
+            let mut matrices = vec![read];
+            if !is_brief {
+                let rows = trace.end.matrix();
+                matrices.push(MatrixTable { rows, caption: "The true answer", wrong_class: Some("missed") });
+            }
+            return compared_matrices(matrices, verdict.wrong_cells.clone());
         }
         Some(ReadValue::Answer(read)) => rows.push(text_row(["Read", &problem.answer_in_words(read)])),
         None => {}

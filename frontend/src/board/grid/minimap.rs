@@ -22,6 +22,17 @@ fn ones_path(cells: &Cells) -> String {
     path
 }
 
+/// A path with a dot for each cell that is marked as wrong, so that one outside the window can be found.
+fn wrong_path(cells: &Cells) -> String {
+    let mut path = String::new();
+    for (row, row_cells) in cells.rows.iter().enumerate() {
+        for (column, _) in row_cells.iter().enumerate().filter(|(_, cell)| cell.class == "wrong") {
+            let _ = write!(path, "M{column}.5 {row}.5h0");
+        }
+    }
+    path
+}
+
 pub fn minimap(
     cells: Memo<Cells>,
     highlighted: Signal<Option<[usize; 2]>>,
@@ -51,6 +62,7 @@ pub fn minimap(
             on:click=click
         >
             <path d=move || ones_path(&cells.read()) />
+            <path class="lit wrong" d=move || wrong_path(&cells.read()) />
             <path class="window" d=frame />
             <path class="lit" d=dots />
         </svg>

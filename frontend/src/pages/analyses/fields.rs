@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::form::AnalysisForm;
 use super::roles::role_fields;
-use crate::components::{Chips, Choice, LimitFields, ModelField, Number, SamplingFields, Select, Text, checkbox};
+use crate::components::{Chips, Choice, LimitFields, ModelField, Number, SamplingFields, Select, Text, checkbox, hint};
 use crate::io::server;
 
 const TRIAL_LABEL: &str = "First try the panel on cases with known answers, and count its vote only if it helps";
@@ -102,14 +102,13 @@ pub fn panel_fields(form: AnalysisForm, models: Vec<ModelOffer>) -> AnyView {
                 <summary>"The experts' roles"</summary>
                 <div class="stack">{role_fields(form)}</div>
             </details>
-            <fieldset>
-                <legend>"The budget. The riskiest cases are debated first, until one of these is reached."</legend>
-                <div class="row fields">
+            <div class="row fields">
+                <LimitFields form=form.limits>
                     <Text label="Cases" value=form.max_cases placeholder="all in doubt" />
                     <Text label="Minutes" value=form.max_minutes placeholder="no limit" />
-                    <LimitFields form=form.limits />
-                </div>
-            </fieldset>
+                </LimitFields>
+            </div>
+            {hint("The riskiest cases are debated first, until any part of the budget is used up.")}
             <Show when=can_have_trial>{checkbox(TRIAL_LABEL, form.has_trial.into())}</Show>
         </div>
     }

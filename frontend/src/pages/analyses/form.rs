@@ -8,7 +8,9 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::own_data::OwnData;
-use crate::components::{FieldError, LimitsForm, SamplingForm, on_dropped_files, optional_number};
+use crate::components::{FieldError, FormMemory, LimitsForm, SamplingForm, on_dropped_files, optional_number};
+
+pub const MEMORY: FormMemory = FormMemory("analysis");
 
 #[derive(Clone, Copy)]
 pub struct AnalysisForm {
@@ -67,11 +69,40 @@ impl AnalysisForm {
             limits: LimitsForm::new(&Limits::default()),
             has_trial: RwSignal::new(true),
         };
+        form.keep_in(MEMORY);
         on_dropped_files(Callback::new(move |files| {
             form.dataset.set(None);
             form.own_data.add_files(files);
         }));
         form
+    }
+
+    fn keep_in(self, memory: FormMemory) {
+        memory.keep("dataset", self.dataset);
+        memory.keep("task", self.task);
+        memory.keep("features", self.features);
+        memory.keep("labels_per_class", self.labels_per_class);
+        memory.keep("seed", self.seed);
+        memory.keep("corrections", self.corrections);
+        memory.keep("preset", self.preset);
+        memory.keep("chooses_agents", self.chooses_agents);
+        memory.keep("agents", self.agents);
+        memory.keep("has_panel", self.has_panel);
+        memory.keep("model", self.model);
+        memory.keep("summary_model", self.summary_model);
+        memory.keep("reply_tokens", self.reply_tokens);
+        memory.keep("expert_count", self.expert_count);
+        memory.keep("edited_experts", self.edited_experts);
+        memory.keep("max_cases", self.max_cases);
+        memory.keep("max_minutes", self.max_minutes);
+        memory.keep("has_trial", self.has_trial);
+        self.sampling.keep_in(memory);
+        self.limits.keep_in(memory);
+        // The server has the files themselves, and reads them again.
+        memory.keep("upload", self.own_data.upload);
+        if !self.own_data.upload.read_untracked().files.is_empty() {
+            self.own_data.add_files(Vec::new());
+        }
     }
 
     pub fn uses_own_data(self) -> bool {

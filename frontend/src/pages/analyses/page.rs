@@ -5,15 +5,16 @@ use graphmoot_core::wording::listed;
 use leptos::prelude::*;
 
 use super::fields::{agent_fields, data_fields, panel_fields};
-use super::form::AnalysisForm;
+use super::form::{AnalysisForm, MEMORY};
 use super::import_report::import_report;
 use super::upload::upload_fields;
 use crate::browser::{AsyncMemo, Route, debounce};
-use crate::components::{FieldError, RunList, Starter, card, loaded, muted, shown_or_error};
+use crate::components::{FieldError, RunList, Starter, card, loaded, muted};
 use crate::io::{ServerError, server};
 
 const INTRODUCTION: &str = "An analysis is one run of GMAgent. It trains GNNs to label a graph's nodes or predict its \
     links, and has LLM experts debate the cases that are in doubt.";
+const AWAITING_QUOTE: &str = "Reading the data, after downloading it if need be…";
 
 #[derive(Clone, Debug, thiserror::Error)]
 enum QuoteError {
@@ -50,13 +51,14 @@ async fn fetch_quote(
     Ok(quote)
 }
 
-fn quote_view(quote: AnalysisQuote) -> impl IntoView {
+fn quote_view(quote: AnalysisQuote) -> AnyView {
     let agents: Vec<String> = quote.agents.iter().map(|agent| agent.title()).collect();
     let debates = quote.forecast.map(|forecast| forecast.sentence(quote.price));
     view! {
         <p>{format!("It trains {}. ", listed(&agents))} {debates}</p>
         <p>{quote.training.sentence()}</p>
     }
+    .into_any()
 }
 
 #[component]
@@ -73,14 +75,11 @@ fn NewAnalysis(catalogue: Catalogue) -> impl IntoView {
         let summary = quote.latest()?.ok()?.summary?;
         (!form.uses_own_data()).then(|| import_report(&summary))
     };
-    let estimate = move || match quote.current() {
-        Some(quote) => Some(shown_or_error(quote, quote_view)),
-        None => has_data.get().then(|| muted("Reading the data, after downloading it if need be…")),
-    };
     let starter = Starter::default();
-    let is_ready = move || matches!(quote.current(), Some(Ok(_)));
     let start = move || {
-        if let Ok(request) = request.get() {
+        if has_data.get()
+            && let Ok(request) = request.get()
+        {
             starter.start("api/analyses", request, Route::Analysis);
         }
     };
@@ -90,6 +89,6 @@ fn NewAnalysis(catalogue: Catalogue) -> impl IntoView {
         {dataset_report}
         {agent_fields(form)}
         {panel_fields(form, catalogue.models)}
-        {starter.footer(estimate.into_any(), is_ready, start)}
+        {starter.footer(quote, quote_view, AWAITING_QUOTE, MEMORY, start)}
     }
 }

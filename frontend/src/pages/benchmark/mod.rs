@@ -4,5 +4,6 @@ mod filter;
 mod items;
 mod page;
 mod report;
+mod view_state;
 
 pub use page::page;

@@ -4,14 +4,17 @@ use std::time::Duration;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::modqa::Outcome;
-use graphmoot_core::modqa::report::{Filter, Report, Selection};
+use graphmoot_core::modqa::report::{Report, Selection};
 use leptos::prelude::*;
 
 use super::filter::filter_fields;
 use super::items::ItemsDialog;
 use super::report::report_view;
-use crate::browser::{TaskSlot, sleep};
-use crate::components::{ErrorSlot, LimitFields, LimitsForm, RunControls, Select, button, error_message, hint, loaded};
+use super::view_state::ViewState;
+use crate::browser::{Route, TaskSlot, kept_in_address, sleep};
+use crate::components::{
+    ErrorSlot, LimitFields, LimitsForm, RunControls, Select, bind_field, button, error_message, hint, loaded,
+};
 use crate::io::{ServerResult, server};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -84,15 +87,18 @@ fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
     let poller = Poller { run, error: ErrorSlot::default(), task: TaskSlot::default() };
     poller.start();
 
-    let compared_with = RwSignal::new(None::<String>);
-    let filter = RwSignal::new(Filter::default());
+    let view_state = kept_in_address::<ViewState>(&Route::Benchmark(id.get_value()));
+    let compared_with = bind_field!(view_state.compared_with);
+    let filter = bind_field!(view_state.filter);
+    let others = StoredValue::new(others);
+    let comparison_options = Signal::derive(move || comparison_options(&others.read_value(), compared_with.get()));
     let query = Memo::new(move |_| {
         let runs = match compared_with.get() {
             Some(other) => format!("{},{other}", id.get_value()),
             None => id.get_value(),
         };
         let mut pairs = vec![("runs".to_owned(), runs)];
-        pairs.extend(filter.read().pairs());
+        pairs.extend(filter.get().pairs());
         server::query(&pairs)
     });
     let report = live_report(run, query);
@@ -100,21 +106,22 @@ fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
         Signal::derive(move || matches!(&*report.read(), Some(Ok(report)) if has_service_errors(report)));
     let on_changed = Callback::new(move |()| poller.start());
 
-    let opened = RwSignal::new(None::<Selection>);
-    let open_all = move || opened.set(Some(Selection { run: id.get_value(), filter: filter.get() }));
-    let on_close = Callback::new(move |()| opened.set(None));
+    let open_items = Callback::new(move |selection| view_state.write().open(selection));
+    let open_all = move || open_items.run(Selection { run: id.get_value(), filter: filter.get() });
     view! {
         <div class="row spread">{heading} <div class="row">{is_owner.then(|| download_links(query))}</div></div>
         {is_owner.then(|| view! { <RunControls run=run.into() limits on_changed has_failures /> })}
         {limits.map(|form| limit_fields(run, form))}
         {poller.error.view()}
         <div class="row fields">
-            <Select label="Compare with" value=compared_with options=comparison_options(&others) />
+            <Select label="Compare with" value=compared_with options=comparison_options />
             {filter_fields(filter)}
             {button("Read the responses", open_all)}
         </div>
-        {move || loaded(report.get(), |report| report_view(report, opened))}
-        {move || opened.get().map(|selection| view! { <ItemsDialog selection on_close /> })}
+        {move || loaded(report.get(), |report| report_view(report, open_items))}
+        <Show when=move || view_state.read().items.is_some()>
+            <ItemsDialog view_state />
+        </Show>
     }
 }
 
@@ -156,10 +163,14 @@ fn limit_fields(run: RwSignal<Run>, form: LimitsForm) -> impl IntoView {
     }
 }
 
-fn comparison_options(others: &[Run]) -> Vec<(Option<String>, String)> {
+/// The address may name a run that is not listed, which the user must be able to choose away.
+fn comparison_options(others: &[Run], chosen: Option<String>) -> Vec<(Option<String>, String)> {
     let mut options = vec![(None, "no other run".to_owned())];
     for run in others {
         options.push((Some(run.id.clone()), format!("{} ({})", run.spec.model_title().unwrap_or_default(), run.id)));
+    }
+    if let Some(id) = chosen.filter(|id| others.iter().all(|run| run.id != *id)) {
+        options.push((Some(id.clone()), id));
     }
     options
 }

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 
 use crate::components::{Table, card, empty_state, hint, muted};
 
-pub fn report_view(report: Report, opened: RwSignal<Option<Selection>>) -> AnyView {
+pub fn report_view(report: Report, open_items: Callback<Selection>) -> AnyView {
     if report.runs.iter().all(|run| run.outcomes.is_empty()) {
         return empty_state("No item has been answered here yet.");
     }
     let table_card = |TitledTable { title, rows }| card(title, view! { <Table rows /> });
     let tables = report.summary_tables().into_iter().map(table_card).collect_view();
-    let figures = report.figures.iter().map(|figure| figure_card(figure, opened)).collect_view();
+    let figures = report.figures.iter().map(|figure| figure_card(figure, open_items)).collect_view();
     view! {
         <div class="figures" id="summary">
             {tables}
@@ -24,7 +24,7 @@ pub fn report_view(report: Report, opened: RwSignal<Option<Selection>>) -> AnyVi
     .into_any()
 }
 
-fn figure_card(figure: &Figure, opened: RwSignal<Option<Selection>>) -> AnyView {
+fn figure_card(figure: &Figure, open_items: Callback<Selection>) -> AnyView {
     // plotters escapes all of the text that it draws, so its SVG is safe as inner HTML.
     let drawing = figure.draw();
     let (width, height) = drawing.size;
@@ -33,7 +33,7 @@ fn figure_card(figure: &Figure, opened: RwSignal<Option<Selection>>) -> AnyView 
         let left = share(x, width);
         let top = share(y, height);
         let selection = point.selection.clone();
-        let open = move |_| opened.set(Some(selection.clone()));
+        let open = move |_| open_items.run(selection.clone());
         let title = label.clone();
         view! { <button class="spot" title=title aria-label=label style:left=left style:top=top on:click=open /> }
     };

@@ -39,9 +39,16 @@ pub fn generator_panel(board: Board) -> AnyView {
             <h2>"A new graph"</h2>
             <div class="row fields tight">
                 <Choice label="Shape" value=bind_field!(settings.shape) all=Shape::VARIANTS />
-                <Number label="Nodes" value=bind_field!(settings.nodes) min=1 max=MAX_NODES />
-                <Number label="Density" value=bind_field!(settings.density) min=0.0 max=1.0 step="0.01" />
-                <Number label="Seed" value=bind_field!(settings.seed) min=0 max=MAX_SEED />
+                <Number label="Nodes" value=bind_field!(settings.nodes) min=1 max=MAX_NODES waits_for_entry=true />
+                <Number
+                    label="Density"
+                    value=bind_field!(settings.density)
+                    min=0.0
+                    max=1.0
+                    step="0.01"
+                    waits_for_entry=true
+                />
+                <Number label="Seed" value=bind_field!(settings.seed) min=0 max=MAX_SEED waits_for_entry=true />
             </div>
             <div class="row tight">
                 {button("Generate", next_seed)} {button("Make this step the start", move || board.start_from_here())}

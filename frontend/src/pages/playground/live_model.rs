@@ -1,9 +1,10 @@
 //! Asks a live model through the server.
 
 use graphmoot_core::api::{AskItem, Catalogue, ReplyUpdate};
-use graphmoot_core::chat::FinishReason;
+use graphmoot_core::chat::{FinishReason, Reply, UsageTotal, estimated_usage};
 use graphmoot_core::learn::ModelReply;
 use graphmoot_core::modqa::Prompting;
+use graphmoot_core::modqa::generate::Examples;
 use leptos::prelude::*;
 
 use super::session::Session;
@@ -21,6 +22,13 @@ enum AskError {
     CutShort,
 }
 
+fn usage_of(AskItem { problem, prompting, .. }: &AskItem, reply: &Reply) -> UsageTotal {
+    UsageTotal::reported_or(reply.usage, || {
+        let prompt = problem.solve().map(|trace| Examples::new(0).prompt(problem, &trace, *prompting));
+        estimated_usage(prompt.as_deref().ok(), &reply.text, &reply.reasoning)
+    })
+}
+
 #[derive(Clone, Copy)]
 pub struct LiveModel {
     /// The prompting whose reply is being written.
@@ -28,6 +36,8 @@ pub struct LiveModel {
     session: Session,
     model: RwSignal<String>,
     activity: RwSignal<String>,
+    /// Of the replies since the button was last pressed.
+    usage: RwSignal<Option<UsageTotal>>,
     error: ErrorSlot,
     task: TaskSlot,
 }
@@ -39,6 +49,7 @@ impl LiveModel {
             session,
             model: RwSignal::default(),
             activity: RwSignal::default(),
+            usage: RwSignal::new(None),
             error: ErrorSlot::default(),
             task: TaskSlot::default(),
         };
@@ -56,6 +67,7 @@ impl LiveModel {
         let model = self.model.get();
         let problem = self.session.problem.get();
         self.error.clear();
+        self.usage.set(None);
         self.task.run(async move {
             for prompting in promptings {
                 self.writing.set(Some(prompting));
@@ -99,6 +111,7 @@ impl LiveModel {
                         self.session.set_live_reply(&request.problem, reply.clone());
                     }
                     ReplyUpdate::Done(done) => {
+                        *self.usage.write().get_or_insert_default() += usage_of(&request, &done);
                         reply.response = done.text;
                         reply.reasoning = done.reasoning;
                         reply.finish_reason = Some(done.finish_reason);
@@ -124,13 +137,19 @@ impl LiveModel {
 
     fn form(self, catalogue: Catalogue, label: &'static str, promptings: Signal<Vec<Prompting>>) -> AnyView {
         let is_asking = Memo::new(move |_| self.writing.read().is_some());
+        let status = move || {
+            if is_asking.get() {
+                return Some(self.activity.get());
+            }
+            Some(format!("Tokens in / out: {}", self.usage.get()?.tokens_in_and_out()))
+        };
         view! {
             <ModelField value=self.model offers=catalogue.models />
             <div class="row">
                 {button_if(label, move || !is_asking.get(), move || self.ask(promptings.get()))}
                 {move || is_asking.get().then(|| button("Stop", move || self.stop()))}
                 <span class="muted" role="status">
-                    {move || is_asking.get().then(|| self.activity.get())}
+                    {status}
                 </span>
             </div>
             {self.error.view()}

@@ -11,10 +11,12 @@ use super::settings::{qualification_fields, sample_fields, worker_fields};
 use crate::annotation::{guidelines_editor, preview, preview_banner, questions_editor};
 use crate::browser::{AsyncMemo, Route, debounce};
 use crate::components::{
-    Binding, ErrorSlot, Select, Starter, bind_field, button, button_if, folded, muted, primary_button, shown_or_error,
-    text_area, text_line,
+    Binding, ErrorSlot, FormMemory, Select, Starter, bind_field, button, button_if, folded, loaded, muted,
+    primary_button, shown_or_error, text_area, text_line,
 };
 use crate::io::{ServerResult, save, server};
+
+const MEMORY: FormMemory = FormMemory("study");
 
 /// `None` until a run is chosen.
 async fn fetch_draft(mut plan: Plan) -> Option<ServerResult<Draft>> {
@@ -30,6 +32,9 @@ async fn fetch_draft(mut plan: Plan) -> Option<ServerResult<Draft>> {
 
 pub fn new_study(runs: Vec<Run>) -> AnyView {
     let plan = RwSignal::new(Plan::default().completed(ReadyScheme::ErrorClasses));
+    MEMORY.keep("plan", plan);
+    // A run may have been deleted since the form was last shown.
+    plan.write().runs.retain(|id| runs.iter().any(|run| run.id == *id));
     let runs = StoredValue::new(runs);
     let file_error = ErrorSlot::default();
     let starter = Starter::default();
@@ -40,9 +45,10 @@ pub fn new_study(runs: Vec<Run>) -> AnyView {
     };
 
     let is_previewing = RwSignal::new(false);
+    // It waits for the draft of what was typed last.
     let preview_view = move || {
-        let study = draft.latest()?.ok()?.study;
-        Some((preview_banner(move || is_previewing.set(false)), preview(study)))
+        let study = move || loaded(draft.current(), |draft| untrack(|| preview(draft.study)));
+        (preview_banner(move || is_previewing.set(false)), study)
     };
     let create = move || {
         if !starter.is_busy.get_untracked() {
@@ -53,11 +59,15 @@ pub fn new_study(runs: Vec<Run>) -> AnyView {
         let text = serde_json::to_string_pretty(&plan.get_untracked()).unwrap_or_default();
         file_error.report(save("study.json", "application/json", &text));
     };
-    let has_draft = move || matches!(draft.latest(), Some(Ok(_)));
+    let has_draft = move || {
+        let may_come = draft.is_pending() && !plan.read().runs.is_empty();
+        may_come || matches!(draft.current(), Some(Ok(_)))
+    };
     let buttons = [
         primary_button("Make the study", create),
         button_if("Preview as a worker", has_draft, move || is_previewing.set(true)),
         button("Save as a file", save_plan),
+        MEMORY.reset_button(),
     ];
     view! {
         {move || is_previewing.get().then(|| untrack(preview_view))}

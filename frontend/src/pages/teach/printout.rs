@@ -63,7 +63,7 @@ pub fn printed_exercise(number: usize, problem: &Problem, printout: Printout) ->
     let trace = problem.solve().ok()?;
     let graph = |state: &NumberedGraph, caption| {
         if problem.encoding == Encoding::AdjacencyMatrix {
-            view! { <MatrixTable rows=state.matrix() caption is_whole=true /> }.into_any()
+            MatrixTable::unmarked(state.matrix(), caption).whole_view()
         } else {
             view! { <pre class="whole">{problem.write_graph(state)}</pre> }.into_any()
         }

@@ -1,0 +1,6 @@
+//! Starts a benchmark run after showing its estimate, and lists the earlier ones.
+
+mod page;
+mod slice_form;
+
+pub use page::page;
