@@ -4,7 +4,7 @@ use graphmoot_core::modqa::report::{Figure, FigureKind, METHOD, Report, Selectio
 use graphmoot_core::wording::TitledTable;
 use leptos::prelude::*;
 
-use crate::components::{Table, card, empty_state, hint, muted};
+use crate::components::{Table, card, empty_state, figure_downloads, hint, muted};
 
 pub fn report_view(report: Report, open_items: Callback<Selection>) -> AnyView {
     if report.runs.iter().all(|run| run.outcomes.is_empty()) {
@@ -37,6 +37,9 @@ fn figure_card(figure: &Figure, open_items: Callback<Selection>) -> AnyView {
         let title = label.clone();
         view! { <button class="spot" title=title aria-label=label style:left=left style:top=top on:click=open /> }
     };
+    let svg = drawing.svg.clone();
+    let numbers = figure.numbers();
+    let downloads = figure_downloads(figure.title.clone(), move || svg.clone(), move || numbers.clone());
     let is_grid = figure.kind == FigureKind::Grid;
     view! {
         <section class="card" id=figure.id.clone()>
@@ -48,6 +51,7 @@ fn figure_card(figure: &Figure, open_items: Callback<Selection>) -> AnyView {
                 <summary>"Numbers"</summary>
                 <Table rows=figure.table() />
             </details>
+            {downloads}
         </section>
     }
     .into_any()
