@@ -13,7 +13,8 @@ use crate::components::{FieldError, RunList, Starter, card, loaded, muted};
 use crate::io::{ServerError, server};
 
 const INTRODUCTION: &str = "An analysis is one run of GMAgent. It trains GNNs to label a graph's nodes or predict its \
-    links, and has LLM experts debate the cases that are in doubt.";
+    links, and has LLM experts debate the cases that are in doubt. To use your own graph, drop its files on this \
+    page. The sample graph is debian, on which the debates help most with 3 labels per class.";
 const AWAITING_QUOTE: &str = "Reading the data, after downloading it if need be…";
 
 #[derive(Clone, Debug, thiserror::Error)]
