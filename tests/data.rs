@@ -235,7 +235,7 @@ async fn a_graph_is_uploaded_previewed_given_its_columns_and_debated_for_labels_
         browser
             .drop_files(&[("Filme.csv", nodes.as_bytes()), ("edges.csv", sandbox.read("own/edges.csv").as_bytes())])
             .await;
-        browser.wait_for(".problem", "the header must name `id`").await;
+        browser.wait_for(".problem", "Filme.csv: no column is called `id`, so choose the id").await;
         assert!(browser.texts(".upload th").await.contains(&"<b>Titel</b>".to_owned()));
         browser.choose("Id", "Nr").await;
         browser.wait_for("#import-report", "The text is from the columns <b>Titel</b> and Sparte").await;
@@ -254,4 +254,35 @@ async fn a_graph_is_uploaded_previewed_given_its_columns_and_debated_for_labels_
         assert_eq!(browser.texts("#scores td:first-child").await, ["GCN", "GAT", "HGT", "GNN vote", "Final"]);
         browser.check_layout(&task.replace(' ', "-")).await;
     }
+}
+
+#[tokio::test]
+async fn each_uploaded_file_shows_its_role_and_none_is_silently_unused() {
+    let sandbox = Sandbox::new();
+    OwnGraph::default().write(&sandbox);
+    let nodes = sandbox.read("own/nodes.csv");
+    let edges = sandbox.read("own/edges.csv");
+    let server = sandbox.serve("").await;
+    let browser = Browser::open(&server.page("analyses")).await;
+    browser.wait_for("main", "GNN agents").await;
+    browser.drop_files(&[("nodes.csv", nodes.as_bytes())]).await;
+    browser.wait_for(".problem", "No file is known to hold the edges").await;
+    browser.drop_files(&[("edges.csv", edges.as_bytes())]).await;
+    browser.wait_for("#import-report", "nodes: 200").await;
+
+    let mended = format!("{nodes}200,word1,games,train,\n");
+    browser.drop_files(&[("nodes (1).csv", mended.as_bytes())]).await;
+    browser.wait_for("#import-report", "nodes: 201").await;
+    browser.wait_for(".upload", "nodes (1).csv has replaced the earlier nodes.csv").await;
+
+    let longer = format!("{mended}201,word2,games,train,\n");
+    browser.drop_files(&[("final.csv", longer.as_bytes())]).await;
+    assert!(browser.wait_for(".files li", "not used").await.starts_with("final.csv"));
+    browser.check_layout("file-roles").await;
+    browser.click_on(fantoccini::Locator::XPath("//li[strong='final.csv']//option[.='the nodes']")).await;
+    browser.wait_for("#import-report", "nodes: 202").await;
+    assert!(browser.wait_for(".files li", "not used").await.starts_with("nodes (1).csv"));
+    browser.click_on(fantoccini::Locator::Css("[aria-label='Remove final.csv']")).await;
+    browser.wait_for("#import-report", "nodes: 201").await;
+    assert_eq!(browser.texts(".files strong").await, ["nodes (1).csv", "edges.csv"]);
 }

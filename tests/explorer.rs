@@ -138,16 +138,16 @@ async fn a_verdict_is_explained_and_imagined_otherwise_and_runs_are_sorted_and_c
     assert_eq!(llm.prompts().len(), asked);
 
     browser.click("Cases").await;
-    browser.click("Risk").await;
-    browser.wait_for("th[aria-sort=ascending]", "Risk").await;
-    let risks: Vec<f64> = browser
-        .texts("#cases td:nth-child(3)")
+    browser.click("Confidence").await;
+    browser.wait_for("th[aria-sort=ascending]", "Confidence").await;
+    let confidences: Vec<f64> = browser
+        .texts("#cases td[data-label=Confidence]")
         .await
         .iter()
-        .map(|risk| risk.trim_end_matches('%').parse().unwrap())
+        .map(|confidence| confidence.trim_end_matches('%').parse().unwrap())
         .collect();
-    assert_eq!(risks.len(), 80);
-    assert!(risks.is_sorted());
+    assert_eq!(confidences.len(), 80);
+    assert!(confidences.is_sorted());
     browser.check_layout("cases").await;
     browser.click("Results").await;
     browser.wait_for("#check", "passed its check").await;
@@ -201,6 +201,16 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     browser.click("Add a node").await;
     browser.wait_for("#changes", "new-1").await;
     browser.fill("Its text", "midi-new: an audio synthesizer and MIDI music player").await;
+    browser.fill("Another node's id", "389-ds").await;
+    browser.click("Add the edge").await;
+    browser.wait_for("#tools[aria-busy=false] li", "Join new-1 and 389-ds").await;
+    browser.click("Cases").await;
+    browser.client.back().await.unwrap();
+    browser.wait_for("#tools[aria-busy=false] li", "Join new-1 and 389-ds").await;
+    browser.fill("Node", "new-1").await;
+    browser.click("Undo").await;
+    browser.wait_for("#tools[aria-busy=false] legend", "0 edges").await;
+    assert!(browser.value("#tools textarea").await.starts_with("midi-new"), "no action wipes what was typed");
     browser.click("Change the text").await;
     browser.wait_for("#changes td:nth-child(3)", "sound").await;
     browser.fill("Another node's id", "nothing").await;

@@ -18,9 +18,12 @@ pub fn file_field(label: &'static str, multiple: bool, on_files: Callback<Vec<Fi
         input.set_value("");
     };
     view! {
-        <label class="field">
+        <label class="field file-field">
             <span>{label}</span>
             <input type="file" multiple=multiple on:change=choose />
+            <span class="button" aria-hidden="true">
+                {if multiple { "Choose files…" } else { "Choose a file…" }}
+            </span>
         </label>
     }
     .into_any()

@@ -2,6 +2,7 @@
 
 use super::error::{Fault, ImportError};
 use super::file::File;
+use super::file_role::FileRole;
 
 /// A folder, an archive, a workbook or an upload.
 pub trait Folder {
@@ -14,6 +15,10 @@ pub trait Folder {
     /// A sentence for each thing that it holds and `paths` leaves out, such as a hidden sheet.
     fn notes(&self) -> Vec<String> {
         Vec::new()
+    }
+    /// The role that the user gave a file, which counts for more than its name.
+    fn chosen_role(&self, _path: &str) -> Option<FileRole> {
+        None
     }
 }
 
@@ -35,6 +40,11 @@ impl LoadedFile {
 /// The last part of a path, in lower case.
 pub(super) fn base_name(path: &str) -> String {
     path.rsplit('/').next().unwrap_or(path).to_lowercase()
+}
+
+/// A file's name without its extensions.
+pub(super) fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
 }
 
 pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
@@ -95,6 +105,21 @@ impl<'a> Contents<'a> {
         paths.retain(|path| has_extension(path, extensions));
         let least_depth = paths.first().map(|path| depth(path));
         paths.retain(|path| Some(depth(path)) == least_depth);
+        paths
+    }
+
+    pub fn chosen_role(&self, path: &str) -> Option<FileRole> {
+        self.folder.chosen_role(path)
+    }
+
+    pub fn chosen_as(&self, role: FileRole) -> Option<&str> {
+        self.paths.iter().map(String::as_str).find(|path| self.chosen_role(path) == Some(role))
+    }
+
+    /// Like [`Self::shallowest`], without the files that the user gave a role.
+    pub fn without_role(&self, extensions: &[&str]) -> Vec<&str> {
+        let mut paths = self.shallowest(extensions);
+        paths.retain(|path| self.chosen_role(path).is_none());
         paths
     }
 

@@ -53,6 +53,8 @@ impl From<NotANumber> for Fault {
 pub enum AttributeError {
     #[error("the nodes have no column {name:?}; beside the id they have {}", some_names(columns))]
     NoSuchColumn { name: String, columns: Vec<String> },
+    #[error("{column:?} is the id, so it cannot have another use too; choose another column for one of the two")]
+    IdHasAnotherUse { column: String },
     #[error("{column:?} is the label, so as text it would give the answer away")]
     LabelUsedAsText { column: String },
     #[error("node {node:?} has the split {split:?}, which is not train, val or test")]

@@ -10,7 +10,9 @@ use super::file::File;
 use super::format::Format;
 use super::imported::Imported;
 use super::limits::{MAX_EDGES, MAX_NODES};
-use super::table::{ID, SOURCE, TARGET, Table, check_row_count, edge_type_column};
+use super::table::{
+    ID, SOURCE, TARGET, Table, WantedColumn, check_row_count, edge_type_column, missing_column, missing_header,
+};
 use crate::graph::NodeId;
 use crate::wording::counted;
 
@@ -30,22 +32,24 @@ pub fn read_tables(nodes: File, edges: File, pairs: Option<File>, chosen: &Colum
 /// names. `noun` says what the rows are.
 pub(super) fn table_with<const N: usize>(
     text: &str,
-    columns: [(Option<&str>, &[&str]); N],
+    columns: [WantedColumn; N],
     max_rows: usize,
     noun: &str,
 ) -> Result<(Table, [usize; N]), Fault> {
     check_row_count(text, max_rows, noun)?;
-    let names = columns.map(|(chosen, usual)| match chosen {
-        Some(name) if !name.is_empty() => vec![name],
-        _ => usual.to_vec(),
-    });
-    let table = Table::require(text, &names.each_ref().map(Vec::as_slice))?;
+    let names = columns.map(WantedColumn::names);
+    let required = names.each_ref().map(Vec::as_slice);
+    let table = match Table::with_columns(text, &required) {
+        Some(table) => table?,
+        None => return Err(missing_column(text, &columns).unwrap_or_else(|| missing_header(text, &required))),
+    };
     let positions = names.map(|names| table.column(&names).unwrap_or(0));
     Ok((table, positions))
 }
 
 pub(super) fn add_nodes(text: &str, file_name: &str, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
-    let (table, [id_column]) = table_with(text, [(chosen.id.as_deref(), ID)], MAX_NODES, "nodes")?;
+    let id = WantedColumn::chosen_or_named(chosen.id.as_deref(), ID);
+    let (table, [id_column]) = table_with(text, [id], MAX_NODES, "nodes")?;
     if table.rows.is_empty() {
         return Err(Fault::new("there are no rows under the header"));
     }
@@ -98,7 +102,10 @@ fn check_distinct_names(header: &[String]) -> Result<(), Fault> {
 }
 
 pub(super) fn add_edges(text: &str, file_name: &str, chosen: &Columns, builder: &mut Builder) -> Result<(), Fault> {
-    let ends = [(chosen.source.as_deref(), SOURCE), (chosen.target.as_deref(), TARGET)];
+    let ends = [
+        WantedColumn::chosen_or_named(chosen.source.as_deref(), SOURCE),
+        WantedColumn::chosen_or_named(chosen.target.as_deref(), TARGET),
+    ];
     let (table, [source, target]) = table_with(text, ends, MAX_EDGES, "edges")?;
     if source == target {
         return Err(Fault::new(format!("{:?} cannot be both the source and the target", table.header[source])));
@@ -131,10 +138,12 @@ pub(super) fn add_edges(text: &str, file_name: &str, chosen: &Columns, builder: 
     let Some(&(line, id)) = unknown.first() else { return Ok(()) };
     check_for_rewritten_numbers(&unknown, builder)?;
     if unknown.len() == table.rows.len() {
-        return Err(Fault::on_line(
-            line,
-            format!("no edge joins two ids of the nodes table; {id:?} is not among them"),
-        ));
+        let id_column = builder.columns.id.as_deref().unwrap_or_default();
+        let cause = format!(
+            "no edge joins two nodes: {id:?} is not in the nodes' id column {id_column:?}; are the id, the source \
+             and the target the right columns?"
+        );
+        return Err(Fault::on_line(line, cause));
     }
     builder.notes.push(format!(
         "Left out {} with an id that is no node's, the first being {id:?} on line {line} of {file_name}.",
@@ -193,7 +202,7 @@ fn significant_digits(id: &str) -> Option<&str> {
 }
 
 fn add_candidates(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let (table, [source, target]) = table_with(text, [(None, SOURCE), (None, TARGET)], MAX_NODES, "pairs")?;
+    let (table, [source, target]) = table_with(text, [SOURCE, TARGET].map(WantedColumn::named), MAX_NODES, "pairs")?;
     for row in table.rows.iter() {
         let node =
             |id: &str| builder.find(id).ok_or_else(|| Fault::on_line(row.line, format!("no node has the id {id:?}")));

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::Columns;
 use super::contents::{Contents, Folder};
-use super::folder::{TABLE_EXTENSIONS, TablePaths, graph_files_and_descriptions};
+use super::folder::{GraphFiles, graph_files_and_descriptions};
 use super::imported::{Imported, ImportedNode};
-use super::layouts::layout_reader;
 use super::table::{Row, Table};
 use crate::wording::clipped;
 
@@ -51,17 +50,13 @@ impl Sample {
     /// The folder's tables of nodes and of edges, even if none of their columns has a recognised name.
     pub fn of_tables(folder: &dyn Folder, chosen: &Columns) -> Option<[Self; 2]> {
         let (contents, _) = graph_files_and_descriptions(folder);
-        if layout_reader(&contents).is_some() {
-            return None;
-        }
-        if let Some([nodes, edges]) = TablePaths::find(&contents, chosen).ok()?.both() {
-            return Some([Self::of_table(&contents, nodes)?, Self::of_table(&contents, edges)?]);
-        }
-        // With nothing else to go by, the narrower of two tables is taken for the edges.
-        let [first, second] = contents.shallowest(&TABLE_EXTENSIONS)[..] else { return None };
-        let mut samples = [Self::of_table(&contents, first)?, Self::of_table(&contents, second)?];
-        samples.sort_by_key(|sample| std::cmp::Reverse(sample.header.len()));
-        Some(samples)
+        let GraphFiles::Tables { nodes, edges, .. } = GraphFiles::find(&contents, chosen).ok()? else { return None };
+        Some([Self::of_table(&contents, nodes)?, Self::of_table(&contents, edges)?])
+    }
+
+    /// Of a very wide table, only the first columns are known.
+    fn lacks(&self, column: &String) -> bool {
+        !column.is_empty() && self.header.len() < SAMPLE_COLUMNS && !self.header.contains(column)
     }
 
     fn of_table(contents: &Contents, path: &str) -> Option<Self> {
@@ -69,5 +64,18 @@ impl Sample {
         let table = Table::top(&text, SAMPLE_ROWS)?;
         let cells = |row: Row| (0..table.header.len()).map(|column| row.cell(column).to_owned()).collect();
         Some(Self::new(path, &table.header, table.rows.iter().map(cells)))
+    }
+}
+
+impl Columns {
+    /// Forgets each choice of a column that the tables do not have.
+    pub fn keep_those_in(&mut self, nodes: &Sample, edges: &Sample) {
+        for choice in [&mut self.id, &mut self.label, &mut self.split, &mut self.node_type, &mut self.features] {
+            choice.take_if(|name| nodes.lacks(name));
+        }
+        for choice in [&mut self.source, &mut self.target, &mut self.edge_type] {
+            choice.take_if(|name| edges.lacks(name));
+        }
+        self.text.take_if(|names| names.iter().any(|name| nodes.lacks(name)));
     }
 }

@@ -31,6 +31,12 @@ impl Files {
         files
     }
 
+    /// Takes in the other's files, in place of any of its own with the same path.
+    pub fn merge(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.notes.extend(other.notes);
+    }
+
     /// Files, and what folders hold, the nearest first.
     pub fn at(title: &str, paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();

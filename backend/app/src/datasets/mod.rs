@@ -6,6 +6,7 @@ mod loading;
 mod named;
 mod source;
 mod upload;
+mod uploaded_files;
 mod workbook;
 
 pub use loading::{available_names, fetch, import, interpret, load, load_named};

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fields;
+mod file_list;
 mod form;
 mod import_report;
 mod own_data;

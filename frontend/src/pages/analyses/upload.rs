@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use super::columns::column_fields;
+use super::file_list::file_list;
 use super::import_report::import_report;
 use super::own_data::OwnData;
-use crate::components::{button, file_field, joined};
+use crate::components::file_field;
 
 const FILE_LABEL: &str =
     "Drop or choose a table of nodes and one of edges (CSV, TSV, xlsx, JSON Lines), a graph file, or a zip";
@@ -16,20 +17,17 @@ pub fn upload_fields(own_data: OwnData) -> AnyView {
         let preview = own_data.preview.get()?;
         Some((preview.nodes?, preview.edges))
     });
-    let file_names = Memo::new(move |_| joined(own_data.upload.read().files.iter().map(|file| &file.name), ", "));
-    let file_list = move || {
-        let remove = button("Remove the files", move || own_data.remove_files());
-        (!file_names.read().is_empty()).then(|| view! { <span class="row">{file_names.get()} {remove}</span> })
-    };
     let report = move || Some(import_report(&own_data.preview.get()?.summary?));
     view! {
         <div class="upload stack">
             <div class="row fields">
-                {file_field(FILE_LABEL, true, Callback::new(move |files| own_data.add_files(files)))} {file_list}
+                {file_field(FILE_LABEL, true, Callback::new(move |files| own_data.add_files(files)))}
                 <span class="muted small" role="status">
-                    {move || own_data.activity.get()}
+                    {move || own_data.activity.get().or_else(|| own_data.replacement.get())}
                 </span>
             </div>
+            {own_data.upload_error.view()}
+            {file_list(own_data)}
             {move || samples.get().map(|(nodes, edges)| column_fields(own_data, &nodes, edges.as_ref()))}
             {own_data.error.view()}
             {report}

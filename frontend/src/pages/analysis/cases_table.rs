@@ -1,4 +1,4 @@
-//! The tab with the cases in doubt, as a table that sorts.
+//! The tab with the cases in doubt, as a table that sorts and filters.
 
 use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::Change;
@@ -8,16 +8,19 @@ use strum::VariantArray;
 
 use super::explorer::Explorer;
 use super::view_state::Sort;
-use crate::components::{button, cells, hint, joined, table_frame};
+use crate::components::{Binding, Select, button, empty_state, hint, joined, table_frame};
 
-const LISTED_AT_ONCE: usize = 100;
-const EXPLANATION: &str = "The risk is how likely the GNN vote is to be wrong. The trial is the debates on cases with \
-    known answers, which test the panel.";
+const LISTED_AT_FIRST: usize = 100;
+const EXPLANATION: &str = "The confidence is how likely the final answer is to be right, as in predictions.csv. The \
+    trial is the debates on cases with known answers, which test the panel.";
+const OUTCOMES: [&str; 7] = ["fixed", "broken", "still right", "still wrong", "debated", "debate begun", "not debated"];
 
-#[derive(Clone, Copy, strum::Display, VariantArray)]
+/// Links name a column by its position here, so a new one goes last.
+#[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
 enum Column {
     Case,
     Split,
+    /// The order in which cases are debated. Links may sort by it, but it is not shown.
     Risk,
     #[strum(to_string = "GNN answers")]
     GnnAnswers,
@@ -29,14 +32,29 @@ enum Column {
     TrueAnswer,
     Rounds,
     Outcome,
+    Confidence,
 }
+
+const SHOWN_COLUMNS: [Column; 9] = [
+    Column::Case,
+    Column::Outcome,
+    Column::GnnVote,
+    Column::FinalAnswer,
+    Column::Confidence,
+    Column::TrueAnswer,
+    Column::Split,
+    Column::Rounds,
+    Column::GnnAnswers,
+];
 
 impl Column {
     /// For the columns that sort by number, and not by text.
     fn number(self, explorer: Explorer, case: CaseId) -> f64 {
+        let state = explorer.state.read_untracked();
         match self {
-            Self::Risk => explorer.state.read_untracked().gnns.risk(case),
-            Self::Rounds => round_count(explorer, case) as f64,
+            Self::Risk => state.gnns.risk(case),
+            Self::Confidence => state.prediction(case).opinion.confidence,
+            Self::Rounds => state.debates.get(&case).map_or(0, |debate| debate.rounds.len()) as f64,
             _ => 0.0,
         }
     }
@@ -47,34 +65,31 @@ impl Column {
         match self {
             Self::Case => explorer.title(case),
             Self::Split => state.split(case).to_string(),
-            Self::Risk => percent(state.gnns.risk(case)),
+            Self::Risk | Self::Confidence => percent(self.number(explorer, case)),
             Self::GnnAnswers => {
                 joined(state.gnns.opinions(case).iter().map(|(_, opinion)| question.words(&opinion.answer)), " / ")
             }
             Self::GnnVote => question.words(&state.gnns.vote(case).answer),
             Self::FinalAnswer => question.words(&state.prediction(case).opinion.answer),
             Self::TrueAnswer => explorer.true_answer(case).unwrap_or_default(),
-            Self::Rounds => round_count(explorer, case).to_string(),
+            Self::Rounds => self.number(explorer, case).to_string(),
             Self::Outcome => outcome(explorer, case).to_owned(),
         }
     }
 }
 
-fn round_count(explorer: Explorer, case: CaseId) -> usize {
-    explorer.state.read_untracked().debates.get(&case).map_or(0, |debate| debate.rounds.len())
-}
-
 fn outcome(explorer: Explorer, case: CaseId) -> &'static str {
+    let [fixed, broken, still_right, still_wrong, debated, begun, not_debated] = OUTCOMES;
     let key = explorer.key.get_untracked();
     let state = explorer.state.read_untracked();
     match Change::of_case(&state, &key, case) {
-        Some(Change::Fixed) => "fixed",
-        Some(Change::Broken) => "broken",
-        Some(Change::StillRight) => "still right",
-        Some(Change::StillWrong) => "still wrong",
-        None if state.decision(case).is_some() => "debated",
-        None if state.debates.contains_key(&case) => "debate begun",
-        None => "not debated",
+        Some(Change::Fixed) => fixed,
+        Some(Change::Broken) => broken,
+        Some(Change::StillRight) => still_right,
+        Some(Change::StillWrong) => still_wrong,
+        None if state.decision(case).is_some() => debated,
+        None if state.debates.contains_key(&case) => begun,
+        None => not_debated,
     }
 }
 
@@ -96,31 +111,52 @@ pub fn cases_tab(explorer: Explorer) -> AnyView {
 
 fn table(explorer: Explorer) -> AnyView {
     let sort = explorer.select(|view_state| view_state.sort);
+    let wanted_outcome = explorer.select(|view_state| OUTCOMES.into_iter().find(|&name| name == view_state.outcome));
+    let listed = explorer.select(|view_state| view_state.listed_rows.unwrap_or(LISTED_AT_FIRST));
     let cases = Memo::new(move |_| {
         explorer.track_predictions();
-        sorted(explorer, explorer.cases.get().unwrap_or_default(), sort.get())
+        let mut cases = explorer.cases.get().unwrap_or_default();
+        if let Some(wanted) = wanted_outcome.get() {
+            cases.retain(|&case| outcome(explorer, case) == wanted);
+        }
+        sorted(explorer, cases, sort.get())
     });
-    let listed = RwSignal::new(LISTED_AT_ONCE);
-    let headings = (0..Column::VARIANTS.len()).map(|column| heading(explorer, sort, column)).collect_view();
+    let headings = SHOWN_COLUMNS.map(|column| heading(explorer, sort, column)).collect_view();
     let rows = move || {
         explorer.track_predictions();
         cases.read().iter().take(listed.get()).map(|&case| row(explorer, case)).collect_view()
     };
     let has_more = move || cases.read().len() > listed.get();
+    let list_more = move || {
+        let rows = listed.get().saturating_add(2 * LISTED_AT_FIRST);
+        explorer.view_state.write().listed_rows = Some(rows);
+    };
     view! {
         <section class="card" id="cases">
-            <h2>{move || counted(cases.read().len(), "case")}</h2>
+            <div class="row spread">
+                <h2>{move || counted(cases.read().len(), "case")}</h2>
+                {outcome_field(explorer, wanted_outcome)}
+            </div>
             {hint(EXPLANATION)}
             {table_frame(headings.into_any(), rows.into_any())}
+            {move || cases.read().is_empty().then(|| empty_state("There is no such case in this analysis."))}
             <Show when=has_more>
-                <div class="row">{button("List more", move || *listed.write() += 2 * LISTED_AT_ONCE)}</div>
+                <div class="row">{button("List more", list_more)}</div>
             </Show>
         </section>
     }
     .into_any()
 }
 
-fn heading(explorer: Explorer, sort: Memo<Option<Sort>>, column: usize) -> impl IntoView {
+fn outcome_field(explorer: Explorer, wanted: Memo<Option<&'static str>>) -> impl IntoView {
+    let mut options = vec![(None, "any".to_owned())];
+    options.extend(OUTCOMES.map(|name| (Some(name), name.to_owned())));
+    let choose = move |name: Option<&str>| explorer.view_state.write().outcome = name.unwrap_or_default().to_owned();
+    view! { <Select label="Outcome" value=Binding::new(move || wanted.get(), choose) options /> }
+}
+
+fn heading(explorer: Explorer, sort: Memo<Option<Sort>>, shown: Column) -> impl IntoView {
+    let column = shown as usize;
     let direction = move || {
         let sort = sort.get().filter(|sort| sort.column == column)?;
         Some(if sort.is_descending { "descending" } else { "ascending" })
@@ -131,13 +167,14 @@ fn heading(explorer: Explorer, sort: Memo<Option<Sort>>, column: usize) -> impl 
     };
     view! {
         <th scope="col" aria-sort=direction>
-            <button on:click=sort_by_column>{Column::VARIANTS[column].to_string()}</button>
+            <button on:click=sort_by_column>{shown.to_string()}</button>
         </th>
     }
 }
 
+/// On a phone a row is a small card, in which each cell shows its `data-label`.
 fn row(explorer: Explorer, case: CaseId) -> impl IntoView {
-    let texts = Column::VARIANTS[1..].iter().map(|column| column.text(explorer, case)).collect();
+    let cell = |column: &Column| view! { <td data-label=column.to_string()>{column.text(explorer, case)}</td> };
     view! {
         <tr>
             <td>
@@ -145,7 +182,7 @@ fn row(explorer: Explorer, case: CaseId) -> impl IntoView {
                     {explorer.title(case)}
                 </button>
             </td>
-            {cells(texts)}
+            {SHOWN_COLUMNS[1..].iter().map(cell).collect_view()}
         </tr>
     }
 }

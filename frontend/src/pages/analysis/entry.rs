@@ -7,6 +7,7 @@ use web_sys::File;
 
 use super::layout::explorer_page;
 use super::loading::{self, LoadError, SAMPLE, Source};
+use super::modify::keep_drafts;
 use super::view_state::ViewState;
 use crate::browser::{Route, TaskSlot, kept_in_address};
 use crate::components::{error_message, file_field, loading, on_dropped_files};
@@ -61,6 +62,7 @@ fn file_chooser(name: &str, query: &str) -> AnyView {
 
 fn open(source: Source, view_state: RwSignal<ViewState>, is_on_server: bool) -> AnyView {
     let introduction = matches!(source, Source::Sample).then_some(ABOUT_THE_SAMPLE);
+    keep_drafts();
     let opened = RwSignal::new_local(None);
     TaskSlot::default().run(async move { opened.set(Some(loading::open(source).await)) });
     let content = move || {

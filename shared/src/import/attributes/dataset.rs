@@ -7,7 +7,7 @@ use super::roles::Roles;
 use crate::dataset::{Dataset, FeatureRows, Node, Types};
 use crate::import::cells::composed;
 use crate::import::class_descriptions::match_to_labels;
-use crate::import::columns::Columns;
+use crate::import::columns::{Columns, normalised};
 use crate::import::error::AttributeError;
 use crate::import::imported::{Imported, ImportedNode, Report};
 use crate::import::scan::numbers_in;
@@ -18,7 +18,8 @@ impl Imported {
     /// report, with notes on those guesses, and the columns that were used.
     pub fn into_dataset(self, name: &str, chosen: &Columns) -> Result<(Dataset, Report, Columns), AttributeError> {
         let table = NodeTable::of(&self.nodes);
-        let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_descriptions)?;
+        let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_descriptions)
+            .map_err(|error| explain_by_id(error, self.columns.id.as_deref()))?;
         let labels = std::mem::take(&mut roles.labels);
         let nodes = nodes_of(&table, &roles, labels, &self.nodes)?;
         let type_name = |node| composed(table.value(roles.node_type, node).unwrap_or_default());
@@ -44,6 +45,16 @@ impl Imported {
         let mut report = self.report;
         report.notes.extend(roles.notes);
         Ok((dataset, report, columns))
+    }
+}
+
+/// The id's column is not among the attributes, but the user can see that the table has it.
+fn explain_by_id(error: AttributeError, id_column: Option<&str>) -> AttributeError {
+    match error {
+        AttributeError::NoSuchColumn { name, .. } if id_column.map(normalised) == Some(normalised(&name)) => {
+            AttributeError::IdHasAnotherUse { column: name }
+        }
+        error => error,
     }
 }
 

@@ -5,7 +5,7 @@ use crate::import::contents::Contents;
 use crate::import::error::ImportError;
 use crate::import::imported::Imported;
 
-type LayoutReader = fn(&Contents) -> Result<Imported, ImportError>;
+pub type LayoutReader = fn(&Contents) -> Result<Imported, ImportError>;
 
 /// `None` if the folder has no benchmark's layout.
 pub fn layout_reader(contents: &Contents) -> Option<LayoutReader> {

@@ -10,7 +10,7 @@ use crate::import::imported::Imported;
 use crate::import::limits::MAX_NODES;
 use crate::import::plain_tables::{add_edges, add_nodes, table_with};
 use crate::import::scan::{content_lines, numbers_in};
-use crate::import::table::ID;
+use crate::import::table::{ID, WantedColumn};
 use crate::wording::counted;
 
 /// `NAME.content` has an id, the features and the label on each line; `NAME.cites` has two ids.
@@ -81,7 +81,7 @@ fn add_citations(text: &str, builder: &mut Builder) -> Result<(), Fault> {
 }
 
 fn add_labels(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let (table, [id, label]) = table_with(text, [(None, ID), (None, &["label"])], MAX_NODES, "nodes")?;
+    let (table, [id, label]) = table_with(text, [ID, &["label"]].map(WantedColumn::named), MAX_NODES, "nodes")?;
     for row in table.rows.iter() {
         let node = builder.node(row.cell(id))?;
         builder.set(node, "label", row.cell(label))?;

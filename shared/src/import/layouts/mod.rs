@@ -6,4 +6,4 @@ mod linqs;
 mod ogb;
 mod random_labels;
 
-pub(super) use detect::layout_reader;
+pub(super) use detect::{LayoutReader, layout_reader};

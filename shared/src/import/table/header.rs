@@ -71,6 +71,16 @@ pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<St
     rows.filter(|(_, cells)| !is_blank_or_rule(cells))
 }
 
+/// Says which header was looked for, and what the first line holds.
+pub fn missing_header(text: &str, required: &[&[&str]]) -> Fault {
+    let Some((number, line)) = (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty()) else {
+        return Fault::new("the file is empty");
+    };
+    let wanted: Vec<String> = required.iter().map(|names| format!("`{}`", names[0])).collect();
+    let cause = format!("the header must name {}, but it reads {:?}", wanted.join(" and "), clipped(line, 80));
+    Fault::on_line(number, cause)
+}
+
 impl Table {
     /// Reads the table if it has all the `required` columns, each given by its synonyms. `None` if it lacks one.
     pub fn with_columns(text: &str, required: &[&[&str]]) -> Option<Result<Self, Fault>> {
@@ -144,15 +154,7 @@ impl Table {
 
     /// Like [`Self::with_columns`], with an error that says what was looked for and what was there.
     pub fn require(text: &str, required: &[&[&str]]) -> Result<Self, Fault> {
-        if let Some(table) = Self::with_columns(text, required) {
-            return table;
-        }
-        let Some((number, line)) = (1..).zip(text.lines()).find(|(_, line)| !line.trim().is_empty()) else {
-            return Err(Fault::new("the file is empty"));
-        };
-        let wanted: Vec<String> = required.iter().map(|names| format!("`{}`", names[0])).collect();
-        let cause = format!("the header must name {}, but it reads {:?}", wanted.join(" and "), clipped(line, 80));
-        Err(Fault::on_line(number, cause))
+        Self::with_columns(text, required).unwrap_or_else(|| Err(missing_header(text, required)))
     }
 
     fn checked(self, text: &str) -> Result<Self, Fault> {

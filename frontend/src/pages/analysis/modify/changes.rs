@@ -5,7 +5,7 @@ use graphmoot_core::dataset::{Revised, Split};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 
-use super::editor::{Prediction, RevisionEditor, has_new_vote, is_new_conflict, was_conflict};
+use super::editor::{Prediction, RevisionEditor, had_disagreement, has_new_vote, is_new_disagreement};
 use crate::browser::Route;
 use crate::components::{Starter, Tone, badge, cells, column_headings, empty_state, hint, text_row};
 
@@ -16,10 +16,11 @@ pub fn changes_view(editor: RevisionEditor, starter: Starter) -> AnyView {
         return empty_state("Change the graph, and the predictions that change with it are listed here.");
     }
     let prediction = editor.prediction.get();
-    let Prediction { revised, changes } = &*prediction;
+    let Prediction { revised, changes, .. } = &*prediction;
     let new_votes = changes.iter().filter(|change| has_new_vote(change)).count();
-    let new_conflicts = changes.iter().filter(|change| is_new_conflict(change)).count();
-    let title = format!("{} and {}", counted(new_votes, "new prediction"), counted(new_conflicts, "new conflict"));
+    let new_disagreements = changes.iter().filter(|change| is_new_disagreement(change)).count();
+    let title =
+        format!("{} and {}", counted(new_votes, "new prediction"), counted(new_disagreements, "new disagreement"));
     let rows = changes.iter().take(MAX_LISTED).map(|change| row(editor, starter, revised, change)).collect_view();
 
     let mut note = String::new();
@@ -46,7 +47,8 @@ pub fn changes_view(editor: RevisionEditor, starter: Starter) -> AnyView {
 
 fn row(editor: RevisionEditor, starter: Starter, revised: &Revised, change: &RevisedCase) -> AnyView {
     let case = change.case;
-    let in_words = |gnns: &GnnVote| format!("{}, {}", revised.question.words(&gnns.vote), percent(gnns.confidence));
+    let in_words =
+        |gnns: &GnnVote| format!("{}, confidence {}", revised.question.words(&gnns.vote), percent(gnns.confidence));
     let texts = vec![
         revised.question.title(&revised.dataset, case),
         change.before.as_ref().map_or("–".to_owned(), in_words),
@@ -56,10 +58,10 @@ fn row(editor: RevisionEditor, starter: Starter, revised: &Revised, change: &Rev
     if has_new_vote(change) {
         badges.push(badge("new prediction", Tone::Accent));
     }
-    if is_new_conflict(change) {
-        badges.push(badge("new conflict", Tone::Bad));
-    } else if was_conflict(change) && !change.after.is_conflict {
-        badges.push(badge("conflict gone", Tone::Good));
+    if is_new_disagreement(change) {
+        badges.push(badge("new disagreement", Tone::Bad));
+    } else if had_disagreement(change) && !change.after.is_conflict {
+        badges.push(badge("the GNNs now agree", Tone::Good));
     }
     let start_debate = move |_| {
         let request = DebateAgain { revisions: editor.revisions.get(), case };

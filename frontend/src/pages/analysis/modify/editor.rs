@@ -1,5 +1,6 @@
 //! The changed graph with its new predictions, and the edits that lead to the next one.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use graphmoot_core::api::{Revise, RevisedCase};
@@ -22,9 +23,17 @@ enum PredictError {
 
 /// A graph that the server has accepted.
 pub struct Prediction {
+    revisions: Vec<Revision>,
     pub revised: Revised,
     /// The cases on which the GNNs now stand differently.
     pub changes: Vec<RevisedCase>,
+}
+
+/// What the user has typed and not yet applied. It outlasts the fields, which every edit draws anew.
+#[derive(Default)]
+pub struct Drafts {
+    pub texts: BTreeMap<NodeId, String>,
+    pub other_node_id: String,
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +43,7 @@ pub struct RevisionEditor {
     pub prediction: RwSignal<Arc<Prediction>>,
     pub is_busy: RwSignal<bool>,
     pub error: ErrorSlot,
+    pub drafts: RwSignal<Drafts>,
     /// It may have been removed since it was chosen.
     chosen_node: RwSignal<Option<NodeId>>,
     task: TaskSlot,
@@ -43,12 +53,12 @@ pub fn has_new_vote(case: &RevisedCase) -> bool {
     case.before.as_ref().is_none_or(|before| before.vote != case.after.vote)
 }
 
-pub fn was_conflict(case: &RevisedCase) -> bool {
+pub fn had_disagreement(case: &RevisedCase) -> bool {
     case.before.as_ref().is_some_and(|before| before.is_conflict)
 }
 
-pub fn is_new_conflict(case: &RevisedCase) -> bool {
-    case.after.is_conflict && !was_conflict(case)
+pub fn is_new_disagreement(case: &RevisedCase) -> bool {
+    case.after.is_conflict && !had_disagreement(case)
 }
 
 fn revise(explorer: Explorer, revisions: &[Revision]) -> Result<Revised, RevisionError> {
@@ -58,25 +68,31 @@ fn revise(explorer: Explorer, revisions: &[Revision]) -> Result<Revised, Revisio
 
 async fn predict(explorer: Explorer, revisions: Vec<Revision>) -> Result<Prediction, PredictError> {
     let revised = revise(explorer, &revisions)?;
-    let changes = server::post(&explorer.api_path("revisions"), &Revise { revisions }).await?;
-    Ok(Prediction { revised, changes })
+    let changes = server::post(&explorer.api_path("revisions"), &Revise { revisions: revisions.clone() }).await?;
+    Ok(Prediction { revisions, revised, changes })
 }
 
 impl RevisionEditor {
-    pub fn new(explorer: Explorer) -> Option<Self> {
-        let unchanged = Prediction { revised: revise(explorer, &[]).ok()?, changes: Vec::new() };
+    pub fn new(explorer: Explorer, drafts: RwSignal<Drafts>) -> Option<Self> {
+        let unchanged = Prediction { revisions: Vec::new(), revised: revise(explorer, &[]).ok()?, changes: Vec::new() };
         let first_node = explorer.shown_case.get_untracked().map(|case| unchanged.revised.question.nodes(case)[0]);
         let editor = Self {
             explorer,
             revisions: explorer.select(|view_state| view_state.revisions.clone()),
             prediction: RwSignal::new(Arc::new(unchanged)),
-            is_busy: RwSignal::new(false),
+            is_busy: RwSignal::new(true),
             error: ErrorSlot::default(),
+            drafts,
             chosen_node: RwSignal::new(first_node),
             task: TaskSlot::default(),
         };
-        // With no revisions too, so that the server has its agents ready for the first.
-        editor.propose(editor.revisions.get_untracked());
+        // With no revisions too, so that the server has its agents ready for the first. Back and Forward bring others.
+        Effect::new(move |has_run: Option<()>| {
+            let revisions = editor.revisions.get();
+            if has_run.is_none() || revisions != editor.prediction.read_untracked().revisions {
+                editor.propose(revisions);
+            }
+        });
         Some(editor)
     }
 
@@ -122,6 +138,13 @@ impl RevisionEditor {
         self.propose(revisions);
     }
 
+    /// Once a text is applied, its field follows the graph again, so that Undo shows the earlier text.
+    fn forget_applied_drafts(self, revised: &Revised) {
+        let is_applied =
+            |node: NodeId, text: &str| revised.dataset.nodes.get(node.index()).is_some_and(|node| node.text == text);
+        self.drafts.write().texts.retain(|&node, text| !is_applied(node, text));
+    }
+
     /// Nothing changes on the page or in the address unless all of `revisions` can be made.
     fn propose(self, revisions: Vec<Revision>) {
         self.is_busy.set(true);
@@ -131,6 +154,7 @@ impl RevisionEditor {
                 if revisions.last() == Some(&Revision::Edit(Edit::AddNode)) {
                     self.choose(NodeId(prediction.revised.dataset.nodes.len() as u32 - 1));
                 }
+                self.forget_applied_drafts(&prediction.revised);
                 self.prediction.set(Arc::new(prediction));
                 self.explorer.view_state.write().revisions = revisions;
             }

@@ -5,4 +5,4 @@ mod editor;
 mod tab;
 mod tools;
 
-pub use tab::modify_tab;
+pub use tab::{keep_drafts, modify_tab};

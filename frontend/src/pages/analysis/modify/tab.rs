@@ -11,7 +11,7 @@ use graphmoot_core::wording::clipped;
 use leptos::prelude::*;
 
 use super::changes::changes_view;
-use super::editor::{Prediction, RevisionEditor, has_new_vote, is_new_conflict};
+use super::editor::{Drafts, Prediction, RevisionEditor, has_new_vote, is_new_disagreement};
 use super::tools::tools_card;
 use crate::components::{Starter, empty_state};
 use crate::pages::analysis::canvas::{Colour, FADED, GREY, GraphCanvas, Marks};
@@ -20,13 +20,20 @@ use crate::pages::analysis::explorer::Explorer;
 
 const NEEDS_SERVER: &str = "Predicting a changed graph takes the trained GNNs, which a replay does not hold. Start an \
     analysis on a Graphmoot server to try it.";
-const INSTRUCTIONS: &str = "Rings mark new predictions and new conflicts. Click a node to change it.";
+const INSTRUCTIONS: &str =
+    "Rings mark new predictions, and new disagreements among the GNNs. Click a node to change it.";
+
+/// Keeps what is typed in the tab for as long as the caller is shown, also while another tab is open.
+pub fn keep_drafts() {
+    provide_context(RwSignal::new(Drafts::default()));
+}
 
 pub fn modify_tab(explorer: Explorer) -> AnyView {
     if !explorer.is_on_server {
         return empty_state(NEEDS_SERVER);
     }
-    explorer.once_trained(move || RevisionEditor::new(explorer).map(editor_view).into_any())
+    let drafts = use_context::<RwSignal<Drafts>>().unwrap_or_default();
+    explorer.once_trained(move || RevisionEditor::new(explorer, drafts).map(editor_view).into_any())
 }
 
 fn editor_view(editor: RevisionEditor) -> impl IntoView {
@@ -73,7 +80,7 @@ fn drawn_graph(original: &DatasetView, revised: &Revised) -> DatasetView {
     DatasetView { layout, dataset: Dataset { edges, ..Dataset::default() } }
 }
 
-fn colours(groups: &NodeGroups, Prediction { revised, changes }: &Prediction, is_link: bool) -> Vec<Colour> {
+fn colours(groups: &NodeGroups, Prediction { revised, changes, .. }: &Prediction, is_link: bool) -> Vec<Colour> {
     let mut colours: Vec<Colour> = groups.by_node().map(|group| group.map_or(GREY, |group| group.colour)).collect();
     colours.resize(revised.dataset.nodes.len(), GREY);
     if !is_link {
@@ -89,7 +96,7 @@ fn colours(groups: &NodeGroups, Prediction { revised, changes }: &Prediction, is
     colours
 }
 
-fn changed_nodes(Prediction { revised, changes }: &Prediction) -> Vec<NodeId> {
-    let notable = changes.iter().filter(|change| has_new_vote(change) || is_new_conflict(change));
+fn changed_nodes(Prediction { revised, changes, .. }: &Prediction) -> Vec<NodeId> {
+    let notable = changes.iter().filter(|change| has_new_vote(change) || is_new_disagreement(change));
     notable.flat_map(|change| revised.question.nodes(change.case)).collect()
 }

@@ -9,12 +9,14 @@ use super::editor::RevisionEditor;
 use crate::components::{ErrorMessage, Starter, button, button_if};
 
 const MAX_LISTED_EDGES: usize = 60;
+const NOT_APPLIED: &str = "The GNNs do not see this text until you press Change the text.";
 
 pub fn tools_card(editor: RevisionEditor, starter: Starter) -> impl IntoView {
-    let node_id = move || match editor.node() {
+    // A memo, so that an edit which leaves the node as it is does not overwrite an id that is being typed.
+    let node_id = Memo::new(move |_| match editor.node() {
         Some(node) => editor.prediction.read().revised.dataset.nodes[node.index()].id.clone(),
         None => String::new(),
-    };
+    });
     let choose = move |event| {
         if let Some(node) = editor.find(&event_target_value(&event)) {
             editor.choose(node);
@@ -44,14 +46,23 @@ pub fn tools_card(editor: RevisionEditor, starter: Starter) -> impl IntoView {
 
 fn node_tools(editor: RevisionEditor, node: NodeId) -> AnyView {
     let prediction = editor.prediction.get();
-    let text = RwSignal::new(prediction.revised.dataset.nodes[node.index()].text.clone());
+    let applied_text = StoredValue::new(prediction.revised.dataset.nodes[node.index()].text.clone());
+    let text =
+        Memo::new(move |_| editor.drafts.read().texts.get(&node).cloned().unwrap_or_else(|| applied_text.get_value()));
+    let type_text = move |event| {
+        editor.drafts.write().texts.insert(node, event_target_value(&event));
+    };
+    let reminder = move || (*text.read() != *applied_text.read_value()).then_some(NOT_APPLIED);
     let change_text = move || editor.add(Revision::Text { node: node.0, text: text.get() });
     let remove_node = move || editor.edit(Edit::RemoveNode { node: node.0 });
     view! {
         <label class="field">
             <span>"Its text"</span>
-            <textarea rows="3" bind:value=text />
+            <textarea rows="3" prop:value=text on:input=type_text />
         </label>
+        <p class="note small" role="status">
+            {reminder}
+        </p>
         <div class="row">{button("Change the text", change_text)} {button("Remove the node", remove_node)}</div>
         {edge_tools(editor, &prediction.revised, node)}
     }
@@ -74,7 +85,8 @@ fn edge_tools(editor: RevisionEditor, revised: &Revised, node: NodeId) -> AnyVie
             </button>
         }
     };
-    let other_id = RwSignal::new(String::new());
+    let other_id = Memo::new(move |_| editor.drafts.read().other_node_id.clone());
+    let type_other_id = move |event| editor.drafts.write().other_node_id = event_target_value(&event);
     let add_edge = move || {
         if let Some(other) = editor.find(&other_id.get()) {
             editor.edit(Edit::AddEdge { u: node.0, v: other.0 });
@@ -96,7 +108,7 @@ fn edge_tools(editor: RevisionEditor, revised: &Revised, node: NodeId) -> AnyVie
         <div class="row fields">
             <label class="field grows">
                 <span>"Another node's id"</span>
-                <input class="full" bind:value=other_id />
+                <input class="full" prop:value=other_id on:input=type_other_id />
             </label>
             {button("Add the edge", add_edge)}
             {has_unlisted_edges.then(|| button("Remove the edge", remove_edge))}
