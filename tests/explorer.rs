@@ -55,7 +55,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
     llm.answer_only(usize::MAX);
     let server = sandbox.serve(&format!("--port {}", server.url.rsplit(':').next().unwrap())).await;
     browser.wait_for(".status", "finished").await;
-    browser.wait_for("#effect", "the panel failed its check").await;
+    browser.wait_for("#effect", "the trial was too short").await;
     browser.click("Results").await;
     let costs = browser.wait_for("#costs", "Cases debated3").await;
     let id = server.get("/api/runs").await[0]["id"].as_str().unwrap().to_owned();
@@ -256,7 +256,7 @@ async fn the_static_site_replays_the_recorded_run_with_and_without_webgl() {
     browser.choose("Colour by", "outcome").await;
     browser.click_on(Locator::XPath("//button[@class='key'][contains(., 'agreed')]")).await;
     browser.visit(&link_with(&browser, "hide=0").await).await;
-    browser.wait_for("#found", "conflict").await;
+    browser.wait_for("#found", "disagreed").await;
     assert!(browser.texts("#found .small:last-child").await.iter().all(|group| group != "agreed"));
     browser.check_layout("filtered").await;
 }

@@ -18,6 +18,7 @@ mod faults;
 mod few_labels;
 mod formats;
 mod graph_canvas;
+mod history;
 mod http;
 mod large_graphs;
 mod lessons;

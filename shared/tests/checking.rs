@@ -1,10 +1,12 @@
 //! Routing, calibration and the checked vote, on simulated agents whose true reliability is known.
 
 use graphmoot_core::chat::{FinishReason, Price, Reply, Usage};
-use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
+use graphmoot_core::dataset::{Answer, AnswerKey, CaseId, Dataset, Node, Question, Split, Supervision, Target};
 use graphmoot_core::gmagent::{
-    Agent, AnalysisState, DecidedBy, Event, Evidence, GnnKind, Options, Report, Settings, Speaker, Step, TrainedAgent,
+    Agent, AnalysisSpec, AnalysisState, CheckFailure, DebatePlan, DecidedBy, Event, Evidence, GnnKind, NotDebated,
+    Options, Report, Settings, Speaker, Step, TrainedAgent,
 };
+use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
 
 const CLASSES: [&str; 4] = ["a", "b", "c", "d"];
@@ -75,13 +77,35 @@ impl Simulation {
 
     fn with_panel(mut self, skills: [f64; 4]) -> Self {
         for case in self.state.trial() {
+            if self.state.is_trial_out_of_time(&self.settings) {
+                break;
+            }
             self.debate(case, skills);
         }
         self.state.apply(Event::Checked { check: self.state.checked(4) });
         for case in self.state.agenda(&self.settings) {
+            if self.state.is_out_of_time(&self.settings) {
+                break;
+            }
             self.debate(case, skills);
         }
         self
+    }
+
+    /// How many cases in doubt were left out for each reason.
+    fn not_debated(&self) -> Vec<(NotDebated, usize)> {
+        let spec = AnalysisSpec {
+            dataset_id: String::new(),
+            dataset_name: String::new(),
+            model: Some("simulated".to_owned()),
+            summary_model: None,
+            tape_model: None,
+            settings: self.settings.clone(),
+            limits: Default::default(),
+            revision_of: None,
+        };
+        let by_reason = DebatePlan::of(&self.state, &spec).cases_by_reason();
+        by_reason.into_iter().map(|(reason, cases)| (reason, cases.len())).collect()
     }
 
     fn report(&self) -> Report {
@@ -163,4 +187,56 @@ fn a_case_that_the_experts_could_not_overturn_is_not_debated() {
         simulation.debate(case, [1.0; 4]);
         assert_eq!(simulation.state.prediction(case).opinion.answer, simulation.state.gnns.vote(case).answer);
     }
+}
+
+/// Each simulated debate takes one second.
+fn within_seconds(seconds: f64) -> Simulation {
+    let mut simulation = Simulation::new(3);
+    simulation.settings.max_minutes = Some(seconds / 60.0);
+    simulation
+}
+
+#[test]
+fn a_headline_and_each_case_that_was_not_debated_give_the_real_reason() {
+    let short_trial = within_seconds(3.5).with_panel([0.9; 4]);
+    let headline = short_trial.report().headline().join(" ");
+    assert!(headline.starts_with("The GNN vote stands, because the trial was too short"), "{headline}");
+    assert!(headline.contains("only 2 cases, because its half of the minutes ran out"), "{headline}");
+    assert!(!headline.contains("failed"), "{headline}");
+    assert_eq!(short_trial.not_debated(), [(NotDebated::ShortTrial, 85), (NotDebated::MinutesRanOut, 3)]);
+
+    let out_of_time = within_seconds(79.5).with_panel([0.9; 4]);
+    let headline = out_of_time.report().headline().join(" ");
+    assert!(headline.contains("The minutes for debates ran out (--max-minutes), with 50 nodes to go."), "{headline}");
+    assert_eq!(out_of_time.not_debated(), [(NotDebated::MinutesRanOut, 50)]);
+    assert!(within_seconds(0.0).report().headline()[0].starts_with("Nothing was debated, because the minutes"));
+
+    let mut guessing = Simulation::new(3).with_panel([0.0; 4]);
+    let report = guessing.report();
+    assert!(matches!(report.check_failure, Some(CheckFailure::NoGain { .. } | CheckFailure::WeakEvidence { .. })));
+    guessing.settings.max_conflicts = Some(60);
+    assert_eq!(guessing.not_debated(), [(NotDebated::CaseLimit, 30), (NotDebated::FailedCheck, 55)]);
+}
+
+#[test]
+fn a_links_confidence_is_calibrated_like_a_nodes() {
+    // The agents give every pair 60%, and 90% of the pairs are links.
+    let pairs: Vec<[NodeId; 2]> = (1..=400).map(|node| [NodeId(0), NodeId(node)]).collect();
+    let splits = [vec![Split::Validation; 399], vec![Split::Unlabelled]].concat();
+    let classes = vec!["no".to_owned(), "yes".to_owned()];
+    let mut state = AnalysisState::default();
+    state.apply(Event::Posed {
+        question: Question { target: Target::Link, classes, splits, pairs, ..Question::default() },
+    });
+    let agent = TrainedAgent {
+        agent: Agent::plain(GnnKind::Gcn),
+        probabilities: vec![vec![0.4, 0.6]; 400],
+        attention: Vec::new(),
+        record: Default::default(),
+    };
+    state.apply(Event::Trained { agent });
+    let validation: Vec<_> = (0..399).map(|case| (CaseId(case), Answer::for_link(case % 10 != 0))).collect();
+    state.apply(state.route(&Options::default().settings(&Dataset::default()).unwrap(), &validation));
+    let confidence = state.prediction(CaseId(399)).opinion.confidence;
+    assert!((confidence - 0.9).abs() < 0.02, "{confidence}");
 }

@@ -4,7 +4,9 @@
 
 mod checking;
 mod class_descriptions;
+mod comparing;
 mod figures;
+mod file_roles;
 mod folders;
 mod fuzzing;
 mod gmagent;

@@ -47,19 +47,26 @@ pub struct AnalysisQuote {
 pub struct TrainingEstimate {
     /// The process's peak, with its local language model. A GPU's memory is not part of it.
     pub memory_bytes: u64,
+    /// The part of `memory_bytes` that local language models take.
+    #[serde(default)]
+    pub model_bytes: u64,
     /// If no agent stops early, and without any request to a language model. `None` on a GPU.
     pub seconds: Option<f64>,
 }
 
 impl TrainingEstimate {
     pub fn sentence(&self) -> String {
-        let memory = gigabytes(self.memory_bytes);
-        match self.seconds {
+        let memory = gigabytes(self.memory_bytes.saturating_sub(self.model_bytes));
+        let training = match self.seconds {
             Some(seconds) => {
                 format!("Training needs about {memory} of memory, and up to about {}.", duration(seconds.max(1.0)))
             }
             None => format!("Training needs about {memory} of memory, beside the GPU's own."),
+        };
+        if self.model_bytes == 0 {
+            return training;
         }
+        format!("{training} The local language model needs another {}.", gigabytes(self.model_bytes))
     }
 }
 
@@ -102,7 +109,7 @@ pub struct RevisedCase {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Standpoint))]
 pub struct GnnVote {
     pub vote: Answer,
-    /// The agents' mean probability of that answer.
+    /// As in `predictions.csv`: how likely that answer is to be right.
     pub confidence: f64,
     pub is_conflict: bool,
 }

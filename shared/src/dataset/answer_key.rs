@@ -65,9 +65,13 @@ impl AnswerKey {
         if self.answers.is_empty() { &self.cross_validated } else { &self.answers }
     }
 
+    /// The names of a test case's true classes.
+    pub fn names(&self, case: CaseId) -> Option<Vec<&str>> {
+        Some(self.answers.get(&case)?.classes().iter().map(|&class| self.classes[class].as_str()).collect())
+    }
+
     pub fn words(&self, case: CaseId) -> Option<String> {
-        let names = self.answers.get(&case)?.classes().iter().map(|&class| self.classes[class].as_str());
-        Some(names.collect::<Vec<_>>().join(", "))
+        Some(self.names(case)?.join(", "))
     }
 }
 

@@ -25,9 +25,9 @@ pub use debate::{
 };
 pub use gnn::{Calibration, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord};
 pub use report::{
-    Change, Colouring, DebateForecast, Diagnostics, Effect, Ego, EgoNode, Experiment, NodeGrouper, Report, ScoredOn,
-    Suspect, VoteBreakdown, WhatIfScores, agent_agreement_table, confusion_table, differing_predictions,
-    expert_agreement_table, find_suspects, predictions_csv, suspects_csv, training_plot,
+    Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode, Experiment,
+    NodeGrouper, NotComparable, Report, ScoredOn, Suspect, VoteBreakdown, WhatIfScores, agent_agreement_table,
+    confusion_table, expert_agreement_table, find_suspects, predictions_csv, suspects_csv, training_plot,
 };
 pub(crate) use settings::MAX_EXPERTS;
 pub use settings::{
@@ -38,4 +38,7 @@ pub use stage::{
     DebateOutcome, DrawnNode, Neighbourhood, PromptContents, Seat, Stage, StageStep, Standing, StandingRow, Tour,
     TourKind, TourStop, earlier_answer,
 };
-pub use state::{AnalysisState, Check, DecidedBy, Event, ExplanationCost, Prediction, Routing, WhatIf};
+pub use state::{
+    AnalysisState, Check, CheckFailure, DebatePlan, DecidedBy, Event, ExplanationCost, NotDebated, Prediction, Routing,
+    TrialLimit, WhatIf, check_sentence,
+};

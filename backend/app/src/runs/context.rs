@@ -1,7 +1,8 @@
 //! What a run has at hand while this process works on it.
 
 use graphmoot_core::api::{Progress, TrainingEstimate};
-use graphmoot_core::gmagent::{AnalysisState, Event};
+use graphmoot_core::chat::Price;
+use graphmoot_core::gmagent::{AnalysisState, DebateForecast, Event};
 use tokio_util::sync::CancellationToken;
 
 use crate::context::App;
@@ -22,6 +23,9 @@ pub trait Observer: Send + Sync {
 
     /// Called before an analysis trains its agents.
     fn estimate(&self, _estimate: &TrainingEstimate) {}
+
+    /// Called before an analysis holds its first debate.
+    fn forecast(&self, _forecast: &DebateForecast, _price: Option<Price>) {}
 
     fn progress(&self, _progress: &Progress) {}
 

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use graphmoot_core::api::replay::Assembler;
 use graphmoot_core::api::{DatasetView, Run, RunSpec};
-use graphmoot_core::dataset::{AnswerKey, CaseId};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report, differing_predictions};
-use graphmoot_core::stats::paired_difference;
+use graphmoot_core::dataset::AnswerKey;
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, ComparedAnalysis, Comparison, Report};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 use web_sys::File;
@@ -64,6 +63,7 @@ pub fn compare_tab(explorer: Explorer) -> AnyView {
         id_binding.set(String::new());
         chosen_file.set(files.pop());
     });
+    let file_name = move || chosen_file.get().filter(|_| chosen_id.read().is_empty()).map(|file| file.name());
     let options = options(explorer);
     let result = move || match explorer.report.latest() {
         Some(report) if source.read().is_some() => loaded(other.current(), |other| match other {
@@ -78,6 +78,7 @@ pub fn compare_tab(explorer: Explorer) -> AnyView {
                 <div class="row fields">
                     <Select label="Compare with" value=id_binding options />
                     {file_field("Or a replay file", false, choose_file)}
+                    <span>{file_name}</span>
                 </div>
             </section>
             {result}
@@ -143,50 +144,29 @@ fn side_by_side(spec: &AnalysisSpec, report: &Report, other: &Other) -> Vec<Vec<
     rows
 }
 
-fn final_answer(state: &AnalysisState, case: CaseId) -> String {
-    state.question.words(&state.prediction(case).opinion.answer)
-}
-
 fn differences(explorer: Explorer, other: &Other) -> AnyView {
     let key = explorer.key.get_untracked();
     let state = explorer.state.read_untracked();
     let data = explorer.data.read_value();
-    let has_same_nodes = data.dataset.nodes.iter().zip(&other.data.dataset.nodes).all(|(a, b)| a.id == b.id);
-    if !has_same_nodes || state.question.target != other.state.question.target {
-        return empty_state("The two are of different graphs or tasks, so their cases cannot be compared.");
-    }
-    let differing = differing_predictions(&state, &other.state);
-    let mut rows = vec![text_row(["Case", "This analysis", "The other", "True answer"])];
-    let mut own_right = 0;
-    let mut other_right = 0;
-    for (index, &(case, other_case)) in differing.iter().enumerate() {
-        let own_answer = final_answer(&state, case);
-        let other_answer = final_answer(&other.state, other_case);
-        let truth = key.words(case);
-        if truth.as_ref() == Some(&own_answer) {
-            own_right += 1;
-        }
-        if truth.as_ref() == Some(&other_answer) {
-            other_right += 1;
-        }
-        if index < MAX_LISTED {
-            rows.push(vec![explorer.title(case), own_answer, other_answer, truth.unwrap_or_default()]);
-        }
-    }
-    let is_paired =
-        key.answers.keys().eq(other.key.answers.keys()) && state.question.pairs == other.state.question.pairs;
-    let mut summary = match paired_difference(own_right, other_right, key.answers.len()) {
-        Some(difference) if is_paired => {
-            format!("On their test cases this analysis is ahead by {}.", difference.in_words())
-        }
-        _ => "Their test cases differ, so their scores are not paired.".to_owned(),
+    let own = ComparedAnalysis { dataset: &data.dataset, state: &state, key: &key };
+    let other = ComparedAnalysis { dataset: &other.data.dataset, state: &other.state, key: &other.key };
+    let comparison = match Comparison::of(own, other) {
+        Ok(comparison) => comparison,
+        Err(reason) => return empty_state(reason.to_string()),
     };
+    let differing = &comparison.differing;
+    let mut rows = vec![text_row(["Case", "This analysis", "The other", "True answer"])];
+    for &(case, other_case) in differing.iter().take(MAX_LISTED) {
+        let truth = key.words(case).unwrap_or_default();
+        rows.push(vec![explorer.title(case), own.final_answer(case), other.final_answer(other_case), truth]);
+    }
+    let mut sentences = comparison.sentences();
     if differing.len() > MAX_LISTED {
-        summary += &format!(" The first {MAX_LISTED} are listed.");
+        sentences.push(format!("The first {MAX_LISTED} differences are listed."));
     }
     view! {
         <h2>{format!("They differ on {}", counted(differing.len(), "case"))}</h2>
-        <p>{summary}</p>
+        <p>{sentences.join(" ")}</p>
         {(!differing.is_empty()).then(|| view! { <Table rows /> })}
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! Whether the debates helped, how far each expert is trusted, and how well the analysis knows its own mistakes.
 
 use graphmoot_core::chart::Plot;
-use graphmoot_core::gmagent::{Check, Expert, Report};
+use graphmoot_core::gmagent::{Check, CheckFailure, Expert, Report, check_sentence};
 use graphmoot_core::stats::Share;
 use leptos::prelude::*;
 
@@ -33,7 +33,7 @@ pub fn diagnostics(report: &Report, experts: &[Expert]) -> AnyView {
     let budget = plot_card(report.budget_plot(), report.budget_sentence());
     let reliability = plot_card(report.reliability_plot(), report.calibration_sentence());
     view! {
-        {report.check.as_ref().map(|check| check_card(check, experts))}
+        {report.check.as_ref().map(|check| check_card(check, report.check_failure, experts))}
         <div class="figures">{budget} {reliability}</div>
     }
     .into_any()
@@ -44,7 +44,7 @@ fn plot_card(plot: Plot, sentence: Option<String>) -> Option<AnyView> {
     Some(view! { <section class="card">{figure(plot)} {hint(sentence)}</section> }.into_any())
 }
 
-fn check_card(check: &Check, experts: &[Expert]) -> AnyView {
+fn check_card(check: &Check, failure: Option<CheckFailure>, experts: &[Expert]) -> AnyView {
     let right = |share: Share| format!("{} of {}", share.hits, share.trials);
     let mut rows = vec![
         text_row(["In the trial", "Right", "Multiplies its answer's odds by"]),
@@ -57,7 +57,7 @@ fn check_card(check: &Check, experts: &[Expert]) -> AnyView {
     view! {
         <section class="card" id="check">
             <h2>"The panel's check"</h2>
-            <p>{check.sentence()}</p>
+            <p>{check_sentence(failure)}</p>
             <Table rows />
         </section>
     }

@@ -34,7 +34,8 @@ pub fn costs(report: &Report) -> Vec<(&'static str, String)> {
         if usage.is_wholly_unreported() { "not reported".to_owned() } else { thousands(usage.reported.cached_tokens) };
     let money = report.effect.cost.money.map(|money| usage.marked(|_| format!("{money:.4}")));
     vec![
-        ("Conflicts", count(report.conflicts)),
+        ("Cases on which the GNNs disagree", count(report.conflicts)),
+        ("Cases in doubt", count(report.in_doubt)),
         ("Cases debated", count(report.debated)),
         ("Fixed", count(report.fixed.len())),
         ("Broken", count(report.broken.len())),

@@ -15,7 +15,7 @@ use crate::dataset::{AnswerKey, CaseId, Dataset, Split, Target};
 use crate::gmagent::debate::{Round, Turn};
 use crate::gmagent::gnn::TrainingRecord;
 use crate::gmagent::settings::Settings;
-use crate::gmagent::state::{AnalysisState, Check, ExplanationCost};
+use crate::gmagent::state::{AnalysisState, Check, CheckFailure, ExplanationCost};
 use crate::stats::{Share, paired_difference};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Report {
     /// Whether the panel counts only if it passes its check.
     pub is_checked: bool,
     pub check: Option<Check>,
+    /// Why the panel did not pass its check.
+    #[serde(default)]
+    pub check_failure: Option<CheckFailure>,
     pub target: Target,
     /// Cases in each split.
     pub splits: BTreeMap<String, usize>,
@@ -52,7 +55,14 @@ pub struct Report {
     /// How often the GNN vote is right on the test cases where the GNNs agree, and on those where they conflict.
     pub right_where_agreed: Share,
     pub right_where_in_conflict: Share,
+    /// The cases to be predicted on which the GNNs disagree.
     pub conflicts: usize,
+    /// The cases that are in doubt: the riskiest, or under the paper's preset the `conflicts`.
+    #[serde(default)]
+    pub in_doubt: usize,
+    /// The cases that were to be debated, and for which the minutes ran out.
+    #[serde(default)]
+    pub out_of_time: usize,
     /// The cases that the budget has room for, and those of them that were debated. The trial's are not among them.
     pub routed: usize,
     pub debated: usize,
@@ -121,6 +131,9 @@ impl Report {
             routed: state.routed(settings).len(),
             is_checked: state.is_checked(),
             check: state.check.clone(),
+            check_failure: state.check_failure(settings),
+            in_doubt: state.cases_in_doubt(settings).len(),
+            out_of_time: cases_out_of_time(state, settings),
             explaining: state.explaining.clone(),
             ..Self::default()
         };
@@ -265,6 +278,13 @@ impl Report {
     pub(super) fn split_size(&self, split: Split) -> usize {
         self.splits.get(&split.to_string()).copied().unwrap_or(0)
     }
+}
+
+fn cases_out_of_time(state: &AnalysisState, settings: &Settings) -> usize {
+    if !state.is_out_of_time(settings) {
+        return 0;
+    }
+    state.agenda(settings).iter().filter(|case| !state.debates.contains_key(case)).count()
 }
 
 /// By name, without the empty splits.

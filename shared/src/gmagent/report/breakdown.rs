@@ -7,9 +7,9 @@ use crate::gmagent::gnn::Opinion;
 use crate::gmagent::settings::{Settings, VoteRule};
 use crate::gmagent::state::{AnalysisState, Check, WhatIf};
 
-const CHECKED_VOTE_NOTE: &str = "The probabilities before the debate come from the GNN vote and its risk. Each expert \
-    then raises the odds of its own answer, according to its confidence and to how far the trial showed that it can be \
-    trusted.";
+const CHECKED_VOTE_NOTE: &str = "The probabilities before the debate come from the GNN vote and its confidence. Each \
+    expert then raises the odds of its own answer, according to its confidence and to how far the trial showed that it \
+    can be trusted.";
 
 /// The numbers behind a vote.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,7 @@ pub struct VoteBreakdown {
     pub note: String,
     /// The resulting prediction. It is the GNN vote if the panel's answer does not count.
     pub opinion: Opinion,
+    pub(super) panel_decides: bool,
     /// The answer that won the vote, whether or not that counts.
     pub(in crate::gmagent) winner: Answer,
     pub(in crate::gmagent) count: Count,
@@ -79,7 +80,12 @@ impl VoteBreakdown {
         } else if !has_votes {
             format!("No expert has a say, {stands}")
         } else if needs_check {
-            format!("But the panel failed its check, {stands}")
+            let reason = match state.check_failure(settings) {
+                Some(failure) => failure.clause(),
+                None if check.is_none() => "the trial is not over",
+                None => "with these changes the panel fails its check",
+            };
+            format!("But {reason}, {stands}")
         } else if settings.single_llm {
             String::new()
         } else {
@@ -89,7 +95,15 @@ impl VoteBreakdown {
         let winner = result.answer.clone();
         let opinion =
             if panel_decides { Opinion { answer: result.answer, confidence: result.confidence } } else { gnn_vote };
-        Self { heading, table, note, opinion, winner, count: Count::Ballots { rule, tallies: result.tallies } }
+        Self {
+            heading,
+            table,
+            note,
+            opinion,
+            panel_decides,
+            winner,
+            count: Count::Ballots { rule, tallies: result.tallies },
+        }
     }
 
     fn of_checked_vote(state: &AnalysisState, case: CaseId, votes: &[Option<ExpertVote>], trust: &[f64]) -> Self {
@@ -100,6 +114,7 @@ impl VoteBreakdown {
             table: checked_vote_table(&state.question, &rows),
             note: CHECKED_VOTE_NOTE.to_owned(),
             opinion: Opinion { answer: winner.answer.clone(), confidence: winner.probability },
+            panel_decides: true,
             winner: winner.answer.clone(),
             count: Count::Checked(rows),
         }

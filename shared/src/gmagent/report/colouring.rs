@@ -8,7 +8,7 @@ use crate::gmagent::settings::Settings;
 use crate::gmagent::state::AnalysisState;
 use crate::graph::NodeId;
 
-const OUTCOME_NAMES: [&str; 4] = ["agreed", "conflict", "fixed", "broken"];
+const OUTCOME_NAMES: [&str; 4] = ["agreed", "disagreed", "fixed", "broken"];
 /// Each group's upper limit, and its name.
 const CONFIDENCES: [(f64, &str); 5] =
     [(0.5, "under 50%"), (0.7, "50 to 70%"), (0.9, "70 to 90%"), (0.99, "90 to 99%"), (f64::INFINITY, "99% or more")];
@@ -68,7 +68,7 @@ pub struct NodeGrouper {
     /// The groups' names. Colouring by label adds to them as it meets labels that are not classes.
     pub names: Vec<String>,
     groups_by_name: HashMap<String, usize>,
-    /// Only for the nodes that are in a conflict, or that a debate fixed or broke.
+    /// Only for the nodes on which the GNNs disagree, or that a debate fixed or broke.
     outcomes: HashMap<NodeId, Outcome>,
 }
 

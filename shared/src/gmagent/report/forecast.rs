@@ -92,7 +92,7 @@ impl DebateForecast {
         let Some(debates) = self.debates else {
             let amount = self.amount(1, price);
             return format!(
-                "Debating one conflict takes {amount}. The number of conflicts is known once the GNNs are trained."
+                "Debating one case takes {amount}. The number of cases in doubt is known once the GNNs are trained."
             );
         };
         if debates == 0 {

@@ -17,7 +17,7 @@ impl Report {
             curves: vec![
                 Curve { name: "Riskiest first", stroke: Stroke::Line, points: by_risk.collect() },
                 Curve {
-                    name: "All conflicts",
+                    name: "All disagreements",
                     stroke: Stroke::Dotted,
                     points: Vec::from_iter(self.reach_of_conflicts()),
                 },

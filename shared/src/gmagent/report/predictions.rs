@@ -1,6 +1,6 @@
-//! An analysis's predictions as a file, and against another analysis's.
+//! An analysis's predictions as a file.
 
-use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Split, Target};
+use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Target};
 use crate::gmagent::gnn::Opinion;
 use crate::gmagent::state::{AnalysisState, Prediction};
 use crate::wording::csv_text;
@@ -28,23 +28,4 @@ pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset) -> String {
         row
     };
     csv_text(std::iter::once(header).chain(question.cases().map(row)))
-}
-
-/// The cases that both analyses are to predict and predict differently, each with its id in the first and in the
-/// second. The analyses must have the same graph and task.
-pub fn differing_predictions(first: &AnalysisState, second: &AnalysisState) -> Vec<(CaseId, CaseId)> {
-    let counterpart = |case: CaseId| match first.question.pairs.get(case.index()) {
-        Some(ends) => second.question.pairs.binary_search(ends).ok().map(|index| CaseId(index as u32)),
-        None => Some(case),
-    };
-    let predicted = |state: &AnalysisState, case| state.question.words(&state.prediction(case).opinion.answer);
-    let mut differing = Vec::new();
-    for case in first.question.open_cases() {
-        let Some(other) = counterpart(case) else { continue };
-        let is_open = matches!(second.split(other), Split::Test | Split::Unlabelled);
-        if is_open && predicted(first, case) != predicted(second, other) {
-            differing.push((case, other));
-        }
-    }
-    differing
 }

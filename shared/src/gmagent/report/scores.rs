@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dataset::{Answer, CaseId, Target};
 use crate::gmagent::gnn::{Opinion, TrainedAgent};
-use crate::gmagent::state::{AnalysisState, DecidedBy};
+use crate::gmagent::state::{AnalysisState, DecidedBy, Prediction};
 use crate::stats::{Estimate, Metric, Share, auc_estimate, f1_estimates};
 
 pub(super) const GNN_VOTE: &str = "gnn_vote";
@@ -58,7 +58,11 @@ impl<'a> Method<'a> {
         match self {
             Self::Agent(trained) => state.gnns.opinion_of(trained, case),
             Self::GnnVote => state.gnns.vote(case),
-            Self::Final => state.prediction(case).opinion,
+            Self::Final => match state.prediction(case) {
+                Prediction { opinion, decided_by: DecidedBy::Panel } => opinion,
+                // AUC ranks by the agents' mean probability, so that without debates this scores as the vote does.
+                _ => state.gnns.vote(case),
+            },
             Self::SingleLlm => {
                 let prediction = state.prediction(case);
                 // The baseline gets no help from the GNN vote, so an abstention counts as wrong.

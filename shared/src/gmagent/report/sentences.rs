@@ -2,7 +2,7 @@
 
 use super::analysis::Report;
 use crate::dataset::{Split, Target};
-use crate::gmagent::state::{Check, DEFAULT_BUDGET_PERCENT};
+use crate::gmagent::state::{Check, CheckFailure, DEFAULT_BUDGET_PERCENT, NotDebated};
 use crate::stats::Share;
 use crate::wording::{clipped, counted, listed, percent, short_duration, thousands};
 
@@ -11,13 +11,27 @@ const MAX_LISTED_CLASSES: usize = 5;
 impl Report {
     /// Whether the debates helped, what they cost, and how the trial went.
     pub fn headline(&self) -> Vec<String> {
-        if self.llm_calls == 0 {
+        if self.llm_calls == 0 && self.out_of_time > 0 {
+            let reason = NotDebated::MinutesRanOut.clause();
+            return vec![format!("Nothing was debated, because {reason}. The predictions are the GNN vote.")];
+        } else if self.llm_calls == 0 {
             return vec!["Nothing was debated, so the predictions are the GNN vote.".to_owned()];
         }
         let noun = self.target.case_noun();
         let mut sentences = vec![self.gain_sentence(), self.effect.cost.sentence(self.fixed.len(), noun)];
+        sentences.splice(1..1, self.reason_sentences());
         if let Some(check) = &self.check {
             sentences.push(trial_sentence(check, noun));
+        }
+        sentences
+    }
+
+    /// Why the panel did not pass its check, and whether the time was too short for its debates.
+    fn reason_sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::from_iter(self.check_failure.map(CheckFailure::explanation));
+        if self.out_of_time > 0 {
+            let cases = counted(self.out_of_time, self.target.case_noun());
+            sentences.push(format!("The minutes for debates ran out (--max-minutes), with {cases} to go."));
         }
         sentences
     }
@@ -27,9 +41,14 @@ impl Report {
         if self.is_checked && self.check.is_none() {
             return "The panel's trial is not over, so the GNN vote stands.".to_owned();
         }
-        if self.check.as_ref().is_some_and(|check| !check.passed) {
-            return "The debate did not help: the panel failed its check, so the GNN vote stands, +0.0 points."
-                .to_owned();
+        match self.check_failure {
+            Some(failure @ CheckFailure::ShortTrial { .. }) => {
+                return format!("The GNN vote stands, because {}.", failure.clause());
+            }
+            Some(failure) => {
+                return format!("The debate did not help: {}, so the GNN vote stands, +0.0 points.", failure.clause());
+            }
+            None => {}
         }
         let Some(gain) = self.effect.gain else {
             return format!("There are no test {noun}s to show whether the debate helped.");
@@ -64,7 +83,7 @@ impl Report {
             self.untrained_sentence(),
             self.cross_validation_sentence(),
             right(self.right_where_agreed, "agree"),
-            right(self.right_where_in_conflict, "conflict"),
+            right(self.right_where_in_conflict, "disagree"),
             self.effect.single_question_sentence(noun),
             self.reasoning_sentence(),
             Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),

@@ -26,7 +26,7 @@ impl WhatIfScores {
         let mut predicted = Vec::new();
         for (&case, truth) in &key.answers {
             let Some(vote) = VoteBreakdown::of(state, case, settings, what_if, check.as_ref()) else {
-                predicted.push((truth, state.calibrated_vote(case)));
+                predicted.push((truth, state.gnns.vote(case)));
                 continue;
             };
             match Change::of(&state.gnns.vote(case).answer, &vote.opinion.answer, truth) {
@@ -34,7 +34,7 @@ impl WhatIfScores {
                 Change::Broken => broken += 1,
                 Change::StillRight | Change::StillWrong => {}
             }
-            predicted.push((truth, vote.opinion));
+            predicted.push((truth, if vote.panel_decides { vote.opinion } else { state.gnns.vote(case) }));
         }
         let scores = values_of(&estimates(state.question.target, &predicted));
         Self { check, scores, fixed, broken }

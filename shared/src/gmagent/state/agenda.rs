@@ -68,14 +68,29 @@ impl AnalysisState {
         cases
     }
 
-    /// The cases that a page lists: the trial's, then the uncertain ones, whether or not they are debated. For the
-    /// single-LLM baseline they are only those that it is asked.
-    pub fn listed_cases(&self, settings: &Settings) -> Vec<CaseId> {
+    /// Whether `--max-minutes` lets no further debate begin.
+    pub fn is_out_of_time(&self, settings: &Settings) -> bool {
+        settings.max_minutes.is_some_and(|minutes| self.debate_seconds() >= 60.0 * minutes)
+    }
+
+    /// The trial leaves half of the time to the agenda.
+    pub fn is_trial_out_of_time(&self, settings: &Settings) -> bool {
+        let trial = self.planned_trial().iter().filter_map(|(case, _)| self.debates.get(case));
+        let seconds: f64 = trial.map(|debate| debate.seconds).sum();
+        settings.max_minutes.is_some_and(|minutes| seconds >= 60.0 * minutes / 2.0)
+    }
+
+    /// The uncertain cases, whether or not they are debated. For the single-LLM baseline they are those it is asked.
+    pub fn cases_in_doubt(&self, settings: &Settings) -> &[CaseId] {
         let routed = self.routed(settings);
         let by_default = self.first_in_queue(None);
-        let uncertain = if settings.single_llm || routed.len() > by_default.len() { routed } else { by_default };
+        if settings.single_llm || routed.len() > by_default.len() { routed } else { by_default }
+    }
+
+    /// The cases that a page lists: the trial's, then those in doubt.
+    pub fn listed_cases(&self, settings: &Settings) -> Vec<CaseId> {
         let mut cases = if settings.max_conflicts == Some(0) { Vec::new() } else { self.trial() };
-        cases.extend(uncertain);
+        cases.extend(self.cases_in_doubt(settings));
         cases
     }
 }

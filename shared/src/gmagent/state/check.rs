@@ -20,14 +20,3 @@ pub struct Check {
     pub fixed: usize,
     pub broken: usize,
 }
-
-impl Check {
-    pub fn sentence(&self) -> &'static str {
-        if self.passed {
-            "The panel passed its check, so each expert counts as far as the trial showed it can be trusted."
-        } else {
-            "The panel failed its check, so the GNN vote stands. A few cases are still debated, so that you can read \
-             the debates."
-        }
-    }
-}

@@ -2,15 +2,19 @@
 
 mod agenda;
 mod check;
+mod check_failure;
 mod events;
 mod fold;
+mod not_debated;
 mod predictions;
 mod trial;
 mod what_if;
 
 pub(super) use agenda::{DEFAULT_BUDGET_PERCENT, default_budget};
 pub use check::Check;
+pub use check_failure::{CheckFailure, TrialLimit, check_sentence};
 pub use events::{Event, ExplanationCost, Routing};
 pub use fold::AnalysisState;
+pub use not_debated::{DebatePlan, NotDebated};
 pub use predictions::{DecidedBy, Prediction};
 pub use what_if::WhatIf;

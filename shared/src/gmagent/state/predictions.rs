@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fold::AnalysisState;
-use crate::dataset::{CaseId, Target};
+use crate::dataset::CaseId;
 use crate::gmagent::debate::{StopReason, WeightedAnswer, checked_vote};
 use crate::gmagent::gnn::Opinion;
 
@@ -36,10 +36,9 @@ impl AnalysisState {
     }
 
     /// The GNN vote, with a calibrated confidence if the analysis has a calibration.
-    pub(in crate::gmagent) fn calibrated_vote(&self, case: CaseId) -> Opinion {
+    pub fn calibrated_vote(&self, case: CaseId) -> Opinion {
         let mut vote = self.gnns.vote(case);
-        // Each agent's probability of a link is calibrated already, and AUC must rank by their mean.
-        if self.gnns.calibration.is_some() && self.question.target != Target::Link {
+        if self.gnns.calibration.is_some() {
             vote.confidence = 1.0 - self.gnns.risk(case);
         }
         vote

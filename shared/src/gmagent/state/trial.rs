@@ -25,7 +25,7 @@ struct TrialDebate<'a> {
 }
 
 impl AnalysisState {
-    fn planned_trial(&self) -> &[(CaseId, Answer)] {
+    pub(super) fn planned_trial(&self) -> &[(CaseId, Answer)] {
         self.routing.as_ref().map_or(&[], |routing| &routing.trial)
     }
 

@@ -61,6 +61,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         Ok(outcome) => {
             let report = write_files(&outcome, &args.out).map_err(|error| with_recovery(error, &recovery))?;
             say_report(&report, &outcome.spec.settings)?;
+            say_not_debated(&outcome)?;
             say_tables(&outcome.settled)?;
             say(&format!(
                 "Wrote predictions.csv, report.json, transcripts.jsonl, budget.svg and reliability.svg of run {} to {}",
@@ -152,5 +153,12 @@ fn say_report(report: &Report, settings: &Settings) -> std::io::Result<()> {
     say_lines(report.findings())?;
     say_lines(report.budget_sentence())?;
     say_lines(report.calibration_sentence())?;
-    say(&format!("{}, and {} debated.", counted(report.conflicts, "conflict"), counted(report.debated, "case")))
+    say(&format!("{} in doubt, and {} debated.", counted(report.in_doubt, "case"), counted(report.debated, "case")))
+}
+
+fn say_not_debated(outcome: &Outcome) -> std::io::Result<()> {
+    for group in outcome.not_debated() {
+        say(&format!("Not debated: {}, because {}.", counted(group.cases.len(), "case"), group.because))?;
+    }
+    Ok(())
 }

@@ -29,8 +29,8 @@ pub const ROLES_HELP: &str =
 pub struct AnalysisFlags {
     #[command(flatten)]
     pub method: MethodFlags,
-    /// Debate at most this many cases, the riskiest first [default: 15% of the cases; with --preset paper, all
-    /// conflicts]
+    /// Debate at most this many cases in doubt, the riskiest first [default: 15% of the cases; with --preset paper, all on
+    /// which the GNNs disagree]
     #[arg(long, value_name = "N", help_heading = "The panel")]
     pub max_conflicts: Option<usize>,
     /// Stop starting new debates once the debates have taken this many minutes
@@ -50,7 +50,7 @@ pub struct MethodFlags {
     /// What to predict [default: link for pubmed, dblp and data with pairs.csv; otherwise node]
     #[arg(long, value_parser = one_of::<Task>())]
     task: Option<Task>,
-    /// The settings to start from. `paper` uses a GCN and a GAT, debates their conflicts in full, and lets the panel's
+    /// The settings to start from. `paper` uses a GCN and a GAT, debates wherever they disagree, and lets the panel's
     /// vote decide without a trial [default: default]
     #[arg(long, value_parser = one_of::<Preset>())]
     preset: Option<Preset>,

@@ -3,8 +3,11 @@
 use std::sync::{Arc, Once};
 
 use graphmoot_core::api::{Progress, TrainingEstimate};
+use graphmoot_core::chat::Price;
 use graphmoot_core::dataset::{CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisState, Debate, Decision, Event, Settings, Speaker};
+use graphmoot_core::gmagent::{
+    AnalysisState, Debate, DebateForecast, Decision, Event, Settings, Speaker, check_sentence,
+};
 use graphmoot_core::wording::{counted, duration};
 
 use crate::cli::terminal::Meter;
@@ -66,6 +69,10 @@ impl Observer for Watcher {
         self.meter.note(&estimate.sentence());
     }
 
+    fn forecast(&self, forecast: &DebateForecast, price: Option<Price>) {
+        self.meter.note(&forecast.sentence(price));
+    }
+
     fn progress(&self, progress: &Progress) {
         self.started();
         self.meter.show(progress);
@@ -85,7 +92,7 @@ impl Observer for Watcher {
                 self.meter.show_words(name, turn.attempts.last().map_or("", |attempt| &attempt.text));
             }
             Event::Decided { case, decision, seconds } => self.note_decision(state, *case, decision, *seconds),
-            Event::Checked { check } => self.meter.note(check.sentence()),
+            Event::Checked { .. } => self.meter.note(&check_sentence(state.check_failure(&self.settings))),
             _ => {}
         }
     }

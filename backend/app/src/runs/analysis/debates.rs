@@ -70,11 +70,9 @@ impl DebateRunner<'_> {
 
     /// The trial leaves half of the time and half of the cap to the agenda.
     fn is_out_of_budget(&self, stage: Stage) -> bool {
-        let allowed_seconds = self.settings.max_minutes.map_or(f64::INFINITY, |minutes| 60.0 * minutes);
-        let used_seconds = self.log.state.debate_seconds();
         match stage {
-            Stage::Trial => used_seconds >= allowed_seconds / 2.0 || self.spending.is_past_half(),
-            Stage::Agenda => used_seconds >= allowed_seconds,
+            Stage::Trial => self.log.state.is_trial_out_of_time(self.settings) || self.spending.is_past_half(),
+            Stage::Agenda => self.log.state.is_out_of_time(self.settings),
         }
     }
 

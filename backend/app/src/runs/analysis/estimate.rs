@@ -47,7 +47,7 @@ impl Estimator<'_> {
             Processor::Cpu { cores } => Some(self.seconds(self.settings.agents.iter().skip(trained).copied(), cores)),
             Processor::Gpu => None,
         };
-        TrainingEstimate { memory_bytes, seconds }
+        TrainingEstimate { memory_bytes, model_bytes: self.model_bytes as u64, seconds }
     }
 
     /// Agents are trained one after another, and each leaves its predictions and its features behind.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use graphmoot_core::api::Run;
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report, predictions_csv};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, predictions_csv};
 use graphmoot_core::wording::TitledTable;
 use serde::Serialize;
 
@@ -41,6 +41,16 @@ pub struct ReportFile {
     pub report: Report,
     /// What studies have settled about its debates.
     settled: Vec<TitledTable>,
+    not_debated: Vec<NotDebatedCases>,
+}
+
+/// The cases in doubt that were not debated for one reason.
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct NotDebatedCases {
+    pub reason: NotDebated,
+    /// The reason in words.
+    pub because: &'static str,
+    pub cases: Vec<String>,
 }
 
 impl Outcome {
@@ -71,8 +81,19 @@ impl Outcome {
             spec: self.spec.clone(),
             model_revisions: model_revisions(&self.state, &self.spec),
             settled: self.settled.clone(),
+            not_debated: self.not_debated(),
             report,
         }
+    }
+
+    pub fn not_debated(&self) -> Vec<NotDebatedCases> {
+        let title = |case: CaseId| self.state.question.title(&self.dataset, case);
+        let group = |(reason, cases): (NotDebated, Vec<CaseId>)| NotDebatedCases {
+            reason,
+            because: reason.clause(),
+            cases: cases.into_iter().map(title).collect(),
+        };
+        DebatePlan::of(&self.state, &self.spec).cases_by_reason().into_iter().map(group).collect()
     }
 
     /// The report, and each file's name and text.

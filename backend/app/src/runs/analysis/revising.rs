@@ -6,9 +6,7 @@ use std::sync::Arc;
 use anyhow::bail;
 use graphmoot_core::api::{GnnVote, RevisedCase};
 use graphmoot_core::dataset::{CaseId, FeatureRows, Revised, Revision, Split, Supervision, TfIdf};
-use graphmoot_core::gmagent::{
-    AnalysisSpec, AnalysisState, Describer, Event, FeatureSource, GnnOutputs, Routing, Settings,
-};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Describer, Event, FeatureSource, Routing, Settings};
 use graphmoot_core::graph::layout::with_added_nodes;
 use graphmoot_core::graph::{Edit, NodeId};
 
@@ -35,9 +33,9 @@ pub struct Reviser {
     weights: Vec<Vec<u8>>,
 }
 
-fn gnn_vote(gnns: &GnnOutputs, case: CaseId) -> GnnVote {
-    let vote = gnns.vote(case);
-    GnnVote { vote: vote.answer, confidence: vote.confidence, is_conflict: gnns.disagree_on(case) }
+fn gnn_vote(state: &AnalysisState, case: CaseId) -> GnnVote {
+    let vote = state.calibrated_vote(case);
+    GnnVote { vote: vote.answer, confidence: vote.confidence, is_conflict: state.gnns.disagree_on(case) }
 }
 
 impl Reviser {
@@ -129,6 +127,7 @@ impl Reviser {
                 state.apply(Event::Trained { agent });
             }
         }
+        state.gnns.calibration.clone_from(&before.gnns.calibration);
         Ok((revised, supervision, state))
     }
 
@@ -145,8 +144,8 @@ impl Reviser {
         let compared =
             state.question.cases().filter(|&case| state.split(case) != Split::Context).map(|case| RevisedCase {
                 case,
-                before: (case.index() < before.question.splits.len()).then(|| gnn_vote(&before.gnns, case)),
-                after: gnn_vote(&state.gnns, case),
+                before: (case.index() < before.question.splits.len()).then(|| gnn_vote(before, case)),
+                after: gnn_vote(&state, case),
             });
         let is_as_before = |own: &RevisedCase| {
             own.before

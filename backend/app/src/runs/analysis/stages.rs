@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::StopCause;
-use graphmoot_core::gmagent::{AnalysisSpec, Describer, Event};
+use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast, Describer, Event};
 
 use super::debates::{DebateRunner, PanelModels};
 use super::log::Log;
 use super::model_revisions::model_revisions;
 use super::training::train_agents;
-use crate::asking::Spending;
+use crate::asking::{Spending, expected_reasoning};
 use crate::blocking::blocking;
 use crate::models::{ChatOptions, at_revision};
 use crate::runs::context::RunContext;
@@ -47,9 +47,23 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
     if log.state.routed(settings).is_empty() {
         return Ok(());
     }
+    if log.state.debates.is_empty() {
+        context.observer.forecast(&forecast(&log, spec).await?, spec.limits.price);
+    }
     let own_settings = settings.clone();
     let describer = blocking(move || Describer::new(&dataset, &supervision, &own_settings)).await?;
     DebateRunner { models, settings, describer, log, spending }.run().await
+}
+
+/// The GNNs are trained, so the number of debates is known under every preset.
+async fn forecast(log: &Log<'_>, spec: &AnalysisSpec) -> anyhow::Result<DebateForecast> {
+    let state = &log.state;
+    let settings = &spec.settings;
+    let mut forecast = DebateForecast::of(&state.question, settings, state.trial().len());
+    forecast.debates = Some(state.routed(settings).len());
+    let Some(model) = &spec.model else { return Ok(forecast) };
+    let reasoning = expected_reasoning(log.context.app, model, settings.sampling.reasoning_effort).await?;
+    Ok(forecast.with_reasoning(settings, reasoning.usual_tokens))
 }
 
 /// `None` where the run holds no debates.

@@ -1,7 +1,7 @@
 //! A debate, with the experts as columns and the rounds as rows.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::Speaker;
+use graphmoot_core::gmagent::{DebatePlan, NotDebated, Speaker};
 use leptos::prelude::*;
 
 use super::turn::turn_card;
@@ -39,13 +39,15 @@ pub fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
     explorer.track_predictions();
     let is_active = explorer.is_active.get();
     let state = explorer.state.read_untracked();
-    let settings = &explorer.spec.read_value().settings;
     let vote = state.question.words(&state.gnns.vote(case).answer);
-    let is_queued = is_active && (state.trial().contains(&case) || state.agenda(settings).contains(&case));
-    if is_queued {
-        empty_state(format!("This case is waiting to be debated. Until then the GNN vote stands: {vote}."))
-    } else {
-        empty_state(format!("This case was not debated, so the GNN vote stands: {vote}."))
+    let reason = DebatePlan::of(&state, &explorer.spec.read_value()).why_not_debated(case);
+    match reason.unwrap_or(NotDebated::NotReached) {
+        NotDebated::NotReached if is_active => {
+            empty_state(format!("This case is waiting to be debated. Until then the GNN vote stands: {vote}."))
+        }
+        reason => {
+            empty_state(format!("This case was not debated, because {}. The GNN vote stands: {vote}.", reason.clause()))
+        }
     }
 }
 

@@ -98,10 +98,7 @@ fn gnn_summary(state: &AnalysisState, case: CaseId) -> String {
             format!("{answers}. This node's label was hidden from them.")
         }
         Split::Train => format!("{answers}. They were trained on this node."),
-        _ if state.gnns.calibration.is_some() => {
-            format!("{answers}, with a risk of {} that it is wrong.", percent(state.gnns.risk(case)))
-        }
-        _ => format!("{answers}."),
+        _ => format!("{answers}, with a confidence of {}.", percent(state.calibrated_vote(case).confidence)),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::components::{Tone, badge, button, empty_state};
 use crate::pages::analysis::explorer::Explorer;
 use crate::pages::analysis::widgets::change_badge;
 
-/// Links can conflict in their thousands.
+/// Thousands of links can be in doubt.
 const LISTED_AT_ONCE: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,8 +44,8 @@ fn title(explorer: Explorer) -> String {
     let cases = explorer.cases.read();
     let Some(cases) = cases.as_ref() else { return "Cases in doubt".to_owned() };
     let settings = &explorer.spec.read_value().settings;
-    if !settings.routes_by_risk {
-        return counted(cases.len(), if settings.single_llm { "case" } else { "conflict" });
+    if settings.single_llm {
+        return counted(cases.len(), "case");
     }
     match trial_size(explorer, cases) {
         0 => format!("{} in doubt", counted(cases.len(), "case")),
