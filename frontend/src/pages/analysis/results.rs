@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::explorer::Explorer;
 use super::findings::diagnostics;
-use super::widgets::{figure, table_card};
+use super::widgets::{figure, matrix_card, table_card};
 use crate::components::{Table, hint, text_row, titled_tables};
 use crate::io::server;
 
@@ -56,17 +56,17 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
     let mut cost_rows = vec![text_row(["Measure", "Amount"])];
     cost_rows.extend(costs(report).iter().map(|(name, value)| text_row([name, value])));
     let confusion = (!report.scores.is_empty()).then(|| {
-        table_card(
+        matrix_card(
             "Confusion matrix of the final answers on the test cases",
             "confusion",
             confusion_table(&state, &key),
         )
     });
-    let agents =
-        (settings.agents.len() > 1).then(|| table_card("Which GNNs agree", "agreement", agent_agreement_table(&state)));
+    let agents = (settings.agents.len() > 1)
+        .then(|| matrix_card("Which GNNs agree", "agreement", agent_agreement_table(&state)));
     let expert_names = settings.experts.iter().map(|expert| expert.name.clone());
     let experts = (report.llm_calls > 0)
-        .then(|| table_card("Which experts agree", "experts", expert_agreement_table(&state, expert_names)));
+        .then(|| matrix_card("Which experts agree", "experts", expert_agreement_table(&state, expert_names)));
     view! {
         <div class="columns">
             <section class="card">
