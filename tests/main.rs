@@ -28,6 +28,7 @@ mod lost_work;
 mod offline;
 mod playground;
 mod revisions;
+mod runs;
 mod spending;
 mod stage;
 mod studies;

@@ -55,7 +55,6 @@ pub fn RunControls(
     limits: Option<LimitsForm>,
     /// Called once the server has answered a button, so that the page can follow it again.
     on_changed: Callback<()>,
-    #[prop(optional, into)] has_failures: Signal<bool>,
 ) -> impl IntoView {
     let pages_run = run;
     let run = RwSignal::new(pages_run.get_untracked());
@@ -75,7 +74,7 @@ pub fn RunControls(
     let can_restart = move || !is_active() && status.get() != RunStatus::Cancelled && !is_imported;
     let can_resume = move || can_restart() && !is_finished();
     let can_cancel = move || is_active() || can_resume();
-    let can_retry = move || can_restart() && has_failures.get();
+    let can_retry = move || can_restart() && run.read().failed_requests > 0;
     let can_publish = move || is_finished() || run.read().is_published;
 
     let reason_if = move |wanted| run.read().reason.clone().filter(|_| status.get() == wanted);

@@ -26,6 +26,9 @@ struct Started {
 impl Starter {
     /// Posts `request` to `path`, and opens the route that `page` makes of the new id.
     pub fn start(self, path: impl AsRef<str> + 'static, request: impl Serialize + 'static, page: fn(String) -> Route) {
+        if self.is_busy.get_untracked() {
+            return;
+        }
         self.is_busy.set(true);
         self.task.run(async move {
             let reply = server::post(path.as_ref(), &request).await;

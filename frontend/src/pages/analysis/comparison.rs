@@ -95,13 +95,14 @@ fn options(explorer: Explorer) -> Signal<Vec<(String, String)>> {
             (String::new(), "choose an analysis…".to_owned()),
             (SAMPLE.to_owned(), "the recorded analysis".to_owned()),
         ];
-        for Run { id, spec, .. } in runs.get().and_then(Result::ok).unwrap_or_default() {
-            if let RunSpec::Analysis(AnalysisSpec { dataset_name, model, settings, .. }) = spec
-                && id != explorer.run.read_untracked().id
+        for run in runs.get().and_then(Result::ok).unwrap_or_default() {
+            if let RunSpec::Analysis(AnalysisSpec { dataset_name, model, settings, .. }) = &run.spec
+                && run.id != explorer.run.read_untracked().id
             {
                 let model = model.as_deref().unwrap_or("GNNs only");
-                let text = format!("{dataset_name}, {model}, {}, seed {} ({id})", settings.preset, settings.seed);
-                options.push((id, text));
+                let details =
+                    format!("{dataset_name}, {model}, {}, seed {} ({})", settings.preset, settings.seed, run.id);
+                options.push((run.id.clone(), run.named(details)));
             }
         }
         options

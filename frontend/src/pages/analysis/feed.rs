@@ -106,6 +106,7 @@ impl Feed {
     /// Reads on from the last event, and reconnects until the analysis has ended.
     async fn follow(self) -> Result<(), LoadError> {
         loop {
+            until_shown().await;
             self.assembler.write_value().forget_pieces();
             let id = self.run.read_untracked().id.clone();
             let after = self.assembler.read_value().last_event;
@@ -123,7 +124,6 @@ impl Feed {
                     sleep(RECONNECT_DELAY).await;
                 }
             }
-            until_shown().await;
         }
     }
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
-use graphmoot_core::modqa::Outcome;
 use graphmoot_core::modqa::report::{Report, Selection};
 use leptos::prelude::*;
 
@@ -11,9 +10,10 @@ use super::filter::filter_fields;
 use super::items::ItemsDialog;
 use super::report::report_view;
 use super::view_state::ViewState;
-use crate::browser::{Route, TaskSlot, kept_in_address, sleep};
+use crate::browser::{Route, TaskSlot, kept_in_address, sleep, until_shown};
 use crate::components::{
     ErrorSlot, LimitFields, LimitsForm, RunControls, Select, bind_field, button, error_message, hint, loaded,
+    run_heading,
 };
 use crate::io::{ServerResult, server};
 
@@ -52,6 +52,7 @@ impl Poller {
                     break;
                 }
                 sleep(POLL_INTERVAL).await;
+                until_shown().await;
             }
         });
     }
@@ -71,10 +72,6 @@ fn live_report(run: RwSignal<Run>, query: Memo<String>) -> Memo<Option<ServerRes
     Memo::new(move |_| report.get())
 }
 
-fn has_service_errors(report: &Report) -> bool {
-    report.runs.first().is_some_and(|run| run.outcomes.contains_key(&Outcome::ServiceError))
-}
-
 #[component]
 fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
     let id = StoredValue::new(run.id.clone());
@@ -82,7 +79,7 @@ fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
         RunSpec::Benchmark(spec) => Some(LimitsForm::new(&spec.limits)),
         _ => None,
     };
-    let heading = heading(&run);
+    let heading = heading(&run, is_owner);
     let run = RwSignal::new(run);
     let poller = Poller { run, error: ErrorSlot::default(), task: TaskSlot::default() };
     poller.start();
@@ -102,15 +99,13 @@ fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
         server::query(&pairs)
     });
     let report = live_report(run, query);
-    let has_failures =
-        Signal::derive(move || matches!(&*report.read(), Some(Ok(report)) if has_service_errors(report)));
     let on_changed = Callback::new(move |()| poller.start());
 
     let open_items = Callback::new(move |selection| view_state.write().open(selection));
     let open_all = move || open_items.run(Selection { run: id.get_value(), filter: filter.get() });
     view! {
         <div class="row spread">{heading} <div class="row">{is_owner.then(|| download_links(query))}</div></div>
-        {is_owner.then(|| view! { <RunControls run=run.into() limits on_changed has_failures /> })}
+        {is_owner.then(|| view! { <RunControls run=run.into() limits on_changed /> })}
         {limits.map(|form| limit_fields(run, form))}
         {poller.error.view()}
         <div class="row fields">
@@ -125,7 +120,7 @@ fn RunPage(run: Run, others: Vec<Run>, is_owner: bool) -> impl IntoView {
     }
 }
 
-fn heading(run: &Run) -> AnyView {
+fn heading(run: &Run, is_owner: bool) -> AnyView {
     let origin = match run.spec {
         RunSpec::Benchmark(_) => "Asked on",
         RunSpec::Imported { is_recording: true, .. } => "Real responses, recorded on",
@@ -133,7 +128,7 @@ fn heading(run: &Run) -> AnyView {
     };
     view! {
         <div>
-            <h1>{run.spec.model_title().unwrap_or_default()}</h1>
+            {run_heading(run, run.spec.model_title().unwrap_or_default(), is_owner)}
             {hint(format!("{origin} {} · run {}", run.date(), run.id))}
         </div>
     }
@@ -167,7 +162,8 @@ fn limit_fields(run: RwSignal<Run>, form: LimitsForm) -> impl IntoView {
 fn comparison_options(others: &[Run], chosen: Option<String>) -> Vec<(Option<String>, String)> {
     let mut options = vec![(None, "no other run".to_owned())];
     for run in others {
-        options.push((Some(run.id.clone()), format!("{} ({})", run.spec.model_title().unwrap_or_default(), run.id)));
+        let details = format!("{} ({})", run.spec.model_title().unwrap_or_default(), run.id);
+        options.push((Some(run.id.clone()), run.named(details)));
     }
     if let Some(id) = chosen.filter(|id| others.iter().all(|run| run.id != *id)) {
         options.push((Some(id.clone()), id));
