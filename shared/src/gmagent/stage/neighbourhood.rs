@@ -18,6 +18,8 @@ const SHORT_NAME_CHARS: usize = 12;
 /// These are in the drawing's units, in which a name's type is 13 high.
 const CHAR_WIDTH: f32 = 7.6;
 const NAMED_HEIGHT: f32 = 44.0;
+/// Keeps the two nodes of a pair far enough apart for the line between them to show.
+const PAIR_HEIGHT: f32 = 80.0;
 const UNNAMED_SIDE: f32 = 22.0;
 /// How far a node's dot and its name are from the centre of their box, on opposite sides.
 const DOT_OFFSET: f32 = 9.0;
@@ -111,6 +113,7 @@ impl Neighbourhood {
         // A pair stays together, although the link between them is what is in question.
         if self.nodes.get(1).is_some_and(|second| second.is_own) {
             edges.push([0, 1]);
+            self.nodes[..2].iter_mut().for_each(|node| node.size[1] = PAIR_HEIGHT);
         }
         let starts: Vec<[f32; 2]> = self.nodes.iter().map(|node| node.centre).collect();
         let sizes: Vec<[f32; 2]> = self.nodes.iter().map(|node| node.size).collect();
