@@ -15,7 +15,7 @@ use crate::components::{
     ErrorSlot, LimitFields, LimitsForm, RunControls, Select, bind_field, button, error_message, hint, loaded,
     run_heading,
 };
-use crate::io::{ServerResult, server};
+use crate::io::{FOR_SPREADSHEETS, ServerResult, server};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -138,7 +138,11 @@ fn heading(run: &Run, is_owner: bool) -> AnyView {
 fn download_links(query: Memo<String>) -> impl IntoView {
     let link = |name: &'static str| {
         view! {
-            <a class="small" href=move || format!("api/benchmarks/{name}?{}", query.get()) download=name>
+            <a
+                class="small"
+                href=move || format!("api/benchmarks/{name}?{}&{FOR_SPREADSHEETS}", query.get())
+                download=name
+            >
                 {name}
             </a>
         }
