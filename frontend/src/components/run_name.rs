@@ -57,7 +57,6 @@ impl Renaming {
         let field = NodeRef::<leptos::html::Input>::new();
         field.on_load(|field| {
             let _ = field.focus();
-            field.select();
         });
         let save = move |event: SubmitEvent| {
             event.prevent_default();
