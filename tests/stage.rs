@@ -65,7 +65,7 @@ async fn the_tour_plays_by_itself_and_a_remote_steps_through_it_on_one_screen() 
     browser.wait_for(".closing", "The panel broke a right answer").await;
     browser.click("What if…").await;
     browser.choose("Vote rule", "plurality").await;
-    browser.wait_for(".stage-vote .leads", "4 of 7 votes").await;
+    browser.wait_for(".stage-vote .leads", "5 of 7 votes").await;
     browser.click("Transcript").await;
     browser.wait_for("#case-title", "gajim-triggers").await;
     browser.click("Play it on the stage").await;
