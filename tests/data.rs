@@ -228,14 +228,14 @@ async fn a_graph_is_uploaded_previewed_given_its_columns_and_debated_for_labels_
     let server = sandbox.serve("--model openai/m").await;
     let browser = Browser::open(&server.page("analyses")).await;
     for (task, heading, verdict) in
-        [("label nodes", "Micro-F1", "For: share of the votes"), ("predict links", "AUC", "The vote: yes")]
+        [("label nodes", "Micro-F1", "Score for it"), ("predict links", "AUC", "The vote: yes")]
     {
         browser.visit(&server.page("analyses")).await;
         browser.wait_for("main", "GNN agents").await;
         browser
             .drop_files(&[("Filme.csv", nodes.as_bytes()), ("edges.csv", sandbox.read("own/edges.csv").as_bytes())])
             .await;
-        browser.wait_for(".problem", "Filme.csv: no column is called `id`, so choose the id").await;
+        browser.wait_for(".problem", "Filme.csv, line 1: no column is called `id`, so choose the id").await;
         assert!(browser.texts(".upload th").await.contains(&"<b>Titel</b>".to_owned()));
         browser.choose("Id", "Nr").await;
         browser.wait_for("#import-report", "The text is from the columns <b>Titel</b> and Sparte").await;

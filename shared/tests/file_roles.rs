@@ -77,10 +77,14 @@ fn an_error_names_the_column_that_is_to_be_chosen() {
     let error = |columns: &Columns| load_with(files, columns).unwrap_err();
     let name = |name: &str| Some(name.to_owned());
     let mut columns = Columns::default();
-    assert!(error(&columns).starts_with("b.csv: no column is called `id`, so choose the id"), "{}", error(&columns));
+    assert!(
+        error(&columns).starts_with("b.csv, line 1: no column is called `id`, so choose the id"),
+        "{}",
+        error(&columns)
+    );
     columns.id = name("Titel");
     columns.source = name("von");
-    assert!(error(&columns).starts_with("a.csv: no column is called `target`"), "{}", error(&columns));
+    assert!(error(&columns).starts_with("a.csv, line 1: no column is called `target`"), "{}", error(&columns));
     columns.target = name("nach");
     assert!(error(&columns).contains("\"1\" is not in the nodes' id column \"Titel\""), "{}", error(&columns));
     columns.id = name("Nr");

@@ -43,5 +43,7 @@ impl<'a> WantedColumn<'a> {
 pub fn missing_column(text: &str, wanted: &[WantedColumn]) -> Option<Fault> {
     let header = Table::top(text, 0)?.header;
     let missing = wanted.iter().find(|column| column_of(&header, &column.names()).is_none())?;
-    Some(missing.fault(&header))
+    let first_name = header.iter().find(|name| !name.is_empty())?;
+    let lines_above = text.lines().position(|line| line.contains(first_name.as_str())).unwrap_or(0);
+    Some(missing.fault(&header).with_line(lines_above + 1))
 }
