@@ -24,7 +24,8 @@ impl Browser {
         let script =
             "const label = [...document.querySelectorAll('label > span')].find(it => it.textContent == arguments[0]);
             return label?.nextElementSibling.value";
-        let shows_it = async || (self.client.execute(script, vec![label.into()]).await.unwrap() == text).then_some(());
+        // The script fails while the page is reloading.
+        let shows_it = async || (self.client.execute(script, vec![label.into()]).await.ok()? == text).then_some(());
         eventually(&format!("{text:?} in {label}"), shows_it).await;
     }
 
@@ -120,11 +121,12 @@ async fn a_form_outlasts_its_page_and_takes_the_first_click_while_a_field_has_th
 
     let browser = Browser::open(&server.page("benchmarks")).await;
     browser.choose("Family of graphs", "own").await;
-    let upload = browser.client.find(Locator::Css("input[type=file]")).await.unwrap();
+    let upload = browser.client.wait().for_element(Locator::Css("input[type=file]")).await.unwrap();
     upload.send_keys(sandbox.path("path.txt").to_str().unwrap()).await.unwrap();
     browser.wait_for("main", "path.txt, with 5 nodes and 4 edges").await;
     browser.choose("Model", "Another model").await;
-    browser.client.find(Locator::Css("input.wide")).await.unwrap().send_keys("openai/other").await.unwrap();
+    let model = browser.client.wait().for_element(Locator::Css("input.wide")).await.unwrap();
+    model.send_keys("openai/other").await.unwrap();
     browser.fill("Operations (k)", "1").await;
     browser.type_into("Seed", "17").await;
     browser.reload_at("benchmarks").await;
@@ -166,6 +168,7 @@ async fn a_form_outlasts_its_page_and_takes_the_first_click_while_a_field_has_th
     browser.wait_for_field("Share graded correct", "0.05").await;
 
     browser.visit(&server.page("teach")).await;
+    browser.wait_for("a[href^='#/key']", "Answer key").await;
     browser.type_into("Variants", "7").await;
     browser.stroke("mouse", &[browser.centre("a[href^='#/key']").await]).await;
     browser.wait_for("main", "variant 7").await;
