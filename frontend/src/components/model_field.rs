@@ -4,6 +4,7 @@ use graphmoot_core::api::ModelOffer;
 use leptos::prelude::*;
 
 use super::select::Select;
+use crate::browser::Route;
 
 const PLACEHOLDER: &str = "openai/…, anthropic/… or ollama/…";
 
@@ -29,6 +30,13 @@ pub fn ModelField(
     Effect::watch(move || chosen.get(), move |chosen, _, _| value.set(chosen.clone().unwrap_or_default()), false);
     let mut options: Vec<_> = offers.iter().map(|offer| (Some(offer.spec.clone()), offer.spec.clone())).collect();
     options.push((None, "Another model…".to_owned()));
+    let is_all_local = offers.iter().all(|offer| offer.spec.starts_with("local/"));
+    let models_link =
+        is_all_local.then(|| view! {
+            <a class="small" href=Route::Models.href()>
+                "Add a hosted model"
+            </a>
+        });
     let note = move || {
         let offer = offers.iter().find(|offer| offer.spec == *value.read())?;
         Some(if is_for_debates { offer.note_for_debates() } else { offer.note.clone() })
@@ -40,6 +48,7 @@ pub fn ModelField(
                 <input class="wide" aria-label="Provider and model" placeholder=PLACEHOLDER bind:value=value />
             </Show>
             <span>{note}</span>
+            {models_link}
         </div>
     }
 }

@@ -82,6 +82,7 @@ pub fn agent_fields(form: AnalysisForm) -> AnyView {
 }
 
 pub fn panel_fields(form: AnalysisForm, models: Vec<ModelOffer>) -> AnyView {
+    let suggestions = models.iter().map(|offer| view! { <option value=offer.spec.clone() /> }).collect_view();
     let can_have_trial = move || form.preset.get() != Preset::Paper;
     view! {
         {checkbox("Have LLM experts debate", form.has_panel.into())}
@@ -90,7 +91,8 @@ pub fn panel_fields(form: AnalysisForm, models: Vec<ModelOffer>) -> AnyView {
                 <ModelField value=form.model offers=models is_for_debates=true />
                 <label class="field">
                     <span>"Summary agent's model"</span>
-                    <input class="wide" placeholder="the same" bind:value=form.summary_model />
+                    <input class="wide" placeholder="the same" list="offered-models" bind:value=form.summary_model />
+                    <datalist id="offered-models">{suggestions}</datalist>
                 </label>
                 <Number label="Experts" value=form.expert_count min=1 max=Expert::MAX_BUILT_IN />
             </div>

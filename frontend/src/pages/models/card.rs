@@ -58,7 +58,6 @@ pub fn service_card(list: ServiceList, first: Service, is_new: bool) -> AnyView 
         <section class="card service" aria-label=format!("{}, from {origin}", name.get_value())>
             {move || heading(&service.read())}
             {(!is_editable).then(|| hint(read_only_note))}
-            {picked_models(list, service)}
             <div class="row actions">
                 {move || (is_editable && is_usable.get()).then(|| section_button("Pick models", Section::Picker))}
                 {move || {
@@ -69,6 +68,8 @@ pub fn service_card(list: ServiceList, first: Service, is_new: bool) -> AnyView 
             {test.outcome()}
             {error.view()}
             {move || open.get().map(|open| untrack(|| section(open)))}
+            // Last, so that picking a model does not move the list under the pointer.
+            {picked_models(list, service)}
         </section>
     }
     .into_any()

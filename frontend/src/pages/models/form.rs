@@ -152,8 +152,8 @@ pub fn change_form(list: ServiceList, service: Service, close: Callback<()>) -> 
         let has_moved = fields.protocol.get() != protocol || *fields.address.read() != address;
         match (has_key && !deletes_key.get(), has_moved) {
             (false, _) => "leave it empty if none is needed",
-            (true, true) => "enter it again, as the service has changed",
-            (true, false) => "leave it empty to keep the stored key",
+            (true, true) => "enter the key again",
+            (true, false) => "empty keeps the stored key",
         }
     });
     let submit = move |event: web_sys::SubmitEvent| {

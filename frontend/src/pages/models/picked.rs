@@ -9,7 +9,7 @@ use super::test_button::TestButton;
 use crate::browser::TaskSlot;
 use crate::components::{ErrorSlot, FieldError, button, hint, muted, optional_number};
 
-const ABOUT_PRICES: &str = "Prices are for a million tokens. A run needs them to estimate its cost, and for a money \
+const ABOUT_PRICES: &str = "Prices are for a million tokens. A run needs them for its estimated cost and its money \
     cap. Test sends one short request, which the service bills.";
 
 pub fn price_text(price: Option<Price>) -> String {

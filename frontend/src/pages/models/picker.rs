@@ -32,6 +32,13 @@ pub fn model_picker(list: ServiceList, service: Memo<Service>) -> AnyView {
         }
         Some(Ok(models)) => picker.results(models),
     };
+    // The card of a new service may be out of sight, and the focus brings it there.
+    let search_field = NodeRef::<leptos::html::Input>::new();
+    Effect::new(move || {
+        if let Some(field) = search_field.get() {
+            let _ = field.focus();
+        }
+    });
     let typed = move || search.read().trim().to_owned();
     let can_add = move || !typed().is_empty() && !picker.is_picked(&typed());
     let add_typed = move || {
@@ -44,7 +51,14 @@ pub fn model_picker(list: ServiceList, service: Memo<Service>) -> AnyView {
             <div class="row fields">
                 <label class="field grows">
                     <span>"Search, or type a model's name"</span>
-                    <input class="full" type="search" autocapitalize="none" spellcheck="false" bind:value=search />
+                    <input
+                        class="full"
+                        type="search"
+                        autocapitalize="none"
+                        spellcheck="false"
+                        node_ref=search_field
+                        bind:value=search
+                    />
                 </label>
                 {button_if("Add by this name", can_add, add_typed)}
             </div>
