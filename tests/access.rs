@@ -133,7 +133,7 @@ async fn every_route_is_walked_by_each_kind_of_caller() {
 #[tokio::test]
 async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_servers() {
     let llm =
-        ScriptedLlm::start(|prompt| if prompt.contains("cycle") { Err(401) } else { Ok("Two.".to_owned()) }).await;
+        ScriptedLlm::start(|prompt| if prompt.contains("cycle") { Err(504) } else { Ok("Two.".to_owned()) }).await;
     let sandbox = llm.sandbox();
     sandbox.write(
         "graphmoot.toml",
@@ -151,7 +151,7 @@ async fn visitors_ask_playground_items_only_and_within_limits_that_hold_across_s
         (1, usual(), 200, "Two."),
         (1, usual(), 200, "Two."),
         (1, usual(), 429, "2 times an hour"),
-        // A request that fails stays counted at its worst, which is nearly half of the day's tokens.
+        // A request that times out stays counted at its worst, which is nearly half of the day's tokens.
         (2, item("openai/m", "cycle", Value::Null), 200, "the model cannot be asked just now"),
         (3, item("openai/m", "cycle", Value::Null), 200, "the model cannot be asked just now"),
         (4, usual(), 429, "allowance for visitors is spent"),

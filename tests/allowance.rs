@@ -41,7 +41,8 @@ impl Lent {
 
     async fn send(&self) -> reqwest::Response {
         let graph = json!({"nodes": 2, "edges": []});
-        let problem = json!({"graph": graph, "encoding": "friendship", "operations": [], "question": {"kind": "node_count"}});
+        let problem =
+            json!({"graph": graph, "encoding": "friendship", "operations": [], "question": {"kind": "node_count"}});
         let item = json!({"model": "openai/m", "problem": problem, "prompting": "zero_shot"});
         let visitor = reqwest::Client::builder().no_proxy().build().unwrap();
         visitor.post(format!("{}/api/playground/replies", self.server.url)).json(&item).send().await.unwrap()

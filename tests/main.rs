@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod access;
+mod allowance;
 mod analyze;
 mod backups;
 mod benchmark_runs;
@@ -25,10 +26,13 @@ mod lessons;
 mod limits;
 mod local_models;
 mod lost_work;
+mod models_page;
+mod moved_services;
 mod offline;
 mod playground;
 mod revisions;
 mod runs;
+mod services;
 mod spending;
 mod stage;
 mod studies;

@@ -60,7 +60,9 @@ async fn a_picked_model_works_in_every_process_and_its_key_is_in_one_private_fil
     assert!(refused.stderr.contains("an attempt failed"), "{}", refused.stderr);
     sandbox.run("backup all.gz").await;
     let mut backup = String::new();
-    flate2::read::MultiGzDecoder::new(std::fs::File::open(sandbox.path("all.gz")).unwrap()).read_to_string(&mut backup).unwrap();
+    flate2::read::MultiGzDecoder::new(std::fs::File::open(sandbox.path("all.gz")).unwrap())
+        .read_to_string(&mut backup)
+        .unwrap();
     assert!(backup.contains("Incorrect API key: [key]"));
     let export = sandbox.run(&format!("modqa export {}", ran.last_line())).await.stdout;
     for text in [backup, export, refused.stderr, server.text("/api/services").await] {
@@ -118,7 +120,8 @@ async fn the_environment_and_the_config_file_win_a_name_whole_and_are_read_only(
     sandbox.write("graphmoot.toml", format!("models = ['lab/m']\n{endpoint}"));
     let server = sandbox.serve("").await;
     let services = server.get("/api/services").await;
-    let column = |field: &str| services.as_array().unwrap().iter().map(|service| service[field].clone()).collect::<Value>();
+    let column =
+        |field: &str| services.as_array().unwrap().iter().map(|service| service[field].clone()).collect::<Value>();
     assert_eq!(column("origin"), json!(["models_page", "config_file", "environment"]));
     assert_eq!(column("address"), json!([saved.address, "", other.address]));
     let hidden = "this service is not used, because the name openai is also defined by environment variables";

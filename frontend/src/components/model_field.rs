@@ -31,12 +31,13 @@ pub fn ModelField(
     let mut options: Vec<_> = offers.iter().map(|offer| (Some(offer.spec.clone()), offer.spec.clone())).collect();
     options.push((None, "Another model…".to_owned()));
     let is_all_local = offers.iter().all(|offer| offer.spec.starts_with("local/"));
-    let models_link =
-        is_all_local.then(|| view! {
+    let models_link = is_all_local.then(|| {
+        view! {
             <a class="small" href=Route::Models.href()>
                 "Add a hosted model"
             </a>
-        });
+        }
+    });
     let note = move || {
         let offer = offers.iter().find(|offer| offer.spec == *value.read())?;
         Some(if is_for_debates { offer.note_for_debates() } else { offer.note.clone() })

@@ -13,6 +13,7 @@ use crate::asking::{Spending, expected_reasoning};
 use crate::blocking::blocking;
 use crate::models::{ChatOptions, at_revision};
 use crate::runs::context::RunContext;
+use crate::runs::service_addresses::check_as_recorded;
 use crate::tuning::Origin;
 
 /// A request to stop ends it wherever it is, since every step that counts is stored.
@@ -85,5 +86,9 @@ async fn connect_panel(log: &Log<'_>, spec: &AnalysisSpec) -> anyhow::Result<Opt
         Some(summary_model) if summary_model != model => connect(summary_model).await?,
         _ => experts.clone(),
     };
+    check_as_recorded(log.context, model).await?;
+    if let Some(summary_model) = &spec.summary_model {
+        check_as_recorded(log.context, summary_model).await?;
+    }
     Ok(Some(PanelModels { experts, summary }))
 }
