@@ -6,6 +6,8 @@ mod access;
 mod allowance;
 mod analyze;
 mod backups;
+mod benchmark_pages;
+mod benchmark_reports;
 mod benchmark_runs;
 mod browser;
 mod checked_panel;
