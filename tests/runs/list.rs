@@ -85,7 +85,7 @@ async fn deleting_is_refused_with_the_reason_and_otherwise_leaves_only_the_cache
     server.wait_for_status(&run, "finished").await;
 
     let study = server.add_study(plan(json!({"runs": [id], "sample": {"items": 1, "matrices_only": false}}))).await;
-    let needed = format!("the study \"Slips\" ({}) needs the run {id}", study.id);
+    let needed = format!("the study \"Slips (simulated labels)\" ({}) needs the run {id}", study.id);
     sandbox.try_run(&format!("runs delete {id}")).await.assert_fails_in_one_line(&needed);
     sandbox.try_run(&format!("runs delete {}", RECORDED[0])).await.assert_fails_in_one_line("comes with Graphmoot");
     assert_eq!(delete(&server, &study.path).await.0, 200);

@@ -84,7 +84,7 @@ async fn runs_are_followed_named_found_and_deleted_in_one_list() {
     let study = server.add_study(plan(json!({"runs": [id], "sample": {"items": 1, "matrices_only": false}}))).await;
     browser.click("Delete").await;
     browser.click("Delete it for good").await;
-    browser.wait_for(".runs .problem", "The study \"Slips\"").await;
+    browser.wait_for(".runs .problem", "The study \"Slips (simulated labels)\"").await;
     server.client.delete(format!("{}{}", server.url, study.path)).send().await.unwrap();
     browser.click("Delete").await;
     browser.click("Delete it for good").await;
