@@ -226,11 +226,11 @@ async fn a_graph_is_uploaded_previewed_given_its_columns_and_debated_for_labels_
     OwnGraph { is_rich: true, ..OwnGraph::default() }.write(&sandbox);
     let nodes = sandbox.read("own/nodes.csv").replacen("id,title,label", "Nr,<b>Titel</b>,Sparte", 1);
     let server = sandbox.serve("--model openai/m").await;
-    let browser = Browser::open(&server.page("analyses")).await;
     for (task, heading, verdict) in
         [("label nodes", "Micro-F1", "Score for it"), ("predict links", "AUC", "The vote: yes")]
     {
-        browser.visit(&server.page("analyses")).await;
+        // A browser keeps the form as it was left.
+        let browser = Browser::open(&server.page("analyses")).await;
         browser.wait_for("main", "GNN agents").await;
         browser
             .drop_files(&[("Filme.csv", nodes.as_bytes()), ("edges.csv", sandbox.read("own/edges.csv").as_bytes())])

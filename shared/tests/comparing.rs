@@ -89,3 +89,10 @@ fn a_changed_and_relabelled_graph_is_compared_on_the_test_cases_that_are_still_t
         cases that they share, the two are level";
     assert!(sentences.starts_with(expected), "{sentences}");
 }
+
+#[test]
+fn an_analysis_with_no_predictions_is_not_said_to_agree_with_another() {
+    let mut own = Analysis::of(ring(0..NODES, ["a", "b"]), 0);
+    own.state.question.splits.fill(Split::Train);
+    assert_eq!(own.against(&own), Err(NotComparable::NoPredictions));
+}

@@ -10,6 +10,8 @@ use crate::components::{Binding, Select, Table, toggle, toggle_button};
 type ColumnField = (&'static str, fn(&mut Columns) -> &mut Option<String>);
 
 const LABEL: &str = "Label";
+/// A table cannot do without these, so with no choice they are found by their names.
+const REQUIRED: [&str; 3] = ["Id", "Source", "Target"];
 const NODE_FIELDS: [ColumnField; 5] = [
     ("Id", |columns| &mut columns.id),
     (LABEL, |columns| &mut columns.label),
@@ -54,10 +56,11 @@ fn sample_table(title: &str, sample: &Sample) -> AnyView {
 }
 
 fn selects(own_data: OwnData, fields: &[ColumnField], header: &[String]) -> AnyView {
-    let mut options = vec![(String::new(), "none".to_owned())];
-    options.extend(header.iter().filter(|name| !name.is_empty()).map(|name| (name.clone(), name.clone())));
     let select = |&field: &ColumnField| {
-        view! { <Select label=field.0 value=column_binding(own_data, field) options=options.clone() /> }
+        let unchosen = if REQUIRED.contains(&field.0) { "automatic" } else { "none" };
+        let mut options = vec![(String::new(), unchosen.to_owned())];
+        options.extend(header.iter().filter(|name| !name.is_empty()).map(|name| (name.clone(), name.clone())));
+        view! { <Select label=field.0 value=column_binding(own_data, field) options /> }
     };
     view! { <div class="row fields">{fields.iter().map(select).collect_view()}</div> }.into_any()
 }

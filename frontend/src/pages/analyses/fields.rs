@@ -22,7 +22,7 @@ pub fn data_fields(form: AnalysisForm, datasets: Vec<String>) -> AnyView {
         (Some(Task::Link), "predict links".to_owned()),
     ];
     let feature_sources = vec![
-        (None, "the data's own, or TF-IDF".to_owned()),
+        (None, "the data's default".to_owned()),
         (Some(FeatureSource::TfIdf), "TF-IDF".to_owned()),
         (Some(FeatureSource::MiniLm), "sentence embeddings".to_owned()),
     ];

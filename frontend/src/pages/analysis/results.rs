@@ -55,7 +55,7 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
     let settings = &explorer.spec.read_value().settings;
     let mut cost_rows = vec![text_row(["Measure", "Amount"])];
     cost_rows.extend(costs(report).iter().map(|(name, value)| text_row([name, value])));
-    let confusion = (!report.scores.is_empty()).then(|| {
+    let confusion = (!key.answers.is_empty()).then(|| {
         matrix_card(
             "Confusion matrix of the final answers on the test cases",
             "confusion",

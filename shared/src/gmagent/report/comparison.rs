@@ -43,6 +43,8 @@ pub enum NotComparable {
     Graphs,
     #[error("The two give different labels to the same ids, so their cases cannot be compared.")]
     Labels,
+    #[error("This analysis learnt from every node's label, so it has no predictions to compare.")]
+    NoPredictions,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -75,6 +77,8 @@ impl Comparison {
             return Err(NotComparable::Tasks);
         } else if !first.predicts_links() && !graphs.shares_most_labels() {
             return Err(NotComparable::Labels);
+        } else if first.state.question.open_cases().next().is_none() {
+            return Err(NotComparable::NoPredictions);
         }
         let mut comparison = Self { graph_differences: graphs.differences(), ..Self::default() };
         for case in first.state.question.open_cases() {

@@ -95,6 +95,12 @@ impl DebateForecast {
                 "Debating one case takes {amount}. The number of cases in doubt is known once the GNNs are trained."
             );
         };
+        // Asking for no debates also takes the trial away, so here there is no case to debate.
+        if debates == 0 && self.trial > 0 {
+            return "Nothing will be debated, since the GNNs learn from every node's label. To hide labels from them, \
+                set the labels per class."
+                .to_owned();
+        }
         if debates == 0 {
             return "Nothing will be debated.".to_owned();
         }
