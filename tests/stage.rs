@@ -70,6 +70,14 @@ async fn the_tour_plays_by_itself_and_a_remote_steps_through_it_on_one_screen() 
     browser.wait_for("#case-title", "gajim-triggers").await;
     browser.click("Play it on the stage").await;
     browser.wait_for(".subject", "gajim-triggers").await;
+
+    // A button that was clicked leaves the space bar to the player.
+    browser.click("GNNs").await;
+    browser.wait_for("#stage-play", "Play").await;
+    browser.click("Present").await;
+    browser.keys("Space").await;
+    browser.wait_for("#stage-play", "Pause").await;
+    assert_eq!(browser.texts("#present[aria-pressed=true]").await, ["Present"]);
 }
 
 /// Sends the first words at once, and the rest when `may_finish` is set.

@@ -33,7 +33,7 @@ fn card(picture: &'static str, title: &'static str, text: AnyView, button: AnyVi
 
 fn debate_card() -> AnyView {
     let text = view! {
-        "The GNNs disagree about a node. Four language models, each with its own evidence, argue and vote. "
+        "The GNNs disagree about a node. One language model plays four experts, who argue and vote. "
         "Watch real, recorded debates, or "
         <a href="#/replay/sample">"explore the whole analysis"</a>
         "."

@@ -168,7 +168,7 @@ impl StopReason {
             Self::EntropyRose => "The entropy rose: the agents agreed less than before.",
             Self::ReflectionLimit => "The debate reached its limit of reflection rounds.",
             Self::Unchanged => "No expert changed its answer.",
-            Self::Unanimous => "The experts were unanimous.",
+            Self::Unanimous => "The experts were unanimous in the last round.",
             Self::Settled => "The leading answer would win even if all who opposed it agreed on one answer.",
             Self::AllAbstained => "No expert gave a readable answer, so the GNN vote stands.",
             Self::AnsweredAlone => "One model answered alone, as a baseline.",

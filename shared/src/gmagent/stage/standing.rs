@@ -169,8 +169,9 @@ impl Stage<'_> {
             return String::new();
         }
         if self.trust().is_some() {
-            return "A tick marks the GNNs' share. Each expert multiplies the odds of its answer, according to its \
-                    confidence and to the trust that it earned on cases with known answers."
+            return "A tick marks the GNNs' share. Each expert multiplies its answer's odds, according to the trust \
+                    that it earned on known cases and the summary agent's score out of 5. The shares are then \
+                    rescaled to 100%."
                 .to_owned();
         }
         if self.settings.single_llm {

@@ -10,8 +10,8 @@ use crate::components::{Binding, Number, Select, Table, bind_field, button_if, c
 use crate::pages::analysis::explorer::Explorer;
 use crate::pages::analysis::speakers::speaker_mark;
 
-const INSTRUCTIONS: &str = "Leave an expert out of every vote, change a confidence in this debate, or change the vote \
-    rule. No model is asked again.";
+const INSTRUCTIONS: &str = "Leave an expert out of every vote, change the confidence that the summary agent gave \
+    it here, or change the vote rule. No model is asked again.";
 
 /// `None` while the user has changed nothing.
 pub fn what_if_scores(explorer: Explorer, what_if: Memo<WhatIf>) -> Memo<Option<WhatIfScores>> {

@@ -13,13 +13,14 @@ use leptos::prelude::*;
 use super::changes::changes_view;
 use super::editor::{Drafts, Prediction, RevisionEditor, has_new_vote, is_new_disagreement};
 use super::tools::tools_card;
-use crate::components::{Starter, empty_state};
+use crate::browser::{Route, has_server};
+use crate::components::{Starter, muted, primary_link_button};
 use crate::pages::analysis::canvas::{Colour, FADED, GREY, GraphCanvas, Marks};
 use crate::pages::analysis::colouring::{NodeGroups, colour_of, node_groups};
 use crate::pages::analysis::explorer::Explorer;
 
-const NEEDS_SERVER: &str = "Predicting a changed graph takes the trained GNNs, which a replay does not hold. Start an \
-    analysis on a Graphmoot server to try it.";
+const WHY_NOT_IN_A_REPLAY: &str =
+    "Predicting a changed graph takes the trained GNNs, and a replay holds only their predictions.";
 const INSTRUCTIONS: &str =
     "Rings mark new predictions, and new disagreements among the GNNs. Click a node to change it.";
 
@@ -30,10 +31,31 @@ pub fn keep_drafts() {
 
 pub fn modify_tab(explorer: Explorer) -> AnyView {
     if !explorer.is_on_server {
-        return empty_state(NEEDS_SERVER);
+        return replay_notice();
     }
     let drafts = use_context::<RwSignal<Drafts>>().unwrap_or_default();
     explorer.once_trained(move || RevisionEditor::new(explorer, drafts).map(editor_view).into_any())
+}
+
+fn replay_notice() -> AnyView {
+    let (advice, link) = if has_server() {
+        let advice =
+            "Start an analysis of the sample graph, or of your own. Its Modify tab works once the GNNs are trained.";
+        (advice, primary_link_button("Start an analysis", Route::Analyses.href()))
+    } else {
+        let advice =
+            "Training them needs a Graphmoot server. In the playground, you can change a small graph without one.";
+        (advice, primary_link_button("Open the playground", Route::Playground(None).href()))
+    };
+    view! {
+        <section class="card">
+            <h2>"A replay's graph cannot be changed"</h2>
+            {muted(WHY_NOT_IN_A_REPLAY)}
+            <p>{advice}</p>
+            <div class="row">{link}</div>
+        </section>
+    }
+    .into_any()
 }
 
 fn editor_view(editor: RevisionEditor) -> impl IntoView {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use super::controls::SPEEDS_PERCENT;
 use super::player::Player;
@@ -11,8 +11,14 @@ use crate::browser::{has_modifier, on_window, target_tag};
 pub const KEYS_HELP: &str = "Keys: ← and → step, space plays, + and − set the speed.";
 
 pub fn listen_to_keys(player: Player) {
+    // `:focus-visible` cannot tell this, since it starts to match at the first key press.
+    let was_clicked = StoredValue::new(false);
+    on_window(leptos::ev::mousedown, move |_| was_clicked.set_value(true));
     on_window(leptos::ev::keydown, move |event| {
-        if has_modifier(&event) || belongs_to_target(&event) {
+        if event.key() == "Tab" {
+            was_clicked.set_value(false);
+        }
+        if has_modifier(&event) || belongs_to_target(&event, was_clicked.get_value()) {
             return;
         }
         match event.key().as_str() {
@@ -27,19 +33,27 @@ pub fn listen_to_keys(player: Player) {
             _ => return,
         }
         event.prevent_default();
+        // Some browsers work a focused control even though the key's default is prevented.
+        if was_clicked.get_value()
+            && matches!(target_tag(&event).as_str(), "BUTTON" | "SELECT")
+            && let Some(control) = event.target().and_then(|target| target.dyn_into::<HtmlElement>().ok())
+        {
+            let _ = control.blur();
+        }
     });
 }
 
 /// Whether the key has a meaning of its own where the focus is. The remote's page keys always work the player.
-fn belongs_to_target(event: &KeyboardEvent) -> bool {
-    let tag = target_tag(event);
-    let is_in_field = ["INPUT", "SELECT", "TEXTAREA"].contains(&tag.as_str());
+/// A control that was clicked, and not reached by Tab, keeps its keys only if it is for typing.
+fn belongs_to_target(event: &KeyboardEvent, was_clicked: bool) -> bool {
+    let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return false };
+    let fields = if was_clicked { "input:not([type=checkbox]), textarea" } else { "input, select, textarea" };
+    let is_in_field = target.matches(fields).unwrap_or(false);
     match event.key().as_str() {
         "PageDown" | "PageUp" => false,
-        " " => is_in_field || tag == "BUTTON",
+        " " => is_in_field || (!was_clicked && target.tag_name() == "BUTTON"),
         "ArrowDown" | "ArrowUp" => {
-            let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-            is_in_field || target.into_iter().chain(document().document_element()).any(|element| can_scroll(&element))
+            is_in_field || can_scroll(&target) || document().document_element().is_some_and(|page| can_scroll(&page))
         }
         _ => is_in_field,
     }

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::player::Player;
 use super::tour::kind_in_words;
+use super::vote::is_vote_no_gnns_own;
 use crate::browser::Route;
 use crate::components::{Tone, badge, muted};
 use crate::pages::analysis::case::no_debate_notice;
@@ -30,6 +31,9 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
     let vote = player.words(&state.gnns.vote(case).answer);
     let finding = match state.gnns.agents.len() {
         1 => "Its answer is ",
+        _ if is_vote_no_gnns_own(player, case) => {
+            "Their vote averages their probabilities, and picks an answer that none ranks first: "
+        }
         _ if state.gnns.disagree_on(case) => "They disagree, and their vote is ",
         _ => "They agree on ",
     };

@@ -8,6 +8,8 @@ use crate::pages::analysis::speakers::{speaker_class, speaker_mark, speaker_name
 
 /// With more experts than this, each seat gets a line less.
 const MAX_ROOMY_SEATS: usize = 8;
+const ABOUT_THE_WEIGHT: &str = "Trust is what the expert multiplies its answer's odds by at a confidence of 3. The \
+    summary agent gives it a confidence out of 5 in each round.";
 
 pub fn seats_view(player: Player, seats: Memo<Vec<Seat>>, prompt: Memo<PromptContents>) -> AnyView {
     let expert_count = player.explorer.spec.read_value().settings.experts.len();
@@ -39,7 +41,9 @@ fn seat_view(player: Player, expert: usize, seats: Memo<Vec<Seat>>, prompt: Memo
         <li class=move || class.get() title=name>
             <span class="name">{speaker_mark(speaker)} {short_name}</span>
             <span class="answer">{move || answer_view(player, &seat.get())}</span>
-            <span class="weight muted">{move || weight_text(&seat.get())}</span>
+            <span class="weight muted" title=ABOUT_THE_WEIGHT>
+                {move || weight_text(&seat.get())}
+            </span>
         </li>
     }
     .into_any()

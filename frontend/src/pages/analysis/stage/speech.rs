@@ -157,8 +157,8 @@ impl Speech {
         };
         let rows = move || self.seats.get().into_iter().enumerate().filter_map(row).collect_view();
         view! {
-            <h3 class="scores-title">"Its confidence in each answer"</h3>
-            <ul class="scores" aria-label="Its confidence in each answer" tabindex="0">
+            <h3 class="scores-title">"The confidence that it gives each expert"</h3>
+            <ul class="scores" aria-label="The confidence that it gives each expert" tabindex="0">
                 {rows}
             </ul>
         }

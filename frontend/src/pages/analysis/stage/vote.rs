@@ -6,8 +6,15 @@ use graphmoot_core::wording::percent;
 use leptos::prelude::*;
 
 use super::player::Player;
-use crate::components::{Tone, badge};
+use crate::components::{Tone, badge, button};
 use crate::pages::analysis::speakers::{speaker_mark, speaker_name};
+
+/// The vote averages probabilities, so it can pick an answer that no GNN ranks first.
+pub fn is_vote_no_gnns_own(player: Player, case: CaseId) -> bool {
+    let gnns = &player.explorer.state.read_untracked().gnns;
+    let vote = gnns.vote(case).answer;
+    gnns.opinions(case).into_iter().all(|(_, opinion)| opinion.answer != vote)
+}
 
 pub fn gnn_view(player: Player, case: CaseId) -> AnyView {
     let gnns = &player.explorer.state.read_untracked().gnns;
@@ -28,10 +35,13 @@ pub fn gnn_view(player: Player, case: CaseId) -> AnyView {
             </li>
         }
     };
+    let vote = player.words(&gnns.vote(case).answer);
+    let note = is_vote_no_gnns_own(player, case).then(|| format!("Averaged, their probabilities favour {vote}."));
     view! {
         <section class="card stage-gnns" tabindex="0" aria-label="The GNNs">
             <h2>{title}</h2>
             <ul>{gnns.opinions(case).into_iter().map(row).collect_view()}</ul>
+            {note.map(|note| view! { <p class="muted">{note}</p> })}
         </section>
     }
     .into_any()
@@ -44,6 +54,7 @@ pub fn vote_view(player: Player) -> AnyView {
         None => "The vote: the GNNs alone".to_owned(),
     };
     let is_imagined = move || player.what_if.get() != WhatIf::default();
+    let undo = move || player.explorer.view_state.update(|view_state| view_state.what_if = WhatIf::default());
     let answers = move || standing.get().rows.into_iter().map(|row| row.answer);
     let key = |answer: &Answer| answer.classes().to_vec();
     let has_rest = move || standing.read().rest.is_some();
@@ -51,9 +62,10 @@ pub fn vote_view(player: Player) -> AnyView {
     view! {
         <section class="card stage-vote" tabindex="0" aria-label="The vote">
             <h2>
-                {title} " " {move || is_imagined().then(|| badge("what if", Tone::Accent))}
+                {title} " " {move || is_imagined().then(|| badge("what-if applied", Tone::Accent))}
                 {move || (!standing.read().counts).then(|| badge("does not count", Tone::Bad))}
             </h2>
+            <Show when=is_imagined>{button("Back to the real vote", undo)}</Show>
             <ul>
                 <For each=answers key=key children=move |answer| row_view(player, standing, answer) />
                 <Show when=has_rest>
