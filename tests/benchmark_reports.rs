@@ -36,7 +36,11 @@ async fn runs_on_other_graphs_are_not_paired_and_unreported_usage_is_estimated_a
     let command = format!("modqa report {path} {star} {path_again}");
     let report = sandbox.run(&command).await.stdout;
     let comparison = |run: &str| line_of(&report, &format!("m ({run}) against"));
-    assert!(comparison(&star).ends_with(") 0 none: no problem has a response in both runs"), "{report}");
+    assert!(
+        comparison(&star)
+            .ends_with(") 0 none: no problem has a response in both runs, whose graphs or questions may differ"),
+        "{report}"
+    );
     assert!(comparison(&path_again).contains(") 3 "), "{report}");
     assert!(line_of(&report, "Tokens in / out").starts_with("Tokens in / out not reported (estimate: "), "{report}");
     assert!(line_of(&report, "Cost").starts_with("Cost not reported (estimate: 0.000"), "{report}");

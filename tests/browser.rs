@@ -169,7 +169,7 @@ async fn a_benchmark_run_is_estimated_followed_resumed_compared_and_audited() {
     browser.check_layout("benchmarks").await;
     llm.answer_only(3);
     browser.click("Start").await;
-    browser.wait_for(".status", "Asking: 3 of 30").await;
+    browser.wait_for(".status", ": 3 of 30").await;
     llm.answer_only(usize::MAX);
     browser.wait_for(".status", "its cap").await;
     browser.fill("Token cap", "").await;

@@ -105,7 +105,21 @@ async fn a_run_whose_every_request_failed_has_failed_and_resuming_it_asks_again(
     assert_eq!(failed.code, Some(1));
     assert!(failed.stderr.contains("error: every request failed, the last with"), "{}", failed.stderr);
     let table = sandbox.run("runs --status failed").await;
-    assert!(table.last_line().contains("Asking: 4 of 4, 4 requests failed"), "{}", table.stdout);
+    assert!(table.last_line().contains("Asked: 4 of 4, 4 requests failed"), "{}", table.stdout);
     assert_eq!(sandbox.run(MODQA_RUN).await.last_line(), failed.last_line());
     assert_eq!(llm.prompts().len(), 8);
+}
+
+#[tokio::test]
+async fn resuming_a_run_that_failed_part_way_asks_its_failed_requests_again() {
+    let llm = llm_failing_at_first(25).await;
+    let sandbox = llm.sandbox();
+    let server = sandbox.serve("--model openai/m").await;
+    let mut spec = slice_spec();
+    spec["slice"]["graphs"] = 30.into();
+    spec["limits"] = json!({"concurrency": 1});
+    let (_, run) = server.post("/api/benchmarks", spec).await;
+    assert_eq!(server.wait_for_status(&run, "failed").await["failed_requests"], 25);
+    press(&server, run["id"].as_str().unwrap(), "resume", json!({})).await;
+    assert_eq!(server.wait_for_status(&run, "finished").await["failed_requests"], 0);
 }

@@ -59,7 +59,7 @@ async fn a_name_is_found_by_a_search_and_survives_a_backup() {
     assert_eq!(server.get("/api/runs?search=PILOT").await, json!(found));
     assert!(listed(&sandbox, "--kind analysis").await.is_empty());
     let table = sandbox.run("runs --search pilot").await;
-    assert!(table.last_line().ends_with("0.8000 for 440 tokens  Pilot"), "{}", table.stdout);
+    assert!(table.last_line().ends_with("at most 0.8000 for 440 tokens  Pilot"), "{}", table.stdout);
 
     sandbox.run("backup backup.gz").await;
     let restored = Sandbox::new();

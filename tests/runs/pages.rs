@@ -58,7 +58,7 @@ async fn runs_are_followed_named_found_and_deleted_in_one_list() {
     capped["repeat"] = 1.into();
     capped["limits"] = json!({"token_cap": 1});
     server.post("/api/benchmarks", capped).await;
-    browser.wait_for(".runs tr:first-child .state", "stoppedAsking: 0 of 4").await;
+    browser.wait_for(".runs tr:first-child .state", "stoppedAsked: 0 of 4").await;
     browser.check_layout("runs-renaming").await;
     browser.click("Save").await;
     browser.wait_for(".runs .title > a", "<b>Pilot</b> & more").await;

@@ -66,6 +66,17 @@ impl LimitsForm {
         memory.keep("output_price", self.output_price);
     }
 
+    /// Empties the prices when the user chooses another model, since they were typed for the earlier one.
+    pub fn tie_prices_to(self, model: RwSignal<String>) {
+        let on_change = move |now: &String, earlier: Option<&String>, _: Option<()>| {
+            if earlier.is_some_and(|earlier| !earlier.is_empty() && earlier != now) {
+                self.input_price.set(String::new());
+                self.output_price.set(String::new());
+            }
+        };
+        Effect::watch(move || model.get(), on_change, false);
+    }
+
     pub fn read(self) -> Result<Limits, FieldError> {
         let input_price = optional_number(self.input_price, "the input price")?;
         let output_price = optional_number(self.output_price, "the output price")?;

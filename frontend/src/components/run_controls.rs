@@ -1,6 +1,6 @@
 //! A run's status, with the buttons that pause, resume, cancel and publish it.
 
-use graphmoot_core::api::{Publish, Resume, Run, RunSpec, RunStatus};
+use graphmoot_core::api::{Publish, Resume, Run, RunSpec, RunStatus, StopCause};
 use leptos::prelude::*;
 
 use super::buttons::button;
@@ -80,7 +80,9 @@ pub fn RunControls(
     let reason_if = move |wanted| run.read().reason.clone().filter(|_| status.get() == wanted);
     let stop_reason = move || {
         let reason = reason_if(RunStatus::Stopped)?;
-        Some(view! { <span class="muted">{format!("It stopped because {reason}.")}</span> })
+        let is_paused = run.read().stop_cause == Some(StopCause::Request);
+        let sentence = if is_paused { "It is paused.".to_owned() } else { format!("It stopped because {reason}.") };
+        Some(view! { <span class="muted">{sentence}</span> })
     };
     let error = Signal::derive(move || {
         let failure = reason_if(RunStatus::Failed).map(as_sentence);

@@ -88,17 +88,32 @@ pub fn for_owner_alone(page: fn() -> AnyView) -> AnyView {
 
 /// A study's lead is the owner, and is offered a password until there is one.
 pub fn for_lead(page: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let was_offered = StoredValue::new(false);
     by_access(move |access, form| {
         if !access.is_owner {
             return form.run(());
         }
-        let offer = (!access.has_password).then(|| form.run(()));
+        let offer = if access.has_password {
+            was_offered.get_value().then(password_confirmation)
+        } else {
+            was_offered.set_value(true);
+            Some(form.run(()))
+        };
         view! {
             {page()}
             {offer}
         }
         .into_any()
     })
+}
+
+fn password_confirmation() -> AnyView {
+    view! {
+        <p class="card" role="status">
+            "The password is set. You can now sign in with it from any browser."
+        </p>
+    }
+    .into_any()
 }
 
 /// In place of the owner's page, a visitor gets the section's published runs.
@@ -185,7 +200,7 @@ fn password_form(form: PasswordForm, on_signed_in: Callback<()>) -> AnyView {
                 <button class="primary">{form.title}</button>
             </div>
             {error.view()}
-            <p class="muted small">"On the server, " <code>"graphmoot password"</code> " sets a new password."</p>
+            <p class="muted small">"On the server, " <code>"graphmoot password"</code> " sets the password."</p>
         </form>
     }
     .into_any()

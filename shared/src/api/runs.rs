@@ -70,9 +70,10 @@ impl Run {
         }
     }
 
-    /// "Asking: 3 of 40". `None` if it is finished, or has no count yet.
+    /// "Asking: 3 of 40", or "Asked: 3 of 40" once it is no longer at work. `None` if it is finished, or has no count yet.
     pub fn unfinished_progress(&self) -> Option<String> {
         let Progress { activity, done, total, .. } = &self.progress;
+        let activity = if activity == "Asking" && !self.status.is_active() { "Asked" } else { activity.as_str() };
         let is_under_way = self.status != RunStatus::Finished && *total > 0;
         is_under_way.then(|| format!("{activity}: {} of {}", thousands(*done), thousands(*total)))
     }
@@ -82,15 +83,17 @@ impl Run {
         (self.failed_requests > 0).then(|| format!("{} failed", counted(self.failed_requests as usize, "request")))
     }
 
-    /// "0.0123 for 4,400 tokens", or with no price "4,400 tokens". `None` if it has used nothing.
+    /// "at most 0.0123 for 4,400 tokens", or with no price "at most 4,400 tokens". `None` if it has used nothing.
+    ///
+    /// It is a bound, since a request with no reported usage counts at its worst case.
     pub fn cost_in_words(&self) -> Option<String> {
         if self.committed.tokens() == 0 {
             return None;
         }
         let tokens = format!("{} tokens", thousands(self.committed.tokens()));
         Some(match self.spec.price() {
-            Some(price) => format!("{:.4} for {tokens}", price.of(self.committed)),
-            None => tokens,
+            Some(price) => format!("at most {:.4} for {tokens}", price.of(self.committed)),
+            None => format!("at most {tokens}"),
         })
     }
 

@@ -154,11 +154,14 @@ fn items_with_the_same_id_are_pairs_only_if_they_are_the_same_problem() {
     let report = whole_report(&runs);
     let table = &report.summary_tables()[1].rows;
     assert_eq!(table[1][..2], ["bb against a", "3"]);
-    assert_eq!(table[2..], [["ccc against a", "0", "none: no problem has a response in both runs"]]);
+    assert_eq!(
+        table[2..],
+        [["ccc against a", "0", "none: no problem has a response in both runs, whose graphs or questions may differ"]]
+    );
 }
 
 #[test]
-fn a_report_with_service_errors_has_the_rates_of_one_without_those_items() {
+fn service_errors_are_left_out_of_accuracy_and_do_not_move_the_baselines() {
     let slice = Slice { max_nodes: Some(8), ..node_counts(21) };
     let has_7_nodes = |item: &Item| item.answer == Answer::Count(7);
     let most_have_7_nodes = slice.items().into_iter().filter(has_7_nodes).count() > 10;
@@ -167,12 +170,12 @@ fn a_report_with_service_errors_has_the_rates_of_one_without_those_items() {
     let graded = failing.rows.iter().filter(|row| row.outcome != Outcome::ServiceError).cloned().collect();
     let without = whole_report(&[RunRows { rows: graded, ..run("m", &slice, right) }]);
     let with_errors = whole_report(&[failing]);
-    assert_eq!(with_errors.runs[0].majority_baseline, Some(1.0));
-    for name in ["Accuracy", "Majority baseline", "Copy baseline"] {
-        assert_eq!(overview_cell(&with_errors, name), overview_cell(&without, name));
+    assert_eq!(overview_cell(&with_errors, "Accuracy"), overview_cell(&without, "Accuracy"));
+    let all_answered = whole_report(&[run("m", &slice, right)]);
+    for name in ["Majority baseline", "Copy baseline"] {
+        assert_eq!(overview_cell(&with_errors, name), overview_cell(&all_answered, name));
     }
-    let tables = |report: &Report| report.figures.iter().map(Figure::table).collect::<Vec<_>>();
-    assert_eq!(tables(&with_errors), tables(&without));
+    assert_eq!(figure(&with_errors, "question").series[1..], figure(&all_answered, "question").series[1..]);
 }
 
 #[test]

@@ -40,6 +40,14 @@ pub async fn check_resumable(app: &App, run: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Refuses to resume a run whose service has been removed, which could only fail.
+pub fn check_set_up(app: &App, spec: &RunSpec) -> Result<(), Refusal> {
+    for model in models_of(spec) {
+        app.models.identity(model)?;
+    }
+    Ok(())
+}
+
 /// For a run that is starting or resuming: stores where its models are, or fails if one has moved.
 pub async fn record(app: &App, run: &str, spec: &RunSpec) -> anyhow::Result<()> {
     if let Some(moved) = moved_service(app, run).await? {
@@ -81,12 +89,15 @@ async fn recorded(store: &Store, run: &str) -> anyhow::Result<Addresses> {
 
 /// It leaves out local models, and those whose service is not set up, which fail when they are asked.
 fn current(app: &App, spec: &RunSpec) -> Addresses {
-    let models: Vec<&str> = match spec {
+    models_of(spec).into_iter().filter_map(|model| Some((model.to_owned(), app.models.address(model)?))).collect()
+}
+
+fn models_of(spec: &RunSpec) -> Vec<&str> {
+    match spec {
         RunSpec::Analysis(spec) => spec.models().collect(),
         RunSpec::Benchmark(spec) => vec![&spec.model],
         RunSpec::Imported { .. } => Vec::new(),
-    };
-    models.into_iter().filter_map(|model| Some((model.to_owned(), app.models.address(model)?))).collect()
+    }
 }
 
 async fn has_replies(store: &Store, run: &str) -> anyhow::Result<bool> {

@@ -70,6 +70,7 @@ impl AnalysisForm {
             has_trial: RwSignal::new(true),
         };
         form.keep_in(MEMORY);
+        form.limits.tie_prices_to(form.model);
         on_dropped_files(Callback::new(move |files| {
             form.dataset.set(None);
             form.own_data.add_files(files);

@@ -44,6 +44,7 @@ fn Form(catalogue: Catalogue) -> impl IntoView {
     slice.keep_in(MEMORY);
     sampling.keep_in(MEMORY);
     limits.keep_in(MEMORY);
+    limits.tie_prices_to(model);
     let spec = Memo::new(move |_| {
         let slice = slice.read()?;
         let sampling = sampling.read()?;

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::filter::Filter;
 use super::row::{Row, RunRows};
-use super::scope::{Scope, measure, paid_usage};
+use super::scope::{Scope, measure, measure_baseline, paid_usage};
 use crate::chat::Usage;
 use crate::modqa::Outcome;
 use crate::names::Named;
@@ -64,10 +64,11 @@ fn coordinate_columns(row: &Row) -> [String; 8] {
 }
 
 fn accuracy_columns(scope: &Scope, rows: &[&Row]) -> [String; 6] {
-    let estimate = |is_hit: &dyn Fn(&Row) -> bool| measure(rows.iter().copied(), is_hit).map(|(estimate, _)| estimate);
-    let accuracy = estimate(&Row::is_correct);
-    let majority = estimate(&|row| scope.majority_is_right(row));
-    let copy = estimate(&|row| row.copy_is_right);
+    let accuracy = measure(rows.iter().copied(), &Row::is_correct).map(|(estimate, _)| estimate);
+    let baseline =
+        |is_hit: &dyn Fn(&Row) -> bool| measure_baseline(rows.iter().copied(), is_hit).map(|(estimate, _)| estimate);
+    let majority = baseline(&|row| scope.majority_is_right(row));
+    let copy = baseline(&|row| row.copy_is_right);
     let column = |share: Option<f64>| or_blank(share.map(|share| format!("{share:.4}")));
     [
         rows.iter().filter(|row| row.is_graded()).count().to_string(),

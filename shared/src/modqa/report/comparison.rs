@@ -10,7 +10,7 @@ use super::scope::Scope;
 use crate::stats::{Estimate, Share, clustered_difference};
 use crate::wording::{TitledTable, spaced, thousands};
 
-const NO_PAIRS: &str = "none: no problem has a response in both runs";
+const NO_PAIRS: &str = "none: no problem has a response in both runs, whose graphs or questions may differ";
 
 /// Two things compared on the items that both have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::figure::{Figure, FigureKind, Point, Selection, Series};
 use super::filter::Filter;
 use super::row::Row;
-use super::scope::{Scope, measure};
+use super::scope::{Scope, measure, measure_baseline};
 use crate::modqa::Outcome;
 use crate::wording::spaced;
 
@@ -90,8 +90,7 @@ impl Runs<'_> {
 
     fn accuracy(&self, id: &str, title: &str, kind: FigureKind, axis: &[Category]) -> Figure {
         let of_run = |scope: &Scope| hit_rates(scope, &scope.label, axis, &Row::is_correct);
-        let baseline =
-            |name, is_hit: RowTest| Series { is_baseline: true, ..hit_rates(self.first, name, axis, is_hit) };
+        let baseline = |name, is_hit: RowTest| baseline_rates(self.first, name, axis, is_hit);
         let mut series: Vec<Series> = self.scopes.iter().map(of_run).collect();
         series.push(baseline("majority baseline", &|row| self.first.majority_is_right(row)));
         series.push(baseline("copy baseline", &|row| row.copy_is_right));
@@ -177,6 +176,15 @@ fn series(name: &str, axis: &[Category], point_of: impl Fn(&Filter) -> Option<Po
 /// In each category, the share of its rows that are hits.
 fn hit_rates(scope: &Scope, name: &str, axis: &[Category], is_hit: RowTest) -> Series {
     series(name, axis, |filter| point(scope, &|row| filter.matches(row), is_hit, filter))
+}
+
+fn baseline_rates(scope: &Scope, name: &str, axis: &[Category], is_hit: RowTest) -> Series {
+    let rates = series(name, axis, |filter| {
+        let rows = scope.rows.iter().copied().filter(|row| filter.matches(row));
+        let (estimate, share) = measure_baseline(rows, is_hit)?;
+        Some(Point { estimate, share, selection: Selection { run: scope.run.id.clone(), filter: filter.clone() } })
+    });
+    Series { is_baseline: true, ..rates }
 }
 
 /// The share of hits among the counted rows. A click on the point opens the items that pass `filter`.

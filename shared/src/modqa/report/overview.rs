@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::row::Row;
-use super::scope::{Scope, measure, paid_usage};
+use super::scope::{Scope, measure, measure_baseline, paid_usage};
 use crate::chat::{Unreported, Usage, UsageTotal};
 use crate::modqa::Outcome;
 use crate::stats::Estimate;
@@ -52,6 +52,9 @@ impl Overview {
         let usage = paid_usage(&scope.rows);
         let share =
             |is_hit: &dyn Fn(&Row) -> bool| measure(scope.rows.iter().copied(), is_hit).map(|(estimate, _)| estimate);
+        let baseline = |is_hit: &dyn Fn(&Row) -> bool| {
+            measure_baseline(scope.rows.iter().copied(), is_hit).map(|(estimate, _)| estimate.value)
+        };
         let accuracy_without_restating =
             if restated.is_empty() { None } else { share(&|row| row.is_correct() && !row.is_restated) };
         Self {
@@ -62,8 +65,8 @@ impl Overview {
             restated,
             accuracy: share(&Row::is_correct),
             accuracy_without_restating,
-            majority_baseline: share(&|row| scope.majority_is_right(row)).map(|estimate| estimate.value),
-            copy_baseline: share(&|row| row.copy_is_right).map(|estimate| estimate.value),
+            majority_baseline: baseline(&|row| scope.majority_is_right(row)),
+            copy_baseline: baseline(&|row| row.copy_is_right),
             usage: usage.reported,
             unreported: usage.unreported,
             cached: scope.rows.iter().filter(|row| row.cached).count() as u64,

@@ -14,7 +14,7 @@ pub(super) struct Scope<'a> {
     pub label: String,
     pub rows: Vec<&'a Row>,
     pub filter: &'a Filter,
-    /// The hash of the commonest true answer to each kind of question, among the graded rows.
+    /// The hash of the commonest true answer to each kind of question, also counting rows whose request failed.
     commonest_answers: BTreeMap<QuestionKind, u64>,
 }
 
@@ -39,7 +39,7 @@ fn short_name(model: &str) -> &str {
 
 fn commonest_answers(rows: &[&Row]) -> BTreeMap<QuestionKind, u64> {
     let mut counts: BTreeMap<QuestionKind, BTreeMap<u64, u64>> = BTreeMap::new();
-    for row in rows.iter().filter(|row| row.is_graded()) {
+    for row in rows {
         *counts.entry(row.question).or_default().entry(row.answer).or_default() += 1;
     }
     let mut commonest = BTreeMap::new();
@@ -56,8 +56,16 @@ pub(super) fn measure<'r>(
     rows: impl Iterator<Item = &'r Row>,
     is_hit: &dyn Fn(&Row) -> bool,
 ) -> Option<(Estimate, Share)> {
+    measure_baseline(rows.filter(|row| row.is_graded()), is_hit)
+}
+
+/// As [`measure`], but on every row: a baseline needs no response, so a failed request must not move it.
+pub(super) fn measure_baseline<'r>(
+    rows: impl Iterator<Item = &'r Row>,
+    is_hit: &dyn Fn(&Row) -> bool,
+) -> Option<(Estimate, Share)> {
     let mut graphs: BTreeMap<&str, Share> = BTreeMap::new();
-    for row in rows.filter(|row| row.is_graded()) {
+    for row in rows {
         graphs.entry(&row.graph).or_default().record(is_hit(row));
     }
     let clusters: Vec<Share> = graphs.into_values().collect();

@@ -24,8 +24,9 @@ pub struct Report {
     pub settled: Vec<TitledTable>,
 }
 
-pub const METHOD: &str = "Accuracy is the share of items answered correctly. Service errors are left out of it and \
-    of both baselines, and every other outcome counts as wrong. Intervals are 95% confidence intervals: Wilson \
+pub const METHOD: &str = "Accuracy is the share of items answered correctly. Service errors are left out of it, \
+    and every other outcome counts as wrong. The baselines cover every item asked, even if its request failed. \
+    Intervals are 95% confidence intervals: Wilson \
     intervals where each graph gives one item, and otherwise from resampling whole graphs. With fewer than ten graphs, \
     each graph counts as one observation. The majority baseline gives each kind of question its most common true \
     answer. The copy baseline answers from the graph before the edits. Two runs are compared only on the problems \

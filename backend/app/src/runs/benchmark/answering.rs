@@ -31,6 +31,9 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
     let slice = spec.slice.clone();
     let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
     let mut rows = store.rows(context.run).await?;
+    let has_unasked_items = (rows.len() as u64) < total;
+    let failed_rows = rows.iter().filter(|row| has_unasked_items && row.outcome == Outcome::ServiceError);
+    let failed_before = failed_rows.map(|row| row.item.clone()).collect();
     // Such a run has nothing else left to do, so resuming it can only mean this.
     if retry_failed || has_every_request_failed(context, total).await? {
         rows.retain(|row| row.outcome != Outcome::ServiceError);
@@ -47,6 +50,7 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
         progress: Progress::of("Asking", answered_ids.len() as u64, total),
         unanswered: generate_except(spec.slice.clone(), answered_ids),
         failures_in_a_row: 0,
+        failed_before,
         last_failure: String::new(),
     };
     check_as_recorded(context, &spec.model).await?;
@@ -94,6 +98,8 @@ struct OpenItems<'a> {
     unanswered: mpsc::Receiver<Item>,
     progress: Progress,
     failures_in_a_row: usize,
+    /// These items do not count as failures in a row, or a stretch that always fails would keep the rest from being asked.
+    failed_before: HashSet<String>,
     last_failure: String,
 }
 
@@ -132,7 +138,9 @@ impl Workload for OpenItems<'_> {
             }
             Err(error) if error.kind == ChatErrorKind::Unusable => bail!(error),
             Err(ChatError { message: cause, .. }) => {
-                self.failures_in_a_row += 1;
+                if !self.failed_before.contains(&item.id) {
+                    self.failures_in_a_row += 1;
+                }
                 self.last_failure.clone_from(&cause);
                 self.save(failed_with(item, cause.clone()), None).await?;
                 ensure!(
