@@ -91,10 +91,9 @@ async fn runs_are_followed_named_found_and_deleted_in_one_list() {
     browser.wait_for("#runs-summary:focus", "Deleted “Pilot & co”. Found 0 runs.").await;
 
     server.post(&format!("/api/runs/{}/publish", RECORDED[0]), json!({"is_published": true})).await;
-    browser.client.delete_all_cookies().await.unwrap();
-    browser.visit(&format!("{}/#/runs", server.url)).await;
-    browser.wait_for_titles(&["GraphModQA, 120 items"]).await;
-    assert!(browser.texts(".runs button").await.is_empty());
+    let visitor = Browser::open(&format!("{}/#/runs", server.url)).await;
+    visitor.wait_for_titles(&["GraphModQA, 120 items"]).await;
+    assert!(visitor.texts(".runs button").await.is_empty());
 }
 
 /// Starts an analysis whose first debate waits for its replies.
