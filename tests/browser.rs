@@ -22,7 +22,8 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
     browser.click("Start").await;
     browser.wait_for(".words.writing", "Analysis:").await;
     browser.click("Watch the debate").await;
-    browser.wait_for("#discussion-title:focus", "The debate").await;
+    browser.wait_for("#stage-words.writing", "").await;
+    browser.click("Transcript").await;
     browser.wait_for(".decision", "The vote:").await;
     browser.wait_for("#case", "the neighbours and walks that the experts were shown").await;
     browser.check_layout("debate").await;
