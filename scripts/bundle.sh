@@ -27,14 +27,15 @@ bundle() {
     cp -r "$root"/{README.md,docs} "$folder"
     cp "$root"/LICENSE-* "$folder/licences"
     if [[ $variant == --with-tests ]]; then add_tests "$folder" "$pytorch"; fi
+    local patchelf
+    patchelf=$(environment bundler <"$root/scripts/environment.yml")/bin/patchelf
     if [[ -z $pytorch ]]; then
         mkdir "$folder/lib"
         copy_libraries "$folder/lib" "$binary"
         cp -r "$LIBTORCH"/share/licenses/* "$folder/licences"
         copy_licences "$folder"
+        link_sonames "$folder/lib" "$patchelf"
     fi
-    local patchelf
-    patchelf=$(environment bundler <"$root/scripts/environment.yml")/bin/patchelf
     # An RPATH, unlike a RUNPATH, also finds the libraries' own libraries.
     # shellcheck disable=SC2016
     "$patchelf" --force-rpath --set-rpath '$ORIGIN/../lib' "$folder"/bin/*

@@ -9,6 +9,16 @@ copy_libraries() {
     done < <(needed_libraries "$2" | sort --unique)
 }
 
+# link_sonames FOLDER PATCHELF: a library that one program asks for by an alias, another may ask for by its own name.
+# For example libgomp.so.1 is LLVM's libomp.so, and ldd lists only the first name under which a library is loaded.
+link_sonames() {
+    local library soname
+    while read -r library; do
+        soname=$("$2" --print-soname "$library")
+        if [[ -n $soname && ! -e $1/$soname ]]; then ln --symbolic "${library##*/}" "$1/$soname"; fi
+    done < <(find "$1" -type f)
+}
+
 needed_libraries() {
     local linked loaded
     linked=$(linked_libraries "$1")
