@@ -89,3 +89,15 @@ class BundledLibraries(ShellTest):
         ran = self.run_shell("libraries.sh", f'copy_libraries "{bundle}" program', LIBTORCH=str(toolchain))
         self.assertEqual((ran.returncode, ran.stderr), (0, ""))
         self.assertCountEqual([path.name for path in bundle.iterdir()], [*linked, *loaded, "libz.so.1"])
+
+    def test_a_library_that_is_copied_under_an_alias_can_also_be_found_by_its_own_name(self) -> None:
+        bundle = self.folder / "bundle"
+        bundle.mkdir()
+        for name in ["libgomp.so.1", "libtorch.so"]:
+            (bundle / name).write_text(name)
+        self.write_program("patchelf", 'case $2 in *libgomp*) echo libomp.so;; *) basename "$2";; esac')
+        ran = self.run_shell("libraries.sh", f'link_sonames "{bundle}" patchelf')
+        self.assertEqual((ran.returncode, ran.stderr), (0, ""))
+        contents = {path.name: path.read_text() for path in bundle.iterdir()}
+        expected = {"libgomp.so.1": "libgomp.so.1", "libomp.so": "libgomp.so.1", "libtorch.so": "libtorch.so"}
+        self.assertEqual(contents, expected)
