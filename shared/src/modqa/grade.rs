@@ -122,6 +122,11 @@ impl Grader<'_> {
             Verdict::of(Outcome::Correct)
         };
         verdict.first_bad_step = self.first_bad_step(&printed);
+        if let Given::Graph(graph) = given
+            && graph.headings.iter().enumerate().any(|(row, heading)| *heading != row.to_string())
+        {
+            verdict.headings = graph.headings.clone();
+        }
         verdict.read = Some(given.into_read());
         verdict
     }
@@ -133,7 +138,10 @@ impl Grader<'_> {
             Some(answer) if given.matches(&trace.end, &answer) => Some(Cause::DidNotRenumber),
             _ => cause::find(problem, trace, |state, answer| given.matches(state, answer)),
         };
-        verdict.asymmetric = matches!(given, Given::Graph(graph) if graph.has_one_sided_edge);
+        if let Given::Graph(graph) = given {
+            verdict.one_sided_edges = graph.one_sided_edges.clone();
+            verdict.asymmetric = !graph.one_sided_edges.is_empty();
+        }
         if let Given::Graph(graph) = given
             && let Some(matrix) = graph.read.value.as_matrix()
         {
@@ -198,7 +206,7 @@ fn shows(printed: &Printed, state: &NumberedGraph) -> bool {
             } else {
                 nodes.iter().all(|&node| state.id(node).is_ok())
             };
-            let is_sound = printed.read.unknown_names.is_empty() && !printed.has_one_sided_edge;
+            let is_sound = printed.read.unknown_names.is_empty() && printed.one_sided_edges.is_empty();
             has_right_nodes && is_sound && *edges == state.edges()
         }
         ReadValue::Answer(_) => false,

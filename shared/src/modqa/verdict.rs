@@ -67,6 +67,12 @@ pub struct Verdict {
     /// Of the cells that both the matrix read and the true one have.
     pub wrong_cells: Vec<WrongCell>,
     pub asymmetric: bool,
+    /// In lists of neighbours, each `[u, v]` for which u lists v, and v does not list u.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub one_sided_edges: Vec<[u32; 2]>,
+    /// The numbers that head a matrix's rows, unless they are 0, 1, 2 and so on. They do not change the outcome.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub headings: Vec<String>,
     pub cause: Option<Cause>,
     /// Where the response prints the graph after each operation: the first of those that is wrong, counting from 1.
     pub first_bad_step: Option<usize>,
@@ -86,6 +92,8 @@ impl Verdict {
             read: None,
             wrong_cells: Vec::new(),
             asymmetric: false,
+            one_sided_edges: Vec::new(),
+            headings: Vec::new(),
             cause: None,
             first_bad_step: None,
             why_unreadable: None,

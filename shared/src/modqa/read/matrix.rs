@@ -103,16 +103,36 @@ impl MatrixReader<'_> {
             return;
         }
         let lead_in = LeadIn::of(text_before);
+        let headings = block.headings(&rows);
         self.previous_end = end;
         let read = Read { span: [start, end], value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
         let is_abbreviated = block.is_abbreviated();
-        self.finished.push(Printed { read, lists_nodes: true, is_abbreviated, has_one_sided_edge: false, lead_in });
+        self.finished.push(Printed {
+            read,
+            lists_nodes: true,
+            is_abbreviated,
+            one_sided_edges: Vec::new(),
+            headings,
+            lead_in,
+        });
     }
 }
 
 impl Block {
     fn is_abbreviated(&self) -> bool {
         self.rows.iter().any(|row| row.has_ellipsis)
+    }
+
+    /// The numbers that stand beside `rows`, or else above them. `rows` are the block's cells without those.
+    fn headings(&self, rows: &Matrix) -> Vec<String> {
+        let written: Vec<&Row> = self.rows.iter().filter(|row| !row.cells.is_empty()).collect();
+        let (header, body) = written.split_at(written.len().saturating_sub(rows.len()));
+        let heading = |(row, cells): (&&Row, &Vec<_>)| match row.label {
+            Some(label) => Some(label.to_string()),
+            None => (row.cells.len() > cells.len()).then(|| row.cells[0].to_string()),
+        };
+        let beside: Option<Vec<String>> = body.iter().zip(rows).map(heading).collect();
+        beside.unwrap_or_else(|| header.iter().flat_map(|row| &row.cells).map(ToString::to_string).collect())
     }
 
     /// `rows` are the block's cells without their indices.

@@ -1,5 +1,7 @@
 //! Splits a line into what matters to a matrix: digits, brackets and breaks, in plain text, code, Markdown or LaTeX.
 
+use super::sentence::is_one_of;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lexeme<'a> {
     /// Digits, kept as text since "0110" may be four cells.
@@ -68,6 +70,9 @@ fn lexeme_at<'a>(rest: &'a str, previous: Option<Lexeme>) -> Lexed<'a> {
         '(' if rest[1..].starts_with(char::is_alphabetic) => {
             // A remark, as in "Row 3 (was node 4): …".
             let length = length_through(rest, b')', 120).unwrap_or(1);
+            if matches!(previous, Some(Lexeme::Digits(_))) && is_former_label(&rest[..length]) {
+                return (None, length);
+            }
             let ends_line = follows_row && rest[length..].trim_start().is_empty();
             return (Some(if ends_line { Lexeme::Comment } else { Lexeme::Word }), length);
         }
@@ -80,6 +85,13 @@ fn lexeme_at<'a>(rest: &'a str, previous: Option<Lexeme>) -> Lexed<'a> {
         _ => None,
     };
     (lexeme, first.len_utf8())
+}
+
+/// Whether a remark only says what a heading used to be, as in "2 (was 3)", and so does not end its row.
+fn is_former_label(remark: &str) -> bool {
+    let first_word = remark[1..].split(|letter: char| !letter.is_alphabetic()).next().unwrap_or("");
+    is_one_of(first_word, "was old former formerly orig original originally prev previously added merged")
+        || remark == "(new)"
 }
 
 /// "1", "1." and "1.00" are the same digits, and "1st" is a word.

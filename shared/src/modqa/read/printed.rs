@@ -12,8 +12,10 @@ pub struct Printed {
     /// Whether a graph in words lists its nodes, and not only its edges.
     pub lists_nodes: bool,
     pub is_abbreviated: bool,
-    /// Whether one node lists another as its neighbour, and that one's list leaves it out.
-    pub has_one_sided_edge: bool,
+    /// Each `[u, v]` for which u lists v as its neighbour, and v's list leaves u out.
+    pub one_sided_edges: Vec<[u32; 2]>,
+    /// The numbers that head a matrix's rows, if it has any.
+    pub headings: Vec<String>,
     pub lead_in: LeadIn,
 }
 

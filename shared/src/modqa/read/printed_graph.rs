@@ -31,12 +31,15 @@ struct Block {
 
 impl Block {
     /// Lists may give each edge once, or under both its ends. If they mostly do the latter, a list that leaves an edge
-    /// out denies it.
-    fn has_one_sided_edge(&self) -> bool {
-        let is_returned = |&&[u, v]: &&[u32; 2]| self.arcs.contains(&[v, u]);
-        let two_sided = self.arcs.iter().filter(is_returned).count() / 2;
-        let one_sided = self.arcs.iter().filter(|arc| !is_returned(arc) && self.heads.contains(&arc[1])).count();
-        self.has_lists && one_sided > 0 && two_sided >= one_sided
+    /// out denies it. A graph that lists its nodes is in the prompt's own form, in which a node with no line has no
+    /// neighbours, and one edge under both its ends is enough.
+    fn one_sided_edges(&self) -> Vec<[u32; 2]> {
+        let is_returned = |&[u, v]: &[u32; 2]| self.arcs.contains(&[v, u]);
+        let two_sided = self.arcs.iter().filter(|arc| is_returned(arc)).count() / 2;
+        let is_denied = |arc: &[u32; 2]| !is_returned(arc) && (self.lists_nodes || self.heads.contains(&arc[1]));
+        let one_sided: Vec<[u32; 2]> = self.arcs.iter().copied().filter(is_denied).collect();
+        let needed = if self.lists_nodes { 1 } else { one_sided.len() };
+        if self.has_lists && two_sided >= needed { one_sided } else { Vec::new() }
     }
 }
 
@@ -166,7 +169,8 @@ impl GraphReader<'_> {
             read: Read { span, value, unknown_names },
             lists_nodes: block.lists_nodes,
             is_abbreviated: block.is_abbreviated,
-            has_one_sided_edge: block.has_one_sided_edge(),
+            one_sided_edges: block.one_sided_edges(),
+            headings: Vec::new(),
             lead_in: block.lead_in,
         });
     }
