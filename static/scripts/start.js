@@ -6,9 +6,20 @@ const page = document.documentElement;
 /** @type {Map<string, Promise<unknown>>} */
 const started = new Map();
 
-/** @returns {boolean} Whether the pages come from `graphmoot serve`, and not from `./dev site`. */
+/** Read once, so that no later change of the address can end it. */
+const embedded = new URLSearchParams(location.search).has("embed");
+
+/** @returns {boolean} Whether this is the embed view, the only one that another site may show in a frame. */
+export function isEmbedded() {
+  return embedded;
+}
+
+/**
+ * The embed view acts as the static site does, so a page that frames it cannot have the owner press anything of theirs.
+ * @returns {boolean} Whether the pages come from `graphmoot serve` and may call it.
+ */
 export function hasServer() {
-  return page.dataset.server === "yes";
+  return page.dataset.server === "yes" && !embedded;
 }
 
 /**
@@ -62,6 +73,7 @@ export function scrollIntoView(element) {
 /** @returns {string} The entry whose page the address names. */
 export function currentEntry() {
   const [section] = location.hash.replace(/^[#/]+/, "").split("/");
+  if (embedded) return "playground";
   if (section === "replay") return "workbench";
   if (!hasServer()) return "playground";
   if (["analyses", "benchmarks", "runs", "studies", "models", "sign-in", "stale-link"].includes(section)) return "workbench";
@@ -111,16 +123,18 @@ function present(isOn) {
   }
   page.classList.toggle("presenting", isOn);
   document.getElementById("present")?.setAttribute("aria-pressed", String(isOn));
+  dispatchEvent(new Event("presentchange"));
 }
 
 /** Fetches the rest, so that every page goes on working when the connection drops. */
 async function prepareForOffline() {
-  if (currentEntry() === "annotator") return;
+  if (embedded || currentEntry() === "annotator") return;
   await Promise.allSettled([fetchAsset("lessons.json-seq"), fetchAsset("recordings.jsonl"), entry("importer")]);
   // With a service worker, a reload works offline too. Only a page with HTTPS can have one.
   if (!hasServer()) await navigator.serviceWorker?.register("offline.js").catch(() => {});
 }
 
+page.classList.toggle("embedded", embedded);
 document.getElementById("present")?.addEventListener("click", () => present(!page.classList.contains("presenting")));
 present(new URLSearchParams(location.search).has("present"));
 navigator.serviceWorker?.addEventListener("controllerchange", keepReplaysOffline);

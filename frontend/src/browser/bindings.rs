@@ -7,6 +7,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 extern "C" {
     #[wasm_bindgen(js_name = hasServer)]
     pub fn has_server() -> bool;
+    #[wasm_bindgen(js_name = isEmbedded)]
+    pub fn is_embedded() -> bool;
     #[wasm_bindgen(js_name = currentEntry)]
     pub fn current_entry() -> String;
     #[wasm_bindgen(js_name = randomId)]

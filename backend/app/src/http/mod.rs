@@ -17,6 +17,7 @@ mod roles;
 mod router;
 mod run_files;
 mod runs;
+mod safety_headers;
 mod server;
 mod services;
 mod session;

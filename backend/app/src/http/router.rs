@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
-use axum::http::{HeaderName, HeaderValue, header};
 use axum::{Extension, Router};
 use tower_http::compression::CompressionLayer;
-use tower_http::set_header::SetResponseHeaderLayer;
 use utoipa::OpenApi;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
 use utoipa_axum::routes;
@@ -14,8 +12,8 @@ use utoipa_axum::routes;
 use super::roles::Role::{Guest, Owner, Reader, Visitor, Worker};
 use super::server::Server;
 use super::{
-    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs, services,
-    session, studies, system, uploads, work,
+    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs,
+    safety_headers, services, session, studies, system, uploads, work,
 };
 use crate::context::App;
 
@@ -23,14 +21,6 @@ const MAX_BODY_BYTES: usize = 32 << 20;
 const MAX_SIGN_IN_BYTES: usize = 4 << 10;
 /// The playground's densest graph takes half of it.
 const MAX_ITEM_BYTES: usize = 1 << 20;
-const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    ),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "same-origin"),
-];
 
 #[derive(OpenApi)]
 #[openapi(
@@ -100,7 +90,7 @@ pub fn router(server: Server) -> Router {
         .routes(Owner.may_call(routes!(studies::get_study_item)))
         .routes(Owner.may_call(routes!(studies::export_study)))
         .split_for_parts();
-    let router = (router.fallback(pages::get_page).with_state(server.clone()))
+    (router.fallback(pages::get_page).with_state(server.clone()))
         .layer(axum::middleware::from_fn(observing::observe))
         .layer(Extension(server.app.clone()))
         .layer(Extension(server))
@@ -108,10 +98,8 @@ pub fn router(server: Server) -> Router {
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(axum::middleware::map_response(error::as_json))
         .layer(axum::middleware::map_response(buffering::unbuffer_event_streams))
-        .layer(CompressionLayer::new().quality(tower_http::CompressionLevel::Fastest));
-    SAFETY_HEADERS.into_iter().fold(router, |router, (name, value)| {
-        router.layer(SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value)))
-    })
+        .layer(CompressionLayer::new().quality(tower_http::CompressionLevel::Fastest))
+        .layer(axum::middleware::from_fn(safety_headers::add_safety_headers))
 }
 
 pub fn metrics_router(app: Arc<App>) -> Router {
