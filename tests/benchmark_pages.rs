@@ -37,9 +37,9 @@ impl Browser {
 
 /// Twelve responses on a graph of 50 nodes. The first has wrong cells past row 40, and the second is unreadable.
 fn responses_with_large_matrices() -> String {
-    let mut rows = vec![vec![0; 50]; 50];
+    let mut rows = vec![vec![0.into(); 50]; 50];
     for (row, column) in [(0, 1), (1, 0), (47, 3), (3, 47), (48, 46)] {
-        rows[row][column] = 1;
+        rows[row][column] = 1.into();
     }
     let line = |id: usize| {
         let mut line = json!({"id": id, "model": "large", "graph": {"nodes": 50, "edges": []},

@@ -55,8 +55,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     browser.click("Remove node").await;
     browser.wait_for("#prompt", "Remove node 2 from the resulting graph of operation 3 and renumber").await;
 
-    let operations =
-        vec![Edit::RemoveEdge { u, v }, Edit::AddNode, Edit::AddEdge { u: 0, v: 8 }, Edit::RemoveNode { node: 2 }];
+    let operations = vec![Edit::RemoveEdge { u, v }, Edit::AddNode, Edit::add_edge(0, 8), Edit::RemoveNode { node: 2 }];
     let problem = |encoding| Problem {
         graph: GraphSpec::of(&graph),
         encoding,
@@ -66,7 +65,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     };
     // Worked examples are drawn by the benchmark's generator, so this compares its bytes in wasm with those here.
     browser.choose("Prompting", "3 examples").await;
-    for &encoding in Encoding::VARIANTS.iter().rev() {
+    for &encoding in Encoding::PAPER.iter().rev() {
         browser.choose("Encoding", &encoding.name().replace('_', " ")).await;
         let native = Examples::new(0).prompt(&problem(encoding), &problem(encoding).solve().unwrap(), Prompting::Cot3);
         assert_eq!(browser.wait_for("#prompt", &native[..native.len().min(400)]).await, native, "{encoding}");

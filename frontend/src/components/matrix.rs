@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use graphmoot_core::graph::Matrix;
+use graphmoot_core::graph::{Matrix, Weight};
 use graphmoot_core::modqa::WrongCell;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
@@ -61,7 +61,7 @@ impl MatrixTable {
                 let wrong = wrong_cells.iter().find(|cell| cell.row == row && cell.column == column);
                 match wrong.zip(self.wrong_class) {
                     Some((wrong, class)) => html += &wrong_cell_html(value, wrong, class),
-                    None if value == 0 => html += "<td>0",
+                    None if value.is_zero() => html += "<td>0",
                     None => html += &format!("<td class=one>{value}"),
                 }
             }
@@ -75,9 +75,9 @@ impl MatrixTable {
     }
 }
 
-fn wrong_cell_html(value: u32, wrong: &WrongCell, class: &str) -> String {
+fn wrong_cell_html(value: Weight, wrong: &WrongCell, class: &str) -> String {
     let WrongCell { row, column, read, expected } = wrong;
-    let one = if value == 0 { "" } else { "one" };
+    let one = if value.is_zero() { "" } else { "one" };
     format!("<td class='{one} {class}' title='({row}, {column}) is {read}, and should be {expected}'>{value}")
 }
 

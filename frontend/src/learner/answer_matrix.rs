@@ -1,6 +1,6 @@
 //! Lets the learner click an answer into a matrix. The matrix is read from the answer's text, which a click rewrites.
 
-use graphmoot_core::graph::Matrix;
+use graphmoot_core::graph::{Matrix, Weight};
 use graphmoot_core::learn::{Diff, FrameNode, MAX_CHANGES, MAX_NODES};
 use graphmoot_core::modqa::write_matrix;
 use leptos::prelude::*;
@@ -31,7 +31,7 @@ fn cell_mut<T>(rows: &mut [Vec<T>], row: usize, column: usize) -> Option<&mut T>
 
 fn flip(answer: Answer, [row, column]: [usize; 2], flips_both: bool) {
     let mut rows = rows_of(answer);
-    let value = if matches!(cell_mut(&mut rows, row, column), Some(0)) { 1 } else { 0 };
+    let value = Weight::from(u32::from(cell_mut(&mut rows, row, column).is_some_and(|cell| cell.is_zero())));
     if let Some(cell) = cell_mut(&mut rows, row, column) {
         *cell = value;
     }
@@ -44,9 +44,9 @@ fn flip(answer: Answer, [row, column]: [usize; 2], flips_both: bool) {
 fn add_row_and_column(answer: Answer) {
     let mut rows = rows_of(answer);
     for row in &mut rows {
-        row.push(0);
+        row.push(Weight::ZERO);
     }
-    rows.push(vec![0; rows.len() + 1]);
+    rows.push(vec![Weight::ZERO; rows.len() + 1]);
     set_rows(answer, &rows);
 }
 
@@ -64,7 +64,8 @@ fn delete_row_and_column(answer: Answer, index: usize) {
 }
 
 fn cells_of(answer: Answer) -> Cells {
-    let plain_row = |row: &Vec<u32>| row.iter().map(|&value| Cell { value, class: "" }).collect();
+    let plain_row =
+        |row: &Vec<Weight>| row.iter().map(|value| Cell { value: value.to_f64() as u32, class: "" }).collect();
     let mut rows: Vec<Vec<Cell>> = rows_of(answer).iter().map(plain_row).collect();
     let true_size = answer.problem.read_value().solve().map_or(0, |trace| trace.end.graph().node_count());
     // In a matrix of the wrong size, cells are not worth comparing.

@@ -30,6 +30,8 @@ pub enum RevisionError {
     TooMany,
     #[error("a text may have at most 100 KB")]
     TextTooLong,
+    #[error("a data set's nodes and edges can only be added and removed, and its edges have no weights")]
+    OtherEdit,
     #[error("there is no node at position {0}")]
     NoSuchNode(u32),
     #[error("{0} has been removed")]
@@ -98,8 +100,9 @@ impl Revised {
             Revision::Text { node, ref text } => self.set_text(NodeId(node), text),
             Revision::Edit(Edit::AddNode) => Ok(self.add_node()),
             Revision::Edit(Edit::RemoveNode { node }) => self.remove_node(NodeId(node)),
-            Revision::Edit(Edit::AddEdge { u, v }) => self.add_edge([u, v].map(NodeId)),
+            Revision::Edit(Edit::AddEdge { u, v, weight: None }) => self.add_edge([u, v].map(NodeId)),
             Revision::Edit(Edit::RemoveEdge { u, v }) => self.remove_edge([u, v].map(NodeId)),
+            Revision::Edit(_) => Err(RevisionError::OtherEdit),
         }
     }
 

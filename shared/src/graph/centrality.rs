@@ -1,6 +1,6 @@
 //! Closeness and betweenness centrality, by Brandes's algorithm.
 
-use super::undirected::{Graph, NodeId};
+use super::simple::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
 
 /// Up to this many nodes the figures are exact; beyond it they are estimated from this many source nodes.

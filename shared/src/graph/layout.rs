@@ -2,7 +2,7 @@
 
 use fjadra::{Link, ManyBody, Node, PositionX, PositionY, SimulationBuilder};
 
-use super::undirected::{Graph, NodeId};
+use super::simple::{Graph, NodeId};
 use crate::random::{Purpose, Stream};
 
 /// A force-directed (Barnes-Hut) layout inside the unit square, indexed by node id. Costs O(n log n) a tick.

@@ -1,12 +1,18 @@
-//! The one graph model of both methods: undirected, without self-loops or parallel edges.
+//! The one graph model of both methods. A graph may be directed or weighted, and has no self-loops or parallel edges.
 
 pub mod centrality;
 mod edge_curve;
 mod edit;
 pub mod generate;
+mod kind;
 pub mod layout;
-mod undirected;
+mod numbered;
+mod simple;
+mod weight;
 
 pub use edge_curve::EdgeCurve;
-pub use edit::{Edit, EditError, EditKind, Matrix, NodeNumber, NumberedGraph, Numbering};
-pub use undirected::{Graph, NodeId, ordered};
+pub use edit::{Edit, EditError, EditKind, NodeNumber};
+pub use kind::GraphKind;
+pub use numbered::{Matrix, NumberedGraph, Numbering};
+pub use simple::{Graph, NodeId, ordered};
+pub use weight::{Weight, WeightError};

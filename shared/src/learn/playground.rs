@@ -37,7 +37,7 @@ pub struct Playground {
 impl Default for Playground {
     /// An item that has recorded answers.
     fn default() -> Self {
-        let graph = GraphSpec { nodes: 7, edges: vec![[0, 1], [0, 5], [0, 6], [1, 4], [2, 6], [3, 4], [4, 5]] };
+        let graph = GraphSpec::plain(7, vec![[0, 1], [0, 5], [0, 6], [1, 4], [2, 6], [3, 4], [4, 5]]);
         let scene = Scene {
             graph,
             changes: vec![Change::AddNode(7), Change::AddEdge(7, 5)],

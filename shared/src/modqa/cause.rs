@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
-use super::problem::{Answer, Problem, Question, Trace};
+use super::problem::{Problem, Trace};
+use super::question::{Answer, Question};
 use super::read::ReadValue;
 use crate::graph::{Edit, EditError, NumberedGraph, Numbering};
 
@@ -48,8 +49,8 @@ pub(super) fn find(
 ) -> Option<Cause> {
     let mut fitting = fitting_slips(problem, trace, reproduces);
     match trace.answer {
-        Answer::YesNo(_) => None,
-        Answer::Count(_) => {
+        Answer::YesNo(_) | Answer::NoPath => None,
+        Answer::Count(_) | Answer::Decimal(_) => {
             let first = fitting.next()?;
             fitting.next().is_none().then_some(first)
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::problem::Trace;
-use crate::graph::{Edit, EditKind, Matrix};
+use crate::graph::{Edit, EditKind, Matrix, Weight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
@@ -56,8 +56,8 @@ impl ErrorClass {
 pub struct WrongCell {
     pub row: usize,
     pub column: usize,
-    pub read: u32,
-    pub expected: u32,
+    pub read: Weight,
+    pub expected: Weight,
 }
 
 /// Of the cells that both have.
@@ -117,7 +117,7 @@ pub(super) fn classify(read: &Matrix, wrong_cells: &[WrongCell], operations: &[E
 fn classify_edge_edits(wrong_cells: &[WrongCell], operations: &[Edit]) -> ErrorClass {
     let mut named = BTreeSet::new();
     for &edit in operations {
-        if let Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } = edit {
+        if let Some([u, v]) = edit.edge() {
             named.insert((u as usize, v as usize));
             named.insert((v as usize, u as usize));
         }

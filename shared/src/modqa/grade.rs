@@ -2,7 +2,9 @@
 
 use super::cause::{self, Cause};
 use super::error_class::{classify, is_asymmetric, wrong_cells};
-use super::problem::{Answer, Problem, ProblemError, Question, Trace};
+use super::problem::{Problem, Trace};
+use super::problem_error::ProblemError;
+use super::question::{Answer, Question};
 use super::read::{self, Printed, Read, ReadValue, Unreadable};
 use super::verdict::{Outcome, Response, Verdict};
 use crate::chat::{FinishReason, without_reasoning};
@@ -17,9 +19,9 @@ use crate::graph::{NodeId, NumberedGraph};
 /// use graphmoot_core::modqa::{Cause, Encoding, GraphSpec, Outcome, Problem, Question, Response, grade};
 ///
 /// let problem = Problem {
-///     graph: GraphSpec { nodes: 3, edges: vec![[0, 1]] },
+///     graph: GraphSpec::plain(3, vec![[0, 1]]),
 ///     encoding: Encoding::Incident,
-///     operations: vec![Edit::AddEdge { u: 1, v: 2 }],
+///     operations: vec![Edit::add_edge(1, 2)],
 ///     question: Question::NodeDegree { node: 1 },
 ///     names: None,
 /// };
@@ -200,7 +202,7 @@ impl Grader<'_> {
 fn shows(printed: &Printed, state: &NumberedGraph) -> bool {
     match &printed.read.value {
         ReadValue::Matrix(rows) => rows.len() == state.graph().node_count() && *rows == state.matrix(),
-        ReadValue::Answer(Answer::Graph { nodes, edges }) => {
+        ReadValue::Answer(Answer::Graph { nodes, edges, .. }) => {
             let has_right_nodes = if printed.lists_nodes {
                 *nodes == state.numbers()
             } else {

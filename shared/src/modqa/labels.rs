@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::graph::NodeNumber;
+use crate::graph::{Edit, NodeNumber};
 
 // None of these is also an everyday word, so that the answer reader cannot mistake prose for a node.
 pub(super) const FIRST_NAMES: &[&str] = &[
@@ -114,7 +114,11 @@ pub(super) enum Labels<'a> {
     Letters,
     /// The list, then the list again with a 2 after each name, and so on.
     Cycle(&'static [&'static str]),
-    Given(&'a [String]),
+    /// `names` go by the numbers at the start, and `row_edits` are the edits since then that may have moved rows.
+    Given {
+        names: &'a [String],
+        row_edits: &'a [Edit],
+    },
 }
 
 impl<'a> Labels<'a> {
@@ -130,7 +134,7 @@ impl<'a> Labels<'a> {
                     repeat => (repeat + 1).fmt(out),
                 }
             }
-            Self::Given(names) => match names.get(number as usize) {
+            Self::Given { names, row_edits } => match names.get(first_number(number, row_edits) as usize) {
                 Some(name) => out.write_str(name),
                 None => number.fmt(out),
             },
@@ -139,13 +143,23 @@ impl<'a> Labels<'a> {
 
     /// "node 3" or "James".
     pub fn in_prose(self, number: NodeNumber) -> impl Display + 'a {
-        let noun = if matches!(self, Self::Numbers) { "node " } else { "" };
+        let noun = if self.are_numbers() { "node " } else { "" };
         fmt::from_fn(move |out| write!(out, "{noun}{}", self.bare(number)))
+    }
+
+    pub fn are_numbers(self) -> bool {
+        matches!(self, Self::Numbers)
     }
 
     pub fn all(self, numbers: impl IntoIterator<Item = NodeNumber>) -> Vec<String> {
         numbers.into_iter().map(|number| self.bare(number).to_string()).collect()
     }
+}
+
+/// The number that a row would have if none of the edits had removed one above it.
+fn first_number(row: NodeNumber, edits: &[Edit]) -> NodeNumber {
+    let removed_rows = edits.iter().rev().filter_map(|edit| edit.removed_node());
+    removed_rows.fold(row, |row, removed| row.saturating_add(u32::from(row >= removed)))
 }
 
 fn write_letters(number: u32, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::grade::grade;
-use super::problem::{Problem, ProblemError};
+use super::problem::Problem;
+use super::problem_error::ProblemError;
 use super::verdict::{Response, Verdict};
 use crate::chat::FinishReason;
 

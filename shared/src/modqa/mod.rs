@@ -4,29 +4,41 @@
 //! [`Verdict`]. [`run`] holds what a benchmark run stores, and [`report`] sums runs up.
 
 mod cause;
+mod conclusion;
 mod encoding;
 mod error_class;
 pub mod generate;
 mod grade;
+mod graph_spec;
+mod graph_text;
+mod introduction;
 mod labels;
 mod line;
 mod problem;
+mod problem_error;
 mod prompt;
+mod question;
 mod read;
 pub mod report;
 mod restating;
 pub mod run;
+mod task_text;
 mod verdict;
 mod worked;
+mod worked_steps;
 
 pub use cause::Cause;
 pub(crate) use cause::possible_causes;
-pub use encoding::{Encoding, write_matrix};
+pub use encoding::Encoding;
 pub use error_class::{ErrorClass, WrongCell, wrong_cells};
 pub use grade::grade;
+pub use graph_spec::GraphSpec;
+pub use graph_text::write_matrix;
 pub use line::{LineError, grade_line, parse_line};
-pub use problem::{Answer, GraphSpec, MAX_NODES, Problem, ProblemError, Question, QuestionKind, Trace};
+pub use problem::{Problem, Trace};
+pub use problem_error::{MAX_NODES, ProblemError};
 pub use prompt::Prompting;
+pub use question::{Answer, Question, QuestionKind};
 pub use read::{Read, ReadValue, Unreadable};
 pub use restating::{Restatement, grade_restated, restating_request};
 pub use verdict::{GRADER_VERSION, Outcome, Response, Verdict};

@@ -5,131 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
+use super::graph_spec::GraphSpec;
 use super::labels::Labels;
-use crate::graph::{Edit, EditError, Graph, NodeId, NodeNumber, NumberedGraph};
-
-/// The matrix of this many nodes is an 8 MB prompt, far past any model's window.
-pub const MAX_NODES: u32 = 2000;
-pub(super) const MAX_OPERATIONS: usize = 1000;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct GraphSpec {
-    pub nodes: u32,
-    pub edges: Vec<[u32; 2]>,
-}
-
-impl GraphSpec {
-    pub fn of(graph: &Graph) -> Self {
-        Self { nodes: graph.ids_issued(), edges: graph.edges().into_iter().map(|[u, v]| [u.0, v.0]).collect() }
-    }
-
-    pub fn build(&self) -> Result<Graph, ProblemError> {
-        if self.nodes > MAX_NODES {
-            return Err(ProblemError::TooManyNodes(self.nodes));
-        }
-        for &[u, v] in &self.edges {
-            if u == v {
-                return Err(ProblemError::Graph(EditError::SelfLoop(u)));
-            }
-            if u.max(v) >= self.nodes {
-                return Err(ProblemError::Graph(EditError::NoSuchNode(u.max(v))));
-            }
-        }
-        Ok(Graph::from_edges(self.nodes, self.edges.iter().map(|ends| ends.map(NodeId))))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum QuestionKind {
-    NodeCount,
-    EdgeCount,
-    NodeDegree,
-    ConnectedNodes,
-    PrintGraph,
-    EdgeExistence,
-    Cycle,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Question {
-    NodeCount,
-    EdgeCount,
-    NodeDegree { node: u32 },
-    ConnectedNodes { node: u32 },
-    PrintGraph,
-    EdgeExistence { u: u32, v: u32 },
-    Cycle,
-}
-
-impl Question {
-    /// The question of this kind about `u`, or `u` and `v`, as far as it names nodes.
-    pub fn about(kind: QuestionKind, u: NodeNumber, v: NodeNumber) -> Self {
-        match kind {
-            QuestionKind::NodeCount => Self::NodeCount,
-            QuestionKind::EdgeCount => Self::EdgeCount,
-            QuestionKind::NodeDegree => Self::NodeDegree { node: u },
-            QuestionKind::ConnectedNodes => Self::ConnectedNodes { node: u },
-            QuestionKind::PrintGraph => Self::PrintGraph,
-            QuestionKind::EdgeExistence => Self::EdgeExistence { u, v },
-            QuestionKind::Cycle => Self::Cycle,
-        }
-    }
-
-    pub fn kind(self) -> QuestionKind {
-        match self {
-            Self::NodeCount => QuestionKind::NodeCount,
-            Self::EdgeCount => QuestionKind::EdgeCount,
-            Self::NodeDegree { .. } => QuestionKind::NodeDegree,
-            Self::ConnectedNodes { .. } => QuestionKind::ConnectedNodes,
-            Self::PrintGraph => QuestionKind::PrintGraph,
-            Self::EdgeExistence { .. } => QuestionKind::EdgeExistence,
-            Self::Cycle => QuestionKind::Cycle,
-        }
-    }
-
-    pub(super) fn map_numbers(self, renumber: impl Fn(NodeNumber) -> Option<NodeNumber>) -> Option<Self> {
-        Some(match self {
-            Self::NodeDegree { node } => Self::NodeDegree { node: renumber(node)? },
-            Self::ConnectedNodes { node } => Self::ConnectedNodes { node: renumber(node)? },
-            Self::EdgeExistence { u, v } => Self::EdgeExistence { u: renumber(u)?, v: renumber(v)? },
-            about_the_whole_graph => about_the_whole_graph,
-        })
-    }
-
-    pub fn answer(self, state: &NumberedGraph) -> Result<Answer, EditError> {
-        Ok(match self {
-            Self::NodeCount => Answer::Count(state.graph().node_count() as i64),
-            Self::EdgeCount => Answer::Count(state.graph().edge_count() as i64),
-            Self::NodeDegree { node } => Answer::Count(state.graph().degree(state.id(node)?) as i64),
-            Self::ConnectedNodes { node } => Answer::Nodes(state.neighbours(node)?),
-            Self::PrintGraph => Answer::Graph { nodes: state.numbers(), edges: state.edges() },
-            Self::EdgeExistence { u, v } => Answer::YesNo(state.has_edge(u, v)?),
-            Self::Cycle => Answer::YesNo(state.graph().has_cycle()),
-        })
-    }
-}
-
-/// Lists are sorted, and an edge has its lower number first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(untagged)]
-pub enum Answer {
-    YesNo(bool),
-    /// Signed, since a model may answer with a negative number.
-    Count(i64),
-    Nodes(Vec<u32>),
-    Graph {
-        nodes: Vec<u32>,
-        edges: Vec<[u32; 2]>,
-    },
-}
+use super::problem_error::{MAX_OPERATIONS, ProblemError};
+use super::question::{Answer, Question};
+use crate::graph::{Edit, GraphKind, NodeNumber, NumberedGraph, Numbering};
 
 /// All that grading needs to know of an item.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,27 +19,10 @@ pub struct Problem {
     pub encoding: Encoding,
     pub operations: Vec<Edit>,
     pub question: Question,
-    /// `names[i]` is node i, added nodes included. Without it, a named encoding uses its own list.
+    /// `names[i]` is node i, added nodes included. It applies in every encoding, and a node keeps its name when its row
+    /// moves. Without it, a named encoding uses its own list, and the others use numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub names: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ProblemError {
-    #[error("the graph has {0} nodes, and the limit is {MAX_NODES}")]
-    TooManyNodes(u32),
-    #[error("there are {0} operations, and the limit is {MAX_OPERATIONS}")]
-    TooManyOperations(usize),
-    #[error("an edge of the graph is impossible: {0}")]
-    Graph(EditError),
-    #[error("operation {step} is impossible: {cause}")]
-    Operation { step: usize, cause: EditError },
-    #[error("the question is impossible after the operations: {0}")]
-    Question(EditError),
-    #[error("`names` has {given} entries, and the graph and its added nodes need {needed}")]
-    TooFewNames { given: usize, needed: usize },
-    #[error("the name {0:?} is empty or used twice")]
-    BadName(String),
 }
 
 /// A problem's graph before and after its operations, and its answer.
@@ -186,16 +49,43 @@ impl Problem {
         Ok(Trace { start, end, answer })
     }
 
-    /// What the prompt calls a node: its name, or its number.
+    pub fn kind(&self) -> GraphKind {
+        self.graph.kind()
+    }
+
+    /// Whether nodes go by names, and not by numbers.
+    pub fn has_names(&self) -> bool {
+        self.names.is_some() || self.encoding.has_names()
+    }
+
+    /// The name, or else the number, of the node that has this number before any row has moved.
     pub fn label(&self, number: NodeNumber) -> String {
         self.labels().bare(number).to_string()
     }
 
-    pub(super) fn labels(&self) -> Labels<'_> {
-        match &self.names {
-            Some(names) if self.encoding.has_names() => Labels::Given(names),
-            _ => self.encoding.labels(),
+    /// What the prompt calls the node that has this number in `state`, or that would be added next.
+    pub fn label_in(&self, state: &NumberedGraph, number: NodeNumber) -> String {
+        if !self.has_names() {
+            return number.to_string();
         }
+        let added_later = (number.checked_sub(state.next_number())).map(|later| state.graph().ids_issued() + later);
+        self.label(state.id(number).map(|id| id.0).ok().or(added_later).unwrap_or(number))
+    }
+
+    /// The labels before any operation.
+    pub(super) fn labels(&self) -> Labels<'_> {
+        self.labels_after(0)
+    }
+
+    /// The labels after all the operations.
+    pub(super) fn final_labels(&self) -> Labels<'_> {
+        self.labels_after(self.operations.len())
+    }
+
+    pub(super) fn labels_after(&self, step: usize) -> Labels<'_> {
+        let Some(names) = &self.names else { return self.encoding.labels() };
+        let moves_rows = self.encoding.numbering() == Numbering::Contiguous;
+        Labels::Given { names, row_edits: if moves_rows { &self.operations[..step] } else { &[] } }
     }
 
     /// Whether the answer is an adjacency matrix.
@@ -204,12 +94,12 @@ impl Problem {
     }
 
     /// How many nodes there ever are, the added ones included.
-    pub(super) fn nodes_ever(&self) -> u32 {
-        self.graph.nodes + self.operations.iter().filter(|&&edit| edit == Edit::AddNode).count() as u32
+    pub fn nodes_ever(&self) -> u32 {
+        self.graph.nodes + self.operations.iter().filter(|edit| edit.adds_node()).count() as u32
     }
 
     fn check_names(&self, needed: usize) -> Result<(), ProblemError> {
-        let Labels::Given(names) = self.labels() else { return Ok(()) };
+        let Some(names) = &self.names else { return Ok(()) };
         if names.len() < needed {
             return Err(ProblemError::TooFewNames { given: names.len(), needed });
         }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::grade::grade;
-use super::problem::{Problem, ProblemError, Question};
+use super::problem::Problem;
+use super::problem_error::ProblemError;
+use super::question::Question;
 use super::verdict::{Outcome, Response, Verdict};
 use crate::chat::{ChatRequest, split_reasoning};
 
@@ -35,7 +37,13 @@ pub fn restating_request(problem: &Problem, response: &Response, max_tokens: u32
 
 fn answer_form(problem: &Problem) -> &'static str {
     match problem.question {
-        Question::NodeCount | Question::EdgeCount | Question::NodeDegree { .. } => "the number, in digits",
+        Question::NodeCount
+        | Question::EdgeCount
+        | Question::NodeDegree { .. }
+        | Question::InDegree { .. }
+        | Question::OutDegree { .. }
+        | Question::EdgeWeight { .. }
+        | Question::ComponentCount => "the number, in digits",
         Question::ConnectedNodes { .. } => "the nodes with commas between them, or the word none if there are none",
         Question::EdgeExistence { .. } | Question::Cycle => "yes or no",
         Question::PrintGraph if problem.asks_for_matrix() => "the matrix, with each row in brackets on its own line",

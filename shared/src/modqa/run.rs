@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use super::generate::{Item, Slice};
-use super::problem::Answer;
 use super::prompt::Prompting;
+use super::question::Answer;
 use super::restating::Restatement;
 use super::verdict::{Response, Verdict};
 use crate::chat::{ExpectedReasoning, Price, Usage, rough_prompt_tokens};

@@ -1,5 +1,5 @@
-use graphmoot_core::graph::Edit::{AddEdge, AddNode, RemoveEdge, RemoveNode};
-use graphmoot_core::graph::Matrix;
+use graphmoot_core::graph::Edit::{self, AddNode, RemoveEdge, RemoveNode};
+use graphmoot_core::graph::{Matrix, Weight};
 use graphmoot_core::learn::{Finding, Mistake, constructed_response, diagnose};
 use graphmoot_core::modqa::generate::Slice;
 use graphmoot_core::modqa::{
@@ -19,17 +19,15 @@ fn told(problem: &Problem, answer: &str) -> String {
 
 fn flipped(mut rows: Matrix, cells: &[(usize, usize)]) -> String {
     for &(row, column) in cells {
-        rows[row][column] ^= 1;
+        rows[row][column] = Weight::ONE - rows[row][column];
     }
     write_matrix(&rows)
 }
 
 #[test]
 fn a_wrong_cell_is_told_by_what_it_is_beside() {
-    let problem = Problem {
-        graph: GraphSpec { nodes: 10, edges: vec![[0, 1]] },
-        ..kite(&[AddEdge { u: 2, v: 8 }], Question::PrintGraph)
-    };
+    let problem =
+        Problem { graph: GraphSpec::plain(10, vec![[0, 1]]), ..kite(&[Edit::add_edge(2, 8)], Question::PrintGraph) };
     let start = || problem.solve().unwrap().start.matrix();
     let cases: [(&[_], _); 6] = [
         (&[(2, 8), (8, 2)], ""),
@@ -65,14 +63,14 @@ fn mistakes_with_nodes_are_named() {
 
 #[test]
 fn a_slip_is_only_a_possibility_and_all_that_fit_are_named() {
-    let two_edges = [AddEdge { u: 0, v: 3 }, AddNode, AddEdge { u: 0, v: 4 }];
+    let two_edges = [Edit::add_edge(0, 3), AddNode, Edit::add_edge(0, 4)];
     assert_eq!(
         told(&kite(&two_edges, Question::EdgeCount), "6"),
         "6 is too few. You may have skipped operation 1 or 3. A number can also fit by chance."
     );
     assert_eq!(told(&kite(&two_edges, Question::EdgeCount), "2"), "2 is too few.");
 
-    let pair = GraphSpec { nodes: 3, edges: vec![[0, 1], [1, 2]] };
+    let pair = GraphSpec::plain(3, vec![[0, 1], [1, 2]]);
     let halved = Problem { graph: pair, ..kite(&[RemoveEdge { u: 0, v: 1 }], Question::EdgeCount) };
     let found = &findings(&halved, "2")[0];
     assert_eq!(found.mistake, Mistake::WrongAnswer);
@@ -82,7 +80,7 @@ fn a_slip_is_only_a_possibility_and_all_that_fit_are_named() {
          A number can also fit by chance."
     );
 
-    let star = GraphSpec { nodes: 4, edges: vec![[0, 1], [0, 2], [0, 3]] };
+    let star = GraphSpec::plain(4, vec![[0, 1], [0, 2], [0, 3]]);
     let without_centre = Problem { graph: star, ..kite(&[RemoveNode { node: 0 }], Question::PrintGraph) };
     assert_eq!(
         told(&without_centre, "[[0 1 1]\n[1 0 0]\n[1 0 0]]"),
@@ -103,8 +101,8 @@ fn an_answer_in_words_is_told_what_it_lacks_and_what_is_too_much() {
 #[test]
 fn constructed_responses_are_graded_as_they_were_meant_and_every_wrong_one_has_a_finding() {
     let promptings = vec![Prompting::ZeroShot, Prompting::Cot1, Prompting::Map];
-    let questions = QuestionKind::VARIANTS.to_vec();
-    let encodings = Encoding::VARIANTS.to_vec();
+    let questions = QuestionKind::PAPER.to_vec();
+    let encodings = Encoding::PAPER.to_vec();
     let mut slipped = 0;
     for item in
         (Slice { seed: 357, graphs: Some(1), ks: vec![0, 1, 3], promptings, questions, encodings, ..Slice::default() })

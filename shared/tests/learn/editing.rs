@@ -1,4 +1,4 @@
-use graphmoot_core::graph::Edit::{AddEdge, AddNode, RemoveNode};
+use graphmoot_core::graph::Edit::{self, AddNode, RemoveNode};
 use graphmoot_core::graph::generate::Shape;
 use graphmoot_core::graph::layout::{layout_with_room, to_segment};
 use graphmoot_core::import::{File, read_graph_file};
@@ -29,7 +29,7 @@ fn a_removal_shows_the_leaving_node_and_the_old_numbers() {
 
 #[test]
 fn later_operations_keep_their_nodes_when_an_earlier_one_changes() {
-    let mut scene = kite_scene(&[AddNode, AddEdge { u: 5, v: 4 }]);
+    let mut scene = kite_scene(&[AddNode, Edit::add_edge(5, 4)]);
     scene.step = 0;
     scene.insert(&[Change::AddNode(scene.fresh_key()), Change::RemoveNode(0)]).unwrap();
     assert_eq!(scene.titles(), ["Add node 5", "Remove node 0", "Add node 5", "Add edge 5–3"]);
@@ -42,7 +42,7 @@ fn later_operations_keep_their_nodes_when_an_earlier_one_changes() {
 
 #[test]
 fn an_impossible_edit_is_explained_and_changes_nothing() {
-    let mut scene = kite_scene(&[AddNode, AddEdge { u: 5, v: 4 }]);
+    let mut scene = kite_scene(&[AddNode, Edit::add_edge(5, 4)]);
     scene.encoding = Encoding::Expert;
     let before = scene.clone();
     let refusals = [
@@ -66,7 +66,7 @@ fn any_run_of_edits_leaves_a_solvable_item_whose_text_leads_from_step_to_step() 
     for seed in 0..200 {
         let mut stream = stream(seed);
         let mut scene = kite_scene(&[]);
-        scene.encoding = stream.choose(Encoding::VARIANTS).unwrap();
+        scene.encoding = stream.choose(Encoding::PAPER).unwrap();
         for turn in 0..14 {
             scene.step = stream.below(scene.changes.len() + 1);
             match stream.below(6) {
@@ -140,7 +140,7 @@ fn each_edge_is_found_in_its_sentence() {
 
 #[test]
 fn what_is_exported_opens_again() {
-    for &encoding in Encoding::VARIANTS {
+    for &encoding in Encoding::PAPER {
         let scene = Scene { encoding, ..kite_scene(&[AddNode, RemoveNode { node: 1 }]) };
         let frame = scene.frame(2);
         let shown = scene.shown_graph().0;

@@ -11,7 +11,7 @@ use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Question};
 /// A triangle 0-1-2 with the tail 2-3-4.
 fn kite(operations: &[Edit], question: Question) -> Problem {
     Problem {
-        graph: GraphSpec { nodes: 5, edges: vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]] },
+        graph: GraphSpec::plain(5, vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]]),
         encoding: Encoding::AdjacencyMatrix,
         operations: operations.to_vec(),
         question,

@@ -1,6 +1,6 @@
 //! In every form that the grader knows, and at any size, the right answer is graded right and a wrong one wrong.
 
-use graphmoot_core::graph::{Edit, Matrix, NumberedGraph};
+use graphmoot_core::graph::{Edit, Matrix, NumberedGraph, Weight};
 use graphmoot_core::modqa::{Encoding, GraphSpec, Outcome, Problem, Question, QuestionKind, write_matrix};
 use proptest::prelude::*;
 use serde_json::json;
@@ -17,7 +17,7 @@ fn pretty(value: serde_json::Value) -> String {
 }
 
 fn matrix_forms(rows: &Matrix) -> Vec<String> {
-    let lines = |line: &dyn Fn(usize, &[u32]) -> String| {
+    let lines = |line: &dyn Fn(usize, &[Weight]) -> String| {
         joined(rows.iter().enumerate().map(|(index, row)| line(index, row)), "\n")
     };
     let header = |separator| joined(0..rows.len(), separator);
@@ -221,7 +221,7 @@ fn graph_of(nodes: u32, ends: &[[u32; 2]]) -> GraphSpec {
     edges.extend(ends.iter().map(|ends| ends.map(|end| end % nodes)).filter(|[u, v]| u < v));
     edges.sort_unstable();
     edges.dedup();
-    GraphSpec { nodes, edges }
+    GraphSpec::plain(nodes, edges)
 }
 
 proptest! {
@@ -231,7 +231,7 @@ proptest! {
     fn each_form_is_graded_by_its_value(
         nodes in prop_oneof![4..14_u32, 4..40_u32],
         ends in prop::collection::vec(any::<[u32; 2]>(), 4..80),
-        encoding in prop::sample::select(Encoding::VARIANTS),
+        encoding in prop::sample::select(Encoding::PAPER),
         edit in prop::sample::select(&[Edit::AddNode, Edit::RemoveEdge { u: 0, v: 1 }, Edit::RemoveNode { node: 3 }][..]),
         asked in any::<u32>(),
         wrapper in prop::sample::select(&WRAPPERS[..]),
@@ -240,7 +240,7 @@ proptest! {
         let numbers = problem.solve().unwrap().end.numbers();
         let node = numbers[asked as usize % numbers.len()];
         let other = numbers[(asked as usize % numbers.len() + 1) % numbers.len()];
-        for &kind in QuestionKind::VARIANTS {
+        for &kind in QuestionKind::PAPER {
             problem.question = Question::about(kind, node, other);
             check_every_form(&problem, wrapper);
         }

@@ -17,10 +17,10 @@ fn answer_by_hand(problem: &Problem) -> Answer {
     let mut rows = vec![vec![false; labels.len()]; labels.len()];
     let mut issued = problem.graph.nodes;
     let row_of = |labels: &[u32], label: u32| labels.iter().position(|&other| other == label).unwrap();
-    let inputs = problem.graph.edges.iter().map(|&[u, v]| Edit::AddEdge { u, v });
+    let inputs = problem.graph.edges.iter().map(|&[u, v]| Edit::add_edge(u, v));
     for edit in inputs.chain(problem.operations.iter().copied()) {
         match edit {
-            Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } => {
+            Edit::AddEdge { u, v, .. } | Edit::RemoveEdge { u, v } => {
                 let u = row_of(&labels, u);
                 let v = row_of(&labels, v);
                 let joins = matches!(edit, Edit::AddEdge { .. });
@@ -45,6 +45,7 @@ fn answer_by_hand(problem: &Problem) -> Answer {
                     row.remove(gone);
                 }
             }
+            other => panic!("the paper has no {other:?}"),
         }
         if problem.encoding == Encoding::AdjacencyMatrix {
             labels = (0..rows.len() as u32).collect();
@@ -66,7 +67,7 @@ fn answer_by_hand(problem: &Problem) -> Answer {
         Question::NodeDegree { node } => Answer::Count(neighbours(node).len() as i64),
         Question::ConnectedNodes { node } => Answer::Nodes(neighbours(node)),
         Question::EdgeExistence { u, v } => Answer::YesNo(neighbours(u).contains(&v)),
-        Question::PrintGraph => Answer::Graph { nodes: labels.clone(), edges },
+        Question::PrintGraph => Answer::Graph { nodes: labels.clone(), edges, weights: None },
         Question::Cycle => {
             // Whatever survives the pruning of leaves lies on a cycle.
             let mut left = edges;
@@ -76,13 +77,14 @@ fn answer_by_hand(problem: &Problem) -> Answer {
             }
             Answer::YesNo(!left.is_empty())
         }
+        other => panic!("the paper has no {other:?}"),
     }
 }
 
 #[test]
 fn every_answer_is_what_working_by_hand_gives() {
     let families = Family::VARIANTS.iter().copied().filter(|&family| family != Family::Own).collect();
-    let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::VARIANTS.to_vec(), ..zero_shot(2) };
+    let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::PAPER.to_vec(), ..zero_shot(2) };
     let items = slice.items();
     assert!(items.len() > 9000, "{} items", items.len());
     for item in items {
@@ -155,7 +157,7 @@ fn a_limit_on_nodes_takes_the_first_graphs_that_are_small_enough() {
 
 #[test]
 fn an_item_is_made_again_from_its_id() {
-    let graph = GraphSpec { nodes: 3, edges: vec![[0, 1]] };
+    let graph = GraphSpec::plain(3, vec![[0, 1]]);
     let slice = Slice {
         seed: 3,
         graphs: Some(2),
@@ -192,7 +194,7 @@ fn impossible_sequences_are_skipped_and_counted() {
 
 #[test]
 fn written_lines_are_the_serialised_items_and_never_change() {
-    let slice = Slice { graphs: Some(1), encodings: Encoding::VARIANTS.to_vec(), ks: vec![0, 2], ..Slice::default() };
+    let slice = Slice { graphs: Some(1), encodings: Encoding::PAPER.to_vec(), ks: vec![0, 2], ..Slice::default() };
     let mut written = Vec::new();
     slice.write_lines(&mut written).unwrap();
     let serialised: String = slice.items().iter().map(|item| serde_json::to_string(item).unwrap() + "\n").collect();
@@ -212,9 +214,9 @@ fn written_lines_are_the_serialised_items_and_never_change() {
 #[test]
 fn the_matrix_prompt_has_the_form_of_the_papers_figures() {
     let problem = Problem {
-        graph: GraphSpec { nodes: 3, edges: vec![[0, 1]] },
+        graph: GraphSpec::plain(3, vec![[0, 1]]),
         encoding: Encoding::AdjacencyMatrix,
-        operations: vec![Edit::AddEdge { u: 2, v: 1 }, Edit::AddEdge { u: 0, v: 2 }],
+        operations: vec![Edit::add_edge(2, 1), Edit::add_edge(0, 2)],
         question: Question::PrintGraph,
         names: None,
     };
@@ -248,7 +250,7 @@ fn the_matrix_prompt_has_the_form_of_the_papers_figures() {
 fn each_encoding_reads_as_intended() {
     let prompt = |&encoding: &Encoding| {
         let problem = Problem {
-            graph: GraphSpec { nodes: 4, edges: vec![[0, 1], [1, 2]] },
+            graph: GraphSpec::plain(4, vec![[0, 1], [1, 2]]),
             encoding,
             operations: vec![Edit::RemoveNode { node: 0 }, Edit::AddNode, Edit::RemoveEdge { u: 1, v: 2 }],
             question: Question::NodeDegree { node: 2 },
@@ -263,5 +265,5 @@ fn each_encoding_reads_as_intended() {
             Examples::new(0).prompt(&problem, &problem.solve().unwrap(), Prompting::ZeroShot)
         )
     };
-    insta::assert_snapshot!(Encoding::VARIANTS.iter().map(prompt).collect::<String>());
+    insta::assert_snapshot!(Encoding::PAPER.iter().map(prompt).collect::<String>());
 }

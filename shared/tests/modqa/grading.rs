@@ -12,7 +12,7 @@ use crate::modqa::asserts::{assert_contains, assert_starts_with};
 
 /// The path 0-1-2-3-4 with the chord 0-2.
 pub fn problem(encoding: Encoding, operations: &[Edit], question: Question) -> Problem {
-    let graph = GraphSpec { nodes: 5, edges: vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]] };
+    let graph = GraphSpec::plain(5, vec![[0, 1], [0, 2], [1, 2], [2, 3], [3, 4]]);
     Problem { graph, encoding, operations: operations.to_vec(), question, names: None }
 }
 
@@ -51,8 +51,8 @@ fn a_worked_answer_is_correct_in_every_encoding_even_after_an_echo_of_the_prompt
         families: vec![Family::Random, Family::Path, Family::Empty],
         graphs: Some(2),
         ks: vec![0, 1, 5],
-        questions: QuestionKind::VARIANTS.to_vec(),
-        encodings: Encoding::VARIANTS.to_vec(),
+        questions: QuestionKind::PAPER.to_vec(),
+        encodings: Encoding::PAPER.to_vec(),
         promptings: vec![Prompting::ZeroShot],
         ..Slice::default()
     };
@@ -75,8 +75,8 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
     let slice = Slice {
         graphs: Some(2),
         ks: vec![1],
-        questions: QuestionKind::VARIANTS.to_vec(),
-        encodings: Encoding::VARIANTS.to_vec(),
+        questions: QuestionKind::PAPER.to_vec(),
+        encodings: Encoding::PAPER.to_vec(),
         promptings: vec![Prompting::ZeroShot],
         ..Slice::default()
     };
@@ -99,11 +99,11 @@ fn a_problem_that_the_model_goes_on_to_pose_itself_is_not_graded() {
 #[test]
 fn a_slip_that_reproduces_the_answer_is_named() {
     let first = Edit::RemoveNode { node: 1 };
-    let second = Edit::AddEdge { u: 3, v: 1 };
+    let second = Edit::add_edge(3, 1);
     let printing = problem(Encoding::AdjacencyMatrix, &[first, second], Question::PrintGraph);
     let cause = |operations: &[Edit]| verdict(&printing, &matrix_after(operations)).cause;
     assert_eq!(cause(&[first]), Some(Cause::SkippedStep { step: 2 }));
-    assert_eq!(cause(&[Edit::RemoveNode { node: 0 }, Edit::AddEdge { u: 2, v: 0 }]), Some(Cause::CountedFromOne));
+    assert_eq!(cause(&[Edit::RemoveNode { node: 0 }, Edit::add_edge(2, 0)]), Some(Cause::CountedFromOne));
     assert_eq!(cause(&[Edit::RemoveNode { node: 4 }, second]), Some(Cause::RemovedAnotherNode { step: 1, node: 4 }));
     assert_eq!(cause(&[first, Edit::RemoveEdge { u: 0, v: 1 }]), None);
 
@@ -116,8 +116,8 @@ fn a_slip_that_reproduces_the_answer_is_named() {
 
 #[test]
 fn the_first_bad_printed_step_is_found() {
-    let edits = [Edit::AddEdge { u: 0, v: 4 }, Edit::AddNode, Edit::RemoveEdge { u: 2, v: 3 }];
-    let slipped = [edits[0], Edit::AddEdge { u: 1, v: 4 }, edits[2]];
+    let edits = [Edit::add_edge(0, 4), Edit::AddNode, Edit::RemoveEdge { u: 2, v: 3 }];
+    let slipped = [edits[0], Edit::add_edge(1, 4), edits[2]];
     let asked = problem(Encoding::AdjacencyMatrix, &edits, Question::PrintGraph);
     let steps = |edits: &[Edit]| -> String {
         (1..=3)
@@ -137,7 +137,7 @@ fn the_first_bad_printed_step_is_found() {
 
 #[test]
 fn wrong_cells_asymmetry_and_the_span_are_reported() {
-    let asked = problem(Encoding::AdjacencyMatrix, &[Edit::AddEdge { u: 0, v: 4 }], Question::PrintGraph);
+    let asked = problem(Encoding::AdjacencyMatrix, &[Edit::add_edge(0, 4)], Question::PrintGraph);
     let matrix = matrix_after(&asked.operations).replacen("0 1]", "0 0]", 1);
     let text = format!("Voilà: {matrix}.");
     let found = verdict(&asked, &text);
@@ -169,7 +169,7 @@ fn a_bad_line_is_explained() {
 fn every_problem() -> Vec<Problem> {
     let encodings = [Encoding::AdjacencyMatrix, Encoding::Incident, Encoding::Expert, Encoding::Coauthorship];
     let asked = |encoding| {
-        QuestionKind::VARIANTS.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
+        QuestionKind::PAPER.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
     };
     encodings.into_iter().flat_map(asked).collect()
 }

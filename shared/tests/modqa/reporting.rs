@@ -102,8 +102,8 @@ fn joining_an_added_node_to_node_0_extends_a_star_but_not_a_path() {
         let added = rows.len() - 1;
         // Graphs of ten nodes are answered rightly.
         if added != 10 {
-            rows[0][added] = 1;
-            rows[added][0] = 1;
+            rows[0][added] = 1.into();
+            rows[added][0] = 1.into();
         }
         Response::of(format!("{rows:?}"))
     };
@@ -142,7 +142,7 @@ fn overview_cell(report: &Report, name: &str) -> String {
 #[test]
 fn items_with_the_same_id_are_pairs_only_if_they_are_the_same_problem() {
     let on_own_graph = |model, edges: &[[u32; 2]]| {
-        let graph = Some(GraphSpec { nodes: 5, edges: edges.to_vec() });
+        let graph = Some(GraphSpec::plain(5, edges.to_vec()));
         run(model, &Slice { families: vec![Family::Own], graph, ..node_counts(3) }, right)
     };
     let runs = [

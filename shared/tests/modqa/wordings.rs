@@ -7,7 +7,7 @@ use graphmoot_core::modqa::{Encoding, Outcome, Question, Response, Restatement, 
 
 use super::grading::{problem, verdict};
 
-const EDIT: Edit = Edit::AddEdge { u: 0, v: 4 };
+const EDIT: Edit = Edit::add_edge(0, 4);
 const BEFORE: &str = "0 1 1 0 0\n1 0 1 0 0\n1 1 0 1 0\n0 0 1 0 1\n0 0 0 1 0";
 const RIGHT: &str = "0 1 1 0 1\n1 0 1 0 0\n1 1 0 1 0\n0 0 1 0 1\n1 0 0 1 0";
 const WRONG: &str = "0 1 1 1 0\n1 0 1 0 0\n1 1 0 1 0\n1 0 1 0 1\n0 0 0 1 0";

@@ -18,11 +18,7 @@ pub fn item_fields(board: Board) -> AnyView {
         let last_frame = scene.with(|scene| scene.frame(scene.changes.len()));
         last_frame.present_nodes().map(|node| (node.key, node.label.clone())).collect::<Vec<_>>()
     });
-    let asked_node_count = Memo::new(move |_| match question.get() {
-        QuestionKind::NodeDegree | QuestionKind::ConnectedNodes => 1,
-        QuestionKind::EdgeExistence => 2,
-        _ => 0,
-    });
+    let asked_node_count = Memo::new(move |_| question.get().nodes_named());
     let node_field = move |which: usize| {
         let value = Binding::new(move || scene.read().asked_keys()[which], move |key| scene.write().asked[which] = key);
         view! { <Select label=NODE_LABELS[which] value options /> }

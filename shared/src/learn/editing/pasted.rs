@@ -66,7 +66,7 @@ fn graph_of_sentences(sentences: &str) -> Result<GraphSpec, PasteError> {
     nodes.extend(stated.edges.iter().flat_map(|edge| edge.ends));
     let row = |node: u32| nodes.range(..node).count() as u32;
     let edges = stated.edges.iter().map(|edge| edge.ends.map(row)).collect();
-    Ok(GraphSpec { nodes: nodes.len() as u32, edges })
+    Ok(GraphSpec::plain(nodes.len() as u32, edges))
 }
 
 /// Rows of 0s and 1s, bare or in brackets. Bare rows of two are left to be read as an edge list.
@@ -104,5 +104,5 @@ fn graph_of_matrix(rows: &[Vec<bool>]) -> Result<GraphSpec, PasteError> {
             }
         }
     }
-    Ok(GraphSpec { nodes: size as u32, edges })
+    Ok(GraphSpec::plain(size as u32, edges))
 }

@@ -33,10 +33,11 @@ impl Replay {
     /// The edit as a change, where a node that it adds takes the key `fresh`.
     pub fn change(&self, edit: Edit, fresh: Key) -> Option<Change> {
         Some(match edit {
-            Edit::AddEdge { u, v } => Change::AddEdge(self.key(u)?, self.key(v)?),
+            Edit::AddEdge { u, v, .. } => Change::AddEdge(self.key(u)?, self.key(v)?),
             Edit::RemoveEdge { u, v } => Change::RemoveEdge(self.key(u)?, self.key(v)?),
             Edit::AddNode => Change::AddNode(fresh),
             Edit::RemoveNode { node } => Change::RemoveNode(self.key(node)?),
+            _ => return None,
         })
     }
 
@@ -44,7 +45,7 @@ impl Replay {
     pub fn apply(&mut self, change: Change) -> Result<(), ChangeError> {
         let number = |key| self.number(key).ok_or(ChangeError::NoSuchNode);
         let edit = match change {
-            Change::AddEdge(u, v) => Edit::AddEdge { u: number(u)?, v: number(v)? },
+            Change::AddEdge(u, v) => Edit::add_edge(number(u)?, number(v)?),
             Change::RemoveEdge(u, v) => Edit::RemoveEdge { u: number(u)?, v: number(v)? },
             Change::AddNode(key) if self.keys.contains(&key) => return Err(ChangeError::NodeAddedTwice),
             Change::AddNode(_) => Edit::AddNode,
@@ -58,7 +59,7 @@ impl Replay {
             EditError::SelfLoop(_) => ChangeError::SelfLoop,
             EditError::EdgeExists(u, v) => ChangeError::EdgeExists(label(u), label(v)),
             EditError::NoSuchEdge(u, v) => ChangeError::NoSuchEdge(label(u), label(v)),
-            EditError::NoSuchNode(_) => ChangeError::NoSuchNode,
+            _ => ChangeError::NoSuchNode,
         })?;
         if let Change::AddNode(key) = change {
             self.keys.push(key);

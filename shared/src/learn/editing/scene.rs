@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 use super::change::{Change, ChangeError, Key};
 use super::replay::Replay;
@@ -165,10 +164,11 @@ impl Scene {
             let added = replay.state.next_number();
             replay.apply(change).ok()?;
             Some(match *replay.edits.last()? {
-                Edit::AddEdge { u, v } => format!("Add edge {}–{}", label(u), label(v)),
+                Edit::AddEdge { u, v, .. } => format!("Add edge {}–{}", label(u), label(v)),
                 Edit::RemoveEdge { u, v } => format!("Remove edge {}–{}", label(u), label(v)),
                 Edit::AddNode => format!("Add node {}", label(added)),
                 Edit::RemoveNode { node } => format!("Remove node {}", label(node)),
+                _ => return None,
             })
         };
         self.changes.iter().filter_map(title).collect()
@@ -228,7 +228,7 @@ impl Scene {
 
     pub fn random_change(&self, seed: u64) -> Option<Change> {
         let replay = self.replay(self.step);
-        let edit = random_edit(&replay.state, EditKind::VARIANTS, &mut Stream::new(seed, Purpose::Edits, [0, 0]))?;
+        let edit = random_edit(&replay.state, EditKind::PAPER, &mut Stream::new(seed, Purpose::Edits, [0, 0]))?;
         replay.change(edit, self.fresh_key())
     }
 

@@ -68,7 +68,7 @@ fn edits_between(old: &NumberedGraph, stated: StatedGraph, encoding: Encoding) -
 
     let new_edges: BTreeSet<_> =
         stated_edges.iter().filter(keeps_its_ends).map(|&[u, v]| [u.min(v), u.max(v)]).collect();
-    edits.extend(new_edges.difference(&old_edges).map(|&[u, v]| Edit::AddEdge { u, v }));
+    edits.extend(new_edges.difference(&old_edges).map(|&[u, v]| Edit::add_edge(u, v)));
 
     // Last and from the top down, so that no removal renumbers what another edit names.
     edits.extend(removed_nodes.iter().rev().map(|&node| Edit::RemoveNode { node }));

@@ -56,16 +56,16 @@ fn near_misses(edit: Edit) -> Vec<Edit> {
     for shift in [1, -1] {
         let shifted = |number: u32| number.checked_add_signed(shift);
         match edit {
-            Edit::AddEdge { u, v } => {
-                misses.push(shifted(v).map(|v| Edit::AddEdge { u, v }));
-                misses.push(shifted(u).map(|u| Edit::AddEdge { u, v }));
+            Edit::AddEdge { u, v, weight } => {
+                misses.push(shifted(v).map(|v| Edit::AddEdge { u, v, weight }));
+                misses.push(shifted(u).map(|u| Edit::AddEdge { u, v, weight }));
             }
             Edit::RemoveEdge { u, v } => {
                 misses.push(shifted(v).map(|v| Edit::RemoveEdge { u, v }));
                 misses.push(shifted(u).map(|u| Edit::RemoveEdge { u, v }));
             }
             Edit::RemoveNode { node } => misses.push(shifted(node).map(|node| Edit::RemoveNode { node })),
-            Edit::AddNode => {}
+            _ => {}
         }
     }
     misses.into_iter().flatten().collect()

@@ -101,7 +101,7 @@ impl Diagnosis<'_> {
     fn keeps_emptied_rows(&self, rows: &Matrix) -> bool {
         let end = self.trace.end.graph();
         let removed: Vec<u32> = (0..end.ids_issued()).filter(|&id| !end.has_node(NodeId(id))).collect();
-        let is_empty = |&id: &u32| rows[id as usize].iter().all(|&cell| cell == 0);
+        let is_empty = |&id: &u32| rows[id as usize].iter().all(|cell| cell.is_zero());
         rows.len() == end.ids_issued() as usize && !removed.is_empty() && removed.iter().all(is_empty)
     }
 
@@ -165,9 +165,9 @@ impl Diagnosis<'_> {
 
 fn nodes_and_edges(answer: &Answer) -> (&[u32], &[[u32; 2]]) {
     match answer {
-        Answer::Graph { nodes, edges } => (nodes, edges),
+        Answer::Graph { nodes, edges, .. } => (nodes, edges),
         Answer::Nodes(nodes) => (nodes, &[]),
-        Answer::Count(_) | Answer::YesNo(_) => (&[], &[]),
+        Answer::Count(_) | Answer::Decimal(_) | Answer::YesNo(_) | Answer::NoPath => (&[], &[]),
     }
 }
 

@@ -58,7 +58,7 @@ fn named_cells(problem: &Problem, trace: &Trace) -> BTreeSet<Cell> {
     let mut cells = BTreeSet::new();
     for &edit in &problem.operations {
         let final_row = |number| ids.binary_search(&state.id(number).ok()?).ok();
-        if let Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v } = edit
+        if let Edit::AddEdge { u, v, .. } | Edit::RemoveEdge { u, v } = edit
             && let Some(u) = final_row(u)
             && let Some(v) = final_row(v)
         {

@@ -57,7 +57,7 @@ impl Recipe {
         let mut numbers = end.numbers();
         stream.shuffle(&mut numbers);
         let u = *numbers.first()?;
-        let v = if self.question == QuestionKind::EdgeExistence { *numbers.get(1)? } else { u };
+        let v = if self.question.nodes_named() == 2 { *numbers.get(1)? } else { u };
         let question = Question::about(self.question, u, v);
         Some(Problem { graph: spec, encoding: self.encoding, operations, question, names: None })
     }

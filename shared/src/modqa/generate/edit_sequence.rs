@@ -5,7 +5,9 @@ use super::modification::Modification;
 use crate::graph::generate::random_edit;
 use crate::graph::{Edit, Graph, NodeId, NumberedGraph, Numbering};
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{Answer, GraphSpec, Problem, Question, QuestionKind};
+use crate::modqa::graph_spec::GraphSpec;
+use crate::modqa::problem::Problem;
+use crate::modqa::question::{Answer, Question, QuestionKind};
 use crate::random::{Purpose, Stream};
 
 /// One growing sequence of edits, kept in both numberings so that every encoding sees the same edits.
@@ -84,7 +86,7 @@ impl EditSequence {
         let mut numbers = state.numbers();
         let u = stream.choose(&numbers)?;
         numbers.retain(|&number| number != u);
-        let v = if kind == QuestionKind::EdgeExistence { stream.choose(&numbers)? } else { u };
+        let v = if kind.nodes_named() == 2 { stream.choose(&numbers)? } else { u };
         let question = Question::about(kind, u, v);
         Some((question, question.answer(state).ok()?))
     }

@@ -6,8 +6,10 @@ use super::edit_sequence::EditSequence;
 use super::graph_key::GraphKey;
 use super::modification::Modification;
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{GraphSpec, Problem, QuestionKind, Trace};
+use crate::modqa::graph_spec::GraphSpec;
+use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::prompt::Prompting;
+use crate::modqa::question::QuestionKind;
 
 /// The graph of this attempt has more nodes than a problem may have operations.
 const LAST_ATTEMPT: u32 = 32;
@@ -47,9 +49,9 @@ impl Examples {
     /// use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
     ///
     /// let problem = Problem {
-    ///     graph: GraphSpec { nodes: 3, edges: vec![[0, 1]] },
+    ///     graph: GraphSpec::plain(3, vec![[0, 1]]),
     ///     encoding: Encoding::Friendship,
-    ///     operations: vec![Edit::AddEdge { u: 1, v: 2 }],
+    ///     operations: vec![Edit::add_edge(1, 2)],
     ///     question: Question::EdgeCount,
     ///     names: None,
     /// };

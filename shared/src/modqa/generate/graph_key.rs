@@ -4,7 +4,7 @@ use super::family::{Family, LARGEST_GRAPH, SMALLEST_GRAPH, grid_cell};
 use super::slice::Slice;
 use crate::graph::generate::erdos_renyi;
 use crate::graph::{Graph, NodeId};
-use crate::modqa::problem::GraphSpec;
+use crate::modqa::graph_spec::GraphSpec;
 use crate::names::Named;
 use crate::random::{Purpose, Stream};
 

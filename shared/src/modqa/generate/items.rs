@@ -11,8 +11,10 @@ use super::modification::Modification;
 use super::problems::{ItemCounts, for_each_problem};
 use super::slice::Slice;
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{Answer, GraphSpec, Problem, QuestionKind};
+use crate::modqa::graph_spec::GraphSpec;
+use crate::modqa::problem::Problem;
 use crate::modqa::prompt::Prompting;
+use crate::modqa::question::{Answer, QuestionKind};
 use crate::names::Named;
 
 /// One line of the benchmark.

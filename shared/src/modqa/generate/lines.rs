@@ -10,7 +10,8 @@ use super::graph_key::GraphKey;
 use super::modification::Modification;
 use super::problems::{ItemCounts, ItemGroup, for_each_problem};
 use super::slice::Slice;
-use crate::modqa::problem::{Answer, Problem};
+use crate::modqa::problem::Problem;
+use crate::modqa::question::Answer;
 use crate::names::Named;
 
 #[derive(Serialize)]

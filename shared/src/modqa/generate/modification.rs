@@ -19,13 +19,13 @@ pub enum Modification {
 }
 
 impl Modification {
-    /// The narrowest that covers the edits, or `None` if there are none.
+    /// The narrowest that covers the edits, or `None` if there are none. Edits that the paper lacks count as a mix.
     pub fn of(edits: &[Edit]) -> Option<Self> {
         if edits.is_empty() {
             return None;
         }
         let covers = |modification: &Self| edits.iter().all(|edit| modification.edit_kinds().contains(&edit.kind()));
-        Self::VARIANTS.iter().copied().find(covers)
+        Self::VARIANTS.iter().copied().find(covers).or(Some(Self::Mix))
     }
 
     pub fn edit_kinds(self) -> &'static [EditKind] {
@@ -34,7 +34,7 @@ impl Modification {
             Self::RemoveEdge => &[EditKind::RemoveEdge],
             Self::AddNode => &[EditKind::AddNode],
             Self::RemoveNode => &[EditKind::RemoveNode],
-            Self::Mix => EditKind::VARIANTS,
+            Self::Mix => EditKind::PAPER,
         }
     }
 }

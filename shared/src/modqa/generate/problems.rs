@@ -8,8 +8,10 @@ use super::modification::Modification;
 use super::slice::Slice;
 use crate::graph::{Graph, NumberedGraph};
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{Answer, GraphSpec, Problem};
+use crate::modqa::graph_spec::GraphSpec;
+use crate::modqa::problem::Problem;
 use crate::modqa::prompt::Prompting;
+use crate::modqa::question::Answer;
 use crate::names::Named;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,8 +6,10 @@ use strum::VariantArray;
 use super::family::{Family, LARGEST_GRAPH};
 use super::modification::Modification;
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{GraphSpec, MAX_OPERATIONS, ProblemError, QuestionKind};
+use crate::modqa::graph_spec::GraphSpec;
+use crate::modqa::problem_error::{MAX_OPERATIONS, ProblemError};
 use crate::modqa::prompt::Prompting;
+use crate::modqa::question::QuestionKind;
 
 /// A part of the benchmark. What is left empty takes its value from the paper's experiment on the first family.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,7 +86,7 @@ impl Defaults {
                 graphs: 500,
                 ks: &[0],
                 questions: &[NodeCount, EdgeCount, NodeDegree, ConnectedNodes, EdgeExistence, Cycle],
-                encodings: Encoding::VARIANTS,
+                encodings: Encoding::PAPER,
                 promptings: &[Prompting::ZeroShot],
             },
         }

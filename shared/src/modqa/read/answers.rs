@@ -8,7 +8,8 @@ use super::value::{Read, Unreadable};
 use super::{count, matrix, mentions, neighbours, printed_graph, yes_no};
 use crate::graph::NodeNumber;
 use crate::modqa::encoding::Encoding;
-use crate::modqa::problem::{Problem, Question};
+use crate::modqa::problem::Problem;
+use crate::modqa::question::Question;
 
 /// The graphs that the response writes out in the problem's own notation, in order.
 pub fn printed_graphs(problem: &Problem, text: &str) -> Vec<Printed> {
@@ -23,9 +24,13 @@ pub fn printed_graphs(problem: &Problem, text: &str) -> Vec<Printed> {
 pub fn stated_answer(problem: &Problem, nodes: &[NodeNumber], text: &str) -> Result<Read, Unreadable> {
     let prose = Prose::new(problem, text);
     match problem.question {
-        Question::NodeCount | Question::EdgeCount | Question::NodeDegree { .. } => {
-            count::read(&prose, problem.question)
-        }
+        Question::NodeCount
+        | Question::EdgeCount
+        | Question::NodeDegree { .. }
+        | Question::InDegree { .. }
+        | Question::OutDegree { .. }
+        | Question::EdgeWeight { .. }
+        | Question::ComponentCount => count::read(&prose, problem.question),
         Question::ConnectedNodes { node } => neighbours::read(&prose, node, nodes),
         Question::EdgeExistence { .. } | Question::Cycle => yes_no::read(&prose, problem.question),
         Question::PrintGraph => Err(Unreadable::NoAnswer),

@@ -12,9 +12,10 @@ pub fn before_further_problem<'a>(problem: &Problem, start: &NumberedGraph, text
     }
     let asked = problem.encoding.introduce(start, problem.labels()) + &problem.task_text(start);
     let first_word_at = text.len() - text.trim_start().len();
+    let opening_words = problem.encoding.opening_words(problem.kind());
     let mut searched_to = 0;
     for (question_at, _) in text.match_indices(QUESTION_LINE) {
-        let opening = text[searched_to..question_at].rfind(problem.encoding.opening_words());
+        let opening = text[searched_to..question_at].rfind(&opening_words);
         let problem_at = opening.map(|offset| searched_to + offset);
         searched_to = question_at;
         let Some(problem_at) = problem_at else { continue };

@@ -4,7 +4,9 @@ use super::matrix_rows::{Part, Row, RowScanner};
 use super::printed::{LeadIn, Printed};
 use super::side_by_side::without_earlier_halves;
 use super::value::{Read, ReadValue};
-use crate::graph::Matrix;
+use crate::graph::Weight;
+
+type Matrix = Vec<Vec<u32>>;
 
 /// Rows that may make one matrix.
 #[derive(Default)]
@@ -105,6 +107,7 @@ impl MatrixReader<'_> {
         let lead_in = LeadIn::of(text_before);
         let headings = block.headings(&rows);
         self.previous_end = end;
+        let rows = rows.into_iter().map(|row| row.into_iter().map(Weight::from).collect()).collect();
         let read = Read { span: [start, end], value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
         let is_abbreviated = block.is_abbreviated();
         self.finished.push(Printed {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::sentence::{Kind, Sentence, is_one_of};
 use crate::graph::NodeNumber;
-use crate::modqa::problem::MAX_NODES;
+use crate::modqa::problem_error::MAX_NODES;
 
 const COUNTED_THINGS: &str = "nodes vertices edges edge operations operation steps neighbors neighbours neighbor \
     neighbour connections connection other others people friends coauthors papers components rows ones";

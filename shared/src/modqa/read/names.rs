@@ -12,8 +12,8 @@ pub(super) struct Names(BTreeMap<String, Vec<(String, NodeNumber)>>);
 impl Names {
     pub fn of(problem: &Problem) -> Self {
         let mut names: BTreeMap<String, Vec<(String, NodeNumber)>> = BTreeMap::new();
-        if problem.encoding.has_names() {
-            for (name, number) in problem.labels().all(0..problem.nodes_ever()).into_iter().zip(0..) {
+        if problem.has_names() {
+            for (name, number) in problem.final_labels().all(0..problem.nodes_ever()).into_iter().zip(0..) {
                 let first_word = name[..word_length(&name)].to_lowercase();
                 names.entry(first_word).or_default().push((name, number));
             }

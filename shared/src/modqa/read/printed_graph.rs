@@ -8,7 +8,7 @@ use super::printed::{LeadIn, Printed};
 use super::prose::Prose;
 use super::sentence::{Kind, Sentence};
 use super::value::{Read, ReadValue};
-use crate::modqa::problem::Answer;
+use crate::modqa::question::Answer;
 
 /// One graph, as far as it has been written.
 #[derive(Default)]
@@ -164,7 +164,7 @@ impl GraphReader<'_> {
         }
         let (nodes, unknown_names) = resolve(&block.nodes);
         let edges: BTreeSet<[u32; 2]> = block.arcs.iter().map(|&[u, v]| [u.min(v), u.max(v)]).collect();
-        let value = ReadValue::Answer(Answer::Graph { nodes, edges: edges.into_iter().collect() });
+        let value = ReadValue::Answer(Answer::Graph { nodes, edges: edges.into_iter().collect(), weights: None });
         self.finished.push(Printed {
             read: Read { span, value, unknown_names },
             lists_nodes: block.lists_nodes,

@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Matrix;
-use crate::modqa::problem::Answer;
+use crate::graph::{Matrix, Weight};
+use crate::modqa::question::Answer;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum ReadValue {
     // First, since serde would take a matrix of two rows for a graph's two fields.
-    Matrix(Vec<Vec<u32>>),
+    Matrix(Vec<Vec<Weight>>),
     Answer(Answer),
 }
 

@@ -12,7 +12,7 @@ use super::prose::Prose;
 use super::sentence::Sentence;
 use super::value::{Read, Unreadable};
 use crate::graph::NodeNumber;
-use crate::modqa::problem::{Answer, Question};
+use crate::modqa::question::{Answer, Question};
 
 const LINKS: &str = "connected adjacent edge connection linked link friends neighbors neighbours neighbor neighbour \
     wrote write written coauthored coauthors collaborated disconnected unconnected joined joins connects";

@@ -90,7 +90,8 @@ impl Row {
             return None;
         }
         let matrix = verdict.read.as_ref()?.value.as_matrix()?;
-        let is_joined = |node: usize| matrix.get(size).and_then(|added| added.get(node)).is_some_and(|&cell| cell != 0);
+        let is_joined =
+            |node: usize| matrix.get(size).and_then(|added| added.get(node)).is_some_and(|cell| !cell.is_zero());
         match self.family()? {
             Family::Star => Some(is_joined(0)),
             Family::Path => Some(is_joined(size.checked_sub(1)?)),

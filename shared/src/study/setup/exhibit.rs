@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Matrix;
+use crate::graph::{Matrix, Weight};
 
 /// All that a worker is shown of an item.
 #[derive(Clone, Default, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,9 +23,9 @@ pub struct Exhibit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Matrices {
-    pub before: Vec<Vec<u32>>,
-    pub read: Vec<Vec<u32>>,
-    pub truth: Vec<Vec<u32>>,
+    pub before: Vec<Vec<Weight>>,
+    pub read: Vec<Vec<Weight>>,
+    pub truth: Vec<Vec<Weight>>,
 }
 
 impl Matrices {

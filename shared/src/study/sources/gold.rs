@@ -1,7 +1,7 @@
 //! Gold items: a real item's problem with a response that was written here, so that its mistake is known.
 
 use super::responses::response_item;
-use crate::graph::Matrix;
+use crate::graph::{Matrix, Weight};
 use crate::modqa::run::{Answered, GradedItem};
 use crate::modqa::{Problem, Question, ReadValue, Response, grade, write_matrix};
 use crate::random::{Purpose, Stream};
@@ -125,13 +125,14 @@ fn spoilt_matrix(problem: &Problem, flaw: Flaw, stream: &mut Stream) -> Option<M
         }
         Flaw::ExtraNode => {
             for cells in &mut matrix {
-                cells.push(0);
+                cells.push(Weight::ZERO);
             }
-            matrix.push(vec![0; size + 1]);
+            matrix.push(vec![Weight::ZERO; size + 1]);
         }
         _ => {
-            matrix[row][column] ^= 1;
-            matrix[column][row] ^= 1;
+            let flipped = Weight::from(u32::from(matrix[row][column].is_zero()));
+            matrix[row][column] = flipped;
+            matrix[column][row] = flipped;
         }
     }
     Some(matrix)

@@ -136,7 +136,7 @@ impl Reviser {
         let (revised, _, state) = self.predict(app, revisions).await?;
         let before = &self.outcome.state;
         let ends = revisions.iter().flat_map(|revision| match *revision {
-            Revision::Edit(Edit::AddEdge { u, v } | Edit::RemoveEdge { u, v }) => vec![NodeId(u), NodeId(v)],
+            Revision::Edit(Edit::AddEdge { u, v, .. } | Edit::RemoveEdge { u, v }) => vec![NodeId(u), NodeId(v)],
             _ => Vec::new(),
         });
         let touched: BTreeSet<NodeId> = ends.chain(revised.rewritten).collect();

@@ -89,7 +89,7 @@ fn edge_tools(editor: RevisionEditor, revised: &Revised, node: NodeId) -> AnyVie
     let type_other_id = move |event| editor.drafts.write().other_node_id = event_target_value(&event);
     let add_edge = move || {
         if let Some(other) = editor.find(&other_id.get()) {
-            editor.edit(Edit::AddEdge { u: node.0, v: other.0 });
+            editor.edit(Edit::add_edge(node.0, other.0));
         }
     };
     let remove_edge = move || {

@@ -4,7 +4,7 @@ use super::strength::{is_about_another, strength_of};
 use super::table::{Header, cells};
 use super::topics::{Context, Subject, Wanted, is_key, noun_after};
 use crate::graph::NodeNumber;
-use crate::modqa::problem::{Answer, Question};
+use crate::modqa::question::{Answer, Question};
 use crate::modqa::read::candidates::{Candidate, Readings};
 use crate::modqa::read::choice::Strength;
 use crate::modqa::read::clauses::past_positions;

@@ -1,7 +1,7 @@
 //! What a number in a sentence counts, and whose it is.
 
 use crate::graph::NodeNumber;
-use crate::modqa::problem::Question;
+use crate::modqa::question::Question;
 use crate::modqa::read::clauses::starts_clause;
 use crate::modqa::read::sentence::{Kind, Sentence};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::finder::{Asked, Said};
 use super::one_sentence::said_in;
 use crate::graph::NodeNumber;
-use crate::modqa::problem::Answer;
+use crate::modqa::question::Answer;
 use crate::modqa::read::candidates::{Candidate, Readings};
 use crate::modqa::read::choice::Strength;
 use crate::modqa::read::clauses::REMOVING;
