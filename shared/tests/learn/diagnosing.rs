@@ -5,7 +5,6 @@ use graphmoot_core::modqa::generate::Slice;
 use graphmoot_core::modqa::{
     Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, grade, write_matrix,
 };
-use strum::VariantArray;
 
 use super::kite;
 

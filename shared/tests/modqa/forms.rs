@@ -4,7 +4,6 @@ use graphmoot_core::graph::{Edit, Matrix, NumberedGraph, Weight};
 use graphmoot_core::modqa::{Encoding, GraphSpec, Outcome, Problem, Question, QuestionKind, write_matrix};
 use proptest::prelude::*;
 use serde_json::json;
-use strum::VariantArray;
 
 use super::grading::verdict;
 
@@ -99,6 +98,7 @@ impl Writer<'_> {
                 let article = if graph.has_cycle() { "a" } else { "no" };
                 yes_no_forms(graph.has_cycle(), format!("The graph has {article} cycle."))
             }
+            other => panic!("the paper has no {other:?}"),
         }
     }
 

@@ -6,7 +6,6 @@ use graphmoot_core::modqa::{
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use strum::VariantArray;
 
 use crate::modqa::asserts::{assert_contains, assert_starts_with};
 
