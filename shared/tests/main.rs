@@ -18,6 +18,7 @@ mod node_labels;
 mod replay;
 mod samples;
 mod stage;
+mod structure;
 mod study;
 mod supervision;
 mod tuning;

@@ -62,10 +62,6 @@ impl Weight {
         self.0
     }
 
-    pub(super) fn from_units(millionths: i64) -> Self {
-        Self(millionths)
-    }
-
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / UNIT as f64
     }
