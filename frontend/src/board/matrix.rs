@@ -13,7 +13,7 @@ fn rows_of(frame: &Frame) -> Vec<Vec<Cell>> {
         let [u, v] = edge.rows;
         let loses_a_node = edge.rows.iter().any(|&end| frame.nodes[end].diff == Diff::Removed);
         let cell = match edge.diff {
-            Diff::Added => Cell { value: 1, class: "edited" },
+            Diff::Added | Diff::Changed => Cell { value: 1, class: "edited" },
             Diff::Removed if !loses_a_node => Cell { value: 0, class: "cleared" },
             Diff::Kept | Diff::Removed => Cell { value: 1, class: "" },
         };

@@ -9,14 +9,16 @@ pub mod generate;
 mod kind;
 pub mod layout;
 mod numbered;
+mod outline;
 mod simple;
 mod structure;
 mod weight;
 
-pub use edge_curve::EdgeCurve;
+pub use edge_curve::{Arrow, EdgeCurve};
 pub use edit::{Edit, EditError, EditKind, NodeNumber};
 pub use kind::GraphKind;
 pub use numbered::{Matrix, NumberedGraph, Numbering};
+pub use outline::Outline;
 pub use simple::{Graph, NodeId, ordered};
 pub use structure::{NoPath, Path};
 pub use weight::{Weight, WeightError};

@@ -46,6 +46,8 @@ impl Default for Playground {
             question: QuestionKind::PrintGraph,
             asked: [0, 1],
             places: [(7, [80, 80])].into(),
+            names: [].into(),
+            text_view: None,
         };
         Self {
             scene,
