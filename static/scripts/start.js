@@ -74,7 +74,7 @@ export function scrollIntoView(element) {
 export function currentEntry() {
   const [section] = location.hash.replace(/^[#/]+/, "").split("/");
   if (embedded) return "playground";
-  if (section === "replay") return "workbench";
+  if (["replay", "teach", "sheets", "key", "class"].includes(section)) return "workbench";
   if (!hasServer()) return "playground";
   if (["analyses", "benchmarks", "runs", "studies", "models", "sign-in", "stale-link"].includes(section)) return "workbench";
   return section === "work" ? "annotator" : "playground";
@@ -91,7 +91,7 @@ async function hasAnotherBuild() {
   }
 }
 
-/** Has the static site's service worker keep the replays' files, if this page has needed them. */
+/** Has the static site's service worker keep the files of the replays and the teacher's pages, once they are needed. */
 function keepReplaysOffline() {
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A worker's postMessage takes no origin.
   if (started.has("workbench")) navigator.serviceWorker?.controller?.postMessage("keep replays");

@@ -1,12 +1,16 @@
-//! The entry for the pages that need a server, and for the explorer, which also replays analyses without one.
+//! The entry for the pages that need a server, and for two parts that do not: the teacher's pages, and replays.
 
 use graphmoot_frontend::browser::Route;
 use graphmoot_frontend::components::shell;
 use graphmoot_frontend::pages::sign_in::{self, for_lead, for_owner, for_owner_alone, for_reader};
-use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, models, runs, studies, study};
+use graphmoot_frontend::pages::{analyses, analysis, benchmark, benchmarks, models, runs, studies, study, teach};
 
 fn main() {
     shell::mount("workbench", |route| match route {
+        Route::Teach(code) => teach::builder(code),
+        Route::Sheets(code) => teach::sheets(&code),
+        Route::Key(code) => teach::answer_key(&code),
+        Route::Class => teach::class_results(),
         Route::Analyses => for_owner(Route::Analyses, analyses::page),
         Route::Analysis(path) => {
             let id = path.split('/').next().unwrap_or_default().to_owned();

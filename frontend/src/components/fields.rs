@@ -116,7 +116,7 @@ pub fn text_area(label: &'static str, rows: usize, value: Binding<String>) -> An
     .into_any()
 }
 
-/// A number that is clamped to its range. Text that is no number is replaced by the last value.
+/// A number that is clamped to its range. Text that is no number is replaced by the last value. The field says so.
 #[component]
 pub fn Number<T>(
     label: &'static str,
@@ -132,25 +132,30 @@ where
     T: Copy + PartialOrd + Display + FromStr + Send + Sync + 'static,
 {
     let typing = Typing::new(Signal::derive(move || value.get().to_string()));
+    let note = RwSignal::new(String::new());
     let set_from = move |text: String| {
-        let number = match text.parse::<T>() {
-            Ok(typed) if typed > max => max,
-            Ok(typed) if typed >= min => typed,
-            Ok(_) => min,
-            Err(_) => return,
+        let (number, remark) = match text.parse::<T>() {
+            Ok(typed) if typed > max => (max, format!("{label}: the limit is {max}, so {typed} became {max}.")),
+            Ok(typed) if typed >= min => (typed, String::new()),
+            Ok(typed) => (min, format!("{label}: the least is {min}, so {typed} became {min}.")),
+            Err(_) => (value.get(), format!("{label}: that number cannot be used, so it stays {}.", value.get())),
         };
         if number != value.get() {
             value.set(number);
         }
+        remark
     };
     let input = move |event| {
         let text = typing.on_input(&event);
+        // More digits may still mend a number that is too small, but not one that is too large.
+        let is_too_large = text.parse::<T>().is_ok_and(|typed| typed > max);
         if !waits_for_entry {
-            set_from(text);
+            let remark = set_from(text);
+            note.set(if is_too_large { remark } else { String::new() });
         }
     };
     let change = move |event| {
-        set_from(event_target_value(&event));
+        note.set(set_from(event_target_value(&event)));
         typing.end();
         event_target::<HtmlInputElement>(&event).set_value(&value.get().to_string());
     };
@@ -168,5 +173,8 @@ where
                 on:blur=move |_| typing.end()
             />
         </label>
+        <span class="note number-note" role="status">
+            {note}
+        </span>
     }
 }

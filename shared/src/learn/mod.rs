@@ -17,5 +17,7 @@ pub use feedback::{Finding, Mistake, constructed_response, diagnose};
 pub use playground::{Playground, Tab};
 pub use recording::{ModelReply, Recording, RecordingError};
 pub use teaching::{
-    Class, Exercise, ExerciseError, ExerciseSet, HandIn, HandInError, MAX_EXERCISES, MAX_VARIANTS, Mark, Recipe, Work,
+    Class, Exercise, ExerciseError, ExerciseSet, HandIn, HandInError, MAX_EXERCISES, MAX_VARIANTS, Mark, MoodleError,
+    NodeNames, Operations, Recipe, Repeat, Source, Student, Work, class_file, find_sets, is_class_file,
+    matrix_rows_html, moodle_xml, picture_of,
 };

@@ -2,6 +2,8 @@ mod diagnosing;
 mod editing;
 mod lessons;
 pub mod links;
+mod mailing;
+mod moodle;
 mod teaching;
 
 use graphmoot_core::graph::Edit;

@@ -5,8 +5,7 @@ use graphmoot_core::learn::{Class, HandIn, Mark, Mistake, Work};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
-use super::class_results::ClassResults;
-use super::sets::title_of;
+use super::class_actions::ClassActions;
 use crate::components::{Tone, badge, bar, button, column_headings, figure_downloads, joined, text_row};
 use crate::io::save_csv;
 use crate::learner::task;
@@ -23,14 +22,14 @@ fn is_right(mark: &Mark) -> bool {
     mark.findings.is_empty()
 }
 
-pub fn class_card(class: &Class, results: ClassResults) -> AnyView {
+pub fn class_card(class: &Class, actions: ClassActions) -> AnyView {
     let opened = RwSignal::new(None::<MarkedAnswer>);
-    let rows = class.students.iter().map(|(hand_in, marks)| student_row(class, hand_in, marks, results, opened));
+    let rows = (0..class.students.len()).map(|row| student_row(class, row, actions, opened));
     view! {
         <section class="card class">
             <div class="row spread">
-                <h2>{format!("{}: {}", title_of(&class.set), counted(class.students.len(), "result"))}</h2>
-                {class_buttons(class, results)}
+                <h2>{format!("{}: {}", class.set.heading(), counted(class.students.len(), "result"))}</h2>
+                {class_buttons(class, actions)}
             </div>
             <div class="scrolls">
                 <table class="data">
@@ -48,49 +47,43 @@ pub fn class_card(class: &Class, results: ClassResults) -> AnyView {
     .into_any()
 }
 
-fn class_buttons(class: &Class, results: ClassResults) -> AnyView {
+fn class_buttons(class: &Class, actions: ClassActions) -> AnyView {
     let csv = class.csv();
     let save_csv = move || match save_csv("class.csv", &csv) {
-        Ok(()) => results.error_messages.set(Vec::new()),
-        Err(error) => results.error_messages.set(vec![error.to_string()]),
+        Ok(()) => actions.error_messages.set(Vec::new()),
+        Err(error) => actions.error_messages.set(vec![error.to_string()]),
     };
     let hand_ins: Vec<HandIn> = class.students.iter().map(|(hand_in, _)| hand_in.clone()).collect();
-    let remove_all = move || results.remove(hand_ins.clone());
+    let remove_all = move || actions.remove(hand_ins.clone());
     view! { <div class="row aside">{button("Save as CSV", save_csv)} {button("Remove all", remove_all)}</div> }
         .into_any()
 }
 
 fn header(class: &Class) -> Vec<String> {
-    let mut header = text_row(["Name", "Variant", "Score"]);
-    for index in 0..class.set.exercises.len() {
+    let mut header = text_row(["Name", "Student ID", "Variant", "Score"]);
+    for (index, exercise) in class.set.exercises.iter().enumerate() {
         let right = class.students.iter().filter(|(_, marks)| marks.get(index).is_some_and(is_right)).count();
-        header.push(format!("Exercise {}: {right} right", index + 1));
+        header.push(format!("{} ({right} right)", exercise.heading(index + 1)));
     }
     header
 }
 
-fn student_row(
-    class: &Class,
-    hand_in: &HandIn,
-    marks: &[Mark],
-    results: ClassResults,
-    opened: RwSignal<Option<MarkedAnswer>>,
-) -> AnyView {
-    let name = hand_in.name.to_lowercase();
-    let is_name_repeated = class.students.iter().filter(|(other, _)| other.name.to_lowercase() == name).count() > 1;
-    let warning = is_name_repeated.then(|| badge("name repeated", Tone::Bad));
+fn student_row(class: &Class, row: usize, actions: ClassActions, opened: RwSignal<Option<MarkedAnswer>>) -> AnyView {
+    let (hand_in, marks) = &class.students[row];
+    let warning = class.repeat(row).map(|repeat| badge(repeat.title(), Tone::Bad));
     let score = format!("{} of {}", marks.iter().filter(|mark| is_right(mark)).count(), marks.len());
     let cell = |(index, (mark, work)): (usize, (&Mark, &Work))| {
-        mark_cell(format!("{}, exercise {}", hand_in.name, index + 1), mark, work, opened)
+        mark_cell(format!("{}, exercise {}", hand_in.student.label(), index + 1), mark, work, opened)
     };
     let to_remove = hand_in.clone();
     view! {
         <tr>
-            <th scope="row">{hand_in.name.clone()} " " {warning}</th>
+            <th scope="row">{hand_in.student.name.clone()} " " {warning}</th>
+            <td>{hand_in.student.id.clone()}</td>
             <td>{hand_in.variant}</td>
             <td>{score}</td>
             {marks.iter().zip(&hand_in.work).enumerate().map(cell).collect_view()}
-            <td class="aside">{button("Remove", move || results.remove(vec![to_remove.clone()]))}</td>
+            <td class="aside">{button("Remove", move || actions.remove(vec![to_remove.clone()]))}</td>
         </tr>
     }
     .into_any()
@@ -107,7 +100,7 @@ fn mark_cell(title: String, mark: &Mark, work: &Work, opened: RwSignal<Option<Ma
     let answer = MarkedAnswer { title, mark: mark.clone(), answer: work.answer.clone().unwrap_or_default() };
     view! {
         <td>
-            <button class="mark" class:right=is_right(mark) on:click=move |_| opened.set(Some(answer.clone()))>
+            <button class="marked-answer" class:right=is_right(mark) on:click=move |_| opened.set(Some(answer.clone()))>
                 {text}
             </button>
         </td>

@@ -1,34 +1,33 @@
 //! A student works through a set, and hands it in.
 
-use graphmoot_core::learn::code::Coded;
-use graphmoot_core::learn::{ExerciseSet, HandIn, Scene, Work};
+use graphmoot_core::learn::{Exercise, ExerciseSet, HandIn, Scene, Student, Work};
 use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
-use super::sets::{title_of, with_set};
-use crate::browser::{store, stored};
+use super::sets::with_set;
+use super::student_form::student_form;
+use super::student_store::{store_student, store_work, stored_student, stored_work};
+use super::teachers_text::teachers_text;
+use crate::browser::{on_window, random_id};
 use crate::components::{Binding, ErrorSlot, button, card, copy_button, muted, primary_button, shown_or_error};
 use crate::io::save;
 use crate::learner::{AnswerForm, statement};
 
-const INTRODUCTION: &str =
-    "Your answers stay on this device until you hand them in. Your name picks your variant of the exercises.";
-const NOT_BLANK: &str = r".*\S.*";
-const MAX_FILE_NAME_LETTERS: usize = 40;
+const ATTEMPT_ID_LETTERS: usize = 12;
+const MAX_FILE_NAME_LETTERS: usize = 60;
 
 pub fn exercises(code: &str) -> AnyView {
     with_set(code, |set| {
-        // Several students may share a device, so work is kept by name.
-        let storage_key = format!("student.{}", set.to_code());
-        let student = RwSignal::new(stored(&storage_key).unwrap_or_default());
-        let set_student = Callback::new(move |name: String| {
-            store(&storage_key, &name);
-            student.set(name);
+        let title = set.heading();
+        let student = RwSignal::new(stored_student(&set));
+        let set = StoredValue::new(set);
+        let set_student = Callback::new(move |chosen: Student| {
+            store_student(&set.read_value(), &chosen);
+            student.set(chosen);
         });
-        let title = title_of(&set);
         let content = move || match student.get() {
-            name if name.is_empty() => name_form(set_student),
-            name => untrack(|| worksheet(&set, &name, set_student)),
+            nobody if nobody.name.is_empty() => student_form(set_student),
+            student => untrack(|| worksheet(&set.read_value(), student, set_student)),
         };
         view! {
             <h1>{title}</h1>
@@ -38,72 +37,45 @@ pub fn exercises(code: &str) -> AnyView {
     })
 }
 
-fn name_form(set_student: Callback<String>) -> AnyView {
-    let name = RwSignal::new(String::new());
-    let begin = move |event: web_sys::SubmitEvent| {
-        event.prevent_default();
-        set_student.run(name.read().split_whitespace().collect::<Vec<_>>().join(" "));
-    };
-    view! {
-        <form class="card" on:submit=begin>
-            <p>{INTRODUCTION}</p>
-            <div class="row fields">
-                <label class="field">
-                    <span>"Your name"</span>
-                    <input
-                        class="wide"
-                        required
-                        pattern=NOT_BLANK
-                        maxlength="100"
-                        autocomplete="name"
-                        bind:value=name
-                    />
-                </label>
-                <button class="primary">"Begin"</button>
-            </div>
-        </form>
-    }
-    .into_any()
-}
-
-fn stored_or_new_work(storage_key: &str, set: &ExerciseSet, name: &str) -> HandIn {
-    let begun = stored(storage_key).and_then(|code| HandIn::from_code(&code).ok());
-    match begun {
-        Some(hand_in) if hand_in.set == *set => hand_in,
-        _ => HandIn {
-            variant: set.variant_for(name),
-            work: vec![Work::default(); set.exercises.len()],
-            set: set.clone(),
-            name: name.to_owned(),
-        },
-    }
-}
-
-fn worksheet(set: &ExerciseSet, name: &str, set_student: Callback<String>) -> AnyView {
-    let storage_key = format!("work.{}.{}", set.to_code(), name.to_lowercase());
-    let hand_in = stored_or_new_work(&storage_key, set, name);
-    let variant = hand_in.variant;
-    let hand_in = RwSignal::new(hand_in);
-    let error = ErrorSlot::default();
+/// The student's work so far. Each change is stored, and a change in another tab is followed.
+fn kept_work(set: &ExerciseSet, student: &Student, error: ErrorSlot) -> RwSignal<HandIn> {
+    let attempt = random_id().chars().take(ATTEMPT_ID_LETTERS).collect();
+    let begun = stored_work(set, student).unwrap_or_else(|| HandIn::begin(set, student.clone(), attempt));
+    let hand_in = RwSignal::new(begun);
     Effect::new(move || {
-        if store(&storage_key, &hand_in.read().to_code()) {
+        if store_work(&hand_in.read()) {
             error.clear();
         } else {
             error.show("This browser does not keep your answers, so hand in before you close the page.");
         }
     });
+    on_window(leptos::ev::storage, move |_| {
+        let shown = hand_in.get_untracked();
+        if let Some(stored) = stored_work(&shown.set, &shown.student).filter(|stored| stored.work != shown.work) {
+            hand_in.set(stored);
+        }
+    });
+    hand_in
+}
+
+fn worksheet(set: &ExerciseSet, student: Student, set_student: Callback<Student>) -> AnyView {
+    let error = ErrorSlot::default();
+    let hand_in = kept_work(set, &student, error);
+    let variant = hand_in.read_untracked().variant;
     let problems = set.problems(variant).unwrap_or_default();
-    let exercise = |(index, problem)| exercise_card(hand_in, index, problem, set.is_practice);
-    let change_student = button("I am someone else", move || set_student.run(String::new()));
+    let posed = set.exercises.iter().zip(problems).enumerate();
+    let cards = posed.map(|(index, (exercise, problem))| exercise_card(hand_in, index, exercise, problem));
+    let change_student = button("I am someone else", move || set_student.run(Student::default()));
     view! {
-        <div class="row">{muted(format!("{name}, variant {variant}"))} {change_student}</div>
-        {problems.into_iter().enumerate().map(exercise).collect_view()}
-        {hand_in_card(hand_in, name, error)}
+        <div class="row">{muted(format!("{}, variant {variant}", student.label()))} {change_student}</div>
+        {cards.collect_view()}
+        {hand_in_card(hand_in, &student, error)}
     }
     .into_any()
 }
 
-fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, problem: Problem, is_practice: bool) -> AnyView {
+fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, exercise: &Exercise, problem: Problem) -> AnyView {
+    let is_practice = hand_in.read_untracked().set.is_practice;
     let typed = Binding::new(
         move || hand_in.read().work[index].answer.clone(),
         move |answer| hand_in.write().work[index].answer = answer,
@@ -116,7 +88,8 @@ fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, problem: Problem, is_p
     let statement = shown_or_error(Scene::of(&problem), |scene| statement(&scene));
     view! {
         <section class="card exercise">
-            <h2>{format!("Exercise {}", index + 1)}</h2>
+            <h2>{exercise.heading(index + 1)}</h2>
+            {teachers_text(exercise)}
             <div class="columns">
                 <div class="stack">{statement}</div>
                 <div class="stack">
@@ -128,12 +101,13 @@ fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, problem: Problem, is_p
     .into_any()
 }
 
-fn file_name(student: &str) -> String {
-    let letters = student.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
+fn file_name(student: &Student) -> String {
+    let words = format!("{} {}", student.name, student.id);
+    let letters = words.trim().chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
     format!("graphmoot-{}.txt", letters.take(MAX_FILE_NAME_LETTERS).collect::<String>())
 }
 
-fn hand_in_card(hand_in: RwSignal<HandIn>, student: &str, error: ErrorSlot) -> AnyView {
+fn hand_in_card(hand_in: RwSignal<HandIn>, student: &Student, error: ErrorSlot) -> AnyView {
     let code = Signal::derive(move || hand_in.read().to_text());
     let file_name = file_name(student);
     let save_file = move || {

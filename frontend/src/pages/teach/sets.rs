@@ -1,22 +1,30 @@
 //! Opens an exercise set from its link.
 
 use graphmoot_core::learn::ExerciseSet;
-use graphmoot_core::learn::code::Coded;
+use graphmoot_core::learn::code::{CodeError, Coded};
 use leptos::prelude::*;
 
 use crate::components::error_message;
 
-/// The set's page, or why the link's code is no set.
-pub fn with_set(code: &str, page: impl FnOnce(ExerciseSet) -> AnyView) -> AnyView {
+const FOR_STUDENTS: &str =
+    "This is a students' link. It opens the exercises, but not the answer key or the teacher's page.";
+
+/// The error is a sentence that says why the link's code is no set.
+pub fn read_students_code(code: &str) -> Result<ExerciseSet, String> {
+    ExerciseSet::from_student_code(code).map_err(|cause| format!("This link {cause}"))
+}
+
+pub fn read_teachers_code(code: &str) -> Result<ExerciseSet, String> {
     match ExerciseSet::from_code(code) {
-        Ok(set) => page(set),
-        Err(cause) => broken_link(format!("This link {cause}")),
+        Ok(set) => Ok(set),
+        Err(CodeError::OtherPage) if read_students_code(code).is_ok() => Err(FOR_STUDENTS.to_owned()),
+        Err(cause) => Err(format!("This link {cause}")),
     }
 }
 
-fn broken_link(message: String) -> AnyView {
+pub fn broken_link(heading: &'static str, message: String) -> AnyView {
     view! {
-        <h1>"These exercises cannot be opened"</h1>
+        <h1>{heading}</h1>
         {error_message(message)}
         <p>
             "Ask for the link again. Meanwhile, the " <a href="#/lessons">"lessons"</a> " and the "
@@ -26,6 +34,10 @@ fn broken_link(message: String) -> AnyView {
     .into_any()
 }
 
-pub fn title_of(set: &ExerciseSet) -> String {
-    if set.title.trim().is_empty() { "Exercises".to_owned() } else { set.title.clone() }
+/// The set's page, or why the link's code is no set.
+pub fn with_set(code: &str, page: impl FnOnce(ExerciseSet) -> AnyView) -> AnyView {
+    match read_students_code(code) {
+        Ok(set) => page(set),
+        Err(message) => broken_link("These exercises cannot be opened", message),
+    }
 }

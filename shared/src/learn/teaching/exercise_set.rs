@@ -2,27 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::exercise::{Exercise, Source};
 use super::recipe::Recipe;
-use crate::learn::code::Coded;
+use super::recipe_choices::Operations;
+use super::student::comparable;
+use crate::learn::code::{CodeError, Coded};
 use crate::learn::editing::{Scene, SceneError};
-use crate::modqa::generate::Modification;
-use crate::modqa::{Encoding, Problem, QuestionKind};
+use crate::modqa::{Problem, QuestionKind};
 use crate::random::{Purpose, Stream};
-use crate::wording::counted;
+use crate::wording::{counted, thousands};
 
 pub const MAX_EXERCISES: usize = 30;
 pub const MAX_VARIANTS: u32 = 100;
 const MAX_TITLE_CHARS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Exercise {
-    /// Each variant has a graph and operations of its own.
-    Drawn(Recipe),
-    /// The same in every variant.
-    Fixed(Problem),
-}
-
+/// Its own code is the teacher's, and opens the answer key. Students get [`Self::to_student_code`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseSet {
     pub title: String,
@@ -33,12 +27,20 @@ pub struct ExerciseSet {
     pub exercises: Vec<Exercise>,
 }
 
+/// A set in a form that the teacher's pages do not open. It is not encrypted: the students' page must draw the graphs.
+#[derive(Serialize, Deserialize)]
+struct StudentCopy {
+    for_students: ExerciseSet,
+}
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ExerciseError {
     #[error("A set has 1 to {MAX_EXERCISES} exercises, in 1 to {MAX_VARIANTS} variants.")]
     SetSize,
     #[error("A title has at most {MAX_TITLE_CHARS} characters.")]
     TitleTooLong,
+    #[error("Exercise {number}: The question text has over {} characters.", thousands(Exercise::MAX_TEXT_CHARS as u64))]
+    TextTooLong { number: u64 },
     #[error("Exercise {number}: {cause}")]
     ImpossibleProblem { number: u64, cause: SceneError },
     #[error(
@@ -47,46 +49,99 @@ pub enum ExerciseError {
         counted(recipe.k, "such operation")
     )]
     ImpossibleRecipe { number: u64, recipe: Recipe },
+    #[error("Exercise {number}: “{choice}” needs a {needed} graph.")]
+    UnsuitedChoice { number: u64, choice: String, needed: &'static str },
 }
 
 impl Default for ExerciseSet {
     fn default() -> Self {
-        let drawn = |modification, k, question| {
-            Exercise::Drawn(Recipe { nodes: 5, modification, k, encoding: Encoding::AdjacencyMatrix, question })
-        };
+        let drawn =
+            |modification, k, question| Source::Drawn(Recipe { modification, k, question, ..Recipe::default() }).into();
         let exercises = vec![
-            drawn(Modification::AddEdge, 2, QuestionKind::PrintGraph),
-            drawn(Modification::RemoveNode, 1, QuestionKind::PrintGraph),
-            drawn(Modification::Mix, 3, QuestionKind::ConnectedNodes),
+            drawn(Operations::AddEdge, 2, QuestionKind::PrintGraph),
+            drawn(Operations::RemoveNode, 1, QuestionKind::PrintGraph),
+            drawn(Operations::Mix, 3, QuestionKind::ConnectedNodes),
         ];
         Self { title: "Editing graphs".to_owned(), seed: 1, variants: 4, is_practice: false, exercises }
     }
 }
 
 impl ExerciseSet {
+    /// The title, or "Exercises" if that is blank.
+    pub fn heading(&self) -> String {
+        match self.title.trim() {
+            "" => "Exercises".to_owned(),
+            title => title.to_owned(),
+        }
+    }
+
     /// Variants count from 1.
     pub fn problems(&self, variant: u32) -> Result<Vec<Problem>, ExerciseError> {
         (1..).zip(&self.exercises).map(|(number, exercise)| self.problem(variant, number, exercise)).collect()
     }
 
-    fn problem(&self, variant: u32, number: u64, exercise: &Exercise) -> Result<Problem, ExerciseError> {
-        match exercise {
-            Exercise::Fixed(problem) => {
+    pub(super) fn problem(&self, variant: u32, number: u64, exercise: &Exercise) -> Result<Problem, ExerciseError> {
+        match &exercise.source {
+            Source::Fixed(problem) => {
                 let scene = Scene::of(problem).map_err(|cause| ExerciseError::ImpossibleProblem { number, cause })?;
                 Ok(scene.problem())
             }
-            &Exercise::Drawn(recipe) => {
+            &Source::Drawn(recipe) => {
+                if let Some((choice, needed)) = recipe.unsuited_choice() {
+                    return Err(ExerciseError::UnsuitedChoice { number, choice, needed });
+                }
                 let mut stream = Stream::new(self.seed, Purpose::Exercise, [variant.into(), number]);
                 recipe.draw(&mut stream).ok_or(ExerciseError::ImpossibleRecipe { number, recipe })
             }
         }
     }
 
-    /// The same for a name on any device, whatever its letter case and spacing.
+    /// The same for a name on any device, however it was typed. The name is in the form that [`super::Student`] has.
     pub fn variant_for(&self, name: &str) -> u32 {
-        let letters = name.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase);
-        let hash = letters.fold(0_u64, |hash, letter| hash.wrapping_mul(1_000_003).wrapping_add(letter.into()));
+        let add_letter = |hash: u64, letter: char| hash.wrapping_mul(1_000_003).wrapping_add(letter.into());
+        let hash = comparable(name).chars().fold(0, add_letter);
         1 + Stream::new(self.seed, Purpose::Exercise, [0, hash]).below(self.variants as usize) as u32
+    }
+
+    /// The set without its titles and texts. A teacher may reword those, and the set is still the same one.
+    pub fn without_words(&self) -> Self {
+        let mut set = self.clone();
+        set.title.clear();
+        for exercise in &mut set.exercises {
+            exercise.title.clear();
+            exercise.text.clear();
+        }
+        set
+    }
+
+    pub fn to_student_code(&self) -> String {
+        StudentCopy { for_students: self.clone() }.to_code()
+    }
+
+    /// Also takes the teacher's code, which the first release gave to students too.
+    pub fn from_student_code(code: &str) -> Result<Self, CodeError<ExerciseError>> {
+        match StudentCopy::from_code(code) {
+            Ok(copy) => Ok(copy.for_students),
+            Err(CodeError::OtherPage) => Self::from_code(code),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Checks all that can be checked without drawing a graph.
+    pub(super) fn check_limits(&self) -> Result<(), ExerciseError> {
+        if !(1..=MAX_EXERCISES).contains(&self.exercises.len()) || !(1..=MAX_VARIANTS).contains(&self.variants) {
+            return Err(ExerciseError::SetSize);
+        }
+        let mut titles = self.exercises.iter().map(|exercise| &exercise.title).chain([&self.title]);
+        if titles.any(|title| title.chars().count() > MAX_TITLE_CHARS) {
+            return Err(ExerciseError::TitleTooLong);
+        }
+        for (number, exercise) in (1..).zip(&self.exercises) {
+            if exercise.text.chars().count() > Exercise::MAX_TEXT_CHARS {
+                return Err(ExerciseError::TextTooLong { number });
+            }
+        }
+        Ok(())
     }
 }
 
@@ -94,18 +149,20 @@ impl Coded for ExerciseSet {
     type Error = ExerciseError;
 
     fn check(&self) -> Result<(), ExerciseError> {
-        if !(1..=MAX_EXERCISES).contains(&self.exercises.len()) || !(1..=MAX_VARIANTS).contains(&self.variants) {
-            return Err(ExerciseError::SetSize);
-        }
-        if self.title.chars().count() > MAX_TITLE_CHARS {
-            return Err(ExerciseError::TitleTooLong);
-        }
+        self.check_limits()?;
         for (number, exercise) in (1..).zip(&self.exercises) {
-            let distinct_variants = if matches!(exercise, Exercise::Fixed(_)) { 1 } else { self.variants };
-            for variant in 1..=distinct_variants {
+            for variant in 1..=exercise.distinct_variants(self.variants) {
                 self.problem(variant, number, exercise)?;
             }
         }
         Ok(())
+    }
+}
+
+impl Coded for StudentCopy {
+    type Error = ExerciseError;
+
+    fn check(&self) -> Result<(), ExerciseError> {
+        self.for_students.check()
     }
 }

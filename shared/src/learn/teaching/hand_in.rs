@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::exercise_set::{ExerciseError, ExerciseSet};
+use super::mail::{CLOSING, find_codes};
+use super::student::Student;
 use crate::learn::code::{CodeError, Coded};
 use crate::learn::feedback::{Finding, diagnose};
 use crate::modqa::{Problem, Response, grade};
 
 const OPENING: &str = "graphmoot:";
-const CLOSING: char = ';';
 
 /// One student's work on one exercise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,11 @@ pub struct Work {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HandIn {
     pub set: ExerciseSet,
-    pub name: String,
+    #[serde(flatten)]
+    pub student: Student,
+    /// Drawn at random when the student begins. It tells apart two students who have the same name and answers.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub attempt: String,
     pub variant: u32,
     pub work: Vec<Work>,
 }
@@ -38,10 +43,12 @@ impl Coded for HandIn {
     type Error = HandInError;
 
     fn check(&self) -> Result<(), HandInError> {
-        self.set.check()?;
+        self.set.check_limits()?;
         if !(1..=self.set.variants).contains(&self.variant) || self.work.len() != self.set.exercises.len() {
             return Err(HandInError::AnswersDoNotFit);
         }
+        // Drawing the other variants too would make a large class slow to open.
+        self.set.problems(self.variant)?;
         Ok(())
     }
 }
@@ -64,19 +71,20 @@ impl Mark {
 }
 
 impl HandIn {
+    /// The student's variant of the set, with no answers yet.
+    pub fn begin(set: &ExerciseSet, student: Student, attempt: String) -> Self {
+        let variant = set.variant_for(&student.name);
+        Self { set: set.clone(), student, attempt, variant, work: vec![Work::default(); set.exercises.len()] }
+    }
+
     /// Marked at both ends, so that it can be found in an e-mail, even with its lines wrapped.
     pub fn to_text(&self) -> String {
         format!("{OPENING}{}{CLOSING}", self.to_code())
     }
 
-    /// Every code in the text.
+    /// Every code in the text, which may be a mail or a class file.
     pub fn find_all(text: &str) -> Vec<Result<Self, CodeError<HandInError>>> {
-        let read = |rest: &str| {
-            let code = rest.split(CLOSING).next().unwrap_or("");
-            // Mail programs start each quoted line with ">".
-            Self::from_code(&code.replace(|letter: char| letter.is_whitespace() || letter == '>', ""))
-        };
-        text.split(OPENING).skip(1).map(read).collect()
+        find_codes(text, OPENING).iter().map(|code| Self::from_code(code)).collect()
     }
 
     pub fn marks(&self) -> Vec<Mark> {

@@ -1,0 +1,33 @@
+//! The fields of a generated exercise.
+
+use graphmoot_core::learn::{NodeNames, Operations, Recipe};
+use graphmoot_core::modqa::{Encoding, QuestionKind};
+use leptos::prelude::*;
+use strum::VariantArray;
+
+use crate::components::{Binding, Choice, Number, Select, bind_field};
+
+const GRAPH_KINDS: [([bool; 2], &str); 4] = [
+    ([false, false], "undirected"),
+    ([true, false], "directed"),
+    ([false, true], "weighted"),
+    ([true, true], "directed, weighted"),
+];
+
+pub fn recipe_fields(recipe: Binding<Recipe>) -> AnyView {
+    let set_kind = move |[directed, weighted]: [bool; 2]| recipe.set(Recipe { directed, weighted, ..recipe.get() });
+    let kind = Binding::new(move || [recipe.get().directed, recipe.get().weighted], set_kind);
+    let kinds: Vec<_> = GRAPH_KINDS.iter().map(|&(kind, title)| (kind, title.to_owned())).collect();
+    let encodings: Vec<_> =
+        Encoding::VARIANTS.iter().map(|&encoding| (encoding, encoding.title().to_owned())).collect();
+    view! {
+        <Select label="Graph" value=kind options=kinds />
+        <Number label="Nodes" value=bind_field!(recipe.nodes) min=2 max=Recipe::MAX_NODES />
+        <Choice label="Node names" value=bind_field!(recipe.names) all=NodeNames::VARIANTS />
+        <Number label="Operations" value=bind_field!(recipe.k) min=0 max=Recipe::MAX_K />
+        <Choice label="Kind" value=bind_field!(recipe.modification) all=Operations::VARIANTS />
+        <Select label="Encoding" value=bind_field!(recipe.encoding) options=encodings />
+        <Choice label="Question" value=bind_field!(recipe.question) all=QuestionKind::VARIANTS />
+    }
+    .into_any()
+}

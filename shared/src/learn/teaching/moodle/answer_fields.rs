@@ -1,0 +1,76 @@
+//! Picks the type of Moodle question that can mark an answer.
+
+use crate::graph::{NodeNumber, Weight};
+use crate::learn::teaching::html::{escaped, matrix_rows_with, with_entities};
+use crate::modqa::{Answer, Problem, Question, Trace};
+
+pub const TABLE_START: &str = "<table border=\"1\" cellpadding=\"6\" style=\"text-align: center; margin: 1em 0\">";
+
+pub enum AnswerFields {
+    Number(Weight),
+    YesOrNo(bool),
+    /// HTML with fields in Moodle's syntax for embedded answers, such as `{1:NUMERICAL:=3}`.
+    Cloze(String),
+}
+
+impl AnswerFields {
+    pub fn of(problem: &Problem, trace: &Trace) -> Self {
+        match &trace.answer {
+            Answer::YesNo(is_yes) => Self::YesOrNo(*is_yes),
+            Answer::Count(_) | Answer::Decimal(_) => Self::Number(trace.answer.as_number().unwrap_or_default()),
+            Answer::NoPath => Self::Number(Weight::ZERO),
+            Answer::Nodes(nodes) => Self::Cloze(node_boxes(problem, trace, nodes)),
+            Answer::Graph { .. } => Self::Cloze(matrix_fields(problem, trace)),
+        }
+    }
+}
+
+/// What a student needs to know to type a number. It depends on the question alone, and so gives nothing away.
+pub fn number_hint(question: Question) -> &'static str {
+    match question {
+        Question::EdgeWeight { .. } => "<p>Enter 0 if there is no such edge.</p>",
+        _ if question.kind().nodes_named() == 2 => "<p>Enter 0 if there is no path.</p>",
+        _ => "",
+    }
+}
+
+/// A box to tick for each node. Moodle takes off as much for a wrong tick as it gives for a right one.
+fn node_boxes(problem: &Problem, trace: &Trace, right: &[NodeNumber]) -> String {
+    let option = |text: &str, is_right: bool| {
+        // Moodle decodes an option once, after it has split the field at these signs, and then shows it as HTML.
+        let text = with_entities(&escaped(text), "&#~=%");
+        if is_right { format!("={text}") } else { text }
+    };
+    // PHP takes a bare "0" for nothing.
+    let noun = if problem.has_names() { "" } else { "node " };
+    let node_option = |node| option(&format!("{noun}{}", problem.label_in(&trace.end, node)), right.contains(&node));
+    let mut options: Vec<String> = trace.end.numbers().into_iter().map(node_option).collect();
+    options.push(option("none of them", right.is_empty()));
+    format!("<p>Tick all that apply.</p><div>{{1:MULTIRESPONSE:{}}}</div>", options.join("~"))
+}
+
+/// A field for each cell. The cells that the operations change carry at least half of the mark.
+fn matrix_fields(problem: &Problem, trace: &Trace) -> String {
+    let before = trace.start.matrix();
+    let after = trace.end.matrix();
+    let is_changed =
+        |[row, column]: [usize; 2]| before.get(row).and_then(|cells| cells.get(column)) != Some(&after[row][column]);
+    let cells = (0..after.len()).flat_map(|row| (0..after.len()).map(move |column| [row, column]));
+    let changed = cells.filter(|&cell| is_changed(cell)).count();
+    let unchanged = after.len().pow(2) - changed;
+    let marks_if_changed = unchanged.div_ceil(changed.max(1)).max(1);
+    // Moodle makes a field as wide as its longest option, so each gets a wrong one that is longer than any weight.
+    let longest = after.iter().flatten().map(|weight| weight.to_string().len()).max().unwrap_or(1);
+    let padding = if longest > 1 { format!("~{}", "9".repeat(longest + 1)) } else { String::new() };
+    let field = |cell, weight| {
+        let marks = if is_changed(cell) { marks_if_changed } else { 1 };
+        format!("{{{marks}:NUMERICAL:={weight}{padding}}}")
+    };
+    let value = if problem.kind().weighted { "an edge's weight" } else { "1 for an edge" };
+    let direction = if problem.kind().directed { " An edge goes from its row to its column." } else { "" };
+    let rows = matrix_rows_with(problem, &trace.end, field);
+    format!(
+        "<p>Fill in the adjacency matrix: enter {value}, and 0 where there is no edge.{direction}</p>\
+         {TABLE_START}{rows}</table>"
+    )
+}
