@@ -39,6 +39,7 @@ mod spending;
 mod stage;
 mod studies;
 mod study_pages;
+mod styles;
 mod support;
 mod teaching;
 mod thinking;

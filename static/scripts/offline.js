@@ -1,5 +1,6 @@
 // The static site's service worker: the network first, and without it a copy of one whole build.
 // The replays' files are large, so they join the copy only once a replay has been opened.
+// The teacher's pages are in the same files, so opening one of those counts too.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 // `./dev site` fills in these three. Each of the replays' files is given as NAME=SHA256.

@@ -143,7 +143,7 @@ fn probability_row(state: &AnalysisState, title: String, shares: &[f64], classes
         view! {
             <td class="share" class:chosen=answer.has(class)>
                 {percent(shares[class])}
-                <span class="bar" style:width=percent(shares[class])></span>
+                <span class="share-bar" style:width=percent(shares[class])></span>
             </td>
         }
     };

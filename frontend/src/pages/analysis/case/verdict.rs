@@ -91,7 +91,7 @@ fn entropy_chart(entropies: &[f64]) -> AnyView {
     let width = ROUND_WIDTH * entropies.len() as f64;
     let values = joined(entropies.iter().map(|entropy| format!("{entropy:.2}")), ", ");
     view! {
-        <svg class="entropy" width=width height="84" role="img" aria-label=format!("Entropy by round: {values}")>
+        <svg class="entropy-plot" width=width height="84" role="img" aria-label=format!("Entropy by round: {values}")>
             <line x1="0" x2=width y1=BASELINE y2=BASELINE />
             <polyline points=points />
             {dots}
