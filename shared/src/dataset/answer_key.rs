@@ -1,6 +1,6 @@
 //! The true answers of the cases that an analysis is scored on. Only reports and pages read them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::answer::{Answer, Target};
 use super::labelled_graph::{Dataset, Split};
@@ -44,17 +44,18 @@ impl AnswerKey {
                 classes.len() - 1
             })
         };
+        let labels_in =
+            |split| cases_in(question, split).filter_map(|case| Some((case, &dataset.nodes.get(case.index())?.labels)));
         let mut answers_in = |split| -> BTreeMap<CaseId, Answer> {
-            let nodes = cases_in(question, split).filter_map(|case| Some((case, dataset.nodes.get(case.index())?)));
-            nodes.map(|(case, node)| (case, Answer::of(node.labels.iter().map(&mut position)))).collect()
+            labels_in(split).map(|(case, labels)| (case, Answer::of(labels.iter().map(&mut position)))).collect()
         };
         let answers = answers_in(Split::Test);
-        let training = answers_in(Split::Train);
-        let trained: BTreeSet<usize> = training.values().flat_map(Answer::classes).copied().collect();
+        let cross_validated = if question.is_cross_validated { answers_in(Split::Train) } else { BTreeMap::new() };
+        let trained: HashSet<usize> = labels_in(Split::Train).flat_map(|(_, labels)| labels).map(position).collect();
         let untrained = (0..classes.len()).filter(|class| !trained.contains(class));
         Self {
             answers,
-            cross_validated: if question.is_cross_validated { training } else { BTreeMap::new() },
+            cross_validated,
             untrained_classes: untrained.map(|class| classes[class].clone()).collect(),
             classes,
         }

@@ -1,5 +1,6 @@
 //! Why a case has no debate.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
@@ -53,7 +54,8 @@ pub struct DebatePlan<'a> {
     spec: &'a AnalysisSpec,
     in_doubt: HashSet<CaseId>,
     within_case_limit: HashSet<CaseId>,
-    agenda: HashSet<CaseId>,
+    /// Made only when it is needed, since it takes a vote on each case.
+    agenda: OnceCell<HashSet<CaseId>>,
     check_failure: Option<CheckFailure>,
     is_out_of_time: bool,
 }
@@ -66,7 +68,7 @@ impl<'a> DebatePlan<'a> {
             spec,
             in_doubt: state.cases_in_doubt(settings).iter().copied().collect(),
             within_case_limit: state.routed(settings).iter().copied().collect(),
-            agenda: state.agenda(settings).into_iter().collect(),
+            agenda: OnceCell::new(),
             check_failure: state.check_failure(settings),
             is_out_of_time: state.is_out_of_time(settings),
         }
@@ -118,7 +120,8 @@ impl<'a> DebatePlan<'a> {
     }
 
     fn reason_within_case_limit(&self, case: CaseId) -> NotDebated {
-        match (self.agenda.contains(&case), self.check_failure) {
+        let agenda = self.agenda.get_or_init(|| self.state.agenda(&self.spec.settings).into_iter().collect());
+        match (agenda.contains(&case), self.check_failure) {
             (true, _) if self.is_out_of_time => NotDebated::MinutesRanOut,
             (true, _) => NotDebated::NotReached,
             (false, Some(CheckFailure::ShortTrial { .. })) => NotDebated::ShortTrial,

@@ -5,7 +5,7 @@ mod canvas_2d;
 mod colour;
 mod component;
 mod controller;
-mod fence;
+mod gpu_wait;
 mod painter;
 mod renderer;
 mod webgl;

@@ -11,6 +11,7 @@ use web_sys::HtmlCanvasElement;
 use super::canvas_2d::Canvas2d;
 use super::colour::{Colour, GREY, grey};
 use super::controller::Controller;
+use super::gpu_wait::page_is_painted;
 use super::renderer::{Frame, Renderer};
 use super::webgl::WebGl;
 use crate::browser::{TaskSlot, next_frame, on_window, sleep};
@@ -99,9 +100,7 @@ pub fn keep_painted(controller: Controller, backend: RwSignal<Backend>) {
         let Some(canvas) = controller.canvas.get() else { return };
         let wanted = backend.get_untracked();
         set_up.run(async move {
-            // A first WebGL context is slow to make, so the rest of the page is shown before it.
-            next_frame().await;
-            sleep(Duration::ZERO).await;
+            page_is_painted().await;
             // Resizing is free only while the canvas has no context.
             resize(&canvas, controller.size());
             let made = Painter::new(canvas, wanted).await;

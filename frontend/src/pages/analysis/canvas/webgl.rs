@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext as Gl, WebGlBuffer, WebGlUniformLocation};
 
 use super::colour::Colour;
-use super::fence::gpu_has_finished;
+use super::gpu_wait::gpu_has_finished;
 use super::renderer::{Frame, Renderer, Rings};
 
 const VERTEX_SHADER: &str = "#version 300 es

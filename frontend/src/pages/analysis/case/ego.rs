@@ -5,6 +5,7 @@ use graphmoot_core::gmagent::{Colouring, Ego, EgoNode};
 use graphmoot_core::wording::{clipped, counted, percent};
 use leptos::prelude::*;
 
+use crate::browser::{AsyncMemo, yield_to_browser};
 use crate::components::{Table, joined, muted, text_row};
 use crate::pages::analysis::canvas::css;
 use crate::pages::analysis::colouring::colour_of;
@@ -22,9 +23,22 @@ struct Surroundings {
 }
 
 pub fn ego_view(explorer: Explorer, case: CaseId) -> AnyView {
+    let has_debate = Memo::new(move |_| explorer.state.read().debates.contains_key(&case));
+    let ego = AsyncMemo::new(move || {
+        // A debate brings the experts' walks. A memo that is only tracked, and never read, never changes.
+        let _ = has_debate.get();
+        async move {
+            // Finding the neighbours reads every edge of the graph.
+            yield_to_browser().await;
+            Some(Ego::of(&explorer.state.read_untracked(), &explorer.data.read_value().dataset, case))
+        }
+    });
+    (move || ego.latest().map(|ego| drawing_and_table(explorer, case, ego))).into_any()
+}
+
+fn drawing_and_table(explorer: Explorer, case: CaseId, ego: Ego) -> AnyView {
     let state = explorer.state.read_untracked();
     let data = explorer.data.get_value();
-    let ego = Ego::of(&state, &data.dataset, case);
     let own_count = ego.nodes.iter().filter(|node| node.ring == 0).count();
     let surroundings = Surroundings { ego, own_count };
     let evidence = state.debates.get(&case).map(|debate| debate.evidence.description.clone());

@@ -23,12 +23,6 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
         Some(_) => "in the trial".to_owned(),
         None => state.split(case).to_string(),
     };
-    let has_debate = Memo::new(move |_| explorer.state.read().debates.contains_key(&case));
-    let surroundings = move || {
-        // A debate brings the experts' walks. A memo that is only tracked, and never read, never changes.
-        let _ = has_debate.get();
-        untrack(|| ego_view(explorer, case))
-    };
     view! {
         <section class="card" id="case">
             <div class="row">
@@ -43,7 +37,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
                 <strong>{gnn_summary(&state, case)}</strong>
             </p>
             {probabilities(&state, case)}
-            {surroundings}
+            {ego_view(explorer, case)}
         </section>
         {debate_card(explorer, case)}
     }
