@@ -25,6 +25,7 @@ fn run_with_usage(
     let rows = slice.items().into_iter().map(row).collect();
     RunRows {
         id: model.len().to_string(),
+        name: None,
         model: model.into(),
         date: "2026-01-01".into(),
         price: Some(Price { input: 1.0, output: 10.0 }),
@@ -132,6 +133,15 @@ fn failure() -> Response {
 
 fn whole_report(runs: &[RunRows]) -> Report {
     Report::of(runs, &Filter::default(), Vec::new())
+}
+
+#[test]
+fn a_runs_name_tells_it_from_another_run_of_the_same_model() {
+    let slice = Slice { graphs: 1, k: vec![1], ..Slice::default() };
+    let pilot = RunRows { name: Some("Pilot".into()), ..run("openai/m", &slice, right) };
+    let report = whole_report(&[pilot, run("ollama/m", &slice, right)]);
+    let labels: Vec<&str> = report.runs.iter().map(|run| run.label.as_str()).collect();
+    assert_eq!(labels, ["Pilot, m", "m"]);
 }
 
 /// The first run's cell in the overview.

@@ -14,6 +14,8 @@ use crate::names::Named;
 /// One run's graded items.
 pub struct RunRows {
     pub id: String,
+    /// What its owner calls the run.
+    pub name: Option<String>,
     pub model: String,
     pub date: String,
     pub price: Option<Price>,

@@ -20,9 +20,9 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn of(run: &'a RunRows, all: &[RunRows], filter: &'a Filter) -> Self {
-        let name = short_name(&run.model);
-        let is_name_shared = all.iter().filter(|other| short_name(&other.model) == name).count() > 1;
-        let label = if is_name_shared { format!("{name} ({})", run.id) } else { name.to_owned() };
+        let title = title_of(run);
+        let is_title_shared = all.iter().filter(|other| title_of(other) == title).count() > 1;
+        let label = if is_title_shared { format!("{title} ({})", run.id) } else { title };
         let rows: Vec<&Row> = run.rows.iter().filter(|row| filter.matches(row)).collect();
         Self { run, label, commonest_answers: commonest_answers(&rows), rows, filter }
     }
@@ -33,8 +33,13 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn short_name(model: &str) -> &str {
-    model.rsplit('/').next().unwrap_or(model)
+/// "Pilot, gpt-4o-mini", or for a run with no name its model alone.
+fn title_of(run: &RunRows) -> String {
+    let model = run.model.rsplit('/').next().unwrap_or(&run.model);
+    match &run.name {
+        Some(name) => format!("{name}, {model}"),
+        None => model.to_owned(),
+    }
 }
 
 fn commonest_answers(rows: &[&Row]) -> BTreeMap<QuestionKind, u64> {

@@ -31,7 +31,7 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
             for row in rows.iter_mut().filter(|row| row.is_incomplete()) {
                 *row = app.store.complete_row(id, &row.item).await?;
             }
-            runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id });
+            runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id, name: run.name });
         }
     }
     Ok(runs)
