@@ -104,7 +104,6 @@ pub async fn resume_run(
     let run = server.app.store.run(&id).await?;
     service_addresses::check_resumable(&server.app, &id).await?;
     service_addresses::check_set_up(&server.app, &run.spec)?;
-    let retry_failed = resume.retry_failed || run.status == RunStatus::Failed;
     let limits = resume.limits.map(|limits| Limits { price: limits.price.or(run.spec.price()), ..limits });
     let spec = match (run.spec, limits) {
         (RunSpec::Imported { .. }, _) => Err(Refusal::invalid("imported responses have no model to ask"))?,
@@ -114,5 +113,5 @@ pub async fn resume_run(
         }
         (spec, None) => spec,
     };
-    Ok(Json(server.queue.submit(RunRequest { run: id, spec, retry_failed }).await?))
+    Ok(Json(server.queue.submit(RunRequest { run: id, spec, retry_failed: resume.retry_failed }).await?))
 }

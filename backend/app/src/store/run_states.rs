@@ -14,7 +14,7 @@ use crate::lifecycle::{Ending, Holder, RunState, StopRequest, Transition};
 pub struct RunRequest {
     pub run: String,
     pub spec: RunSpec,
-    /// Ask again the items that ended in a service error.
+    /// Ask again the items that ended in a service error. A failed run does so whatever this says.
     pub retry_failed: bool,
 }
 
@@ -182,7 +182,8 @@ impl Store {
         attached: Attached<'_>,
     ) -> anyhow::Result<bool> {
         let spec = attached.request.map(|request| serde_json::to_string(&request.spec)).transpose()?;
-        let retry_failed = attached.request.map(|request| i64::from(request.retry_failed));
+        let has_failed = matches!(before.state()?, RunState::Failed(_));
+        let retry_failed = attached.request.map(|request| i64::from(request.retry_failed || has_failed));
         let progress = attached.progress.map(serde_json::to_string).transpose()?;
         let swapped = sqlx::query(
             "UPDATE runs SET status = $1, reason = $2, stop_cause = $3, holder = $4, held_by_worker = $5,

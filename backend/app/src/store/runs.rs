@@ -120,7 +120,7 @@ impl Store {
     }
 
     pub async fn check_not_cancelled(&self, id: &str) -> anyhow::Result<()> {
-        if self.run(id).await?.status == RunStatus::Cancelled {
+        if self.run_row(id).await?.state.state()?.status() == RunStatus::Cancelled {
             bail!(Refusal::Conflict(format!("the run {id} was cancelled, and cannot be resumed")));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Checks what a benchmark run is to ask, estimates its cost, and stores it.
 
-use graphmoot_core::api::{BenchmarkSpec, Quote, RunSpec, RunStatus};
+use graphmoot_core::api::{BenchmarkSpec, Quote, RunSpec};
 use graphmoot_core::modqa::run::Forecast;
 use graphmoot_core::wording::thousands;
 
@@ -44,7 +44,7 @@ pub async fn quote(app: &App, spec: &BenchmarkSpec) -> anyhow::Result<Quote> {
 }
 
 /// The same questions to the same model are the same run, so asking again resumes it, unless it was cancelled.
-pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, mut retry_failed: bool) -> anyhow::Result<RunRequest> {
+pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, retry_failed: bool) -> anyhow::Result<RunRequest> {
     let identity = (app.models.identity(&spec.model)?, &spec.slice, spec.max_tokens, spec.repeat);
     // With the default sampling, a run keeps the id that it was stored under before there was a choice.
     let first_id = if spec.sampling.is_default() {
@@ -55,7 +55,6 @@ pub async fn find_or_create(app: &App, mut spec: BenchmarkSpec, mut retry_failed
     let run = first_resumable(app, ID_PREFIX, first_id).await?;
     if let Some(earlier) = app.store.find_run(&run).await? {
         spec.limits.price = price_on_resuming(&earlier, spec.limits.price);
-        retry_failed |= earlier.status == RunStatus::Failed;
     }
     let spec = RunSpec::Benchmark(spec);
     app.store.add_run(&run, &spec, jiff::Timestamp::now()).await?;
