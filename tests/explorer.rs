@@ -28,7 +28,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
         .await;
     browser.click_on(Locator::Css("label.check")).await;
     browser.click_on(Locator::Css("summary")).await;
-    browser.fill("Role 2", "You count the vowels.").await;
+    browser.type_into("Role 2", "You count the vowels.").await;
     browser.fill("Cases", "3").await;
     browser.fill("Input price", "2").await;
     browser.fill("Output price", "8").await;
@@ -207,7 +207,10 @@ async fn a_changed_graph_is_predicted_and_debated_again() {
     browser.click("Cases").await;
     browser.client.back().await.unwrap();
     browser.wait_for("#tools[aria-busy=false] li", "Join new-1 and 389-ds").await;
-    browser.fill("Node", "new-1").await;
+    browser.wait_for_field("Node", "new-1").await;
+    browser.type_into("Node", "389-ds").await;
+    browser.wait_for("#edges", "new-1 ×").await;
+    browser.type_into("Node", "new-1").await;
     browser.click("Undo").await;
     browser.wait_for("#tools[aria-busy=false] legend", "0 edges").await;
     assert!(browser.value("#tools textarea").await.starts_with("midi-new"), "no action wipes what was typed");

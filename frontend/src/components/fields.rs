@@ -104,6 +104,29 @@ pub fn text_line(label: &'static str, value: Binding<String>) -> AnyView {
     .into_any()
 }
 
+/// A line of text that takes the room left in its row, and is set with every key.
+#[component]
+pub fn GrowingText(
+    #[prop(into)] label: String,
+    value: Binding<String>,
+    #[prop(optional)] placeholder: &'static str,
+    #[prop(optional)] is_search: bool,
+) -> impl IntoView {
+    let text = Memo::new(move |_| value.get());
+    view! {
+        <label class="field grows">
+            <span>{label}</span>
+            <input
+                class="full"
+                type=if is_search { "search" } else { "text" }
+                placeholder=placeholder
+                prop:value=text
+                on:input=move |event| value.set(event_target_value(&event))
+            />
+        </label>
+    }
+}
+
 pub fn text_area(label: &'static str, rows: usize, value: Binding<String>) -> AnyView {
     let typing = Typing::new(Signal::derive(move || value.get()));
     let input = move |event| value.set(typing.on_input(&event));

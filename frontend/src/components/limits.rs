@@ -103,26 +103,27 @@ pub fn LimitFields(
     children: Option<Children>,
 ) -> impl IntoView {
     view! {
+        <FieldGroup legend="Budget">
+            {children.map(|fields| fields())} <Text label="Token cap" value=form.token_cap placeholder="none" />
+            <Text label="Money cap" value=form.money_cap placeholder="none" />
+        </FieldGroup>
+        <FieldGroup legend="Price of a million tokens">
+            <Text label="Input price" value=form.input_price placeholder="optional" />
+            <Text label="Output price" value=form.output_price placeholder="optional" />
+        </FieldGroup>
+        <FieldGroup legend="Speed">
+            <Text label="Parallel requests" value=form.concurrency placeholder="4" />
+            <Text label="Requests per minute" value=form.rate placeholder="no limit" />
+        </FieldGroup>
+    }
+}
+
+#[component]
+fn FieldGroup(legend: &'static str, children: Children) -> impl IntoView {
+    view! {
         <fieldset class="group">
-            <legend>"Budget"</legend>
-            <div class="row fields">
-                {children.map(|fields| fields())} <Text label="Token cap" value=form.token_cap placeholder="none" />
-                <Text label="Money cap" value=form.money_cap placeholder="none" />
-            </div>
-        </fieldset>
-        <fieldset class="group">
-            <legend>"Price of a million tokens"</legend>
-            <div class="row fields">
-                <Text label="Input price" value=form.input_price placeholder="optional" />
-                <Text label="Output price" value=form.output_price placeholder="optional" />
-            </div>
-        </fieldset>
-        <fieldset class="group">
-            <legend>"Speed"</legend>
-            <div class="row fields">
-                <Text label="Parallel requests" value=form.concurrency placeholder="4" />
-                <Text label="Requests per minute" value=form.rate placeholder="no limit" />
-            </div>
+            <legend>{legend}</legend>
+            <div class="row fields">{children()}</div>
         </fieldset>
     }
 }

@@ -31,7 +31,7 @@ pub use binding::Binding;
 pub(crate) use binding::bind_field;
 pub use buttons::{button, button_if, copy_button, link_button, primary_button, primary_link_button, toggle_button};
 pub use confirm_button::confirm_button;
-pub use fields::{Chips, Number, Text, checkbox, text_area, text_line};
+pub use fields::{Chips, GrowingText, Number, Text, checkbox, text_area, text_line};
 pub use figure_downloads::figure_downloads;
 pub use file_input::{file_field, on_dropped_files};
 pub use form_memory::FormMemory;

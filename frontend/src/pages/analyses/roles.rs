@@ -4,7 +4,7 @@ use graphmoot_core::gmagent::Expert;
 use leptos::prelude::*;
 
 use super::form::AnalysisForm;
-use crate::components::button_if;
+use crate::components::{Binding, GrowingText, button_if};
 
 pub fn role_fields(form: AnalysisForm) -> impl IntoView {
     let indices = move || 0..form.experts().len();
@@ -16,26 +16,24 @@ pub fn role_fields(form: AnalysisForm) -> impl IntoView {
 }
 
 fn expert_fields(form: AnalysisForm, index: usize) -> impl IntoView {
-    let expert = move || form.experts().into_iter().nth(index);
-    let edit = move |event, part: fn(&mut Expert) -> &mut String| {
+    let name = bind_part(form, index, |expert| &mut expert.name);
+    let role = bind_part(form, index, |expert| &mut expert.role);
+    view! {
+        <div class="row fields expert-fields">
+            <GrowingText label=format!("Expert {}", index + 1) value=name />
+            <GrowingText label=format!("Role {}", index + 1) value=role />
+        </div>
+    }
+}
+
+fn bind_part(form: AnalysisForm, index: usize, part: fn(&mut Expert) -> &mut String) -> Binding<String> {
+    let get = move || form.experts().get_mut(index).map(|expert| part(expert).clone()).unwrap_or_default();
+    let set = move |text| {
         let mut experts = form.experts();
         if let Some(expert) = experts.get_mut(index) {
-            *part(expert) = event_target_value(&event);
+            *part(expert) = text;
         }
         form.edited_experts.set(experts);
     };
-    let edit_name = move |event| edit(event, |expert| &mut expert.name);
-    let edit_role = move |event| edit(event, |expert| &mut expert.role);
-    view! {
-        <div class="row fields">
-            <label class="field">
-                <span>{format!("Expert {}", index + 1)}</span>
-                <input class="name" prop:value=move || expert().map(|expert| expert.name) on:change=edit_name />
-            </label>
-            <label class="field grows">
-                <span>{format!("Role {}", index + 1)}</span>
-                <input class="full" prop:value=move || expert().map(|expert| expert.role) on:change=edit_role />
-            </label>
-        </div>
-    }
+    Binding::new(get, set)
 }

@@ -48,7 +48,7 @@ async fn load(source: Source) -> Result<Option<Arc<Other>>, LoadError> {
 
 pub fn compare_tab(explorer: Explorer) -> AnyView {
     let chosen_id = explorer.select(|view_state| view_state.compared_with.clone());
-    let chosen_file = RwSignal::new(None::<File>);
+    let chosen_file = explorer.compared_file;
     let source = Memo::new(move |_| match chosen_id.get() {
         id if id.is_empty() => chosen_file.get().map(Source::File),
         id if id == SAMPLE => Some(Source::Sample),

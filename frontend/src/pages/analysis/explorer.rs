@@ -33,6 +33,8 @@ pub struct Explorer {
     pub state: ReadSignal<AnalysisState>,
     pub run: ReadSignal<Run>,
     pub view_state: RwSignal<ViewState>,
+    /// The Compare tab's replay file, which no address can hold.
+    pub compared_file: RwSignal<Option<web_sys::File>>,
     /// Whether the user may follow and change the analysis, and is not just replaying it.
     pub is_on_server: bool,
     pub is_active: Memo<bool>,
@@ -132,6 +134,7 @@ impl Explorer {
             state,
             run,
             view_state,
+            compared_file: RwSignal::new(None),
             is_on_server,
             is_active,
             is_trained,

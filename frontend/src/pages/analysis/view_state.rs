@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use graphmoot_core::dataset::{CaseId, Revision};
 use graphmoot_core::gmagent::{VoteRule, WhatIf};
+use graphmoot_core::graph::NodeId;
 use graphmoot_core::names::Named;
 use web_sys::UrlSearchParams;
 
@@ -90,6 +91,8 @@ pub struct ViewState {
     /// The other analysis's id.
     pub compared_with: String,
     pub revisions: Vec<Revision>,
+    /// The node that the Modify tab changes. Until the user chooses one, it is the case's.
+    pub modified_node: Option<NodeId>,
 }
 
 fn numbers(text: &str) -> Vec<usize> {
@@ -133,6 +136,7 @@ impl AddressState for ViewState {
             what_if,
             compared_with: get("with"),
             revisions: serde_json::from_str(&get("changes")).unwrap_or_default(),
+            modified_node: get("node").parse().ok().map(NodeId),
         }
     }
 
@@ -155,6 +159,7 @@ impl AddressState for ViewState {
             ("confidences", joined(confidences, ".")),
             ("rule", text_or_empty(self.what_if.rule)),
             ("with", self.compared_with.clone()),
+            ("node", text_or_empty(self.modified_node.map(NodeId::index))),
         ];
         if !self.revisions.is_empty() {
             pairs.push(("changes", serde_json::to_string(&self.revisions).unwrap_or_default()));
@@ -168,5 +173,6 @@ impl ViewState {
     pub fn pick(&mut self, case: CaseId) {
         self.case = Some(case);
         self.step = None;
+        self.modified_node = None;
     }
 }

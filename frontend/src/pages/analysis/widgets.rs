@@ -7,10 +7,12 @@ use leptos::prelude::*;
 use crate::components::{Table, Tone, badge, figure_downloads};
 
 pub fn figure(plot: Plot) -> AnyView {
-    let drawing = plot_drawing(&plot);
-    let svg = plot.svg();
-    let downloads = figure_downloads(plot.title.clone(), move || svg.clone(), move || plot.numbers());
-    (drawing, downloads).into_any()
+    (plot_drawing(&plot), plot_downloads(plot)).into_any()
+}
+
+pub fn plot_downloads(plot: Plot) -> AnyView {
+    let drawn = plot.clone();
+    figure_downloads(plot.title.clone(), move || drawn.svg(), move || plot.numbers())
 }
 
 /// Without downloads, for a plot that is still growing.

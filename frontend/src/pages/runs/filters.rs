@@ -9,7 +9,7 @@ use strum::VariantArray;
 use web_sys::UrlSearchParams;
 
 use crate::browser::AddressState;
-use crate::components::{LiveRuns, Select, bind_field};
+use crate::components::{Binding, GrowingText, LiveRuns, Select, bind_field};
 use crate::io::server;
 
 impl AddressState for RunFilter {
@@ -40,9 +40,10 @@ impl AddressState for RunFilter {
 }
 
 pub fn filter_fields(filter: RwSignal<RunFilter>, runs: LiveRuns) -> AnyView {
-    let search = Memo::new(move |_| filter.read().search.clone().unwrap_or_default());
-    let type_search =
-        move |event| filter.write().search = Some(event_target_value(&event)).filter(|text| !text.is_empty());
+    let search = Binding::new(
+        move || filter.read().search.clone().unwrap_or_default(),
+        move |text: String| filter.write().search = Some(text).filter(|text| !text.is_empty()),
+    );
     let kinds = vec![
         (None, "any kind".to_owned()),
         (Some(RunKind::Analysis), "analyses".to_owned()),
@@ -53,16 +54,7 @@ pub fn filter_fields(filter: RwSignal<RunFilter>, runs: LiveRuns) -> AnyView {
     let models = Memo::new(move |_| model_options(filter, runs));
     view! {
         <div class="row fields run-filters" role="search">
-            <label class="field grows">
-                <span>"Search"</span>
-                <input
-                    class="full"
-                    type="search"
-                    placeholder="a name, graph, model, date or id"
-                    prop:value=move || search.get()
-                    on:input=type_search
-                />
-            </label>
+            <GrowingText label="Search" value=search placeholder="a name, graph, model, date or id" is_search=true />
             <Select label="Kind" value=bind_field!(filter.kind) options=kinds />
             <Select label="Status" value=bind_field!(filter.status) options=statuses />
             <Select label="Model" value=bind_field!(filter.model) options=models />

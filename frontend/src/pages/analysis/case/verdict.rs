@@ -1,5 +1,6 @@
 //! Why a debate stopped, and the arithmetic of its vote.
 
+use graphmoot_core::chart::{Curve, Plot, Stroke};
 use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{Change, Decision, VoteBreakdown, WhatIf, WhatIfScores};
 use leptos::prelude::*;
@@ -7,7 +8,7 @@ use leptos::prelude::*;
 use super::what_if::{what_if_panel, what_if_scores};
 use crate::components::{Table, Tone, badge, joined};
 use crate::pages::analysis::explorer::Explorer;
-use crate::pages::analysis::widgets::change_badge;
+use crate::pages::analysis::widgets::{change_badge, plot_downloads};
 
 const ABOUT_ENTROPY: &str =
     "Each round's figure is the entropy of the experts' and the GNNs' answers together. It is 0 when all agree.";
@@ -66,7 +67,19 @@ fn stop_reason(decision: &Decision) -> AnyView {
             <span class="muted">{ABOUT_ENTROPY}</span>
         </p>
     };
-    view! { <div class="row">{entropy_chart(&decision.entropies)} {explanation}</div> }.into_any()
+    let downloads = plot_downloads(entropy_plot(&decision.entropies));
+    view! { <div class="row">{entropy_chart(&decision.entropies)} {explanation} {downloads}</div> }.into_any()
+}
+
+/// The chart at full size, with axes, for downloading.
+fn entropy_plot(entropies: &[f64]) -> Plot {
+    let points = (1..).map(f64::from).zip(entropies.iter().copied()).collect();
+    Plot {
+        title: "Entropy by round".to_owned(),
+        axes: ["Round".to_owned(), "Entropy".to_owned()],
+        is_of_shares: false,
+        curves: vec![Curve { name: "Experts and GNNs", stroke: Stroke::Dotted, points }],
+    }
 }
 
 fn entropy_chart(entropies: &[f64]) -> AnyView {

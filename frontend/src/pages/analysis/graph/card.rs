@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use super::filter::NodeFilter;
 use super::picture::graph_downloads;
-use crate::components::{Binding, Select, button};
+use crate::components::{Binding, GrowingText, Select, button};
 use crate::pages::analysis::canvas::{Colour, FADED, GraphCanvas, Marks, css};
 use crate::pages::analysis::colouring::{Group, NodeGroups, node_groups};
 use crate::pages::analysis::explorer::Explorer;
@@ -76,19 +76,8 @@ fn colouring_choice(explorer: Explorer) -> (Signal<Colouring>, Signal<String>, A
 
 fn search_field(explorer: Explorer) -> impl IntoView {
     let search = explorer.select(|view_state| view_state.search.clone());
-    let write = move |event| explorer.view_state.write().search = event_target_value(&event);
-    view! {
-        <label class="field grows">
-            <span>"Find"</span>
-            <input
-                class="full"
-                type="search"
-                placeholder="an id, or words of a text"
-                prop:value=search
-                on:input=write
-            />
-        </label>
-    }
+    let value = Binding::new(move || search.get(), move |text| explorer.view_state.write().search = text);
+    view! { <GrowingText label="Find" value placeholder="an id, or words of a text" is_search=true /> }
 }
 
 fn marks(explorer: Explorer, colours: &[Colour]) -> Marks {

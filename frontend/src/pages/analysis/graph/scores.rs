@@ -21,7 +21,7 @@ pub fn scores(explorer: Explorer) -> impl IntoView {
             Some(report) => view! { <Table rows=report.table(settings) /> }.into_any(),
             None => {
                 let _ = agents_and_epochs.get();
-                training(&explorer.state.read_untracked(), &settings.agents)
+                training(&explorer.state.read_untracked(), &settings.agents, explorer.is_active.get())
             }
         }
     };
@@ -32,10 +32,10 @@ pub fn scores(explorer: Explorer) -> impl IntoView {
     }
 }
 
-fn training(state: &AnalysisState, agents: &[Agent]) -> AnyView {
+fn training(state: &AnalysisState, agents: &[Agent], is_active: bool) -> AnyView {
     let score_title = if state.question.target == Target::Link { "Validation AUC" } else { "Validation Micro-F1" };
-    let mut rows = vec![text_row(["Training", "Epoch", score_title])];
-    rows.extend(agents.iter().map(|&agent| training_row(state, agent)));
+    let mut rows = vec![text_row(["GNN", "Epoch", score_title])];
+    rows.extend(agents.iter().map(|&agent| training_row(state, agent, is_active)));
     let latest_plot = agents.iter().rev().find_map(|&agent| training_plot(state, agent));
     view! {
         <Table rows />
@@ -44,7 +44,7 @@ fn training(state: &AnalysisState, agents: &[Agent]) -> AnyView {
     .into_any()
 }
 
-fn training_row(state: &AnalysisState, agent: Agent) -> Vec<String> {
+fn training_row(state: &AnalysisState, agent: Agent, is_active: bool) -> Vec<String> {
     let row =
         |stage: &str, score: Option<f64>| text_row([&agent.title(), stage, &score.map_or("–".to_owned(), percent)]);
     if let Some(trained) = state.gnns.agents.iter().find(|trained| trained.agent == agent) {
@@ -52,7 +52,9 @@ fn training_row(state: &AnalysisState, agent: Agent) -> Vec<String> {
         return row(stage, trained.record.validation_score);
     }
     match state.training.get(&agent).and_then(|epochs| epochs.last()) {
-        Some(latest) => row(&latest.epoch.to_string(), latest.validation_score),
-        None => row("waiting", None),
+        Some(latest) if is_active => row(&latest.epoch.to_string(), latest.validation_score),
+        Some(latest) => row(&format!("stopped at {}", latest.epoch), latest.validation_score),
+        None if is_active => row("waiting", None),
+        None => row("not trained", None),
     }
 }

@@ -45,7 +45,7 @@ pub struct RevisionEditor {
     pub error: ErrorSlot,
     pub drafts: RwSignal<Drafts>,
     /// It may have been removed since it was chosen.
-    chosen_node: RwSignal<Option<NodeId>>,
+    chosen_node: Memo<Option<NodeId>>,
     task: TaskSlot,
 }
 
@@ -83,7 +83,7 @@ impl RevisionEditor {
             is_busy: RwSignal::new(true),
             error: ErrorSlot::default(),
             drafts,
-            chosen_node: RwSignal::new(first_node),
+            chosen_node: Memo::new(move |_| explorer.view_state.read().modified_node.or(first_node)),
             task: TaskSlot::default(),
         };
         // With no revisions too, so that the server has its agents ready for the first. Back and Forward bring others.
@@ -105,18 +105,23 @@ impl RevisionEditor {
     }
 
     pub fn choose(self, node: NodeId) {
-        self.chosen_node.set(Some(node));
+        self.explorer.view_state.write().modified_node = Some(node);
+    }
+
+    pub fn node_with_id(self, id: &str) -> Option<NodeId> {
+        let nodes = &self.prediction.read().revised.dataset.nodes;
+        let position = nodes.iter().position(|node| node.id == id.trim())?;
+        Some(NodeId(position as u32))
     }
 
     /// Shows an error if no node has the id.
     pub fn find(self, id: &str) -> Option<NodeId> {
-        let id = id.trim();
-        let position = self.prediction.read().revised.dataset.nodes.iter().position(|node| node.id == id);
-        match position {
+        let node = self.node_with_id(id);
+        match node {
             Some(_) => self.error.clear(),
-            None => self.error.show(format!("No node has the id {id:?}.")),
+            None => self.error.show(format!("No node has the id {:?}.", id.trim())),
         }
-        position.map(|position| NodeId(position as u32))
+        node
     }
 
     /// Does nothing while the last change is still being predicted.

@@ -17,11 +17,13 @@ pub fn tools_card(editor: RevisionEditor, starter: Starter) -> impl IntoView {
         Some(node) => editor.prediction.read().revised.dataset.nodes[node.index()].id.clone(),
         None => String::new(),
     });
+    // The node is chosen while its id is typed. On leaving the field, that would redraw the button being clicked.
     let choose = move |event| {
-        if let Some(node) = editor.find(&event_target_value(&event)) {
+        if let Some(node) = editor.node_with_id(&event_target_value(&event)) {
             editor.choose(node);
         }
     };
+    let check_id = move |event| _ = editor.find(&event_target_value(&event));
     let error = Signal::derive(move || editor.error.message().or(starter.error.message()));
     let history = move || {
         let sentences = editor.prediction.read().revised.sentences.clone();
@@ -32,7 +34,7 @@ pub fn tools_card(editor: RevisionEditor, starter: Starter) -> impl IntoView {
             <div class="row fields">
                 <label class="field grows">
                     <span>"Node"</span>
-                    <input class="full" placeholder="its id" prop:value=node_id on:change=choose />
+                    <input class="full" placeholder="its id" prop:value=node_id on:input=choose on:change=check_id />
                 </label>
                 {button("Add a node", move || editor.edit(Edit::AddNode))}
                 {button_if("Undo", move || !editor.revisions.read().is_empty(), move || editor.undo())}

@@ -9,7 +9,7 @@ use crate::pages::analysis::speakers::{speaker_class, speaker_mark, speaker_name
 /// With more experts than this, each seat gets a line less.
 const MAX_ROOMY_SEATS: usize = 8;
 const ABOUT_THE_WEIGHT: &str = "Trust is what the expert multiplies its answer's odds by at a confidence of 3. The \
-    summary agent gives it a confidence out of 5 in each round.";
+    summary agent scores its confidence out of 5 in each round.";
 
 pub fn seats_view(player: Player, seats: Memo<Vec<Seat>>, prompt: Memo<PromptContents>) -> AnyView {
     let expert_count = player.explorer.spec.read_value().settings.experts.len();
@@ -71,6 +71,6 @@ fn weight_text(seat: &Seat) -> String {
         return "left out".to_owned();
     }
     let trust = seat.trust.map(|trust| format!("trust ×{trust:.1}"));
-    let score = seat.confidence.map(|confidence| format!("{confidence}/5"));
+    let score = seat.confidence.map(|confidence| format!("score {confidence}/5"));
     trust.into_iter().chain(score).collect::<Vec<_>>().join(" · ")
 }
