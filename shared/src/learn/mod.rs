@@ -2,8 +2,10 @@
 
 pub mod code;
 mod editing;
+mod effects;
 pub mod export;
 mod feedback;
+mod goals;
 pub mod lesson;
 mod playground;
 mod recording;
@@ -13,7 +15,9 @@ pub use editing::{
     Change, ChangeError, Diff, Frame, FrameEdge, FrameNode, Key, MAX_CHANGES, MAX_NODES, PasteError, Scene, SceneError,
     SentenceError, StatedEdge, TextError, read_pasted, stated_edges,
 };
+pub use effects::{Effect, Marks, Property, StepEffects};
 pub use feedback::{Finding, Mistake, constructed_response, diagnose};
+pub use goals::{Goal, GoalError, GoalResult, read_edges, write_edges};
 pub use playground::{Playground, Tab};
 pub use recording::{ModelReply, Recording, RecordingError};
 pub use teaching::{

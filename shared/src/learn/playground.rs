@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::code::Coded;
-use super::editing::{Change, Scene, SceneError};
+use super::editing::{Change, Key, Scene, SceneError};
 use super::recording::ModelReply;
 use crate::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 
@@ -32,6 +32,9 @@ pub struct Playground {
     pub source: Option<String>,
     /// Live replies to the scene's problem.
     pub replies: Vec<ModelReply>,
+    /// The shortest path's ends, if the panel "What did the edit change?" is open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path_ends: Option<[Key; 2]>,
 }
 
 impl Default for Playground {
@@ -58,6 +61,7 @@ impl Default for Playground {
             shows_models: false,
             source: None,
             replies: Vec::new(),
+            path_ends: None,
         }
     }
 }

@@ -1,5 +1,7 @@
 mod diagnosing;
 mod editing;
+mod effects;
+mod goals;
 mod lessons;
 pub mod links;
 mod mailing;

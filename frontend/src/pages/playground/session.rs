@@ -1,6 +1,6 @@
 //! The playground's state. What belongs to one problem is kept with it, so that it comes back with an undo.
 
-use graphmoot_core::learn::{ModelReply, Playground, Tab};
+use graphmoot_core::learn::{Key, ModelReply, Playground, Tab};
 use graphmoot_core::modqa::{Problem, Prompting};
 use leptos::prelude::*;
 
@@ -17,6 +17,8 @@ pub struct Session {
     pub typed: RwSignal<String>,
     /// Whose answers the prediction is compared with.
     pub source: RwSignal<Option<String>>,
+    /// The shortest path's ends, while the panel "What did the edit change?" is open.
+    pub path_ends: RwSignal<Option<[Key; 2]>>,
     attempts: RwSignal<Vec<(Problem, Attempt)>>,
 }
 
@@ -30,7 +32,7 @@ pub struct Attempt {
 
 impl Session {
     pub fn new(playground: Playground) -> Self {
-        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies } = playground;
+        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies, path_ends } = playground;
         let replies = replies.into_iter().map(|reply| (reply, Origin::Linked)).collect();
         let attempts = RwSignal::new(vec![(scene.problem(), Attempt { prediction, shows_models, replies })]);
         let board = Board::editable(scene);
@@ -41,6 +43,7 @@ impl Session {
             prompting: RwSignal::new(prompting),
             typed: RwSignal::new(typed),
             source: RwSignal::new(source),
+            path_ends: RwSignal::new(path_ends),
             attempts,
         }
     }
@@ -56,6 +59,7 @@ impl Session {
             prediction,
             shows_models,
             source: self.source.get(),
+            path_ends: self.path_ends.get(),
             // Reasoning would make a link too long.
             replies: replies.into_iter().map(|(reply, _)| ModelReply { reasoning: String::new(), ..reply }).collect(),
         }

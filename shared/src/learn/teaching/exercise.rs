@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::recipe::Recipe;
+use crate::learn::goals::Goal;
 use crate::modqa::Problem;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,11 +25,14 @@ pub struct Exercise {
     /// The teacher's question, in plain text. It stands above the generated one, which says what is marked.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub text: String,
+    /// Takes the place of the source's question.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
 }
 
 impl From<Source> for Exercise {
     fn from(source: Source) -> Self {
-        Self { source, title: String::new(), text: String::new() }
+        Self { source, title: String::new(), text: String::new(), goal: None }
     }
 }
 

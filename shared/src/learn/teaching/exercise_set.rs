@@ -8,6 +8,7 @@ use super::recipe_choices::Operations;
 use super::student::comparable;
 use crate::learn::code::{CodeError, Coded};
 use crate::learn::editing::{Scene, SceneError};
+use crate::learn::goals::GoalError;
 use crate::modqa::{Problem, QuestionKind};
 use crate::random::{Purpose, Stream};
 use crate::wording::{counted, thousands};
@@ -51,6 +52,8 @@ pub enum ExerciseError {
     ImpossibleRecipe { number: u64, recipe: Recipe },
     #[error("Exercise {number}: “{choice}” needs a {needed} graph.")]
     UnsuitedChoice { number: u64, choice: String, needed: &'static str },
+    #[error("Exercise {number}: {cause}")]
+    ImpossibleGoal { number: u64, cause: GoalError },
 }
 
 impl Default for ExerciseSet {
@@ -81,6 +84,14 @@ impl ExerciseSet {
     }
 
     pub(super) fn problem(&self, variant: u32, number: u64, exercise: &Exercise) -> Result<Problem, ExerciseError> {
+        let mut stream = Stream::new(self.seed, Purpose::Exercise, [variant.into(), number]);
+        if let Some(goal) = exercise.goal {
+            let problem = match &exercise.source {
+                Source::Fixed(problem) => goal.pose(problem),
+                Source::Drawn(recipe) => recipe.draw_for(goal, &mut stream),
+            };
+            return problem.map_err(|cause| ExerciseError::ImpossibleGoal { number, cause });
+        }
         match &exercise.source {
             Source::Fixed(problem) => {
                 let scene = Scene::of(problem).map_err(|cause| ExerciseError::ImpossibleProblem { number, cause })?;
@@ -90,7 +101,6 @@ impl ExerciseSet {
                 if let Some((choice, needed)) = recipe.unsuited_choice() {
                     return Err(ExerciseError::UnsuitedChoice { number, choice, needed });
                 }
-                let mut stream = Stream::new(self.seed, Purpose::Exercise, [variant.into(), number]);
                 recipe.draw(&mut stream).ok_or(ExerciseError::ImpossibleRecipe { number, recipe })
             }
         }

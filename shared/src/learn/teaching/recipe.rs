@@ -8,7 +8,8 @@ use super::asking::{any_question, telling_question};
 use super::recipe_choices::{NodeNames, Operations};
 use crate::graph::generate::{erdos_renyi, random_edit, with_kind};
 use crate::graph::{GraphKind, NumberedGraph};
-use crate::modqa::{Encoding, GraphSpec, Problem, QuestionKind};
+use crate::learn::goals::{Goal, GoalError};
+use crate::modqa::{Encoding, GraphSpec, Problem, Question, QuestionKind};
 use crate::random::Stream;
 use crate::wording::spaced;
 
@@ -89,6 +90,21 @@ impl Recipe {
         let usual = repeat_n((density, false), USUAL_TRIES);
         let mut tries = usual.chain(FALLBACK_DENSITIES.map(|density| (density, true)));
         tries.find_map(|(density, may_be_trivial)| self.draw_at(density, may_be_trivial, stream))
+    }
+
+    /// A goal has no use for the recipe's weights, operations, encoding and question.
+    pub(super) fn draw_for(self, goal: Goal, stream: &mut Stream) -> Result<Problem, GoalError> {
+        if !(2..=Self::MAX_NODES).contains(&self.nodes) {
+            return Err(GoalError::Size);
+        }
+        let (graph, [u, v]) = goal.random_graph(self.nodes, self.directed, stream).ok_or(GoalError::TooFewNodes)?;
+        goal.pose(&Problem {
+            graph: GraphSpec::of(&graph),
+            encoding: Encoding::AdjacencyMatrix,
+            operations: Vec::new(),
+            question: Question::EdgeExistence { u: u.0, v: v.0 },
+            names: self.names.list(self.nodes),
+        })
     }
 
     fn draw_at(self, density: f64, may_be_trivial: bool, stream: &mut Stream) -> Option<Problem> {

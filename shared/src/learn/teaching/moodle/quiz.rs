@@ -1,5 +1,7 @@
 //! Writes the file: a category for each exercise, and in it a question for each variant.
 
+use std::fmt::Display;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use quick_xml::escape::partial_escape;
@@ -71,18 +73,20 @@ fn category(set_name: &str, exercise_name: &str) -> String {
 }
 
 fn question(name: &str, exercise: &Exercise, problem: &Problem, trace: &Trace) -> String {
-    let (question_type, fields_html, answers) = match AnswerFields::of(problem, trace) {
-        AnswerFields::Number(number) => {
-            let answer = format!("<answer fraction=\"100\"><text>{number}</text><tolerance>0</tolerance></answer>\n");
-            ("numerical", number_hint(problem.question).to_owned(), answer)
+    let (question_type, fields_html, answers) = match (exercise.goal, AnswerFields::of(problem, trace)) {
+        // Moodle cannot check a set of edges, so it asks how many there are.
+        (Some(goal), _) => ("numerical", String::new(), exact_number(goal.solution(problem).len())),
+        (None, AnswerFields::Number(number)) => {
+            ("numerical", number_hint(problem.question).to_owned(), exact_number(number))
         }
-        AnswerFields::YesOrNo(is_yes) => ("multichoice", String::new(), yes_and_no(is_yes)),
-        AnswerFields::Cloze(html) => ("cloze", html, String::new()),
+        (None, AnswerFields::YesOrNo(is_yes)) => ("multichoice", String::new(), yes_and_no(is_yes)),
+        (None, AnswerFields::Cloze(html)) => ("cloze", html, String::new()),
     };
     let name = text_element(name);
     let text = text_element(&(statement(exercise, problem, trace) + &fields_html));
     let picture = STANDARD.encode(picture_of(problem));
-    let solution = text_element(&preformatted(&problem.worked_answer(trace)));
+    let solution = exercise.goal.map_or_else(|| problem.worked_answer(trace), |goal| goal.worked_answer(problem));
+    let solution = text_element(&preformatted(&solution));
     format!(
         "<question type=\"{question_type}\">\n\
          <name>{name}</name>\n\
@@ -92,6 +96,10 @@ fn question(name: &str, exercise: &Exercise, problem: &Problem, trace: &Trace) -
          <generalfeedback format=\"html\">{solution}</generalfeedback>\n\
          {answers}</question>\n"
     )
+}
+
+fn exact_number(number: impl Display) -> String {
+    format!("<answer fraction=\"100\"><text>{number}</text><tolerance>0</tolerance></answer>\n")
 }
 
 fn yes_and_no(is_yes: bool) -> String {
@@ -134,5 +142,6 @@ fn statement(exercise: &Exercise, problem: &Problem, trace: &Trace) -> String {
         let steps: String = sentences.iter().map(|sentence| format!("<li>{}</li>", escaped(sentence))).collect();
         html += &format!("<ol>{steps}</ol>");
     }
-    html + &format!("<p><strong>{}</strong></p>", escaped(&problem.question_text()))
+    let question = exercise.goal.map_or_else(|| problem.question_text(), |goal| goal.count_question(problem));
+    html + &format!("<p><strong>{}</strong></p>", escaped(&question))
 }
