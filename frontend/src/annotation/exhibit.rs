@@ -27,8 +27,8 @@ fn matrices_view(Matrices { before, read, truth }: Matrices) -> impl IntoView {
     );
     let wrong = wrong_cells(&read, &truth);
     let matrices = vec![
-        MatrixTable { rows: read, caption: "The model's matrix", wrong_class: Some("wrong") },
-        MatrixTable { rows: truth, caption: "The true matrix", wrong_class: Some("missed") },
+        MatrixTable::unmarked(read, "The model's matrix").marked("wrong"),
+        MatrixTable::unmarked(truth, "The true matrix").marked("missed"),
         MatrixTable::unmarked(before, "Before the operations"),
     ];
     (compared_matrices(matrices, wrong), hint(sizes))

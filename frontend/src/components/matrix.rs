@@ -22,15 +22,34 @@ const PART_SIDE: usize = 15;
 type Part = [usize; 2];
 
 pub struct MatrixTable {
-    pub rows: Matrix,
-    pub caption: &'static str,
+    rows: Matrix,
+    caption: &'static str,
+    /// The headings of rows and columns alike, as HTML. Those that it lacks are numbers.
+    headings: Vec<String>,
     /// The class that marks a cell which the response has wrong, or `None` for no marks.
-    pub wrong_class: Option<&'static str>,
+    wrong_class: Option<&'static str>,
 }
 
 impl MatrixTable {
     pub fn unmarked(rows: Matrix, caption: &'static str) -> Self {
-        Self { rows, caption, wrong_class: None }
+        Self { rows, caption, headings: Vec::new(), wrong_class: None }
+    }
+
+    pub fn marked(self, wrong_class: &'static str) -> Self {
+        Self { wrong_class: Some(wrong_class), ..self }
+    }
+
+    /// A matrix of another size keeps its numbers, since nothing says which row is whose.
+    pub fn labelled(self, labels: &[String]) -> Self {
+        if labels.len() != self.rows.len() {
+            return self;
+        }
+        let as_html = |label: &String| label.replace('&', "&amp;").replace('<', "&lt;").replace('\'', "&#39;");
+        Self { headings: labels.iter().map(as_html).collect(), ..self }
+    }
+
+    fn heading(&self, index: usize) -> String {
+        self.headings.get(index).cloned().unwrap_or_else(|| index.to_string())
     }
 
     /// All of it, however large, as a printout needs.
@@ -45,22 +64,22 @@ impl MatrixTable {
     fn view(&self, [rows, columns]: [Range<usize>; 2], wrong_cells: &[WrongCell]) -> AnyView {
         let is_shown = |cell: &&WrongCell| rows.contains(&cell.row) && columns.contains(&cell.column);
         let wrong_cells: Vec<&WrongCell> = wrong_cells.iter().filter(is_shown).collect();
-        // One string is far quicker than an element for each cell. Only numbers and our own constants go into it.
+        // One string is far quicker than an element for each cell. Names are escaped before they go into it.
         let mut html = format!("<caption>{}", self.caption);
         if rows.len() < self.rows.len() || columns.len() < self.width() {
             html += &format!("<br>(a part of {} × {})", self.rows.len(), self.width());
         }
         html += "</caption><thead><tr><td class=corner>";
         for column in columns.start..columns.end.min(self.width()) {
-            html += &format!("<th scope=col>{column}");
+            html += &format!("<th scope=col>{}", self.heading(column));
         }
         html += "<tbody>";
         for (row, values) in self.rows.iter().enumerate().take(rows.end).skip(rows.start) {
-            html += &format!("<tr><th scope=row>{row}");
+            html += &format!("<tr><th scope=row>{}", self.heading(row));
             for (column, &value) in values.iter().enumerate().take(columns.end).skip(columns.start) {
                 let wrong = wrong_cells.iter().find(|cell| cell.row == row && cell.column == column);
                 match wrong.zip(self.wrong_class) {
-                    Some((wrong, class)) => html += &wrong_cell_html(value, wrong, class),
+                    Some((wrong, class)) => html += &self.wrong_cell_html(value, wrong, class),
                     None if value.is_zero() => html += "<td>0",
                     None => html += &format!("<td class=one>{value}"),
                 }
@@ -73,12 +92,13 @@ impl MatrixTable {
         }
         .into_any()
     }
-}
 
-fn wrong_cell_html(value: Weight, wrong: &WrongCell, class: &str) -> String {
-    let WrongCell { row, column, read, expected } = wrong;
-    let one = if value.is_zero() { "" } else { "one" };
-    format!("<td class='{one} {class}' title='({row}, {column}) is {read}, and should be {expected}'>{value}")
+    fn wrong_cell_html(&self, value: Weight, wrong: &WrongCell, class: &str) -> String {
+        let WrongCell { read, expected, .. } = wrong;
+        let [row, column] = [wrong.row, wrong.column].map(|index| self.heading(index));
+        let one = if value.is_zero() { "" } else { "one" };
+        format!("<td class='{one} {class}' title='({row}, {column}) is {read}, and should be {expected}'>{value}")
+    }
 }
 
 /// The matrices side by side. Large ones all show the same part, which at first is one with wrong cells.

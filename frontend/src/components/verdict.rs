@@ -42,6 +42,7 @@ pub fn verdict_headline(problem: &Problem, response: &Response, verdict: &Verdic
     });
     let findings = diagnose(problem, &trace, verdict, "It");
     let mut sentences: Vec<String> = findings.into_iter().map(|finding| finding.sentence).collect();
+    sentences.extend(problem.remark_on_headings(&trace, verdict));
     if let Some(step) = verdict.first_bad_step {
         sentences.push(format!("The first graph that went wrong is the one after operation {step}."));
     }
@@ -95,12 +96,11 @@ fn comparison(problem: &Problem, trace: &Trace, verdict: &Verdict, is_brief: boo
     let mut rows = vec![Vec::new()];
     match verdict.read.as_ref().map(|read| &read.value) {
         Some(ReadValue::Matrix(read)) => {
-            let read =
-                MatrixTable { rows: read.clone(), caption: "Read from the response", wrong_class: Some("wrong") };
-            let mut matrices = vec![read];
+            let labels = problem.row_labels(&trace.end);
+            let table = |rows, caption| MatrixTable::unmarked(rows, caption).labelled(&labels);
+            let mut matrices = vec![table(read.clone(), "Read from the response").marked("wrong")];
             if !is_brief {
-                let rows = trace.end.matrix();
-                matrices.push(MatrixTable { rows, caption: "The true answer", wrong_class: Some("missed") });
+                matrices.push(table(trace.end.matrix(), "The true answer").marked("missed"));
             }
             return compared_matrices(matrices, verdict.wrong_cells.clone());
         }

@@ -1,6 +1,6 @@
 //! The learner's answer to one problem, and its grade.
 
-use graphmoot_core::modqa::{Outcome, Problem, Question, Response, Verdict, grade};
+use graphmoot_core::modqa::{Outcome, Problem, Question, Response, Trace, Verdict, grade};
 use leptos::prelude::*;
 
 use crate::components::Binding;
@@ -8,6 +8,8 @@ use crate::components::Binding;
 #[derive(Clone, Copy)]
 pub struct Answer {
     pub problem: StoredValue<Problem>,
+    /// `None` if the problem is impossible.
+    pub trace: StoredValue<Option<Trace>>,
     /// `None` until the learner touches it.
     pub typed: Binding<Option<String>>,
     /// What was typed, or until then the unedited graph if the question asks for a graph.
@@ -18,14 +20,15 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(problem: Problem, typed: Binding<Option<String>>) -> Self {
-        let initial_text = match problem.solve() {
-            Ok(trace) if problem.question == Question::PrintGraph => problem.write_graph(&trace.start),
+        let trace = problem.solve().ok();
+        let initial_text = match &trace {
+            Some(trace) if problem.question == Question::PrintGraph => problem.write_graph(&trace.start),
             _ => String::new(),
         };
         let problem = StoredValue::new(problem);
         let text = Memo::new(move |_| typed.get().unwrap_or_else(|| initial_text.clone()));
         let verdict = Memo::new(move |_| grade(&problem.read_value(), &Response::of(text.get())).ok());
-        Self { problem, typed, text, verdict, last_checked_text: RwSignal::new(None) }
+        Self { problem, trace: StoredValue::new(trace), typed, text, verdict, last_checked_text: RwSignal::new(None) }
     }
 
     /// Reveals the verdict, and returns whether the answer is right.

@@ -7,7 +7,8 @@ use web_sys::KeyboardEvent;
 
 use super::answer::Answer;
 use super::answer_matrix::{matrix_editor, matrix_tools};
-use crate::components::{Binding, Tone, badge, button_if, joined, primary_button};
+use super::matrix_draft::MatrixDraft;
+use crate::components::{Binding, MatrixTable, Tone, badge, button_if, compared_matrices, joined, primary_button};
 
 #[component]
 pub fn AnswerForm(
@@ -17,6 +18,9 @@ pub fn AnswerForm(
     typed: Binding<Option<String>>,
     /// Told whether each checked answer was right. Without it, nothing can be checked.
     on_checked: Option<Callback<bool>>,
+    /// A matrix has to be typed, and its table appears only once it is checked.
+    #[prop(optional)]
+    is_typed_only: bool,
 ) -> impl IntoView {
     let question = problem.question;
     let is_matrix = problem.encoding == Encoding::AdjacencyMatrix;
@@ -27,6 +31,7 @@ pub fn AnswerForm(
         }
     };
     let fields = match question {
+        Question::PrintGraph if is_matrix && is_typed_only => typed_matrix_fields(answer),
         Question::PrintGraph if is_matrix => matrix_fields(answer),
         Question::PrintGraph => text_field(answer, "Change the text into your answer"),
         Question::ConnectedNodes { .. } => {
@@ -47,10 +52,22 @@ pub fn AnswerForm(
     }
 }
 
+fn typed_matrix_fields(answer: Answer) -> AnyView {
+    let table = move || {
+        let verdict = answer.checked_verdict()?;
+        let rows = verdict.read?.value.as_matrix()?.clone();
+        let table = MatrixTable::unmarked(rows, "Your matrix").marked("wrong");
+        Some(compared_matrices(vec![table], verdict.wrong_cells))
+    };
+    view! { <div class="answer-matrix">{text_field(answer, "Change the text into your answer")} {table}</div> }
+        .into_any()
+}
+
 fn matrix_fields(answer: Answer) -> AnyView {
+    let draft = MatrixDraft::new(answer);
     view! {
-        <div class="answer-matrix">{matrix_editor(answer)} {text_field(answer, "Or type the matrix")}</div>
-        {matrix_tools(answer)}
+        <div class="answer-matrix">{matrix_editor(draft)} {text_field(answer, "Or type the matrix")}</div>
+        {matrix_tools(draft)}
     }
     .into_any()
 }
@@ -88,10 +105,11 @@ fn feedback(answer: Answer) -> Option<AnyView> {
     let problem = answer.problem.read_value();
     let trace = problem.solve().ok()?;
     let findings = diagnose(&problem, &trace, &verdict, "You");
+    let remark = problem.remark_on_headings(&trace, &verdict);
     if findings.is_empty() {
-        return Some(view! { <p>{badge("✓ Right", Tone::Good)}</p> }.into_any());
+        return Some(view! { <p>{badge("✓ Right", Tone::Good)} " " {remark}</p> }.into_any());
     }
-    let mistakes = joined(findings.into_iter().map(|finding| finding.sentence), " ");
+    let mistakes = joined(findings.into_iter().map(|finding| finding.sentence).chain(remark), " ");
     let feedback = view! {
         <p>{badge("✗ Not yet", Tone::Bad)} " " {mistakes}</p>
         <details>

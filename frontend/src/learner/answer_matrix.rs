@@ -1,116 +1,169 @@
-//! Lets the learner click an answer into a matrix. The matrix is read from the answer's text, which a click rewrites.
+//! Lets the learner click an answer into a matrix.
 
-use graphmoot_core::graph::{Matrix, Weight};
-use graphmoot_core::learn::{Diff, FrameNode, MAX_CHANGES, MAX_NODES};
-use graphmoot_core::modqa::write_matrix;
+use graphmoot_core::graph::{GraphKind, Weight};
+use graphmoot_core::learn::{Diff, FrameNode};
+use leptos::html::{Div, Input};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::answer::Answer;
+use super::matrix_draft::MatrixDraft;
 use crate::board::{Cell, Cells, Grid, GridEdits};
 use crate::components::{Binding, Select, button, checkbox, hint};
 
-const MAX_SIDE: usize = MAX_NODES as usize + MAX_CHANGES;
-
-fn rows_of(answer: Answer) -> Matrix {
-    let verdict = answer.verdict.read();
-    let Some(rows) = verdict.as_ref().and_then(|verdict| verdict.read.as_ref()?.value.as_matrix()) else {
-        return Matrix::new();
-    };
-    rows.iter().take(MAX_SIDE).map(|row| row.iter().copied().take(MAX_SIDE).collect()).collect()
+#[derive(Clone, Copy)]
+struct Editor {
+    draft: MatrixDraft,
+    kind: GraphKind,
+    changes_both: RwSignal<bool>,
+    /// In a weighted graph, the cell whose number is being typed.
+    chosen: RwSignal<Option<[usize; 2]>>,
+    pane: NodeRef<Div>,
+    input: NodeRef<Input>,
 }
 
-fn set_rows(answer: Answer, rows: &Matrix) {
-    if !rows.is_empty() {
-        answer.typed.set(Some(write_matrix(rows)));
+impl Editor {
+    fn set(self, [row, column]: [usize; 2], value: Weight) {
+        let mirrored = if self.changes_both.get() { [column, row] } else { [row, column] };
+        self.draft.set_cells(&[[row, column], mirrored], value);
     }
-}
 
-fn cell_mut<T>(rows: &mut [Vec<T>], row: usize, column: usize) -> Option<&mut T> {
-    rows.get_mut(row)?.get_mut(column)
-}
-
-fn flip(answer: Answer, [row, column]: [usize; 2], flips_both: bool) {
-    let mut rows = rows_of(answer);
-    let value = Weight::from(u32::from(cell_mut(&mut rows, row, column).is_some_and(|cell| cell.is_zero())));
-    if let Some(cell) = cell_mut(&mut rows, row, column) {
-        *cell = value;
+    fn pick(self, cell: [usize; 2]) {
+        let Some(value) = self.draft.cell(cell) else { return };
+        let Some(input) = self.input.get() else {
+            return self.set(cell, if value.is_zero() { Weight::ONE } else { Weight::ZERO });
+        };
+        self.chosen.set(Some(cell));
+        input.set_disabled(false);
+        input.set_value(&value.to_string());
+        let _ = input.focus();
+        input.select();
     }
-    if flips_both && let Some(mirrored) = cell_mut(&mut rows, column, row) {
-        *mirrored = value;
-    }
-    set_rows(answer, &rows);
-}
 
-fn add_row_and_column(answer: Answer) {
-    let mut rows = rows_of(answer);
-    for row in &mut rows {
-        row.push(Weight::ZERO);
+    fn return_to_grid(self) -> Option<()> {
+        let grid = self.pane.get()?.query_selector("[role=grid]").ok()??;
+        grid.dyn_into::<HtmlElement>().ok()?.focus().ok()
     }
-    rows.push(vec![Weight::ZERO; rows.len() + 1]);
-    set_rows(answer, &rows);
-}
 
-fn delete_row_and_column(answer: Answer, index: usize) {
-    let mut rows = rows_of(answer);
-    for row in &mut rows {
-        if index < row.len() {
-            row.remove(index);
+    fn cells(self) -> Cells {
+        let plain_row =
+            |row: &Vec<Weight>| row.iter().map(|value| Cell { value: value.to_f64() as u32, class: "" }).collect();
+        let mut rows: Vec<Vec<Cell>> = self.draft.rows.read().iter().map(plain_row).collect();
+        let mut marks: Vec<_> = self.chosen.get().map(|cell| (cell, "edited")).into_iter().collect();
+        let true_size = self.draft.answer.trace.read_value().as_ref().map(|trace| trace.end.graph().node_count());
+        // In a matrix of the wrong size, cells are not worth comparing.
+        if let Some(verdict) = self.draft.answer.checked_verdict().filter(|_| true_size == Some(rows.len())) {
+            marks = verdict.wrong_cells.iter().map(|wrong| ([wrong.row, wrong.column], "wrong")).collect();
         }
-    }
-    if index < rows.len() {
-        rows.remove(index);
-    }
-    set_rows(answer, &rows);
-}
-
-fn cells_of(answer: Answer) -> Cells {
-    let plain_row =
-        |row: &Vec<Weight>| row.iter().map(|value| Cell { value: value.to_f64() as u32, class: "" }).collect();
-    let mut rows: Vec<Vec<Cell>> = rows_of(answer).iter().map(plain_row).collect();
-    let true_size = answer.problem.read_value().solve().map_or(0, |trace| trace.end.graph().node_count());
-    // In a matrix of the wrong size, cells are not worth comparing.
-    if let Some(verdict) = answer.checked_verdict()
-        && rows.len() == true_size
-    {
-        for wrong in verdict.wrong_cells {
-            if let Some(cell) = cell_mut(&mut rows, wrong.row, wrong.column) {
-                cell.class = "wrong";
+        for ([row, column], class) in marks {
+            if let Some(cell) = rows.get_mut(row).and_then(|cells| cells.get_mut(column)) {
+                cell.class = class;
             }
         }
+        let heading = |(key, label)| FrameNode { key, label, was: None, diff: Diff::Kept };
+        Cells { headings: (0..).zip(self.draft.headings()).map(heading).collect(), rows, is_odd_step: false }
     }
-    let heading = |index: u32| FrameNode { key: index, label: index.to_string(), was: None, diff: Diff::Kept };
-    let side = rows.iter().map(Vec::len).fold(rows.len(), usize::max);
-    Cells { headings: (0..side as u32).map(heading).collect(), rows, is_odd_step: false }
+
+    /// The field in which the chosen cell's number is typed.
+    fn weight_field(self) -> AnyView {
+        let error = RwSignal::new(None);
+        let chosen = Memo::new(move |_| self.chosen.get().filter(|&cell| self.draft.cell(cell).is_some()));
+        let label = move || match chosen.get() {
+            Some([row, column]) => {
+                let headings = self.draft.headings();
+                format!("Cell ({}, {})", headings[row], headings[column])
+            }
+            None => "Cell".to_owned(),
+        };
+        let write = move |event| {
+            let text = event_target_value(&event);
+            // An empty field, or a sign alone, is a number on its way.
+            let number = if matches!(text.trim(), "" | "-" | ".") { Ok(Weight::ZERO) } else { text.parse() };
+            error.set(number.as_ref().err().map(|error| format!("{error}.")));
+            if let (Some(cell), Ok(number)) = (chosen.get(), number) {
+                self.set(cell, number);
+            }
+        };
+        let on_key = move |event: KeyboardEvent| {
+            if matches!(event.key().as_str(), "Enter" | "Escape") {
+                self.return_to_grid();
+            }
+        };
+        view! {
+            <label class="field">
+                <span>{label}</span>
+                <input
+                    node_ref=self.input
+                    autocomplete="off"
+                    disabled=move || chosen.get().is_none()
+                    on:input=write
+                    on:focus=move |_| error.set(None)
+                    on:keydown=on_key
+                />
+            </label>
+            {move || {
+                error
+                    .get()
+                    .map(|error| {
+                        view! {
+                            <p class="problem" role="alert">
+                                {error}
+                            </p>
+                        }
+                    })
+            }}
+        }
+        .into_any()
+    }
 }
 
-pub fn matrix_editor(answer: Answer) -> AnyView {
-    let flips_both = RwSignal::new(false);
+pub fn matrix_editor(draft: MatrixDraft) -> AnyView {
+    let editor = Editor {
+        draft,
+        kind: draft.answer.problem.read_value().kind(),
+        changes_both: RwSignal::new(false),
+        chosen: RwSignal::new(None),
+        pane: NodeRef::new(),
+        input: NodeRef::new(),
+    };
     let pointed_at = RwSignal::new(None);
     let edits = GridEdits {
-        on_flip: Callback::new(move |cell| flip(answer, cell, flips_both.get())),
-        on_delete: Callback::new(move |row| delete_row_and_column(answer, row)),
+        on_flip: Callback::new(move |cell| editor.pick(cell)),
+        on_delete: Callback::new(move |row| draft.delete_row_and_column(row)),
     };
     let grid = Grid {
         name: "Your matrix",
-        cells: Memo::new(move |_| cells_of(answer)),
-        highlighted: Signal::derive(move || pointed_at.get().filter(|_| flips_both.get())),
+        cells: Memo::new(move |_| editor.cells()),
+        highlighted: Signal::derive(move || pointed_at.get().filter(|_| editor.changes_both.get())),
         on_point: Callback::new(move |cell| pointed_at.set(cell)),
         edits: Some(edits),
     };
-    let mirror_option = checkbox("Flip both of an edge's cells", flips_both.into());
-    view! { <div class="pane">{hint("Click cells to flip them")} {grid.view()} {mirror_option}</div> }.into_any()
+    let (instruction, mirror_label) = if editor.kind.weighted {
+        ("Click a cell, and type its number", "Set both of an edge's cells")
+    } else {
+        ("Click cells to flip them", "Flip both of an edge's cells")
+    };
+    view! {
+        <div class="pane" node_ref=editor.pane>
+            {hint(instruction)}
+            {grid.view()}
+            {editor.kind.weighted.then(|| editor.weight_field())}
+            {(!editor.kind.directed).then(|| checkbox(mirror_label, editor.changes_both.into()))}
+        </div>
+    }
+    .into_any()
 }
 
-pub fn matrix_tools(answer: Answer) -> AnyView {
-    let size = Memo::new(move |_| rows_of(answer).len());
+pub fn matrix_tools(draft: MatrixDraft) -> AnyView {
+    let options = Memo::new(move |_| draft.headings().into_iter().enumerate().collect::<Vec<_>>());
     let chosen = RwSignal::new(0);
-    let row = Binding::new(move || chosen.get().min(size.get().saturating_sub(1)), move |row| chosen.set(row));
-    let options = Memo::new(move |_| (0..size.get()).map(|row| (row, row.to_string())).collect::<Vec<_>>());
+    let last = move || options.read().len().saturating_sub(1);
+    let row = Binding::new(move || chosen.get().min(last()), move |row| chosen.set(row));
     view! {
         <div class="row fields tight">
             <Select label="Row" value=row options />
-            {button("Delete row and column", move || delete_row_and_column(answer, row.get()))}
-            {button("Add row and column", move || add_row_and_column(answer))}
+            {button("Delete row and column", move || draft.delete_row_and_column(row.get()))}
+            {button("Add row and column", move || draft.add_row_and_column())}
         </div>
     }
     .into_any()

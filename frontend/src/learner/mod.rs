@@ -3,6 +3,7 @@
 mod answer;
 mod answer_form;
 mod answer_matrix;
+mod matrix_draft;
 mod replies;
 mod statement;
 

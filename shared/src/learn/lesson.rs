@@ -54,6 +54,8 @@ pub enum Task {
         problem: Problem,
     },
     Predict(Problem),
+    /// Predict as a model must: from the text alone, and by typing.
+    Type(Problem),
     Vote(Vote),
 }
 

@@ -1,6 +1,6 @@
 //! From a response to a verdict.
 
-use super::cause::{self, Cause};
+use super::cause;
 use super::error_class::{classify, is_asymmetric, wrong_cells};
 use super::problem::{Problem, Trace};
 use super::problem_error::ProblemError;
@@ -136,10 +136,7 @@ impl Grader<'_> {
     fn wrong_verdict(&self, given: &Given) -> Verdict {
         let Self { problem, trace, .. } = *self;
         let mut verdict = Verdict::of(Outcome::Wrong);
-        verdict.cause = match cause::neighbours_by_old_numbers(problem, trace) {
-            Some(answer) if given.matches(&trace.end, &answer) => Some(Cause::DidNotRenumber),
-            _ => cause::find(problem, trace, |state, answer| given.matches(state, answer)),
-        };
+        verdict.cause = cause::find(problem, trace, |state, answer| given.matches(state, answer));
         if let Given::Graph(graph) = given {
             verdict.one_sided_edges = graph.one_sided_edges.clone();
             verdict.asymmetric = !graph.one_sided_edges.is_empty();

@@ -2,20 +2,21 @@
 
 use graphmoot_core::learn::Scene;
 use graphmoot_core::learn::lesson::{Choice, Task, reaches};
-use graphmoot_core::modqa::Problem;
+use graphmoot_core::modqa::{Problem, Trace};
 use leptos::prelude::*;
 
 use super::goal::goal_line;
 use super::vote::vote_task;
 use crate::board::{Board, edit_tools, panes, timeline};
 use crate::components::{Tone, badge, shown_or_error, toggle_button};
-use crate::learner::{AnswerForm, statement};
+use crate::learner::{AnswerForm, statement, task};
 
 pub fn task_view(task: Task, on_done: Callback<()>) -> AnyView {
     match task {
         Task::Choose { question, options } => choice_task(question, options, on_done),
         Task::Vote(vote) => vote_task(vote, on_done),
         Task::Predict(problem) => shown_or_error(Scene::of(&problem), |scene| predict_task(&scene, problem, on_done)),
+        Task::Type(problem) => shown_or_error(problem.solve(), |trace| typing_task(&trace, problem, on_done)),
         Task::Edit { goal, problem } => {
             shown_or_error(Scene::of(&problem), |scene| edit_task(goal, scene, problem, on_done))
         }
@@ -23,6 +24,20 @@ pub fn task_view(task: Task, on_done: Callback<()>) -> AnyView {
 }
 
 fn predict_task(scene: &Scene, problem: Problem, on_done: Callback<()>) -> AnyView {
+    answer_task(statement(scene), problem, false, on_done)
+}
+
+fn typing_task(trace: &Trace, problem: Problem, on_done: Callback<()>) -> AnyView {
+    let statement = view! {
+        <pre class="whole" tabindex="0">
+            {problem.write_graph(&trace.start)}
+        </pre>
+        {task(&problem)}
+    };
+    answer_task(statement.into_any(), problem, true, on_done)
+}
+
+fn answer_task(statement: AnyView, problem: Problem, is_typed_only: bool, on_done: Callback<()>) -> AnyView {
     let on_checked = Callback::new(move |is_right: bool| {
         if is_right {
             on_done.run(());
@@ -30,9 +45,9 @@ fn predict_task(scene: &Scene, problem: Problem, on_done: Callback<()>) -> AnyVi
     });
     view! {
         <div class="columns">
-            <div class="stack">{statement(scene)}</div>
+            <div class="stack">{statement}</div>
             <div class="stack">
-                <AnswerForm problem typed=RwSignal::new(None) on_checked=Some(on_checked) />
+                <AnswerForm problem typed=RwSignal::new(None) on_checked=Some(on_checked) is_typed_only />
             </div>
         </div>
     }

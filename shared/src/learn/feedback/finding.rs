@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::modqa::Slip;
 use crate::wording::listed;
 
 /// Keeps a list short enough to be read.
@@ -13,19 +14,39 @@ pub(super) const MOST_NAMED: usize = 4;
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Mistake {
+    // What an answer shows.
     NoAnswer,
     Unchanged,
-    DidNotRenumber,
-    CountedFromOne,
-    SkippedStep,
-    RemovedAnotherNode,
     NotSquare,
+    EmptyRow,
     WrongNodes,
     NextCell,
     OneSided,
+    Loop,
+    NotZeroOrOne,
     ConnectedNewNode,
     WrongEdges,
+    WrongWeights,
+
+    // The one kind of slip that would give an answer.
+    DidNotRenumber,
+    Renumbered,
+    CountedFromOne,
     CountedTwice,
+    SkippedStep,
+    RemovedAnotherNode,
+    KeptNode,
+    WrongDirection,
+    IgnoredDirections,
+    IgnoredWeights,
+    AddedWeights,
+    KeptHeavier,
+    HalvedWeight,
+    MergedOtherWay,
+    LostEdges,
+    OnlyRemovedEdge,
+    KeptOldEdge,
+
     WrongAnswer,
 }
 
@@ -34,17 +55,33 @@ impl Mistake {
         match self {
             Self::NoAnswer => "Gave no readable answer",
             Self::Unchanged => "Left the graph unchanged",
+            Self::NotSquare => "Matrix not square",
+            Self::EmptyRow => "Left a row of 0s for a removed node",
+            Self::WrongNodes => "Missing or extra nodes",
+            Self::NextCell => "Changed a cell next to a right one",
+            Self::OneSided => "Gave an edge at only one of its ends",
+            Self::Loop => "Joined a node to itself",
+            Self::NotZeroOrOne => "Wrote a number other than 0 or 1",
+            Self::ConnectedNewNode => "Gave a new node extra edges",
+            Self::WrongEdges => "Missing or extra edges",
+            Self::WrongWeights => "Wrong weights",
             Self::DidNotRenumber => "May not have renumbered",
+            Self::Renumbered => "May have renumbered needlessly",
             Self::CountedFromOne => "May have counted from 1",
+            Self::CountedTwice => "May have counted each edge twice",
             Self::SkippedStep => "May have skipped an operation",
             Self::RemovedAnotherNode => "May have removed the wrong node",
-            Self::NotSquare => "Matrix not square",
-            Self::WrongNodes => "Missing or extra nodes",
-            Self::NextCell => "Changed the cell next to the right one",
-            Self::OneSided => "Changed only one of an edge's two cells",
-            Self::ConnectedNewNode => "Gave a new node edges",
-            Self::WrongEdges => "Missing or extra edges",
-            Self::CountedTwice => "May have counted each edge twice",
+            Self::KeptNode => "May have kept a removed node",
+            Self::WrongDirection => "May have taken the wrong direction",
+            Self::IgnoredDirections => "May have ignored directions",
+            Self::IgnoredWeights => "May have used 1 for a weight",
+            Self::AddedWeights => "May have added two weights",
+            Self::KeptHeavier => "May have kept the heavier edge",
+            Self::HalvedWeight => "May have halved a weight",
+            Self::MergedOtherWay => "May have merged the wrong way round",
+            Self::LostEdges => "May have lost edges in contracting",
+            Self::OnlyRemovedEdge => "May have only removed the edge",
+            Self::KeptOldEdge => "May have kept the old edge",
             Self::WrongAnswer => "Another wrong answer",
         }
     }
@@ -54,11 +91,17 @@ impl Mistake {
 pub struct Finding {
     pub mistake: Mistake,
     pub sentence: String,
+    /// The slips that the sentence offers as possibilities. Each gives exactly the answer.
+    pub slips: Vec<Slip>,
 }
 
 impl Finding {
     pub(super) fn new(mistake: Mistake, sentence: impl Into<String>) -> Self {
-        Self { mistake, sentence: sentence.into() }
+        Self { mistake, sentence: sentence.into(), slips: Vec::new() }
+    }
+
+    pub(super) fn unchanged(who: &str) -> Self {
+        Self::new(Mistake::Unchanged, format!("{who} left the graph as it was at the start."))
     }
 }
 

@@ -1,0 +1,148 @@
+//! Solves a problem with a slip made on purpose.
+
+use super::edits::edits_instead;
+use super::kind::{Slip, SlipKind};
+use crate::graph::{Edit, Graph, NodeId, NumberedGraph, Numbering, Weight};
+use crate::modqa::problem::{Problem, Trace};
+use crate::modqa::question::{Answer, Question};
+
+/// A problem as its reader takes it. A name stays with its node when rows move, so named nodes go by their ids here.
+pub struct Replayer<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) operations: Vec<Edit>,
+    trace: &'a Trace,
+    question: Question,
+    numbering: Numbering,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(problem: &'a Problem, trace: &'a Trace) -> Self {
+        let Problem { operations, question, encoding, .. } = problem;
+        let mut replayer = Self {
+            problem,
+            operations: operations.clone(),
+            trace,
+            question: *question,
+            numbering: encoding.numbering(),
+        };
+        if replayer.has_named_rows() {
+            replayer.address_nodes_by_id();
+        }
+        replayer
+    }
+
+    fn has_named_rows(&self) -> bool {
+        self.problem.has_names() && self.problem.encoding.numbering() == Numbering::Contiguous
+    }
+
+    /// The problem has been solved, so each of its numbers has a node, and no edit can fail.
+    fn address_nodes_by_id(&mut self) {
+        let id_in = |state: &NumberedGraph, number| Some(state.id(number).ok()?.0);
+        let mut state = self.trace.start.clone();
+        for edit in &mut self.operations {
+            let by_row = *edit;
+            *edit = by_row.map_numbers(|number| id_in(&state, number)).unwrap_or(by_row);
+            let _ = state.apply(by_row);
+        }
+        self.question = self.question.map_numbers(|number| id_in(&state, number)).unwrap_or(self.question);
+        self.numbering = Numbering::Stable;
+    }
+
+    /// The graph and the answer that someone who made the slip would end with, unless the slip would stop them.
+    pub fn replay(&self, slip: Slip) -> Option<(NumberedGraph, Answer)> {
+        let shift = u32::from(slip.kind == SlipKind::CountedFromOne);
+        let end = self.edited(slip, shift)?;
+        let state = misread(slip.kind, end.graph(), self.numbering).unwrap_or_else(|| end.clone());
+        let question = self.question.map_numbers(|number| state.number(end.id(number.checked_sub(shift)?).ok()?))?;
+        let answer = match question.answer(&state).ok()? {
+            Answer::Count(count) if slip.kind == SlipKind::CountedTwice => Answer::Count(2 * count),
+            Answer::Nodes(ids) if self.has_named_rows() => Answer::Nodes(self.final_numbers(&ids)?),
+            Answer::Nodes(nodes) => Answer::Nodes(nodes.into_iter().map(|node| node + shift).collect()),
+            answer => answer,
+        };
+        Some((state, answer))
+    }
+
+    fn edited(&self, slip: Slip, shift: u32) -> Option<NumberedGraph> {
+        let numbering = match slip.kind {
+            SlipKind::DidNotRenumber => Numbering::Stable,
+            SlipKind::Renumbered => Numbering::Contiguous,
+            _ => self.numbering,
+        };
+        let mut state = NumberedGraph::new(self.trace.start.graph().clone(), numbering);
+        for (step, edit) in (1..).zip(&self.operations) {
+            let edit = edit.map_numbers(|number| number.checked_sub(shift))?;
+            let slips_here = match slip.step {
+                Some(slipped) => slipped == step,
+                None => SlipKind::typical_of(edit, state.kind()).contains(&slip.kind),
+            };
+            let edits = if slips_here { edits_instead(slip.kind, edit, &state)? } else { vec![edit] };
+            let new_node = state.next_number();
+            for edit in edits {
+                write(&mut state, edit)?;
+            }
+            // The operations call the nodes that are added later by their own labels, even if this one was not added.
+            if numbering == Numbering::Stable && edit.adds_node() && state.next_number() == new_node {
+                write(&mut state, Edit::AddNode)?;
+                write(&mut state, Edit::RemoveNode { node: new_node })?;
+            }
+        }
+        Some(state)
+    }
+
+    /// The numbers that the grader reads these nodes' names as.
+    fn final_numbers(&self, ids: &[u32]) -> Option<Vec<u32>> {
+        let names = self.problem.final_labels().all(0..self.problem.nodes_ever());
+        let number = |&id: &u32| {
+            let name = self.problem.label(id);
+            Some(names.iter().position(|other| *other == name)? as u32)
+        };
+        let mut numbers: Vec<u32> = ids.iter().map(number).collect::<Option<_>>()?;
+        numbers.sort_unstable();
+        Some(numbers)
+    }
+}
+
+/// Makes an edit as one does on paper: writing over a cell goes unnoticed, but a node that is not there would not.
+fn write(state: &mut NumberedGraph, edit: Edit) -> Option<()> {
+    let (u, v, weight) = match edit {
+        Edit::AddEdge { u, v, weight } => (u, v, weight.unwrap_or(Weight::ONE)),
+        Edit::SetWeight { u, v, weight } => (u, v, weight),
+        Edit::RemoveEdge { u, v } => (u, v, Weight::ZERO),
+        _ => return state.apply(edit).ok(),
+    };
+    if state.has_edge(u, v).ok()? {
+        state.apply(Edit::RemoveEdge { u, v }).ok()?;
+    }
+    if !weight.is_zero() {
+        state.apply(Edit::AddEdge { u, v, weight: Some(weight) }).ok()?;
+    }
+    Some(())
+}
+
+/// The final graph as the slip takes it, or `None` if the slip is not one of reading.
+fn misread(slip: SlipKind, graph: &Graph, numbering: Numbering) -> Option<NumberedGraph> {
+    match slip {
+        SlipKind::AnsweredInOldNumbers => return Some(NumberedGraph::new(graph.clone(), Numbering::Stable)),
+        SlipKind::AnsweredInNewNumbers => return Some(NumberedGraph::new(graph.clone(), Numbering::Contiguous)),
+        SlipKind::ReadBackwards | SlipKind::IgnoredDirections | SlipKind::IgnoredWeights => {}
+        _ => return None,
+    }
+    let mut misread = Graph::of_kind(graph.kind(), graph.ids_issued());
+    for id in (0..graph.ids_issued()).map(NodeId).filter(|&id| !graph.has_node(id)) {
+        misread.remove_node(id);
+    }
+    for [u, v] in graph.edges() {
+        let weight = graph.weight(u, v)?;
+        if slip == SlipKind::IgnoredWeights {
+            misread.add_edge(u, v);
+        } else if slip == SlipKind::ReadBackwards {
+            misread.add_weighted_edge(v, u, weight);
+        } else {
+            let lighter = graph.weight(v, u).map_or(weight, |opposite| opposite.min(weight));
+            misread.add_weighted_edge(u, v, lighter);
+            misread.add_weighted_edge(v, u, lighter);
+        }
+    }
+    Some(NumberedGraph::new(misread, numbering))
+}
