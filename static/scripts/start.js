@@ -1,6 +1,6 @@
 // Loads the wasm entry that the address needs, and what that entry asks for later.
 
-/** @typedef {{ default: () => Promise<unknown>, read_graph: (name: string, bytes: Uint8Array) => string }} Entry */
+/** @typedef {{ default: () => Promise<unknown>, read_graph: (name: string, bytes: Uint8Array, isForPlayground: boolean) => string }} Entry */
 
 const page = document.documentElement;
 /** @type {Map<string, Promise<unknown>>} */
@@ -55,9 +55,9 @@ export function fetchAsset(name) {
   });
 }
 
-/** @param {string} name @param {Uint8Array} bytes @returns {Promise<string>} */
-export async function readGraph(name, bytes) {
-  return (await entry("importer")).read_graph(name, bytes);
+/** @param {string} name @param {Uint8Array} bytes @param {boolean} isForPlayground @returns {Promise<string>} */
+export async function readGraph(name, bytes, isForPlayground) {
+  return (await entry("importer")).read_graph(name, bytes, isForPlayground);
 }
 
 /** @returns {string} A secret of 128 bits. `randomUUID` would need HTTPS. */
