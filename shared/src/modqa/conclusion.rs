@@ -3,7 +3,7 @@
 use super::problem::{Problem, Trace};
 use super::question::{Answer, Question};
 use super::task_text::ends_in_words;
-use crate::graph::NodeNumber;
+use crate::graph::{NoPath, NodeNumber, NumberedGraph};
 use crate::wording::{counted, listed};
 
 impl Problem {
@@ -54,6 +54,22 @@ impl Problem {
             }
             Question::ComponentCount => {
                 format!("So the graph has {}.", counted(graph.component_count(), "connected component"))
+            }
+            Question::BridgeCount => format!("So the graph has {}.", counted(graph.bridges().len(), "bridge")),
+            Question::ShortestPath { u, v } => self.path_in_words(&trace.end, [u, v])?,
+        })
+    }
+
+    fn path_in_words(&self, end: &NumberedGraph, [u, v]: [NodeNumber; 2]) -> Option<String> {
+        let ends = ends_in_words(end.kind(), self.final_labels(), [u, v]);
+        Some(match end.graph().shortest_path(end.id(u).ok()?, end.id(v).ok()?) {
+            Ok(path) => {
+                let nodes = self.final_labels().all(path.nodes.iter().filter_map(|&id| end.number(id)));
+                format!("A shortest path {ends} is {}, so the length is {}.", nodes.join(" -> "), path.length)
+            }
+            Err(NoPath::Unreachable) => format!("So there is no path {ends}."),
+            Err(NoPath::NegativeCycle) => {
+                format!("Repeating edges makes a path {ends} ever shorter, so there is no shortest path.")
             }
         })
     }

@@ -21,6 +21,8 @@ pub enum QuestionKind {
     OutDegree,
     EdgeWeight,
     ComponentCount,
+    BridgeCount,
+    ShortestPath,
 }
 
 impl QuestionKind {
@@ -84,6 +86,13 @@ pub enum Question {
     },
     /// Directions are ignored.
     ComponentCount,
+    /// How many edges there are whose removal would add a component.
+    BridgeCount,
+    /// Its length: the sum of its weights, or in an unweighted graph its number of edges.
+    ShortestPath {
+        u: u32,
+        v: u32,
+    },
 }
 
 impl Question {
@@ -101,6 +110,8 @@ impl Question {
             QuestionKind::OutDegree => Self::OutDegree { node: u },
             QuestionKind::EdgeWeight => Self::EdgeWeight { u, v },
             QuestionKind::ComponentCount => Self::ComponentCount,
+            QuestionKind::BridgeCount => Self::BridgeCount,
+            QuestionKind::ShortestPath => Self::ShortestPath { u, v },
         }
     }
 
@@ -117,6 +128,8 @@ impl Question {
             Self::OutDegree { .. } => QuestionKind::OutDegree,
             Self::EdgeWeight { .. } => QuestionKind::EdgeWeight,
             Self::ComponentCount => QuestionKind::ComponentCount,
+            Self::BridgeCount => QuestionKind::BridgeCount,
+            Self::ShortestPath { .. } => QuestionKind::ShortestPath,
         }
     }
 
@@ -127,8 +140,13 @@ impl Question {
             | Self::ConnectedNodes { node }
             | Self::InDegree { node }
             | Self::OutDegree { node } => vec![node],
-            Self::EdgeExistence { u, v } | Self::EdgeWeight { u, v } => vec![u, v],
-            Self::NodeCount | Self::EdgeCount | Self::PrintGraph | Self::Cycle | Self::ComponentCount => Vec::new(),
+            Self::EdgeExistence { u, v } | Self::EdgeWeight { u, v } | Self::ShortestPath { u, v } => vec![u, v],
+            Self::NodeCount
+            | Self::EdgeCount
+            | Self::PrintGraph
+            | Self::Cycle
+            | Self::ComponentCount
+            | Self::BridgeCount => Vec::new(),
         }
     }
 
@@ -157,6 +175,11 @@ impl Question {
             Self::OutDegree { node } => count(state.out_degree(node)?),
             Self::EdgeWeight { u, v } => Answer::number(graph.weight(state.id(u)?, state.id(v)?).unwrap_or_default()),
             Self::ComponentCount => count(graph.component_count()),
+            Self::BridgeCount => count(graph.bridges().len()),
+            Self::ShortestPath { u, v } => match graph.shortest_path(state.id(u)?, state.id(v)?) {
+                Ok(path) => Answer::number(path.length),
+                Err(_) => Answer::NoPath,
+            },
         })
     }
 }
@@ -179,7 +202,7 @@ pub enum Answer {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         weights: Option<Vec<Weight>>,
     },
-    /// No path leads from the one node to the other. In JSON it is null.
+    /// No path leads to the other node, or a negative cycle leaves none the shortest. In JSON it is null.
     NoPath,
 }
 

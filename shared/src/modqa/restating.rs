@@ -43,10 +43,16 @@ fn answer_form(problem: &Problem) -> &'static str {
         | Question::InDegree { .. }
         | Question::OutDegree { .. }
         | Question::EdgeWeight { .. }
-        | Question::ComponentCount => "the number, in digits",
+        | Question::ComponentCount
+        | Question::BridgeCount => "the number, in digits",
+        Question::ShortestPath { .. } => "the length, in digits, or the words no path",
         Question::ConnectedNodes { .. } => "the nodes with commas between them, or the word none if there are none",
         Question::EdgeExistence { .. } | Question::Cycle => "yes or no",
         Question::PrintGraph if problem.asks_for_matrix() => "the matrix, with each row in brackets on its own line",
+        Question::PrintGraph if !problem.kind().is_plain() => {
+            "two lines: \"Nodes:\" with the graph's nodes and commas between them, and \"Edges:\" with each edge in \
+             round brackets, as the node that it leaves, the node that it enters and any weight, with commas between them"
+        }
         Question::PrintGraph => {
             "two lines: \"Nodes:\" with the graph's nodes and commas between them, and \"Edges:\" with each edge as \
              a pair of nodes in round brackets"

@@ -8,6 +8,9 @@ use super::problem::Problem;
 use super::question::Question;
 use crate::graph::{Edit, GraphKind, NodeNumber, NumberedGraph, Numbering, Weight};
 
+const NEGATIVE_CYCLES: &str =
+    " A path may use an edge more than once. If that can make it shorter without limit, answer \"no shortest path\".";
+
 impl Problem {
     /// The operations and the question, which follow the graph in a prompt.
     pub(super) fn task_text(&self, start: &NumberedGraph) -> String {
@@ -114,8 +117,25 @@ impl Problem {
             Question::Cycle => format!("Is there a cycle in {graph}?"),
             Question::EdgeWeight { u, v } => format!("What is the weight of the edge {} in {graph}?", ends(u, v)),
             Question::ComponentCount => format!("How many connected components are in {graph}?"),
+            Question::BridgeCount => format!("How many bridges are in {graph}?"),
+            Question::ShortestPath { u, v } => {
+                format!("What is the length of the shortest path {} in {graph}?", ends(u, v))
+            }
         };
+        if matches!(self.question, Question::ShortestPath { .. }) && self.has_negative_weights() {
+            return asked + convention(self.question, kind) + NEGATIVE_CYCLES;
+        }
         asked + convention(self.question, kind)
+    }
+
+    /// Whether the graph or an operation has one.
+    pub(super) fn has_negative_weights(&self) -> bool {
+        let of_edits = self.operations.iter().filter_map(|edit| match *edit {
+            Edit::AddEdge { weight, .. } => weight,
+            Edit::SetWeight { weight, .. } => Some(weight),
+            _ => None,
+        });
+        self.graph.weights.iter().flatten().copied().chain(of_edits).any(|weight| weight < Weight::ZERO)
     }
 
     pub(super) fn printed_noun(&self) -> &'static str {
@@ -156,6 +176,18 @@ fn convention(question: Question, kind: GraphKind) -> &'static str {
         Question::EdgeWeight { .. } if kind.weighted => " Answer 0 if there is no such edge.",
         Question::EdgeWeight { .. } => " Every edge has the weight 1. Answer 0 if there is no such edge.",
         Question::ComponentCount if kind.directed => " Ignore the directions of the edges.",
+        Question::BridgeCount if kind.directed => {
+            " A bridge is an edge whose removal would increase the number of connected components, where directions are ignored."
+        }
+        Question::BridgeCount => {
+            " A bridge is an edge whose removal would increase the number of connected components."
+        }
+        Question::ShortestPath { .. } if kind.weighted => {
+            " A path's length is the sum of its edges' weights. Answer \"no path\" if there is none."
+        }
+        Question::ShortestPath { .. } => {
+            " A path's length is its number of edges. Answer \"no path\" if there is none."
+        }
         _ => "",
     }
 }

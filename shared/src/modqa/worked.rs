@@ -52,6 +52,7 @@ impl Problem {
             Answer::YesNo(false) => "no".to_owned(),
             Answer::Count(count) => count.to_string(),
             Answer::Decimal(number) => number.to_string(),
+            Answer::NoPath if self.has_negative_weights() => "no shortest path".to_owned(),
             Answer::NoPath => "no path".to_owned(),
             Answer::Nodes(nodes) if nodes.is_empty() => "none".to_owned(),
             Answer::Nodes(nodes) => {

@@ -30,7 +30,9 @@ pub fn stated_answer(problem: &Problem, nodes: &[NodeNumber], text: &str) -> Res
         | Question::InDegree { .. }
         | Question::OutDegree { .. }
         | Question::EdgeWeight { .. }
-        | Question::ComponentCount => count::read(&prose, problem.question),
+        | Question::ComponentCount
+        | Question::BridgeCount
+        | Question::ShortestPath { .. } => count::read(&prose, problem.question),
         Question::ConnectedNodes { node } => neighbours::read(&prose, node, nodes),
         Question::EdgeExistence { .. } | Question::Cycle => yes_no::read(&prose, problem.question),
         Question::PrintGraph => Err(Unreadable::NoAnswer),
