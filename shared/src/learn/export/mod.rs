@@ -1,0 +1,7 @@
+//! The graph at a step, or the whole item, as files.
+
+mod files;
+mod picture;
+
+pub use files::{adjacency_matrix, dot, graphml, item};
+pub use picture::{node_radius, svg};
