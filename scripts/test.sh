@@ -12,14 +12,14 @@ store_tests=(
 test_all() {
     cd "$root" || exit
     set_up_toolchain
-    # Installing mostly waits for the network, and the pages' build often leaves a core idle, so they overlap.
-    install_test_tools "$@" &
-    local installer=$!
-    # If the build fails, the installer must not outlive this script and clash with the next.
+    # The pages' build leaves a core idle for minutes, so what does not need the pages is prepared meanwhile.
+    prepare_tests "$@" &
+    local preparation=$!
+    # If the build fails, that must not outlive this script and clash with the next.
     trap wait EXIT
     set_up_browser
     build_site
-    wait "$installer"
+    wait "$preparation"
 
     # The browser tests take axe-core from NODE_MODULES.
     set_up_linters
@@ -35,10 +35,12 @@ test_all() {
     report_skipped_tests
 }
 
-install_test_tools() {
+prepare_tests() {
     set_up_linters
     postgres_programs >/dev/null
     if (($# == 0)); then set_up_leptosfmt; fi
+    # These tests are of the crates below the binary, which alone embeds the pages.
+    cargo test "${native[@]}" --no-run --lib --test rules --test providers
 }
 
 # test_crate CRATE [NAME]: one crate's own tests. The whole-product tests in tests/ are not among them.
