@@ -41,6 +41,11 @@ impl Speech {
             }
         });
         let target = explorer.state.read_untracked().question.target;
+        let what_it_reads = move || {
+            // A local model takes many seconds to write its first word.
+            let verb = if is_writing() && words.read().is_empty() { "is reading" } else { "read" };
+            format!("It {verb} {}.", prompt.read().in_words(target))
+        };
         let note = Memo::new(move |_| self.note(is_complete.get()));
         let details = match speaker {
             Speaker::Expert(expert) => self.expert_details(expert),
@@ -52,7 +57,7 @@ impl Speech {
                     <h2>{speaker_mark(speaker)} {speaker_name(&explorer.spec.read_value().settings, speaker)}</h2>
                     <span class="muted">{round_title(round)}</span>
                 </header>
-                <p class="read">{move || format!("It read {}.", prompt.read().in_words(target))}</p>
+                <p class="read">{what_it_reads}</p>
                 <p id=WORDS_ID class="words" class:long=is_long class:writing=is_writing tabindex="0">
                     {words}
                 </p>
@@ -156,8 +161,11 @@ impl Speech {
             })
         };
         let rows = move || self.seats.get().into_iter().enumerate().filter_map(row).collect_view();
+        let has_no_scores = move || self.seats.read().iter().all(|seat| seat.confidence.is_none());
         view! {
-            <h3 class="scores-title">"The confidence that it gives each expert"</h3>
+            <h3 class="scores-title" hidden=has_no_scores>
+                "The confidence that it gives each expert"
+            </h3>
             <ul class="scores" aria-label="The confidence that it gives each expert" tabindex="0">
                 {rows}
             </ul>
