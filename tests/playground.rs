@@ -5,7 +5,6 @@ use graphmoot_core::graph::Edit;
 use graphmoot_core::graph::generate::erdos_renyi;
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
-use graphmoot_core::names::Named;
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
 use strum::VariantArray;
@@ -45,9 +44,10 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     browser.fill("Nodes", "8").await;
     let graph = erdos_renyi(8, 0.35, &mut Stream::new(42, Purpose::Graph, [0, 0]));
     let [u, v] = graph.edges().last().unwrap().map(|node| node.0);
-    browser.click_on(Locator::Css(&cell(u, v))).await;
+    browser.click_cell(&cell(u, v)).await;
+    browser.choose("Node", "0").await;
     browser.click("Add node").await;
-    browser.choose("Other", "8").await;
+    browser.choose("Edge to", "8").await;
     browser.click("Remove edge").await;
     browser.wait_for(".problem", "there is no edge between 0 and 8").await;
     browser.click("Add edge").await;
@@ -66,7 +66,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     // Worked examples are drawn by the benchmark's generator, so this compares its bytes in wasm with those here.
     browser.choose("Prompting", "3 examples").await;
     for &encoding in Encoding::PAPER.iter().rev() {
-        browser.choose("Encoding", &encoding.name().replace('_', " ")).await;
+        browser.choose("Encoding", encoding.title()).await;
         let native = Examples::new(0).prompt(&problem(encoding), &problem(encoding).solve().unwrap(), Prompting::Cot3);
         assert_eq!(browser.wait_for("#prompt", &native[..native.len().min(400)]).await, native, "{encoding}");
     }
@@ -97,10 +97,10 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
     let [x2, y2] = browser.centre(&node(3)).await;
     browser.hover([(x1 + x2) / 2.0, (y1 + y2) / 2.0]).await;
     browser.wait_for(".sentences mark", "Node 2 is connected to nodes 1, 3.").await;
-    let lit_cells = "return [...document.querySelectorAll('td.lit')].map(cell => cell.dataset.cell)";
+    let lit_cells = "return [...document.querySelectorAll('td[aria-selected]')].map(cell => cell.dataset.cell)";
     assert_eq!(browser.script(lit_cells).await, json!(["2,3", "3,2"]));
     let sentence = browser.centre(".sentences mark").await;
-    browser.hover(browser.centre(&cell(5, 6)).await).await;
+    browser.hover(browser.cell_centre(&cell(5, 6)).await).await;
     browser.wait_for(".sentences mark", "Node 6 is connected to node 5.").await;
     browser.hover([sentence[0] + 112.0, sentence[1]]).await;
     eventually("the sentence's cells", async || {
@@ -157,17 +157,16 @@ async fn the_timeline_renumbers_without_moving_a_node_and_a_link_holds_it_all() 
     let browser = Browser::open(&site.page("playground")).await;
     let before = places(&browser).await;
     browser.choose("Node", "2").await;
-    browser
-        .script("addEventListener('animationstart', ({target}) => (window.left ??= []).push(target.dataset.cell))")
-        .await;
     browser.click("Remove node").await;
     browser.wait_for(".step-status", "renumbered: 3 → 2, 4 → 3").await;
-    let left =
-        eventually("the animation", async || browser.script("return window.left").await.as_array().cloned()).await;
-    assert!(left.contains(&json!("2,7")), "{left:?}");
-    assert!(left.contains(&json!("7,2")), "{left:?}");
-    assert!(!left.contains(&json!("1,3")), "{left:?}");
-    assert_eq!(browser.texts("tbody th:has(s:not(:empty))").await, ["32", "43", "54", "65", "76"]);
+    let headings = browser.texts("[role=rowheader]:not([aria-hidden])").await;
+    assert_eq!(headings, ["0", "1", "2 (was 3)", "3 (was 4)", "4 (was 5)", "5 (was 6)", "6 (was 7)"]);
+    // Once the removed row and column have closed up, the canvas is empty where the last cell was.
+    let last_cell_is_empty = "const canvas = document.querySelector('canvas.matrix');
+        const [left, top, side] = canvas.dataset.firstCell.split(' ').map(share => share * canvas.width);
+        const opacity = place => canvas.getContext('2d').getImageData(left + side * place, top + side * place, 1, 1).data[3];
+        return opacity(6.5) == 255 && opacity(7.5) == 0";
+    eventually("the row to close", async || (browser.script(last_cell_is_empty).await == true).then_some(())).await;
     assert_eq!(places(&browser).await, before);
     browser.click("Start").await;
     assert_eq!(places(&browser).await, before[..7]);
@@ -188,7 +187,7 @@ async fn the_timeline_renumbers_without_moving_a_node_and_a_link_holds_it_all() 
     browser.keys("PageUp").await;
     browser.wait_for(".step-status", "After “Add edge 7–5”").await;
     browser.keys("PageDown").await;
-    browser.choose("Question", "node degree").await;
+    browser.choose("Question", "Degree of a node").await;
     browser.choose("About node", "4").await;
     browser.fill("Paste or type a response", "Its degree is 3").await;
     let link = browser.link_once(|state| state.typed == "Its degree is 3").await;
@@ -261,7 +260,7 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
         .unwrap();
     browser.wait_for(".step-status", "200 nodes and 400 edges").await;
     browser.click_on(Locator::Css(".matrix-map")).await;
-    browser.click_on(Locator::Css(&cell(97, 102))).await;
+    browser.click_cell(&cell(97, 102)).await;
     browser.wait_for(".timeline", "edge 97–102").await;
     browser.check_layout("large").await;
 }
@@ -272,8 +271,7 @@ async fn a_learner_is_told_their_mistake_and_then_sees_labelled_answers() {
     let browser = Browser::open(&site.page("playground")).await;
     browser.click("Beat the model").await;
     browser.click("Add row and column").await;
-    let flip =
-        async |row, column| browser.click_on(Locator::Css(&format!(".answer-matrix {}", cell(row, column)))).await;
+    let flip = async |row, column| browser.click_cell(&format!(".answer-matrix {}", cell(row, column))).await;
     flip(7, 4).await;
     assert!(browser.texts(".reply").await.is_empty());
     browser.click("Check").await;

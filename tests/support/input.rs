@@ -6,6 +6,7 @@ use fantoccini::actions::{
 use fantoccini::key::Key;
 
 use super::browser::Browser;
+use super::eventually;
 
 fn key_named(name: &str) -> char {
     match name {
@@ -21,6 +22,7 @@ fn key_named(name: &str) -> char {
         "ArrowDown" => Key::Down.into(),
         "PageUp" => Key::PageUp.into(),
         "PageDown" => Key::PageDown.into(),
+        "F2" => Key::F2.into(),
         "End" => Key::End.into(),
         letter => letter.parse().unwrap(),
     }
@@ -62,6 +64,25 @@ impl Browser {
         let script = "const it = document.querySelector(arguments[0]); it.scrollIntoViewIfNeeded();
             const box = it.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]";
         serde_json::from_value(self.client.execute(script, vec![selector.into()]).await.unwrap()).unwrap()
+    }
+
+    /// As [`Self::centre`], for the element of a matrix's cell. Such an element has no box, since a canvas paints it.
+    pub async fn cell_centre(&self, selector: &str) -> [f64; 2] {
+        let script = "const cell = document.querySelector(arguments[0]);
+            const canvas = cell?.closest('canvas');
+            const [left, top, side] = canvas?.dataset.firstCell.split(' ').map(Number) ?? [];
+            if (!Number.isFinite(side)) return null;
+            canvas.scrollIntoView({block: 'nearest'});
+            const place = it => [...it.parentNode.children].filter(other => !other.ariaHidden).indexOf(it) - 0.5;
+            const box = canvas.getBoundingClientRect();
+            return [box.x + box.width * (left + side * place(cell)), box.y + box.width * (top + side * place(cell.parentNode))]";
+        let find =
+            async || serde_json::from_value(self.client.execute(script, vec![selector.into()]).await.unwrap()).ok();
+        eventually(selector, find).await
+    }
+
+    pub async fn click_cell(&self, selector: &str) {
+        self.stroke("mouse", &[self.cell_centre(selector).await]).await;
     }
 
     pub async fn hover(&self, point: [f64; 2]) {

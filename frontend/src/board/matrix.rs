@@ -1,34 +1,35 @@
 //! The board's graph as an adjacency matrix.
 
+use graphmoot_core::graph::Weight;
 use graphmoot_core::learn::{Change, Diff, Frame};
 use leptos::prelude::*;
 
-use super::grid::{Cell, Cells, Grid, GridEdits};
-use super::state::Board;
+use super::edge_keys::on_edge_key;
+use super::grid::{Cell, CellMark, Cells, Grid, GridEdits};
+use super::state::{Board, Field};
 
-fn rows_of(frame: &Frame) -> Vec<Vec<Cell>> {
+fn cells_of(frame: &Frame) -> Cells {
     let size = frame.nodes.len();
     let mut rows = vec![vec![Cell::default(); size]; size];
     for edge in &frame.edges {
         let [u, v] = edge.rows;
-        let loses_a_node = edge.rows.iter().any(|&end| frame.nodes[end].diff == Diff::Removed);
+        let value = edge.weight.unwrap_or(Weight::ONE);
+        let loses_a_node = || edge.rows.iter().any(|&end| frame.nodes[end].diff == Diff::Removed);
         let cell = match edge.diff {
-            Diff::Added | Diff::Changed => Cell { value: 1, class: "edited" },
-            Diff::Removed if !loses_a_node => Cell { value: 0, class: "cleared" },
-            Diff::Kept | Diff::Removed => Cell { value: 1, class: "" },
+            Diff::Added | Diff::Changed => Cell { value, mark: Some(CellMark::Edited) },
+            Diff::Removed if !loses_a_node() => Cell { value: Weight::ZERO, mark: Some(CellMark::Cleared) },
+            Diff::Kept | Diff::Removed => Cell { value, mark: None },
         };
         rows[u][v] = cell;
-        rows[v][u] = cell;
+        if !frame.kind.directed {
+            rows[v][u] = cell;
+        }
     }
-    rows
+    Cells { headings: frame.nodes.clone(), rows, is_mirrored: !frame.kind.directed }
 }
 
 pub fn matrix(board: Board) -> AnyView {
-    let cells = Memo::new(move |_| {
-        let frame = board.frame.read();
-        let is_odd_step = board.scene.read().step % 2 == 1;
-        Cells { headings: frame.nodes.clone(), rows: rows_of(&frame), is_odd_step }
-    });
+    let cells = Memo::new(move |_| cells_of(&board.frame.read()));
     let highlighted = Signal::derive(move || {
         let [u, v] = board.highlighted.get()?;
         let frame = board.frame.read();
@@ -38,9 +39,10 @@ pub fn matrix(board: Board) -> AnyView {
     let pair_of = move |[row, column]: [usize; 2]| Some([key_of(row)?, key_of(column)?]);
     let on_point = Callback::new(move |cell: Option<[usize; 2]>| board.highlight(cell.and_then(pair_of)));
     let on_flip = Callback::new(move |cell| {
-        if let Some(pair) = pair_of(cell) {
-            board.toggle_edge(pair);
-        }
+        let Some(pair) = pair_of(cell) else { return };
+        board.select(pair);
+        let has_weight = board.frame.read_untracked().weight(pair).is_some();
+        if has_weight { board.ask_for(Field::Weight) } else { board.toggle_edge(pair) }
     });
     let on_delete = Callback::new(move |row| {
         if let Some(key) = key_of(row) {
@@ -48,5 +50,6 @@ pub fn matrix(board: Board) -> AnyView {
         }
     });
     let edits = board.is_editable.then_some(GridEdits { on_flip, on_delete });
-    Grid { name: "Adjacency matrix", cells, highlighted, on_point, edits }.view()
+    let grid = Grid { name: "Adjacency matrix", cells, highlighted, on_point, edits }.view();
+    view! { <div on:keydown=move |event| on_edge_key(board, &event)>{grid}</div> }.into_any()
 }

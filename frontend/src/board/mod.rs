@@ -2,7 +2,11 @@
 
 mod cursor_id;
 mod drawing;
+mod edge_keys;
+mod edits;
+mod entry_field;
 mod grid;
+mod help;
 mod matrix;
 mod panes;
 mod sentences;
@@ -10,7 +14,7 @@ mod state;
 mod timeline;
 mod tools;
 
-pub use grid::{Cell, Cells, Grid, GridEdits};
+pub use grid::{Cell, CellMark, Cells, Grid, GridEdits};
 pub use matrix::matrix;
 pub use panes::{pane_pair, panes};
 pub use sentences::sentences;

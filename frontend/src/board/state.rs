@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
+use graphmoot_core::graph::GraphKind;
 use graphmoot_core::graph::layout::layout_with_room;
-use graphmoot_core::learn::{Change, Frame, Key, MAX_CHANGES, Scene};
+use graphmoot_core::learn::{Frame, History, Key, MAX_CHANGES, Playback, Scene};
+use graphmoot_core::modqa::GraphSpec;
 use leptos::prelude::*;
-
-const MAX_UNDOS: usize = 200;
 
 /// What the board says about the last edit.
 #[derive(Clone)]
@@ -16,27 +16,44 @@ pub enum Notice {
     Error(String),
 }
 
+/// One of the toolbar's text fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    Weight,
+    Name,
+}
+
 #[derive(Clone, Copy)]
 pub struct Board {
     pub scene: RwSignal<Scene>,
+    /// Read this in place of the scene's own methods, each of which plays the whole timeline again.
+    pub playback: Memo<Playback>,
+    pub kind: Memo<GraphKind>,
     /// The graph at the scene's step.
     pub frame: Memo<Frame>,
     /// By key, in the unit square. They do not depend on the step.
     pub positions: Memo<Vec<[f32; 2]>>,
     pub(super) notice: RwSignal<Option<Notice>>,
     pub(super) is_editable: bool,
+    /// Whether the user may also rename nodes, and give the graph directions or weights.
+    pub(super) is_own_graph: bool,
     /// The edge, or pair of nodes, that the user is pointing at in any view.
     pub(super) highlighted: RwSignal<Option<[Key; 2]>>,
     /// The two nodes that the toolbar acts on.
     pub(super) selected: [RwSignal<Key>; 2],
+    /// The same two, from when the user selects their edge until the next edit.
+    pub(super) selected_edge: RwSignal<Option<[Key; 2]>>,
+    /// The toolbar's weight as it was typed. A new edge takes it.
+    pub(super) typed_weight: RwSignal<String>,
+    /// The field that is to get the focus.
+    pub(super) wanted_field: RwSignal<Option<Field>>,
     /// A node that was picked in the drawing, and waits for a second.
     pub(super) picked: RwSignal<Option<Key>>,
-    undo_stack: RwSignal<Vec<Scene>>,
-    redo_stack: RwSignal<Vec<Scene>>,
+    history: RwSignal<History>,
 }
 
 /// A scene stores positions as whole numbers, which keeps links short.
-fn to_thousandths(position: [f32; 2]) -> [u16; 2] {
+pub(super) fn to_thousandths(position: [f32; 2]) -> [u16; 2] {
     position.map(|share| (share * 1000.0).round() as u16)
 }
 
@@ -45,6 +62,11 @@ fn from_thousandths(position: [u16; 2]) -> [f32; 2] {
 }
 
 impl Board {
+    /// For a graph that is the user's own, and not part of a task.
+    pub fn of_own_graph(scene: Scene) -> Self {
+        Self { is_own_graph: true, ..Self::editable(scene) }
+    }
+
     pub fn editable(scene: Scene) -> Self {
         Self { is_editable: true, ..Self::read_only(scene) }
     }
@@ -52,8 +74,11 @@ impl Board {
     /// Its nodes can still be moved, and its timeline stepped through.
     pub fn read_only(scene: Scene) -> Self {
         let scene = RwSignal::new(scene);
-        let graph = Memo::new(move |_| scene.read().graph.clone());
+        // Directions and weights are left out, so that no node moves when they are switched on or off.
+        let graph =
+            Memo::new(move |_| scene.with(|scene| GraphSpec::plain(scene.graph.nodes, scene.graph.edges.clone())));
         let layout = Memo::new(move |_| layout_with_room(&graph.read().build().unwrap_or_default(), MAX_CHANGES));
+        let playback = Memo::new(move |_| scene.read().play());
         let positions = Memo::new(move |_| {
             let mut positions = layout.get();
             for (&key, &moved_to) in &scene.read().places {
@@ -65,15 +90,20 @@ impl Board {
         });
         Self {
             scene,
-            frame: Memo::new(move |_| scene.with(|scene| scene.frame(scene.step))),
+            playback,
+            kind: Memo::new(move |_| scene.read().graph.kind()),
+            frame: Memo::new(move |_| playback.read().frame.clone()),
             positions,
             notice: RwSignal::new(None),
             is_editable: false,
+            is_own_graph: false,
             highlighted: RwSignal::new(None),
             selected: [RwSignal::new(0), RwSignal::new(1)],
+            selected_edge: RwSignal::new(None),
+            typed_weight: RwSignal::new("1".to_owned()),
+            wanted_field: RwSignal::new(None),
             picked: RwSignal::new(None),
-            undo_stack: RwSignal::default(),
-            redo_stack: RwSignal::default(),
+            history: RwSignal::default(),
         }
     }
 
@@ -81,12 +111,7 @@ impl Board {
     pub fn replace_scene(self, scene: Scene, note: Option<String>) {
         if scene != *self.scene.read_untracked() {
             let before = std::mem::replace(&mut *self.scene.write(), scene);
-            let mut undo_stack = self.undo_stack.write();
-            if undo_stack.len() > MAX_UNDOS {
-                undo_stack.remove(0);
-            }
-            undo_stack.push(before);
-            self.redo_stack.write().clear();
+            self.history.write().record(before, &self.scene.read_untracked());
         }
         self.finish_edit(note.map(Notice::Note));
     }
@@ -112,46 +137,28 @@ impl Board {
         }
     }
 
-    /// Makes the graph at this step the start of a new timeline, with each node where it is.
-    pub fn start_from_here(self) {
-        let scene = self.scene.get_untracked();
-        let (graph, keys) = scene.shown_graph();
-        let mut restarted = match scene.with_graph(graph) {
-            Ok(restarted) => restarted,
-            Err(error) => return self.show_error(error),
-        };
-        let positions = self.positions.get_untracked();
-        restarted.places = (0..).zip(keys).map(|(row, key)| (row, to_thousandths(positions[key as usize]))).collect();
-        let note = "This graph is now the start. Undo brings the operations back.";
-        self.replace_scene(restarted, Some(note.to_owned()));
-    }
-
     fn finish_edit(self, notice: Option<Notice>) {
         self.picked.set(None);
+        self.selected_edge.set(None);
         self.notice.set(notice);
     }
 
-    fn restore(self, from: RwSignal<Vec<Scene>>, to: RwSignal<Vec<Scene>>) {
-        let Some(scene) = from.write().pop() else { return };
-        let replaced = std::mem::replace(&mut *self.scene.write(), scene);
-        to.write().push(replaced);
-        self.finish_edit(None);
-    }
-
     pub(super) fn can_undo(self) -> bool {
-        !self.undo_stack.read().is_empty()
+        self.history.read().can_undo()
     }
 
     pub(super) fn can_redo(self) -> bool {
-        !self.redo_stack.read().is_empty()
+        self.history.read().can_redo()
     }
 
     pub(super) fn undo(self) {
-        self.restore(self.undo_stack, self.redo_stack);
+        self.history.write().undo(&mut self.scene.write());
+        self.finish_edit(None);
     }
 
     pub(super) fn redo(self) {
-        self.restore(self.redo_stack, self.undo_stack);
+        self.history.write().redo(&mut self.scene.write());
+        self.finish_edit(None);
     }
 
     pub(super) fn go_to(self, step: usize) {
@@ -159,29 +166,19 @@ impl Board {
         self.finish_edit(None);
     }
 
-    pub(super) fn apply(self, change: Change) {
-        self.edit(|scene| scene.insert(&[change]));
+    /// Makes the two nodes the ones that the toolbar acts on, and shows their edge's weight there.
+    pub(super) fn select(self, pair: [Key; 2]) {
+        self.selected[0].set(pair[0]);
+        self.selected[1].set(pair[1]);
+        let frame = self.frame.read_untracked();
+        self.selected_edge.set(frame.has_edge(pair).then_some(pair));
+        if let Some(weight) = frame.weight(pair) {
+            self.typed_weight.set(weight.to_string());
+        }
     }
 
-    pub(super) fn add_node(self, position: Option<[f32; 2]>) {
-        self.edit(|scene| {
-            let key = scene.fresh_key();
-            if let Some(position) = position {
-                scene.places.insert(key, to_thousandths(position));
-            }
-            scene.insert(&[Change::AddNode(key)])
-        });
-    }
-
-    pub(super) fn move_node(self, key: Key, position: [f32; 2]) {
-        let mut scene = self.scene.get_untracked();
-        scene.places.insert(key, to_thousandths(position));
-        self.replace_scene(scene, None);
-    }
-
-    pub(super) fn toggle_edge(self, [u, v]: [Key; 2]) {
-        let has_edge = self.frame.read_untracked().has_edge([u, v]);
-        self.apply(if has_edge { Change::RemoveEdge(u, v) } else { Change::AddEdge(u, v) });
+    pub(super) fn ask_for(self, field: Field) {
+        self.wanted_field.set(Some(field));
     }
 
     pub(super) fn highlight(self, pair: Option<[Key; 2]>) {

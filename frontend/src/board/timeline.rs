@@ -15,7 +15,7 @@ const SCROLL_DELAY: Duration = Duration::from_millis(50);
 
 pub fn timeline(board: Board) -> AnyView {
     let step = Memo::new(move |_| board.scene.read().step);
-    let titles = Memo::new(move |_| board.scene.read().titles());
+    let titles = Memo::new(move |_| board.playback.read().titles.clone());
     let count = Signal::derive(move || titles.read().len());
     on_window(leptos::ev::keydown, move |event| follow_remote(board, step.get(), &event));
 

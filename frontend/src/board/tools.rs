@@ -4,47 +4,69 @@ use graphmoot_core::learn::{Change, Key};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::state::{Board, Notice};
+use super::edits::EdgeEdit;
+use super::entry_field::entry_field;
+use super::help::help;
+use super::state::{Board, Field, Notice};
 use crate::browser::{on_window, target_tag};
-use crate::components::{Binding, Select, button, button_if, definitions, error_message};
+use crate::components::{Binding, Select, button, button_if, error_message};
 
-const HELP: [(&str, &str); 4] = [
-    (
-        "Mouse",
-        "Click two nodes, or a cell, to add or remove their edge. Drag a node to move it. Double-click a free spot to \
-        add a node, or a node or an edge to remove it.",
-    ),
-    (
-        "Touch",
-        "Tap two nodes, or a cell. Drag a node to move it. Tap a node or an edge, and the buttons above act on it.",
-    ),
-    (
-        "Keyboard",
-        "In the drawing and the matrix, arrows move, Enter picks a node or flips a cell, and Delete removes a node. \
-        In the drawing, N adds a node and Shift with an arrow moves one. Ctrl+Z undoes, and Ctrl+Shift+Z redoes.",
-    ),
-    ("Text", "Write, change or delete a sentence. The first line lists the nodes."),
-];
+/// The two nodes that the buttons act on.
+#[derive(Clone, Copy)]
+struct Selection {
+    board: Board,
+    options: Memo<Vec<(Key, String)>>,
+}
+
+impl Selection {
+    fn new(board: Board) -> Self {
+        let options =
+            Memo::new(move |_| board.frame.read().present_nodes().map(|node| (node.key, node.label.clone())).collect());
+        Self { board, options }
+    }
+
+    /// If the chosen node has been removed, one that is present takes its place.
+    fn node(self, which: usize) -> (Key, String) {
+        let options = self.options.read();
+        let chosen = self.board.selected[which].get();
+        let taken = if which == 0 { None } else { Some(self.node(0).0) };
+        let fallback = options.iter().find(|(key, _)| Some(*key) != taken).or(options.first());
+        options.iter().find(|(key, _)| *key == chosen).or(fallback).cloned().unwrap_or_default()
+    }
+
+    fn pair(self) -> [Key; 2] {
+        [0, 1].map(|which| self.node(which).0)
+    }
+
+    fn field(self, label: &'static str, which: usize) -> AnyView {
+        let choose = move |key| {
+            let mut pair = self.pair();
+            pair[which] = key;
+            self.board.select(pair);
+        };
+        let value = Binding::new(move || self.node(which).0, choose);
+        view! { <Select label value options=self.options /> }.into_any()
+    }
+}
 
 pub fn edit_tools(board: Board) -> AnyView {
     on_window(leptos::ev::keydown, move |event| undo_shortcuts(board, &event));
+    let selection = Selection::new(board);
     let random_edit = move || {
         let seed = (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
         board.edit(|scene| scene.insert(scene.random_change(seed).as_slice()));
     };
+    let history_buttons = [
+        button("Random edit", random_edit),
+        button_if("Undo", move || board.can_undo(), move || board.undo()),
+        button_if("Redo", move || board.can_redo(), move || board.redo()),
+    ];
     view! {
-        <div class="row fields spread">
-            {node_and_edge_tools(board)}
-            <div class="row tight">
-                {button("Random edit", random_edit)} {button_if("Undo", move || board.can_undo(), move || board.undo())}
-                {button_if("Redo", move || board.can_redo(), move || board.redo())}
-            </div>
+        <div class="row fields tools">
+            {node_tools(selection)} {edge_tools(selection)} <div class="row tight history">{history_buttons}</div>
         </div>
         {notice(board)}
-        <details class="aside">
-            <summary>"How to edit"</summary>
-            <dl class="help small">{definitions(HELP)}</dl>
-        </details>
+        {help()}
     }
     .into_any()
 }
@@ -63,32 +85,56 @@ fn undo_shortcuts(board: Board, event: &KeyboardEvent) {
     event.prevent_default();
 }
 
-fn node_and_edge_tools(board: Board) -> impl IntoView {
-    let options = Memo::new(move |_| {
-        board.frame.read().present_nodes().map(|node| (node.key, node.label.clone())).collect::<Vec<_>>()
-    });
-    let selected = move |which: usize| -> Key {
-        let options = options.read();
-        let chosen = board.selected[which].get();
-        // If the chosen node has been removed, one that is present takes its place.
-        let fallback = options.get(which).or(options.first());
-        let option = options.iter().find(|(key, _)| *key == chosen).or(fallback);
-        option.map_or(0, |(key, _)| *key)
-    };
-    let binding = |which: usize| Binding::new(move || selected(which), move |key| board.selected[which].set(key));
+fn node_tools(selection: Selection) -> AnyView {
+    let board = selection.board;
     let buttons = [
-        button("Add edge", move || board.apply(Change::AddEdge(selected(0), selected(1)))),
-        button("Remove edge", move || board.apply(Change::RemoveEdge(selected(0), selected(1)))),
         button("Add node", move || board.add_node(None)),
-        button("Remove node", move || board.apply(Change::RemoveNode(selected(0)))),
+        button("Remove node", move || board.apply(Change::RemoveNode(selection.node(0).0))),
     ];
     view! {
-        <div class="row fields tight">
-            <Select label="Node" value=binding(0) options />
-            <Select label="Other" value=binding(1) options />
+        <div class="row fields tight" role="group" aria-label="Node tools">
+            {selection.field("Node", 0)}
             {buttons}
+            {board.is_own_graph.then(|| name_tools(selection))}
         </div>
     }
+    .into_any()
+}
+
+fn name_tools(selection: Selection) -> impl IntoView {
+    let board = selection.board;
+    let given_name = Memo::new(move |_| {
+        let (key, _) = selection.node(0);
+        (key, board.scene.read().names.get(&key).cloned())
+    });
+    let typed = RwSignal::new(String::new());
+    Effect::new(move || typed.set(given_name.get().1.unwrap_or_default()));
+    let rename = move || board.rename(selection.node(0).0, &typed.get());
+    (entry_field(board, Field::Name, typed, rename), button("Rename", rename))
+}
+
+fn edge_tools(selection: Selection) -> AnyView {
+    let board = selection.board;
+    let edge_button = move |text, edit| button(text, move || board.edit_edge(edit, selection.pair()));
+    let weight_tools = move || {
+        let enter = move || board.enter_weight(selection.pair());
+        (entry_field(board, Field::Weight, board.typed_weight, enter), edge_button("Set weight", EdgeEdit::SetWeight))
+    };
+    let buttons = [
+        edge_button("Add edge", EdgeEdit::Add),
+        edge_button("Remove edge", EdgeEdit::Remove),
+        edge_button("Contract", EdgeEdit::Contract),
+        edge_button("Subdivide", EdgeEdit::Subdivide),
+    ];
+    view! {
+        <div class="row fields tight" role="group" aria-label="Edge tools">
+            {selection.field("Edge to", 1)}
+            {buttons}
+            {move || board.kind.get().directed.then(|| edge_button("Reverse", EdgeEdit::Reverse))}
+            {move || board.kind.get().weighted.then(weight_tools)}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn notice(board: Board) -> AnyView {

@@ -1,5 +1,5 @@
 //! Keeps many small elements up to date by touching only those that changed. Leptos sets every attribute of a list
-//! anew, after which the browser restyles all 400 cells of a matrix for an edit of two.
+//! anew, after which the browser restyles all 200 nodes of a drawing for an edit of one.
 
 use leptos::prelude::*;
 use web_sys::Element;
@@ -16,7 +16,7 @@ pub struct VirtualElement {
 
 impl VirtualElement {
     pub fn new(tag: &'static str) -> Self {
-        Self { tag, attributes: Vec::new(), text: String::new(), children: Vec::new() }
+        Self { tag, attributes: Vec::with_capacity(8), text: String::new(), children: Vec::new() }
     }
 
     pub fn attribute(mut self, name: &'static str, value: impl Into<String>) -> Self {
@@ -49,25 +49,35 @@ impl VirtualElement {
             let _ = if value.is_empty() { element.remove_attribute(name) } else { element.set_attribute(name, value) };
         }
         if self.text != before.text {
-            element.set_text_content(Some(&self.text));
+            // Changing a text node is cheaper for the browser than replacing it.
+            match element.first_child().filter(|_| !before.text.is_empty() && !self.text.is_empty()) {
+                Some(text_node) => text_node.set_node_value(Some(&self.text)),
+                None => element.set_text_content(Some(&self.text)),
+            }
         }
         patch(element, &before.children, &self.children);
     }
 }
 
-/// The tag at a position must not change.
 fn patch(parent: &Element, before: &[VirtualElement], now: &[VirtualElement]) -> Option<()> {
     for _ in now.len()..before.len() {
         parent.last_element_child()?.remove();
     }
+    if now.is_empty() {
+        return Some(());
+    }
+    let elements = parent.children();
     for (index, child) in now.iter().enumerate() {
         match before.get(index) {
             Some(old) if old == child => {}
-            Some(old) => child.update(&parent.children().item(index as u32)?, old),
-            None => {
+            Some(old) if old.tag == child.tag => child.update(&elements.item(index as u32)?, old),
+            _ => {
                 let element = document().create_element_ns(parent.namespace_uri().as_deref(), child.tag).ok()?;
                 child.update(&element, &VirtualElement::new(child.tag));
-                parent.append_child(&element).ok()?;
+                match elements.item(index as u32) {
+                    Some(replaced) => parent.replace_child(&element, &replaced).ok()?,
+                    None => parent.append_child(&element).ok()?,
+                };
             }
         }
     }

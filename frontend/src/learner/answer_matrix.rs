@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::matrix_draft::MatrixDraft;
-use crate::board::{Cell, Cells, Grid, GridEdits};
+use crate::board::{Cell, CellMark, Cells, Grid, GridEdits};
 use crate::components::{Binding, Select, button, checkbox, hint};
 
 #[derive(Clone, Copy)]
@@ -46,22 +46,25 @@ impl Editor {
     }
 
     fn cells(self) -> Cells {
-        let plain_row =
-            |row: &Vec<Weight>| row.iter().map(|value| Cell { value: value.to_f64() as u32, class: "" }).collect();
+        let plain_row = |row: &Vec<Weight>| row.iter().map(|&value| Cell { value, mark: None }).collect();
         let mut rows: Vec<Vec<Cell>> = self.draft.rows.read().iter().map(plain_row).collect();
-        let mut marks: Vec<_> = self.chosen.get().map(|cell| (cell, "edited")).into_iter().collect();
+        let mut marks: Vec<_> = self.chosen.get().map(|cell| (cell, CellMark::Edited)).into_iter().collect();
         let true_size = self.draft.answer.trace.read_value().as_ref().map(|trace| trace.end.graph().node_count());
         // In a matrix of the wrong size, cells are not worth comparing.
         if let Some(verdict) = self.draft.answer.checked_verdict().filter(|_| true_size == Some(rows.len())) {
-            marks = verdict.wrong_cells.iter().map(|wrong| ([wrong.row, wrong.column], "wrong")).collect();
+            marks = verdict.wrong_cells.iter().map(|wrong| ([wrong.row, wrong.column], CellMark::Wrong)).collect();
         }
-        for ([row, column], class) in marks {
+        for ([row, column], mark) in marks {
             if let Some(cell) = rows.get_mut(row).and_then(|cells| cells.get_mut(column)) {
-                cell.class = class;
+                cell.mark = Some(mark);
             }
         }
         let heading = |(key, label)| FrameNode { key, label, was: None, diff: Diff::Kept };
-        Cells { headings: (0..).zip(self.draft.headings()).map(heading).collect(), rows, is_odd_step: false }
+        Cells {
+            headings: (0..).zip(self.draft.headings()).map(heading).collect(),
+            rows,
+            is_mirrored: !self.kind.directed,
+        }
     }
 
     /// The field in which the chosen cell's number is typed.

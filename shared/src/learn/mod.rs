@@ -15,6 +15,7 @@ pub use editing::{
     Change, ChangeError, Diff, Frame, FrameEdge, FrameNode, Key, MAX_CHANGES, MAX_NODES, PasteError, Scene, SceneError,
     SentenceError, StatedEdge, TextError, read_pasted, stated_edges,
 };
+pub use editing::{History, NodeShape, Playback, Shapes};
 pub use effects::{Effect, Marks, Property, StepEffects};
 pub use feedback::{Finding, Mistake, constructed_response, diagnose};
 pub use goals::{Goal, GoalError, GoalResult, read_edges, write_edges};

@@ -1,18 +1,19 @@
 //! Where things are in the drawing, and what the pointer and the keyboard do to them. Points are in the unit square.
 
-use graphmoot_core::graph::EdgeCurve;
 use graphmoot_core::learn::export::node_radius;
-use graphmoot_core::learn::{Change, Key};
+use graphmoot_core::learn::{Change, Diff, Key, Shapes};
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent, PointerEvent};
 
-use crate::board::state::Board;
+use super::taps::Taps;
+use crate::board::edge_keys::on_edge_key;
+use crate::board::state::{Board, Field};
 use crate::browser::{current_target, has_modifier};
 
 /// How near to an edge a point must be to count as on it.
 const EDGE_TOLERANCE: f32 = 0.025;
-/// The same for a node, in radii.
-const NODE_TOLERANCE_RADII: f32 = 1.4;
+/// The same for a node's outline, in radii.
+const NODE_TOLERANCE_RADII: f32 = 0.4;
 /// How far a press must move to become a drag.
 const DRAG_THRESHOLD: f32 = 0.015;
 /// How far Shift with an arrow moves a node.
@@ -21,6 +22,10 @@ const ARROW_STEP: f32 = 0.03;
 #[derive(Clone, Copy)]
 pub struct Controller {
     pub board: Board,
+    pub radius: Memo<f32>,
+    /// With a dragged node under the pointer.
+    pub shapes: Memo<Shapes>,
+    taps: StoredValue<Taps>,
     /// The node under a finger or button that is down, and where that went down.
     pressed: StoredValue<Option<(Key, [f32; 2])>>,
     dragged: RwSignal<Option<(Key, [f32; 2])>>,
@@ -62,31 +67,28 @@ fn arrow_direction(key: &str) -> Option<[f32; 2]> {
 
 impl Controller {
     pub fn new(board: Board) -> Self {
-        Self { board, pressed: StoredValue::new(None), dragged: RwSignal::new(None), cursor: RwSignal::new(0) }
-    }
-
-    pub fn radius(self) -> f32 {
-        node_radius(self.board.frame.read().nodes.len())
-    }
-
-    /// By key, with a dragged node under the pointer.
-    pub fn positions(self) -> Vec<[f32; 2]> {
-        let mut positions = self.board.positions.get();
-        if let Some((key, point)) = self.dragged.get() {
-            positions[key as usize] = point;
-        }
-        positions
-    }
-
-    /// Returns a function that gives the curve between two nodes, which bends round the others.
-    pub fn curves(self) -> impl Fn([Key; 2]) -> EdgeCurve {
-        let positions = self.positions();
-        let radius = self.radius();
-        let frame = self.board.frame.read();
-        let obstacles: Vec<[f32; 2]> = frame.nodes.iter().map(|node| positions[node.key as usize]).collect();
-        move |[u, v]| {
-            let ends = [positions[u.min(v) as usize], positions[u.max(v) as usize]];
-            EdgeCurve::between(ends, &obstacles, radius)
+        let dragged = RwSignal::new(None::<(Key, [f32; 2])>);
+        let radius = Memo::new(move |_| {
+            // Nodes keep their size until there are a quarter more of them, so that most edits leave them alone.
+            let first_count = board.scene.read().graph.nodes as usize;
+            node_radius(first_count.max(board.frame.read().nodes.len() * 4 / 5))
+        });
+        let shapes = Memo::new(move |_| {
+            let mut positions = board.positions.get();
+            if let Some((key, point)) = dragged.get() {
+                positions[key as usize] = point;
+            }
+            let radius = radius.get();
+            board.frame.read().shapes(&positions, radius)
+        });
+        Self {
+            board,
+            radius,
+            shapes,
+            taps: StoredValue::default(),
+            pressed: StoredValue::new(None),
+            dragged,
+            cursor: RwSignal::new(0),
         }
     }
 
@@ -100,20 +102,22 @@ impl Controller {
     }
 
     fn node_at(self, point: [f32; 2]) -> Option<Key> {
+        let shapes = self.shapes.read();
         let frame = self.board.frame.read();
-        let positions = self.positions();
-        let candidates = frame.present_nodes().map(|node| (distance(point, positions[node.key as usize]), node.key));
-        nearest(candidates, self.radius() * NODE_TOLERANCE_RADII)
+        let present = frame.nodes.iter().zip(&shapes.nodes).filter(|(node, _)| node.diff != Diff::Removed);
+        let candidates = present.map(|(node, shape)| (shape.outline.gap_to(point), node.key));
+        nearest(candidates, self.radius.get() * NODE_TOLERANCE_RADII)
     }
 
     fn edge_at(self, point: [f32; 2]) -> Option<[Key; 2]> {
         if self.node_at(point).is_some() {
             return None;
         }
+        let shapes = self.shapes.read();
         let frame = self.board.frame.read();
-        let curve = self.curves();
-        let edges = frame.present_edges().map(|[u, v]| [u.key, v.key]);
-        nearest(edges.map(|edge| (curve(edge).distance_to(point), edge)), EDGE_TOLERANCE)
+        let present = frame.edges.iter().zip(&shapes.edges).filter(|(edge, _)| edge.diff != Diff::Removed);
+        let candidates = present.map(|(edge, curve)| (curve.distance_to(point), edge.rows));
+        nearest(candidates, EDGE_TOLERANCE).map(|rows| rows.map(|row| frame.nodes[row].key))
     }
 
     /// The first node picked waits for a second, and the edge between the two is then added or removed.
@@ -138,9 +142,9 @@ impl Controller {
     fn select_edge(self, edge: Option<[Key; 2]>) {
         self.board.highlight(edge);
         self.board.picked.set(None);
-        if let Some([u, v]) = edge {
-            self.board.selected[0].set(u);
-            self.board.selected[1].set(v);
+        match edge {
+            Some(edge) if self.board.is_editable => self.board.select(edge),
+            _ => self.board.selected_edge.set(None),
         }
     }
 
@@ -168,14 +172,20 @@ impl Controller {
     }
 
     pub fn on_pointer_up(self, event: PointerEvent) {
-        if let Some((key, point)) = self.dragged.get() {
+        let point = point_of(&event);
+        let dragged = self.dragged.get();
+        let is_double_tap = self.taps.write_value().is_second(&event, dragged.is_some());
+        if let Some((key, point)) = dragged {
             self.board.move_node(key, point);
         } else if let Some((key, _)) = self.pressed.get_value() {
             self.pick(key);
         } else {
-            self.select_edge(self.edge_at(point_of(&event)));
+            self.select_edge(self.edge_at(point));
         }
         self.end_press();
+        if is_double_tap {
+            self.add_or_remove_at(point);
+        }
     }
 
     pub fn on_pointer_leave(self, event: PointerEvent) {
@@ -191,13 +201,22 @@ impl Controller {
     }
 
     pub fn on_double_click(self, event: MouseEvent) {
+        // Some browsers also make a double click of a double tap, which has been dealt with.
+        if !self.taps.read_value().was_touch() {
+            self.add_or_remove_at(point_of(&event));
+        }
+    }
+
+    fn add_or_remove_at(self, point: [f32; 2]) {
         let board = self.board;
         if !board.is_editable {
             return;
         }
-        let point = point_of(&event);
         if let Some(key) = self.node_at(point) {
-            board.apply(Change::RemoveNode(key));
+            // If the node is now picked, the first click ended one edge at it and the second began another.
+            if board.picked.get() != Some(key) {
+                board.apply(Change::RemoveNode(key));
+            }
         } else if let Some(edge) = self.edge_at(point) {
             board.toggle_edge(edge);
         } else {
@@ -220,14 +239,18 @@ impl Controller {
                 "Escape" => board.picked.set(None),
                 "Delete" | "Backspace" if board.is_editable => board.apply(Change::RemoveNode(node)),
                 "n" | "N" | "+" if board.is_editable => board.add_node(None),
-                _ => return,
+                "F2" if board.is_own_graph => {
+                    board.selected[0].set(node);
+                    board.ask_for(Field::Name);
+                }
+                _ => return on_edge_key(board, &event),
             },
         }
         event.prevent_default();
     }
 
     fn shift_node(self, key: Key, [right, down]: [f32; 2]) {
-        let [x, y] = self.positions()[key as usize];
+        let [x, y] = self.board.positions.read()[key as usize];
         self.board.move_node(key, within_margins([x + right * ARROW_STEP, y + down * ARROW_STEP]));
     }
 

@@ -2,17 +2,29 @@
 
 use std::ops::Range;
 
+use graphmoot_core::graph::Weight;
 use graphmoot_core::learn::{Diff, FrameNode};
 
-/// Of a matrix with more rows than this, the table shows a window.
+/// Of a matrix with more rows than this, the grid shows a window.
 pub const MAX_WHOLE_SIZE: usize = 26;
+/// The same for a matrix that has values of more than two characters.
+const MAX_WHOLE_SIZE_OF_LONG_VALUES: usize = 16;
 pub const WINDOW_SIZE: usize = 12;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cell {
-    pub value: u32,
-    /// A class of `graphs.css`.
-    pub class: &'static str,
+    pub value: Weight,
+    pub mark: Option<CellMark>,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum CellMark {
+    /// The step gave it an edge, or another weight.
+    Edited,
+    /// The step took its edge away.
+    Cleared,
+    Wrong,
 }
 
 #[derive(Clone, PartialEq)]
@@ -20,11 +32,20 @@ pub struct Cells {
     /// For rows and columns alike, and as many as the longer of the two.
     pub headings: Vec<FrameNode>,
     pub rows: Vec<Vec<Cell>>,
-    /// A CSS animation restarts only under a new name, so odd and even steps use different ones.
-    pub is_odd_step: bool,
+    /// Whether a highlighted cell's mirror image is highlighted too, as it is for an undirected edge.
+    pub is_mirrored: bool,
 }
 
 impl Cells {
+    /// A learner's matrix may have short rows.
+    pub(super) fn get(&self, [row, column]: [usize; 2]) -> Option<Cell> {
+        self.rows.get(row)?.get(column).copied()
+    }
+
+    pub(super) fn is_highlighted(&self, [row, column]: [usize; 2], highlighted: Option<[usize; 2]>) -> bool {
+        highlighted.is_some_and(|[u, v]| (u == row && v == column) || (self.is_mirrored && u == column && v == row))
+    }
+
     pub(super) fn is_present(&self, index: usize) -> bool {
         self.headings.get(index).is_some_and(|node| node.diff != Diff::Removed)
     }
@@ -45,13 +66,16 @@ impl Cells {
         candidates.into_iter().find(|&index| self.is_present(index)).unwrap_or(0)
     }
 
-    /// The rows or columns that the table shows when it is scrolled to `origin`.
-    pub(super) fn window(&self, origin: usize) -> Range<usize> {
+    pub(super) fn is_shown_whole(&self) -> bool {
+        let is_short = |cell: &Cell| cell.value.to_whole().is_some_and(|whole| (-9..=99).contains(&whole));
         let size = self.headings.len();
-        if size <= MAX_WHOLE_SIZE {
-            return 0..size;
-        }
-        let start = origin.min(size - WINDOW_SIZE);
-        start..start + WINDOW_SIZE
+        size <= MAX_WHOLE_SIZE_OF_LONG_VALUES || (size <= MAX_WHOLE_SIZE && self.rows.iter().flatten().all(is_short))
+    }
+
+    /// The rows and the columns that are shown when the grid is scrolled to `origin`.
+    pub(super) fn windows(&self, origin: [usize; 2]) -> [Range<usize>; 2] {
+        let size = self.headings.len();
+        let shown = if self.is_shown_whole() { size } else { WINDOW_SIZE };
+        origin.map(|first| first.min(size - shown)).map(|first| first..first + shown)
     }
 }

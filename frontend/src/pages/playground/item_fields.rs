@@ -1,31 +1,67 @@
 //! The fields that choose the item's encoding and question.
 
+use graphmoot_core::graph::GraphKind;
 use graphmoot_core::modqa::{Encoding, QuestionKind};
 use leptos::prelude::*;
 use strum::VariantArray;
 
 use crate::board::Board;
-use crate::components::{Binding, Choice, Select};
+use crate::components::{Binding, Select};
 
 const NODE_LABELS: [&str; 2] = ["About node", "and node"];
 
+fn encoding_option(&encoding: &Encoding) -> (Encoding, String) {
+    let remark = if encoding == Encoding::AdjacencyList { " (the paper's adjacency_list)" } else { "" };
+    (encoding, format!("{}{remark}", encoding.title()))
+}
+
+fn question_title(question: QuestionKind, kind: GraphKind) -> &'static str {
+    match question {
+        QuestionKind::NodeCount => "Number of nodes",
+        QuestionKind::EdgeCount => "Number of edges",
+        QuestionKind::NodeDegree => "Degree of a node",
+        QuestionKind::ConnectedNodes if kind.directed => "Nodes that a node points to",
+        QuestionKind::ConnectedNodes => "Neighbours of a node",
+        QuestionKind::PrintGraph => "The whole graph",
+        QuestionKind::EdgeExistence => "Whether an edge exists",
+        QuestionKind::Cycle => "Whether there is a cycle",
+        QuestionKind::InDegree => "In-degree of a node",
+        QuestionKind::OutDegree => "Out-degree of a node",
+        QuestionKind::EdgeWeight => "Weight of an edge",
+        QuestionKind::ComponentCount => "Number of components",
+        QuestionKind::BridgeCount => "Number of bridges",
+        QuestionKind::ShortestPath => "Length of a shortest path",
+    }
+}
+
 pub fn item_fields(board: Board) -> AnyView {
     let scene = board.scene;
-    let encoding = Binding::new(move || scene.read().encoding, move |encoding| scene.write().encoding = encoding);
-    let question = Binding::new(move || scene.read().question, move |question| scene.write().question = question);
-    // The question is about the graph after the last operation.
-    let options = Memo::new(move |_| {
-        let last_frame = scene.with(|scene| scene.frame(scene.changes.len()));
-        last_frame.present_nodes().map(|node| (node.key, node.label.clone())).collect::<Vec<_>>()
+    let set_encoding = move |encoding| {
+        scene.update(|scene| {
+            scene.encoding = encoding;
+            // The user who picks an encoding wants to see the graph in it.
+            scene.text_view = None;
+        });
+    };
+    let encoding = Binding::new(move || scene.read().encoding, set_encoding);
+    let encodings: Vec<_> = Encoding::VARIANTS.iter().map(encoding_option).collect();
+    let question = Memo::new(move |_| scene.read().question);
+    let questions = Memo::new(move |_| {
+        let kind = board.kind.get();
+        let offered = QuestionKind::VARIANTS.iter().filter(|&&other| other.suits(kind) || other == question.get());
+        offered.map(|&question| (question, question_title(question, kind).to_owned())).collect::<Vec<_>>()
     });
-    let asked_node_count = Memo::new(move |_| question.get().nodes_named());
+    let question_value = Binding::new(move || question.get(), move |question| scene.write().question = question);
+    let options = Memo::new(move |_| board.playback.read().last_nodes.clone());
     let node_field = move |which: usize| {
-        let value = Binding::new(move || scene.read().asked_keys()[which], move |key| scene.write().asked[which] = key);
+        let value =
+            Binding::new(move || board.playback.read().asked[which], move |key| scene.write().asked[which] = key);
         view! { <Select label=NODE_LABELS[which] value options /> }
     };
+    let asked_node_count = Memo::new(move |_| question.get().nodes_named());
     view! {
-        <Choice label="Encoding" value=encoding all=Encoding::VARIANTS />
-        <Choice label="Question" value=question all=QuestionKind::VARIANTS />
+        <Select label="Encoding" value=encoding options=encodings />
+        <Select label="Question" value=question_value options=questions />
         {move || (0..asked_node_count.get()).map(node_field).collect_view()}
     }
     .into_any()

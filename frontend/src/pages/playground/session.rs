@@ -32,13 +32,14 @@ pub struct Attempt {
 
 impl Session {
     pub fn new(playground: Playground) -> Self {
-        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies, path_ends } = playground;
+        let Playground { scene, tab, prompting, typed, prediction, shows_models, source, replies, path_ends } =
+            playground;
         let replies = replies.into_iter().map(|reply| (reply, Origin::Linked)).collect();
         let attempts = RwSignal::new(vec![(scene.problem(), Attempt { prediction, shows_models, replies })]);
-        let board = Board::editable(scene);
+        let board = Board::of_own_graph(scene);
         Self {
             board,
-            problem: Memo::new(move |_| board.scene.read().problem()),
+            problem: Memo::new(move |_| board.playback.read().problem.clone()),
             tab: RwSignal::new(tab),
             prompting: RwSignal::new(prompting),
             typed: RwSignal::new(typed),

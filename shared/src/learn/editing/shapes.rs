@@ -8,12 +8,12 @@ use crate::wording::clipped;
 const MAX_WIDENED_NODES: usize = 30;
 /// A drawing with more edges has no room for their weights.
 const MAX_WEIGHTS: usize = 120;
-const MAX_CIRCLE_CHARS: usize = 3;
+const MAX_CIRCLE_CHARS: usize = 2;
 const MAX_LABEL_CHARS: usize = 12;
 /// The font size of a name in a widened node, in radii.
 const NAME_SCALE: f32 = 0.8;
 /// The width of an average letter, as a share of the font size.
-const LETTER_WIDTH: f32 = 0.62;
+const LETTER_WIDTH: f32 = 0.65;
 /// How far along an edge its weight may stand, the best first.
 const WEIGHT_SHARES: [f32; 5] = [0.5, 0.38, 0.62, 0.28, 0.72];
 
