@@ -71,6 +71,10 @@ fn each_kind_of_answer_has_a_question_type_that_marks_it() {
     assert!(yes_or_no.contains("type=\"multichoice\""));
     assert!(yes_or_no.contains("fraction=\"0\" format=\"html\"><text>Yes<"));
     assert!(yes_or_no.contains("fraction=\"100\" format=\"html\"><text>No<"));
+    let path = |u, v| texts(&xml(json!({"kind": "shortest_path", "u": u, "v": v})), "answer");
+    assert_eq!(path(1, 0), ["2.5", "2,5", "2,50", "2.50"]);
+    assert_eq!(path(1, 2), ["-4", "-4,0", "-4.0"]);
+    assert_eq!(path(0, 2), ["no path", "no shortest path", "none"]);
 
     let cloze = |question| texts(&xml(question), "questiontext").remove(0);
     let neighbours = |node| fields(&cloze(json!({"kind": "connected_nodes", "node": node}))).concat();

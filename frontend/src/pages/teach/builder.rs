@@ -40,8 +40,8 @@ pub fn builder(code: Option<String>) -> AnyView {
         {link_error.map(error_message)}
         {card("1. The exercises", set_fields(set))}
         {card("2. Share them", share)}
-        {set_list(ClassActions::new(store))}
         {preview_card(set)}
+        {set_list(ClassActions::new(store))}
     }
     .into_any()
 }

@@ -8,6 +8,8 @@ pub const TABLE_START: &str = "<table border=\"1\" cellpadding=\"6\" style=\"tex
 
 pub enum AnswerFields {
     Number(Weight),
+    /// Each accepted way of writing the answer.
+    Words(Vec<String>),
     YesOrNo(bool),
     /// HTML with fields in Moodle's syntax for embedded answers, such as `{1:NUMERICAL:=3}`.
     Cloze(String),
@@ -17,21 +19,25 @@ impl AnswerFields {
     pub fn of(problem: &Problem, trace: &Trace) -> Self {
         match &trace.answer {
             Answer::YesNo(is_yes) => Self::YesOrNo(*is_yes),
-            Answer::Count(_) | Answer::Decimal(_) => Self::Number(trace.answer.as_number().unwrap_or_default()),
-            Answer::NoPath => Self::Number(Weight::ZERO),
+            Answer::Count(_) | Answer::Decimal(_) => {
+                let number = trace.answer.as_number().unwrap_or_default();
+                // A field for numbers only would give away that there is a path.
+                let may_be_words = matches!(problem.question, Question::ShortestPath { .. });
+                if may_be_words { Self::Words(spellings(number)) } else { Self::Number(number) }
+            }
+            Answer::NoPath => Self::Words(["no path", "no shortest path", "none"].map(str::to_owned).into()),
             Answer::Nodes(nodes) => Self::Cloze(node_boxes(problem, trace, nodes)),
             Answer::Graph { .. } => Self::Cloze(matrix_fields(problem, trace)),
         }
     }
 }
 
-/// What a student needs to know to type a number. It depends on the question alone, and so gives nothing away.
-pub fn number_hint(question: Question) -> &'static str {
-    match question {
-        Question::EdgeWeight { .. } => "<p>Enter 0 if there is no such edge.</p>",
-        _ if question.kind().nodes_named() == 2 => "<p>Enter 0 if there is no path.</p>",
-        _ => "",
-    }
+fn spellings(number: Weight) -> Vec<String> {
+    let plain = number.to_string();
+    let padded = if plain.contains('.') { format!("{plain}0") } else { format!("{plain}.0") };
+    let mut spellings = vec![plain.clone(), plain.replace('.', ","), padded.replace('.', ","), padded];
+    spellings.dedup();
+    spellings
 }
 
 /// A box to tick for each node. Moodle takes off as much for a wrong tick as it gives for a right one.

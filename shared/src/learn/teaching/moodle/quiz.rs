@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use quick_xml::escape::partial_escape;
 
-use super::answer_fields::{AnswerFields, TABLE_START, number_hint};
+use super::answer_fields::{AnswerFields, TABLE_START};
 use crate::learn::teaching::exercise::Exercise;
 use crate::learn::teaching::exercise_set::{ExerciseError, ExerciseSet};
 use crate::learn::teaching::html::{escaped, matrix_rows_html, picture_of};
@@ -76,9 +76,8 @@ fn question(name: &str, exercise: &Exercise, problem: &Problem, trace: &Trace) -
     let (question_type, fields_html, answers) = match (exercise.goal, AnswerFields::of(problem, trace)) {
         // Moodle cannot check a set of edges, so it asks how many there are.
         (Some(goal), _) => ("numerical", String::new(), exact_number(goal.solution(problem).len())),
-        (None, AnswerFields::Number(number)) => {
-            ("numerical", number_hint(problem.question).to_owned(), exact_number(number))
-        }
+        (None, AnswerFields::Number(number)) => ("numerical", String::new(), exact_number(number)),
+        (None, AnswerFields::Words(spellings)) => ("shortanswer", String::new(), any_spelling(&spellings)),
         (None, AnswerFields::YesOrNo(is_yes)) => ("multichoice", String::new(), yes_and_no(is_yes)),
         (None, AnswerFields::Cloze(html)) => ("cloze", html, String::new()),
     };
@@ -100,6 +99,12 @@ fn question(name: &str, exercise: &Exercise, problem: &Problem, trace: &Trace) -
 
 fn exact_number(number: impl Display) -> String {
     format!("<answer fraction=\"100\"><text>{number}</text><tolerance>0</tolerance></answer>\n")
+}
+
+fn any_spelling(spellings: &[String]) -> String {
+    let answer = |spelling: &String| format!("<answer fraction=\"100\">{}</answer>\n", text_element(spelling));
+    let answers: String = spellings.iter().map(answer).collect();
+    format!("<usecase>0</usecase>\n{answers}")
 }
 
 fn yes_and_no(is_yes: bool) -> String {
@@ -125,7 +130,7 @@ fn statement(exercise: &Exercise, problem: &Problem, trace: &Trace) -> String {
     for paragraph in exercise.text.lines().filter(|line| !line.trim().is_empty()) {
         html += &format!("<p>{}</p>", escaped(paragraph));
     }
-    let side = (240 + 16 * problem.graph.nodes).min(720);
+    let side = (320 + 16 * problem.graph.nodes).min(720);
     html += &format!(
         "<p><img src=\"@@PLUGINFILE@@/{PICTURE_FILE}\" alt=\"A drawing of the graph that is given below\" \
          width=\"{side}\" class=\"img-fluid\"></p>"
