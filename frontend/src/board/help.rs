@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::components::definitions;
 
-const HELP: [(&str, &str); 5] = [
+const HELP: [(&str, &str); 6] = [
     (
         "Mouse or touch",
         "Click or tap two nodes, or a cell, to add or remove their edge. In a directed graph, the edge goes from the \
@@ -26,6 +26,11 @@ const HELP: [(&str, &str); 5] = [
         "In the drawing and the matrix, arrows move, Enter picks a node or edits a cell, and Delete removes a node. C \
         contracts the highlighted edge, S subdivides it, R reverses it and W sets its weight. In the drawing, N adds a \
         node, F2 renames one and Shift with an arrow moves one. Ctrl+Z undoes, and Ctrl+Shift+Z redoes.",
+    ),
+    (
+        "Zoom",
+        "Pinch, turn the wheel with Ctrl held, or press + and − in the drawing. Then drag a free spot, or press Ctrl \
+        with an arrow, to pan. 0 shows the whole graph again.",
     ),
     ("Text", "Write, change or delete a sentence or a line."),
 ];

@@ -16,7 +16,7 @@ mod tools;
 
 pub use grid::{Cell, CellMark, Cells, Grid, GridEdits};
 pub use matrix::matrix;
-pub use panes::{pane_pair, panes};
+pub use panes::{pane_pair, panes, panes_beside};
 pub use sentences::sentences;
 pub use state::Board;
 pub use timeline::timeline;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use graphmoot_core::graph::GraphKind;
 use graphmoot_core::graph::layout::layout_with_room;
-use graphmoot_core::learn::{Frame, History, Key, MAX_CHANGES, Playback, Scene};
+use graphmoot_core::learn::{Frame, History, Key, MAX_CHANGES, Marks, Playback, Scene};
 use graphmoot_core::modqa::GraphSpec;
 use leptos::prelude::*;
 
@@ -33,6 +33,7 @@ pub struct Board {
     pub frame: Memo<Frame>,
     /// By key, in the unit square. They do not depend on the step.
     pub positions: Memo<Vec<[f32; 2]>>,
+    pub(super) marks: RwSignal<Marks>,
     pub(super) notice: RwSignal<Option<Notice>>,
     pub(super) is_editable: bool,
     /// Whether the user may also rename nodes, and give the graph directions or weights.
@@ -94,6 +95,7 @@ impl Board {
             kind: Memo::new(move |_| scene.read().graph.kind()),
             frame: Memo::new(move |_| playback.read().frame.clone()),
             positions,
+            marks: RwSignal::default(),
             notice: RwSignal::new(None),
             is_editable: false,
             is_own_graph: false,
@@ -122,6 +124,14 @@ impl Board {
             Ok(scene) => self.replace_scene(scene, None),
             Err(error) => self.show_error(error),
         }
+    }
+
+    /// Points these out in the drawing, for as long as the calling component is shown.
+    pub fn show_marks(self, marks: impl Fn() -> Marks + 'static) {
+        Effect::new(move || self.marks.set(marks()));
+        on_cleanup(move || {
+            self.marks.try_set(Marks::default());
+        });
     }
 
     pub fn show_error(self, error: impl Display) {

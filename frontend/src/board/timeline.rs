@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use super::state::Board;
-use crate::browser::{VirtualElement, on_window, render_children};
+use crate::browser::{VirtualElement, is_presenting, on_window, render_children};
 use crate::components::button_if;
 
 /// Measuring the page straight after an edit would lay it out twice.
@@ -64,8 +64,7 @@ fn follow_remote(board: Board, step: usize, event: &KeyboardEvent) {
         "PageUp" => step.saturating_sub(1),
         _ => return,
     };
-    let is_presenting = document().document_element().is_some_and(|page| page.class_list().contains("presenting"));
-    if is_presenting {
+    if is_presenting() {
         board.go_to(target);
         event.prevent_default();
     }

@@ -85,9 +85,10 @@ impl MatrixTable {
                 }
             }
         }
+        let side = self.rows.len().max(self.width()).min(rows.len().max(columns.len()));
         view! {
             <div class="scrolls" tabindex="0">
-                <table class="matrix" inner_html=html />
+                <table class="matrix" style=("--side", side.to_string()) inner_html=html />
             </div>
         }
         .into_any()

@@ -3,6 +3,7 @@
 mod binding;
 mod buttons;
 mod confirm_button;
+mod embed_button;
 mod fields;
 mod figure_downloads;
 mod file_input;
@@ -31,6 +32,7 @@ pub use binding::Binding;
 pub(crate) use binding::bind_field;
 pub use buttons::{button, button_if, copy_button, link_button, primary_button, primary_link_button, toggle_button};
 pub use confirm_button::confirm_button;
+pub use embed_button::embed_button;
 pub use fields::{Chips, GrowingText, Number, Text, checkbox, text_area, text_line};
 pub use figure_downloads::figure_downloads;
 pub use file_input::{file_field, on_dropped_files};

@@ -1,7 +1,7 @@
 //! A problem as the learner reads it.
 
 use graphmoot_core::graph::GraphKind;
-use graphmoot_core::learn::Scene;
+use graphmoot_core::learn::{Goal, Scene};
 use graphmoot_core::modqa::{Encoding, Problem};
 use leptos::prelude::*;
 
@@ -17,6 +17,14 @@ pub fn task(problem: &Problem) -> AnyView {
         <p class="question">{problem.question_text()}</p>
     }
     .into_any()
+}
+
+/// An exercise's goal, or if it has none, its problem's [`task`].
+pub fn exercise_task(goal: Option<Goal>, problem: &Problem) -> AnyView {
+    match goal {
+        Some(goal) => view! { <p class="question">{goal.text(problem)}</p> }.into_any(),
+        None => task(problem),
+    }
 }
 
 /// The scene's problem, with its graph as it is before any operation.

@@ -4,6 +4,7 @@ pub mod analyses;
 pub mod analysis;
 pub mod benchmark;
 pub mod benchmarks;
+pub mod embed;
 pub mod lessons;
 pub mod models;
 pub mod playground;

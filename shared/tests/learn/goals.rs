@@ -3,7 +3,8 @@
 use graphmoot_core::graph::Edit;
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{
-    Change, Exercise, ExerciseSet, Goal, GoalError, GoalResult, NodeNames, Recipe, Source, moodle_xml, write_edges,
+    Change, Class, Exercise, ExerciseSet, Goal, GoalError, GoalResult, HandIn, Mistake, NodeNames, Recipe, Source,
+    Student, moodle_xml, write_edges,
 };
 use graphmoot_core::modqa::Question;
 use strum::VariantArray;
@@ -80,6 +81,32 @@ fn a_goal_that_cannot_be_set_is_refused_with_its_cause() {
     };
     assert_eq!(refusal(16), "Exercise 1: This goal is checked on directed graphs of at most 15 nodes.");
     assert_eq!(refusal(2), "Exercise 1: This goal needs a graph with more nodes.");
+}
+
+#[test]
+fn a_class_table_tells_a_missed_goal_from_too_many_edges() {
+    let set = set_with(Goal::Disconnect, Source::Fixed(kite(&[], Question::PrintGraph)));
+    let hand_in = |(name, answer): (&str, &str)| {
+        let mut hand_in = HandIn::begin(&set, Student { name: name.to_owned(), id: String::new() }, String::new());
+        hand_in.work[0].answer = Some(answer.to_owned());
+        HandIn::from_code(&hand_in.to_code()).unwrap()
+    };
+    let hand_ins = [("A", "2-3"), ("B", "4-3"), ("C", "0-1 0-2"), ("D", "0-1"), ("E", "")].map(hand_in);
+    let class = Class::group(&hand_ins).remove(0);
+    let mistakes: Vec<_> = class.students.iter().map(|(_, marks)| Some(marks[0].findings.first()?.mistake)).collect();
+    let expected = [None, None, Some(Mistake::TooManyEdges), Some(Mistake::GoalNotReached), Some(Mistake::NoAnswer)];
+    assert_eq!(mistakes, expected);
+    let (hand_in, marks) = &class.students[2];
+    assert_eq!(marks[0].readable_answer(&hand_in.work[0]), "0–1 and 0–2");
+}
+
+#[test]
+fn an_embedded_exercise_is_practice_on_a_graph_that_no_variant_has() {
+    let set = ExerciseSet::default();
+    let embedded = set.for_embedding(0).unwrap();
+    assert!(embedded.is_lone_practice() && !set.is_lone_practice());
+    let problem = &embedded.problems(1).unwrap()[0];
+    assert!((1..=set.variants).all(|variant| set.problems(variant).unwrap()[0] != *problem));
 }
 
 #[test]

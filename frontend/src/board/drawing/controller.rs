@@ -238,7 +238,7 @@ impl Controller {
                 "Enter" | " " => self.pick(node),
                 "Escape" => board.picked.set(None),
                 "Delete" | "Backspace" if board.is_editable => board.apply(Change::RemoveNode(node)),
-                "n" | "N" | "+" if board.is_editable => board.add_node(None),
+                "n" | "N" if board.is_editable => board.add_node(None),
                 "F2" if board.is_own_graph => {
                     board.selected[0].set(node);
                     board.ask_for(Field::Name);

@@ -2,8 +2,10 @@
 
 mod controller;
 mod edges;
+mod marks;
 mod nodes;
 mod svg;
 mod taps;
+mod zoom;
 
 pub use svg::drawing;

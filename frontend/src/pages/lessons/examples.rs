@@ -40,7 +40,7 @@ fn recorded_example(model: String, id: String) -> AnyView {
 
 fn recording_view(Recording { problem, reply, .. }: &Recording) -> AnyView {
     view! {
-        <div class="replies">
+        <div class="replies slide">
             <div class="stack">{shown_or_error(Scene::of(problem), |scene| statement(&scene))}</div>
             {reply_card(problem, reply.prompting, Origin::Recorded.label(Some(reply)), reply.to_response())}
         </div>

@@ -44,7 +44,7 @@ fn answer_task(statement: AnyView, problem: Problem, is_typed_only: bool, on_don
         }
     });
     view! {
-        <div class="columns">
+        <div class="columns slide">
             <div class="stack">{statement}</div>
             <div class="stack">
                 <AnswerForm problem typed=RwSignal::new(None) on_checked=Some(on_checked) is_typed_only />

@@ -1,53 +1,67 @@
 //! The prompt, a response to it, and the verdict.
 
-use std::time::Duration;
-
 use graphmoot_core::learn::ModelReply;
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Problem, Prompting, Response, Verdict, grade};
 use leptos::prelude::*;
 use strum::VariantArray;
 
+use super::debounced::debounced;
 use super::item_fields::item_fields;
 use super::live_model::LiveModel;
 use super::session::Session;
-use crate::browser::{TaskSlot, sleep};
 use crate::components::{Select, button, card, copy_button, empty_state, verdict_details, verdict_headline};
 use crate::learner::{Origin, prompting_title};
 
-const DEBOUNCE_DELAY: Duration = Duration::from_millis(80);
-
-/// Follows `source` a moment late. The long prompt and the verdict's two matrices would otherwise slow each edit down.
-fn debounced<T: Clone + Send + Sync + 'static>(source: Memo<T>) -> RwSignal<T> {
-    let debounced = RwSignal::new(source.get_untracked());
-    let task = TaskSlot::default();
-    let catch_up = move |value: &T, _: Option<&T>, _| {
-        let value = value.clone();
-        task.run(async move {
-            sleep(DEBOUNCE_DELAY).await;
-            debounced.set(value);
-        });
-    };
-    Effect::watch(move || source.get(), catch_up, false);
-    debounced
-}
-
 #[derive(Clone, PartialEq)]
-struct Graded {
-    problem: Problem,
-    response: Response,
-    verdict: Verdict,
+pub struct Graded {
+    pub problem: Problem,
+    pub response: Response,
+    pub verdict: Verdict,
 }
 
-pub fn grading_cards(session: Session, live_model: LiveModel) -> AnyView {
-    let model_reply = Memo::new(move |_| session.reply(session.prompting.get()));
-    let response = Memo::new(move |_| match model_reply.get() {
-        Some((reply, _)) => reply.to_response(),
-        None => Response::of(session.typed.get()),
-    });
+/// The response to the item on the board, and its grade.
+#[derive(Clone, Copy)]
+pub struct Grading {
+    model_reply: Memo<Option<(ModelReply, Origin)>>,
+    response: Memo<Response>,
+    pub graded: Memo<Option<Graded>>,
+}
+
+impl Grading {
+    pub fn new(session: Session, live_model: LiveModel) -> Self {
+        let model_reply = Memo::new(move |_| session.reply(session.prompting.get()));
+        let response = Memo::new(move |_| match model_reply.get() {
+            Some((reply, _)) => reply.to_response(),
+            None => Response::of(session.typed.get()),
+        });
+        let graded = Memo::new(move |_| {
+            let response = response.get();
+            if response == Response::default() || live_model.writing.read().is_some() {
+                return None;
+            }
+            let problem = session.problem.get();
+            let verdict = grade(&problem, &response).ok()?;
+            Some(Graded { problem, response, verdict })
+        });
+        Self { model_reply, response, graded }
+    }
+
+    /// Where the response is from, its outcome and its mistake.
+    pub fn headline(self) -> Option<AnyView> {
+        let Graded { problem, response, verdict } = self.graded.get()?;
+        let origin = match self.model_reply.get() {
+            Some((reply, origin)) => origin.label(Some(&reply)),
+            None => Origin::Pasted.label(None),
+        };
+        Some((origin, verdict_headline(&problem, &response, &verdict)).into_any())
+    }
+}
+
+pub fn grading_cards(session: Session, live_model: LiveModel, grading: Grading) -> AnyView {
     view! {
-        <div class="columns even">{prompt_card(session)} {response_card(session, live_model, response)}</div>
-        {verdict_card(session, live_model, model_reply, response)}
+        <div class="columns even">{prompt_card(session)} {response_card(session, live_model, grading.response)}</div>
+        {verdict_card(grading)}
     }
     .into_any()
 }
@@ -104,34 +118,10 @@ fn response_card(session: Session, live_model: LiveModel, response: Memo<Respons
     card("A response", body)
 }
 
-fn verdict_card(
-    session: Session,
-    live_model: LiveModel,
-    model_reply: Memo<Option<(ModelReply, Origin)>>,
-    response: Memo<Response>,
-) -> AnyView {
-    let graded = Memo::new(move |_| {
-        let response = response.get();
-        if response == Response::default() || live_model.writing.read().is_some() {
-            return None;
-        }
-        let problem = session.problem.get();
-        let verdict = grade(&problem, &response).ok()?;
-        Some(Graded { problem, response, verdict })
-    });
-    let headline = move || {
-        let origin = match model_reply.get() {
-            Some((reply, origin)) => origin.label(Some(&reply)),
-            None => Origin::Pasted.label(None),
-        };
-        match graded.get() {
-            Some(Graded { problem, response, verdict }) => {
-                (origin, verdict_headline(&problem, &response, &verdict)).into_any()
-            }
-            None => empty_state("The verdict appears here as soon as there is a response."),
-        }
-    };
-    let debounced_graded = debounced(graded);
+fn verdict_card(grading: Grading) -> AnyView {
+    let no_verdict = || empty_state("The verdict appears here as soon as there is a response.");
+    let headline = move || grading.headline().unwrap_or_else(no_verdict);
+    let debounced_graded = debounced(grading.graded);
     let details = move || {
         let Graded { problem, response, verdict } = debounced_graded.get()?;
         verdict_details(&problem, &response, &verdict, false)

@@ -1,6 +1,9 @@
 //! Edit a graph and grade a response, or predict the result and compare with models. Only live models need a server.
 
 mod comparison;
+mod debounced;
+mod editor;
+mod effects;
 mod export;
 mod generator;
 mod grading;
@@ -11,4 +14,4 @@ mod page;
 mod predict;
 mod session;
 
-pub use page::page;
+pub use page::{embedded, page};

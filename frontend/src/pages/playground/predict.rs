@@ -4,33 +4,45 @@ use graphmoot_core::learn::{Recording, Scene};
 use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
-use super::comparison::comparison;
+use super::comparison::{comparison, single_answer};
 use super::item_fields::item_fields;
 use super::live_model::LiveModel;
 use super::session::Session;
 use crate::board::notice;
+use crate::browser::presenting_signal;
 use crate::components::{Binding, Select, button, card, error_message, muted, spaced};
 use crate::learner::{AnswerForm, recordings, statement};
 
-pub fn predict_tab(session: Session, live_model: LiveModel) -> AnyView {
+/// A projector has room for the prediction or for one answer, and `is_on_answers` says which it shows.
+pub fn predict_tab(session: Session, live_model: LiveModel, is_on_answers: Signal<bool>) -> AnyView {
     let fetched = recordings();
     let recordings = Memo::new(move |_| fetched.get().and_then(Result::ok).unwrap_or_default());
-    let item_cards = move || {
-        let problem = session.problem.get();
-        untrack(|| item_cards(session, problem))
-    };
+    let presenting = presenting_signal();
     let shows_models = Memo::new(move |_| session.attempt().shows_models);
     let models = move || {
         if shows_models.get() { untrack(|| comparison(session, live_model, recordings)) } else { placeholder(session) }
     };
+    let main_part = move || match is_on_answers.get() {
+        true => untrack(|| single_answer(session, live_model, recordings)),
+        false => prediction(session),
+    };
     view! {
-        <div class="row fields">{item_choice(session, recordings)} {item_fields(session.board)}</div>
+        <div class="row fields item-choice">{item_choice(session, recordings)} {item_fields(session.board)}</div>
         {move || fetched.get()?.err().map(error_message)}
         {notice(session.board)}
-        <div class="columns even">{item_cards}</div>
-        {card("How models answer it", models)}
+        {main_part}
+        {move || (!presenting.get()).then(|| card("How models answer it", models))}
     }
     .into_any()
+}
+
+/// The item beside the learner's answer to it.
+pub fn prediction(session: Session) -> AnyView {
+    let cards = move || {
+        let problem = session.problem.get();
+        untrack(|| item_cards(session, problem))
+    };
+    view! { <div class="columns even slide">{cards}</div> }.into_any()
 }
 
 fn show_models(session: Session) {

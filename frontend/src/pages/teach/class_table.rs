@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::class_actions::ClassActions;
 use crate::components::{Tone, badge, bar, button, column_headings, figure_downloads, joined, text_row};
 use crate::io::save_csv;
-use crate::learner::task;
+use crate::learner::exercise_task;
 
 /// One student's answer to one exercise.
 #[derive(Clone)]
@@ -97,7 +97,7 @@ fn mark_cell(title: String, mark: &Mark, work: &Work, opened: RwSignal<Option<Ma
     if work.checks > 0 {
         text += &format!(" ({})", counted(work.checks as usize, "check"));
     }
-    let answer = MarkedAnswer { title, mark: mark.clone(), answer: work.answer.clone().unwrap_or_default() };
+    let answer = MarkedAnswer { title, mark: mark.clone(), answer: mark.readable_answer(work) };
     view! {
         <td>
             <button class="marked-answer" class:right=is_right(mark) on:click=move |_| opened.set(Some(answer.clone()))>
@@ -112,7 +112,7 @@ fn answer_view(MarkedAnswer { title, mark, answer }: MarkedAnswer) -> impl IntoV
     view! {
         <article class="reply">
             <h3>{title}</h3>
-            {task(&mark.problem)}
+            {exercise_task(mark.goal, &mark.problem)}
             <pre class="whole">{answer}</pre>
             <p>{joined(mark.findings.into_iter().map(|finding| finding.sentence), " ")}</p>
         </article>

@@ -1,24 +1,32 @@
 //! The fields of one exercise in the builder.
 
-use graphmoot_core::learn::{Exercise, ExerciseSet, Recipe, Scene, Source};
+use graphmoot_core::learn::{Exercise, ExerciseSet, Goal, Recipe, Scene, Source};
 use graphmoot_core::modqa::Problem;
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 use super::recipe_fields::recipe_fields;
-use crate::components::{Binding, bind_field, button_if, text_area, text_line};
+use crate::browser::Route;
+use crate::components::{Binding, Select, bind_field, button_if, embed_button, text_area, text_line};
 
 pub fn exercise_fields(set: RwSignal<ExerciseSet>, index: usize, remove: Callback<usize>) -> Option<AnyView> {
     let exercise = exercise_binding(set, index)?;
+    let goal = Memo::new(move |_| exercise.get().goal);
     // `None` for a generated exercise, whose fields then stay in place while its recipe changes.
     let fixed_summary = Memo::new(move |_| match exercise.get().source {
-        Source::Fixed(problem) => Some(summary(&problem)),
+        Source::Fixed(problem) => Some(summary(&problem, goal.get())),
         Source::Drawn(_) => None,
     });
+    let has_goal = Memo::new(move |_| goal.get().is_some());
     let source_fields = move || match fixed_summary.get() {
         Some(summary) => Some(view! { <p>{summary}</p> }.into_any()),
-        None => untrack(|| recipe_binding(exercise)).map(recipe_fields),
+        None => {
+            let has_goal = has_goal.get();
+            untrack(|| recipe_binding(exercise)).map(|recipe| recipe_fields(recipe, has_goal))
+        }
     };
+    let embedded = move || Route::Exercises(set.read().for_embedding(index).unwrap_or_default().to_student_code());
     let move_up = move || set.write().exercises.swap(index - 1, index);
     let fields = view! {
         <fieldset class="agent exercise-fields">
@@ -32,8 +40,10 @@ pub fn exercise_fields(set: RwSignal<ExerciseSet>, index: usize, remove: Callbac
                 )}
             </div>
             <div class="row fields tight">
+                <Select label="Task" value=bind_field!(exercise.goal) options=task_options() />
                 {source_fields}
                 <div class="row tight exercise-buttons">
+                    {embed_button("An exercise in Graphmoot", embedded)}
                     {button_if("Move up", move || index > 0, move_up)}
                     {button_if("Remove", move || set.read().exercises.len() > 1, move || remove.run(index))}
                 </div>
@@ -43,13 +53,23 @@ pub fn exercise_fields(set: RwSignal<ExerciseSet>, index: usize, remove: Callbac
     Some(fields.into_any())
 }
 
-fn summary(problem: &Problem) -> String {
+fn task_options() -> Vec<(Option<Goal>, String)> {
+    let mut options = vec![(None, "Answer a question".to_owned())];
+    options.extend(Goal::VARIANTS.iter().map(|&goal| (Some(goal), goal.title().to_owned())));
+    options
+}
+
+fn summary(problem: &Problem, goal: Option<Goal>) -> String {
     let size = counted(problem.graph.nodes as usize, "node");
     let mut titles = Scene::of(problem).map(|scene| scene.titles()).unwrap_or_default();
     if titles.is_empty() {
         titles.push("no operations".to_owned());
     }
-    format!("The same in every variant, on {size}: {}. {}", titles.join(", "), problem.question_text())
+    let task = match goal {
+        Some(goal) => goal.pose(problem).map_or_else(|error| error.to_string(), |posed| goal.text(&posed)),
+        None => problem.question_text(),
+    };
+    format!("The same in every variant, on {size}: {}. {task}", titles.join(", "))
 }
 
 fn exercise_binding(set: RwSignal<ExerciseSet>, index: usize) -> Option<Binding<Exercise>> {

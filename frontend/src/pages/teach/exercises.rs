@@ -1,23 +1,25 @@
 //! A student works through a set, and hands it in.
 
-use graphmoot_core::learn::{Exercise, ExerciseSet, HandIn, Scene, Student, Work};
+use graphmoot_core::learn::{Exercise, ExerciseSet, HandIn, Student, Work};
 use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
+use super::exercise_body::{exercise_body, lone_exercise};
 use super::sets::with_set;
 use super::student_form::student_form;
 use super::student_store::{store_student, store_work, stored_student, stored_work};
-use super::teachers_text::teachers_text;
-use crate::browser::{on_window, random_id};
-use crate::components::{Binding, ErrorSlot, button, card, copy_button, muted, primary_button, shown_or_error};
+use crate::browser::{is_embedded, on_window, random_id};
+use crate::components::{Binding, ErrorSlot, button, card, copy_button, muted, primary_button};
 use crate::io::save;
-use crate::learner::{AnswerForm, statement};
 
 const ATTEMPT_ID_LETTERS: usize = 12;
 const MAX_FILE_NAME_LETTERS: usize = 60;
 
 pub fn exercises(code: &str) -> AnyView {
     with_set(code, |set| {
+        if is_embedded() && set.is_lone_practice() {
+            return lone_exercise(&set).into_any();
+        }
         let title = set.heading();
         let student = RwSignal::new(stored_student(&set));
         let set = StoredValue::new(set);
@@ -85,17 +87,10 @@ fn exercise_card(hand_in: RwSignal<HandIn>, index: usize, exercise: &Exercise, p
         work.checks = work.checks.saturating_add(1);
     };
     let on_checked = is_practice.then(|| Callback::new(count_check));
-    let statement = shown_or_error(Scene::of(&problem), |scene| statement(&scene));
     view! {
         <section class="card exercise">
             <h2>{exercise.heading(index + 1)}</h2>
-            {teachers_text(exercise)}
-            <div class="columns">
-                <div class="stack">{statement}</div>
-                <div class="stack">
-                    <AnswerForm problem typed on_checked />
-                </div>
-            </div>
+            {exercise_body(exercise, problem, typed, on_checked)}
         </section>
     }
     .into_any()

@@ -6,6 +6,7 @@ mod class_page;
 mod class_store;
 mod class_table;
 mod draft;
+mod exercise_body;
 mod exercise_fields;
 mod exercises;
 mod printed_exercise;

@@ -1,12 +1,12 @@
 //! One exercise as it is printed.
 
 use graphmoot_core::graph::NumberedGraph;
-use graphmoot_core::learn::{Exercise, matrix_rows_html, picture_of};
+use graphmoot_core::learn::{Exercise, Goal, matrix_rows_html, picture_of};
 use graphmoot_core::modqa::{Encoding, Problem, Question, Trace};
 use leptos::prelude::*;
 
 use super::teachers_text::teachers_text;
-use crate::learner::task;
+use crate::learner::exercise_task;
 
 /// The squared room for a matrix has this many spare rows, so that its size gives nothing away.
 const SPARE_ROWS: usize = 2;
@@ -26,7 +26,9 @@ pub fn printed_exercise(number: usize, exercise: &Exercise, problem: &Problem, p
     let parts = match printout {
         Printout::Sheet => (statement(exercise, problem, &trace), room_for_answer(problem, side)).into_any(),
         Printout::Preview => statement(exercise, problem, &trace),
-        Printout::AnswerKey => (task(problem), answer(problem, &trace)).into_any(),
+        Printout::AnswerKey => {
+            (exercise_task(exercise.goal, problem), answer(exercise.goal, problem, &trace)).into_any()
+        }
     };
     let printed = view! {
         <article class="printed" style=("--side", side.to_string())>
@@ -44,12 +46,15 @@ fn statement(exercise: &Exercise, problem: &Problem, trace: &Trace) -> AnyView {
             <div class="printed-picture" inner_html=picture_of(problem)></div>
             {encoded_graph(problem, &trace.start, "Adjacency matrix")}
         </div>
-        {task(problem)}
+        {exercise_task(exercise.goal, problem)}
     }
     .into_any()
 }
 
-fn answer(problem: &Problem, trace: &Trace) -> AnyView {
+fn answer(goal: Option<Goal>, problem: &Problem, trace: &Trace) -> AnyView {
+    if let Some(goal) = goal {
+        return view! { <p class="right-answer">{goal.worked_answer(problem)}</p> }.into_any();
+    }
     if problem.question == Question::PrintGraph {
         return encoded_graph(problem, &trace.end, "Answer");
     }

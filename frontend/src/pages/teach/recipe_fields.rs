@@ -14,16 +14,28 @@ const GRAPH_KINDS: [([bool; 2], &str); 4] = [
     ([true, true], "directed, weighted"),
 ];
 
-pub fn recipe_fields(recipe: Binding<Recipe>) -> AnyView {
+/// A goal needs only a graph, and no weights.
+pub fn recipe_fields(recipe: Binding<Recipe>, has_goal: bool) -> AnyView {
     let set_kind = move |[directed, weighted]: [bool; 2]| recipe.set(Recipe { directed, weighted, ..recipe.get() });
-    let kind = Binding::new(move || [recipe.get().directed, recipe.get().weighted], set_kind);
-    let kinds: Vec<_> = GRAPH_KINDS.iter().map(|&(kind, title)| (kind, title.to_owned())).collect();
-    let encodings: Vec<_> =
-        Encoding::VARIANTS.iter().map(|&encoding| (encoding, encoding.title().to_owned())).collect();
+    let kind = Binding::new(move || [recipe.get().directed, recipe.get().weighted && !has_goal], set_kind);
+    let kinds: Vec<_> = GRAPH_KINDS
+        .iter()
+        .filter(|([_, weighted], _)| !(has_goal && *weighted))
+        .map(|&(kind, title)| (kind, title.to_owned()))
+        .collect();
     view! {
         <Select label="Graph" value=kind options=kinds />
         <Number label="Nodes" value=bind_field!(recipe.nodes) min=2 max=Recipe::MAX_NODES />
         <Choice label="Node names" value=bind_field!(recipe.names) all=NodeNames::VARIANTS />
+        {(!has_goal).then(|| question_fields(recipe))}
+    }
+    .into_any()
+}
+
+fn question_fields(recipe: Binding<Recipe>) -> AnyView {
+    let encodings: Vec<_> =
+        Encoding::VARIANTS.iter().map(|&encoding| (encoding, encoding.title().to_owned())).collect();
+    view! {
         <Number label="Operations" value=bind_field!(recipe.k) min=0 max=Recipe::MAX_K />
         <Choice label="Kind" value=bind_field!(recipe.modification) all=Operations::VARIANTS />
         <Select label="Encoding" value=bind_field!(recipe.encoding) options=encodings />

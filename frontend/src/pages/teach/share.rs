@@ -5,7 +5,7 @@ use graphmoot_core::learn::{ExerciseSet, moodle_xml};
 use leptos::prelude::*;
 
 use crate::browser::Route;
-use crate::components::{ErrorSlot, button, copy_button, hint, link_button, local_address_warning};
+use crate::components::{ErrorSlot, button, copy_button, embed_button, hint, link_button, local_address_warning};
 use crate::io::save;
 
 const KEY_HINT: &str = "The students' link does not open the key or this page. That is not exam security: their link \
@@ -15,8 +15,10 @@ const MOODLE_HINT: &str = "Import the file into your course's question bank as â
 
 pub fn share_fields(set: ExerciseSet) -> AnyView {
     let exercises = Route::Exercises(set.to_student_code());
+    let embedded = exercises.clone();
     let for_students = [
         copy_button("Copy the link", exercises.url().into()),
+        embed_button("Exercises in Graphmoot", move || embedded.clone()),
         link_button("Try it as a student", exercises.href()),
         link_button("Sheets to print", Route::Sheets(set.to_student_code()).href()),
     ];

@@ -47,6 +47,10 @@ pub enum Mistake {
     OnlyRemovedEdge,
     KeptOldEdge,
 
+    // An answer to a goal.
+    GoalNotReached,
+    TooManyEdges,
+
     WrongAnswer,
 }
 
@@ -82,6 +86,8 @@ impl Mistake {
             Self::LostEdges => "May have lost edges in contracting",
             Self::OnlyRemovedEdge => "May have only removed the edge",
             Self::KeptOldEdge => "May have kept the old edge",
+            Self::GoalNotReached => "Did not reach the goal",
+            Self::TooManyEdges => "Reached the goal, but not with the fewest edges",
             Self::WrongAnswer => "Another wrong answer",
         }
     }

@@ -3,6 +3,7 @@
 use super::answer::read_edges;
 use super::goal::{Goal, ends_of};
 use crate::graph::{Graph, NodeId};
+use crate::learn::feedback::{Finding, Mistake};
 use crate::modqa::Problem;
 use crate::wording::counted;
 
@@ -21,6 +22,19 @@ pub enum GoalResult {
 impl GoalResult {
     pub fn is_right(&self) -> bool {
         matches!(self, Self::Fewest(_))
+    }
+
+    /// For a teacher. `None` for a right answer.
+    pub(in crate::learn) fn finding(&self) -> Option<Finding> {
+        let (mistake, sentence) = match self {
+            Self::Unanswered => (Mistake::NoAnswer, self.sentence()),
+            Self::NotReached(_) => (Mistake::GoalNotReached, self.sentence()),
+            Self::TooManyEdges { fewest, .. } => {
+                (Mistake::TooManyEdges, format!("{} The fewest is {fewest}.", self.sentence()))
+            }
+            Self::Fewest(_) => return None,
+        };
+        Some(Finding { mistake, sentence, slips: Vec::new() })
     }
 
     /// It does not give the fewest number away, since a student may still be trying.

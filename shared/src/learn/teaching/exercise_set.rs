@@ -124,6 +124,20 @@ impl ExerciseSet {
         set
     }
 
+    /// One exercise as a practice set of its own. A generated one gets a graph from another seed, so that its solution
+    /// gives away nothing about this set.
+    pub fn for_embedding(&self, index: usize) -> Option<Self> {
+        let exercise = self.exercises.get(index)?.clone();
+        let title = if exercise.title.trim().is_empty() { self.heading() } else { exercise.title.clone() };
+        let seed = Stream::new(self.seed, Purpose::Sample, [index as u64, 0]).below(1 << 30) as u64;
+        Some(Self { title, seed, variants: 1, is_practice: true, exercises: vec![exercise] })
+    }
+
+    /// Whether a course page may show it with no name and no hand-in.
+    pub fn is_lone_practice(&self) -> bool {
+        self.is_practice && self.variants == 1 && self.exercises.len() == 1
+    }
+
     pub fn to_student_code(&self) -> String {
         StudentCopy { for_students: self.clone() }.to_code()
     }

@@ -7,6 +7,7 @@ use super::mail::{CLOSING, find_codes};
 use super::student::Student;
 use crate::learn::code::{CodeError, Coded};
 use crate::learn::feedback::{Finding, diagnose};
+use crate::learn::goals::{Goal, read_edges};
 use crate::modqa::{Problem, Response, grade};
 
 const OPENING: &str = "graphmoot:";
@@ -56,17 +57,31 @@ impl Coded for HandIn {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub problem: Problem,
+    pub goal: Option<Goal>,
     /// Empty for a right answer.
     pub findings: Vec<Finding>,
 }
 
 impl Mark {
-    fn of(problem: Problem, work: &Work) -> Option<Self> {
+    /// The answer as a teacher reads it. A goal's edges are stored by number, and shown by label.
+    pub fn readable_answer(&self, work: &Work) -> String {
+        let answer = work.answer.clone().unwrap_or_default();
+        match self.goal.and_then(|_| read_edges(&answer)) {
+            Some(edges) => Goal::edges_text(&self.problem, &edges),
+            None => answer,
+        }
+    }
+
+    fn of(problem: Problem, goal: Option<Goal>, work: &Work) -> Option<Self> {
+        if let Some(goal) = goal {
+            let result = goal.check(&problem, work.answer.as_deref().unwrap_or_default());
+            return Some(Self { problem, goal: Some(goal), findings: result.finding().into_iter().collect() });
+        }
         let trace = problem.solve().ok()?;
         let response = Response::of(work.answer.clone().unwrap_or_default());
         let verdict = grade(&problem, &response).ok()?;
         let findings = diagnose(&problem, &trace, &verdict, "They");
-        Some(Self { problem, findings })
+        Some(Self { problem, goal, findings })
     }
 }
 
@@ -89,6 +104,7 @@ impl HandIn {
 
     pub fn marks(&self) -> Vec<Mark> {
         let problems = self.set.problems(self.variant).unwrap_or_default();
-        problems.into_iter().zip(&self.work).filter_map(|(problem, work)| Mark::of(problem, work)).collect()
+        let answered = problems.into_iter().zip(&self.set.exercises).zip(&self.work);
+        answered.filter_map(|((problem, exercise), work)| Mark::of(problem, exercise.goal, work)).collect()
     }
 }
