@@ -229,23 +229,21 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
     }
 
     let paste = async |text: &str| {
-        browser.fill("Paste a matrix, edges, an item or a graph file", text).await;
+        browser.fill("Paste edges, a list, a matrix, a prompt or a file", text).await;
         browser.click("Open the text").await;
     };
     paste("<img src=x> b").await;
     browser.wait_for(".problem", "pasted text").await;
-    paste("a b\nb c\nc b").await;
-    browser
-        .wait_for(
-            ".note",
-            "3 nodes and 2 edges. Nodes are numbered in the order in which they are first named. Left out 1",
-        )
-        .await;
+    paste("name,friend,weight\nZoë,Ben,2.5\nCara,Ben,4").await;
+    browser.wait_for(".note", "3 nodes and 2 edges. It does not say whether its edges have directions").await;
+    browser.click("Read as directed").await;
+    browser.wait_for("#prompt", "in order, to Zoë, Ben, and Cara").await;
+    browser.wait_for(".sentences", "Cara has an edge to Ben (weight 4).").await;
     browser.drop_files(&[("<i>item.json", &browser.downloaded("item.json").await)]).await;
     browser.wait_for(".note", "Opened <i>item.json").await;
     assert_eq!((timeline(&browser).await.len(), browser.texts("main img, main i").await.len()), (2, 0));
     browser.drop_files(&[("big.net", b"*Vertices 301\n")]).await;
-    browser.wait_for(".problem", "The graph has 301 nodes, and the playground takes 1 to 300.").await;
+    browser.wait_for(".problem", "the graph has 301 nodes, and the playground takes 1 to 300.").await;
 
     let ring: String =
         (0..200).map(|node| format!("{node} {}\n{node} {}\n", (node + 1) % 200, (node + 7) % 200)).collect();

@@ -15,6 +15,7 @@ mod import;
 mod learn;
 mod modqa;
 mod node_labels;
+mod opening;
 mod replay;
 mod samples;
 mod stage;

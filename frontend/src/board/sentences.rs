@@ -1,22 +1,12 @@
 //! The graph as editable text. A text area cannot highlight its own words, so a copy behind it does.
 
-use std::collections::BTreeMap;
-
-use graphmoot_core::learn::{Frame, Key, Scene, SceneError, StatedEdge, TextError, stated_edges};
+use graphmoot_core::learn::{Key, Scene, StatedEdge, TextError};
 use graphmoot_core::modqa::Encoding;
 use leptos::prelude::*;
 use web_sys::{Event, HtmlTextAreaElement, MouseEvent};
 
 use super::state::Board;
 use crate::components::{ErrorMessage, button};
-
-#[derive(Clone, Debug, thiserror::Error)]
-enum DraftError {
-    #[error(transparent)]
-    Unreadable(#[from] TextError),
-    #[error(transparent)]
-    Impossible(#[from] SceneError),
-}
 
 /// Text being typed. Each keystroke is read against the scene before the first, so all of it is one step to undo.
 #[derive(Clone)]
@@ -25,7 +15,7 @@ struct Draft {
     base: Scene,
     /// The draft is valid only while the board still shows this.
     result: Scene,
-    error: Option<DraftError>,
+    error: Option<TextError>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,20 +24,21 @@ struct Editor {
     last_draft: RwSignal<Option<Draft>>,
     text: Memo<String>,
     /// Where the text states each edge. It is empty while the text is not as the encoding wrote it.
-    mentions: Memo<Vec<([Key; 2], StatedEdge)>>,
+    mentions: Memo<Vec<StatedEdge>>,
 }
 
 fn valid_draft(board: Board, last_draft: RwSignal<Option<Draft>>) -> Option<Draft> {
     last_draft.get().filter(|draft| draft.result == *board.scene.read())
 }
 
-fn mentions(frame: &Frame, encoding: Encoding) -> Vec<([Key; 2], StatedEdge)> {
-    let keys: BTreeMap<&str, Key> = frame.present_nodes().map(|node| (node.label.as_str(), node.key)).collect();
-    let with_keys = |edge: StatedEdge| {
-        let [u, v] = edge.ends.map(|number| keys.get(encoding.label(number).as_str()).copied());
-        Some(([u?, v?], edge))
-    };
-    stated_edges(&frame.text, encoding).into_iter().filter_map(with_keys).collect()
+/// The browser counts UTF-16 units, and a name may have any letter in it.
+fn byte_offset(text: &str, units: usize) -> usize {
+    let mut counted = 0;
+    let past = text.char_indices().find(|(_, letter)| {
+        counted += letter.len_utf16();
+        counted > units
+    });
+    past.map_or(text.len(), |(offset, _)| offset)
 }
 
 impl Editor {
@@ -59,8 +50,7 @@ impl Editor {
         });
         let mentions = Memo::new(move |_| {
             let frame = board.frame.read();
-            let encoding = board.scene.read().encoding;
-            if *text.read() == frame.text { mentions(&frame, encoding) } else { Vec::new() }
+            if *text.read() == frame.text { frame.stated_edges() } else { Vec::new() }
         });
         Self { board, last_draft, text, mentions }
     }
@@ -76,10 +66,9 @@ impl Editor {
     }
 
     /// Shows the scene that `base` becomes if its graph is as `text` says.
-    fn apply(self, base: &Scene, text: &str) -> Result<(), DraftError> {
-        let changes = base.changes_to(text)?;
+    fn apply(self, base: &Scene, text: &str) -> Result<(), TextError> {
         let mut edited = base.clone();
-        let note = edited.insert(&changes)?;
+        let note = edited.apply_text(text)?;
         // This keystroke's edit replaces the last one's.
         if *base != *self.board.scene.read() {
             self.board.undo();
@@ -94,9 +83,10 @@ impl Editor {
         let part = |start: usize, end: usize| text.get(start..end).unwrap_or_default().to_owned();
         let mut parts = Vec::new();
         let mut done = 0;
-        if let Some([u, v]) = self.board.highlighted.get() {
-            for (keys, StatedEdge { sentence, .. }) in self.mentions.read().iter() {
-                if *keys == [u, v] || *keys == [v, u] {
+        if let Some(highlighted) = self.board.highlighted.get() {
+            let kind = self.board.frame.read().kind;
+            for StatedEdge { ends, sentence, .. } in self.mentions.read().iter() {
+                if kind.edge(*ends) == kind.edge(highlighted) {
                     let before = part(done, sentence.start);
                     parts.push((before, view! { <mark>{part(sentence.start, sentence.end)}</mark> }));
                     done = sentence.end;
@@ -109,13 +99,12 @@ impl Editor {
 
     /// Of the edges in the sentence at `offset`, the one that is named nearest to it.
     fn edge_at(self, offset: u32) -> Option<[Key; 2]> {
-        // What an encoding writes is ASCII, so the browser's offsets are bytes.
-        let offset = offset as usize;
+        let offset = byte_offset(&self.text.read(), offset as usize);
         let distance =
             |edge: &StatedEdge| edge.mention.start.saturating_sub(offset) + offset.saturating_sub(edge.mention.end);
         let mentions = self.mentions.read();
-        let in_sentence = mentions.iter().filter(|(_, edge)| edge.sentence.contains(&offset));
-        in_sentence.min_by_key(|(keys, edge)| (distance(edge), *keys)).map(|(keys, _)| *keys)
+        let in_sentence = mentions.iter().filter(|edge| edge.sentence.contains(&offset));
+        in_sentence.min_by_key(|edge| (distance(edge), edge.ends)).map(|edge| edge.ends)
     }
 
     fn highlight_under_pointer(self, event: MouseEvent) {
@@ -141,13 +130,17 @@ pub fn sentences(board: Board) -> AnyView {
             discard_draft();
         }
     };
+    let label = move || match board.scene.read().text_encoding() {
+        Encoding::NeighbourLists => "The graph as an adjacency list",
+        _ => "The graph as sentences",
+    };
     let discard_button = move || view! { <div>{button("Discard this text", discard_draft)}</div> };
     view! {
         <div class="sentences">
             <div>
                 <pre aria-hidden="true">{move || editor.marked_text()}</pre>
                 <textarea
-                    aria-label="The graph as sentences"
+                    aria-label=label
                     readonly=!board.is_editable
                     spellcheck="false"
                     autocapitalize="off"

@@ -18,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchAsset)]
     pub fn fetch_asset(name: &str) -> Promise;
     #[wasm_bindgen(js_name = readGraph)]
-    pub fn read_graph(name: &str, bytes: Uint8Array) -> Promise;
+    pub fn read_graph(name: &str, bytes: Uint8Array, is_for_playground: bool) -> Promise;
 }
 
 /// In UTC, as the server dates its runs.

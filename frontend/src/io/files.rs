@@ -1,7 +1,9 @@
 //! Reads the files that the user chooses or drops.
 
+use graphmoot_core::learn::Opened;
 use graphmoot_core::modqa::GraphSpec;
 use js_sys::{Promise, Uint8Array};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileReader};
@@ -27,19 +29,23 @@ pub enum FileError {
     NotAGraph(String),
 }
 
-pub struct ImportedGraph {
-    pub graph: GraphSpec,
-    /// A sentence for each thing that the importer left out or assumed.
-    pub remarks: Vec<String>,
+/// Reads a graph file as the command line does, without names, directions or weights.
+pub async fn import_graph(name: &str, bytes: &[u8]) -> Result<GraphSpec, FileError> {
+    ask_importer(name, bytes, false).await
 }
 
-pub async fn import_graph(name: &str, bytes: &[u8]) -> Result<ImportedGraph, FileError> {
-    let reply = JsFuture::from(read_graph(name, Uint8Array::from(bytes))).await.ok();
-    let json = reply.and_then(|reply| reply.as_string()).ok_or(NO_IMPORTER)?;
-    match serde_json::from_str(&json).map_err(|_| NO_IMPORTER)? {
-        Ok((graph, remarks)) => Ok(ImportedGraph { graph, remarks }),
-        Err(message) => Err(FileError::NotAGraph(message)),
+/// Reads a graph file, an item or a prompt for the playground.
+pub async fn open_graph(name: &str, bytes: &[u8]) -> Result<Opened, FileError> {
+    if bytes.len() as f64 > MAX_FILE_BYTES {
+        return Err(FileError::TooLarge { name: as_sentence(name).trim_end_matches('.').to_owned() });
     }
+    ask_importer(name, bytes, true).await
+}
+
+async fn ask_importer<T: DeserializeOwned>(name: &str, bytes: &[u8], is_for_playground: bool) -> Result<T, FileError> {
+    let reply = JsFuture::from(read_graph(name, Uint8Array::from(bytes), is_for_playground)).await.ok();
+    let json = reply.and_then(|reply| reply.as_string()).ok_or(NO_IMPORTER)?;
+    serde_json::from_str::<Result<T, String>>(&json).map_err(|_| NO_IMPORTER)?.map_err(FileError::NotAGraph)
 }
 
 pub async fn bytes_of(file: &File) -> Result<Vec<u8>, FileError> {

@@ -9,7 +9,7 @@ mod streams;
 
 pub use assets::{AssetError, asset_lines, asset_text};
 pub use downloads::{FOR_SPREADSHEETS, save, save_as_png, save_csv};
-pub use files::{FileError, ImportedGraph, bytes_of, import_graph, text_of};
+pub use files::{FileError, bytes_of, import_graph, open_graph, text_of};
 pub use sentence::as_sentence;
 pub use server::{ServerError, ServerResult};
 pub use streams::{Lines, Messages};

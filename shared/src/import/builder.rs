@@ -1,9 +1,11 @@
 //! Collects nodes and edges as a reader meets them, and counts what is dropped.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt::Display;
 
 use super::cells::composed;
 use super::columns::Columns;
+use super::edge_details::{Direction, EdgeDetails, MAX_DETAILED_EDGES};
 use super::error::Fault;
 use super::format::Format;
 use super::imported::{Imported, ImportedNode, Report};
@@ -30,6 +32,8 @@ pub(super) struct Builder {
     edges_listed: usize,
     self_loops: usize,
     attribute_bytes: usize,
+    /// Only for a graph that keeps its directions and weights. A data set has neither, and no memory to spare.
+    pub details: Option<EdgeDetails>,
     pub features: Option<FeatureRows>,
     pub links: LinkPlan,
     pub columns: Columns,
@@ -39,6 +43,10 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    pub fn with_details() -> Self {
+        Self { details: Some(EdgeDetails::default()), ..Self::default() }
+    }
+
     pub fn find(&self, id: &str) -> Option<NodeId> {
         self.by_id.get(composed(id).as_ref()).copied()
     }
@@ -124,6 +132,13 @@ impl Builder {
     pub fn edge_of_relation(&mut self, u: NodeId, v: NodeId, relation: &str) -> Result<(), Fault> {
         self.edges_listed += 1;
         check_count(self.edges_listed, MAX_EDGES, "edges")?;
+        if let Some(details) = &mut self.details {
+            check_count(self.edges_listed, MAX_DETAILED_EDGES, "edges")?;
+            details.ends.push([u, v]);
+            if !relation.is_empty() {
+                self.describe_last_edge("type", relation);
+            }
+        }
         let ends = ordered([u, v]);
         if u == v {
             self.self_loops += 1;
@@ -138,7 +153,31 @@ impl Builder {
         Ok(())
     }
 
-    /// Records that the edges have a column or an attribute which is not read.
+    pub fn set_direction(&mut self, direction: Direction) {
+        if let Some(details) = &mut self.details {
+            details.direction = direction;
+        }
+    }
+
+    /// Gives an attribute to the edge at this position in the file, which may be added later.
+    pub fn describe_edge(&mut self, position: usize, name: &str, value: impl Display) {
+        if let Some(details) = self.details.as_mut().filter(|_| position < MAX_DETAILED_EDGES) {
+            details.set(Some(position), name, value);
+        }
+    }
+
+    pub fn describe_last_edge(&mut self, name: &str, value: impl Display) {
+        self.describe_edge(self.edges_listed.saturating_sub(1), name, value);
+    }
+
+    /// Declares an attribute of the edges. The `default` may be empty.
+    pub fn declare_for_edges(&mut self, name: &str, default: &str) {
+        if let Some(details) = &mut self.details {
+            details.set(None, name, default);
+        }
+    }
+
+    /// Records that the edges have a column or an attribute that a data set does not keep.
     pub fn leave_out_of_edges(&mut self, name: &str) {
         if self.left_out_of_edges.len() < MAX_LEFT_OUT_NAMES && !self.left_out_of_edges.contains(name) {
             self.left_out_of_edges.insert(name.to_owned());
@@ -160,7 +199,11 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(mut self, format: Format) -> Result<Imported, Fault> {
+    pub fn finish(self, format: Format) -> Result<Imported, Fault> {
+        self.finish_with_details(format).map(|(imported, _)| imported)
+    }
+
+    pub fn finish_with_details(mut self, format: Format) -> Result<(Imported, EdgeDetails), Fault> {
         if self.nodes.is_empty() {
             return Err(Fault::new("the graph has no nodes"));
         }
@@ -168,7 +211,7 @@ impl Builder {
             let ids = quoted_list(self.undeclared_nodes.iter().map(|node| &self.nodes[node.index()].id));
             self.notes.push(format!("Added the ids that only edges name as nodes: {ids}."));
         }
-        if !self.left_out_of_edges.is_empty() {
+        if !self.left_out_of_edges.is_empty() && self.details.is_none() {
             self.notes.push(format!("Left out the edges' {}.", quoted_list(&self.left_out_of_edges)));
         }
         let report = Report {
@@ -182,9 +225,10 @@ impl Builder {
             duplicate_nodes: self.duplicate_nodes,
             notes: self.notes,
         };
-        let Self { nodes, edges, edge_types, features, links, columns, .. } = self;
+        let Self { nodes, edges, edge_types, features, links, columns, details, .. } = self;
         let edge_types = edge_types.unless_single();
         let class_descriptions = BTreeMap::new();
-        Ok(Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report })
+        let imported = Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report };
+        Ok((imported, details.unwrap_or_default()))
     }
 }

@@ -1,8 +1,10 @@
-//! Reads graph files from bytes. Every graph becomes undirected, and the [`Report`] accounts for what that drops.
+//! Reads graph files from bytes. A data set becomes undirected, and the [`Report`] accounts for what that drops.
 //!
 //! [`read_graph_file`] reads one file, with a reader from `formats/`. [`read_folder`] reads several files as one graph:
 //! tables of nodes and edges, or a benchmark's layout from `layouts/`. Every reader fills a `Builder`, which gives an
 //! [`Imported`] graph, and [`Imported::into_dataset`] then finds the labels, texts and features in its attributes.
+//!
+//! [`read_detailed_graph`] uses the same readers for the playground, and keeps the names, directions and weights.
 
 mod attributes;
 mod builder;
@@ -10,6 +12,8 @@ mod cells;
 mod class_descriptions;
 mod columns;
 mod contents;
+mod detailed;
+mod edge_details;
 mod error;
 mod file;
 mod file_role;
@@ -31,12 +35,13 @@ mod text;
 pub use class_descriptions::read_class_descriptions;
 pub use columns::Columns;
 pub use contents::Folder;
+pub use detailed::{DetailedGraph, Reading, read_detailed_graph};
 pub use error::{AttributeError, ImportError};
 pub use file::File;
 pub use file_role::{FileRole, FileUse};
 pub use folder::{file_roles, read_folder};
 pub use format::Format;
-pub use formats::read_graph_file;
+pub use formats::{read_graph_file, unfenced};
 pub use imported::{Imported, ImportedNode, Report};
 pub use limits::{MAX_EDGES, MAX_NODES};
 pub use plain_tables::read_tables;

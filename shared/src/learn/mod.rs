@@ -12,8 +12,8 @@ mod recording;
 mod teaching;
 
 pub use editing::{
-    Change, ChangeError, Diff, Frame, FrameEdge, FrameNode, Key, MAX_CHANGES, MAX_NODES, PasteError, Scene, SceneError,
-    SentenceError, StatedEdge, TextError, read_pasted, stated_edges,
+    Change, ChangeError, Diff, Frame, FrameEdge, FrameNode, Key, MAX_CHANGES, MAX_NODES, OpenError, Opened,
+    OpenedGraph, Scene, SceneError, SentenceError, StatedEdge, TextError, open_graph,
 };
 pub use editing::{History, NodeShape, Playback, Shapes};
 pub use effects::{Effect, Marks, Property, StepEffects};

@@ -10,7 +10,7 @@ use graphmoot_core::gmagent::{
 };
 use graphmoot_core::import::{Columns, File, Imported, Sample, Summary, read_folder, read_graph_file};
 use graphmoot_core::learn::code::Coded;
-use graphmoot_core::learn::{Class, ExerciseSet, HandIn, Playground, Scene, diagnose, read_pasted};
+use graphmoot_core::learn::{Class, ExerciseSet, HandIn, Playground, Scene, diagnose, open_graph};
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade, parse_line};
 use graphmoot_core::study::{EXPORTS, Ledger, Step, export, read_archive, serve};
@@ -121,14 +121,23 @@ fn use_scene(scene: &Scene) {
 
 fn pastes() -> Vec<String> {
     let prompt = |problem: &Problem| Examples::new(0).prompt(problem, &problem.solve().unwrap(), Prompting::ZeroShot);
-    let others = [CASES[0].0.to_string(), "[[0, 1, 0], [1, 0, 1], [0, 1, 0]]".to_owned()];
+    let notations = [
+        "A = np.array([[0, 1, 0], [1, 0, 2.5], [0, 1, 0]])",
+        "Edges:\nZoë → Bo: 2, Bo -3-> \"C, y\" # note\nBo <- Al (4 km)",
+        "V = {a, b}, E = {(a, b, {'weight': 2}), {b, c}}",
+        "A: B (2), C:3\nB: (C, 1)\nC: -",
+        "from/to,x,y\nx,0,∞\ny,2,0",
+        "digraph { edge [dir=back]; a -> {b c} [label=2] }",
+    ];
+    let others = notations.map(str::to_owned).into_iter().chain([CASES[0].0.to_string()]);
     CASES.iter().step_by(3).map(|case| prompt(&case.1)).chain(others).collect()
 }
 
 fn paste(text: &str) -> bool {
     HandIn::find_all(text);
-    let pasted = read_pasted(text, &Scene::of(&CASES[0].1).unwrap()).and_then(Result::ok);
-    pasted.inspect(|(scene, _)| use_scene(scene)).is_some()
+    let pasted = open_graph(File { name: "pasted", bytes: text.as_bytes() }).ok();
+    let scene = pasted.and_then(|opened| opened.scene(&Scene::of(&CASES[0].1).unwrap()).ok());
+    scene.inspect(use_scene).is_some()
 }
 
 fn links() -> Vec<String> {

@@ -1,10 +1,10 @@
 use graphmoot_core::graph::Edit::{self, AddNode, RemoveNode};
 use graphmoot_core::graph::generate::Shape;
 use graphmoot_core::graph::layout::{layout_with_room, to_segment};
-use graphmoot_core::import::{File, read_graph_file};
-use graphmoot_core::learn::{Change, Diff, MAX_CHANGES, Scene, export, read_pasted, stated_edges};
+use graphmoot_core::import::File;
+use graphmoot_core::learn::{Change, Diff, MAX_CHANGES, Scene, export, open_graph};
 use graphmoot_core::modqa::generate::Slice;
-use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting};
+use graphmoot_core::modqa::{Encoding, Prompting};
 use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 
@@ -116,7 +116,7 @@ fn typed_sentences_become_operations_or_name_their_fault() {
     );
     assert_eq!(
         changes("nodes 1, 2.", "nodes 1, Zoë.").unwrap_err().to_string(),
-        "Line 3: “Zoë” is not a node name in this encoding."
+        "Line 3: “Zoë” is not a node. To add it, name it among the nodes, or give it a line of the adjacency list."
     );
     assert_eq!(
         changes("nodes 1, 2.", "nodes 0.").unwrap_err().to_string(),
@@ -132,63 +132,22 @@ fn each_edge_is_found_in_its_sentence() {
         (Encoding::AdjacencyList, "(0, 1)", "(0, 1)"),
         (Encoding::Expert, "A -> B", "A -> B"),
     ] {
-        let text = Scene { encoding, ..kite_scene(&[]) }.frame(0).text;
-        let first = stated_edges(&text, encoding).remove(0);
+        let frame = Scene { encoding, ..kite_scene(&[]) }.frame(0);
+        let (text, first) = (&frame.text, frame.stated_edges().remove(0));
         assert_eq!((first.ends, &text[first.sentence], &text[first.mention]), ([0, 1], sentence, mention));
     }
 }
 
 #[test]
-fn what_is_exported_opens_again() {
-    for &encoding in Encoding::PAPER {
-        let scene = Scene { encoding, ..kite_scene(&[AddNode, RemoveNode { node: 1 }]) };
-        let frame = scene.frame(2);
-        let shown = scene.shown_graph().0;
-        for text in [export::graphml(&frame), export::dot(&frame)] {
-            assert_eq!(
-                GraphSpec::of(&read_graph_file(File { name: "pasted", bytes: text.as_bytes() }).unwrap().graph()),
-                shown
-            );
-        }
-        assert_eq!(read_pasted(&frame.text, &scene).unwrap().unwrap().0.graph, shown, "{encoding}");
-        let item = export::item(&scene.problem(), Prompting::Map).unwrap();
-        let (opened, prompting) = read_pasted(&item, &kite_scene(&[])).unwrap().unwrap();
-        assert_eq!((opened.problem(), prompting), (scene.problem(), Some(Prompting::Map)));
+fn an_item_of_the_benchmark_opens_and_is_exported_with_the_same_prompt() {
+    let slice = Slice { graphs: Some(1), ks: vec![4], promptings: vec![Prompting::ZeroShot], ..Slice::default() };
+    for item in slice.items() {
+        let line = serde_json::to_string(&item).unwrap();
+        let opened = open_graph(File { name: "item.json", bytes: line.as_bytes() }).unwrap();
+        assert_eq!(opened.prompting, Some(item.prompting));
+        let exported = export::item(&opened.scene(&kite_scene(&[])).unwrap().problem(), item.prompting).unwrap();
+        assert_contains(exported, &serde_json::to_string(&item.prompt).unwrap());
     }
-    for item in
-        (Slice { graphs: Some(1), ks: vec![4], promptings: vec![Prompting::ZeroShot], ..Slice::default() }).items()
-    {
-        let opened = read_pasted(&serde_json::to_string(&item).unwrap(), &kite_scene(&[])).unwrap().unwrap().0;
-        assert!(
-            export::item(&opened.problem(), item.prompting)
-                .unwrap()
-                .contains(&serde_json::to_string(&item.prompt).unwrap()),
-            "{}",
-            item.id
-        );
-    }
-}
-
-#[test]
-fn a_pasted_matrix_is_read_or_refused_and_an_edge_list_is_left_alone() {
-    let read = |text: &str| match read_pasted(text, &kite_scene(&[]))? {
-        Ok((scene, _)) => Some(Ok(scene.graph.edges)),
-        Err(error) => Some(Err(error.to_string())),
-    };
-    for text in [
-        "[[0 1 0]\n [1 0 1]\n [0 1 0]]",
-        "[[0,1,0],[1,0,1],[0,1,0]]",
-        "\u{feff}0;1;0\r\n1;0;1\r\n\r\n0;1;0\r\n",
-        "010\n101\n010",
-    ] {
-        assert_eq!(read(text), Some(Ok(vec![[0, 1], [1, 2]])), "{text}");
-    }
-    assert_eq!(
-        read("0 1 0\n0 0 1\n0 1 0"),
-        Some(Err("(0, 1) and (1, 0) differ, but edges have no direction.".to_owned()))
-    );
-    assert_eq!(read("0 1 0\n1 0\n0 0 0"), Some(Err("The matrix has 3 rows, but row 1 has 2 cells.".to_owned())));
-    assert_eq!([read("0 1\n1 10\n10 11"), read("a b"), read("")], [None, None, None]);
 }
 
 #[test]

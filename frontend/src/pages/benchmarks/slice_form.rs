@@ -122,7 +122,7 @@ impl SliceForm {
 async fn read_graph(file: web_sys::File) -> Result<OwnGraph, FormError> {
     let bytes = bytes_of(&file).await?;
     let file_name = file.name();
-    let graph = import_graph(&file_name, &bytes).await?.graph;
+    let graph = import_graph(&file_name, &bytes).await?;
     Ok(OwnGraph { file_name, graph })
 }
 

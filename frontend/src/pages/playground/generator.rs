@@ -1,6 +1,7 @@
 //! Generates a new graph for the board.
 
-use graphmoot_core::graph::generate::Shape;
+use graphmoot_core::graph::GraphKind;
+use graphmoot_core::graph::generate::{Shape, with_kind};
 use graphmoot_core::learn::MAX_NODES;
 use graphmoot_core::modqa::GraphSpec;
 use graphmoot_core::random::{Purpose, Stream};
@@ -8,7 +9,7 @@ use leptos::prelude::*;
 use strum::VariantArray;
 
 use crate::board::Board;
-use crate::components::{Binding, Choice, Number, bind_field, button};
+use crate::components::{Binding, Choice, Number, bind_field, button, checkbox};
 
 const MAX_SEED: u32 = 999_999;
 
@@ -18,16 +19,26 @@ struct Settings {
     nodes: u32,
     density: f64,
     seed: u32,
+    directed: bool,
+    weighted: bool,
 }
 
-fn generate(board: Board, Settings { shape, nodes, density, seed }: Settings) {
+fn generate(board: Board, Settings { shape, nodes, density, seed, directed, weighted }: Settings) {
     let mut random = Stream::new(seed.into(), Purpose::Graph, [0, 0]);
-    let graph = GraphSpec::of(&shape.draw(nodes, density, &mut random));
+    let plain = shape.draw(nodes, density, &mut random);
+    let graph = GraphSpec::of(&with_kind(&plain, GraphKind { directed, weighted }, &mut random));
     board.open(board.scene.get_untracked().with_graph(graph));
 }
 
 pub fn generator_panel(board: Board) -> AnyView {
-    let current = RwSignal::new(Settings { shape: Shape::Random, nodes: 7, density: 0.35, seed: 1 });
+    let current = RwSignal::new(Settings {
+        shape: Shape::Random,
+        nodes: 7,
+        density: 0.35,
+        seed: 1,
+        directed: false,
+        weighted: false,
+    });
     let set_and_generate = move |settings| {
         current.set(settings);
         generate(board, settings);
@@ -49,6 +60,10 @@ pub fn generator_panel(board: Board) -> AnyView {
                     waits_for_entry=true
                 />
                 <Number label="Seed" value=bind_field!(settings.seed) min=0 max=MAX_SEED waits_for_entry=true />
+            </div>
+            <div class="row">
+                {checkbox("Random directions", bind_field!(settings.directed))}
+                {checkbox("Random weights", bind_field!(settings.weighted))}
             </div>
             <div class="row tight">
                 {button("Generate", next_seed)} {button("Make this step the start", move || board.start_from_here())}

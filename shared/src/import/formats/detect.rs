@@ -1,8 +1,8 @@
 //! Tells a file's format, and calls its reader.
 
 use super::{
-    delimited, dot, gdf, gexf, gml, graphml, matrix_market, n_triples, neo4j, node_link, pajek, printed, sif, unread,
-    xml,
+    delimited, dot, gdf, gexf, gml, graphml, matrix_market, n_triples, neo4j, node_link, notation, pajek, printed, sif,
+    unread, xml,
 };
 use crate::import::builder::Builder;
 use crate::import::columns::Columns;
@@ -36,29 +36,52 @@ pub fn read_graph_file(file: File) -> Result<Imported, ImportError> {
 
 /// In a table of edges, the user may have `chosen` the columns of the ends and of the type.
 pub fn read_with_columns(file: File, chosen: &Columns) -> Result<Imported, ImportError> {
-    let extension = match file.name.trim_end_matches(".gz").rsplit_once('.') {
-        Some((_, extension)) => extension.to_lowercase(),
-        None => String::new(),
-    };
-    file.parse(|text| read(text, &extension, chosen))
+    file.parse(|text| {
+        let mut builder = Builder::default();
+        let format = read(text, &extension_of(file.name), chosen, &mut builder)?;
+        builder.finish(format)
+    })
 }
 
-fn read(text: &str, extension: &str, chosen: &Columns) -> Result<Imported, Fault> {
+/// For a small graph, which may also be written as on a blackboard or in a program.
+pub fn read_in_detail(text: &str, file_name: &str, builder: &mut Builder) -> Result<Format, Fault> {
+    let extension = extension_of(file_name);
+    // Brackets make a dictionary look like node-link JSON.
+    let may_be_notation = match detect(text, &extension)? {
+        Format::EdgeList | Format::NodeLink => extension != "adjlist",
+        Format::Gml | Format::Dot => notation::has_other_graph_keyword(text),
+        _ => false,
+    };
+    if may_be_notation && let Some(format) = notation::read(text, builder)? {
+        builder.notes.extend(delimited::note_on_letter_case(builder));
+        return Ok(format);
+    }
+    builder.set_direction(notation::direction_in_title(text));
+    read(text, &extension, &Columns::default(), builder)
+}
+
+fn extension_of(file_name: &str) -> String {
+    match file_name.trim_end_matches(".gz").rsplit_once('.') {
+        Some((_, extension)) => extension.to_lowercase(),
+        None => String::new(),
+    }
+}
+
+fn read(text: &str, extension: &str, chosen: &Columns, builder: &mut Builder) -> Result<Format, Fault> {
     let mut format = detect(text, extension)?;
-    let mut builder = Builder::default();
     match format {
-        Format::GraphMl => xml::read::<graphml::Reader>(text, &mut builder)?,
-        Format::Gexf => xml::read::<gexf::Reader>(text, &mut builder)?,
-        Format::Gml => gml::read(text, &mut builder)?,
-        Format::Dot => dot::read(text, &mut builder)?,
-        Format::Pajek => pajek::read(text, &mut builder)?,
-        Format::MatrixMarket => matrix_market::read(text, &mut builder)?,
-        Format::NodeLink => node_link::read(text, &mut builder)?,
-        Format::Sif => sif::read(text, &mut builder)?,
-        Format::Gdf => gdf::read(text, &mut builder)?,
-        Format::Neo4j => neo4j::read(text, &mut builder)?,
-        Format::Triples => n_triples::read(text, &mut builder)?,
-        Format::EdgeList if printed::is_printed(text) => format = printed::read(text, &mut builder)?,
+        Format::GraphMl => xml::read::<graphml::Reader>(text, builder)?,
+        Format::Gexf => xml::read::<gexf::Reader>(text, builder)?,
+        Format::Gml => gml::read(text, builder)?,
+        Format::Dot => dot::read(text, builder)?,
+        Format::Pajek => pajek::read(text, builder)?,
+        Format::MatrixMarket => matrix_market::read(text, builder)?,
+        Format::NodeLink => node_link::read(text, builder)?,
+        Format::Sif => sif::read(text, builder)?,
+        Format::Gdf => gdf::read(text, builder)?,
+        Format::Neo4j => neo4j::read(text, builder)?,
+        Format::Triples => n_triples::read(text, builder)?,
+        Format::EdgeList if printed::is_printed(text) => format = printed::read(text, builder)?,
         // Of these, `detect` gives only the first. The cells tell the next three from it. The others need several
         // files.
         Format::EdgeList
@@ -71,10 +94,10 @@ fn read(text: &str, extension: &str, chosen: &Columns) -> Result<Imported, Fault
         | Format::Hgb
         | Format::Hne => {
             unread::check_is_read(text, extension)?;
-            format = delimited::read(text, extension, chosen, &mut builder)?;
+            format = delimited::read(text, extension, chosen, builder)?;
         }
     }
-    builder.finish(format)
+    Ok(format)
 }
 
 fn detect(text: &str, extension: &str) -> Result<Format, Fault> {

@@ -1,13 +1,18 @@
 //! Graphviz's DOT language. Ports are dropped, and an edge to a subgraph goes to each of its nodes.
 
+use std::collections::BTreeMap;
+
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::limits::{MAX_IMPLIED_ATTRIBUTES, check_count};
 use crate::import::scan::string_length;
 use crate::wording::clipped;
 
 const MAX_NESTING: usize = 100;
+/// The defaults that may bear on an edge's direction or weight.
+const EDGE_DEFAULTS: [&str; 4] = ["dir", "weight", "label", "len"];
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token {
@@ -15,7 +20,9 @@ enum Token {
     Bare(String),
     /// A quoted or HTML string, which never is.
     Quoted(String),
-    EdgeOperator,
+    EdgeOperator {
+        is_arrow: bool,
+    },
     Mark(char),
     End,
 }
@@ -25,16 +32,23 @@ struct Parser<'a> {
     at: usize,
     token: Token,
     attributes_given: usize,
+    /// What `edge [...]` has set in the open blocks.
+    edge_defaults: BTreeMap<String, String>,
+    edge_count: usize,
     builder: &'a mut Builder,
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut parser = Parser { text, at: 0, token: Token::End, attributes_given: 0, builder };
+    let edge_defaults = BTreeMap::new();
+    let mut parser =
+        Parser { text, at: 0, token: Token::End, attributes_given: 0, edge_defaults, edge_count: 0, builder };
     parser.advance()?;
     parser.take_keyword("strict")?;
-    if !parser.take_keyword("graph")? && !parser.take_keyword("digraph")? {
+    let is_directed = parser.take_keyword("digraph")?;
+    if !is_directed && !parser.take_keyword("graph")? {
         return Err(parser.expected("`graph` or `digraph`"));
     }
+    parser.builder.set_direction(Direction::stated(is_directed));
     parser.take_id()?;
     parser.block(0)?;
     if parser.token != Token::End && parser.token != Token::Mark(';') {
@@ -56,34 +70,56 @@ impl Parser<'_> {
         if !self.take_mark('{')? {
             return Err(self.expected("`{`"));
         }
+        let outer_defaults = self.edge_defaults.clone();
         let mut members = Vec::new();
         while !self.take_mark('}')? {
             if self.take_mark(';')? {
                 continue;
             }
-            if self.take_keyword("graph")? || self.take_keyword("node")? || self.take_keyword("edge")? {
+            if self.take_keyword("edge")? {
+                self.set_edge_defaults()?;
+                continue;
+            }
+            if self.take_keyword("graph")? || self.take_keyword("node")? {
                 self.attributes()?;
                 continue;
             }
             self.statement(depth, &mut members)?;
         }
+        self.edge_defaults = outer_defaults;
         members.sort_unstable();
         members.dedup();
         Ok(members)
+    }
+
+    fn set_edge_defaults(&mut self) -> Result<(), Fault> {
+        for (name, value) in self.attributes()? {
+            if EDGE_DEFAULTS.contains(&name.as_str()) {
+                self.builder.declare_for_edges(&name, "");
+                self.edge_defaults.insert(name, clipped(&value, 40));
+            }
+        }
+        Ok(())
     }
 
     fn statement(&mut self, depth: usize, members: &mut Vec<NodeId>) -> Result<(), Fault> {
         let mut from = self.endpoint(depth)?;
         let mut is_edge = false;
         members.extend(&from);
-        while self.token == Token::EdgeOperator {
+        // A subgraph's own edges come between those of this statement.
+        let mut positions = Vec::new();
+        while let Token::EdgeOperator { is_arrow } = self.token {
             self.advance()?;
             let to = self.endpoint(depth)?;
+            let first = self.edge_count;
             for &u in &from {
                 for &v in &to {
                     self.builder.edge(u, v)?;
+                    self.builder.describe_last_edge("directed", is_arrow);
+                    self.edge_count += 1;
                 }
             }
+            positions.push(first..self.edge_count);
             members.extend(&to);
             from = to;
             is_edge = true;
@@ -93,6 +129,9 @@ impl Parser<'_> {
             for (name, _) in &attributes {
                 self.builder.leave_out_of_edges(name);
             }
+            if self.builder.details.is_some() {
+                self.describe_edges(positions.into_iter().flatten(), &attributes)?;
+            }
             return Ok(());
         }
         for node in from {
@@ -100,6 +139,24 @@ impl Parser<'_> {
             check_count(self.attributes_given, MAX_IMPLIED_ATTRIBUTES, "attributes of nodes")?;
             for (name, value) in &attributes {
                 self.builder.set(node, name, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn describe_edges(
+        &mut self,
+        positions: impl Iterator<Item = usize>,
+        own: &[(String, String)],
+    ) -> Result<(), Fault> {
+        let own = own.iter().map(|(name, value)| (name, value));
+        let attributes: Vec<_> =
+            self.edge_defaults.iter().chain(own).map(|(name, value)| (name, clipped(value, 40))).collect();
+        for position in positions {
+            self.attributes_given += attributes.len();
+            check_count(self.attributes_given, MAX_IMPLIED_ATTRIBUTES, "attributes of nodes and edges")?;
+            for (name, value) in &attributes {
+                self.builder.describe_edge(position, name, value);
             }
         }
         Ok(())
@@ -179,7 +236,7 @@ impl Parser<'_> {
     fn expected(&self, what: &str) -> Fault {
         let found = match &self.token {
             Token::Bare(text) | Token::Quoted(text) => format!("{:?}", clipped(text, 40)),
-            Token::EdgeOperator => "an edge".to_owned(),
+            Token::EdgeOperator { .. } => "an edge".to_owned(),
             Token::Mark(mark) => format!("{mark:?}"),
             Token::End => "the end of the file".to_owned(),
         };
@@ -216,7 +273,9 @@ fn token_at(rest: &str) -> Option<(Token, usize)> {
     let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter) || !letter.is_ascii();
     Some(match rest.chars().next() {
         None => (Token::End, 0),
-        Some(_) if rest.starts_with("->") || rest.starts_with("--") => (Token::EdgeOperator, 2),
+        Some(_) if rest.starts_with("->") || rest.starts_with("--") => {
+            (Token::EdgeOperator { is_arrow: rest.starts_with("->") }, 2)
+        }
         Some('"') => {
             let close = string_length(rest)? - 1;
             (Token::Quoted(rest[1..close].replace("\\\n", "").replace("\\\"", "\"")), close + 1)

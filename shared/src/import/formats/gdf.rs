@@ -27,9 +27,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut titles = LineTally::default();
     for (number, line) in content_lines(text, &[]) {
         if let Some(heading) = after_mark(line, NODES) {
-            section = Some(Section::of(heading, Some(&mut defaults)));
+            section = Some(Section::of(heading, false, |name, default| defaults.declare(name, default)));
         } else if let Some(heading) = after_mark(line, EDGES) {
-            section = Some(Section::of(heading, None));
+            section = Some(Section::of(heading, true, |name, default| builder.declare_for_edges(name, default)));
         } else if let Some(section) = section.as_ref().filter(|_| !line.starts_with("# ")) {
             section.add_row(line, &mut defaults, builder).map_err(|fault| fault.with_line(number))?;
         } else {
@@ -49,8 +49,8 @@ fn after_mark<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
 }
 
 impl Section {
-    /// A column is declared as `name TYPE`, perhaps followed by `default VALUE`. Only nodes have `defaults`.
-    fn of(heading: &str, mut defaults: Option<&mut Defaults>) -> Self {
+    /// A column is declared as `name TYPE`, perhaps followed by `default VALUE`.
+    fn of(heading: &str, is_edges: bool, mut declare: impl FnMut(&str, &str)) -> Self {
         const TYPES: [&str; 8] = ["varchar", "boolean", "double", "float", "int", "tinyint", "long", "string"];
         let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| heading.contains(delimiter)).unwrap_or(',');
         let mut names = Vec::new();
@@ -63,12 +63,10 @@ impl Section {
             let is_type = |word: &str| TYPES.iter().any(|name| word.to_ascii_lowercase().starts_with(name));
             let name =
                 typed_name.rsplit_once(' ').filter(|(_, last)| is_type(last)).map_or(typed_name, |(name, _)| name);
-            if let Some(defaults) = &mut defaults {
-                defaults.declare(name.trim(), unquoted(default));
-            }
+            declare(name.trim(), unquoted(default));
             names.push(name.trim().to_owned());
         }
-        Self { is_edges: defaults.is_none(), delimiter, names }
+        Self { is_edges, delimiter, names }
     }
 
     fn add_row(&self, line: &str, defaults: &mut Defaults, builder: &mut Builder) -> Result<(), Fault> {
@@ -82,10 +80,12 @@ impl Section {
             [] => Ok(()),
             [id, ..] if id.is_empty() => Err(Fault::new("the id is empty")),
             [source, target, others @ ..] if self.is_edges && !target.is_empty() => {
-                for name in self.names.iter().skip(2).take(others.len()) {
+                builder.edge_between(source, target)?;
+                for (name, value) in self.names.iter().skip(2).zip(others) {
                     builder.leave_out_of_edges(name);
+                    builder.describe_last_edge(name, value);
                 }
-                builder.edge_between(source, target)
+                Ok(())
             }
             _ if self.is_edges => Err(Fault::new("an edge needs two nodes")),
             [id, values @ ..] => {

@@ -8,6 +8,7 @@ use crate::dataset::LABEL_SEPARATOR;
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
 use crate::import::cells::unquoted;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::table::records;
 
@@ -28,11 +29,21 @@ pub(super) struct Reader {
     declares_label: bool,
     defaults: Defaults,
     open_nodes: Vec<NodeId>,
+    /// The titles of the edges' attributes, by id.
+    edge_attributes: HashMap<String, String>,
+    /// The title of the edges' attribute that is being declared.
+    open_edge_attribute: Option<String>,
+    edge_count: usize,
 }
 
 impl Visitor for Reader {
     fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault> {
         match element.name.as_str() {
+            "graph" => {
+                if let Some(default) = element.get("defaultedgetype") {
+                    builder.set_direction(Direction::stated(default == "directed"));
+                }
+            }
             "attributes" => self.declares_node_attributes = element.get("class") != Some("edge"),
             "attribute" => self.declare(element, builder),
             "node" => {
@@ -41,6 +52,12 @@ impl Visitor for Reader {
                     builder.set(node, if self.declares_label { "node label" } else { "label" }, label)?;
                 }
                 self.open_nodes.push(node);
+            }
+            "attvalue" if self.open_nodes.is_empty() => {
+                let title = element.get("for").or(element.get("id")).and_then(|key| self.edge_attributes.get(key));
+                if let (Some(title), Some(value)) = (title, element.get("value")) {
+                    builder.describe_edge(self.edge_count.saturating_sub(1), title, value);
+                }
             }
             "attvalue" => {
                 let key = element.get("for").or(element.get("id"));
@@ -55,6 +72,12 @@ impl Visitor for Reader {
                 for name in ["weight", "label", "kind"].into_iter().filter(|name| element.get(name).is_some()) {
                     builder.leave_out_of_edges(name);
                 }
+                for name in ["weight", "label", "kind", "type"] {
+                    if let Some(value) = element.get(name) {
+                        builder.describe_edge(self.edge_count, name, value);
+                    }
+                }
+                self.edge_count += 1;
             }
             _ => {}
         }
@@ -67,8 +90,14 @@ impl Visitor for Reader {
                 if let Some(attribute) = &self.open_attribute {
                     self.defaults.declare(&attribute.title, &attribute.read(content));
                 }
+                if let Some(title) = &self.open_edge_attribute {
+                    builder.declare_for_edges(title, content);
+                }
             }
-            "attribute" => self.open_attribute = None,
+            "attribute" => {
+                self.open_attribute = None;
+                self.open_edge_attribute = None;
+            }
             "node" => {
                 if let Some(node) = self.open_nodes.pop() {
                     self.defaults.give_to(node, builder)?;
@@ -86,6 +115,8 @@ impl Reader {
         let title = element.get("title").unwrap_or(id);
         if !self.declares_node_attributes {
             builder.leave_out_of_edges(title);
+            self.edge_attributes.insert(id.to_owned(), title.to_owned());
+            self.open_edge_attribute = Some(title.to_owned());
             return;
         }
         let attribute =

@@ -4,6 +4,7 @@ use super::xml::unescaped;
 use crate::dataset::LABEL_SEPARATOR;
 use crate::import::builder::Builder;
 use crate::import::cells::is_number;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::wording::clipped;
 
@@ -46,6 +47,8 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     let mut path: Vec<String> = Vec::new();
     let mut fields: Vec<(String, String)> = Vec::new();
     let mut edges = Vec::new();
+    // The format's default.
+    builder.set_direction(Direction::Undirected);
     while let Some(key) = words.next()? {
         let record = match path.as_slice() {
             [graph, record] if graph == "graph" => record.as_str(),
@@ -65,8 +68,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 }
                 "edge" => {
                     edges.push([take("source")?, take("target")?]);
-                    for (name, _) in fields.iter().filter(|(name, _)| name != "id") {
+                    for (name, value) in fields.iter().filter(|(name, _)| name != "id") {
                         builder.leave_out_of_edges(name);
+                        builder.describe_edge(edges.len() - 1, name, value);
                     }
                 }
                 _ => {}
@@ -81,6 +85,9 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
             Some("[") => path.push(key.to_lowercase()),
             None | Some("]") => return Err(words.fault(format!("`{}` has no value", clipped(key, 40)))),
             Some(value) if !record.is_empty() => fields.push((key.to_owned(), unescaped(value.trim_matches('"')))),
+            Some(value) if path == ["graph"] && key.eq_ignore_ascii_case("directed") => {
+                builder.set_direction(Direction::stated(value != "0"));
+            }
             Some(_) => {}
         }
     }

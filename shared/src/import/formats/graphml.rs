@@ -6,6 +6,7 @@ use super::defaults::Defaults;
 use super::xml::{Element, Visitor};
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 
 #[derive(Default)]
@@ -14,6 +15,9 @@ pub(super) struct Reader {
     names: HashMap<String, String>,
     /// The name that the open `<key>` declares, if it is for nodes.
     open_key: Option<String>,
+    /// The same, if it is for edges.
+    open_edge_key: Option<String>,
+    edge_count: usize,
     /// Whether the nodes have a `label` of their own, beside the one that yEd draws.
     declares_label: bool,
     defaults: Defaults,
@@ -24,17 +28,29 @@ pub(super) struct Reader {
 #[derive(Clone, Copy)]
 enum Owner {
     Graph,
-    Edge,
+    /// With its position among the edges.
+    Edge(usize),
     Node(NodeId),
 }
 
 impl Visitor for Reader {
     fn open(&mut self, element: &Element, builder: &mut Builder) -> Result<(), Fault> {
         match element.name.as_str() {
-            "key" => self.declare(element),
+            "key" => self.declare(element, builder),
             "node" => self.owners.push(Owner::Node(builder.node(element.require("id")?)?)),
-            "graph" => self.owners.push(Owner::Graph),
-            "edge" => self.owners.push(Owner::Edge),
+            "graph" => {
+                if let Some(default) = element.get("edgedefault").filter(|_| self.owners.is_empty()) {
+                    builder.set_direction(Direction::stated(default.eq_ignore_ascii_case("directed")));
+                }
+                self.owners.push(Owner::Graph);
+            }
+            "edge" => {
+                if let Some(is_directed) = element.get("directed") {
+                    builder.describe_edge(self.edge_count, "directed", is_directed);
+                }
+                self.owners.push(Owner::Edge(self.edge_count));
+                self.edge_count += 1;
+            }
             "hyperedge" => return Err(Fault::new("hyperedges cannot be read as edges")),
             _ => {}
         }
@@ -53,13 +69,19 @@ impl Visitor for Reader {
                 if let Some(name) = self.open_key.take() {
                     self.defaults.declare(&name, content);
                 }
+                if let Some(name) = self.open_edge_key.take() {
+                    builder.declare_for_edges(&name, content);
+                }
             }
             // An empty value keeps the default away.
             ("data", Some(Owner::Node(node))) if !content.is_empty() || self.defaults.has(self.name_of(element)?) => {
                 builder.set(node, self.name_of(element)?, content)?;
             }
-            ("data", Some(Owner::Edge)) if !content.is_empty() => builder.leave_out_of_edges(self.name_of(element)?),
-            ("EdgeLabel", Some(Owner::Edge)) if !content.is_empty() => builder.leave_out_of_edges("label"),
+            (tag @ ("data" | "EdgeLabel"), Some(Owner::Edge(position))) if !content.is_empty() => {
+                let name = if tag == "data" { self.name_of(element)? } else { "label" };
+                builder.leave_out_of_edges(name);
+                builder.describe_edge(position, name, content);
+            }
             ("NodeLabel" | "Label.Text", Some(Owner::Node(node))) => self.add_drawn_label(node, content, builder)?,
             ("Label", Some(Owner::Node(node))) => {
                 self.add_drawn_label(node, element.get("Text").unwrap_or_default(), builder)?;
@@ -71,12 +93,16 @@ impl Visitor for Reader {
 }
 
 impl Reader {
-    fn declare(&mut self, key: &Element) {
+    fn declare(&mut self, key: &Element, builder: &mut Builder) {
         let id = key.get("id").unwrap_or_default();
         let name = key.get("attr.name").unwrap_or(id);
         let is_for_nodes = matches!(key.get("for"), None | Some("node" | "all"));
         self.names.insert(id.to_owned(), name.to_owned());
         self.open_key = is_for_nodes.then(|| name.to_owned());
+        self.open_edge_key = matches!(key.get("for"), Some("edge" | "all")).then(|| name.to_owned());
+        if self.open_edge_key.is_some() {
+            builder.declare_for_edges(name, "");
+        }
         self.declares_label |= is_for_nodes && name == "label";
     }
 

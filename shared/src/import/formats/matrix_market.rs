@@ -2,6 +2,7 @@
 
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::scan::content_lines;
 
@@ -18,6 +19,13 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     if rows != columns {
         let note = format!("The matrix is {rows} by {columns}, so its rows and its columns are separate nodes.");
         builder.notes.push(note);
+    }
+
+    let is_skew = banner.contains("skew");
+    if banner.contains("symmetric") || banner.contains("hermitian") {
+        builder.set_direction(Direction::stated(is_skew));
+    } else if rows == columns {
+        builder.set_direction(Direction::ByRows);
     }
 
     let is_array = banner.contains(" array");
@@ -37,8 +45,12 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         if values.iter().any(|&value| value != 0.0 && value != 1.0) {
             builder.leave_out_of_edges("weight");
         }
-        if !is_array || values.iter().any(|&value| value != 0.0) {
-            builder.edge(NodeId(row as u32 - 1), NodeId((column_offset + column) as u32 - 1))?;
+        let [u, v] = [row, column_offset + column].map(|number| NodeId(number as u32 - 1));
+        let is_zero = values.iter().all(|&value| value == 0.0);
+        if builder.details.is_some() {
+            add_weighted_entry([u, v], &values, is_skew, builder).map_err(|fault| fault.with_line(number))?;
+        } else if !is_array || !is_zero {
+            builder.edge(u, v)?;
         }
     }
 
@@ -47,6 +59,25 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
     if is_cut_short {
         let cause = format!("the file ends after {entries} entries, short of what this line declares");
         return Err(Fault::on_line(size_line, cause));
+    }
+    Ok(())
+}
+
+/// An entry of 0 is no edge. A skew-symmetric matrix lists one half, and the other half has the opposite signs.
+fn add_weighted_entry([u, v]: [NodeId; 2], values: &[f64], is_skew: bool, builder: &mut Builder) -> Result<(), Fault> {
+    let weight = match *values {
+        [] => 1.0,
+        [weight] => weight,
+        _ => return Err(Fault::new("a weight is one number, and this entry has several")),
+    };
+    if weight == 0.0 {
+        return Ok(());
+    }
+    builder.edge(u, v)?;
+    builder.describe_last_edge("weight", weight);
+    if is_skew {
+        builder.edge(v, u)?;
+        builder.describe_last_edge("weight", -weight);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! RDF's N-Triples. A statement whose object is a literal gives its subject an attribute, and any other is an edge.
 
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::scan::{content_lines, string_length};
 
@@ -10,6 +11,7 @@ pub(super) fn is_statement(line: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    builder.set_direction(Direction::Directed);
     for (number, line) in content_lines(text, &["#"]) {
         let malformed = || Fault::on_line(number, "expected a subject, a predicate, an object and a full stop");
         let [subject, predicate, object] = parts_of(line).ok_or_else(malformed)?;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::node_link::as_text;
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::table::{MAX_TITLE_ROWS, Row, Table, is_json_table};
 
@@ -22,6 +23,7 @@ pub(super) fn is_export(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
+    builder.set_direction(Direction::Directed);
     if is_json_table(text) { read_json(text, builder) } else { read_csv(text, builder) }
 }
 
@@ -42,10 +44,11 @@ fn read_csv(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 builder.set(node, name, value)?;
             }
         } else {
-            for (name, _) in properties {
-                builder.leave_out_of_edges(name);
-            }
             add_relationship(row, [row.cell(start), row.cell(end)], row.cell(relation), builder)?;
+            for (name, value) in properties {
+                builder.leave_out_of_edges(name);
+                builder.describe_last_edge(name, value);
+            }
         }
     }
     Ok(())
@@ -68,11 +71,12 @@ fn read_json(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 builder.set(node, name, &as_text(value).unwrap_or_default())?;
             }
         } else {
-            for (name, _) in properties {
-                builder.leave_out_of_edges(name);
-            }
             let [source, target] = [start, end].map(|column| as_text(&object(column)["id"]).unwrap_or_default());
             add_relationship(row, [&source, &target], cell(relation), builder)?;
+            for (name, value) in properties {
+                builder.leave_out_of_edges(name);
+                builder.describe_last_edge(name, value);
+            }
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::limits::{MAX_EDGES, MAX_NODES, check_count};
 use crate::import::scan::{json_error_cause, without_non_numbers};
@@ -49,12 +50,42 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
         return Err(Fault::new("there are `nodes`, but no list called `links` or `edges`"));
     }
     for link in links_in(graph).into_iter().flatten().filter_map(|link| link_fields(link).as_object()) {
-        let is_end = |name: &str| SOURCE_KEYS.contains(&name) || TARGET_KEYS.contains(&name);
-        for name in link.keys().filter(|name| !is_end(name) && !["id", "key"].contains(&name.as_str())) {
+        for name in link.keys().filter(|name| is_attribute(name)) {
             builder.leave_out_of_edges(name);
         }
     }
+    if builder.details.is_some() {
+        describe_links(&document, graph, builder);
+    }
     add_links(&listed_links(graph, &listed), &nodes, builder)
+}
+
+/// Records the direction of the graph, and the attributes of each link.
+fn describe_links(document: &Value, graph: &Value, builder: &mut Builder) {
+    // Graphology's "mixed" leaves it to each edge, which is directed unless it is marked.
+    let by_type = document["options"]["type"].as_str().map(|kind| kind != "undirected");
+    if let Some(is_directed) = graph["directed"].as_bool().or(document["directed"].as_bool()).or(by_type) {
+        builder.set_direction(Direction::stated(is_directed));
+    }
+    let links: Vec<&Value> = match graph["adjacency"].as_array() {
+        Some(lists) => lists.iter().filter_map(Value::as_array).flatten().collect(),
+        None => links_in(graph).into_iter().flatten().map(link_fields).collect(),
+    };
+    for (position, link) in links.into_iter().enumerate() {
+        if link[2].is_number() {
+            builder.describe_edge(position, "weight", &link[2]);
+        }
+        let groups = [link, &link[2], &link["attributes"], &link["metadata"], &link["properties"]];
+        for (name, value) in groups.into_iter().filter_map(Value::as_object).flatten() {
+            if is_attribute(name) && !value.is_object() {
+                builder.describe_edge(position, name, as_text(value).unwrap_or_default());
+            }
+        }
+    }
+}
+
+fn is_attribute(key: &str) -> bool {
+    !SOURCE_KEYS.contains(&key) && !TARGET_KEYS.contains(&key) && !["id", "key"].contains(&key)
 }
 
 fn links_in(graph: &Value) -> Option<&Vec<Value>> {

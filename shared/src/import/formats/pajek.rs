@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use crate::graph::NodeId;
 use crate::import::builder::Builder;
+use crate::import::cells::is_number;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::scan::{content_lines, quoted_words};
 
@@ -26,16 +28,21 @@ struct Reader<'a> {
     /// In a two-mode network this many vertices are a matrix's rows, and the rest are its columns.
     first_mode: usize,
     by_label: HashMap<&'a str, NodeId>,
+    /// Whether the open section has arcs or edges. A matrix does not say.
+    is_directed: Option<bool>,
 }
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
-    let mut reader = Reader { builder, line: 0, vertex_count: None, first_mode: 0, by_label: HashMap::new() };
+    let mut reader =
+        Reader { builder, line: 0, vertex_count: None, first_mode: 0, by_label: HashMap::new(), is_directed: None };
     let mut section = Section::Ignored;
     for (number, line) in content_lines(text, &["%", "#"]) {
         reader.line = number;
         let words = quoted_words(line);
         if let Some(heading) = words[0].strip_prefix('*') {
-            section = match heading.to_lowercase().as_str() {
+            let heading = heading.to_lowercase();
+            reader.is_directed = (heading != "matrix").then(|| heading.starts_with("arcs"));
+            section = match heading.as_str() {
                 // A project file goes on with partitions and vectors, which repeat this heading.
                 "vertices" if reader.vertex_count.is_some() => break,
                 "vertices" => {
@@ -44,7 +51,12 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 }
                 "edges" | "arcs" => Section::Pairs,
                 "edgeslist" | "arcslist" => Section::Lists,
-                "matrix" => Section::Matrix(0),
+                "matrix" => {
+                    if reader.first_mode == 0 {
+                        reader.builder.set_direction(Direction::ByRows);
+                    }
+                    Section::Matrix(0)
+                }
                 _ => Section::Ignored,
             };
             continue;
@@ -57,6 +69,10 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Fault> {
                 reader.add_edges(words[0], &words[1..2])?;
                 if words.len() > 2 {
                     reader.builder.leave_out_of_edges("weight");
+                }
+                // Colours and other words for the drawing may stand in the weight's place.
+                if let Some(weight) = words.get(2).filter(|word| is_number(word)) {
+                    reader.builder.describe_last_edge("weight", weight);
                 }
             }
             Section::Lists => reader.add_edges(words[0], &words[1..])?,
@@ -107,6 +123,9 @@ impl<'a> Reader<'a> {
         for target in targets {
             let target = self.vertex(target)?;
             self.builder.edge(source, target)?;
+            if let Some(is_directed) = self.is_directed {
+                self.builder.describe_last_edge("directed", is_directed);
+            }
         }
         Ok(())
     }
@@ -120,6 +139,7 @@ impl<'a> Reader<'a> {
                 let row = cell / width + 1;
                 let column = (cell % width + 1).saturating_add(self.first_mode);
                 self.add_edges(&row.to_string(), &[&column.to_string()])?;
+                self.builder.describe_last_edge("weight", value);
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod files;
 mod picture;
+mod spacing;
 
 pub use files::{adjacency_matrix, dot, graphml, item};
 pub use picture::{node_radius, svg};

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use quick_xml::escape::escape;
 
-use crate::graph::{Outline, Weight};
-use crate::learn::editing::{Diff, Frame, Shapes};
+use super::spacing::moved_apart;
+use crate::graph::{Arrow, EdgeCurve, Outline, Weight};
+use crate::learn::editing::{Diff, Frame, FrameEdge, Shapes};
 
 const SIDE: f32 = 800.0;
 /// In node radii.
@@ -22,7 +23,7 @@ pub fn node_radius(node_count: usize) -> f32 {
 /// `places` is by key, in the unit square. Names that are too long for their nodes are given in full underneath.
 pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
     let mut frame = without_removed(frame);
-    let radius = node_radius(frame.nodes.len());
+    let radius = picture_radius(&frame);
     let mut notes = shorten_names(&mut frame, places, radius);
     let shapes = frame.shapes(&moved_apart(&frame, places, radius), radius);
     if frame.kind.weighted && shapes.weights.len() < shapes.edges.len() {
@@ -43,6 +44,7 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
     for (edge, &place) in frame.edges.iter().zip(&shapes.weights) {
         write_weight(&mut svg, edge.weight.unwrap_or(Weight::ONE), place, radius * WEIGHT_SIZE);
     }
+    write_arrowheads(&mut svg, &frame, &shapes, radius);
     for node in &shapes.nodes {
         write_outline(&mut svg, node.outline, "#222");
         write_text(&mut svg, &node.text, node.outline.centre, node.font_size);
@@ -56,6 +58,13 @@ pub fn svg(frame: &Frame, places: &[[f32; 2]]) -> String {
         );
     }
     svg + "</svg>\n"
+}
+
+/// Names and weights need room, so a graph that has many of them gets smaller nodes.
+fn picture_radius(frame: &Frame) -> f32 {
+    let has_long_names = frame.nodes.iter().any(|node| node.label.chars().count() > 3);
+    let needs_room = has_long_names || frame.kind.weighted;
+    node_radius(frame.nodes.len() * if needs_room { 2 } else { 1 })
 }
 
 fn without_removed(frame: &Frame) -> Frame {
@@ -83,63 +92,27 @@ fn shorten_names(frame: &mut Frame, places: &[[f32; 2]], radius: f32) -> Vec<Str
     notes
 }
 
-/// A layout knows nothing of names, so wide nodes may cover each other, or leave no room for an arrow and a weight.
-fn moved_apart(frame: &Frame, places: &[[f32; 2]], radius: f32) -> Vec<[f32; 2]> {
-    const MAX_MOVED_NODES: usize = 30;
-    const ROUNDS: usize = 60;
-    let mut places = places.to_vec();
-    if frame.nodes.len() > MAX_MOVED_NODES {
-        return places;
-    }
-    let mut outlines: Vec<Outline> = frame.shapes(&places, radius).nodes.into_iter().map(|node| node.outline).collect();
-    let wanted_gap = |first: usize, second: usize| {
-        let is_joined = frame.edges.iter().any(|edge| edge.rows == [first, second] || edge.rows == [second, first]);
-        radius * if is_joined && frame.kind.weighted { 2.4 } else { 0.9 }
+fn arrows<'a>(frame: &'a Frame, shapes: &'a Shapes, radius: f32) -> impl Iterator<Item = Arrow> + 'a {
+    let arrow = move |(edge, curve): (&FrameEdge, &EdgeCurve)| {
+        curve.arrow(shapes.nodes[edge.rows[1]].outline, radius * ARROW_LENGTH)
     };
-    let pairs = (0..outlines.len()).flat_map(|first| (0..first).map(move |second| (first, second)));
-    let pairs: Vec<_> = pairs.map(|(first, second)| (first, second, wanted_gap(first, second))).collect();
-    for _ in 0..ROUNDS {
-        for &(first, second, gap) in &pairs {
-            let [x, y] = separation(outlines[first], outlines[second], gap);
-            shift(&mut outlines[first], [x, y]);
-            shift(&mut outlines[second], [-x, -y]);
-        }
-    }
-    for (node, outline) in frame.nodes.iter().zip(outlines) {
-        if let Some(place) = places.get_mut(node.key as usize) {
-            *place = outline.centre;
-        }
-    }
-    places
-}
-
-/// How `first` must move, while `second` moves the opposite way, to leave the `gap` between them.
-fn separation(first: Outline, second: Outline, gap: f32) -> [f32; 2] {
-    let run = first.centre[0] - second.centre[0];
-    let across = (run.abs() - first.stretch - second.stretch).max(0.0).copysign(run);
-    let rise = first.centre[1] - second.centre[1];
-    let distance = across.hypot(rise);
-    let lacking = (first.radius + second.radius + gap - distance).max(0.0) / 2.0;
-    if distance == 0.0 { [0.0, lacking] } else { [across / distance * lacking, rise / distance * lacking] }
-}
-
-fn shift(outline: &mut Outline, by: [f32; 2]) {
-    let margins = [outline.stretch, 0.0].map(|stretch| (stretch + 1.2 * outline.radius).min(0.5));
-    outline.centre = [0, 1].map(|axis| (outline.centre[axis] + by[axis]).clamp(margins[axis], 1.0 - margins[axis]));
+    frame.edges.iter().zip(&shapes.edges).filter(|_| frame.kind.directed).map(arrow)
 }
 
 fn write_edges(svg: &mut String, frame: &Frame, shapes: &Shapes, radius: f32) {
+    let shafts: Vec<EdgeCurve> = arrows(frame, shapes, radius).map(|arrow| arrow.shaft).collect();
     svg.push_str("<g fill=\"none\" stroke=\"#667\">\n");
-    for (edge, curve) in frame.edges.iter().zip(&shapes.edges) {
-        if frame.kind.directed {
-            let arrow = curve.arrow(shapes.nodes[edge.rows[1]].outline, radius * ARROW_LENGTH);
-            let _ = write!(svg, "<path d=\"{}\"/>", arrow.shaft.path(SIDE));
-            let _ = writeln!(svg, "<path d=\"{}\" fill=\"#334\" stroke=\"none\"/>", arrow.head_path(SIDE));
-        } else {
-            let _ = writeln!(svg, "<path d=\"{}\"/>", curve.path(SIDE));
-        }
+    for curve in if frame.kind.directed { &shafts } else { &shapes.edges } {
+        let _ = writeln!(svg, "<path d=\"{}\"/>", curve.path(SIDE));
     }
     svg.push_str("</g>\n");
+}
+
+/// After the weights, whose ground would otherwise hide the head of a short edge.
+fn write_arrowheads(svg: &mut String, frame: &Frame, shapes: &Shapes, radius: f32) {
+    for arrow in arrows(frame, shapes, radius) {
+        let _ = writeln!(svg, "<path d=\"{}\" fill=\"#334\"/>", arrow.head_path(SIDE));
+    }
 }
 
 /// On a white ground, so that no edge strikes it through.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::import::builder::Builder;
 use crate::import::cells::{is_counter, whole_number_in};
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::table::{Row, Rows, SOURCE, TARGET, column_of};
 
@@ -53,6 +54,7 @@ impl EdgeIndex {
 
     pub fn add_to(&self, builder: &mut Builder) -> Result<(), Fault> {
         builder.notes.push("Read the two rows as an edge_index, in which each column is an edge.".to_owned());
+        builder.set_direction(Direction::ByRows);
         builder.edges_between(&self.edges)
     }
 }

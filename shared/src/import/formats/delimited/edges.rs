@@ -23,6 +23,10 @@ pub struct EdgeColumns {
 
 impl EdgeColumns {
     pub const FIRST_TWO: Self = Self { ends: [0, 1], relation: None, are_ids_apart: false };
+
+    fn is_other(self, column: usize) -> bool {
+        !self.ends.contains(&column) && Some(column) != self.relation
+    }
 }
 
 /// A row without a target is a node on its own. The `header` may be empty.
@@ -68,6 +72,9 @@ pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: 
         }
         let v = builder.node(&spelling.id(target, 1))?;
         builder.edge_of_relation(u, v, columns.relation.map_or("", |column| row.cell(column)))?;
+        if builder.details.is_some() {
+            describe_edge(row, header, columns, builder);
+        }
     }
     builder.notes.extend(comments.left_out_as("a comment"));
     builder.notes.extend(lone_nodes.in_words().map(|lines| format!("Read {lines} as a node without a target.")));
@@ -78,15 +85,28 @@ pub fn add_edges(rows: &Rows, header: &[String], columns: EdgeColumns, builder: 
     if spelling.has_decimals {
         builder.notes.push("Read ids such as 7.0 and 1e+05 as whole numbers.".to_owned());
     }
-    leave_out_other_columns(rows, header, columns, builder);
+    if builder.details.is_none() {
+        leave_out_other_columns(rows, header, columns, builder);
+    }
     let is_between_ends = |relation| columns.ends == [0, 2] && relation == 1;
     Ok(if columns.relation.is_some_and(is_between_ends) { Format::Triples } else { Format::EdgeList })
+}
+
+/// Gives the row's other cells to the edge that it has just added.
+fn describe_edge(row: Row, header: &[String], columns: EdgeColumns, builder: &mut Builder) {
+    for (column, cell) in row.cells().enumerate().filter(|&(column, _)| columns.is_other(column)) {
+        let name = header.get(column).filter(|name| name.contains(char::is_alphabetic));
+        // A column without a name, before the ends, is a row index.
+        if name.is_some() || column > columns.ends[0] {
+            builder.describe_last_edge(&name.cloned().unwrap_or_else(|| format!("column {}", column + 1)), cell);
+        }
+    }
 }
 
 fn leave_out_other_columns(rows: &Rows, header: &[String], columns: EdgeColumns, builder: &mut Builder) {
     let width = rows.iter().map(Row::filled_width).max().unwrap_or(0);
     let mut unnamed = Vec::new();
-    for column in (0..width).filter(|column| !columns.ends.contains(column) && Some(*column) != columns.relation) {
+    for column in (0..width).filter(|&column| columns.is_other(column)) {
         match header.get(column).filter(|name| name.contains(char::is_alphabetic)) {
             Some(name) => builder.leave_out_of_edges(name),
             None => unnamed.push((column + 1).to_string()),

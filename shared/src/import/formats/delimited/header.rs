@@ -39,6 +39,10 @@ impl Header {
         column_of(&self.names, NEIGHBOURS) == Some(1)
     }
 
+    pub fn names_one_neighbour(&self) -> bool {
+        column_of(&self.names, NEIGHBOUR) == Some(1)
+    }
+
     /// Whether a node is followed by a column for each neighbour, as under `Student,Friend 1,Friend 2`.
     pub fn numbers_neighbours(&self, rows: &Rows) -> bool {
         let Some(stem) = self.names.get(1..).and_then(stem_of_numbered) else { return false };
@@ -62,6 +66,9 @@ pub fn take_header(rows: &mut Rows, builder: &mut Builder) -> Result<Option<Head
     if !names_the_ends(&names, rows, &Columns::default()) {
         match first_row_kind(&names, rows) {
             FirstRow::Edge => return Ok(None),
+            FirstRow::Doubtful if builder.details.is_some() && is_in_lower_case_alone(&names, rows) => {
+                builder.notes.push(format!("Read {shown} as a header."));
+            }
             FirstRow::Doubtful => {
                 let advice = "If it is a header, call its columns `source` and `target`.";
                 builder.notes.push(format!("Read {shown} as data. {advice}"));
@@ -152,6 +159,12 @@ fn first_row_kind(cells: &[&str], rows: &Rows) -> FirstRow {
     } else {
         FirstRow::Edge
     }
+}
+
+/// As `student,buddy` is above people's names.
+fn is_in_lower_case_alone(top: &[&str], rows: &Rows) -> bool {
+    let is_capitalised = |row: Row| row.cells().take(2).all(|cell| cell.starts_with(char::is_uppercase));
+    top.iter().all(|name| name.starts_with(char::is_lowercase)) && rows.iter().skip(1).all(is_capitalised)
 }
 
 /// Whether some column has a word at its top, and only numbers or dates below it.

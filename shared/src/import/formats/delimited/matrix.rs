@@ -6,6 +6,7 @@ use crate::graph::NodeId;
 use crate::import::builder::Builder;
 use crate::import::cells::{is_any_of, is_counter, is_digits, is_missing_mark, is_number, number_in};
 use crate::import::columns::normalised;
+use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
 use crate::import::table::{Row, Rows, TOTAL};
 use crate::wording::{clipped, counted};
@@ -103,13 +104,20 @@ impl Matrix {
             |names: &[String]| names.iter().map(|name| builder.node(name)).collect::<Result<Vec<NodeId>, _>>();
         let row_nodes = nodes_of(&self.row_names)?;
         let column_nodes = nodes_of(&self.column_names)?;
-        for &([row, column], _) in &self.entries.0 {
+        let is_weighted = !self.entries.are_binary();
+        for &([row, column], value) in &self.entries.0 {
             builder.edge(row_nodes[row], column_nodes[column])?;
+            if is_weighted {
+                builder.describe_last_edge("weight", value);
+            }
         }
-        if !self.entries.are_binary() {
+        if is_weighted {
             builder.leave_out_of_edges("weight");
         }
         let is_one_mode = row_nodes.len() == column_nodes.len() && builder.node_count() == row_nodes.len();
+        if is_one_mode {
+            builder.set_direction(Direction::ByRows);
+        }
         builder.notes.push(if is_one_mode {
             "Read the rows as an adjacency matrix.".to_owned()
         } else {

@@ -13,4 +13,5 @@ mod read;
 mod shape;
 mod titles;
 
+pub(super) use ids::note_on_letter_case;
 pub(super) use read::read;

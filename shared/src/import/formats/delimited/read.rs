@@ -10,6 +10,7 @@ use super::shape::{Shape, shape_of};
 use super::titles::remove_titles;
 use super::{adjacency_list, edge_table};
 use crate::import::builder::Builder;
+use crate::import::cells::is_missing_mark;
 use crate::import::columns::Columns;
 use crate::import::error::Fault;
 use crate::import::format::Format;
@@ -51,6 +52,9 @@ fn read_lines(text: &str, extension: &str, chosen: &Columns, builder: &mut Build
     }
     if let Some(matrix) = Matrix::of(&lines.rows)? {
         matrix.add_to(builder)?;
+        let mut cells = lines.rows.iter().flat_map(Row::cells).filter(|_| builder.details.is_some());
+        let missing = cells.find(|cell| cell.len() > 1 && is_missing_mark(cell));
+        builder.notes.extend(missing.map(|cell| format!("Read cells such as {cell:?} as no edge.")));
         return Ok(Format::Matrix);
     }
     read_by_shape(lines, chosen, builder)
@@ -95,6 +99,10 @@ fn read_by_shape(mut lines: Lines, chosen: &Columns, builder: &mut Builder) -> R
         builder.notes.push("Read each line as a node and its neighbours.".to_owned());
         adjacency_list::add(&lines.rows, builder)?;
         return Ok(Format::AdjacencyList);
+    }
+    // In a folder, `name,friend` above distinct names may be the table of nodes. Opened on its own, it is not.
+    if builder.details.is_some() && header.as_ref().is_some_and(Header::names_one_neighbour) {
+        return add_edges(&lines.rows, names, EdgeColumns::FIRST_TWO, builder);
     }
     match shape_of(&lines, header.as_ref())? {
         Shape::Edges(columns) => {

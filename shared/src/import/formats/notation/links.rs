@@ -1,0 +1,231 @@
+//! Edges with a dash or an arrow: `Anna - Ben`, `A -> B: 5`, `A-B, B-C`, and paths such as `A -> B -> C`.
+
+use std::collections::BTreeSet;
+
+use super::body::Body;
+use super::end::End;
+use super::lists;
+use super::marks::{Link, has_link, links_in, split_at_marks};
+use super::written::{Written, WrittenEdge};
+use crate::import::cells::{is_any_of, is_number, unquoted};
+use crate::import::edge_details::Direction;
+use crate::import::error::Fault;
+use crate::import::notes::LineTally;
+use crate::wording::clipped;
+
+/// Names with a link between each and the next. A name may still have a weight beside it.
+struct Statement<'a> {
+    line: usize,
+    text: &'a str,
+    names: Vec<&'a str>,
+    links: Vec<Link>,
+}
+
+pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
+    let linked_lines = body.lines.iter().filter(|(_, line)| has_link(line)).count();
+    let takes_hyphens = linked_lines == 0;
+    let is_listed = |line: &str| {
+        line.find(": ").is_some_and(|colon| !has_link(&line[..colon]) && links_in(&line[..colon], true).is_empty())
+    };
+    if body.lines.iter().any(|(_, line)| is_listed(line)) {
+        return Ok(None);
+    }
+    let statements: Vec<Statement> =
+        body.lines.iter().flat_map(|&(number, line)| statements_of(number, line, takes_hyphens)).collect();
+    let is_edge = |statement: &&Statement| !statement.links.is_empty();
+    let has_header =
+        statements.first().is_some_and(|first| first.links.is_empty() && first.text.contains([',', ';', '\t']));
+    if 2 * statements.iter().filter(is_edge).count() < statements.len() || has_header {
+        return Ok(None);
+    }
+    if takes_hyphens && !are_hyphens_links(&statements) {
+        return Ok(None);
+    }
+    if is_adjacency_list(&statements) || are_linked_lists(&statements) {
+        return read_adjacency_list(&statements).map(Some);
+    }
+    read_edges(&statements).map(Some)
+}
+
+/// A comma starts another statement only if a link follows it, since it may also stand before a weight or a neighbour.
+fn statements_of(number: usize, line: &str, takes_hyphens: bool) -> Vec<Statement<'_>> {
+    // The full stop of "Washington D.C." is part of the name.
+    let line =
+        line.strip_suffix('.').filter(|rest| !rest.chars().rev().take(2).any(|letter| letter == '.')).unwrap_or(line);
+    let mut starts = vec![0];
+    for part in split_at_marks(line, if takes_hyphens { ",; \t" } else { ",;" }).into_iter().skip(1) {
+        if !links_in(part, takes_hyphens).is_empty() {
+            starts.push(part.as_ptr().addr() - line.as_ptr().addr());
+        }
+    }
+    starts.push(line.len());
+    let statement = |bounds: &[usize]| {
+        let text = line[bounds[0]..bounds[1]].trim().trim_end_matches([',', ';']);
+        let mut statement = Statement { line: number, text, names: Vec::new(), links: Vec::new() };
+        let mut start = 0;
+        for (range, link) in links_in(text, takes_hyphens) {
+            statement.names.push(text[start..range.start].trim());
+            statement.links.push(link);
+            start = range.end;
+        }
+        statement.names.push(text[start..].trim());
+        statement
+    };
+    starts.windows(2).map(statement).collect()
+}
+
+/// Whether `a-b c-d` is two edges, and not one edge between two nodes with hyphens in their names.
+fn are_hyphens_links(statements: &[Statement]) -> bool {
+    let lines: Vec<&[Statement]> = statements.chunk_by(|first, second| first.line == second.line).collect();
+    let ids: BTreeSet<&str> =
+        statements.iter().filter_map(|statement| statement.text.split([',', ' ', '\t', ';']).next()).collect();
+    let prefixes: BTreeSet<&str> = statements.iter().map(|statement| statement.names[0]).collect();
+    let is_table = lines.len() > 1
+        && lines.iter().all(|line| line.len() == 2)
+        && (ids.len() < statements.len() || prefixes.len() <= 2);
+    let is_plain = |statement: &Statement| {
+        let is_one_word = |name: &&str| !name.contains([' ', ',', ';', '\t', '|']);
+        let (last, others) = statement.names.split_last().unwrap_or((&"", &[]));
+        let last = if others.is_empty() { *last } else { End::of(last, true).name };
+        others.iter().all(is_one_word) && is_one_word(&last)
+    };
+    !is_table && statements.iter().all(is_plain)
+}
+
+/// Whether what follows each link lists neighbours, as in `A -> B, C`.
+fn is_adjacency_list(statements: &[Statement]) -> bool {
+    let first_link = statements.iter().find_map(|statement| statement.links.first());
+    let has_that_link = |statement: &Statement| statement.links.is_empty() || statement.links.iter().eq(first_link);
+    if !statements.iter().all(has_that_link) || first_link == Some(&Link::Backward) {
+        return false;
+    }
+    let heads: BTreeSet<&str> = statements.iter().map(|statement| statement.names[0]).collect();
+    let lists: Vec<&str> = statements.iter().filter_map(|statement| statement.names.get(1).copied()).collect();
+    if heads.iter().all(|head| is_number(head)) {
+        return heads.len() == statements.len() && are_numbered_neighbours(&lists, &heads);
+    }
+    lists.iter().any(|list| has_several_names(list, &heads))
+}
+
+/// Whether `0 -> 1 -> 2` is node 0 and its list, as textbooks draw it. Such lists end in NULL, or agree with each other.
+fn are_linked_lists(statements: &[Statement]) -> bool {
+    let ends_in_null =
+        |it: &Statement| it.names.last().is_some_and(|last| is_any_of(last, &["null", "nil", "none", "/", "∅"]));
+    let pairs: BTreeSet<[&str; 2]> =
+        statements.iter().flat_map(|it| it.names[1..].iter().map(|other| [it.names[0], other])).collect();
+    let is_symmetric = pairs.iter().all(|&[u, v]| u != v && pairs.contains(&[v, u]));
+    statements.iter().all(ends_in_null) || is_symmetric && statements.iter().any(|statement| statement.links.len() > 1)
+}
+
+fn words_in(list: &str) -> Vec<&str> {
+    split_at_marks(list, ", ").into_iter().filter(|word| word.starts_with(char::is_alphanumeric)).collect()
+}
+
+/// In `0 -> 1 5`, the 5 is a weight if every line has one, and it is not always a node.
+fn are_numbered_neighbours(lists: &[&str], heads: &BTreeSet<&str>) -> bool {
+    if lists.iter().any(|list| list.contains([':', '='])) {
+        return false;
+    }
+    let lengths: BTreeSet<usize> = lists.iter().map(|list| words_in(list).len()).collect();
+    let are_nodes = lists.iter().flat_map(|list| words_in(list)).all(|word| heads.contains(word));
+    match lengths.last() {
+        Some(2) => lengths.len() > 1 || are_nodes,
+        Some(3..) => true,
+        _ => false,
+    }
+}
+
+/// `B, C` and `B C` are two names, and `New York` is one.
+fn has_several_names(list: &str, heads: &BTreeSet<&str>) -> bool {
+    let is_name = |part: &&str| part.trim().starts_with(char::is_alphabetic) && !part.contains('=');
+    let is_node = |word: &&str| heads.contains(word) || word.chars().count() == 1 && !is_number(word);
+    let name = End::of(list, true).name;
+    let words = words_in(name);
+    let has_commas = split_at_marks(list, ",").iter().skip(1).any(is_name);
+    has_commas || words.len() > 1 && words.iter().all(is_node) && !heads.contains(name)
+}
+
+fn read_adjacency_list(statements: &[Statement]) -> Result<Written, Fault> {
+    let texts: Vec<String> = statements.iter().map(|statement| statement.names[1..].join(", ")).collect();
+    let lines = statements.iter().zip(&texts).map(|(it, list)| (it.line, unquoted(it.names[0]), list.as_str()));
+    let mut written = lists::read_lines(&lines.collect::<Vec<_>>())?;
+    if statements.iter().any(|statement| statement.links == [Link::Undirected]) {
+        written.direction = Direction::Undirected;
+    }
+    Ok(written.with_note("Read each line as a node and its neighbours."))
+}
+
+fn read_edges(statements: &[Statement]) -> Result<Written, Fault> {
+    // Where a line starts with "Room 1", the number that ends a line is part of a name too.
+    let has_bare_weights =
+        statements.iter().all(|it| it.links.is_empty() || End::of(it.names[0], true).bare_weight.is_none());
+    let mut written = Written::default();
+    let mut lone_nodes = LineTally::default();
+    let mut paths = LineTally::default();
+    let mut bare_weights = LineTally::default();
+    for statement in statements {
+        let mut ends: Vec<End> = statement.names.iter().map(|name| End::of(name, has_bare_weights)).collect();
+        let mut links = statement.links.clone();
+        if let Some(weight) = weight_inside_link(statement) {
+            ends.remove(1);
+            links.remove(0);
+            ends[1].annotation = Some(weight);
+        }
+        // `A ->` is a node without neighbours.
+        if ends.len() == 2 && statement.names[1].is_empty() {
+            ends.pop();
+        }
+        check_names(statement, &ends, statements)?;
+        if ends.iter().any(|end| end.bare_weight.is_some() && end.name.chars().count() > 1) {
+            bare_weights.add(statement.line, statement.text);
+        }
+        match &ends[..] {
+            [node] => {
+                lone_nodes.add(statement.line, node.name);
+                written.nodes.push(unquoted(node.name).to_owned());
+            }
+            [_, _] => {}
+            _ => paths.add(statement.line, statement.text),
+        }
+        written.edges.extend(ends.windows(2).zip(links).map(|(ends, link)| edge_between(&ends[0], &ends[1], link)));
+    }
+    written.notes.extend(lone_nodes.in_words().map(|lines| format!("Read {lines} as a node.")));
+    let advice = "If it is part of a name, put the name in quotes.";
+    written.notes.extend(bare_weights.in_words().map(|lines| format!("Read {lines} as ending in a weight. {advice}")));
+    let advice = "For a node and its neighbours, write \"A: B C\".";
+    written.notes.extend(paths.in_words().map(|lines| format!("Read {lines} as a path. {advice}")));
+    Ok(written)
+}
+
+fn check_names(statement: &Statement, ends: &[End], all: &[Statement]) -> Result<(), Fault> {
+    const MAX_WORDS_ALONE: usize = 3;
+    let is_unclear = |end: &End| end.name.is_empty() || split_at_marks(end.name, ",;\t|").len() > 1;
+    // A line such as `C D` or `C-D` among arrows is more likely a mistyped edge than a name.
+    let words: Vec<&str> = statement.text.split([' ', '-']).collect();
+    let is_node = |word: &&str| word.chars().count() < 3 || all.iter().any(|other| other.names.contains(word));
+    let is_mistyped = || words.len() > MAX_WORDS_ALONE || words.len() > 1 && words.iter().all(is_node);
+    if ends.iter().any(is_unclear) || statement.links.is_empty() && is_mistyped() && !statement.text.starts_with('"') {
+        let advice = "write an edge as in \"A - B\" or \"A -> B: 5\", and put quotes around a name with a comma in it";
+        return Err(Fault::on_line(
+            statement.line,
+            format!("{:?} is not an edge; {advice}", clipped(statement.text, 40)),
+        ));
+    }
+    Ok(())
+}
+
+/// The 5 of `A -5-> B` or `A --(5)-- B`. Between numbered nodes, `0 - 5 - 1` is a path.
+fn weight_inside_link<'a>(statement: &Statement<'a>) -> Option<&'a str> {
+    let (&[source, middle, _], &[Link::Undirected, last]) = (&statement.names[..], &statement.links[..]) else {
+        return None;
+    };
+    let weight = middle.trim_matches(['(', ')', '[', ']']);
+    (is_number(weight) && (last == Link::Forward || weight != middle || !is_number(source))).then_some(weight)
+}
+
+fn edge_between(left: &End, right: &End, link: Link) -> WrittenEdge {
+    let [source, target] = if link == Link::Backward { [right, left] } else { [left, right] };
+    let edge =
+        WrittenEdge::new(unquoted(source.name), unquoted(target.name)).with("directed", link != Link::Undirected);
+    right.attributes().into_iter().fold(edge, |edge, (name, value)| edge.with(name, value))
+}
