@@ -137,7 +137,7 @@ fn whole_report(runs: &[RunRows]) -> Report {
 
 #[test]
 fn a_runs_name_tells_it_from_another_run_of_the_same_model() {
-    let slice = Slice { graphs: 1, k: vec![1], ..Slice::default() };
+    let slice = Slice { graphs: Some(1), ks: vec![1], ..Slice::default() };
     let pilot = RunRows { name: Some("Pilot".into()), ..run("openai/m", &slice, right) };
     let report = whole_report(&[pilot, run("ollama/m", &slice, right)]);
     let labels: Vec<&str> = report.runs.iter().map(|run| run.label.as_str()).collect();
