@@ -14,8 +14,7 @@ use super::sets::read_teachers_code;
 use super::share::share_fields;
 use crate::browser::Route;
 use crate::components::{
-    Binding, Number, bind_field, button, button_if, card, checkbox, error_message, link_button, muted, shown_or_error,
-    text_line,
+    Binding, Number, bind_field, button, button_if, card, checkbox, error_message, link_button, muted, text_line,
 };
 
 const INTRODUCTION: &str = "Build exercises, and share them as a link, on paper or in Moodle. Students need no \
@@ -33,7 +32,10 @@ pub fn builder(code: Option<String>) -> AnyView {
     let set = RwSignal::new(store.draft().unwrap_or_default());
     let code = Memo::new(move |_| checked_code(&set.read()));
     keep_as_draft(set, code, store);
-    let share = move || shown_or_error(code.get(), |_| share_fields(set.get_untracked()));
+    let share = move || match code.get() {
+        Ok(_) => share_fields(set.get_untracked()),
+        Err(error) => error_message(format!("{error} Your changes are not kept until this is mended.")),
+    };
     view! {
         {heading_with_save("Teach", store, link_button("Gather the results", Route::Class.href()))}
         {muted(INTRODUCTION)}

@@ -60,10 +60,10 @@ fn class_buttons(class: &Class, actions: ClassActions) -> AnyView {
 }
 
 fn header(class: &Class) -> Vec<String> {
-    let mut header = text_row(["Name", "Student ID", "Variant", "Score"]);
+    let mut header = text_row(["Name", "Student\u{a0}ID", "Variant", "Score"]);
     for (index, exercise) in class.set.exercises.iter().enumerate() {
         let right = class.students.iter().filter(|(_, marks)| marks.get(index).is_some_and(is_right)).count();
-        header.push(format!("{} ({right} right)", exercise.heading(index + 1)));
+        header.push(format!("{} ({right}\u{a0}right)", exercise.heading(index + 1)));
     }
     header
 }

@@ -1,15 +1,15 @@
 //! One exercise as it is printed.
 
 use graphmoot_core::graph::NumberedGraph;
-use graphmoot_core::learn::{Exercise, Goal, matrix_rows_html, picture_of};
+use graphmoot_core::learn::{Exercise, Goal, Scene, matrix_rows_html, picture_of};
 use graphmoot_core::modqa::{Encoding, Problem, Question, Trace};
 use leptos::prelude::*;
 
 use super::teachers_text::teachers_text;
 use crate::learner::exercise_task;
 
-/// The squared room for a matrix has this many spare rows, so that its size gives nothing away.
-const SPARE_ROWS: usize = 2;
+/// Room for a matrix's headings, and a row to spare.
+const SPARE_ROWS: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Printout {
@@ -22,13 +22,12 @@ pub enum Printout {
 /// A sheet has the graph and then the task, and the key has the task and then the answer.
 pub fn printed_exercise(number: usize, exercise: &Exercise, problem: &Problem, printout: Printout) -> Option<AnyView> {
     let trace = problem.solve().ok()?;
-    let side = trace.start.numbers().len().max(trace.end.numbers().len());
+    let shown = if printout == Printout::AnswerKey { &trace.end } else { &trace.start };
+    let side = shown.numbers().len();
     let parts = match printout {
-        Printout::Sheet => (statement(exercise, problem, &trace), room_for_answer(problem, side)).into_any(),
+        Printout::Sheet => (statement(exercise, problem, &trace), room_for_answer(problem)).into_any(),
         Printout::Preview => statement(exercise, problem, &trace),
-        Printout::AnswerKey => {
-            (exercise_task(exercise.goal, problem), answer(exercise.goal, problem, &trace)).into_any()
-        }
+        Printout::AnswerKey => (brief_task(exercise.goal, problem), answer(exercise.goal, problem, &trace)).into_any(),
     };
     let printed = view! {
         <article class="printed" style=("--side", side.to_string())>
@@ -49,6 +48,14 @@ fn statement(exercise: &Exercise, problem: &Problem, trace: &Trace) -> AnyView {
         {exercise_task(exercise.goal, problem)}
     }
     .into_any()
+}
+
+/// The teacher needs only enough of the task to tell the variants apart.
+fn brief_task(goal: Option<Goal>, problem: &Problem) -> AnyView {
+    let titles = Scene::of(problem).map(|scene| scene.titles()).unwrap_or_default();
+    let operations: String = titles.iter().map(|title| format!("{title}. ")).collect();
+    let question = goal.map_or_else(|| problem.question_text(), |goal| goal.text(problem));
+    view! { <p class="small">{operations} {question}</p> }.into_any()
 }
 
 fn answer(goal: Option<Goal>, problem: &Problem, trace: &Trace) -> AnyView {
@@ -75,8 +82,8 @@ fn encoded_graph(problem: &Problem, state: &NumberedGraph, caption: &str) -> Any
     .into_any()
 }
 
-fn room_for_answer(problem: &Problem, side: usize) -> AnyView {
-    let rows = if problem.question == Question::PrintGraph { side + SPARE_ROWS } else { 2 };
+fn room_for_answer(problem: &Problem) -> AnyView {
+    let rows = if problem.question == Question::PrintGraph { problem.nodes_ever() + SPARE_ROWS } else { 2 };
     let is_matrix = problem.question == Question::PrintGraph && problem.encoding == Encoding::AdjacencyMatrix;
     view! { <div class="room" class:squared=is_matrix style=("--rows", rows.to_string())></div> }.into_any()
 }
