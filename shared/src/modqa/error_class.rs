@@ -96,8 +96,9 @@ pub(super) fn classify(read: &Matrix, wrong_cells: &[WrongCell], operations: &[E
     }
     let size = read.len().cmp(&trace.end.graph().node_count());
     let all_are = |kinds: &[EditKind]| operations.iter().all(|edit| kinds.contains(&edit.kind()));
-    if size == Equal && all_are(&[EditKind::AddEdge, EditKind::RemoveEdge]) {
-        return classify_edge_edits(wrong_cells, operations);
+    if size == Equal && all_are(&[EditKind::AddEdge, EditKind::RemoveEdge, EditKind::ReverseEdge, EditKind::SetWeight])
+    {
+        return classify_edge_edits(wrong_cells, operations, trace.start.kind().directed);
     }
     let only_adds_nodes = !operations.is_empty() && all_are(&[EditKind::AddNode]);
     let only_removes_nodes = !operations.is_empty() && all_are(&[EditKind::RemoveNode]);
@@ -114,12 +115,14 @@ pub(super) fn classify(read: &Matrix, wrong_cells: &[WrongCell], operations: &[E
     }
 }
 
-fn classify_edge_edits(wrong_cells: &[WrongCell], operations: &[Edit]) -> ErrorClass {
+fn classify_edge_edits(wrong_cells: &[WrongCell], operations: &[Edit], directed: bool) -> ErrorClass {
     let mut named = BTreeSet::new();
     for &edit in operations {
         if let Some([u, v]) = edit.edge() {
             named.insert((u as usize, v as usize));
-            named.insert((v as usize, u as usize));
+            if !directed || edit.kind() == EditKind::ReverseEdge {
+                named.insert((v as usize, u as usize));
+            }
         }
     }
     let (missed, stray): (Vec<&WrongCell>, Vec<&WrongCell>) =

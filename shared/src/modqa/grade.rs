@@ -6,6 +6,7 @@ use super::problem::{Problem, Trace};
 use super::problem_error::ProblemError;
 use super::question::{Answer, Question};
 use super::read::{self, Printed, Read, ReadValue, Unreadable};
+use super::steps::first_bad_step;
 use super::verdict::{Outcome, Response, Verdict};
 use crate::chat::{FinishReason, without_reasoning};
 use crate::graph::{NodeId, NumberedGraph};
@@ -80,17 +81,10 @@ impl Given<'_> {
     /// Whether it is what this graph and its answer would give.
     fn matches(&self, state: &NumberedGraph, answer: &Answer) -> bool {
         match self {
-            Self::Graph(graph) => shows(graph, state),
+            Self::Graph(graph) => graph.shows(state),
             Self::Stated(read) => {
                 read.unknown_names.is_empty() && matches!(&read.value, ReadValue::Answer(value) if value == answer)
             }
-        }
-    }
-
-    fn into_read(self) -> Read {
-        match self {
-            Self::Graph(graph) => graph.read.clone(),
-            Self::Stated(read) => read,
         }
     }
 }
@@ -107,7 +101,7 @@ impl Grader<'_> {
         let printed = read::printed_graphs(problem, text);
         let given = match problem.question {
             Question::PrintGraph => {
-                let is_start = |graph: &Printed| shows(graph, &trace.start);
+                let is_start = |graph: &Printed| graph.shows(&trace.start);
                 read::final_graph(&printed, problem.operations.len(), is_start).map(Given::Graph)
             }
             _ => read::stated_answer(problem, &trace.end.numbers(), text).map(Given::Stated),
@@ -123,14 +117,24 @@ impl Grader<'_> {
         } else {
             Verdict::of(Outcome::Correct)
         };
-        verdict.first_bad_step = self.first_bad_step(&printed);
+        verdict.first_bad_step = first_bad_step(problem, trace, &printed);
         if let Given::Graph(graph) = given
             && graph.headings.iter().enumerate().any(|(row, heading)| *heading != row.to_string())
         {
             verdict.headings = graph.headings.clone();
         }
-        verdict.read = Some(given.into_read());
+        verdict.read = Some(self.read_of(given));
         verdict
+    }
+
+    fn read_of(&self, given: Given) -> Read {
+        let graph = match given {
+            Given::Graph(graph) => graph,
+            Given::Stated(read) => return read,
+        };
+        let mut read = graph.read.clone();
+        read.unknown_names.extend(graph.rows_not_in(&self.trace.end).map(|node| self.problem.label(node.0)));
+        read
     }
 
     fn wrong_verdict(&self, given: &Given) -> Verdict {
@@ -139,13 +143,13 @@ impl Grader<'_> {
         verdict.cause = cause::find(problem, trace, |state, answer| given.matches(state, answer));
         if let Given::Graph(graph) = given {
             verdict.one_sided_edges = graph.one_sided_edges.clone();
-            verdict.asymmetric = !graph.one_sided_edges.is_empty();
+            verdict.asymmetric = graph.has_two_weights || !graph.one_sided_edges.is_empty();
         }
         if let Given::Graph(graph) = given
             && let Some(matrix) = graph.read.value.as_matrix()
         {
             verdict.wrong_cells = wrong_cells(matrix, &trace.end.matrix());
-            verdict.asymmetric = is_asymmetric(matrix);
+            verdict.asymmetric = !problem.kind().directed && is_asymmetric(matrix);
             verdict.error_class = Some(classify(matrix, &verdict.wrong_cells, &problem.operations, trace));
         }
         verdict
@@ -162,52 +166,5 @@ impl Grader<'_> {
         let was_isolated = |node: NodeId| start.has_node(node) && start.degree(node) == 0;
         let is_newly_isolated = |&node: &NodeId| end.degree(node) == 0 && !was_isolated(node);
         end.nodes().into_iter().filter(is_newly_isolated).any(|node| !mentioned.contains(&node.0))
-    }
-
-    fn first_bad_step(&self, printed: &[Printed]) -> Option<usize> {
-        let step_count = self.problem.operations.len();
-        let steps = self.without_input(printed);
-        let mut state = self.trace.start.clone();
-        for (step, &edit) in (1..).zip(&self.problem.operations) {
-            state.apply(edit).ok()?;
-            // With a graph for each step their order is enough, and labels such as "of operation 1" mislead.
-            let graph = if steps.len() >= step_count {
-                steps.get(step - 1)
-            } else {
-                steps.iter().find(|graph| graph.lead_in.step == Some(step))
-            };
-            let Some(graph) = graph else { continue };
-            let is_only_the_answer = step_count == 1 && steps.len() == 1 && graph.lead_in.step.is_none();
-            if !is_only_the_answer && !graph.is_abbreviated && !shows(graph, &state) {
-                return Some(step);
-            }
-        }
-        None
-    }
-
-    /// Drops a first graph that only repeats the input.
-    fn without_input<'p>(&self, printed: &'p [Printed]) -> &'p [Printed] {
-        let Some((first, rest)) = printed.split_first() else { return printed };
-        let has_one_too_many = printed.len() > self.problem.operations.len();
-        let is_input = first.lead_in.is_input
-            || has_one_too_many && shows(first, &self.trace.start) && first.lead_in.step != Some(1);
-        if is_input { rest } else { printed }
-    }
-}
-
-/// Whether the printed graph is this one. One that lists no nodes is compared on its edges.
-fn shows(printed: &Printed, state: &NumberedGraph) -> bool {
-    match &printed.read.value {
-        ReadValue::Matrix(rows) => rows.len() == state.graph().node_count() && *rows == state.matrix(),
-        ReadValue::Answer(Answer::Graph { nodes, edges, .. }) => {
-            let has_right_nodes = if printed.lists_nodes {
-                *nodes == state.numbers()
-            } else {
-                nodes.iter().all(|&node| state.id(node).is_ok())
-            };
-            let is_sound = printed.read.unknown_names.is_empty() && printed.one_sided_edges.is_empty();
-            has_right_nodes && is_sound && *edges == state.edges()
-        }
-        ReadValue::Answer(_) => false,
     }
 }

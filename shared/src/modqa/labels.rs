@@ -141,9 +141,13 @@ impl<'a> Labels<'a> {
         })
     }
 
-    /// "node 3" or "James".
+    /// "node 3" or "James". A given name that starts with a digit is called a node too.
     pub fn in_prose(self, number: NodeNumber) -> impl Display + 'a {
-        let noun = if self.are_numbers() { "node " } else { "" };
+        let is_number = match self {
+            Self::Given { .. } => self.bare(number).to_string().starts_with(|first: char| first.is_ascii_digit()),
+            _ => self.are_numbers(),
+        };
+        let noun = if is_number { "node " } else { "" };
         fmt::from_fn(move |out| write!(out, "{noun}{}", self.bare(number)))
     }
 

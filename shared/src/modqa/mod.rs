@@ -24,6 +24,7 @@ pub mod report;
 mod restating;
 pub mod run;
 mod slip;
+mod steps;
 mod task_text;
 mod verdict;
 mod worked;

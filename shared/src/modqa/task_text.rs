@@ -51,7 +51,7 @@ impl Problem {
         let (after_removal, after_addition) = match (self.encoding, self.has_names()) {
             (Encoding::AdjacencyMatrix, false) => (" and renumber the nodes accordingly", ""),
             (Encoding::AdjacencyMatrix, true) => {
-                (" and delete its row and column", " It takes the last row and column.")
+                (" and delete its row and column", " The new node takes the last row and column.")
             }
             _ => ("", ""),
         };
@@ -73,12 +73,13 @@ impl Problem {
                 removed = node(v),
             ),
             Edit::SubdivideEdge { u, v } => format!(
-                "Subdivide the edge {}{within}: replace it with an edge {} and an edge {}{}. The node {} is new.{after_addition}",
+                "Subdivide the edge {}{within}: add a new node {}, and replace that edge with an edge {} and an \
+                 edge {}{}.{after_addition}",
                 ends(u, v),
+                labels.bare(next_number),
                 ends(u, next_number),
                 ends(next_number, v),
                 if_weighted(", each with the old edge's weight"),
-                labels.bare(next_number),
             ),
             Edit::ReverseEdge { u, v } => format!(
                 "Reverse the edge {}{within}, so that it goes {}{}.",
@@ -87,7 +88,7 @@ impl Problem {
                 if_weighted(" with the same weight"),
             ),
             Edit::SetWeight { u, v, weight } => {
-                format!("Set the weight of the edge {}{within} to {weight}.", ends(u, v))
+                format!("Replace the weight of the edge {}{within} with {weight}.", ends(u, v))
             }
         }
     }

@@ -8,7 +8,7 @@ use super::read::{Read, Unreadable};
 use crate::chat::FinishReason;
 
 /// Raise this whenever a change could alter a verdict.
-pub const GRADER_VERSION: u32 = 3;
+pub const GRADER_VERSION: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]

@@ -42,7 +42,7 @@ fn step_in_words(edit: Edit, before: &NumberedGraph, labels: Labels) -> String {
             format!("adding {} in the middle of the edge {}", name(before.next_number()), ends(u, v))
         }
         Edit::ReverseEdge { u, v } => format!("reversing the edge {}", ends(u, v)),
-        Edit::SetWeight { u, v, weight } => format!("changing the weight of the edge {} to {weight}", ends(u, v)),
+        Edit::SetWeight { u, v, weight } => format!("replacing the weight of the edge {} with {weight}", ends(u, v)),
     }
 }
 

@@ -44,7 +44,7 @@ fn every_step_can_be_done_is_not_done_at_first_and_shows_what_it_claims() {
                     options.len() > 1 && options.iter().filter(|option| option.because.is_none()).count() == 1
                 }
                 Task::Edit { problem, .. } => !reaches(&Scene { step: 0, ..Scene::of(problem).unwrap() }, problem),
-                Task::Predict(problem) => {
+                Task::Predict(problem) | Task::Type(problem) => {
                     let trace = problem.solve().unwrap();
                     let outcome = |text| grade(problem, &Response::of(text)).unwrap().outcome;
                     outcome(problem.worked_answer(&trace)) == Outcome::Correct

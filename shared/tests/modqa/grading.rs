@@ -1,4 +1,4 @@
-use graphmoot_core::graph::Edit;
+use graphmoot_core::graph::{Edit, GraphKind};
 use graphmoot_core::modqa::generate::{Family, Slice};
 use graphmoot_core::modqa::{
     Cause, Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, Verdict, grade,
@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::modqa::asserts::{assert_contains, assert_starts_with};
+use crate::modqa::kinds::{kite, named};
 
 /// The path 0-1-2-3-4 with the chord 0-2.
 pub fn problem(encoding: Encoding, operations: &[Edit], question: Question) -> Problem {
@@ -135,6 +136,32 @@ fn the_first_bad_printed_step_is_found() {
 }
 
 #[test]
+fn an_extra_matrix_does_not_put_the_blame_on_a_right_step() {
+    let edits = [Edit::add_edge(0, 4), Edit::AddNode, Edit::RemoveEdge { u: 2, v: 3 }];
+    let asked = problem(Encoding::AdjacencyMatrix, &edits, Question::PrintGraph);
+    let [start, first, second, third] = [0, 1, 2, 3].map(|k| matrix_after(&edits[..k]));
+    let bad_second = matrix_after(&[edits[0], Edit::add_edge(1, 4)]);
+    let bad_third = matrix_after(&[edits[0], edits[1], Edit::RemoveEdge { u: 3, v: 4 }]);
+    let cases: [(&[&String], _); 11] = [
+        (&[&first, &first, &second, &third], None),
+        (&[&start, &start, &first, &second, &third, &third], None),
+        (&[&first, &bad_second, &second, &third], None),
+        (&[&second, &third, &third], None),
+        (&[&first, &first, &third], None),
+        (&[&start, &first, &bad_third], None),
+        (&[&first, &first, &second, &bad_third], Some(3)),
+        (&[&start, &first, &first, &second, &second, &bad_third], Some(3)),
+        (&[&start, &start, &start], Some(1)),
+        (&[&first, &second, &second], Some(3)),
+        (&[&first, &first, &bad_second, &bad_third, &bad_third], Some(2)),
+    ];
+    for (matrices, step) in cases {
+        let text: String = matrices.iter().map(|matrix| format!("Then we have:\n{matrix}\n\n")).collect();
+        assert_eq!(verdict(&asked, &text).first_bad_step, step, "{text}");
+    }
+}
+
+#[test]
 fn wrong_cells_asymmetry_and_the_span_are_reported() {
     let asked = problem(Encoding::AdjacencyMatrix, &[Edit::add_edge(0, 4)], Question::PrintGraph);
     let matrix = matrix_after(&asked.operations).replacen("0 1]", "0 0]", 1);
@@ -170,7 +197,14 @@ fn every_problem() -> Vec<Problem> {
     let asked = |encoding| {
         QuestionKind::PAPER.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
     };
-    encodings.into_iter().flat_map(asked).collect()
+    let weighted_directed = |encoding, question| kite(GraphKind::ALL[3], encoding, &[Edit::AddNode], question);
+    let others = [
+        weighted_directed(Encoding::NeighbourLists, Question::PrintGraph),
+        weighted_directed(Encoding::NeighbourLists, Question::ShortestPath { u: 2, v: 3 }),
+        weighted_directed(Encoding::Expert, Question::InDegree { node: 0 }),
+        named(weighted_directed(Encoding::AdjacencyMatrix, Question::PrintGraph)),
+    ];
+    encodings.into_iter().flat_map(asked).chain(others).collect()
 }
 
 const FRAGMENTS: &[&str] = &[
@@ -214,6 +248,9 @@ const FRAGMENTS: &[&str] = &[
     "A",
     "G",
     "James",
+    "Anna",
+    "-2.5",
+    "weight",
     "Zed",
     "node ",
     "nodes ",

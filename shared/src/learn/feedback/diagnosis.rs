@@ -6,7 +6,7 @@ use super::wrong_answer::answer_findings;
 use super::wrong_cells::cell_findings;
 use super::wrong_matrix::whole_matrix_finding;
 use crate::modqa::{Answer, Outcome, Problem, Read, ReadValue, Trace, Unreadable, Verdict, fitting_slips};
-use crate::wording::counted;
+use crate::wording::{counted, listed};
 
 /// The most telling mistake first, and none for a right answer. `who` is "You", "It" or "They".
 pub fn diagnose(problem: &Problem, trace: &Trace, verdict: &Verdict, who: &str) -> Vec<Finding> {
@@ -21,6 +21,16 @@ pub fn diagnose(problem: &Problem, trace: &Trace, verdict: &Verdict, who: &str) 
 fn wrong_findings(problem: &Problem, trace: &Trace, verdict: &Verdict, read: &Read, who: &str) -> Vec<Finding> {
     let mut lists_cells = false;
     let facts = match &read.value {
+        ReadValue::Matrix(_) if !read.unknown_names.is_empty() => {
+            let names = listed(&read.unknown_names);
+            vec![Finding::new(
+                Mistake::WrongNodes,
+                format!("The headings name {names}, which the graph no longer has."),
+            )]
+        }
+        ReadValue::Answer(_) if verdict.asymmetric && verdict.one_sided_edges.is_empty() => {
+            vec![Finding::new(Mistake::WrongWeights, "An edge is listed twice, with different weights.")]
+        }
         ReadValue::Answer(answer) => answer_findings(problem, trace, verdict, answer, who),
         ReadValue::Matrix(rows) => match whole_matrix_finding(problem, trace, rows, who) {
             Some(finding) => vec![finding],
@@ -54,7 +64,8 @@ fn wrong_findings(problem: &Problem, trace: &Trace, verdict: &Verdict, read: &Re
 /// Nearly any slip would turn a yes into a no, and none gives a name that no node has, or half an edge.
 fn can_show_a_slip(verdict: &Verdict, read: &Read) -> bool {
     let is_one_of_two = matches!(read.value, ReadValue::Answer(Answer::YesNo(_) | Answer::NoPath));
-    !is_one_of_two && read.unknown_names.is_empty() && verdict.one_sided_edges.is_empty()
+    let has_contradiction = verdict.asymmetric && read.value.as_matrix().is_none();
+    !is_one_of_two && read.unknown_names.is_empty() && !has_contradiction
 }
 
 fn why_unreadable(problem: &Problem, verdict: &Verdict) -> String {

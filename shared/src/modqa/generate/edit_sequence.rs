@@ -1,9 +1,11 @@
 //! Draws the edits of an item, and the nodes that it asks about.
 
+use strum::VariantArray;
+
 use super::graph_key::GraphKey;
 use super::modification::Modification;
 use crate::graph::generate::random_edit;
-use crate::graph::{Edit, Graph, NodeId, NumberedGraph, Numbering};
+use crate::graph::{Edit, EditKind, Graph, NodeId, NumberedGraph, Numbering};
 use crate::modqa::encoding::Encoding;
 use crate::modqa::graph_spec::GraphSpec;
 use crate::modqa::problem::Problem;
@@ -14,6 +16,7 @@ use crate::random::{Purpose, Stream};
 pub(super) struct EditSequence {
     key: GraphKey,
     modification: Option<Modification>,
+    kinds: &'static [EditKind],
     stream: Stream,
     stable: Edited,
     contiguous: Edited,
@@ -42,7 +45,20 @@ impl EditSequence {
     pub fn new(key: GraphKey, modification: Option<Modification>, graph: &Graph) -> Self {
         let start = |numbering| Edited { edits: Vec::new(), state: NumberedGraph::new(graph.clone(), numbering) };
         let stream = key.stream(Purpose::Edits, stream_code(modification));
-        Self { key, modification, stream, stable: start(Numbering::Stable), contiguous: start(Numbering::Contiguous) }
+        let kinds = modification.map_or(&[][..], Modification::edit_kinds);
+        Self {
+            key,
+            modification,
+            kinds,
+            stream,
+            stable: start(Numbering::Stable),
+            contiguous: start(Numbering::Contiguous),
+        }
+    }
+
+    /// Draws from every kind of edit, and not only from the paper's.
+    pub fn with_every_edit(self) -> Self {
+        Self { kinds: EditKind::VARIANTS, ..self }
     }
 
     /// Returns whether the graph could take that many edits.
@@ -56,7 +72,7 @@ impl EditSequence {
     }
 
     fn add_edit(&mut self) -> Option<()> {
-        let edit = random_edit(&self.stable.state, self.modification?.edit_kinds(), &mut self.stream)?;
+        let edit = random_edit(&self.stable.state, self.kinds, &mut self.stream)?;
         let renumbered = edit.map_numbers(|number| self.contiguous.state.number(NodeId(number)))?;
         self.stable.push(edit)?;
         self.contiguous.push(renumbered)

@@ -256,10 +256,11 @@ impl<'a> Wording<'a> {
         let is_marked = candidate.strength == Strength::Marked;
         let follows_on = concludes || self.has_moved_on;
         let is_reason = place.follows_a_value && self.sentence.has_word(place.lead.clone(), "because since");
-        // Every graph here is undirected.
         let own_words = if place.follows_a_value { candidate.last } else { 0 }..place.rest.end;
-        let is_directed = self.sentence.has_word(own_words, "directed direction directions");
-        let is_digression = self.is_remark || is_reason || (self.is_counterfactual || is_directed) && !follows_on;
+        let supposes_directions =
+            !self.sentence.task.graph.directed && self.sentence.has_word(own_words, "directed direction directions");
+        let is_digression =
+            self.is_remark || is_reason || (self.is_counterfactual || supposes_directions) && !follows_on;
         if self.is_under_aside_heading && !is_marked && !follows_on {
             Strength::Aside
         } else if self.is_supposed[candidate.last] && is_marked && !self.is_counterfactual {

@@ -9,8 +9,9 @@ use super::sentence::Sentence;
 const LINKING: &str = "connected connects adjacent linked joined friends friend neighbors neighbours neighbor \
     neighbour wrote written coauthored coauthors authored authors collaborated collaborates collaborators edge edges \
     connections";
+pub(super) const POINTING: &str = "likes cites follows points successors successor";
 const EDITING: &str = "add adds added adding remove removes removed removing delete deleted deleting change changed \
-    changing entry entries set note";
+    changing entry entries set note contract contracting merge merging subdivide subdividing reverse reversing replace replacing";
 pub(super) const ISOLATION: &str = "isolated alone none nobody nothing empty unconnected";
 
 pub(super) enum Claim {
@@ -86,6 +87,22 @@ impl<'a> Surroundings<'a> {
         self.sentence.has_word(start..end.min(start + REACH), words)
     }
 
+    fn is_followed_by_link(&self) -> bool {
+        self.is_followed_by(LINKING) || self.sentence.task.graph.directed && self.is_followed_by(POINTING)
+    }
+
+    /// "3 has edges from 1 and 2" and "3 has no incoming edges" say nothing of the edges that leave 3.
+    fn is_about_incoming_edges(&self) -> bool {
+        let ends_in_from = self.sentence.word_is(self.before_next(), "from by");
+        self.sentence.task.graph.directed && (self.is_followed_by("incoming predecessors") || ends_in_from)
+    }
+
+    /// The position before the next list and its noun.
+    fn before_next(&self) -> usize {
+        let last = self.after.end.wrapping_sub(1);
+        if self.sentence.word_is(last, "node nodes") { last.wrapping_sub(1) } else { last }
+    }
+
     /// The statement that starts with the list.
     fn statement(&self) -> Option<Statement> {
         let list = self.list;
@@ -95,6 +112,9 @@ impl<'a> Surroundings<'a> {
         if list.has_known_node() && self.announces_nodes() {
             let claim = Claim::Nodes(list.members.clone());
             return Some(Statement { claim, first: list.first, last: list.last, is_pair: false });
+        }
+        if self.is_about_incoming_edges() {
+            return None;
         }
         let is_denied = self.is_followed_by(NEGATION);
         match list.members.len() {
@@ -135,7 +155,7 @@ impl<'a> Surroundings<'a> {
         if self.is_preceded_by("isolated") || self.is_followed_by(ISOLATION) {
             return true;
         }
-        if is_denied && self.is_followed_by(LINKING) && (self.next.is_none() || self.is_followed_by("any anyone")) {
+        if is_denied && self.is_followed_by_link() && (self.next.is_none() || self.is_followed_by("any anyone")) {
             return true;
         }
         let ends_sentence = after.len() == 1 && self.next.is_none();
@@ -166,16 +186,22 @@ impl<'a> Surroundings<'a> {
         let is_symbol =
             |at| is_edge_sign(sentence, at) || sentence.mark_is(at, ":|=[({") || sentence.word_is(at, "node nodes");
         let is_symbolic = after.clone().all(is_symbol);
+        let is_from_to = sentence.task.graph.directed
+            && self.is_preceded_by("from")
+            && !self.is_preceded_by("no not path")
+            && sentence.word_is(after.start, "to")
+            && after.len() <= 2;
         let is_joined = if is_symbolic {
             !after.is_empty() && list.has_known_node()
         } else {
             // "The neighbours of 1 are 2 and 3", but not "connected to 1, and 2 is not".
-            let is_introduced = self.is_preceded_by("neighbors neighbours friends coauthors connected adjacent")
+            let is_introduced = self
+                .is_preceded_by("neighbors neighbours successors friends coauthors connected adjacent")
                 && !sentence.has_word(after.start..after.end.min(after.start + 2), "and but while");
-            let is_described = self.is_followed_by(LINKING) || is_introduced;
+            let is_described = self.is_followed_by_link() || is_introduced || is_from_to;
             is_described && after.len() < 16 && (list.has_known_node() || next.has_known_node())
         };
-        let is_pair = next.members.len() == 1 && is_symbolic && !sentence.mark_is(after.start, ":=");
+        let is_pair = next.members.len() == 1 && (is_from_to || is_symbolic && !sentence.mark_is(after.start, ":="));
         is_joined.then(|| self.links(next.members.clone(), next.last, is_pair))
     }
 }

@@ -1,12 +1,14 @@
 //! Gathers rows into matrices. Index headers are dropped; nothing is repaired.
 
+use super::matrix_names::{column_names, in_order_of_ids, row_name};
 use super::matrix_rows::{Part, Row, RowScanner};
+use super::matrix_shape::{is_header, looks_like_cells, without_indices, without_indices_by_shape};
+use super::names::Names;
 use super::printed::{LeadIn, Printed};
+use super::prose::Prose;
 use super::side_by_side::without_earlier_halves;
 use super::value::{Read, ReadValue};
-use crate::graph::Weight;
-
-type Matrix = Vec<Vec<u32>>;
+use crate::graph::{Matrix, NodeId};
 
 /// Rows that may make one matrix.
 #[derive(Default)]
@@ -15,11 +17,14 @@ struct Block {
     /// Where `[[` or `\begin` stood.
     opened_at: Option<usize>,
     follows_gap: bool,
+    /// The names in the line above it.
+    columns: Vec<NodeId>,
 }
 
-#[derive(Default)]
 struct MatrixReader<'a> {
     text: &'a str,
+    names: &'a Names,
+    weighted: bool,
     scanner: RowScanner,
     finished: Vec<Printed>,
     block: Block,
@@ -27,9 +32,20 @@ struct MatrixReader<'a> {
     in_code_fence: bool,
 }
 
-pub(super) fn read_all(text: &str) -> Vec<Printed> {
-    let text = &without_earlier_halves(text);
-    let mut reader = MatrixReader { text, ..MatrixReader::default() };
+pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
+    let weighted = prose.task.graph.weighted;
+    // Aligned weights leave gaps of many widths, so no gap marks a second matrix.
+    let text = &if weighted { prose.text.to_owned() } else { without_earlier_halves(prose.text) };
+    let mut reader = MatrixReader {
+        text,
+        names: &prose.names,
+        weighted,
+        scanner: RowScanner::new(weighted),
+        finished: Vec::new(),
+        block: Block::default(),
+        previous_end: 0,
+        in_code_fence: false,
+    };
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
         reader.read_line(line, offset);
@@ -41,7 +57,12 @@ pub(super) fn read_all(text: &str) -> Vec<Printed> {
 
 impl MatrixReader<'_> {
     fn read_line(&mut self, line: &str, offset: usize) {
-        let parts = self.scanner.parts(line, offset);
+        if let Some(columns) = column_names(line, self.names) {
+            self.finish_block(None);
+            self.block.columns = columns;
+            return;
+        }
+        let parts = self.parts(line, offset);
         let is_code_fence = line.trim_start().starts_with("```") && !parts.iter().any(Part::is_row);
         if is_code_fence {
             self.finish_block(None);
@@ -73,6 +94,20 @@ impl MatrixReader<'_> {
         }
     }
 
+    /// A name that opens the line heads its row, however many words and digits it has.
+    fn parts(&mut self, line: &str, offset: usize) -> Vec<Part> {
+        if let Some((node, end)) = row_name(line, self.names) {
+            let mut parts = self.scanner.clone().parts(&line[end..], offset + end);
+            if let [Part::Row(row)] = &mut parts[..]
+                && !row.has_words_before
+            {
+                row.node = Some(node);
+                return parts;
+            }
+        }
+        self.scanner.parts(line, offset)
+    }
+
     fn add_row(&mut self, row: Row) {
         if row.is_continuation
             && let Some(last) = self.block.rows.last_mut()
@@ -82,7 +117,7 @@ impl MatrixReader<'_> {
             last.span[1] = row.span[1];
             return;
         }
-        if self.block.ends_before(&row) {
+        if self.block.ends_before(&row, self.weighted) {
             self.finish_block(None);
         }
         self.block.follows_gap = false;
@@ -95,9 +130,13 @@ impl MatrixReader<'_> {
         let start = block.opened_at.unwrap_or(first.span[0]);
         let end = closed_at.unwrap_or(last.span[1]);
         let cells = block.rows.iter().map(|row| row.cells.clone()).filter(|cells| !cells.is_empty());
-        let rows = without_indices(cells.collect());
+        let rows = match block.opened_at {
+            _ if !self.weighted => without_indices(cells.collect()),
+            Some(at) if self.text[at..].starts_with('[') => cells.collect(),
+            _ => without_indices_by_shape(cells.collect()),
+        };
         let text_before = &self.text[self.previous_end.min(start)..start];
-        if !block.is_matrix(&rows, &self.text[end..]) {
+        if !looks_like_cells(&rows, self.weighted) || !block.is_matrix(&rows, &self.text[end..]) {
             return;
         }
         if self.in_code_fence && is_program_input(text_before, &self.text[end..]) {
@@ -106,8 +145,8 @@ impl MatrixReader<'_> {
         }
         let lead_in = LeadIn::of(text_before);
         let headings = block.headings(&rows);
+        let (rows, named_rows) = block.by_names(rows);
         self.previous_end = end;
-        let rows = rows.into_iter().map(|row| row.into_iter().map(Weight::from).collect()).collect();
         let read = Read { span: [start, end], value: ReadValue::Matrix(rows), unknown_names: Vec::new() };
         let is_abbreviated = block.is_abbreviated();
         self.finished.push(Printed {
@@ -115,6 +154,8 @@ impl MatrixReader<'_> {
             lists_nodes: true,
             is_abbreviated,
             one_sided_edges: Vec::new(),
+            has_two_weights: false,
+            named_rows,
             headings,
             lead_in,
         });
@@ -138,11 +179,20 @@ impl Block {
         beside.unwrap_or_else(|| header.iter().flat_map(|row| &row.cells).map(ToString::to_string).collect())
     }
 
+    /// The cells in the graph's order, and the nodes that head them, if each row or each column has a name.
+    fn by_names(&self, cells: Matrix) -> (Matrix, Vec<NodeId>) {
+        let beside: Option<Vec<NodeId>> = self.rows.iter().map(|row| row.node).collect();
+        let mut rows = beside.unwrap_or_else(|| self.columns.clone());
+        if rows.len() != cells.len() {
+            return (cells, Vec::new());
+        }
+        let cells = in_order_of_ids(cells, &rows, if self.columns.is_empty() { &rows } else { &self.columns });
+        rows.sort_unstable();
+        (cells, rows)
+    }
+
     /// `rows` are the block's cells without their indices.
     fn is_matrix(&self, rows: &Matrix, text_after: &str) -> bool {
-        if !is_mostly_binary(rows) {
-            return false;
-        }
         if self.opened_at.is_some() {
             return true;
         }
@@ -164,14 +214,16 @@ impl Block {
     }
 
     /// Whether `next` starts another matrix, where no brackets say so.
-    fn ends_before(&self, next: &Row) -> bool {
+    fn ends_before(&self, next: &Row, weighted: bool) -> bool {
         let Some(last) = self.rows.last() else { return false };
         if self.opened_at.is_some() {
             return false;
         }
         let is_complete = self.rows.len() >= last.cells.len();
         let labels_restart = matches!((last.label, next.label), (Some(before), Some(now)) if now <= before);
-        is_header(&next.cells) || labels_restart || self.follows_gap && is_complete
+        let names_restart = next.node.is_some() && next.node == self.rows[0].node;
+        let is_new_header = is_header(&next.cells) && (is_complete || !weighted);
+        is_new_header || labels_restart || names_restart || self.follows_gap && is_complete
     }
 }
 
@@ -189,34 +241,4 @@ fn is_program_input(before: &str, after: &str) -> bool {
         !is_passive && line.split(|letter| !is_in_name(letter)).any(|word| word == name)
     };
     !name.is_empty() && code.lines().any(works_on_it)
-}
-
-/// Whether at least three quarters of the cells are 0 or 1.
-fn is_mostly_binary(rows: &Matrix) -> bool {
-    let cells: usize = rows.iter().map(Vec::len).sum();
-    let binary = rows.iter().flatten().filter(|&&cell| cell <= 1).count();
-    cells > 0 && 4 * binary >= 3 * cells
-}
-
-fn is_header(cells: &[u32]) -> bool {
-    cells.len() > 2 && cells.is_sorted_by(|left, right| left < right)
-}
-
-fn without_indices(mut rows: Matrix) -> Matrix {
-    // The header of one or two columns could be a row of cells, so it is known by the shape of the whole.
-    let has_short_header = rows.len() > 1
-        && rows[0].len() <= 2
-        && rows[0].is_sorted_by(|left, right| left < right)
-        && rows.len() == rows[0].len() + 1
-        && rows[1..].iter().all(|row| row.len() == rows[0].len() + 1);
-    if has_short_header || rows.first().is_some_and(|first| is_header(first)) {
-        rows.remove(0);
-    }
-    let first_column: Vec<u32> = rows.iter().map(|row| row[0]).collect();
-    if has_short_header || is_header(&first_column) {
-        for row in &mut rows {
-            row.remove(0);
-        }
-    }
-    rows
 }

@@ -4,7 +4,7 @@ use super::sentence::is_one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lexeme<'a> {
-    /// Digits, kept as text since "0110" may be four cells.
+    /// Digits, kept as text since "0110" may be four cells. In a weighted graph, with any sign and fraction.
     Digits(&'a str),
     Ellipsis,
     Word,
@@ -30,12 +30,13 @@ pub(super) struct Token<'a> {
 type Lexed<'a> = (Option<Lexeme<'a>>, usize);
 
 /// `offset` is where the line starts in the response.
-pub(super) fn lex(line: &str, offset: usize) -> Vec<Token<'_>> {
+pub(super) fn lex(line: &str, offset: usize, weighted: bool) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut at = 0;
     while at < line.len() {
         let previous = tokens.last().map(|token| token.lexeme);
-        let (lexeme, length) = lexeme_at(&line[at..], previous);
+        let (lexeme, length) =
+            weighted.then(|| weight(&line[at..])).flatten().unwrap_or_else(|| lexeme_at(&line[at..], previous));
         if let Some(lexeme) = lexeme {
             tokens.push(Token { lexeme, span: [offset + at, offset + at + length] });
         }
@@ -103,6 +104,17 @@ fn number(rest: &str) -> Lexed<'_> {
         0 => (Some(Lexeme::Digits(&rest[..digits])), length),
         more => (Some(Lexeme::Word), length + more),
     }
+}
+
+/// A number with a sign or a fraction, such as "-2", "2.5" or ".5".
+fn weight(rest: &str) -> Option<Lexed<'_>> {
+    let digits = |text: &str| run_length(text, |letter| letter.is_ascii_digit());
+    let unsigned = rest.strip_prefix(['-', '−']).unwrap_or(rest);
+    let whole = digits(unsigned);
+    let fraction = unsigned[whole..].strip_prefix('.').map_or(0, digits);
+    let is_signed = unsigned.len() < rest.len() && whole > 0;
+    let length = rest.len() - unsigned.len() + whole + if fraction > 0 { 1 + fraction } else { 0 };
+    (is_signed || fraction > 0).then(|| (Some(Lexeme::Digits(&rest[..length])), length))
 }
 
 fn latex_command(rest: &str) -> Lexed<'_> {

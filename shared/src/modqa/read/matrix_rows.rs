@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::matrix_lexer::{Lexeme, Token, lex};
+use crate::graph::{NodeId, Weight};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Part {
@@ -22,31 +23,38 @@ impl Part {
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Row {
-    pub cells: Vec<u32>,
+    pub cells: Vec<Weight>,
     pub span: [usize; 2],
     pub has_ellipsis: bool,
     /// The number before a colon or a bracket, as in "Row 3: …".
     pub label: Option<u32>,
+    /// The node whose name heads it.
+    pub node: Option<NodeId>,
     pub has_words_before: bool,
     /// The row goes on from the line before, as numpy wraps long ones.
     pub is_continuation: bool,
 }
 
 /// Carries bracket depth from line to line.
-#[derive(Default)]
+#[derive(Clone)]
 pub(super) struct RowScanner {
+    weighted: bool,
     depth: usize,
     ends_inside_row: bool,
 }
 
 impl RowScanner {
+    pub fn new(weighted: bool) -> Self {
+        Self { weighted, depth: 0, ends_inside_row: false }
+    }
+
     pub fn forget_brackets(&mut self) {
-        *self = Self::default();
+        *self = Self::new(self.weighted);
     }
 
     /// `offset` is where the line starts in the response.
     pub fn parts(&mut self, line: &str, offset: usize) -> Vec<Part> {
-        let tokens = lex(line, offset);
+        let tokens = lex(line, offset, self.weighted);
         let continues_row = std::mem::take(&mut self.ends_inside_row);
         Line { scanner: self, tokens: &tokens, continues_row, parts: Vec::new(), words: 0, label: None }.scan()
     }
@@ -126,7 +134,7 @@ impl Line<'_> {
 
     /// A run of numbers is a row, or else may be the label of the next one.
     fn numbers(&mut self, run: Range<usize>) {
-        let mut row = cells_of(&self.tokens[run.clone()]);
+        let mut row = cells_of(&self.tokens[run.clone()], self.scanner.weighted);
         // The "1000" of "Row 1000:" is not four cells.
         let is_label = run.len() == 1 && matches!(self.lexeme(run.end), Some(Lexeme::Colon | Lexeme::Open));
         if is_label || !self.starts_like_row(&row, &run) || !self.ends_like_row(&row, &run) {
@@ -185,7 +193,7 @@ impl Line<'_> {
 }
 
 /// `tokens` are digits and ellipses, at least one.
-fn cells_of(tokens: &[Token]) -> Row {
+fn cells_of(tokens: &[Token], weighted: bool) -> Row {
     // In "100 0110…" the first is the row's index.
     let has_index = matches!(tokens, [first, row] if row.span[1] - row.span[0] > 10 * (first.span[1] - first.span[0]));
     let all_unspaced = !has_index && tokens.iter().all(|token| is_unspaced(token, 3));
@@ -199,10 +207,10 @@ fn cells_of(tokens: &[Token]) -> Row {
     let mut row = Row { span: [tokens[0].span[0], tokens[last].span[1]], ..Row::default() };
     for (index, token) in tokens.iter().enumerate() {
         match token.lexeme {
-            Lexeme::Digits(digits) if all_unspaced || ends_unspaced && index == last => {
-                row.cells.extend(digits.bytes().map(|byte| u32::from(byte - b'0')));
+            Lexeme::Digits(digits) if !weighted && (all_unspaced || ends_unspaced && index == last) => {
+                row.cells.extend(digits.bytes().map(|byte| Weight::from(u32::from(byte - b'0'))));
             }
-            Lexeme::Digits(digits) => row.cells.push(digits.parse().unwrap_or(u32::MAX)),
+            Lexeme::Digits(digits) => row.cells.push(digits.parse().unwrap_or(u32::MAX.into())),
             _ => row.has_ellipsis = true,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::names::Names;
 use super::sentence::{Kind, Sentence, is_one_of};
 use crate::graph::NodeNumber;
 use crate::modqa::problem_error::MAX_NODES;
@@ -217,14 +218,17 @@ fn list_from(sentence: &Sentence, first: usize, member: Mention) -> NodeList {
     }
 }
 
-/// The nodes of `members` as a sorted set, and the names among them that belong to no node.
-pub(super) fn resolve<'m>(members: impl IntoIterator<Item = &'m Mention>) -> (Vec<NodeNumber>, Vec<String>) {
+/// The nodes of `members`, by their final numbers, as a sorted set, and the names among them that belong to no node.
+pub(super) fn resolve<'m>(
+    members: impl IntoIterator<Item = &'m Mention>,
+    names: &Names,
+) -> (Vec<NodeNumber>, Vec<String>) {
     let mut numbers = Vec::new();
     let mut unknown = Vec::new();
-    for member in members.into_iter().collect::<BTreeSet<_>>() {
+    for member in members.into_iter().map(|member| names.numbered(member)).collect::<BTreeSet<_>>() {
         match member {
-            Mention::Node(number) => numbers.push(*number),
-            Mention::Unknown(name) => unknown.push(name.clone()),
+            Mention::Node(number) => numbers.push(number),
+            Mention::Unknown(name) => unknown.push(name),
         }
     }
     (numbers, unknown)

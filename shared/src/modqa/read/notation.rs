@@ -27,7 +27,7 @@ pub(super) fn in_plain_words(sentence: &mut Sentence) {
             continue;
         };
         let span = sentence.tokens[at].span;
-        tokens.extend(words.split_whitespace().map(|text| Token { kind: Kind::Word, text, span }));
+        tokens.extend(words.split_whitespace().map(|text| Token::new(Kind::Word, text, span)));
         tokens.extend(kept.map(|kept| sentence.tokens[kept]));
         at += length;
     }

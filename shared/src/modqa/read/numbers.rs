@@ -1,6 +1,7 @@
 //! Reads a number that is written in digits or in words.
 
 use super::sentence::{Kind, Sentence};
+use crate::graph::Weight;
 
 const UNITS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen";
@@ -21,6 +22,24 @@ pub(super) fn number_at(sentence: &Sentence, first: usize) -> Option<Quantity> {
         Kind::Word => in_words_at(sentence, first),
         _ => None,
     }
+}
+
+/// A number in digits that may have a sign and a fraction, and the position of its last token.
+pub(super) fn decimal_at(sentence: &Sentence, first: usize) -> Option<(Weight, usize)> {
+    let unsigned = |at: usize| {
+        let token = sentence.tokens.get(at).filter(|token| matches!(token.kind, Kind::Number(_) | Kind::Word))?;
+        token
+            .text
+            .starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            .then(|| token.text.parse::<Weight>().ok())?
+    };
+    if !sentence.mark_is(first, "-−") {
+        return Some((unsigned(first)?, first));
+    }
+    let size = unsigned(first + 1)?;
+    let touches_digits = sentence.tokens[first].span[1] == sentence.tokens[first + 1].span[0];
+    let follows_operand = sentence.is_node(first.wrapping_sub(1)) || unsigned(first.wrapping_sub(1)).is_some();
+    (touches_digits && !follows_operand).then_some((-size, first + 1))
 }
 
 /// In "is -2" the sign belongs to the number, but not in "5 -2", "a-2" or "is - 2".

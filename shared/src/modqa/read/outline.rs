@@ -58,7 +58,7 @@ fn belongs_under(line: &Sentence, heading: &Sentence) -> bool {
 fn joined<'a>(heading: &Sentence<'a>, mut line: Sentence<'a>) -> Sentence<'a> {
     let mut tokens = heading.tokens.clone();
     if !heading.ends_with_mark(":") {
-        tokens.push(Token { kind: Kind::Mark(':'), text: ":", span: heading.tokens[heading.last()].span });
+        tokens.push(Token::new(Kind::Mark(':'), ":", heading.tokens[heading.last()].span));
     }
     tokens.append(&mut line.tokens);
     Sentence { tokens, is_numbered: false, ..line }

@@ -2,7 +2,9 @@
 
 use super::cues::{CORRECTION, PROGRESS};
 use super::sentence::is_one_of;
-use super::value::{Read, Unreadable};
+use super::value::{Read, ReadValue, Unreadable};
+use crate::graph::{NodeId, NumberedGraph};
+use crate::modqa::question::Answer;
 
 const INPUT: &str = "original originally initial initially input given start started starting before corresponds";
 
@@ -14,12 +16,42 @@ pub struct Printed {
     pub is_abbreviated: bool,
     /// Each `[u, v]` for which u lists v as its neighbour, and v's list leaves u out.
     pub one_sided_edges: Vec<[u32; 2]>,
+    /// Whether it gives one edge two different weights.
+    pub has_two_weights: bool,
+    /// The nodes whose names head a matrix, if any do, sorted as its rows now are.
+    pub named_rows: Vec<NodeId>,
     /// The numbers that head a matrix's rows, if it has any.
     pub headings: Vec<String>,
     pub lead_in: LeadIn,
 }
 
 impl Printed {
+    /// Whether it is this graph. One that lists no nodes is compared on its edges.
+    pub fn shows(&self, state: &NumberedGraph) -> bool {
+        match &self.read.value {
+            ReadValue::Matrix(rows) => {
+                let has_right_nodes = rows.len() == state.graph().node_count() && self.rows_not_in(state).count() == 0;
+                has_right_nodes && *rows == state.matrix()
+            }
+            ReadValue::Answer(Answer::Graph { nodes, edges, weights }) => {
+                let has_right_nodes = if self.lists_nodes {
+                    *nodes == state.numbers()
+                } else {
+                    nodes.iter().all(|&node| state.id(node).is_ok())
+                };
+                let is_sound =
+                    self.read.unknown_names.is_empty() && self.one_sided_edges.is_empty() && !self.has_two_weights;
+                has_right_nodes && is_sound && *edges == state.edges() && *weights == state.graph().weights()
+            }
+            ReadValue::Answer(_) => false,
+        }
+    }
+
+    /// The nodes whose names head the matrix, and that the graph does not have.
+    pub fn rows_not_in(&self, state: &NumberedGraph) -> impl Iterator<Item = NodeId> {
+        self.named_rows.iter().copied().filter(|&node| !state.graph().has_node(node))
+    }
+
     /// Whether it is a whole graph in the same way as the other, so that a difference between them is a real one.
     fn is_like(&self, other: &Self) -> bool {
         !self.is_abbreviated && self.lists_nodes == other.lists_nodes

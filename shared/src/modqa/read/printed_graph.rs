@@ -1,14 +1,18 @@
 //! Reads graphs that are written as pairs, arrows, sentences or per-node lists.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::edge_statements::{Claim, Statement, statements};
+use super::listed_edges::ListedEdges;
 use super::mentions::{Mention, node_lists, resolve};
 use super::printed::{LeadIn, Printed};
 use super::prose::Prose;
-use super::sentence::{Kind, Sentence};
+use super::sentence::{Kind, Sentence, Token};
 use super::value::{Read, ReadValue};
+use crate::graph::Weight;
 use crate::modqa::question::Answer;
+
+const TWO_WAY_ARROWS: [&str; 5] = ["<->", "<-->", "<=>", "↔", "⟷"];
 
 /// One graph, as far as it has been written.
 #[derive(Default)]
@@ -16,36 +20,18 @@ struct Block {
     span: Option<[usize; 2]>,
     lead_in: LeadIn,
     nodes: Vec<Mention>,
-    /// Each edge, from the end that it was listed under.
-    arcs: BTreeSet<[u32; 2]>,
-    /// The nodes that have a line of their own.
-    heads: BTreeSet<u32>,
-    /// Whether any node has a list of neighbours, so that the graph is not only pairs.
-    has_lists: bool,
+    edges: ListedEdges,
     lists_nodes: bool,
+    /// Whether it is an adjacency list where one was given, so that its lines are its list of nodes.
+    lists_nodes_by_lines: bool,
     has_edge_part: bool,
     is_abbreviated: bool,
     /// Other prose has come since its last edge.
     is_closed: bool,
 }
 
-impl Block {
-    /// Lists may give each edge once, or under both its ends. If they mostly do the latter, a list that leaves an edge
-    /// out denies it. A graph that lists its nodes is in the prompt's own form, in which a node with no line has no
-    /// neighbours, and one edge under both its ends is enough.
-    fn one_sided_edges(&self) -> Vec<[u32; 2]> {
-        let is_returned = |&[u, v]: &[u32; 2]| self.arcs.contains(&[v, u]);
-        let two_sided = self.arcs.iter().filter(|arc| is_returned(arc)).count() / 2;
-        let is_denied = |arc: &[u32; 2]| !is_returned(arc) && (self.lists_nodes || self.heads.contains(&arc[1]));
-        let one_sided: Vec<[u32; 2]> = self.arcs.iter().copied().filter(is_denied).collect();
-        let needed = if self.lists_nodes { 1 } else { one_sided.len() };
-        if self.has_lists && two_sided >= needed { one_sided } else { Vec::new() }
-    }
-}
-
-#[derive(Default)]
 struct GraphReader<'a> {
-    text: &'a str,
+    prose: &'a Prose<'a>,
     finished: Vec<Printed>,
     current: Block,
     previous_end: usize,
@@ -55,7 +41,14 @@ struct GraphReader<'a> {
 }
 
 pub(super) fn read_all(prose: &Prose) -> Vec<Printed> {
-    let mut reader = GraphReader { text: prose.text, ..GraphReader::default() };
+    let mut reader = GraphReader {
+        prose,
+        finished: Vec::new(),
+        current: Block::default(),
+        previous_end: 0,
+        follows_nodes_heading: false,
+        lone_nodes: Vec::new(),
+    };
     for sentence in prose.sentences() {
         reader.read_sentence(&sentence);
     }
@@ -80,7 +73,7 @@ impl GraphReader<'_> {
             self.current.nodes.append(&mut self.lone_nodes);
         } else if let Some(node) = lone_node(sentence).filter(|_| !self.current.is_closed) {
             if self.current.has_edge_part { self.extend(span).nodes.push(node) } else { self.lone_nodes.push(node) }
-        } else if says_no_edges(sentence) && self.current.arcs.is_empty() {
+        } else if says_no_edges(sentence) && self.current.edges.is_empty() {
             self.extend(span).has_edge_part = true;
         } else if self.current.has_edge_part && !self.current.is_closed && !is_abbreviation {
             self.current.is_closed = is_other_prose(sentence);
@@ -107,7 +100,13 @@ impl GraphReader<'_> {
             let span = sentence.span(first, last);
             match statement.claim {
                 Claim::Nodes(nodes) => self.add_nodes(span, nodes),
-                Claim::Links { node, to } => self.add_links(span, node, to, statement.is_pair),
+                Claim::Links { node, to } => self.add_links(
+                    span,
+                    node,
+                    to,
+                    statement.is_pair,
+                    &sentence.tokens[statement.first..=statement.last],
+                ),
             }
         }
     }
@@ -122,20 +121,33 @@ impl GraphReader<'_> {
         block.nodes.extend(nodes);
     }
 
-    fn add_links(&mut self, span: [usize; 2], node: Mention, to: Vec<Mention>, is_pair: bool) {
+    /// `tokens` are the statement's own.
+    fn add_links(&mut self, span: [usize; 2], node: Mention, to: Vec<Mention>, is_pair: bool, tokens: &[Token]) {
+        let names = &self.prose.names;
+        let is_line_of_list =
+            self.prose.task.has_adjacency_list && !is_pair && tokens.get(1).is_some_and(|token| token.text == ":");
         // A remark on an isolated node belongs to the graph before it.
-        if self.current.is_closed && !to.is_empty() {
+        if self.current.is_closed && (!to.is_empty() || is_line_of_list) {
             self.finish_current();
         }
+        let is_both_ways = self.prose.task.graph.directed
+            && is_pair
+            && tokens.iter().any(|token| TWO_WAY_ARROWS.contains(&token.text));
+        let weights = weights_by_node(tokens);
+        let only_weight = weights.values().next().copied().filter(|_| to.len() == 1);
         let block = self.extend(span);
-        block.has_edge_part |= !to.is_empty();
-        block.has_lists |= !to.is_empty() && !is_pair;
-        if let Mention::Node(head) = node {
-            block.heads.insert(head);
-        }
-        for other in &to {
-            if let (&Mention::Node(u), &Mention::Node(v)) = (&node, other) {
-                block.arcs.insert([u, v]);
+        block.has_edge_part |= !to.is_empty() || is_line_of_list;
+        block.lists_nodes_by_lines |= is_line_of_list;
+        block.edges.has_lists |= !to.is_empty() && !is_pair;
+        if let Mention::Node(u) = names.numbered(&node) {
+            block.edges.heads.insert(u);
+            for other in &to {
+                let Mention::Node(v) = names.numbered(other) else { continue };
+                let weight = weights.get(other).copied().or(only_weight);
+                block.edges.insert([u, v], weight);
+                if is_both_ways {
+                    block.edges.insert([v, u], weight);
+                }
             }
         }
         block.nodes.extend(to);
@@ -147,7 +159,7 @@ impl GraphReader<'_> {
         if let Some(span) = &mut self.current.span {
             span[1] = end;
         } else {
-            self.current.lead_in = LeadIn::of(&self.text[self.previous_end.min(start)..start]);
+            self.current.lead_in = LeadIn::of(&self.prose.text[self.previous_end.min(start)..start]);
             self.current.span = Some([start, end]);
         }
         self.previous_end = end;
@@ -162,18 +174,30 @@ impl GraphReader<'_> {
         if !is_graph {
             return;
         }
-        let (nodes, unknown_names) = resolve(&block.nodes);
-        let edges: BTreeSet<[u32; 2]> = block.arcs.iter().map(|&[u, v]| [u.min(v), u.max(v)]).collect();
-        let value = ReadValue::Answer(Answer::Graph { nodes, edges: edges.into_iter().collect(), weights: None });
+        let (nodes, unknown_names) = resolve(&block.nodes, &self.prose.names);
+        let kind = self.prose.task.graph;
+        let lists_nodes = block.lists_nodes || block.lists_nodes_by_lines;
+        let (edges, weights) = block.edges.edges(kind);
+        let value = ReadValue::Answer(Answer::Graph { nodes, edges, weights });
         self.finished.push(Printed {
             read: Read { span, value, unknown_names },
-            lists_nodes: block.lists_nodes,
+            lists_nodes,
             is_abbreviated: block.is_abbreviated,
-            one_sided_edges: block.one_sided_edges(),
+            one_sided_edges: if kind.directed { Vec::new() } else { block.edges.one_sided(lists_nodes) },
+            has_two_weights: block.edges.contradicts_itself(kind),
+            named_rows: Vec::new(),
             headings: Vec::new(),
             lead_in: block.lead_in,
         });
     }
+}
+
+fn weights_by_node(tokens: &[Token]) -> BTreeMap<Mention, Weight> {
+    let weighted = |token: &Token| match token.kind {
+        Kind::Name(key) | Kind::Number(key) => Some((Mention::Node(key), token.weight?)),
+        _ => None,
+    };
+    tokens.iter().filter_map(weighted).collect()
 }
 
 fn is_other_prose(sentence: &Sentence) -> bool {

@@ -3,7 +3,8 @@
 use super::clauses::REMOVING;
 use super::names::{Names, word_length};
 use super::notation::in_plain_words;
-use super::sentence::{Kind, Sentence, Token, is_one_of};
+use super::sentence::{Kind, Sentence, Task, Token, is_one_of};
+use super::weights::detach_weights;
 
 const ARROWS: [&str; 7] = ["<-->", "<->", "-->", "->", "--", "=>", "<=>"];
 
@@ -14,6 +15,7 @@ fn digit_count(text: &str) -> usize {
 pub(super) struct Scanner<'n, 'a> {
     text: &'a str,
     names: &'n Names,
+    task: Task,
     /// Whether lines start with "B:" and the like, so that "A:" is one of them.
     has_lettered_lines: bool,
     at: usize,
@@ -43,12 +45,13 @@ enum Piece<'a> {
 }
 
 impl<'n, 'a> Scanner<'n, 'a> {
-    pub fn new(text: &'a str, names: &'n Names) -> Self {
+    pub fn new(text: &'a str, names: &'n Names, task: Task) -> Self {
         let is_lettered = |line: &str| matches!(line.replace('*', "").as_bytes(), [b'B'..=b'P', b':', ..]);
         Self {
             text,
             names,
-            has_lettered_lines: !names.is_empty() && text.lines().any(is_lettered),
+            task,
+            has_lettered_lines: names.are_all_words() && text.lines().any(is_lettered),
             at: 0,
             box_depth: 0,
             font_depth: 0,
@@ -59,7 +62,7 @@ impl<'n, 'a> Scanner<'n, 'a> {
     }
 
     pub fn next_sentence(&mut self) -> Option<Sentence<'a>> {
-        let mut sentence = Sentence { has_names: !self.names.is_empty(), ..Sentence::default() };
+        let mut sentence = Sentence { has_names: self.names.are_all_words(), task: self.task, ..Sentence::default() };
         while self.at < self.text.len() {
             let start = self.at;
             let is_boxed = self.box_depth > 0 || self.in_answer_tag;
@@ -74,7 +77,7 @@ impl<'n, 'a> Scanner<'n, 'a> {
                     sentence.is_list_item = self.line.is_list_item;
                     sentence.is_numbered |= std::mem::take(&mut self.line.is_numbered);
                     sentence.is_boxed = is_boxed;
-                    sentence.tokens.push(Token { kind, text, span: [start, self.at] });
+                    sentence.tokens.push(Token::new(kind, text, [start, self.at]));
                     if kind == Kind::Mark('?') {
                         break;
                     }
@@ -87,6 +90,9 @@ impl<'n, 'a> Scanner<'n, 'a> {
         sentence.echoes_prompt = opens_with_a && !sentence.is_list_item && !self.has_lettered_lines;
         in_plain_words(&mut sentence);
         unmark_letters_used_as_words(&mut sentence);
+        if self.task.graph.weighted {
+            detach_weights(&mut sentence);
+        }
         (!sentence.tokens.is_empty()).then_some(sentence)
     }
 
@@ -104,10 +110,10 @@ impl<'n, 'a> Scanner<'n, 'a> {
             let is_indentation = matches!(first, ' ' | '\t') && !self.line.is_list_item;
             self.line.depth += usize::from(is_indentation);
         }
-        if first.is_alphanumeric()
-            && let Some((number, length)) = self.names.name_at(rest)
+        if let Some((key, length)) = self.names.key_at(rest)
+            && !is_possessive_ending(self.text, self.at)
         {
-            return token(Kind::Name(number), length);
+            return token(Kind::Name(key), length);
         }
         if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {
             return token(Kind::Arrow, arrow.len());
@@ -142,6 +148,7 @@ impl<'n, 'a> Scanner<'n, 'a> {
                 (Piece::Nothing, struck_out_length(rest))
             }
             '.' if rest.starts_with("...") => token(Kind::Ellipsis, 3),
+            '.' if starts_decimal(self.text, self.at) => token(Kind::Word, 1 + digit_count(&rest[1..])),
             '…' | '⋮' => token(Kind::Ellipsis, first.len_utf8()),
             '.' | '!' | '。' => (Piece::SentenceEnd, first.len_utf8()),
             '→' | '↔' | '⟷' | '⇒' | '—' | '–' | '─' => token(Kind::Arrow, first.len_utf8()),
@@ -181,7 +188,9 @@ impl<'n, 'a> Scanner<'n, 'a> {
             "cup" => token(Kind::Word, "and"),
             "checkmark" => token(Kind::Mark('✓'), "✓"),
             "emptyset" | "varnothing" => token(Kind::Word, "none"),
-            "to" | "rightarrow" | "leftrightarrow" | "longrightarrow" => token(Kind::Arrow, "->"),
+            "to" | "rightarrow" | "longrightarrow" => token(Kind::Arrow, "->"),
+            "leftrightarrow" => token(Kind::Arrow, "<->"),
+            "infty" => token(Kind::Mark('∞'), "∞"),
             "times" | "cdot" => token(Kind::Mark('×'), "×"),
             "dots" | "ldots" | "cdots" | "vdots" => token(Kind::Ellipsis, "..."),
             "" => match rest.as_bytes().get(1) {
@@ -235,6 +244,17 @@ fn list_marker(rest: &str) -> Option<usize> {
     (digits > 0 && line_goes_on).then_some(digits + 2)
 }
 
+/// Whether it is the "s" of "the node's", where a node is called s.
+fn is_possessive_ending(text: &str, at: usize) -> bool {
+    let before_apostrophe = text[..at].strip_suffix(['\'', '’']);
+    text[at..].starts_with('s') && before_apostrophe.is_some_and(|before| before.ends_with(char::is_alphanumeric))
+}
+
+/// Whether it is the point of ".5".
+fn starts_decimal(text: &str, at: usize) -> bool {
+    digit_count(&text[at + 1..]) > 0 && (at == 0 || text[..at].ends_with([' ', '-', '(']))
+}
+
 fn is_times_sign(text: &str, at: usize) -> bool {
     text[..at].ends_with(' ') && text[at + 1..].starts_with(' ')
 }
@@ -282,16 +302,17 @@ fn word(rest: &str) -> (Piece<'_>, usize) {
     }
 }
 
-/// Where nodes are letters, "A", "I" and "G" are also an article, a pronoun and the graph.
+/// Where nodes are letters, "A" or "a", "I" and "G" are also an article, a pronoun and the graph.
 fn unmark_letters_used_as_words(sentence: &mut Sentence) {
-    const AFTER_A_NODE: &str = "and or is are was were has had in to with now after connects remains does s";
+    const AFTER_A_NODE: &str =
+        "and or is are was were has had in to with now after connects remains does s likes cites follows wrote";
     for position in 0..sentence.len() {
         let before = position.wrapping_sub(1);
         let after = position + 1;
         let precedes_other_word = sentence.is_word(after) && !sentence.word_is(after, AFTER_A_NODE);
         let is_word = match sentence.tokens[position].text {
             "A" => position == 0 && precedes_other_word,
-            "I" => precedes_other_word,
+            "a" | "I" => precedes_other_word,
             "G" => {
                 sentence.word_is(before, "graph in")
                     || sentence.word_is(after, "describes contains")

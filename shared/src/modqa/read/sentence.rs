@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::graph::NodeNumber;
+use crate::graph::{GraphKind, NodeNumber, Weight};
+use crate::modqa::question::QuestionKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -19,11 +20,35 @@ pub(super) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub span: [usize; 2],
+    /// For a node: the weight that was written with its edge.
+    pub weight: Option<Weight>,
+}
+
+impl<'a> Token<'a> {
+    pub fn new(kind: Kind, text: &'a str, span: [usize; 2]) -> Self {
+        Self { kind, text, span, weight: None }
+    }
+}
+
+/// What was asked, and about what kind of graph. It decides what some words mean.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub graph: GraphKind,
+    pub question: QuestionKind,
+    /// Whether the prompt gives the graph as lines such as "0: 1 2".
+    pub has_adjacency_list: bool,
+}
+
+impl Default for Task {
+    fn default() -> Self {
+        Self { graph: GraphKind::PLAIN, question: QuestionKind::PrintGraph, has_adjacency_list: false }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Sentence<'a> {
     pub tokens: Vec<Token<'a>>,
+    pub task: Task,
     /// Inside `\boxed{}` or answer tags.
     pub is_boxed: bool,
     /// Whether nodes go by names here, so that numbers are never nodes.
@@ -71,6 +96,12 @@ impl Sentence<'_> {
 
     pub fn is_node(&self, position: usize) -> bool {
         matches!(self.kind(position), Some(Kind::Name(_))) || self.is_number(position) && !self.has_names
+    }
+
+    /// Whether it is a node's line, such as "0: 1 2" or "3:", where the prompt's graph is written so.
+    pub fn is_line_of_adjacency_list(&self) -> bool {
+        let is_listed = |at| self.is_node(at) || self.mark_is(at, ",");
+        self.task.has_adjacency_list && self.is_node(0) && self.mark_is(1, ":") && (2..self.len()).all(is_listed)
     }
 
     /// Whether it is the dash of "1-3", with a number touching it on either side.

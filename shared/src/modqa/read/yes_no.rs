@@ -6,7 +6,7 @@ use super::candidates::{Candidate, Readings};
 use super::choice::Strength;
 use super::clauses::{EARLIER, INDIRECT, NEGATION, clauses, past_positions};
 use super::cues::after_answer_cue;
-use super::edge_statements::{Claim, statements};
+use super::edge_statements::{Claim, POINTING, statements};
 use super::mentions::{Mention, node_lists};
 use super::prose::Prose;
 use super::sentence::Sentence;
@@ -85,8 +85,18 @@ struct Clause<'a> {
     joins_asked_nodes: bool,
 }
 
+fn has_link(sentence: &Sentence, positions: Range<usize>) -> bool {
+    sentence.has_word(positions.clone(), LINKS)
+        || sentence.task.graph.directed && sentence.has_word(positions, POINTING)
+}
+
 fn stated(sentence: &Sentence, question: Question) -> Vec<Candidate<bool>> {
-    if !sentence.contains_word(if question == Question::Cycle { CYCLES } else { LINKS }) {
+    let is_on_topic = if question == Question::Cycle {
+        sentence.contains_word(CYCLES)
+    } else {
+        has_link(sentence, 0..sentence.len())
+    };
+    if !is_on_topic {
         return Vec::new();
     }
     // Each list of nodes belongs to the clause that it starts in.
@@ -113,7 +123,8 @@ fn edges_between_asked_nodes(sentence: &Sentence, question: Question) -> Vec<boo
     let [u, v] = [u, v].map(Mention::Node);
     for statement in statements(sentence) {
         if let Claim::Links { node, to } = &statement.claim {
-            joins_at[statement.first] |= *node == u && to.contains(&v) || *node == v && to.contains(&u);
+            joins_at[statement.first] |=
+                *node == u && to.contains(&v) || !sentence.task.graph.directed && *node == v && to.contains(&u);
         }
     }
     joins_at
@@ -147,7 +158,9 @@ impl Clause<'_> {
             let is_partial = !self.nodes.is_empty() && self.has(NEGATION);
             return self.has(CYCLES).then_some((is_yes, if is_partial { Strength::Aside } else { Strength::Stated }));
         };
-        if !self.has(LINKS) {
+        // An edge the other way is another edge.
+        let is_reversed = self.sentence.task.graph.directed && self.nodes.first() == Some(&v) && u != v;
+        if !has_link(self.sentence, self.positions.clone()) || is_reversed {
             return None;
         }
         let strength = if self.has(INDIRECT) { Strength::Vague } else { Strength::Stated };

@@ -4,7 +4,7 @@ use super::strength::{is_about_another, strength_of};
 use super::table::{Header, cells};
 use super::topics::{Context, Subject, Wanted, is_key, noun_after};
 use crate::graph::NodeNumber;
-use crate::modqa::question::{Answer, Question};
+use crate::modqa::question::{Answer, Question, QuestionKind};
 use crate::modqa::read::candidates::{Candidate, Readings};
 use crate::modqa::read::choice::Strength;
 use crate::modqa::read::clauses::past_positions;
@@ -27,7 +27,7 @@ pub fn read(prose: &Prose, question: Question) -> Result<Read, Unreadable> {
     let mut header = None;
     // Whether the response so far is nothing but numbers.
     let mut is_opening = true;
-    for sentence in prose.sentences() {
+    for sentence in prose.sentences().filter(|sentence| !sentence.is_line_of_adjacency_list()) {
         let mut candidates = in_table(&sentence, &mut header, wanted).unwrap_or_else(|| in_prose(&sentence, wanted));
         match candidates.as_mut_slice() {
             [] => candidates.extend(wanted.node.and_then(|asked| isolation(&sentence, asked))),
@@ -62,6 +62,11 @@ fn isolation(sentence: &Sentence, asked: NodeNumber) -> Option<Candidate<i64>> {
         Claim::Links { node, to } => *node == Mention::Node(asked) && to.is_empty(),
         Claim::Nodes(_) => false,
     };
+    // A node with no edges that leave it may have some that enter it.
+    let is_one_way = sentence.task.graph.directed && sentence.task.question != QuestionKind::OutDegree;
+    if is_one_way && !sentence.contains_word("isolated") {
+        return None;
+    }
     let Statement { first, last, .. } = statements(sentence).into_iter().find(is_isolation)?;
     let strength = if past_positions(sentence)[last] { Strength::Aside } else { Strength::Stated };
     // "Node 3:" may be a heading.
@@ -169,8 +174,10 @@ fn end_of_labels(sentence: &Sentence, first: usize) -> usize {
     }
     let before = first.wrapping_sub(1);
     let follows_to = sentence.word_is(before, "to");
-    let is_labelled =
-        sentence.word_is(before, LABELS) || follows_to && sentence.word_is(first.wrapping_sub(2), "connected adjacent");
+    let names_a_part = sentence.word_is(before, "component bridge") && sentence.mark_is(first + 1, ":");
+    let is_labelled = names_a_part
+        || sentence.word_is(before, LABELS)
+        || follows_to && sentence.word_is(first.wrapping_sub(2), "connected adjacent");
     let is_singular = is_labelled && !follows_to && !sentence.tokens[before].text.ends_with('s');
     let last = if is_singular { first } else { last_of_list(sentence, first, is_labelled) };
     let is_list = last > first;

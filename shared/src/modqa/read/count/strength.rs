@@ -6,7 +6,7 @@ use crate::modqa::read::clauses::starts_clause;
 use crate::modqa::read::numbers::Quantity;
 use crate::modqa::read::sentence::Sentence;
 
-const LEADS_TO_VALUE: &str = "is are be equals becomes became remains stays of to at degree count still now exactly \
+const LEADS_TO_VALUE: &str = "is are be equals becomes became remains stays of to at degree indegree outdegree count still now exactly \
     has have with s was were had";
 const LEADS_TO_RESULT: &str = "gives giving get leaves leaving makes making yields brings bringing total sums rather";
 

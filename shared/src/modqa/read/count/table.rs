@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::topics::{Topic, Wanted, topic_of_noun};
+use super::topics::{DEGREE, Topic, Wanted, has_other_direction, topic_of_noun};
 use crate::modqa::read::candidates::Candidate;
 use crate::modqa::read::choice::Strength;
 use crate::modqa::read::clauses::EARLIER;
@@ -87,7 +87,7 @@ fn names_topic(row: &Sentence, mut cell: Range<usize>, wanted: Wanted) -> bool {
         return false;
     }
     match wanted.topic {
-        Topic::Degree if row.has_word(cell.clone(), "degree degrees deg") => true,
+        Topic::Degree if row.has_word(cell.clone(), DEGREE) => !cell.any(|at| has_other_direction(row, at)),
         // Where nodes are numbers, a column of neighbours may list them.
         Topic::Degree if !row.has_names && !row.has_word(cell.clone(), "number count") => false,
         topic => cell.any(|at| topic_of_noun(row, at) == Some(topic)),

@@ -1,7 +1,7 @@
 //! What a number in a sentence counts, and whose it is.
 
 use crate::graph::NodeNumber;
-use crate::modqa::question::Question;
+use crate::modqa::question::{Question, QuestionKind};
 use crate::modqa::read::clauses::starts_clause;
 use crate::modqa::read::sentence::{Kind, Sentence};
 
@@ -12,8 +12,9 @@ const NEIGHBOURS: &str =
     "neighbors neighbours neighbor neighbour friends friend coauthors coauthor collaborators others";
 const OTHER_THINGS: &str = "operations operation steps step modifications changes rows row columns column ones \
     zeros entries times components component 1s";
+pub(super) const DEGREE: &str = "degree degrees deg indegree outdegree";
 const ADJECTIVES: &str = "other distinct unique total remaining undirected different direct incident adjacent \
-    connected co neighboring neighbouring";
+    connected co neighboring neighbouring incoming outgoing directed weakly separate";
 pub(super) const BY_HOW_MUCH: &str = "add adds added adding remove removes removed removing by from lost loses gains \
     gained minus plus than between subtract subtracting delete deletes deleted deleting away lose gain";
 
@@ -22,6 +23,8 @@ pub(super) enum Topic {
     Nodes,
     Edges,
     Degree,
+    /// Components or bridges, where those are asked for.
+    Parts,
     Other,
 }
 
@@ -36,8 +39,11 @@ pub(super) struct Wanted {
 impl Wanted {
     pub fn by(question: Question) -> Self {
         match question {
-            Question::NodeDegree { node } => Self { topic: Topic::Degree, node: Some(node) },
+            Question::NodeDegree { node } | Question::InDegree { node } | Question::OutDegree { node } => {
+                Self { topic: Topic::Degree, node: Some(node) }
+            }
             Question::EdgeCount => Self { topic: Topic::Edges, node: None },
+            Question::ComponentCount | Question::BridgeCount => Self { topic: Topic::Parts, node: None },
             _ => Self { topic: Topic::Nodes, node: None },
         }
     }
@@ -140,14 +146,19 @@ fn names_a_part(sentence: &Sentence, position: usize) -> bool {
 /// "Degree", or the noun of "number of edges", "total edges", "edge count" or "edges:".
 fn topic_named_at(sentence: &Sentence, position: usize) -> Option<Topic> {
     let before = position.wrapping_sub(1);
-    if sentence.word_is(position, "degree degrees deg") {
+    if sentence.word_is(position, DEGREE) {
         let is_summed = sentence.has_word(position.saturating_sub(4)..position, "sum average maximum minimum")
             || sentence.word_is(position + 1, "sum add");
-        return Some(if is_summed { Topic::Other } else { Topic::Degree });
+        return Some(if is_summed || has_other_direction(sentence, position) { Topic::Other } else { Topic::Degree });
     }
     let follows_number_of =
         sentence.word_is(before, "of") && sentence.word_is(position.wrapping_sub(2), "number count total");
+    let follows_number_of_adjective = sentence.word_is(before, "connected incoming outgoing")
+        && sentence.word_is(position.wrapping_sub(2), "of")
+        && sentence.word_is(position.wrapping_sub(3), "number")
+        && !sentence.word_is(position, NODES);
     let is_counted = follows_number_of
+        || follows_number_of_adjective
         || sentence.word_is(before, "total")
         || sentence.word_is(position + 1, "count")
         || sentence.mark_is(position + 1, ":=");
@@ -180,7 +191,32 @@ pub(super) fn is_key(sentence: &Sentence, position: usize) -> bool {
         && (sentence.mark_is(position + 1, ":") || sentence.is_arrow(position + 1) && is_listed)
 }
 
+/// Whether the noun is about incoming or outgoing edges, and those are not what was asked for.
+pub(super) fn has_other_direction(sentence: &Sentence, noun: usize) -> bool {
+    let before = noun.wrapping_sub(if sentence.mark_is(noun.wrapping_sub(1), "-") { 2 } else { 1 });
+    let says = |alone, prefixes| sentence.word_is(noun, alone) || sentence.word_is(before, prefixes);
+    let direction = if says("indegree", "in incoming") {
+        QuestionKind::InDegree
+    } else if says("outdegree", "out outgoing") {
+        QuestionKind::OutDegree
+    } else {
+        return false;
+    };
+    sentence.task.graph.directed && direction != sentence.task.question
+}
+
 pub(super) fn topic_of_noun(sentence: &Sentence, position: usize) -> Option<Topic> {
+    let parts = match sentence.task.question {
+        QuestionKind::ComponentCount => "components component",
+        QuestionKind::BridgeCount => "bridges bridge",
+        _ => "",
+    };
+    if sentence.word_is(position, parts) {
+        return Some(Topic::Parts);
+    }
+    if sentence.is_word(position) && has_other_direction(sentence, position) {
+        return Some(Topic::Other);
+    }
     [(NODES, Topic::Nodes), (EDGES, Topic::Edges), (NEIGHBOURS, Topic::Degree), (OTHER_THINGS, Topic::Other)]
         .into_iter()
         .find_map(|(nouns, topic)| sentence.word_is(position, nouns).then_some(topic))

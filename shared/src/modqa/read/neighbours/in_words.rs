@@ -14,7 +14,7 @@ use crate::modqa::read::sentence::{Kind, Sentence};
 
 const NEIGHBOUR_WORDS: &str = "connected connects adjacent linked joined neighbors neighbours neighbor neighbour \
     neighborhood neighbourhood friends coauthor coauthors author authors collaborators collaborated connections wrote \
-    shares links edges friend";
+    shares links edges friend successors successor";
 const LEAVING: &str = "leaves leaving keeps";
 
 impl Finder<'_> {
@@ -190,7 +190,8 @@ impl Finder<'_> {
 fn says_none(sentence: &Sentence, start: usize) -> bool {
     let denies_new_ones =
         (0..sentence.len()).any(|at| sentence.word_is(at, "new") && sentence.word_is(at + 1, NEIGHBOUR_WORDS));
-    if denies_new_ones || sentence.contains_word("if whether add adding") {
+    let is_about_incoming = sentence.task.graph.directed && sentence.contains_word("incoming");
+    if denies_new_ones || is_about_incoming || sentence.contains_word("if whether add adding") {
         return false;
     }
     let has_empty_list = (0..sentence.len()).any(|at| sentence.mark_is(at, "[{") && sentence.mark_is(at + 1, "]}"));

@@ -33,7 +33,7 @@ pub fn read(prose: &Prose, asked: NodeNumber, nodes: &[NodeNumber]) -> Result<Re
         reader.read_sentence(&sentence);
     }
     reader.readings.choose(|given| {
-        let (numbers, unknown_names) = resolve(&given.value);
+        let (numbers, unknown_names) = resolve(&given.value, &prose.names);
         Read { span: given.span, value: ReadValue::Answer(Answer::Nodes(numbers)), unknown_names }
     })
 }
