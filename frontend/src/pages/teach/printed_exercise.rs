@@ -72,7 +72,8 @@ fn encoded_graph(problem: &Problem, state: &NumberedGraph, caption: &str) -> Any
     if problem.encoding != Encoding::AdjacencyMatrix {
         return view! { <pre class="whole">{problem.write_graph(state)}</pre> }.into_any();
     }
-    let html = format!("<caption>{caption}</caption>{}", matrix_rows_html(problem, state));
+    let direction = if problem.kind().directed { ", from row to column" } else { "" };
+    let html = format!("<caption>{caption}{direction}</caption>{}", matrix_rows_html(problem, state));
     let has_long_names = problem.names.iter().flatten().any(|name| name.chars().count() > 2);
     view! {
         <div class="scrolls" tabindex="0">

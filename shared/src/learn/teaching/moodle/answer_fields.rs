@@ -76,7 +76,7 @@ fn matrix_fields(problem: &Problem, trace: &Trace) -> String {
     let direction = if problem.kind().directed { " An edge goes from its row to its column." } else { "" };
     let rows = matrix_rows_with(problem, &trace.end, field);
     format!(
-        "<p>Fill in the adjacency matrix: enter {value}, and 0 where there is no edge.{direction}</p>\
+        "<p>Answer with an adjacency matrix: enter {value}, and 0 where there is no edge.{direction}</p>\
          {TABLE_START}{rows}</table>"
     )
 }
