@@ -38,6 +38,7 @@ pub fn AnswerForm(
             line_field(answer, "Your answer: nodes with commas between them, or “none”", check)
         }
         Question::EdgeExistence { .. } | Question::Cycle => line_field(answer, "Your answer: yes or no", check),
+        Question::ShortestPath { .. } => line_field(answer, "Your answer: the path’s length, or “no path”", check),
         _ => line_field(answer, "Your answer: a number", check),
     };
     let check_button = on_checked.map(|_| primary_button("Check", check));

@@ -45,8 +45,8 @@ fn mistake_and_clause(slip: SlipKind, edit: Option<EditKind>, question: Question
         S::KeptNode => (
             Mistake::KeptNode,
             once_or_always(
-                "taken the node’s edges away but kept the node",
-                "kept each removed node, without its edges",
+                "kept the node without its edges",
+                "kept each removed node without its edges",
             ),
         ),
         S::WrongDirection if edit == Some(EditKind::SubdivideEdge) => {

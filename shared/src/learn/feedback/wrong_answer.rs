@@ -30,7 +30,7 @@ pub(super) fn answer_findings(
 }
 
 fn how_it_misses(question: Question, answer: &Answer, truth: &Answer) -> String {
-    let is_count = !matches!(question, Question::EdgeWeight { .. });
+    let is_count = !matches!(question, Question::EdgeWeight { .. } | Question::ShortestPath { .. });
     let [less, more] = if is_count { ["few", "many"] } else { ["low", "high"] };
     match (answer.as_number(), truth.as_number()) {
         (Some(read), Some(truth)) => format!("{read} is too {}.", if read < truth { less } else { more }),

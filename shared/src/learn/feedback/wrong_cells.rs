@@ -49,6 +49,7 @@ pub(super) fn cell_findings(
             _ => listed.push(cell),
         }
     }
+    findings.sort_by_key(|finding| finding.mistake);
     let has_only_wrong_weights =
         problem.kind().weighted && listed.iter().all(|cell| !cell.read.is_zero() && !cell.expected.is_zero());
     let mistake = if has_only_wrong_weights { Mistake::WrongWeights } else { Mistake::WrongEdges };

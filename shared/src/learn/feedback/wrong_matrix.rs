@@ -26,7 +26,7 @@ pub(super) fn whole_matrix_finding(problem: &Problem, trace: &Trace, rows: &Matr
         };
         let nodes = short_list(nodes.into_iter().map(|id| problem.label(id)).collect())?;
         let sentence = format!(
-            "The matrix is right but for the 0s that are left of {noun}{nodes}. A row of 0s is a node with no edges. \
+            "The matrix still has a row and a column for {noun}{nodes}. A row of 0s is a node with no edges. \
              A removed node has no row or column at all."
         );
         return Some(Finding::new(Mistake::EmptyRow, sentence));

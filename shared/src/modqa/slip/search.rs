@@ -64,7 +64,7 @@ pub fn possible_slips(replayer: &Replayer) -> impl Iterator<Item = Slip> {
 }
 
 fn slips_outside_operations(problem: &Problem) -> impl Iterator<Item = SlipKind> + use<> {
-    use QuestionKind::{ConnectedNodes, EdgeCount, EdgeWeight, InDegree, OutDegree, PrintGraph};
+    use QuestionKind::{ConnectedNodes, EdgeCount, EdgeWeight, InDegree, OutDegree, PrintGraph, ShortestPath};
 
     let GraphKind { directed, weighted } = problem.kind();
     let question = problem.question.kind();
@@ -72,7 +72,7 @@ fn slips_outside_operations(problem: &Problem) -> impl Iterator<Item = SlipKind>
     let has_row_numbers = numbering == Some(Numbering::Contiguous);
     let has_stable_numbers = numbering == Some(Numbering::Stable);
     let follows_arrows =
-        directed && matches!(question, ConnectedNodes | InDegree | OutDegree | EdgeWeight | PrintGraph);
+        directed && matches!(question, ConnectedNodes | InDegree | OutDegree | EdgeWeight | ShortestPath | PrintGraph);
     let slips = [
         (has_row_numbers && question == ConnectedNodes, SlipKind::AnsweredInOldNumbers),
         (has_row_numbers, SlipKind::DidNotRenumber),
@@ -82,7 +82,7 @@ fn slips_outside_operations(problem: &Problem) -> impl Iterator<Item = SlipKind>
         (!directed && question == EdgeCount, SlipKind::CountedTwice),
         (follows_arrows, SlipKind::ReadBackwards),
         (follows_arrows, SlipKind::IgnoredDirections),
-        (weighted && matches!(question, PrintGraph), SlipKind::IgnoredWeights),
+        (weighted && matches!(question, ShortestPath | PrintGraph), SlipKind::IgnoredWeights),
     ];
     slips.into_iter().filter_map(|(is_possible, kind)| is_possible.then_some(kind))
 }
