@@ -47,15 +47,18 @@ fn form(
             format!("You have {done} {}: {list}.", counted(edges.len(), "edge"))
         }
     };
+    let how_to_choose = match problem.read_value().graph.directed {
+        true => "Click the node that an edge leaves and then the one that it points to, or click its cell.",
+        false => "Click an edge's two nodes, one after the other, or click its cell.",
+    };
     let start_again = button_if("Start again", move || !edges.read().is_empty(), move || answer.set(None));
     view! {
+        <p class="question">{goal.text(&problem.read_value())}</p>
         <div class="columns goal">
-            {pane_pair(board, matrix)} <div class="stack">
-                <p class="question">{goal.text(&problem.read_value())}</p>
-                {hint("Press an edge's two nodes, one after the other, or its cell. Do it again to take it back.")}
-                <p role="status">{progress}</p>
-                {notice(board)}
-                <div class="row">{check_button} {start_again}</div>
+            {pane_pair(board, matrix)}
+            <div class="stack">
+                {hint(format!("{how_to_choose} Do it again to take it back."))} <p role="status">{progress}</p>
+                {notice(board)} <div class="row">{check_button} {start_again}</div>
                 <div class="feedback stack" role="status">
                     {move || is_checked().then(|| feedback(goal, &problem.read_value(), &text.read()))}
                 </div>

@@ -5,6 +5,7 @@ use std::ops::Range;
 use graphmoot_core::learn::FrameNode;
 
 use super::cells::{Cells, MAX_WHOLE_SIZE};
+use crate::browser::is_presenting;
 
 /// There is room for one of these numbers of columns, so that most added nodes move no cell.
 const COLUMN_STEPS: [usize; 8] = [6, 8, 10, 12, 15, 18, 22, MAX_WHOLE_SIZE];
@@ -43,7 +44,8 @@ impl Metrics {
         let letters = if has_upright_headings { longest } else { (2 * longest).max(MIN_HEADING_LETTERS) };
         let columns = columns_with_room(shown) as f64;
         let [least, most] = FONT_SIZES.map(|size| size * pixel_ratio);
-        let font_size = (side / (columns + 1.0 + letters as f64 / 3.0) * 0.52).clamp(least, most).round();
+        let share_of_cell = if is_presenting() { 0.68 } else { 0.52 };
+        let font_size = (side / (columns + 1.0 + letters as f64 / 3.0) * share_of_cell).clamp(least, most).round();
         let left = ((letters as f64 * LETTER_WIDTH + 0.6) * font_size).ceil();
         let top = if has_upright_headings { left } else { (2.3 * font_size).ceil() };
         let cell = ((side - left - 2.0 * pixel_ratio) / columns).floor().max(1.0);

@@ -148,9 +148,7 @@ fn differing_nodes(snapshot: &Snapshot, other: &Snapshot) -> Vec<NodeId> {
 fn degrees_text(snapshot: &Snapshot, nodes: &[NodeId]) -> String {
     let graph = &snapshot.graph;
     if nodes.is_empty() {
-        let edges = graph.edges();
-        let degree = |node: &NodeId| edges.iter().filter(|edge| edge.contains(node)).count();
-        let degrees: Vec<usize> = graph.nodes().iter().map(degree).collect();
+        let degrees: Vec<usize> = graph.nodes().into_iter().map(|node| graph.degree(node)).collect();
         let [least, most] = [degrees.iter().min(), degrees.iter().max()].map(|degree| degree.unwrap_or(&0));
         return if least == most { format!("all {most}") } else { format!("from {least} to {most}") };
     }
