@@ -182,10 +182,10 @@ async fn anyones_responses_import_and_an_export_imports_unchanged() {
     );
     let ran = sandbox.try_run("modqa import theirs.jsonl --model theirs").await;
     assert_eq!(ran.code, Some(1));
-    assert!(ran.stderr.contains("line 104: the line has no `graph`"));
-    assert!(ran.stderr.contains("line 105: an earlier line"));
+    assert!(ran.stderr.contains("line 107: the line has no `graph`"));
+    assert!(ran.stderr.contains("line 108: an earlier line"));
     let export = sandbox.run(&format!("modqa export {}", ran.last_line())).await;
-    assert_eq!(export.json_lines().len(), 103);
+    assert_eq!(export.json_lines().len(), 106);
 
     sandbox.write("export.jsonl", &export.stdout);
     assert_eq!(

@@ -42,7 +42,7 @@ fn the_model_labelled_cases_get_their_verdicts() {
             (found != case["expect"] || is_misread).then(|| format!("{id}: {verdict:?}"))
         })
         .collect();
-    assert_eq!((cases.lines().count(), mistakes), (356, Vec::<String>::new()));
+    assert_eq!((cases.lines().count(), mistakes), (359, Vec::<String>::new()));
 }
 
 #[test]

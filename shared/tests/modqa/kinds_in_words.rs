@@ -3,7 +3,7 @@
 use graphmoot_core::graph::{Edit, GraphKind};
 use graphmoot_core::learn::diagnose;
 use graphmoot_core::modqa::Outcome::{self, Correct, Unreadable, Wrong};
-use graphmoot_core::modqa::{Encoding, ErrorClass, Problem, Question, grade_line};
+use graphmoot_core::modqa::{Encoding, ErrorClass, Problem, Question};
 use serde_json::json;
 
 use super::grading::verdict;
@@ -192,14 +192,4 @@ fn a_direction_or_a_part_is_not_taken_for_another() {
         &about(DIRECTED, Question::BridgeCount),
         &[(Wrong, parts), (Correct, "There is 1 bridge: (2, 3).")],
     );
-}
-
-#[test]
-fn a_line_of_json_may_hold_directions_weights_and_names() {
-    let line = json!({"graph": {"nodes": 3, "edges": [[0, 1], [1, 2]], "directed": true, "weights": [0.1, 5]},
-        "names": ["s", "a", "t"], "encoding": "neighbour_lists",
-        "operations": [{"op": "set_weight", "u": 1, "v": 2, "weight": 0.2}],
-        "question": {"kind": "shortest_path", "u": 0, "v": 2}, "response": "The path's length is 0.3."});
-    let (_, found) = grade_line(&line.to_string()).unwrap();
-    assert_eq!((found.outcome, json!(found.read.unwrap().value)), (Correct, json!(0.3)));
 }

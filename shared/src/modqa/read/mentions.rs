@@ -28,6 +28,16 @@ pub(super) enum Mention {
     Unknown(String),
 }
 
+impl Mention {
+    /// With its node's number in the final graph in the place of its key.
+    pub fn numbered(&self, names: &Names) -> Self {
+        match self {
+            Self::Node(key) => names.number(*key).map_or_else(Self::Unknown, Self::Node),
+            Self::Unknown(_) => self.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct NodeList {
     pub members: Vec<Mention>,
@@ -225,7 +235,7 @@ pub(super) fn resolve<'m>(
 ) -> (Vec<NodeNumber>, Vec<String>) {
     let mut numbers = Vec::new();
     let mut unknown = Vec::new();
-    for member in members.into_iter().map(|member| names.numbered(member)).collect::<BTreeSet<_>>() {
+    for member in members.into_iter().map(|member| member.numbered(names)).collect::<BTreeSet<_>>() {
         match member {
             Mention::Node(number) => numbers.push(number),
             Mention::Unknown(name) => unknown.push(name),

@@ -6,7 +6,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::mentions::Mention;
 use crate::graph::{NodeId, NodeNumber, Numbering};
 use crate::modqa::problem::Problem;
 
@@ -19,8 +18,8 @@ pub(super) struct Names {
     by_first_word: BTreeMap<String, Vec<(String, NodeId)>>,
     /// By node id.
     keys: Vec<u32>,
-    /// What each key is in the final graph.
-    final_nodes: BTreeMap<u32, Mention>,
+    /// By key, the node's number in the final graph, or its name if it has none.
+    final_nodes: BTreeMap<u32, Result<NodeNumber, String>>,
     /// By number in the final graph.
     final_keys: Vec<u32>,
     has_numbers: bool,
@@ -37,7 +36,7 @@ impl Names {
             let number = as_number(&name);
             let key = number.unwrap_or(if names.has_numbers { FIRST_WORD_KEY + id } else { id });
             names.keys.push(key);
-            names.final_nodes.insert(key, Mention::Unknown(name.clone()));
+            names.final_nodes.insert(key, Err(name.clone()));
             if number.is_none() {
                 let first_word = name[..word_length(&name)].to_lowercase();
                 names.by_first_word.entry(first_word).or_default().push((name, NodeId(id)));
@@ -47,7 +46,7 @@ impl Names {
             sharing.sort_by_key(|(name, _)| Reverse(name.len()));
         }
         names.final_keys = after_removals(names.keys.clone(), problem);
-        names.final_nodes.extend(names.final_keys.iter().copied().zip((0..).map(Mention::Node)));
+        names.final_nodes.extend(names.final_keys.iter().copied().zip((0..).map(Ok)));
         names
     }
 
@@ -61,14 +60,12 @@ impl Names {
         self.final_keys.get(number as usize).copied().unwrap_or(number)
     }
 
-    /// The mention with its node's number in the final graph in the place of its key.
-    pub fn numbered(&self, mention: &Mention) -> Mention {
-        match mention {
-            Mention::Node(key) if !self.keys.is_empty() => {
-                self.final_nodes.get(key).cloned().unwrap_or_else(|| Mention::Unknown(key.to_string()))
-            }
-            other => other.clone(),
+    /// The number that the key's node has in the final graph, or else its name.
+    pub fn number(&self, key: u32) -> Result<NodeNumber, String> {
+        if self.keys.is_empty() {
+            return Ok(key);
         }
+        self.final_nodes.get(&key).cloned().unwrap_or_else(|| Err(key.to_string()))
     }
 
     /// The key of the node whose name starts `rest`, and that name's length.

@@ -139,10 +139,10 @@ impl GraphReader<'_> {
         block.has_edge_part |= !to.is_empty() || is_line_of_list;
         block.lists_nodes_by_lines |= is_line_of_list;
         block.edges.has_lists |= !to.is_empty() && !is_pair;
-        if let Mention::Node(u) = names.numbered(&node) {
+        if let Mention::Node(u) = node.numbered(names) {
             block.edges.heads.insert(u);
             for other in &to {
-                let Mention::Node(v) = names.numbered(other) else { continue };
+                let Mention::Node(v) = other.numbered(names) else { continue };
                 let weight = weights.get(other).copied().or(only_weight);
                 block.edges.insert([u, v], weight);
                 if is_both_ways {

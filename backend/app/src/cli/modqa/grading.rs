@@ -17,7 +17,7 @@ enum OutputLine {
     Graded {
         id: serde_json::Value,
         #[serde(flatten)]
-        verdict: Verdict,
+        verdict: Box<Verdict>,
     },
     Bad {
         line: usize,
@@ -35,7 +35,7 @@ pub fn grade_file(path: &Path) -> anyhow::Result<ExitStatus> {
         count += 1;
         let graded = text.map_err(anyhow::Error::from).and_then(|text| Ok(grade_line(&text)?));
         let output = match graded {
-            Ok((id, verdict)) => OutputLine::Graded { id, verdict },
+            Ok((id, verdict)) => OutputLine::Graded { id, verdict: Box::new(verdict) },
             Err(error) => {
                 bad_count += 1;
                 first_bad.get_or_insert_with(|| format!("{}, line {line}: {error}", path.display()));
