@@ -174,7 +174,7 @@ async fn a_form_outlasts_its_page_and_takes_the_first_click_while_a_field_has_th
     browser.wait_for("main", "variant 7").await;
 
     browser.visit(&server.page("playground")).await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click("Ask the model").await;
     browser.wait_for("[role=status]", "Tokens in / out: not reported (estimate: ").await;
 }

@@ -36,7 +36,7 @@ async fn from_the_start_page_a_debate_and_an_answer_come_with_smollm2() {
 
     let link = browser.address().await;
     browser.click("Playground").await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click("Ask the model").await;
     // So small a model may go round in circles for minutes.
     let stop_once_it_writes = "if (![...document.querySelectorAll('textarea')].pop().value) return null;
@@ -92,7 +92,7 @@ async fn a_local_model_in_a_folder_debates_and_answers_in_the_pages() {
     assert!(answers.len() >= 2, "{:?}", browser.texts("#discussion").await);
 
     browser.click("Playground").await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click("Ask the model").await;
     browser.wait_for(".verdict", "True answer").await;
     browser.wait_for(".origin", "live tiny").await;
@@ -104,8 +104,8 @@ async fn a_live_model_is_asked_in_three_ways_and_a_link_to_its_replies_does_not_
     let sandbox = llm.sandbox();
     let mut server = sandbox.serve("--model openai/counter").await;
     let browser = Browser::open(&server.page("playground")).await;
-    browser.choose("Encoding", "incident").await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Encoding", "Incident list").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click("Beat the model").await;
     browser.click("Show them now").await;
     browser.click("Ask in all three ways").await;

@@ -9,6 +9,7 @@ mod backups;
 mod benchmark_pages;
 mod benchmark_reports;
 mod benchmark_runs;
+mod board;
 mod browser;
 mod checked_panel;
 mod command_line;

@@ -244,8 +244,8 @@ async fn the_pages_set_the_effort_and_show_the_trace_folded_in_a_debate_an_item_
 
     browser.visit(&server.page("playground")).await;
     // No recording answers this problem, so the live model is offered first.
-    browser.choose("Encoding", "incident").await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Encoding", "Incident list").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click("Beat the model").await;
     browser.click("Show them now").await;
     browser.click("Ask in all three ways").await;

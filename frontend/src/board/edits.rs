@@ -4,7 +4,7 @@ use graphmoot_core::graph::{GraphKind, Weight, WeightError};
 use graphmoot_core::learn::{Change, Key, SceneError};
 use leptos::prelude::*;
 
-use super::state::{Board, to_thousandths};
+use super::state::Board;
 
 #[derive(Clone, Copy)]
 pub enum EdgeEdit {
@@ -28,8 +28,10 @@ impl Board {
     fn add_node_by(self, change: impl FnOnce(Key) -> Change, position: Option<[f32; 2]>) {
         self.edit(|scene| {
             let key = scene.fresh_key();
+            // The key may have belonged to a node that was moved, and whose operation was then deleted.
+            scene.places.remove(&key);
             if let Some(position) = position {
-                scene.places.insert(key, to_thousandths(position));
+                scene.place(key, position);
             }
             scene.insert(&[change(key)])
         });
@@ -37,12 +39,12 @@ impl Board {
 
     pub(super) fn move_node(self, key: Key, position: [f32; 2]) {
         let mut scene = self.scene.get_untracked();
-        scene.places.insert(key, to_thousandths(position));
+        scene.place(key, position);
         self.replace_scene(scene, None);
     }
 
     pub(super) fn rename(self, key: Key, name: &str) {
-        self.edit(|scene| scene.rename(key, name).map(|()| None));
+        self.edit(|scene| scene.rename(key, name));
     }
 
     pub(super) fn set_kind(self, kind: GraphKind) {
@@ -103,7 +105,9 @@ impl Board {
             Err(error) => return self.show_error(error),
         };
         let positions = self.positions.get_untracked();
-        restarted.places = (0..).zip(keys).map(|(row, key)| (row, to_thousandths(positions[key as usize]))).collect();
+        for (row, key) in (0..).zip(keys) {
+            restarted.place(row, positions[key as usize]);
+        }
         let note = "This graph is now the start. Undo brings the operations back.";
         self.replace_scene(restarted, Some(note.to_owned()));
     }

@@ -53,15 +53,6 @@ pub struct Board {
     history: RwSignal<History>,
 }
 
-/// A scene stores positions as whole numbers, which keeps links short.
-pub(super) fn to_thousandths(position: [f32; 2]) -> [u16; 2] {
-    position.map(|share| (share * 1000.0).round() as u16)
-}
-
-fn from_thousandths(position: [u16; 2]) -> [f32; 2] {
-    position.map(|part| f32::from(part.min(1000)) / 1000.0)
-}
-
 impl Board {
     /// For a graph that is the user's own, and not part of a task.
     pub fn of_own_graph(scene: Scene) -> Self {
@@ -80,15 +71,7 @@ impl Board {
             Memo::new(move |_| scene.with(|scene| GraphSpec::plain(scene.graph.nodes, scene.graph.edges.clone())));
         let layout = Memo::new(move |_| layout_with_room(&graph.read().build().unwrap_or_default(), MAX_CHANGES));
         let playback = Memo::new(move |_| scene.read().play());
-        let positions = Memo::new(move |_| {
-            let mut positions = layout.get();
-            for (&key, &moved_to) in &scene.read().places {
-                if let Some(position) = positions.get_mut(key as usize) {
-                    *position = from_thousandths(moved_to);
-                }
-            }
-            positions
-        });
+        let positions = Memo::new(move |_| scene.read().positions(layout.get()));
         Self {
             scene,
             playback,

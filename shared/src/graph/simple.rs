@@ -153,7 +153,10 @@ impl Graph {
     /// Each edge once: `[from, to]` in a directed graph, and otherwise the lower id first.
     pub fn edges(&self) -> Vec<[NodeId; 2]> {
         if self.kind.is_plain() {
-            return sorted(self.underlying.all_edges().map(|(u, v, ())| ordered([u, v])));
+            let mut edges: Vec<_> = self.underlying.all_edges().map(|(u, v, ())| ordered([u, v])).collect();
+            // In wasm that is built for size, comparing two arrays is several calls, and comparing two numbers is none.
+            edges.sort_unstable_by_key(|[u, v]| (u64::from(u.0) << 32) | u64::from(v.0));
+            return edges;
         }
         self.weights.keys().copied().collect()
     }

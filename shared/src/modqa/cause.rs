@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::{Problem, Trace};
 use super::question::Answer;
+use super::read::ReadValue;
 use super::slip::{Replayer, Slip, SlipKind, possible_slips, search_limit};
 use crate::graph::NumberedGraph;
 
@@ -51,9 +52,10 @@ impl Cause {
 pub(super) fn find(
     problem: &Problem,
     trace: &Trace,
+    read: &ReadValue,
     reproduces: impl Fn(&NumberedGraph, &Answer) -> bool,
 ) -> Option<Cause> {
-    let replayer = Replayer::new(problem, trace);
+    let replayer = Replayer::new(problem, trace).aiming_at(read);
     let fits = |&slip: &Slip| replayer.replay(slip).is_some_and(|(state, answer)| reproduces(&state, &answer));
     let causes = possible_slips(&replayer).filter(|&slip| Cause::of(slip).is_some());
     let mut fitting = causes.take(search_limit(problem)).filter(fits).filter_map(Cause::of);

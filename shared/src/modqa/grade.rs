@@ -78,6 +78,13 @@ enum Given<'a> {
 }
 
 impl Given<'_> {
+    fn value(&self) -> &ReadValue {
+        match self {
+            Self::Graph(graph) => &graph.read.value,
+            Self::Stated(read) => &read.value,
+        }
+    }
+
     /// Whether it is what this graph and its answer would give.
     fn matches(&self, state: &NumberedGraph, answer: &Answer) -> bool {
         match self {
@@ -140,7 +147,7 @@ impl Grader<'_> {
     fn wrong_verdict(&self, given: &Given) -> Verdict {
         let Self { problem, trace, .. } = *self;
         let mut verdict = Verdict::of(Outcome::Wrong);
-        verdict.cause = cause::find(problem, trace, |state, answer| given.matches(state, answer));
+        verdict.cause = cause::find(problem, trace, given.value(), |state, answer| given.matches(state, answer));
         if let Given::Graph(graph) = given {
             verdict.one_sided_edges = graph.one_sided_edges.clone();
             verdict.asymmetric = graph.has_two_weights || !graph.one_sided_edges.is_empty();

@@ -6,6 +6,7 @@ mod lessons;
 pub mod links;
 mod mailing;
 mod moodle;
+mod scenes;
 mod teaching;
 
 use graphmoot_core::graph::Edit;

@@ -8,6 +8,7 @@ mod labels;
 mod node_names;
 mod opening;
 mod playback;
+mod positions;
 mod replay;
 mod scene;
 mod scene_error;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::change::Key;
 use super::scene::Scene;
 use super::scene_error::{MAX_NAME_CHARS, SceneError};
+use crate::graph::Numbering;
 use crate::modqa::Encoding;
 
 /// How names are made for the nodes that have none, so that they fit in with the others.
@@ -55,19 +56,22 @@ impl Scene {
         names
     }
 
-    /// Names a node at every step. An empty name takes away the one that it had.
-    pub fn rename(&mut self, key: Key, name: &str) -> Result<(), SceneError> {
+    /// Names a node at every step. An empty name takes away the one that it had. Returns a note for the first name.
+    pub fn rename(&mut self, key: Key, name: &str) -> Result<Option<String>, SceneError> {
         let name = name.trim();
         if name.is_empty() {
             self.names.remove(&key);
-            return Ok(());
+            return Ok(None);
         }
         check_name(name)?;
-        if self.names.iter().any(|(&other, taken)| other != key && taken == name) {
+        let label = |id, other| self.names.get(&other).cloned().unwrap_or_else(|| self.encoding.label(id));
+        if (0..).zip(self.all_keys()).any(|(id, other)| other != key && label(id, other) == name) {
             return Err(SceneError::NameTaken(name.to_owned()));
         }
+        let ends_renumbering = self.names.is_empty() && self.encoding.numbering() == Numbering::Contiguous;
         self.names.insert(key, name.to_owned());
-        Ok(())
+        let note = "The nodes now go by names, so removing one no longer renumbers the others.";
+        Ok(ends_renumbering.then(|| note.to_owned()))
     }
 
     /// A key is used again once its node is gone, and the next node must not inherit the name.

@@ -55,7 +55,11 @@ fn blank_earlier_half(lines: &mut [String], first: usize, splits: &[Split]) {
 }
 
 fn split(line: &str) -> Option<Split> {
-    if line.contains(|letter: char| letter.is_alphabetic() || matches!(letter, '2'..='9')) {
+    // Most rows of a matrix have single spaces only, and a large one has many rows.
+    let is_sign = |byte: u8| matches!(byte, b'0' | b'1' | b'[' | b']');
+    let has_wide_gap =
+        line.as_bytes().windows(2).any(|pair| pair[0] == b'\t' || !(is_sign(pair[0]) || is_sign(pair[1])));
+    if !has_wide_gap || line.contains(|letter: char| letter.is_alphabetic() || matches!(letter, '2'..='9')) {
         return None;
     }
     let signs: Vec<usize> = line.match_indices(['0', '1', '[', ']']).map(|(at, _)| at).collect();

@@ -2,9 +2,10 @@
 
 use super::edits::edits_instead;
 use super::kind::{Slip, SlipKind};
-use crate::graph::{Edit, Graph, NodeId, NumberedGraph, Numbering, Weight};
+use crate::graph::{Edit, Graph, Matrix, NodeId, NumberedGraph, Numbering, Weight};
 use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::question::{Answer, Question};
+use crate::modqa::read::ReadValue;
 
 /// A problem as its reader takes it. A name stays with its node when rows move, so named nodes go by their ids here.
 pub struct Replayer<'a> {
@@ -13,6 +14,8 @@ pub struct Replayer<'a> {
     trace: &'a Trace,
     question: Question,
     numbering: Numbering,
+    /// The rows, and the cells that are not 0, of the matrix that a slip has to give.
+    wanted_size: Option<[usize; 2]>,
 }
 
 impl<'a> Replayer<'a> {
@@ -24,11 +27,24 @@ impl<'a> Replayer<'a> {
             trace,
             question: *question,
             numbering: encoding.numbering(),
+            wanted_size: None,
         };
         if replayer.has_named_rows() {
             replayer.address_nodes_by_id();
         }
         replayer
+    }
+
+    /// Gives up on each slip whose graph is of another size than a matrix that was read. Writing out the graphs of
+    /// hundreds of slips, only to find that they differ, would take most of the grader's time.
+    pub fn aiming_at(self, read: &ReadValue) -> Self {
+        let filled_cells = |rows: &Matrix| rows.iter().flatten().filter(|cell| !cell.is_zero()).count();
+        Self { wanted_size: read.as_matrix().map(|rows| [rows.len(), filled_cells(rows)]), ..self }
+    }
+
+    fn has_wanted_size(&self, graph: &Graph) -> bool {
+        let cells_per_edge = if graph.kind().directed { 1 } else { 2 };
+        self.wanted_size.is_none_or(|wanted| wanted == [graph.node_count(), cells_per_edge * graph.edge_count()])
     }
 
     fn has_named_rows(&self) -> bool {
@@ -52,7 +68,11 @@ impl<'a> Replayer<'a> {
     pub fn replay(&self, slip: Slip) -> Option<(NumberedGraph, Answer)> {
         let shift = u32::from(slip.kind == SlipKind::CountedFromOne);
         let end = self.edited(slip, shift)?;
-        let state = misread(slip.kind, end.graph(), self.numbering).unwrap_or_else(|| end.clone());
+        let misread = misread(slip.kind, end.graph(), self.numbering);
+        if !self.has_wanted_size(misread.as_ref().unwrap_or(&end).graph()) {
+            return None;
+        }
+        let state = misread.unwrap_or_else(|| end.clone());
         let question = self.question.map_numbers(|number| state.number(end.id(number.checked_sub(shift)?).ok()?))?;
         let answer = match question.answer(&state).ok()? {
             Answer::Count(count) if slip.kind == SlipKind::CountedTwice => Answer::Count(2 * count),
