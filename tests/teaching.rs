@@ -97,9 +97,9 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     browser.click("Save the result file").await;
     let file = browser.downloaded("graphmoot-Zoë.txt").await;
     browser.click("I am someone else").await;
-    begin("=Bo<b>", "5").await;
+    begin("=Bo<b>", "9").await;
     browser.click("Check").await;
-    browser.wait_for(".feedback", "5 is too many.").await;
+    browser.wait_for(".feedback", "9 is too many.").await;
     let code = browser.value("#hand-in").await;
 
     browser.visit(&site.page("class")).await;
@@ -116,7 +116,7 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     assert_eq!(browser.texts(".class tbody :is(th, td:nth-child(4))").await, ["=Bo<b> ", "0 of 4", "Zoë ", "2 of 4"]);
     browser.wait_for(".mistakes li", "Gave no readable answer2 of 2").await;
     browser.click("✗ Another wrong answer (1 check)").await;
-    browser.wait_for(".class .reply", "5 is too many.").await;
+    browser.wait_for(".class .reply", "9 is too many.").await;
     browser.check_layout("class").await;
     browser.click("Save as CSV").await;
     let csv = String::from_utf8(browser.downloaded("class.csv").await).unwrap();
