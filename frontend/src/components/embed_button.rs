@@ -6,7 +6,7 @@ use super::buttons::copy_button;
 use crate::browser::Route;
 
 /// Fits a graph with its timeline and tools, or one exercise.
-const HEIGHT_PIXELS: u32 = 680;
+const HEIGHT_PIXELS: u32 = 780;
 
 /// `title` tells a screen reader what the frame holds.
 pub fn embed_button(title: &'static str, route: impl Fn() -> Route + Send + Sync + 'static) -> AnyView {
