@@ -33,6 +33,7 @@ mod models_page;
 mod moved_services;
 mod offline;
 mod playground;
+mod presenting;
 mod revisions;
 mod runs;
 mod services;
