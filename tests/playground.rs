@@ -236,7 +236,7 @@ async fn graphs_come_in_by_paste_and_drop_and_go_out_as_files() {
     browser.wait_for(".problem", "pasted text").await;
     paste("name,friend,weight\nZoë,Ben,2.5\nCara,Ben,4").await;
     browser.wait_for(".note", "3 nodes and 2 edges. It does not say whether its edges have directions").await;
-    browser.click("Read as directed").await;
+    browser.click_on(Locator::XPath("//label[normalize-space()='Directed']/input")).await;
     browser.wait_for("#prompt", "in order, to Zoë, Ben, and Cara").await;
     browser.wait_for(".sentences", "Cara has an edge to Ben (weight 4).").await;
     browser.drop_files(&[("<i>item.json", &browser.downloaded("item.json").await)]).await;

@@ -48,7 +48,7 @@ impl Board {
     }
 
     pub(super) fn set_kind(self, kind: GraphKind) {
-        self.edit(|scene| Ok::<_, SceneError>(scene.set_kind(kind)));
+        self.edit(|scene| Ok::<_, SceneError>(self.opened.read_untracked().set_kind(scene, kind)));
     }
 
     pub(super) fn toggle_edge(self, pair: [Key; 2]) {

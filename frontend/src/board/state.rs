@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use graphmoot_core::graph::GraphKind;
 use graphmoot_core::graph::layout::layout_with_room;
-use graphmoot_core::learn::{Frame, History, Key, MAX_CHANGES, Marks, Playback, Scene};
+use graphmoot_core::learn::{Frame, History, Key, MAX_CHANGES, Marks, Opened, Playback, Scene};
 use graphmoot_core::modqa::GraphSpec;
 use leptos::prelude::*;
 
@@ -33,6 +33,8 @@ pub struct Board {
     pub frame: Memo<Frame>,
     /// By key, in the unit square. They do not depend on the step.
     pub positions: Memo<Vec<[f32; 2]>>,
+    /// What the user last pasted or dropped, which may have a second reading.
+    pub opened: RwSignal<Opened>,
     pub(super) marks: RwSignal<Marks>,
     pub(super) notice: RwSignal<Option<Notice>>,
     pub(super) is_editable: bool,
@@ -78,6 +80,7 @@ impl Board {
             kind: Memo::new(move |_| scene.read().graph.kind()),
             frame: Memo::new(move |_| playback.read().frame.clone()),
             positions,
+            opened: RwSignal::default(),
             marks: RwSignal::default(),
             notice: RwSignal::new(None),
             is_editable: false,

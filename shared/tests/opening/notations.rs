@@ -1,7 +1,9 @@
+use graphmoot_core::graph::GraphKind;
 use graphmoot_core::learn::Change;
 use graphmoot_core::modqa::Encoding;
 
 use super::{assert_open_as, assert_told, in_short, open, scene_of};
+use crate::modqa::asserts::assert_starts_with;
 
 #[test]
 fn dashes_and_arrows() {
@@ -147,11 +149,18 @@ fn the_assumed_direction_switches_to_and_fro_without_loss() {
     let mut scene = scene_of(text, Encoding::AdjacencyMatrix);
     scene.insert(&[Change::RemoveEdge(0, 2)]).unwrap();
     let undirected = scene.clone();
-    assert_eq!(scene.replace_graph(opened.alternative_to(&scene).unwrap().graph.clone()), None);
+    let kind = |directed| GraphKind { directed, weighted: true };
+    assert_starts_with(
+        opened.set_kind(&mut scene, kind(true)).unwrap(),
+        "Read the text again as a weighted directed graph.",
+    );
     assert_eq!(scene.titles(), ["Remove edge c→a"]);
     scene.step = 0;
     assert_eq!(in_short(&scene), "a b c | a>b:3 c>a:2");
-    scene.replace_graph(opened.alternative_to(&scene).unwrap().graph.clone());
+    opened.set_kind(&mut scene, kind(false));
     assert_eq!((&scene.graph, &scene.names), (&undirected.graph, &undirected.names));
-    assert_eq!(opened.alternative_to(&scene_of("a - b", Encoding::AdjacencyMatrix)), None);
+
+    let mut another = scene_of("b - a: 4", Encoding::AdjacencyMatrix);
+    opened.set_kind(&mut another, kind(true));
+    assert_eq!(in_short(&another), "a b | a>b:4");
 }

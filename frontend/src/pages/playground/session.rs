@@ -1,6 +1,6 @@
 //! The playground's state. What belongs to one problem is kept with it, so that it comes back with an undo.
 
-use graphmoot_core::learn::{Key, ModelReply, Opened, Playground, Tab};
+use graphmoot_core::learn::{Key, ModelReply, Playground, Tab};
 use graphmoot_core::modqa::{Problem, Prompting};
 use leptos::prelude::*;
 
@@ -19,8 +19,6 @@ pub struct Session {
     pub source: RwSignal<Option<String>>,
     /// The shortest path's ends, while the panel "What did the edit change?" is open.
     pub path_ends: RwSignal<Option<[Key; 2]>>,
-    /// What the user last pasted or dropped.
-    pub opened: RwSignal<Opened>,
     attempts: RwSignal<Vec<(Problem, Attempt)>>,
 }
 
@@ -47,7 +45,6 @@ impl Session {
             typed: RwSignal::new(typed),
             source: RwSignal::new(source),
             path_ends: RwSignal::new(path_ends),
-            opened: RwSignal::default(),
             attempts,
         }
     }

@@ -4,6 +4,7 @@ mod defaults;
 mod delimited;
 mod detect;
 mod dot;
+mod dot_tokens;
 mod fence;
 mod gdf;
 mod gexf;

@@ -82,9 +82,7 @@ pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
     if !are_entries(&rows) {
         return Ok(None);
     }
-    // `0 1` above `2 0` is more likely two edges.
-    let is_two_edges = matches!(&rows[..], [top, bottom] if top.last() != bottom.first() && [top, bottom].iter().all(|row| row.iter().all(|cell| is_digits(cell)) && row.first() != row.last()));
-    if is_square(&rows) && (has_empty_diagonal(&rows) && !is_two_edges || is_declared) {
+    if is_square(&rows) && (has_empty_diagonal(&rows) && !are_two_edges(&rows) || is_declared) {
         let matrix = written(&rows, None);
         // Two or three columns could also be edges.
         let is_doubtful = !is_declared && (rows.len() == 2 || rows.len() == 3 && !are_bits(&rows));
@@ -93,6 +91,13 @@ pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
     // Two rows may be an edge_index, and a row that counts the columns is a header.
     let is_wide = rows.len() > 2 && rows[0].len() > 2;
     if !is_square(&rows) && (is_declared || is_wide && are_bits(&rows)) { Err(not_square(&rows)) } else { Ok(None) }
+}
+
+/// `0 1` above `2 0` is more likely two edges than a matrix. A symmetric one, or one with a row of zeros, is not.
+fn are_two_edges(rows: &Cells) -> bool {
+    let [top, bottom] = &rows[..] else { return false };
+    let is_edge = |row: &Vec<String>| row.iter().all(|cell| is_digits(cell)) && row.first() != row.last();
+    is_edge(top) && is_edge(bottom) && top.last() != bottom.first()
 }
 
 /// The rows between `\begin{pmatrix}` and `\end{pmatrix}`, or the like, one on each line.

@@ -11,6 +11,7 @@ mod marks;
 mod matrix;
 mod plain_edges;
 mod read;
+mod statements;
 mod written;
 
 pub(super) use body::{direction_in_title, has_other_graph_keyword};

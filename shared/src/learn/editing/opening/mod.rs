@@ -3,6 +3,7 @@
 mod open;
 mod opened;
 mod prompt;
+mod prompt_graph;
 mod prompt_task;
 mod prose;
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::graph::GraphKind;
 use crate::import::ImportError;
 use crate::learn::editing::scene::Scene;
 use crate::learn::editing::scene_error::SceneError;
@@ -49,21 +50,22 @@ impl Opened {
         }
     }
 
-    /// The reading that the scene does not start from, while it starts from one of the two.
-    pub fn alternative_to(&self, scene: &Scene) -> Option<&OpenedGraph> {
-        let other = self.other.as_ref()?;
-        [(&self.first, other), (other, &self.first)]
-            .into_iter()
-            .find(|(shown, _)| shown.graph == scene.graph)
-            .map(|pair| pair.1)
+    /// As [`Scene::set_kind`], but while the scene starts from one of the two readings, it takes the other. Each edge
+    /// then has the direction in which the text lists it, so switching to and fro loses nothing.
+    pub fn set_kind(&self, scene: &mut Scene, kind: GraphKind) -> Option<String> {
+        let Some(reading) = self.alternative_to(&scene.graph).filter(|reading| reading.graph.kind() == kind) else {
+            return scene.set_kind(kind);
+        };
+        scene.graph = reading.graph.clone();
+        let mut sentences = vec![format!("Read the text again as {}.", kind.in_words())];
+        sentences.extend_from_slice(&reading.remarks);
+        // This drops the operations that no longer fit.
+        sentences.extend(scene.set_kind(kind));
+        Some(sentences.join(" "))
     }
-}
 
-impl Scene {
-    /// Starts from another graph on the same nodes. Returns a note on any operations that no longer fit.
-    pub fn replace_graph(&mut self, graph: GraphSpec) -> Option<String> {
-        let kind = graph.kind();
-        self.graph = graph;
-        self.set_kind(kind)
+    fn alternative_to(&self, graph: &GraphSpec) -> Option<&OpenedGraph> {
+        let other = self.other.as_ref()?;
+        if *graph == self.first.graph { Some(other) } else { (*graph == other.graph).then_some(&self.first) }
     }
 }
