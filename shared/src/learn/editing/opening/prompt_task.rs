@@ -55,7 +55,7 @@ pub fn prompting_of(lines: &[&str]) -> Prompting {
 /// Records the name of the node that the sentence adds, unless the encoding gives it that name anyway.
 fn name_added_node(problem: &mut Problem, sentence: &str) {
     let added = sentence.strip_prefix("Add a node ").and_then(|rest| rest.rsplit_once(" to the "));
-    let subdividing = || sentence.split_once(". The node ")?.1.rsplit_once(" is new.");
+    let subdividing = || sentence.split_once(": add a new node ")?.1.split_once(", and replace ");
     let Some((name, _)) = added.or_else(subdividing) else { return };
     let count = problem.nodes_ever();
     if problem.names.is_some() || problem.has_names() && name != problem.label(count) {
