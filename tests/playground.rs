@@ -1,13 +1,12 @@
 //! The playground, from the static site.
 
 use fantoccini::Locator;
-use graphmoot_core::graph::Edit;
 use graphmoot_core::graph::generate::erdos_renyi;
+use graphmoot_core::graph::{Edit, Weight};
 use graphmoot_core::modqa::generate::Examples;
 use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Prompting, Question};
 use graphmoot_core::random::{Purpose, Stream};
 use serde_json::{Value, json};
-use strum::VariantArray;
 
 use crate::support::browser::Browser;
 use crate::support::site::Site;
@@ -75,7 +74,7 @@ async fn buttons_edit_and_responses_are_graded_as_native_code_does() {
     let mut rows = problem(Encoding::AdjacencyMatrix).solve().unwrap().end.matrix();
     browser.fill("Paste or type a response", &format!("{rows:?}")).await;
     browser.wait_for(".verdict", "✓ correct").await;
-    (rows[0][7], rows[7][0]) = (0, 0);
+    (rows[0][7], rows[7][0]) = (Weight::ZERO, Weight::ZERO);
     browser.fill("Paste or type a response", &format!("<b>Here:</b> {rows:?}")).await;
     browser.wait_for(".verdict", "It may have skipped operation 3").await;
     browser.wait_for(".verdict pre", "<b>Here:</b>").await;
@@ -126,7 +125,8 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
         assert_eq!(moved, [3], "{device}");
     }
     browser.keys("Enter ArrowLeft Enter n ArrowLeft Delete").await;
-    browser.keys("Tab ArrowDown ArrowDown Enter").await;
+    browser.tab_to("Adjacency matrix").await;
+    browser.keys("ArrowDown ArrowDown Enter").await;
     let edits = [
         "1. Add edge 0–2",
         "2. Add edge 0–3",
