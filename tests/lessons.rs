@@ -118,6 +118,15 @@ async fn every_step_opens_and_the_panel_moves_with_its_votes() {
             browser.check_layout(&format!("lesson-{}", lesson.id)).await;
         }
     }
+    browser.script("location.hash = '#/lessons/set-weight/predict'").await;
+    browser.wait_for("h2", "Replace, do not add").await;
+    browser.tab_to("Your matrix").await;
+    browser.keys("ArrowDown ArrowRight Enter 5 Enter").await;
+    browser.click("Check").await;
+    browser.wait_for(".feedback", "You changed (1, 2) but not (2, 1).").await;
+    browser.check_layout("lesson-set-weight").await;
+
+    browser.script("location.hash = '#/lessons/panel/stop'").await;
     browser.wait_for("#panel-outcome", "The verdict is games. Entropy is 0.64.").await;
     browser.choose("Answer", "graphics").await;
     browser.wait_for("#panel-outcome", "Entropy is 1.01, up from 0.64").await;

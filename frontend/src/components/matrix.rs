@@ -52,11 +52,6 @@ impl MatrixTable {
         self.headings.get(index).cloned().unwrap_or_else(|| index.to_string())
     }
 
-    /// All of it, however large, as a printout needs.
-    pub fn whole_view(&self) -> AnyView {
-        self.view([0..self.rows.len(), 0..self.width()], &[])
-    }
-
     fn width(&self) -> usize {
         self.rows.iter().map(Vec::len).max().unwrap_or(0)
     }

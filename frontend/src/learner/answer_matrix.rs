@@ -149,8 +149,8 @@ pub fn matrix_editor(draft: MatrixDraft) -> AnyView {
     view! {
         <div class="pane" node_ref=editor.pane>
             {hint(instruction)}
-            {grid.view()}
             {editor.kind.weighted.then(|| editor.weight_field())}
+            {grid.view()}
             {(!editor.kind.directed).then(|| checkbox(mirror_label, editor.changes_both.into()))}
         </div>
     }

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use graphmoot_core::gmagent::Ballot;
 use graphmoot_core::learn::lesson::{Lesson, Show, Task, Vote, reaches};
 use graphmoot_core::learn::{Playground, Recording, Scene, constructed_response, diagnose};
-use graphmoot_core::modqa::{Outcome, Response, grade};
+use graphmoot_core::modqa::{Outcome, Response, Slip, SlipKind, grade};
+
+use super::diagnosing::on_purpose::answer_with;
+use super::diagnosing::random_problems::slips_to_make;
 
 fn folder(name: &str, extension: &str) -> String {
     let entries = std::fs::read_dir(format!("{}/../static/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -74,4 +77,56 @@ fn every_step_can_be_done_is_not_done_at_first_and_shows_what_it_claims() {
     }
     // Links and stored progress name these: add to them, and take none away.
     insta::assert_snapshot!(ids.join("\n"));
+}
+
+#[test]
+fn a_step_does_not_accept_the_slip_that_it_is_about() {
+    use SlipKind::*;
+
+    let cases: [(&str, &[SlipKind]); 12] = [
+        ("matrix/count", &[CountedTwice]),
+        ("remove-node/predict", &[KeptNode]),
+        ("renumbering/question", &[DidNotRenumber, AnsweredInOldNumbers]),
+        ("encodings/stable", &[Renumbered, AnsweredInNewNumbers]),
+        ("reverse-edge/predict", &[KeptOldEdge, OnlyRemovedEdge, ReadBackwards]),
+        ("reverse-edge/degree", &[ReadBackwards, IgnoredDirections, OnlyRemovedEdge]),
+        ("set-weight/predict", &[AddedWeights, WeightOne]),
+        ("set-weight/path", &[IgnoredWeights, WeightOne]),
+        ("subdivide-edge/directed", &[WrongDirection, BothDirections, KeptOldEdge]),
+        ("subdivide-edge/weighted", &[HalvedWeight, WeightOne]),
+        ("contract-edge/directed", &[LostEdges, LostIncomingEdges, KeptNode]),
+        ("contract-edge/weighted", &[AddedWeights, KeptHeavier, LostEdges]),
+    ];
+    let lessons = Lesson::read_all(&folder("lessons", "json")).unwrap();
+    for (id, kinds) in cases {
+        let (lesson, step) = id.split_once('/').unwrap();
+        let steps = &lessons.iter().find(|other| other.id == lesson).unwrap().steps;
+        let Task::Predict(problem) = &steps.iter().find(|other| other.id == step).unwrap().task else { panic!("{id}") };
+        for &kind in kinds {
+            let answer = answer_with(problem, Slip { kind, step: None }).unwrap();
+            assert_eq!(grade(problem, &Response::of(answer)).unwrap().outcome, Outcome::Wrong, "{id}: {kind:?}");
+        }
+    }
+}
+
+#[test]
+fn the_feedback_on_each_slip_in_the_lessons_on_edits_reads_as_intended() {
+    let ids =
+        ["remove-node", "renumbering", "encodings", "reverse-edge", "set-weight", "subdivide-edge", "contract-edge"];
+    let mut lines = Vec::new();
+    for lesson in Lesson::read_all(&folder("lessons", "json")).unwrap() {
+        for step in lesson.steps.iter().filter(|_| ids.contains(&lesson.id.as_str())) {
+            let Task::Predict(problem) = &step.task else { continue };
+            lines.push(format!("{}/{}", lesson.id, step.id));
+            let answers: BTreeSet<String> =
+                slips_to_make(problem).into_iter().filter_map(|slip| answer_with(problem, slip)).collect();
+            for answer in answers {
+                let verdict = grade(problem, &Response::of(answer)).unwrap();
+                let findings = diagnose(problem, &problem.solve().unwrap(), &verdict, "You");
+                lines.extend(findings.iter().map(|finding| format!("  {}: {}", finding.mistake, finding.sentence)));
+            }
+        }
+    }
+    lines.dedup();
+    insta::assert_snapshot!(lines.join("\n"));
 }

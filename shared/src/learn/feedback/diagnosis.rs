@@ -44,7 +44,7 @@ fn wrong_findings(problem: &Problem, trace: &Trace, verdict: &Verdict, read: &Re
     if facts.iter().any(is_explained) || !can_show_a_slip(verdict, read) {
         return facts;
     }
-    let slips = fitting_slips(problem, trace, &read.value);
+    let slips = fitting_slips(problem, trace, read);
     let Some(first) = facts.first().filter(|_| !slips.is_empty()) else { return facts };
     let shown = if lists_cells {
         // The slip says more than a list of the cells would.
@@ -61,11 +61,11 @@ fn wrong_findings(problem: &Problem, trace: &Trace, verdict: &Verdict, read: &Re
     vec![finding]
 }
 
-/// Nearly any slip would turn a yes into a no, and none gives a name that no node has, or half an edge.
+/// Nearly any slip would turn a yes into a no, and none gives half an edge.
 fn can_show_a_slip(verdict: &Verdict, read: &Read) -> bool {
     let is_one_of_two = matches!(read.value, ReadValue::Answer(Answer::YesNo(_) | Answer::NoPath));
     let has_contradiction = verdict.asymmetric && read.value.as_matrix().is_none();
-    !is_one_of_two && read.unknown_names.is_empty() && !has_contradiction
+    !is_one_of_two && !has_contradiction
 }
 
 fn why_unreadable(problem: &Problem, verdict: &Verdict) -> String {

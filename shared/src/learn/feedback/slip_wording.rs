@@ -44,10 +44,7 @@ fn mistake_and_clause(slip: SlipKind, edit: Option<EditKind>, question: Question
         S::RemovedAnotherNode(_) => (Mistake::RemovedAnotherNode, "removed the wrong node"),
         S::KeptNode => (
             Mistake::KeptNode,
-            once_or_always(
-                "kept the node without its edges",
-                "kept each removed node without its edges",
-            ),
+            once_or_always("kept the node without its edges", "kept each removed node without its edges"),
         ),
         S::WrongDirection if edit == Some(EditKind::SubdivideEdge) => {
             (Mistake::WrongDirection, "pointed the new edges the wrong way")

@@ -23,8 +23,12 @@ pub(super) fn is_header(cells: &[Weight]) -> bool {
     cells.len() > 2 && counts_up(cells)
 }
 
-/// For a matrix of zeros and ones, in which no row or column of cells counts up.
+/// For a matrix of zeros and ones, in which a row or a column of cells counts up only by mistake.
 pub(super) fn without_indices(mut rows: Matrix) -> Matrix {
+    // Someone who contracts an edge by adding two rows may write "0 1 2", which is no header if it belongs to a square.
+    if rows.len() == 3 && rows.iter().all(|row| row.len() == 3) {
+        return rows;
+    }
     // The header of one or two columns could be a row of cells, so it is known by the shape of the whole.
     let has_short_header = rows.len() > 1
         && rows[0].len() <= 2

@@ -5,7 +5,7 @@ use super::kind::{Slip, SlipKind};
 use crate::graph::{Edit, Graph, Matrix, NodeId, NumberedGraph, Numbering, Weight};
 use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::question::{Answer, Question};
-use crate::modqa::read::ReadValue;
+use crate::modqa::read::{Read, ReadValue};
 
 /// A problem as its reader takes it. A name stays with its node when rows move, so named nodes go by their ids here.
 pub struct Replayer<'a> {
@@ -76,7 +76,7 @@ impl<'a> Replayer<'a> {
         let question = self.question.map_numbers(|number| state.number(end.id(number.checked_sub(shift)?).ok()?))?;
         let answer = match question.answer(&state).ok()? {
             Answer::Count(count) if slip.kind == SlipKind::CountedTwice => Answer::Count(2 * count),
-            Answer::Nodes(ids) if self.has_named_rows() => Answer::Nodes(self.final_numbers(&ids)?),
+            Answer::Nodes(ids) if self.has_named_rows() => Answer::Nodes(self.final_numbers(ids)),
             Answer::Nodes(nodes) => Answer::Nodes(nodes.into_iter().map(|node| node + shift).collect()),
             answer => answer,
         };
@@ -110,16 +110,27 @@ impl<'a> Replayer<'a> {
         Some(state)
     }
 
-    /// The numbers that the grader reads these nodes' names as.
-    fn final_numbers(&self, ids: &[u32]) -> Option<Vec<u32>> {
-        let names = self.problem.final_labels().all(0..self.problem.nodes_ever());
-        let number = |&id: &u32| {
-            let name = self.problem.label(id);
-            Some(names.iter().position(|other| *other == name)? as u32)
-        };
-        let mut numbers: Vec<u32> = ids.iter().map(number).collect::<Option<_>>()?;
+    /// A node that has been removed has no row, so it gets a number that no row can have.
+    fn final_number(&self, id: u32) -> u32 {
+        self.trace.end.number(NodeId(id)).unwrap_or(self.problem.nodes_ever() + id)
+    }
+
+    fn final_numbers(&self, ids: Vec<u32>) -> Vec<u32> {
+        let mut numbers: Vec<u32> = ids.into_iter().map(|id| self.final_number(id)).collect();
         numbers.sort_unstable();
-        Some(numbers)
+        numbers
+    }
+
+    /// What a replay has to give to match the reading, or `None` if it has a name that no node ever had.
+    pub(super) fn value_to_match(&self, read: &Read) -> Option<ReadValue> {
+        let mut value = read.value.clone();
+        for name in &read.unknown_names {
+            let ReadValue::Answer(Answer::Nodes(numbers)) = &mut value else { return None };
+            let id = self.problem.names.as_ref()?.iter().position(|known| known == name)?;
+            numbers.push(self.final_number(id as u32));
+            numbers.sort_unstable();
+        }
+        Some(value)
     }
 }
 
@@ -129,6 +140,11 @@ fn write(state: &mut NumberedGraph, edit: Edit) -> Option<()> {
         Edit::AddEdge { u, v, weight } => (u, v, weight.unwrap_or(Weight::ONE)),
         Edit::SetWeight { u, v, weight } => (u, v, weight),
         Edit::RemoveEdge { u, v } => (u, v, Weight::ZERO),
+        Edit::ReverseEdge { u, v } => {
+            let weight = state.weight(u, v)?;
+            state.apply(Edit::RemoveEdge { u, v }).ok()?;
+            (v, u, weight)
+        }
         _ => return state.apply(edit).ok(),
     };
     if state.has_edge(u, v).ok()? {

@@ -5,7 +5,7 @@ use super::replay::Replayer;
 use crate::graph::{Edit, GraphKind, Numbering};
 use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::question::QuestionKind;
-use crate::modqa::read::ReadValue;
+use crate::modqa::read::{Read, ReadValue};
 
 /// Bounds the search on very large problems, in nodes and edges copied and edits replayed.
 const MAX_WORK: usize = 20_000_000;
@@ -16,8 +16,9 @@ pub fn search_limit(problem: &Problem) -> usize {
 }
 
 /// The slips that give exactly the wrong answer that was read.
-pub fn fitting_slips(problem: &Problem, trace: &Trace, read: &ReadValue) -> Vec<Slip> {
+pub fn fitting_slips(problem: &Problem, trace: &Trace, read: &Read) -> Vec<Slip> {
     let replayer = Replayer::new(problem, trace);
+    let Some(read) = replayer.value_to_match(read) else { return Vec::new() };
     let mut fitting: Vec<Slip> = Vec::new();
     for slip in possible_slips(&replayer).take(search_limit(problem)) {
         // A slip in all the operations says nothing more than the same slip in one of them.
@@ -25,7 +26,7 @@ pub fn fitting_slips(problem: &Problem, trace: &Trace, read: &ReadValue) -> Vec<
             continue;
         }
         let Some((state, answer)) = replayer.replay(slip) else { continue };
-        let fits = match read {
+        let fits = match &read {
             ReadValue::Matrix(rows) => rows.len() == state.graph().node_count() && *rows == state.matrix(),
             ReadValue::Answer(read) => *read == answer,
         };

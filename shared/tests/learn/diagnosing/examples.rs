@@ -6,7 +6,7 @@ use graphmoot_core::modqa::{
     Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, grade, write_matrix,
 };
 
-use super::kite;
+use crate::learn::kite;
 
 fn findings(problem: &Problem, answer: &str) -> Vec<Finding> {
     diagnose(problem, &problem.solve().unwrap(), &grade(problem, &Response::of(answer)).unwrap(), "You")
@@ -31,10 +31,13 @@ fn a_wrong_cell_is_told_by_what_it_is_beside() {
     let cases: [(&[_], _); 6] = [
         (&[(2, 8), (8, 2)], ""),
         (&[], "You left the graph as it was at the start."),
-        (&[(2, 7), (7, 2)], "(2, 7) is next to the cell you wanted, (2, 8). (2, 8) should be 1."),
+        (
+            &[(2, 7), (7, 2)],
+            "Cell (2, 7) should be 0. It is next to (2, 8), which the operations change. Cell (2, 8) should be 1.",
+        ),
         (&[(2, 8)], "You changed (2, 8) but not (8, 2). An edge has two cells."),
-        (&[(1, 7), (7, 1)], "You may have counted from 1. The first row is node 0."),
-        (&[(2, 8), (8, 2), (4, 5), (5, 4)], "(4, 5) should be 0."),
+        (&[(1, 7), (7, 1)], "The matrix has 4 wrong cells. You may have counted from 1. The first row is node 0."),
+        (&[(2, 8), (8, 2), (4, 5), (5, 4)], "Cell (4, 5) should be 0."),
     ];
     for (cells, sentence) in cases {
         assert_eq!(told(&problem, &flipped(start(), cells)), sentence);
@@ -47,10 +50,7 @@ fn mistakes_with_nodes_are_named() {
     let start = kite(&[], Question::PrintGraph).solve().unwrap().start.matrix();
     let matrix = Question::PrintGraph;
     let removal = [RemoveNode { node: 1 }];
-    assert_eq!(
-        first(&removal, matrix, &flipped(start.clone(), &[(0, 1), (1, 0), (1, 2), (2, 1)])),
-        Mistake::DidNotRenumber
-    );
+    assert_eq!(first(&removal, matrix, &flipped(start.clone(), &[(0, 1), (1, 0), (1, 2), (2, 1)])), Mistake::EmptyRow);
     assert_eq!(first(&removal, matrix, &write_matrix(&start[1..].to_vec())), Mistake::NotSquare);
     assert_eq!(first(&removal, matrix, "[[0 1 1 0]\n[1 0 1 0]\n[1 1 0 1]\n[0 0 1 0]]"), Mistake::RemovedAnotherNode);
     assert_eq!(first(&removal, Question::ConnectedNodes { node: 1 }, "0, 3"), Mistake::DidNotRenumber);
@@ -83,7 +83,7 @@ fn a_slip_is_only_a_possibility_and_all_that_fit_are_named() {
     let without_centre = Problem { graph: star, ..kite(&[RemoveNode { node: 0 }], Question::PrintGraph) };
     assert_eq!(
         told(&without_centre, "[[0 1 1]\n[1 0 0]\n[1 0 0]]"),
-        "You may have removed the wrong node in operation 1 (node 1, 2 or 3)."
+        "The matrix has 4 wrong cells. You may have removed the wrong node (node 1, 2 or 3)."
     );
 }
 
@@ -117,4 +117,66 @@ fn constructed_responses_are_graded_as_they_were_meant_and_every_wrong_one_has_a
         }
     }
     assert!(slipped > 500, "{slipped}");
+}
+
+#[test]
+fn a_row_of_zeros_is_told_as_what_it_is_and_not_as_a_failure_to_renumber() {
+    let last_removed = kite(&[RemoveNode { node: 4 }], Question::PrintGraph);
+    let start = || last_removed.solve().unwrap().start.matrix();
+    assert_eq!(
+        told(&last_removed, &flipped(start(), &[(3, 4), (4, 3)])),
+        "The matrix still has a row and a column for node 4. A row of 0s is a node with no edges. \
+         A removed node has no row or column at all."
+    );
+    assert_eq!(
+        told(&last_removed, &flipped(start(), &[(3, 4), (4, 3), (0, 1), (1, 0)])),
+        "The matrix has 5 rows, but the graph ends with 4 nodes."
+    );
+}
+
+#[test]
+fn headings_do_not_change_the_grade_and_wrong_ones_are_mentioned() {
+    let problem = kite(&[RemoveNode { node: 2 }], Question::PrintGraph);
+    let remark = |[a, b, c, d]: [&str; 4]| {
+        let table = format!(
+            "| | {a} | {b} | {c} | {d} |\n|---|---|---|---|---|\n| {a} | 0 | 1 | 0 | 0 |\n| {b} | 1 | 0 | 0 | 0 |\n\
+             | {c} | 0 | 0 | 0 | 1 |\n| {d} | 0 | 0 | 1 | 0 |"
+        );
+        let verdict = grade(&problem, &Response::of(&table)).unwrap();
+        assert_eq!(verdict.outcome, Outcome::Correct, "{table}");
+        problem.remark_on_headings(&problem.solve().unwrap(), &verdict)
+    };
+    assert_eq!(remark(["0", "1", "2", "3"]), None);
+    assert_eq!(remark(["0", "1", "2 (was 3)", "3 (was 4)"]), None);
+    assert_eq!(remark(["**0**", "**1**", "**2** (old 3)", "**3** (formerly node 4)"]), None);
+    assert_eq!(remark(["Node 0", "Node 1", "Node 2 (was 3)", "Node 3 (was 4)"]), None);
+    assert_eq!(
+        remark(["0", "1", "3", "4"]).unwrap(),
+        "The headings 0, 1, 3, and 4 were not renumbered. The nodes are now numbered from 0 to 3."
+    );
+    assert_eq!(
+        remark(["1", "2", "3", "4"]).unwrap(),
+        "The matrix is headed 1, 2, 3, and 4, but the nodes are numbered from 0 to 3."
+    );
+}
+
+#[test]
+fn a_list_that_is_edited_on_one_side_only_is_told_which_side_is_missing() {
+    let edited = |encoding, operations: &[Edit], old: &str, new: &str| {
+        let problem = Problem { encoding, ..kite(operations, Question::PrintGraph) };
+        let text = problem.write_graph(&problem.solve().unwrap().end);
+        assert!(text.contains(old), "{text}");
+        told(&problem, &text.replace(old, new))
+    };
+    let removal = [RemoveEdge { u: 0, v: 1 }];
+    let half_removed = "The edge 0–1 is listed under 0, but not under 1. It belongs under neither.";
+    assert_eq!(
+        edited(Encoding::Incident, &removal, "0 is connected to node 2", "0 is connected to nodes 1, 2"),
+        half_removed
+    );
+    assert_eq!(edited(Encoding::NeighbourLists, &removal, "0: 2", "0: 1 2"), half_removed);
+    assert_eq!(
+        edited(Encoding::Incident, &[AddNode, Edit::add_edge(5, 0)], "\nNode 5 is connected to node 0.", ""),
+        "The edge 0–5 is listed under 0, but not under 5. It belongs under both."
+    );
 }
