@@ -273,8 +273,8 @@ async fn a_learner_is_told_their_mistake_and_then_sees_labelled_answers() {
     flip(7, 4).await;
     assert!(browser.texts(".reply").await.is_empty());
     browser.click("Check").await;
-    browser.wait_for(".feedback", "(7, 4) is next to the cell you wanted, (7, 5).").await;
-    browser.wait_for(".reply", "An added node starts with no edges").await;
+    browser.wait_for(".feedback", "(7, 4) should be 0. It is next to (7, 5)").await;
+    browser.wait_for(".reply", "A new node has only the edges").await;
     assert_eq!(browser.texts(".reply .origin").await, ["recorded SmolLM3-3B, 2026-12-30"; 3]);
     assert_eq!(
         browser.texts(".reply h3").await,
@@ -287,7 +287,7 @@ async fn a_learner_is_told_their_mistake_and_then_sees_labelled_answers() {
     browser.click("Check").await;
     browser.wait_for(".feedback", "✓ Right").await;
     browser.choose("Whose answers", "typical slip").await;
-    browser.wait_for(".reply", "is next to the cell it wanted").await;
+    browser.wait_for(".reply", "It is next to (5, 7)").await;
     assert_eq!(browser.texts(".reply .origin .badge").await, ["constructed"; 3]);
     browser.choose("Whose answers", "live").await;
     browser.wait_for("main", "That needs a Graphmoot server").await;
