@@ -12,23 +12,6 @@ use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
 
 impl Browser {
-    /// Replaces what the field holds, and keeps the focus in it.
-    async fn type_into(&self, label: &str, text: &str) {
-        let path = format!("//label[span=\"{label}\"]/input");
-        let field = eventually(label, async || self.client.find(Locator::XPath(&path)).await.ok()).await;
-        field.send_keys(&format!("\u{e009}a\u{e000}{text}")).await.unwrap();
-    }
-
-    /// Waits until the field or list with this label shows the text.
-    async fn wait_for_field(&self, label: &str, text: &str) {
-        let script =
-            "const label = [...document.querySelectorAll('label > span')].find(it => it.textContent == arguments[0]);
-            return label?.nextElementSibling.value";
-        // The script fails while the page is reloading.
-        let shows_it = async || (self.client.execute(script, vec![label.into()]).await.ok()? == text).then_some(());
-        eventually(&format!("{text:?} in {label}"), shows_it).await;
-    }
-
     async fn reload_at(&self, part_of_address: &str) {
         let address = async || Some(self.address().await).filter(|address| address.contains(part_of_address));
         self.visit(&eventually(part_of_address, address).await).await;

@@ -1,5 +1,6 @@
 //! A keyboard, a mouse and a finger, through the browser's own input handling.
 
+use fantoccini::Locator;
 use fantoccini::actions::{
     InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction, TouchActions,
 };
@@ -33,6 +34,23 @@ fn move_to([x, y]: [f64; 2]) -> PointerAction {
 }
 
 impl Browser {
+    /// Replaces what the field holds, and keeps the focus in it.
+    pub async fn type_into(&self, label: &str, text: &str) {
+        let path = format!("//label[span=\"{label}\"]/input");
+        let field = eventually(label, async || self.client.find(Locator::XPath(&path)).await.ok()).await;
+        field.send_keys(&format!("\u{e009}a\u{e000}{text}")).await.unwrap();
+    }
+
+    /// Waits until the field or list with this label shows the text.
+    pub async fn wait_for_field(&self, label: &str, text: &str) {
+        let script =
+            "const label = [...document.querySelectorAll('label > span')].find(it => it.textContent == arguments[0]);
+            return label?.nextElementSibling.value";
+        // The script fails while the page is reloading.
+        let shows_it = async || (self.client.execute(script, vec![label.into()]).await.ok()? == text).then_some(());
+        eventually(&format!("{text:?} in {label}"), shows_it).await;
+    }
+
     /// Presses each key, or chord such as "Control+z", on whatever has the focus.
     pub async fn keys(&self, presses: &str) {
         for press in presses.split(' ') {

@@ -135,8 +135,8 @@ impl Reader<'_> {
         let body = if is_lead_in { line.split_once(':').map_or(&line[line.len()..], |(_, body)| body) } else { line };
         let offset = body.as_ptr().addr() - self.text.as_ptr().addr();
         let mut tokens = Tokens::new(body, offset);
-        while let Some((sentence, named)) = next_sentence(&mut tokens, &self.labels)? {
-            self.add_edges(sentence, &named)?;
+        while let Some(Sentence { range, named }) = next_sentence(&mut tokens, &self.labels)? {
+            self.add_edges(range, &named)?;
         }
         Ok(())
     }
@@ -161,11 +161,13 @@ impl Reader<'_> {
     }
 }
 
+struct Sentence {
+    range: Range<usize>,
+    named: Vec<Named>,
+}
+
 /// A sentence ends at a full stop, at the end of a pair such as `(0, 1)`, or with its line.
-fn next_sentence(
-    tokens: &mut Tokens,
-    labels: &KnownLabels,
-) -> Result<Option<(Range<usize>, Vec<Named>)>, SentenceError> {
+fn next_sentence(tokens: &mut Tokens, labels: &KnownLabels) -> Result<Option<Sentence>, SentenceError> {
     let mut sentence: Option<Range<usize>> = None;
     let mut named: Vec<Named> = Vec::new();
     while let Some((token, range)) = tokens.next(labels, named.len())? {
@@ -183,5 +185,5 @@ fn next_sentence(
             Token::Other => {}
         }
     }
-    Ok(sentence.map(|sentence| (sentence, named)))
+    Ok(sentence.map(|range| Sentence { range, named }))
 }

@@ -19,6 +19,7 @@ pub fn search_limit(problem: &Problem) -> usize {
 pub fn fitting_slips(problem: &Problem, trace: &Trace, read: &Read) -> Vec<Slip> {
     let replayer = Replayer::new(problem, trace);
     let Some(read) = replayer.value_to_match(read) else { return Vec::new() };
+    let replayer = replayer.aiming_at(&read);
     let mut fitting: Vec<Slip> = Vec::new();
     for slip in possible_slips(&replayer).take(search_limit(problem)) {
         // A slip in all the operations says nothing more than the same slip in one of them.
