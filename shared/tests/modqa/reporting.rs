@@ -223,3 +223,31 @@ fn a_filter_is_read_back_from_its_pairs_without_those_that_are_wrong() {
     let wrong = wrong.map(|(name, value)| (name.to_owned(), value.to_owned()));
     assert_eq!(Filter::from_pairs(filter.pairs().into_iter().chain(wrong)), filter);
 }
+
+#[test]
+fn directions_and_weights_tell_problems_apart_and_a_plain_one_keeps_its_stored_hash() {
+    let slice = Slice {
+        graphs: Some(6),
+        ks: vec![1],
+        modifications: vec![Modification::AddEdge],
+        questions: vec![QuestionKind::NodeCount],
+        encodings: vec![Encoding::Incident],
+        promptings: vec![Prompting::ZeroShot],
+        ..Slice::default()
+    };
+    let hash_of = |edge: [u32; 2], directed: bool, weight: Option<u32>| {
+        let mut item = slice.items().into_iter().next().unwrap();
+        let weights = weight.map(|weight| vec![weight.into()]);
+        item.problem.graph = GraphSpec { nodes: 2, edges: vec![edge], directed, weights };
+        item.problem.operations.clear();
+        let response = Response::of("2");
+        let verdict = grade(&item.problem, &response).unwrap();
+        let answered = Answered { item, response, usage: None, cached: false, settings: ().into(), restated: None };
+        Row::of(&answered, &verdict).problem
+    };
+    assert_eq!(hash_of([1, 0], false, None), Some(0x0250_6bb4_074f_c05f));
+    assert_ne!(hash_of([0, 1], true, None), hash_of([0, 1], false, None));
+    assert_ne!(hash_of([0, 1], true, None), hash_of([1, 0], true, None));
+    assert_ne!(hash_of([0, 1], false, Some(2)), hash_of([0, 1], false, Some(3)));
+    assert_eq!(hash_of([0, 1], false, Some(2)), hash_of([1, 0], false, Some(2)));
+}

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::chat::{Price, Usage, UsageTotal, estimated_usage};
+use crate::graph::Weight;
 use crate::modqa::generate::{Family, Modification};
 use crate::modqa::run::Answered;
 use crate::modqa::{Encoding, ErrorClass, Outcome, Problem, Prompting, QuestionKind, Verdict};
@@ -162,8 +163,14 @@ fn usage_from_texts(answered: &Answered) -> Usage {
 /// The order in which the edges are listed makes no difference to it.
 fn problem_hash(problem: &Problem) -> u64 {
     let Problem { graph, encoding, operations, question, names } = problem;
-    let edges: BTreeSet<[u32; 2]> = graph.edges.iter().map(|&[u, v]| [u.min(v), u.max(v)]).collect();
-    hash(&(graph.nodes, edges, encoding, operations, question, names))
+    let kind = graph.kind();
+    let edges = graph.edges.iter().map(|&ends| kind.edge(ends));
+    if kind.is_plain() {
+        return hash(&(graph.nodes, edges.collect::<BTreeSet<_>>(), encoding, operations, question, names));
+    }
+    let weights = graph.weights.iter().flatten().copied().chain(std::iter::repeat(Weight::ONE));
+    let edges: BTreeSet<_> = edges.zip(weights).collect();
+    hash(&(graph.nodes, kind, edges, encoding, operations, question, names))
 }
 
 /// FNV-1a of the value's JSON. Rows are stored, so this must not change.
