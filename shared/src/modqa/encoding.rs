@@ -82,6 +82,11 @@ impl Encoding {
     pub fn label(self, number: NodeNumber) -> String {
         self.labels().bare(number).to_string()
     }
+
+    /// Whether these are what the encoding itself calls nodes 0, 1, 2 and so on.
+    pub(crate) fn has_labels(self, labels: &[String]) -> bool {
+        (0..).zip(labels).all(|(number, label)| *label == self.label(number))
+    }
 }
 
 #[cfg(test)]

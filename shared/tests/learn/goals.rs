@@ -6,7 +6,7 @@ use graphmoot_core::learn::{
     Change, Class, Exercise, ExerciseSet, Goal, GoalError, GoalResult, HandIn, Mistake, NodeNames, Recipe, Source,
     Student, moodle_xml, write_edges,
 };
-use graphmoot_core::modqa::Question;
+use graphmoot_core::modqa::{Encoding, Question};
 use strum::VariantArray;
 
 use super::kite;
@@ -38,6 +38,16 @@ fn a_goal_is_set_on_the_graph_after_the_operations_and_keeps_the_asked_nodes() {
     assert_eq!(Goal::CutPaths.text(&problem), "Remove as few edges as possible so that no path leads from E to B.");
     assert_eq!(Goal::CutPaths.worked_answer(&problem), "It takes 1 edge. One way is to remove D–E.");
     assert_eq!(Goal::BreakCycles.pose(&source), Err(GoalError::AlreadyReached));
+}
+
+#[test]
+fn a_goal_keeps_the_encodings_labels_after_a_removal() {
+    let mut source = kite(&[Edit::RemoveNode { node: 0 }], Question::EdgeExistence { u: 4, v: 1 });
+    for (encoding, ending) in [(Encoding::Expert, "from E to B."), (Encoding::Incident, "from 4 to 1.")] {
+        source.encoding = encoding;
+        let text = Goal::CutPaths.text(&Goal::CutPaths.pose(&source).unwrap());
+        assert!(text.ends_with(ending), "{text}");
+    }
 }
 
 #[test]

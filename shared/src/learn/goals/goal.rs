@@ -75,13 +75,15 @@ impl Goal {
         }
         let [u, v] = scene.asked_keys().map(|asked| keys.iter().position(|&key| key == asked).unwrap_or(0) as u32);
         let v = if v == u { (u + 1) % graph.nodes } else { v };
-        let labels = scene.frame(scene.step).present_nodes().map(|node| node.label.clone()).collect();
+        let labels: Vec<String> = scene.frame(scene.step).present_nodes().map(|node| node.label.clone()).collect();
+        // After a removal, the encoding alone would give each later node the label of the one before it.
+        let needs_names = source.names.is_some() || !source.encoding.has_labels(&labels);
         let problem = Problem {
             graph: GraphSpec { weights: None, ..graph },
             encoding: source.encoding,
             operations: Vec::new(),
             question: Question::EdgeExistence { u, v },
-            names: source.names.is_some().then_some(labels),
+            names: needs_names.then_some(labels),
         };
         if self.is_reached(&graph_of(&problem), ends_of(&problem)) {
             return Err(GoalError::AlreadyReached);

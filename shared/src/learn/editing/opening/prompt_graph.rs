@@ -72,7 +72,7 @@ impl<'a> GraphText<'a> {
         };
         let built = graph.build().map_err(SceneError::ImpossibleGraph)?;
         let encoding = self.encoding.unwrap_or_else(|| self.closest_encoding(&built, &labels));
-        let names = (!are_labels_of(encoding, &labels)).then_some(labels);
+        let names = (!encoding.has_labels(&labels)).then_some(labels);
         Ok(Problem {
             graph: GraphSpec::of(&built),
             encoding,
@@ -86,7 +86,7 @@ impl<'a> GraphText<'a> {
     fn closest_encoding(&self, graph: &Graph, labels: &[String]) -> Encoding {
         let pasted: BTreeSet<&str> = self.lines.iter().copied().collect();
         let closeness = |&encoding: &Encoding| {
-            let has_own_labels = are_labels_of(encoding, labels);
+            let has_own_labels = encoding.has_labels(labels);
             let state = NumberedGraph::new(graph.clone(), encoding.numbering());
             let written = encoding.write_named_graph(&state, (!has_own_labels).then_some(labels));
             let in_common = written.lines().filter(|line| pasted.contains(line) || self.opening.ends_with(line));
@@ -170,10 +170,6 @@ impl<'a> GraphText<'a> {
         let edges = edges.into_iter().map(|ends| ends.map(|end| end as u32)).collect();
         Ok(GraphSpec { nodes: size as u32, edges, directed, weights: is_weighted.then_some(weights) })
     }
-}
-
-fn are_labels_of(encoding: Encoding, labels: &[String]) -> bool {
-    (0..).zip(labels).all(|(node, label)| *label == encoding.label(node))
 }
 
 /// Undoes [`crate::wording::listed`].
