@@ -2,7 +2,7 @@ use graphmoot_core::graph::GraphKind;
 use graphmoot_core::learn::Change;
 use graphmoot_core::modqa::Encoding;
 
-use super::{assert_open_as, assert_told, in_short, open, scene_of};
+use super::{assert_open_as, assert_told, in_short, open, scene_of, try_open};
 use crate::modqa::asserts::assert_starts_with;
 
 #[test]
@@ -163,4 +163,12 @@ fn the_assumed_direction_switches_to_and_fro_without_loss() {
     let mut another = scene_of("b - a: 4", Encoding::AdjacencyMatrix);
     opened.set_kind(&mut another, kind(true));
     assert_eq!(in_short(&another), "a b | a>b:4");
+}
+
+#[test]
+fn very_long_input_is_refused_with_its_cause() {
+    let list: String = (0..20_000).map(|node| format!("{node}: {}\n", node + 1)).collect();
+    assert!(try_open(&list).unwrap_err().contains("the playground takes 1 to 300"));
+    let bars = format!("A -> {}B", "|".repeat(200_000));
+    assert!(try_open(&bars).unwrap_err().contains("is not an edge"));
 }

@@ -48,8 +48,12 @@ fn split_annotation(text: &str) -> Option<(&str, &str)> {
     // Mermaid puts an edge's label between bars, before the target.
     if let Some((label, name)) = text.strip_prefix('|').and_then(|rest| rest.split_once('|')) {
         let name = name.trim();
-        return Some((split_annotation(name).map_or(name, |(name, _)| name), label));
+        return Some((split_trailing_annotation(name).map_or(name, |(name, _)| name), label));
     }
+    split_trailing_annotation(text)
+}
+
+fn split_trailing_annotation(text: &str) -> Option<(&str, &str)> {
     let before_mark = split_at_marks(text, ":=")[0];
     if before_mark.len() < text.len() {
         let name = before_mark.trim_end();

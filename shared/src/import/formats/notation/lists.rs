@@ -15,6 +15,23 @@ use crate::wording::clipped;
 const NOTHING: &[&str] = &["-", "–", "—", "∅", "/", "none", "null", "nil"];
 const MAX_WORDS_IN_NAME: usize = 8;
 
+/// The nodes that have a list. What holds for all of them is found once, since a file may have very many.
+struct Heads<'a> {
+    names: BTreeSet<&'a str>,
+    /// Whether no name ends in a number, so that a number in a list can only be a weight.
+    are_words: bool,
+    /// Whether a name ends in a full stop, which then does not end a list.
+    have_full_stop: bool,
+}
+
+impl<'a> Heads<'a> {
+    fn of(names: BTreeSet<&'a str>) -> Self {
+        let are_words = !names.iter().any(|name| name.rsplit(' ').next().is_some_and(is_number));
+        let have_full_stop = names.iter().any(|name| name.ends_with('.'));
+        Self { names, are_words, have_full_stop }
+    }
+}
+
 pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
     // Times and addresses have colons too, with no space after them.
     let is_list = |line: &str| {
@@ -50,7 +67,7 @@ pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
 
 /// Each line's number, its node, and the text that lists the node's neighbours.
 pub fn read_lines(lines: &[(usize, &str, &str)]) -> Result<Written, Fault> {
-    let heads: BTreeSet<&str> = lines.iter().map(|&(_, head, _)| head).collect();
+    let heads = Heads::of(lines.iter().map(|&(_, head, _)| head).collect());
     let mut written = empty_lists();
     for &(number, head, list) in lines {
         let edges = items_in(list, &heads).and_then(|items| edges_from(head, &items, &heads));
@@ -62,7 +79,7 @@ pub fn read_lines(lines: &[(usize, &str, &str)]) -> Result<Written, Fault> {
 
 /// Each node with its neighbours. `None` if there are no nodes, or if a list holds something else.
 pub fn written_lists(lists: Vec<(String, Vec<Literal>)>) -> Option<Written> {
-    let heads: BTreeSet<&str> = lists.iter().map(|(head, _)| head.as_str()).collect();
+    let heads = Heads::of(lists.iter().map(|(head, _)| head.as_str()).collect());
     let mut written = empty_lists();
     for (head, items) in &lists {
         written.edges.extend(edges_from(head, items, &heads)?);
@@ -89,11 +106,11 @@ fn split_head(line: &str) -> Option<(&str, &str)> {
     (!head.is_empty() && !head.contains([',', ';', '\t', '|', '{', '['])).then_some((head.trim_end(), list))
 }
 
-fn items_in(list: &str, heads: &BTreeSet<&str>) -> Option<Vec<Literal>> {
+fn items_in(list: &str, heads: &Heads) -> Option<Vec<Literal>> {
     // A linked list has arrows between the neighbours.
     let list = list.replace("->", ",").replace('→', ",");
     let list = list.trim().trim_end_matches(',');
-    let items = parse(if heads.iter().any(|head| head.ends_with('.')) { list } else { list.trim_end_matches('.') })?;
+    let items = parse(if heads.have_full_stop { list } else { list.trim_end_matches('.') })?;
     let items = match &items[..] {
         [Literal::Group('[' | '{', inside)] => inside.clone(),
         _ => items,
@@ -105,7 +122,7 @@ fn items_in(list: &str, heads: &BTreeSet<&str>) -> Option<Vec<Literal>> {
         let name_of =
             |count: usize| Some(rest[..count].iter().map(Literal::word).collect::<Option<Vec<_>>>()?.join(" "));
         let known = |count: usize| {
-            name_of(count).filter(|name| heads.contains(name.as_str())).map(|name| (count, Literal::Word(name)))
+            name_of(count).filter(|name| heads.names.contains(name.as_str())).map(|name| (count, Literal::Word(name)))
         };
         let (count, item) = (2..=rest.len().min(MAX_WORDS_IN_NAME)).rev().find_map(known).unwrap_or((1, first.clone()));
         joined.push(item);
@@ -115,23 +132,22 @@ fn items_in(list: &str, heads: &BTreeSet<&str>) -> Option<Vec<Literal>> {
 }
 
 /// A neighbour is `B`, and with a weight `B (2)`, `B: 2`, `(B, 2)`, or between commas `B 2`.
-fn edges_from(head: &str, items: &[Literal], heads: &BTreeSet<&str>) -> Option<Vec<WrittenEdge>> {
-    let is_named = !heads.iter().any(|head| head.rsplit(' ').next().is_some_and(is_number));
+fn edges_from(head: &str, items: &[Literal], heads: &Heads) -> Option<Vec<WrittenEdge>> {
     let mut edges: Vec<WrittenEdge> = Vec::new();
     for item in items {
-        if let Some(node) = item.name().filter(|name| heads.contains(name.as_str())) {
+        if let Some(node) = item.name().filter(|name| heads.names.contains(name.as_str())) {
             edges.push(WrittenEdge::new(head, &node));
             continue;
         }
         match item {
             Literal::Word(word) if is_any_of(word, NOTHING) => {}
             Literal::Word(word)
-                if is_named && is_number(word) && edges.last().is_some_and(|edge| !is_number(&edge.ends[1])) =>
+                if heads.are_words && is_number(word) && edges.last().is_some_and(|edge| !is_number(&edge.ends[1])) =>
             {
                 edges.last_mut()?.attributes.push(("weight".to_owned(), word.clone()));
             }
             Literal::Word(word) => {
-                edges.push(match word.rsplit_once(' ').filter(|(_, last)| is_named && is_number(last)) {
+                edges.push(match word.rsplit_once(' ').filter(|(_, last)| heads.are_words && is_number(last)) {
                     Some((node, weight)) => WrittenEdge::new(head, node).with("weight", weight),
                     None => WrittenEdge::new(head, word),
                 })
