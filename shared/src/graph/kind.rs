@@ -29,6 +29,11 @@ impl GraphKind {
         if self.directed || u <= v { [u, v] } else { [v, u] }
     }
 
+    /// What stands between an edge's ends in a sentence, as in "0–1" or "0→1".
+    pub fn edge_sign(self) -> &'static str {
+        if self.directed { "→" } else { "–" }
+    }
+
     /// Such as "an undirected graph" or "a weighted directed graph".
     pub fn in_words(self) -> &'static str {
         match (self.weighted, self.directed) {

@@ -16,7 +16,7 @@ impl Encoding {
         self.write(state, self.labels())
     }
 
-    /// The graph with `names[i]` for the node with id i, or else under the encoding's own labels.
+    /// The graph with `names[i]` for the node that has the number i, or else under the encoding's own labels.
     pub fn write_named_graph(self, state: &NumberedGraph, names: Option<&[String]>) -> String {
         self.write(state, names.map_or(self.labels(), |names| Labels::Given { names, row_edits: &[] }))
     }

@@ -72,7 +72,7 @@ impl Reading {
             let [u, v] = ends.map(|node| &labels[node as usize]);
             remarks.push(format!(
                 "Kept the lowest weight where an edge is listed with several, as {u}{}{v} is with {first} and {second}.",
-                if directed { '→' } else { '–' }
+                kind.edge_sign()
             ));
         }
         Self { kind, edges, remarks }

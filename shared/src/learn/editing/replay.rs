@@ -110,7 +110,7 @@ impl Replay {
     /// A few words for a change that comes next, in the labels that hold before it.
     pub fn title(&self, change: Change) -> String {
         let Some(edit) = self.edit(change) else { return String::new() };
-        let joint = if self.state.kind().directed { '→' } else { '–' };
+        let joint = self.state.kind().edge_sign();
         let edge = edit.edge().map(|[u, v]| format!("{}{joint}{}", self.label(u), self.label(v))).unwrap_or_default();
         match edit {
             Edit::AddEdge { weight: None, .. } => format!("Add edge {edge}"),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{Change, ChangeError, Key};
 use super::replay::Replay;
-pub(super) use super::scene_error::{MAX_CHANGES, MAX_NODES, SceneError};
+use super::scene_error::{MAX_CHANGES, MAX_NODES, SceneError};
 use crate::graph::{NodeId, NodeNumber};
 use crate::modqa::{Encoding, GraphSpec, Problem, Question, QuestionKind};
 

@@ -50,7 +50,7 @@ impl Snapshot {
 
     /// "0–3–4", or with arrows.
     pub fn walk_text(&self, nodes: &[NodeId]) -> String {
-        shortened(self.labels(nodes), if self.graph.kind().directed { "→" } else { "–" })
+        shortened(self.labels(nodes), self.graph.kind().edge_sign())
     }
 
     pub fn edges_text(&self, edges: &[[NodeId; 2]]) -> String {

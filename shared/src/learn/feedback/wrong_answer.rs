@@ -71,7 +71,7 @@ impl Comparison<'_> {
     }
 
     fn edge(&self, [u, v]: Ends) -> String {
-        let sign = if self.problem.kind().directed { '→' } else { '–' };
+        let sign = self.problem.kind().edge_sign();
         format!("{}{sign}{}", self.node(u), self.node(v))
     }
 

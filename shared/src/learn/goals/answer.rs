@@ -21,7 +21,7 @@ pub fn read_edges(answer: &str) -> Option<Vec<[u32; 2]>> {
 impl Goal {
     /// "0–1 and 2–3", in the problem's labels.
     pub fn edges_text(problem: &Problem, edges: &[[u32; 2]]) -> String {
-        let link = if problem.graph.directed { "→" } else { "–" };
+        let link = problem.kind().edge_sign();
         let texts: Vec<String> = edges.iter().map(|edge| edge.map(|end| problem.label(end)).join(link)).collect();
         listed(&texts)
     }

@@ -72,7 +72,7 @@ impl Goal {
     }
 
     fn obstacle(self, problem: &Problem, graph: &Graph) -> Option<String> {
-        let link = if graph.kind().directed { "→" } else { "–" };
+        let link = graph.kind().edge_sign();
         let walk = |nodes: &[NodeId]| nodes.iter().map(|node| problem.label(node.0)).collect::<Vec<_>>().join(link);
         Some(match self {
             Self::Disconnect => "Every node can still reach every other node.".to_owned(),

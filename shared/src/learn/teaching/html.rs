@@ -36,7 +36,7 @@ pub(super) fn matrix_rows_with(
     state: &NumberedGraph,
     cell: impl Fn([usize; 2], Weight) -> String,
 ) -> String {
-    let labels: Vec<String> = state.numbers().into_iter().map(|node| escaped(&problem.label_in(state, node))).collect();
+    let labels: Vec<String> = problem.row_labels(state).iter().map(|label| escaped(label)).collect();
     let headings: String = labels.iter().map(|label| format!("<th scope=\"col\">{label}</th>")).collect();
     let mut html = format!("<thead><tr><td class=\"corner\"></td>{headings}</tr></thead><tbody>");
     for (row, (label, weights)) in labels.iter().zip(state.matrix()).enumerate() {

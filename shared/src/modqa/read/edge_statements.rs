@@ -54,7 +54,7 @@ pub(super) fn statements(sentence: &Sentence) -> Vec<Statement> {
     statements
 }
 
-fn is_edge_sign(sentence: &Sentence, position: usize) -> bool {
+pub(super) fn is_edge_sign(sentence: &Sentence, position: usize) -> bool {
     sentence.is_arrow(position) || sentence.mark_is(position, "-")
 }
 

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::edge_statements::is_edge_sign;
 use super::numbers::decimal_at;
 use super::sentence::{Kind, Sentence, Token, is_one_of};
 use crate::graph::Weight;
@@ -51,10 +52,6 @@ pub(super) fn detach_weights(sentence: &mut Sentence) {
     if !tokens.is_empty() {
         sentence.tokens = tokens;
     }
-}
-
-fn is_edge_sign(sentence: &Sentence, at: usize) -> bool {
-    sentence.is_arrow(at) || sentence.mark_is(at, "-")
 }
 
 struct NoteFinder<'a> {
