@@ -81,9 +81,15 @@ impl MatrixTable {
             }
         }
         let side = self.rows.len().max(self.width()).min(rows.len().max(columns.len()));
+        let has_long_names = self.headings.iter().any(|name| name.chars().count() > 3);
         view! {
             <div class="scrolls" tabindex="0">
-                <table class="matrix" style=("--side", side.to_string()) inner_html=html />
+                <table
+                    class="matrix"
+                    class:long-names=has_long_names
+                    style=("--side", side.to_string())
+                    inner_html=html
+                />
             </div>
         }
         .into_any()

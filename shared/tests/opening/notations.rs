@@ -24,6 +24,7 @@ fn dashes_and_arrows() {
         ("A -> B: 2.5\nB -> C (3)\nC -> A [weight=-1]", "A B C | A>B:2.5 B>C:3 C>A:-1"),
         ("A -> B, 5\nB -> C, 7", "A B C | A>B:5 B>C:7"),
         ("A -> B 2,5\nB -> C = 7", "A B C | A>B:2.5 B>C:7"),
+        ("Ayr → Ely 24 km\nEly → St Ives, 140km", "Ayr Ely St Ives | Ayr>Ely:24 Ely>St Ives:140"),
         ("A -5-> B\nB --(2)--> C", "A B C | A>B:5 B>C:2"),
         ("0 -> 1 5\n0 -> 2 7", "0 1 2 | 0>1:5 0>2:7"),
         (

@@ -5,13 +5,21 @@ use leptos::prelude::*;
 
 use super::debounced::debounced;
 use super::session::Session;
-use crate::components::{Binding, Select, cells, column_headings, hint, table_frame, text_row, toggle_button};
+use crate::components::{Binding, Select, column_headings, hint, table_frame, text_row, toggle_button};
 
 pub fn effects_toggle(session: Session) -> AnyView {
     let is_open = move || session.path_ends.read().is_some();
+    // Closing the panel for an edit must not change which path it is about.
+    let ends_at_closing = StoredValue::new(None);
     let toggle = move || {
-        let last_node = session.board.frame.read().present_nodes().last().map_or(0, |node| node.key);
-        session.path_ends.set((!is_open()).then_some([0, last_node]));
+        let last_node = session.board.scene.read().graph.nodes.saturating_sub(1);
+        if is_open() {
+            ends_at_closing.set_value(session.path_ends.get().map(|ends| (last_node, ends)));
+            session.path_ends.set(None);
+        } else {
+            let kept = ends_at_closing.get_value().filter(|&(last_then, _)| last_then == last_node);
+            session.path_ends.set(Some(kept.map_or([0, last_node], |(_, ends)| ends)));
+        }
     };
     toggle_button("chip", "What did the edit change?", is_open, toggle)
 }
@@ -64,7 +72,8 @@ fn effects_table(
         let has_changed = move || effect.read().as_ref().is_some_and(|effect| effect.change.is_some());
         let values = move || {
             let Effect { before, after, .. } = effect.get()?;
-            Some(cells(if step.read().is_start { vec![after] } else { vec![before, after] }))
+            let texts = if step.read().is_start { vec![after] } else { vec![before, after] };
+            Some(texts.iter().map(|text| path_cell(text)).collect_view())
         };
         let is_shown = move || shown.get() == Some(property);
         let button = toggle_button("", property.title(), is_shown, move || chosen.set(Some(property)));
@@ -81,4 +90,10 @@ fn effects_table(
     };
     let rows = move || properties.get().into_iter().map(row).collect_view();
     table_frame(header.into_any(), rows.into_any())
+}
+
+/// A line may break after an arrow, which keeps the names whole.
+fn path_cell(text: &str) -> AnyView {
+    let parts = text.split_inclusive('→').map(|part| (part.to_owned(), leptos::html::wbr())).collect_view();
+    view! { <td>{parts}</td> }.into_any()
 }

@@ -3,6 +3,10 @@
 use super::marks::split_at_marks;
 use crate::import::cells::{is_number, unquoted};
 
+/// Words that may follow a weight with no colon before it. Any other could be part of a name, as in "Route 66 West".
+const UNITS: &[&str] =
+    &["km", "m", "mi", "mile", "miles", "ms", "s", "min", "mins", "minutes", "h", "hours", "kg", "Mbps", "Gbps"];
+
 pub struct End<'a> {
     /// With its quotes, if it has any.
     pub name: &'a str,
@@ -72,11 +76,17 @@ fn split_trailing_annotation(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty() && !is_in_name).then_some((name, inside))
 }
 
-/// `B 5` or `B, 5`. In `B 2,5` the comma is a decimal one.
+/// `B 5`, `B 5 km` or `B, 5`. In `B 2,5` the comma is a decimal one.
 fn split_bare_weight(text: &str) -> Option<(&str, &str)> {
+    let text = without_unit(text);
     let is_weight = |(_, weight): &(&str, &str)| is_number(&weight.replace('−', "-"));
     let (name, weight) =
         text.rsplit_once([' ', '\t']).filter(is_weight).or(text.rsplit_once([',', ';']).filter(is_weight))?;
     let name = name.trim_end_matches([' ', '\t', ',', ';']);
     Some((name.strip_suffix(" weight").unwrap_or(name), weight))
+}
+
+fn without_unit(text: &str) -> &str {
+    let rest = text.trim_end_matches(char::is_alphabetic);
+    if UNITS.contains(&&text[rest.len()..]) { rest.trim_end() } else { text }
 }
