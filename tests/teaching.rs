@@ -25,7 +25,7 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     browser.choose("Kind", "remove node").await;
     browser.wait_for(".problem", "Exercise 1: A graph of 5 nodes cannot take 9 such operations").await;
     browser.fill("Operations", "2").await;
-    browser.choose("Question", "node count").await;
+    browser.choose("Question", "Number of nodes").await;
     browser.click_on(Locator::Css("input[type=checkbox]")).await;
     browser.click("Playground").await;
     browser.click("Add to an exercise set").await;
@@ -40,7 +40,7 @@ async fn a_set_goes_out_as_a_link_and_on_paper_and_comes_back_as_a_table() {
     let change_last = "const fields = [...document.querySelectorAll('fieldset')].pop();
         const question = [...fields.querySelectorAll('label')].find(label => label.firstChild.textContent == 'Question').control;
         const nodes = fields.querySelector('[type=number]');
-        question.value = 'print graph';
+        question.value = 'The whole graph';
         question.dispatchEvent(new Event('change', {bubbles: true}));
         nodes.value = 15;
         nodes.dispatchEvent(new Event('change', {bubbles: true}))";

@@ -37,6 +37,19 @@ impl Answer {
         self.verdict.read().as_ref().is_some_and(|verdict| verdict.outcome == Outcome::Correct)
     }
 
+    /// Why the text cannot be marked as it is written. This says nothing about the right answer.
+    pub fn form_warning(self) -> Option<&'static str> {
+        let verdict = self.verdict.get()?;
+        if verdict.outcome == Outcome::Unreadable {
+            return Some(
+                "This answer cannot be read yet, so it would earn no mark. Write only what the field asks for.",
+            );
+        }
+        let rows = verdict.read.as_ref()?.value.as_matrix()?;
+        let is_square = rows.iter().all(|row| row.len() == rows.len());
+        (!is_square).then_some("This matrix is not square yet. A comma separates cells, so write a decimal as 2.5.")
+    }
+
     /// The verdict, if the learner has checked this very text.
     pub fn checked_verdict(self) -> Option<Verdict> {
         let is_checked = self.last_checked_text.get() == Some(self.text.get());

@@ -44,11 +44,14 @@ pub fn AnswerForm(
     let check_button = on_checked.map(|_| primary_button("Check", check));
     let reset_button = (question == Question::PrintGraph)
         .then(|| button_if("Start again", move || typed.get().is_some(), move || typed.set(None)));
+    // A student who cannot check would otherwise hand in an unreadable answer without knowing it.
+    let warning = Memo::new(move |_| if on_checked.is_none() { answer.form_warning() } else { None });
     view! {
         {fields}
         <div class="row">{check_button} {reset_button}</div>
         <div class="feedback stack" role="status">
             {move || feedback(answer)}
+            {move || warning.get().map(|warning| view! { <p class="note">{warning}</p> })}
         </div>
     }
 }

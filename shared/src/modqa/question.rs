@@ -37,6 +37,26 @@ impl QuestionKind {
         Self::Cycle,
     ];
 
+    /// What the pages call it, for a graph of that kind.
+    pub fn title(self, kind: GraphKind) -> &'static str {
+        match self {
+            Self::NodeCount => "Number of nodes",
+            Self::EdgeCount => "Number of edges",
+            Self::NodeDegree => "Degree of a node",
+            Self::ConnectedNodes if kind.directed => "Nodes that a node points to",
+            Self::ConnectedNodes => "Neighbours of a node",
+            Self::PrintGraph => "The whole graph",
+            Self::EdgeExistence => "Whether an edge exists",
+            Self::Cycle => "Whether there is a cycle",
+            Self::InDegree => "In-degree of a node",
+            Self::OutDegree => "Out-degree of a node",
+            Self::EdgeWeight => "Weight of an edge",
+            Self::ComponentCount => "Number of components",
+            Self::BridgeCount => "Number of bridges",
+            Self::ShortestPath => "Length of a shortest path",
+        }
+    }
+
     /// How many nodes such a question names: 0, 1 or 2.
     pub fn nodes_named(self) -> usize {
         Question::about(self, 0, 1).nodes().len()

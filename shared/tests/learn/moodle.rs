@@ -87,6 +87,18 @@ fn each_kind_of_answer_has_a_question_type_that_marks_it() {
 }
 
 #[test]
+fn the_zeros_of_a_new_node_earn_no_more_than_other_unchanged_cells() {
+    let problem = json!({
+        "graph": {"nodes": 2, "edges": [[0, 1]], "directed": true}, "encoding": "adjacency_matrix",
+        "operations": [{"op": "subdivide_edge", "u": 0, "v": 1}], "question": {"kind": "print_graph"},
+    });
+    let xml = xml_of(Source::Fixed(serde_json::from_value(problem).unwrap()).into());
+    let html = texts(&xml, "questiontext").remove(0);
+    let cells = [(1, 0), (2, 0), (2, 1), (1, 0), (1, 0), (1, 0), (1, 0), (2, 1), (1, 0)];
+    assert_eq!(fields(&html), cells.map(|(marks, weight)| format!("{marks}:NUMERICAL:={weight}")));
+}
+
+#[test]
 fn a_teachers_words_and_names_stay_text() {
     let mut exercise = fixed(json!({"kind": "connected_nodes", "node": 1}), json!(["=a~b", "<i>", "c}#&"]));
     exercise.text = "Is {1:SA:=x} in <script> & ]]> @@PLUGINFILE@@?\u{0}\nSecond line".to_owned();

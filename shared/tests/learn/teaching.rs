@@ -5,7 +5,7 @@ use graphmoot_core::learn::{
     Class, Exercise, ExerciseSet, HandIn, Mistake, NodeNames, Operations, Recipe, Repeat, Source, Student, class_file,
     find_sets, is_class_file,
 };
-use graphmoot_core::modqa::{Encoding, QuestionKind};
+use graphmoot_core::modqa::{Encoding, Question, QuestionKind};
 use miniz_oxide::inflate::decompress_to_vec_zlib;
 use strum::VariantArray;
 
@@ -46,7 +46,7 @@ fn variants_differ_and_an_impossible_set_is_refused_with_its_cause() {
     let reversing = recipe(Operations::ReverseEdge, 1);
     assert_eq!(refusal(&set_of(&[reversing])), "Exercise 1: “reverse edge” needs a directed graph.");
     let weighing = Recipe { question: QuestionKind::EdgeWeight, directed: true, ..small };
-    assert_eq!(refusal(&set_of(&[small, weighing])), "Exercise 2: “edge weight” needs a weighted graph.");
+    assert_eq!(refusal(&set_of(&[small, weighing])), "Exercise 2: “Weight of an edge” needs a weighted graph.");
     let mut wordy = set_of(&[small]);
     wordy.exercises[0].text = "é".repeat(Exercise::MAX_TEXT_CHARS + 1);
     assert_eq!(refusal(&wordy), "Exercise 1: The question text has over 2,000 characters.");
@@ -76,6 +76,18 @@ fn a_question_about_a_node_or_an_edge_is_about_one_that_the_operation_changed() 
     ]);
     for problem in (1..=20).flat_map(|variant| set.problems(variant).unwrap()) {
         let trace = problem.solve().unwrap();
+        assert_ne!(problem.question.answer(&trace.start), Ok(trace.answer), "{problem:?}");
+    }
+}
+
+#[test]
+fn a_shortest_path_has_several_edges_and_depends_on_the_operation() {
+    let base = Recipe { nodes: 6, k: 1, directed: true, weighted: true, ..Recipe::default() };
+    let set = set_of(&[Recipe { modification: Operations::SetWeight, question: QuestionKind::ShortestPath, ..base }]);
+    for problem in (1..=10).flat_map(|variant| set.problems(variant).unwrap()) {
+        let trace = problem.solve().unwrap();
+        let Question::ShortestPath { u, v } = problem.question else { panic!("{problem:?}") };
+        assert_eq!(trace.end.weight(u, v), None, "{problem:?}");
         assert_ne!(problem.question.answer(&trace.start), Ok(trace.answer), "{problem:?}");
     }
 }

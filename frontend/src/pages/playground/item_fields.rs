@@ -1,6 +1,5 @@
 //! The fields that choose the item's encoding and question.
 
-use graphmoot_core::graph::GraphKind;
 use graphmoot_core::modqa::{Encoding, QuestionKind};
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -13,25 +12,6 @@ const NODE_LABELS: [&str; 2] = ["About node", "and node"];
 fn encoding_option(&encoding: &Encoding) -> (Encoding, String) {
     let remark = if encoding == Encoding::AdjacencyList { " (the paper's adjacency_list)" } else { "" };
     (encoding, format!("{}{remark}", encoding.title()))
-}
-
-fn question_title(question: QuestionKind, kind: GraphKind) -> &'static str {
-    match question {
-        QuestionKind::NodeCount => "Number of nodes",
-        QuestionKind::EdgeCount => "Number of edges",
-        QuestionKind::NodeDegree => "Degree of a node",
-        QuestionKind::ConnectedNodes if kind.directed => "Nodes that a node points to",
-        QuestionKind::ConnectedNodes => "Neighbours of a node",
-        QuestionKind::PrintGraph => "The whole graph",
-        QuestionKind::EdgeExistence => "Whether an edge exists",
-        QuestionKind::Cycle => "Whether there is a cycle",
-        QuestionKind::InDegree => "In-degree of a node",
-        QuestionKind::OutDegree => "Out-degree of a node",
-        QuestionKind::EdgeWeight => "Weight of an edge",
-        QuestionKind::ComponentCount => "Number of components",
-        QuestionKind::BridgeCount => "Number of bridges",
-        QuestionKind::ShortestPath => "Length of a shortest path",
-    }
 }
 
 pub fn item_fields(board: Board) -> AnyView {
@@ -49,7 +29,7 @@ pub fn item_fields(board: Board) -> AnyView {
     let questions = Memo::new(move |_| {
         let kind = board.kind.get();
         let offered = QuestionKind::VARIANTS.iter().filter(|&&other| other.suits(kind) || other == question.get());
-        offered.map(|&question| (question, question_title(question, kind).to_owned())).collect::<Vec<_>>()
+        offered.map(|&question| (question, question.title(kind).to_owned())).collect::<Vec<_>>()
     });
     let question_value = Binding::new(move || question.get(), move |question| scene.write().question = question);
     let options = Memo::new(move |_| board.playback.read().last_nodes.clone());

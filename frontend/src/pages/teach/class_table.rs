@@ -90,7 +90,9 @@ fn student_row(class: &Class, row: usize, actions: ClassActions, opened: RwSigna
 }
 
 fn mark_cell(title: String, mark: &Mark, work: &Work, opened: RwSignal<Option<MarkedAnswer>>) -> AnyView {
+    let is_blank = work.answer.as_deref().unwrap_or_default().trim().is_empty();
     let mut text = match mark.findings.first() {
+        Some(_) if is_blank => "✗ Left blank".to_owned(),
         Some(finding) => format!("✗ {}", finding.mistake.title()),
         None => "✓".to_owned(),
     };
@@ -109,12 +111,20 @@ fn mark_cell(title: String, mark: &Mark, work: &Work, opened: RwSignal<Option<Ma
 }
 
 fn answer_view(MarkedAnswer { title, mark, answer }: MarkedAnswer) -> impl IntoView {
+    let solution = match mark.goal {
+        Some(goal) => goal.worked_answer(&mark.problem),
+        None => mark.problem.solve().map(|trace| mark.problem.worked_answer(&trace)).unwrap_or_default(),
+    };
     view! {
         <article class="reply">
             <h3>{title}</h3>
             {exercise_task(mark.goal, &mark.problem)}
             <pre class="whole">{answer}</pre>
             <p>{joined(mark.findings.into_iter().map(|finding| finding.sentence), " ")}</p>
+            <details>
+                <summary>"Show the solution"</summary>
+                <pre tabindex="0">{solution}</pre>
+            </details>
         </article>
     }
 }

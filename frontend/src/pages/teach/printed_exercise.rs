@@ -2,7 +2,7 @@
 
 use graphmoot_core::graph::NumberedGraph;
 use graphmoot_core::learn::{Exercise, Goal, Scene, matrix_rows_html, picture_of};
-use graphmoot_core::modqa::{Encoding, Problem, Question, Trace};
+use graphmoot_core::modqa::{Answer, Encoding, Problem, Question, Trace};
 use leptos::prelude::*;
 
 use super::teachers_text::teachers_text;
@@ -65,7 +65,15 @@ fn answer(goal: Option<Goal>, problem: &Problem, trace: &Trace) -> AnyView {
     if problem.question == Question::PrintGraph {
         return encoded_graph(problem, &trace.end, "Answer");
     }
-    view! { <p class="right-answer">{problem.answer_in_words(&trace.answer)}</p> }.into_any()
+    // A bare "0" would look like a count.
+    let noun = match &trace.answer {
+        Answer::Nodes(nodes) if problem.has_names() || nodes.is_empty() => "",
+        Answer::Nodes(nodes) if nodes.len() == 1 => "node ",
+        Answer::Nodes(_) => "nodes ",
+        _ => "",
+    };
+    let words = format!("{noun}{}", problem.answer_in_words(&trace.answer));
+    view! { <p class="right-answer">{words}</p> }.into_any()
 }
 
 fn encoded_graph(problem: &Problem, state: &NumberedGraph, caption: &str) -> AnyView {

@@ -35,11 +35,15 @@ pub fn recipe_fields(recipe: Binding<Recipe>, has_goal: bool) -> AnyView {
 fn question_fields(recipe: Binding<Recipe>) -> AnyView {
     let encodings: Vec<_> =
         Encoding::VARIANTS.iter().map(|&encoding| (encoding, encoding.title().to_owned())).collect();
+    let questions = Memo::new(move |_| {
+        let kind = recipe.get().kind();
+        QuestionKind::VARIANTS.iter().map(|&question| (question, question.title(kind).to_owned())).collect::<Vec<_>>()
+    });
     view! {
         <Number label="Operations" value=bind_field!(recipe.k) min=0 max=Recipe::MAX_K />
         <Choice label="Kind" value=bind_field!(recipe.modification) all=Operations::VARIANTS />
         <Select label="Encoding" value=bind_field!(recipe.encoding) options=encodings />
-        <Choice label="Question" value=bind_field!(recipe.question) all=QuestionKind::VARIANTS />
+        <Select label="Question" value=bind_field!(recipe.question) options=questions />
     }
     .into_any()
 }

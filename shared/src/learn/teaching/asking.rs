@@ -28,12 +28,26 @@ pub(super) fn telling_question(
     }
     let merit = |question: &Question| {
         let answer = question.answer(end).ok();
-        let about_start = question.map_numbers(|number| start.number(end.id(number).ok()?));
-        let answer_before = about_start.and_then(|question| question.answer(start).ok());
-        (answer != Some(Answer::NoPath), answer != answer_before)
+        (answer != Some(Answer::NoPath), answer != answer_before(*question, start, end))
     };
     let questions = candidates(kind, end, stream).into_iter().map(|[u, v]| Question::about(kind, u, v));
     questions.min_by_key(|question| Reverse(merit(question)))
+}
+
+/// `None` if the question names a node that was added.
+fn answer_before(question: Question, start: &NumberedGraph, end: &NumberedGraph) -> Option<Answer> {
+    let about_start = question.map_numbers(|number| start.number(end.id(number).ok()?))?;
+    about_start.answer(start).ok()
+}
+
+pub(super) fn operations_change_answer(question: Question, start: &NumberedGraph, end: &NumberedGraph) -> bool {
+    question.answer(end).ok() != answer_before(question, start, end)
+}
+
+/// Whether it asks for the path between two nodes that a path joins, and no single edge does.
+pub(super) fn asks_for_indirect_path(question: Question, end: &NumberedGraph) -> bool {
+    let Question::ShortestPath { u, v } = question else { return false };
+    end.weight(u, v).is_none() && question.answer(end).ok() != Some(Answer::NoPath)
 }
 
 /// In random order. Of all pairs only a few are tried, since each may cost a search for a path.

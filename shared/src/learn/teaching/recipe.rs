@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use serde::{Deserialize, Serialize};
 
-use super::asking::{any_question, telling_question};
+use super::asking::{any_question, asks_for_indirect_path, operations_change_answer, telling_question};
 use super::recipe_choices::{NodeNames, Operations};
 use crate::graph::generate::{erdos_renyi, random_edit, with_kind};
 use crate::graph::{GraphKind, NumberedGraph};
@@ -17,6 +17,7 @@ const USUAL_DENSITY: f64 = 0.4;
 /// Arrows and weights are hard to read in a drawing with more edges for each node.
 const READABLE_DEGREE: f64 = 2.8;
 const USUAL_TRIES: usize = 30;
+const PATH_TRIES: usize = 20;
 /// The empty and the complete graph come last: one of them takes any sequence of edits that some graph takes.
 const FALLBACK_DENSITIES: [f64; 4] = [0.2, 0.7, 0.0, 1.0];
 
@@ -70,7 +71,8 @@ impl Recipe {
             return Some((spaced(self.modification), needed(self.modification == Operations::SetWeight)));
         }
         let can_ask = self.question.suits(self.kind());
-        (!can_ask).then(|| (spaced(self.question), needed(self.question == QuestionKind::EdgeWeight)))
+        let title = self.question.title(self.kind());
+        (!can_ask).then(|| (title.to_owned(), needed(self.question == QuestionKind::EdgeWeight)))
     }
 
     /// Whether it keeps to the paper's graphs, edits and questions. Released links fix how those are drawn.
@@ -82,6 +84,30 @@ impl Recipe {
 
     /// `None` if no graph of that size can take the operations and the question.
     pub(super) fn draw(self, stream: &mut Stream) -> Option<Problem> {
+        let mut problem = self.draw_any(stream)?;
+        for _ in 1..PATH_TRIES {
+            if !self.has_trivial_path(&problem) {
+                break;
+            }
+            let Some(another) = self.draw_any(stream) else { break };
+            problem = another;
+        }
+        Some(problem)
+    }
+
+    /// A variant would be easier than the others if its path were one edge, or could be found without the operations.
+    fn has_trivial_path(self, problem: &Problem) -> bool {
+        if self.question != QuestionKind::ShortestPath {
+            return false;
+        }
+        let Ok(trace) = problem.solve() else { return false };
+        let can_change_paths = self.k > 0 && self.modification != Operations::AddNode;
+        let ignores_operations =
+            can_change_paths && !operations_change_answer(problem.question, &trace.start, &trace.end);
+        ignores_operations || !asks_for_indirect_path(problem.question, &trace.end)
+    }
+
+    fn draw_any(self, stream: &mut Stream) -> Option<Problem> {
         if !(2..=Self::MAX_NODES).contains(&self.nodes) || self.k > Self::MAX_K {
             return None;
         }

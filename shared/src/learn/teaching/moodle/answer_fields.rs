@@ -59,8 +59,11 @@ fn node_boxes(problem: &Problem, trace: &Trace, right: &[NodeNumber]) -> String 
 fn matrix_fields(problem: &Problem, trace: &Trace) -> String {
     let before = trace.start.matrix();
     let after = trace.end.matrix();
-    let is_changed =
-        |[row, column]: [usize; 2]| before.get(row).and_then(|cells| cells.get(column)) != Some(&after[row][column]);
+    let is_changed = |[row, column]: [usize; 2]| {
+        // The zeros of a new row and column take no thought, so they count as unchanged.
+        let old = before.get(row).and_then(|cells| cells.get(column)).copied().unwrap_or(Weight::ZERO);
+        old != after[row][column]
+    };
     let cells = (0..after.len()).flat_map(|row| (0..after.len()).map(move |column| [row, column]));
     let changed = cells.filter(|&cell| is_changed(cell)).count();
     let unchanged = after.len().pow(2) - changed;
