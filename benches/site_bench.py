@@ -92,7 +92,7 @@ def main() -> None:
         browser.get(f"http://127.0.0.1:{server.server_port}/course/#/playground")
         browser.find_element(By.CSS_SELECTOR, ".drawing")
         browser.execute_async_script("navigator.serviceWorker.ready.then(() => arguments[0]())")
-        fetched_later = ("importer", "lessons", "recordings", "offline")
+        fetched_later = ("course", "importer", "lessons", "recordings", "offline")
         first = sum(size for name, size in sent.items() if not name.startswith(fetched_later))
         whole = sum(sent.values())
         figures = [f"first page {first / 1000:.0f} KB, with the offline copy {whole / 1000:.0f} KB"]

@@ -16,7 +16,9 @@ async fn press(browser: &Browser, name: &str) {
     browser.keys("Enter").await;
 }
 
-/// Of all the site's files, only the graph-file readers and the explorer with its sample can wait until a page is up.
+/// The files that are fetched only after the playground is up, or for another page. `./dev bench site` counts alike.
+const FETCHED_LATER: [&str; 7] = ["course", "importer", "lessons", "offline", "recordings", "sample-run", "workbench"];
+
 #[test]
 fn the_first_page_weighs_at_most_700_kb_compressed() {
     let compressed = |entry: std::fs::DirEntry| {
@@ -26,11 +28,7 @@ fn the_first_page_weighs_at_most_700_kb_compressed() {
     };
     let files = std::fs::read_dir(Site::folder()).unwrap().flatten();
     let bytes: usize = files
-        .filter(|file| {
-            !["importer", "workbench", "sample-run"]
-                .iter()
-                .any(|later| file.file_name().to_string_lossy().starts_with(later))
-        })
+        .filter(|file| !FETCHED_LATER.iter().any(|later| file.file_name().to_string_lossy().starts_with(later)))
         .map(compressed)
         .sum();
     assert!((100_000..=FIRST_PAGE_BYTES).contains(&bytes), "{bytes}");

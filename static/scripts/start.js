@@ -73,6 +73,7 @@ export function scrollIntoView(element) {
 /** @returns {string} The entry whose page the address names. */
 export function currentEntry() {
   const [section] = location.hash.replace(/^[#/]+/, "").split("/");
+  if (["lessons", "exercises"].includes(section)) return "course";
   if (embedded) return "playground";
   if (["replay", "teach", "sheets", "key", "class"].includes(section)) return "workbench";
   if (!hasServer()) return "playground";
@@ -129,7 +130,10 @@ function present(isOn) {
 /** Fetches the rest, so that every page goes on working when the connection drops. */
 async function prepareForOffline() {
   if (embedded || currentEntry() === "annotator") return;
-  await Promise.allSettled([fetchAsset("lessons.json-seq"), fetchAsset("recordings.jsonl"), entry("importer")]);
+  const assets = ["lessons.json-seq", "recordings.jsonl"].map(fetchAsset);
+  const studentsEntries = currentEntry() === "workbench" ? [] : ["playground", "course"];
+  const entries = [...studentsEntries, "importer"].map(entry);
+  await Promise.allSettled([...assets, ...entries]);
   // With a service worker, a reload works offline too. Only a page with HTTPS can have one.
   if (!hasServer()) await navigator.serviceWorker?.register("offline.js").catch(() => {});
 }

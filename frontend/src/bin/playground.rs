@@ -1,17 +1,15 @@
-//! The entry for the first page, and for all that a student sees.
+//! The entry for the start page and the playground.
 
 use graphmoot_frontend::browser::{Route, is_embedded};
 use graphmoot_frontend::components::shell;
-use graphmoot_frontend::pages::{embed, lessons, playground, start, teach};
+use graphmoot_frontend::pages::{embed, playground, start};
 
 fn main() {
     shell::mount("playground", |route| match route {
-        route if is_embedded() => embed::page(route),
+        Route::Playground(code) if is_embedded() => embed::with_link_to_site(playground::embedded(code)),
+        _ if is_embedded() => embed::refusal(),
         Route::Start => start::page(),
         Route::Playground(code) => playground::page(code),
-        Route::Lessons => lessons::list(),
-        Route::Lesson { id, step } => lessons::lesson(id, step),
-        Route::Exercises(code) => teach::exercises(&code),
         route if route.needs_server() => shell::needs_server(),
         _ => shell::no_such_page(),
     });

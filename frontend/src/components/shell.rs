@@ -38,7 +38,9 @@ pub fn mount(entry: &'static str, page: fn(Route) -> AnyView) {
     };
     leptos::mount::mount_to(main, shell).forget();
     scroll::turn_off_browsers_restoring();
-    scroll::restore_position();
+    if current_entry() == entry {
+        scroll::restore_position();
+    }
 }
 
 /// Shows the route's section in the masthead and in the window's title.

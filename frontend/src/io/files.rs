@@ -45,7 +45,7 @@ pub async fn open_graph(name: &str, bytes: &[u8]) -> Result<Opened, FileError> {
 async fn ask_importer<T: DeserializeOwned>(name: &str, bytes: &[u8], is_for_playground: bool) -> Result<T, FileError> {
     let reply = JsFuture::from(read_graph(name, Uint8Array::from(bytes), is_for_playground)).await.ok();
     let json = reply.and_then(|reply| reply.as_string()).ok_or(NO_IMPORTER)?;
-    serde_json::from_str::<Result<T, String>>(&json).map_err(|_| NO_IMPORTER)?.map_err(FileError::NotAGraph)
+    serde_json::from_slice::<Result<T, String>>(json.as_bytes()).map_err(|_| NO_IMPORTER)?.map_err(FileError::NotAGraph)
 }
 
 pub async fn bytes_of(file: &File) -> Result<Vec<u8>, FileError> {

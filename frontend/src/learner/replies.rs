@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::learn::{ModelReply, Recording, RecordingError};
+use graphmoot_core::learn::{ModelReply, Recording};
 use graphmoot_core::modqa::{Problem, Prompting, Response, grade};
 use leptos::prelude::*;
 
@@ -50,7 +50,7 @@ pub enum RecordingsError {
     #[error(transparent)]
     NotLoaded(#[from] AssetError),
     #[error(transparent)]
-    Invalid(Arc<RecordingError>),
+    Invalid(Arc<serde_json::Error>),
 }
 
 pub fn recordings() -> LocalResource<Result<Vec<Recording>, RecordingsError>> {

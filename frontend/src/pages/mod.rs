@@ -1,5 +1,6 @@
 //! One module for each page, or for each section of pages.
 
+mod added_exercise;
 pub mod analyses;
 pub mod analysis;
 pub mod benchmark;

@@ -20,7 +20,7 @@ pub use effects::{Effect, Marks, Property, StepEffects};
 pub use feedback::{Finding, Mistake, constructed_response, diagnose};
 pub use goals::{Goal, GoalError, GoalResult, read_edges, write_edges};
 pub use playground::{Playground, Tab};
-pub use recording::{ModelReply, Recording, RecordingError};
+pub use recording::{ModelReply, Recording};
 pub use teaching::{
     Class, Exercise, ExerciseError, ExerciseSet, HandIn, HandInError, MAX_EXERCISES, MAX_VARIANTS, Mark, MoodleError,
     NodeNames, Operations, Recipe, Repeat, Source, Student, Work, class_file, find_sets, is_class_file,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chat::FinishReason;
-use crate::modqa::{LineError, Problem, Prompting, Response, parse_line};
+use crate::modqa::{Problem, Prompting, Response};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModelReply {
@@ -36,23 +36,20 @@ pub struct Recording {
     pub reply: ModelReply,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum RecordingError {
-    #[error(transparent)]
-    Item(#[from] LineError),
-    #[error(transparent)]
-    Reply(#[from] serde_json::Error),
+#[derive(Deserialize)]
+struct ItemId {
+    id: String,
 }
 
 impl Recording {
-    pub fn read_all(json_lines: &str) -> Result<Vec<Self>, RecordingError> {
-        json_lines.lines().filter(|line| !line.trim().is_empty()).map(Self::read).collect()
+    pub fn read_all(json_lines: &str) -> serde_json::Result<Vec<Self>> {
+        let lines = json_lines.lines().filter(|line| !line.trim().is_empty());
+        lines.map(|line| Self::read(line.as_bytes())).collect()
     }
 
-    fn read(line: &str) -> Result<Self, RecordingError> {
-        let line = parse_line(line)?;
-        let reply = ModelReply::deserialize(&line)?;
-        let problem = Problem::from_line(&line)?;
-        Ok(Self { id: line["id"].as_str().unwrap_or("").to_owned(), problem, reply })
+    /// Each part is read straight from the bytes, as links are. Any other way would add its own code to the first page.
+    fn read(line: &[u8]) -> serde_json::Result<Self> {
+        let ItemId { id } = serde_json::from_slice(line)?;
+        Ok(Self { id, problem: serde_json::from_slice(line)?, reply: serde_json::from_slice(line)? })
     }
 }

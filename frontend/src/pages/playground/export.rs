@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::session::Session;
 use crate::components::{button, figure_downloads, hint};
 use crate::io::save;
-use crate::pages::teach::add_to_draft;
+use crate::pages::added_exercise;
 
 pub fn export_panel(session: Session) -> AnyView {
     let board = session.board;
@@ -21,7 +21,7 @@ pub fn export_panel(session: Session) -> AnyView {
     let item = move || export::item(&session.problem.read(), session.prompting.get()).unwrap_or_default();
     let matrix = move || export::adjacency_matrix(&board.frame.read());
     let add_to_set = move || {
-        if let Err(error) = add_to_draft(session.problem.get()) {
+        if let Err(error) = added_exercise::send(&session.problem.get()) {
             board.show_error(error);
         }
     };

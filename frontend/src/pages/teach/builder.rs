@@ -2,6 +2,7 @@
 
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{Exercise, ExerciseError, ExerciseSet, MAX_EXERCISES, MAX_VARIANTS, Recipe, Source};
+use graphmoot_core::modqa::Problem;
 use leptos::prelude::*;
 
 use super::class_actions::ClassActions;
@@ -16,6 +17,7 @@ use crate::browser::Route;
 use crate::components::{
     Binding, Number, bind_field, button, button_if, card, checkbox, error_message, link_button, muted, text_line,
 };
+use crate::pages::added_exercise;
 
 const INTRODUCTION: &str = "Build exercises, and share them as a link, on paper or in Moodle. Students need no \
     account: they hand in a file or a code.";
@@ -29,6 +31,8 @@ pub fn builder(code: Option<String>) -> AnyView {
         store.open_set(set);
     }
     let link_error = linked.err().map(|message| format!("{message} Here is your own set instead."));
+    let adding_error = added_exercise::take().and_then(|problem| add_to_draft(store, problem).err());
+    let adding_error = adding_error.map(|error| format!("The playground's item was not added. {error}"));
     let set = RwSignal::new(store.draft().unwrap_or_default());
     let code = Memo::new(move |_| checked_code(&set.read()));
     keep_as_draft(set, code, store);
@@ -40,12 +44,20 @@ pub fn builder(code: Option<String>) -> AnyView {
         {heading_with_save("Teach", store, link_button("Gather the results", Route::Class.href()))}
         {muted(INTRODUCTION)}
         {link_error.map(error_message)}
+        {adding_error.map(error_message)}
         {card("1. The exercises", set_fields(set))}
         {card("2. Share them", share)}
         {preview_card(set)}
         {set_list(ClassActions::new(store))}
     }
     .into_any()
+}
+
+fn add_to_draft(store: ClassStore, problem: Problem) -> Result<(), ExerciseError> {
+    let mut set = store.draft().unwrap_or(ExerciseSet { exercises: Vec::new(), ..ExerciseSet::default() });
+    set.exercises.push(Source::Fixed(problem).into());
+    store.set_draft(checked_code(&set)?);
+    Ok(())
 }
 
 fn checked_code(set: &ExerciseSet) -> Result<String, ExerciseError> {

@@ -5,7 +5,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use graphmoot_core::learn::code::Coded;
 use graphmoot_core::learn::{ExerciseSet, HandIn, class_file};
 
-use super::draft::DRAFT_KEY;
 use super::stored_codes::StoredCodes;
 
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ fn read_sets(codes: &[String]) -> Vec<ExerciseSet> {
 impl ClassStore {
     pub fn open() -> Self {
         Self {
-            draft: StoredCodes::open(DRAFT_KEY),
+            draft: StoredCodes::open("draft"),
             other_sets: StoredCodes::open("sets"),
             hand_ins: StoredCodes::open("class"),
             saved: StoredCodes::open("saved"),

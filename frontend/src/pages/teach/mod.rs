@@ -5,7 +5,6 @@ mod class_actions;
 mod class_page;
 mod class_store;
 mod class_table;
-mod draft;
 mod exercise_body;
 mod exercise_fields;
 mod exercises;
@@ -23,6 +22,5 @@ mod teachers_text;
 
 pub use builder::builder;
 pub use class_page::class_results;
-pub(crate) use draft::add_to_draft;
 pub use exercises::exercises;
 pub use printout::{answer_key, sheets};
