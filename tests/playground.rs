@@ -139,9 +139,9 @@ async fn the_three_views_light_and_edit_together_by_mouse_touch_and_keyboard() {
     assert_eq!(timeline(&browser).await, edits);
 
     let field = browser.client.find(Locator::Css(SENTENCES)).await.unwrap();
-    field.send_keys("\nNode 6 is connected to nodes 1, <b>").await.unwrap();
-    browser.wait_for(".pane .problem", "“b” is not a node name in this encoding").await;
-    browser.keys("Backspace Backspace Backspace 4 Tab").await;
+    field.send_keys("\nNode 6 is connected to nodes 1, b").await.unwrap();
+    browser.wait_for(".pane .problem", "“b” is not a node. To add it").await;
+    browser.keys("Backspace 4 Tab").await;
     browser.wait_for(".timeline", "8. Add edge 4–6").await;
     assert!(browser.value(SENTENCES).await.contains("Node 4 is connected to nodes 3, 6."));
     assert_eq!(browser.texts(&cell(6, 1)).await, ["1"]);
