@@ -71,7 +71,11 @@ impl Board {
         // Directions and weights are left out, so that no node moves when they are switched on or off.
         let graph =
             Memo::new(move |_| scene.with(|scene| GraphSpec::plain(scene.graph.nodes, scene.graph.edges.clone())));
-        let layout = Memo::new(move |_| layout_with_room(&graph.read().build().unwrap_or_default(), MAX_CHANGES));
+        let node_width = Memo::new(move |_| scene.read().node_width());
+        let layout = Memo::new(move |_| {
+            let graph = graph.read().build().unwrap_or_default();
+            layout_with_room(&graph, MAX_CHANGES, node_width.get())
+        });
         let playback = Memo::new(move |_| scene.read().play());
         let positions = Memo::new(move |_| scene.read().positions(layout.get()));
         Self {

@@ -25,12 +25,30 @@ pub fn force_layout(graph: &Graph) -> Vec<[f32; 2]> {
     into_unit_square(&simulation.positions().collect::<Vec<_>>())
 }
 
+/// How wide a drawing's nodes are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NodeWidth {
+    Round,
+    /// As wide as a name such as "Sheffield".
+    Wide,
+}
+
+impl NodeWidth {
+    /// As a multiple of a node's height.
+    fn ratio(self) -> f32 {
+        match self {
+            Self::Round => 1.0,
+            Self::Wide => 2.2,
+        }
+    }
+}
+
 /// Positions in the unit square for the graph's nodes, then for `spare` more, each where there is most room left.
 /// Adding a node to a drawing then moves no other.
-pub fn layout_with_room(graph: &Graph, spare: usize) -> Vec<[f32; 2]> {
+pub fn layout_with_room(graph: &Graph, spare: usize, width: NodeWidth) -> Vec<[f32; 2]> {
     const MAX_SMALL_GRAPH_NODES: usize = 24;
     let is_small = graph.node_count() <= MAX_SMALL_GRAPH_NODES;
-    let layout = if is_small { small_graph_layout(graph) } else { force_layout(graph) };
+    let layout = if is_small { small_graph_layout(graph, width) } else { force_layout(graph) };
     let margin = if is_small { 0.11 } else { 0.04 };
     let mut points: Vec<[f32; 2]> =
         layout.iter().map(|point| point.map(|share| margin + (1.0 - 2.0 * margin) * share)).collect();
@@ -111,9 +129,9 @@ pub fn to_segment([x, y]: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
 
 /// A layout in which every edge can be followed. It is the first of several force layouts in which no node touches
 /// another node or an edge, or else the clearest of those and a ring. Each attempt costs O(n × m).
-fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
-    const ATTEMPTS: u64 = 8;
+fn small_graph_layout(graph: &Graph, width: NodeWidth) -> Vec<[f32; 2]> {
     const CLEAR_ENOUGH: f32 = 0.1;
+    let attempts = if width == NodeWidth::Wide { 24 } else { 8 };
     let count = graph.ids_issued();
     let edges = graph.edges();
     // The simulation starts from the order of the nodes, so another order gives another layout.
@@ -126,10 +144,10 @@ fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
     };
     let on_ring = |node: u32| (std::f32::consts::TAU * node as f32 / count as f32).sin_cos();
     let ring: Vec<[f32; 2]> = (0..count).map(on_ring).map(|(sin, cos)| [0.5 + sin / 2.0, 0.5 - cos / 2.0]).collect();
-    let mut best_gap = clearance(&ring, &edges);
+    let mut best_gap = clearance(&ring, &edges, width);
     let mut best = ring;
-    for points in (0..ATTEMPTS).map(attempt) {
-        let gap = clearance(&points, &edges);
+    for points in (0..attempts).map(attempt) {
+        let gap = clearance(&points, &edges, width);
         if gap >= CLEAR_ENOUGH {
             return points;
         }
@@ -142,7 +160,10 @@ fn small_graph_layout(graph: &Graph) -> Vec<[f32; 2]> {
 }
 
 /// The least distance from a node to an edge that is not its own, or half that to another node.
-fn clearance(points: &[[f32; 2]], edges: &[[NodeId; 2]]) -> f32 {
+fn clearance(points: &[[f32; 2]], edges: &[[NodeId; 2]], width: NodeWidth) -> f32 {
+    // Squeezed like this, wide nodes are round.
+    let squeezed: Vec<[f32; 2]> = points.iter().map(|&[x, y]| [x / width.ratio(), y]).collect();
+    let points = &squeezed;
     let gaps = points.iter().enumerate().flat_map(|(node, &point)| {
         let foreign = edges.iter().map(|ends| ends.map(NodeId::index)).filter(move |ends| !ends.contains(&node));
         let to_nodes = points[..node].iter().map(move |&other| distance(point, other) / 2.0);
@@ -177,8 +198,21 @@ mod tests {
     fn in_a_small_drawing_no_edge_runs_through_a_node() {
         for seed in 0..20 {
             let graph = crate::graph::generate::erdos_renyi(8, 0.4, &mut Stream::new(seed, Purpose::Graph, [0, 0]));
-            assert!(clearance(&small_graph_layout(&graph), &graph.edges()) >= 0.1, "seed {seed}");
+            let points = small_graph_layout(&graph, NodeWidth::Round);
+            assert!(clearance(&points, &graph.edges(), NodeWidth::Round) >= 0.1, "seed {seed}");
         }
+    }
+
+    #[test]
+    fn wide_nodes_get_more_room_than_a_layout_for_round_ones_would_leave_them() {
+        let total_room = |width: NodeWidth| -> f32 {
+            let room = |seed| {
+                let graph = crate::graph::generate::erdos_renyi(8, 0.3, &mut Stream::new(seed, Purpose::Graph, [0, 0]));
+                clearance(&small_graph_layout(&graph, width), &graph.edges(), NodeWidth::Wide)
+            };
+            (0..10).map(room).sum()
+        };
+        assert!(total_room(NodeWidth::Wide) > total_room(NodeWidth::Round));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use graphmoot_core::graph::Edit::{self, AddNode, RemoveNode};
 use graphmoot_core::graph::generate::Shape;
-use graphmoot_core::graph::layout::{layout_with_room, to_segment};
+use graphmoot_core::graph::layout::{NodeWidth, layout_with_room, to_segment};
 use graphmoot_core::import::File;
 use graphmoot_core::learn::{Change, Diff, MAX_CHANGES, Scene, export, open_graph};
 use graphmoot_core::modqa::generate::Slice;
@@ -163,7 +163,7 @@ fn shapes_have_their_edges_at_any_size() {
 #[test]
 fn added_nodes_have_room_of_their_own() {
     for seed in 0..10 {
-        let places = layout_with_room(&Shape::Random.draw(8, 0.4, &mut stream(seed)), MAX_CHANGES);
+        let places = layout_with_room(&Shape::Random.draw(8, 0.4, &mut stream(seed)), MAX_CHANGES, NodeWidth::Round);
         assert_eq!(places.len(), 8 + MAX_CHANGES);
         for added in 8..13 {
             let gap = places[..added].iter().map(|&other| to_segment(places[added], other, other)).fold(1.0, f32::min);

@@ -2,14 +2,22 @@
 
 use super::change::{Change, Key};
 use super::scene::Scene;
-use crate::graph::layout::to_segment;
+use crate::graph::layout::{NodeWidth, to_segment};
 
 /// How far to the side of its edge a subdividing node may lie, the best first.
 const SIDE_STEPS: [f32; 5] = [0.0, 0.06, -0.06, 0.11, -0.11];
 /// The least distance between such a node and any other.
 const MIN_DISTANCE: f32 = 0.11;
+/// A name with more letters than this makes its node wide.
+const MAX_SHORT_NAME_CHARS: usize = 3;
 
 impl Scene {
+    /// Most nodes decide it, so that renaming one seldom moves the others.
+    pub fn node_width(&self) -> NodeWidth {
+        let long_names = self.names.values().filter(|name| name.chars().count() > MAX_SHORT_NAME_CHARS).count();
+        if 2 * long_names > self.graph.nodes as usize { NodeWidth::Wide } else { NodeWidth::Round }
+    }
+
     /// By key. `layout` has a position for every key, which holds unless the user has moved the node, or the node
     /// subdivides an edge and there is room on that edge.
     pub fn positions(&self, mut layout: Vec<[f32; 2]>) -> Vec<[f32; 2]> {

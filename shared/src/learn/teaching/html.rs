@@ -21,7 +21,7 @@ pub(super) fn with_entities(text: &str, special: &str) -> String {
 /// The graph before any operation, as SVG. It is empty if the problem is impossible.
 pub fn picture_of(problem: &Problem) -> String {
     let (Ok(scene), Ok(graph)) = (Scene::of(problem), problem.graph.build()) else { return String::new() };
-    svg(&scene.frame(0), &layout_with_room(&graph, 0))
+    svg(&scene.frame(0), &layout_with_room(&graph, 0, scene.node_width()))
 }
 
 /// What goes inside a `<table>` of the adjacency matrix, with the edges in bold.
