@@ -60,7 +60,7 @@ async fn a_body_is_read_up_to_its_limit_and_refused_past_it() {
     let limits = [
         ("/api/session", 4 << 10),
         ("/api/work/x", 256 << 10),
-        ("/api/playground/replies", 1 << 20),
+        ("/api/playground/replies", 4 << 20),
         ("/api/benchmarks", 32 << 20),
     ];
     for (path, limit) in limits {

@@ -17,6 +17,12 @@ pub struct AskItem {
     pub prompting: Prompting,
 }
 
+impl AskItem {
+    /// The most JSON that the server takes. The playground's largest item, with every directed edge and the longest
+    /// weights and names, is under 3 MiB.
+    pub const MAX_BYTES: usize = 4 << 20;
+}
+
 /// One server-sent message about a reply that is being written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

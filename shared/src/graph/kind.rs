@@ -13,12 +13,6 @@ pub struct GraphKind {
 
 impl GraphKind {
     pub const PLAIN: Self = Self { directed: false, weighted: false };
-    pub const ALL: [Self; 4] = [
-        Self::PLAIN,
-        Self { directed: true, weighted: false },
-        Self { directed: false, weighted: true },
-        Self { directed: true, weighted: true },
-    ];
 
     pub fn is_plain(self) -> bool {
         self == Self::PLAIN

@@ -88,7 +88,8 @@ impl Problem {
                 if_weighted(" with the same weight"),
             ),
             Edit::SetWeight { u, v, weight } => {
-                format!("Replace the weight of the edge {}{within} with {weight}.", ends(u, v))
+                let opening = if done == 0 { "Replace".to_owned() } else { format!("In {graph}, replace") };
+                format!("{opening} the weight of the edge {} with {weight}.", ends(u, v))
             }
         }
     }

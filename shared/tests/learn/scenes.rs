@@ -8,6 +8,7 @@ use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 
 use super::kite_scene;
+use crate::modqa::kinds::GRAPH_KINDS;
 
 const BOTH: GraphKind = GraphKind { directed: true, weighted: true };
 
@@ -65,7 +66,7 @@ fn any_timeline_of_any_kind_plays_as_its_item_solves_and_survives_a_link() {
         }
         for turn in 0..12 {
             if turn % 4 == 0 {
-                scene.set_kind(stream.choose(&GraphKind::ALL).unwrap());
+                scene.set_kind(stream.choose(&GRAPH_KINDS).unwrap());
             }
             scene.step = stream.below(scene.changes.len() + 1);
             scene.insert(&[scene.random_change(seed * 100 + turn).unwrap()]).unwrap();

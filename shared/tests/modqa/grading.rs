@@ -1,4 +1,4 @@
-use graphmoot_core::graph::{Edit, GraphKind};
+use graphmoot_core::graph::Edit;
 use graphmoot_core::modqa::generate::{Family, Slice};
 use graphmoot_core::modqa::{
     Cause, Encoding, GraphSpec, Outcome, Problem, Prompting, Question, QuestionKind, Response, Verdict, grade,
@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::modqa::asserts::{assert_contains, assert_starts_with};
+use crate::modqa::kinds::GRAPH_KINDS;
 use crate::modqa::kinds::{kite, named};
 
 /// The path 0-1-2-3-4 with the chord 0-2.
@@ -197,7 +198,7 @@ fn every_problem() -> Vec<Problem> {
     let asked = |encoding| {
         QuestionKind::PAPER.iter().map(move |&kind| problem(encoding, &[Edit::AddNode], Question::about(kind, 2, 3)))
     };
-    let weighted_directed = |encoding, question| kite(GraphKind::ALL[3], encoding, &[Edit::AddNode], question);
+    let weighted_directed = |encoding, question| kite(GRAPH_KINDS[3], encoding, &[Edit::AddNode], question);
     let others = [
         weighted_directed(Encoding::NeighbourLists, Question::PrintGraph),
         weighted_directed(Encoding::NeighbourLists, Question::ShortestPath { u: 2, v: 3 }),

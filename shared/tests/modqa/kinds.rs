@@ -11,6 +11,12 @@ use strum::VariantArray;
 use super::asserts::assert_contains;
 use super::grading::verdict;
 
+pub const GRAPH_KINDS: [GraphKind; 4] = [
+    GraphKind::PLAIN,
+    GraphKind { directed: true, weighted: false },
+    GraphKind { directed: false, weighted: true },
+    GraphKind { directed: true, weighted: true },
+];
 const WEIGHTS: [&str; 9] = ["1", "2", "3", "10", "101", "0.5", "2.25", "-1", "-0.75"];
 const NAMES: [[&str; 9]; 5] = [
     ["Anna", "Ben", "Cy", "Dora", "Élodie", "Finn", "Gus", "Hana", "Ivo"],
@@ -93,7 +99,7 @@ fn misgraded(problem: &Problem, stream: &mut Stream) -> Vec<String> {
 fn the_right_answer_is_correct_and_a_changed_one_is_wrong_for_every_kind_encoding_edit_and_question() {
     let mut stream = Stream::new(18, Purpose::Edits, [0, 0]);
     let mut mistakes = Vec::new();
-    for kind in GraphKind::ALL {
+    for kind in GRAPH_KINDS {
         for &encoding in Encoding::VARIANTS {
             for &edit in EditKind::VARIANTS.iter().filter(|edit| edit.suits(kind)) {
                 for &question in QuestionKind::VARIANTS {
@@ -123,7 +129,7 @@ fn after(kind: GraphKind, edits: &[Edit]) -> Result<serde_json::Value, String> {
 
 #[test]
 fn each_edit_keeps_its_convention() {
-    let [plain, directed, weighted, both] = GraphKind::ALL;
+    let [plain, directed, weighted, both] = GRAPH_KINDS;
     let contract = Edit::ContractEdge { u: 1, v: 2 };
     assert_eq!(after(plain, &[contract]), Ok(json!([[0, 1, 0], [1, 0, 1], [0, 1, 0]])));
     assert_eq!(after(both, &[contract]), Ok(json!([[0, 2.5, 0], [0, 0, 3], [0, 0, 0]])));
@@ -141,7 +147,7 @@ fn each_edit_keeps_its_convention() {
 
 #[test]
 fn an_impossible_edit_or_graph_is_refused_with_its_cause() {
-    let [plain, directed, weighted, _] = GraphKind::ALL;
+    let [plain, directed, weighted, _] = GRAPH_KINDS;
     let reverse = Edit::ReverseEdge { u: 0, v: 1 };
     let set = |text| Edit::SetWeight { u: 0, v: 1, weight: weight(text) };
     for (kind, edits, cause) in [
@@ -216,7 +222,7 @@ fn the_generator_makes_every_question_and_encoding_that_it_offers() {
 
 #[test]
 fn prompts_read_as_intended() {
-    let [plain, directed, weighted, both] = GraphKind::ALL;
+    let [plain, directed, weighted, both] = GRAPH_KINDS;
     let prompt = |problem: Problem, prompting| Examples::new(0).prompt(&problem, &problem.solve().unwrap(), prompting);
     let mut parts = Vec::new();
     for &encoding in Encoding::VARIANTS

@@ -7,11 +7,11 @@ use graphmoot_core::modqa::{Encoding, ErrorClass, Problem, Question};
 use serde_json::json;
 
 use super::grading::verdict;
-use super::kinds::{kite, named, weight};
+use super::kinds::{GRAPH_KINDS, kite, named, weight};
 
-const DIRECTED: GraphKind = GraphKind::ALL[1];
-const WEIGHTED: GraphKind = GraphKind::ALL[2];
-const BOTH: GraphKind = GraphKind::ALL[3];
+const DIRECTED: GraphKind = GRAPH_KINDS[1];
+const WEIGHTED: GraphKind = GRAPH_KINDS[2];
+const BOTH: GraphKind = GRAPH_KINDS[3];
 
 #[track_caller]
 fn assert_outcomes(problem: &Problem, cases: &[(Outcome, &str)]) {

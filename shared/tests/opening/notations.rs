@@ -41,6 +41,55 @@ fn dashes_and_arrows() {
 }
 
 #[test]
+fn edges_in_words() {
+    assert_open_as(&[
+        ("- York to Leeds, 24", "York Leeds | York-Leeds:24 ?"),
+        ("1. York to Leeds: 24\n2. Leeds to St Ives - 9 miles", "York Leeds St Ives | York-Leeds:24 Leeds-St Ives:9 ?"),
+        ("York to Leeds is 24 miles.\n\nLeeds to Hull (60)", "York Leeds Hull | York-Leeds:24 Leeds-Hull:60 ?"),
+        ("From A to B, from C to B", "A B C | A>B C>B"),
+        ("between A and B: 5", "A B | A-B:5"),
+        (
+            "Intro to CS,Logic\nIntro to AI,Logic",
+            "Intro to CS Logic Intro to AI | Intro to CS-Logic Logic-Intro to AI ?",
+        ),
+        ("Intro to CS -> Logic", "Intro to CS Logic | Intro to CS>Logic"),
+    ]);
+}
+
+#[test]
+fn titles_and_bullets_are_not_nodes() {
+    let road = "York Leeds | York-Leeds:24 ?";
+    assert_open_as(&[
+        ("Roads (miles):\n- York to Leeds, 24", road),
+        ("Roads:\nYork Leeds 24", road),
+        ("**Roads:**\n* York, Leeds, 24", road),
+        ("Roads (miles):\nYork - Leeds: 24", "York Leeds | York-Leeds:24"),
+        ("Roads (miles)\nYork - Leeds: 24", "York Leeds | York-Leeds:24"),
+        ("Roads (miles):\nYork: Leeds (24)", "York Leeds | York>Leeds:24 ?"),
+        ("Roads:\nA: B", "A B | A>B ?"),
+        ("Edges:\n- 0 1\n- 1 2\n- 2 3", "0 1 2 3 | 0-1 1-2 2-3 ?"),
+        ("1. 0 - 1\n2. 1 - 2", "0 1 2 | 0-1 1-2"),
+        ("Eve:\nAnn: Ben", "Eve Ann Ben | Ann>Ben ?"),
+        ("- 1\n- -", "0 1 | 0>1 ?"),
+    ]);
+    assert_told(&[
+        ("Roads (miles):\nYork - Leeds: 24", "as a title or a comment"),
+        ("Friends:\nAnn: Ben", "Read \"Friends:\" as a node without neighbours. If it is a title"),
+        ("A - B\nRail:\nB - C", "line 2: \"Rail:\" is not an edge"),
+    ]);
+}
+
+#[test]
+fn a_sentence_with_a_comma_is_refused() {
+    assert_told(&[
+        ("Hello, here is my homework", "line 1: \"Hello, here is my homework\" reads as a sentence"),
+        ("The road from York to Leeds, 24", "reads as a sentence"),
+        ("York, Leeds\nLeeds, Hull\nThat is all, I think.", "line 3: \"That is all, I think.\" reads as a sentence"),
+    ]);
+    assert_open_as(&[("Newcastle upon Tyne, York", "Newcastle upon Tyne York | Newcastle upon Tyne-York ?")]);
+}
+
+#[test]
 fn pairs() {
     assert_open_as(&[
         ("(0, 1)", "0 1 | 0-1 ?"),
@@ -81,7 +130,11 @@ fn adjacency_lists() {
         ("0 -> 1 -> 2 -> NULL\n1 -> NULL", "0 1 2 | 0>1 0>2 ?"),
         ("0 -> 1 -> 2\n1 -> 0\n2 -> 0", "0 1 2 | 0-1 0-2 ?"),
         ("Node 0: 1, 2\nNode 1: 0\nNode 2: 0", "0 1 2 | 0-1 0-2 ?"),
-        ("A -> B, C\nB -> C", "A B C | A>B A>C B>C ?"),
+        ("A -> B, C\nB -> C", "A B C | A>B A>C B>C"),
+        ("A -> B (24), C (38)", "A B C | A>B:24 A>C:38"),
+        ("0 | 1 2", "0 1 2 | 0>1 0>2 ?"),
+        ("A | B (2), C (3)\nB | C (1)\nC |", "A B C | A>B:2 A>C:3 B>C:1 ?"),
+        ("York | New York\nAyr | York", "York New York Ayr | York-New York York-Ayr ?"),
         ("0 -> 1 2\n1 -> 0\n2 -> 0", "0 1 2 | 0-1 0-2 ?"),
         ("graph = {\n  'A': ['B', 'C'],\n  'B': [],\n}", "A B C | A>B A>C ?"),
         (r#"{"s": {"t": 10}, "t": {"s": {"weight": -2}}}"#, "s t | s>t:10 t>s:-2 ?"),

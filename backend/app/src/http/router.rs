@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
 use axum::{Extension, Router};
+use graphmoot_core::api::AskItem;
 use tower_http::compression::CompressionLayer;
 use utoipa::OpenApi;
 use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouterExt};
@@ -19,8 +20,6 @@ use crate::context::App;
 
 const MAX_BODY_BYTES: usize = 32 << 20;
 const MAX_SIGN_IN_BYTES: usize = 4 << 10;
-/// The playground's densest graph takes half of it.
-const MAX_ITEM_BYTES: usize = 1 << 20;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -39,7 +38,7 @@ pub fn router(server: Server) -> Router {
         .routes(Worker.may_call(routes!(work::take_step).layer(DefaultBodyLimit::max(work::MAX_STEP_BYTES))))
         .routes(Owner.may_call(routes!(session::set_password)))
         .routes(Guest.may_call(routes!(system::get_catalogue)))
-        .routes(Guest.may_call(routes!(playground::ask_item).layer(DefaultBodyLimit::max(MAX_ITEM_BYTES))))
+        .routes(Guest.may_call(routes!(playground::ask_item).layer(DefaultBodyLimit::max(AskItem::MAX_BYTES))))
         .routes(Visitor.may_call(routes!(runs::list_runs)))
         .routes(Reader.may_call(routes!(runs::get_run)))
         .routes(Owner.may_call(routes!(runs::delete_run)))

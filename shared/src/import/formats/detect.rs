@@ -46,6 +46,9 @@ pub fn read_with_columns(file: File, chosen: &Columns) -> Result<Imported, Impor
 /// For a small graph, which may also be written as on a blackboard or in a program.
 pub fn read_in_detail(text: &str, file_name: &str, builder: &mut Builder) -> Result<Format, Fault> {
     let extension = extension_of(file_name);
+    let is_plain_text = detect(text, &extension)? == Format::EdgeList && extension != "adjlist";
+    let without_layout = is_plain_text.then(|| notation::without_layout(text, &mut builder.notes));
+    let text = without_layout.as_deref().unwrap_or(text);
     // Brackets make a dictionary look like node-link JSON.
     let may_be_notation = match detect(text, &extension)? {
         Format::EdgeList | Format::NodeLink => extension != "adjlist",
@@ -57,7 +60,11 @@ pub fn read_in_detail(text: &str, file_name: &str, builder: &mut Builder) -> Res
         return Ok(format);
     }
     builder.set_direction(notation::direction_in_title(text));
-    read(text, &extension, &Columns::default(), builder)
+    let format = read(text, &extension, &Columns::default(), builder)?;
+    if is_plain_text && !matches!(extension.as_str(), "csv" | "tsv") {
+        notation::check_for_prose(text, builder)?;
+    }
+    Ok(format)
 }
 
 fn extension_of(file_name: &str) -> String {

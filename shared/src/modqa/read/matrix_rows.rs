@@ -210,11 +210,18 @@ fn cells_of(tokens: &[Token], weighted: bool) -> Row {
             Lexeme::Digits(digits) if !weighted && (all_unspaced || ends_unspaced && index == last) => {
                 row.cells.extend(digits.bytes().map(|byte| Weight::from(u32::from(byte - b'0'))));
             }
-            Lexeme::Digits(digits) => row.cells.push(digits.parse().unwrap_or(u32::MAX.into())),
+            Lexeme::Digits(digits) => row.cells.push(cell_of(digits)),
             _ => row.has_ellipsis = true,
         }
     }
     row
+}
+
+/// Rounds to a weight's six decimal places, as for 0.30000000000000004. A number too large for a weight is still a
+/// wrong cell.
+fn cell_of(digits: &str) -> Weight {
+    let rounded = || Weight::nearest(digits.replace('−', "-").parse().ok()?);
+    digits.parse().ok().or_else(rounded).unwrap_or(u32::MAX.into())
 }
 
 /// Whether it could be at least so many cells with no spaces between them.

@@ -7,12 +7,22 @@ use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::question::QuestionKind;
 use crate::modqa::read::{Read, ReadValue};
 
-/// Bounds the search on very large problems, in nodes and edges copied and edits replayed.
+/// Bounds the search on very large problems, in nodes and edges copied, edits replayed and edges followed.
 const MAX_WORK: usize = 20_000_000;
 
 /// How many slips may be tried.
 pub fn search_limit(problem: &Problem) -> usize {
-    MAX_WORK / ((problem.graph.nodes as usize).pow(2) + problem.operations.len() + 1)
+    MAX_WORK / ((problem.graph.nodes as usize).pow(2) + problem.operations.len() + answering_work(problem) + 1)
+}
+
+/// With negative weights, the search for a shortest path may follow every edge once for each node.
+fn answering_work(problem: &Problem) -> usize {
+    if problem.question.kind() != QuestionKind::ShortestPath || !problem.has_negative_weights() {
+        return 0;
+    }
+    let directions = if problem.kind().directed { 1 } else { 2 };
+    let arcs = directions * (problem.graph.edges.len() + problem.operations.len());
+    arcs.saturating_mul(problem.nodes_ever() as usize).min(MAX_WORK)
 }
 
 /// The slips that give exactly the wrong answer that was read.

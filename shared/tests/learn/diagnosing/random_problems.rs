@@ -5,6 +5,8 @@ use graphmoot_core::modqa::{Encoding, GraphSpec, Problem, Question, QuestionKind
 use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 
+use crate::modqa::kinds::GRAPH_KINDS;
+
 const NAMES: [&str; 9] = ["Anna", "Ben", "Cleo", "Dev", "Eli", "Finn", "Gus", "Hana", "Ivo"];
 const OUTSIDE_OPERATIONS: [S; 9] = [
     S::DidNotRenumber,
@@ -40,7 +42,7 @@ fn random_edit(state: &NumberedGraph, random: &mut Stream) -> Edit {
 
 /// Half of the problems are matrices, and half ask for the whole graph.
 fn random_problem(random: &mut Stream) -> Problem {
-    let kind = random.choose(&GraphKind::ALL).unwrap();
+    let kind = random.choose(&GRAPH_KINDS).unwrap();
     let nodes = 5 + random.below(2) as u32;
     let pairs = (0..nodes).flat_map(|u| (0..nodes).map(move |v| [u, v]));
     let edges: Vec<_> = pairs.filter(|[u, v]| (u < v || kind.directed && u > v) && random.unit() < 0.4).collect();

@@ -2,6 +2,7 @@
 
 use super::literal::{Literal, parse};
 use super::marks::has_link;
+use super::worded::is_worded_edge;
 use crate::import::cells::{is_any_of, is_digits};
 use crate::import::edge_details::Direction;
 use crate::import::notes::LineTally;
@@ -109,7 +110,11 @@ fn last_title_line(text: &str) -> usize {
     let lines: Vec<(usize, &str)> = content_lines(text, &[]).take(MAX_TITLE_LINES + 1).collect();
     let is_prose = |line: &str| {
         let has_list = line.split_once(':').is_some_and(|(_, list)| !list.is_empty());
-        line.starts_with(char::is_alphabetic) && !has_list && !has_link(line) && !line.contains(['[', '{', '=', '\t'])
+        line.starts_with(char::is_alphabetic)
+            && !has_list
+            && !has_link(line)
+            && !is_worded_edge(line)
+            && !line.contains(['[', '{', '=', '\t'])
     };
     let mut last = 0;
     for pair in lines.windows(2).take_while(|pair| is_prose(pair[0].1) || is_comment(pair[0].1)) {

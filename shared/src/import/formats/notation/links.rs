@@ -1,5 +1,7 @@
 //! Edges with a dash or an arrow: `Anna - Ben`, `A -> B: 5`, `A-B, B-C`, and paths such as `A -> B -> C`.
 
+use std::collections::BTreeSet;
+
 use super::body::Body;
 use super::end::End;
 use super::lists;
@@ -44,11 +46,20 @@ fn read_adjacency_list(statements: &[Statement]) -> Result<Written, Fault> {
     let mut written = lists::read_lines(&lines.collect::<Vec<_>>())?;
     if statements.iter().any(|statement| statement.links == [Link::Undirected]) {
         written.direction = Direction::Undirected;
+    } else if !are_linked_lists(statements) && !is_symmetric(&written) {
+        written.direction = Direction::Directed;
     }
     Ok(written.with_note("Read each line as a node and its neighbours."))
 }
 
-fn read_edges(statements: &[Statement]) -> Result<Written, Fault> {
+/// Textbooks write an undirected graph's lists with arrows too, and then give each edge from both ends.
+fn is_symmetric(written: &Written) -> bool {
+    let edges: BTreeSet<_> =
+        written.edges.iter().map(|edge| (&edge.ends[0], &edge.ends[1], &edge.attributes)).collect();
+    edges.iter().all(|&(source, target, attributes)| edges.contains(&(target, source, attributes)))
+}
+
+pub fn read_edges(statements: &[Statement]) -> Result<Written, Fault> {
     // Where a line starts with "Room 1", the number that ends a line is part of a name too.
     let has_bare_weights =
         statements.iter().all(|it| it.links.is_empty() || End::of(it.names[0], true).bare_weight.is_none());
@@ -96,7 +107,8 @@ fn check_names(statement: &Statement, ends: &[End], all: &[Statement]) -> Result
     // A line such as `C D` or `C-D` among arrows is more likely a mistyped edge than a name.
     let words: Vec<&str> = statement.text.split([' ', '-']).collect();
     let is_node = |word: &&str| word.chars().count() < 3 || all.iter().any(|other| other.names.contains(word));
-    let is_mistyped = || words.len() > MAX_WORDS_ALONE || words.len() > 1 && words.iter().all(is_node);
+    let is_heading = statement.text.ends_with(':');
+    let is_mistyped = || is_heading || words.len() > MAX_WORDS_ALONE || words.len() > 1 && words.iter().all(is_node);
     if ends.iter().any(is_unclear) || statement.links.is_empty() && is_mistyped() && !statement.text.starts_with('"') {
         let advice = "write an edge as in \"A - B\" or \"A -> B: 5\", and put quotes around a name with a comma in it";
         return Err(Fault::on_line(

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::body::Body;
 use super::literal::{Literal, closing_quote, parse};
+use super::statements::words_in;
 use super::written::{Written, WrittenEdge};
 use crate::import::cells::{is_any_of, is_number};
 use crate::import::edge_details::Direction;
@@ -63,6 +64,26 @@ pub fn read(body: &Body) -> Result<Option<Written>, Fault> {
         }
     }
     read_lines(&lines).map(Some)
+}
+
+/// Lists such as `0 | 1 2`. In `New York | Los Angeles` the words are not nodes, so the bar parts an edge's ends.
+pub fn read_after_bars(body: &Body) -> Result<Option<Written>, Fault> {
+    let mut lines = Vec::new();
+    for &(number, line) in &body.lines {
+        let Some((head, list)) = line.split_once('|').filter(|(_, list)| !list.contains('|')) else { return Ok(None) };
+        lines.push((number, head.trim(), list.trim()));
+    }
+    let heads: BTreeSet<&str> = lines.iter().map(|&(_, head, _)| head).collect();
+    let is_node = |word: &&str| heads.contains(word) || is_number(word) || word.chars().count() == 1;
+    let lists: Vec<Vec<&str>> = lines.iter().map(|&(_, _, list)| words_in(list)).collect();
+    let is_one_word = |head: &&str| !head.is_empty() && !head.contains([' ', ',']);
+    // A neighbour with no line of its own may have any name, where another in its list is known.
+    let are_nodes = lists.iter().all(|words| words.is_empty() || words.iter().any(is_node));
+    let has_clear_list = lists.iter().any(|words| words.len() > 1 && words.iter().all(is_node));
+    if !are_nodes || !has_clear_list || !heads.iter().all(is_one_word) {
+        return Ok(None);
+    }
+    Ok(Some(read_lines(&lines)?.with_note("Read each line as a node and its neighbours.")))
 }
 
 /// Each line's number, its node, and the text that lists the node's neighbours.

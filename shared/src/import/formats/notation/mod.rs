@@ -4,15 +4,20 @@
 mod body;
 mod brackets;
 mod end;
+mod layout;
 mod links;
 mod lists;
 mod literal;
 mod marks;
 mod matrix;
 mod plain_edges;
+mod prose;
 mod read;
 mod statements;
+mod worded;
 mod written;
 
 pub(super) use body::{direction_in_title, has_other_graph_keyword};
+pub(super) use layout::without_layout;
+pub(super) use prose::check_for_prose;
 pub(super) use read::read;

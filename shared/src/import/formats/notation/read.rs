@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::written::Written;
-use super::{brackets, links, lists, matrix, plain_edges};
+use super::{brackets, links, lists, matrix, plain_edges, worded};
 use crate::import::builder::Builder;
 use crate::import::edge_details::Direction;
 use crate::import::error::Fault;
@@ -13,12 +13,14 @@ type Reader = fn(&Body) -> Result<Option<Written>, Fault>;
 /// `None` if the text is in none of the notations. The builder is then as it was.
 pub fn read(text: &str, builder: &mut Builder) -> Result<Option<Format>, Fault> {
     let body = Body::of(text);
-    let readers: [Reader; 7] = [
+    let readers: [Reader; 9] = [
         matrix::read,
         plain_edges::read_letter_pairs,
         brackets::read,
+        worded::read,
         links::read,
         lists::read,
+        lists::read_after_bars,
         plain_edges::read_under_size,
         plain_edges::read_lines,
     ];

@@ -84,7 +84,7 @@ pub fn are_linked_lists(statements: &[Statement]) -> bool {
     statements.iter().all(ends_in_null) || is_symmetric && statements.iter().any(|statement| statement.links.len() > 1)
 }
 
-fn words_in(list: &str) -> Vec<&str> {
+pub fn words_in(list: &str) -> Vec<&str> {
     split_at_marks(list, ", ").into_iter().filter(|word| word.starts_with(char::is_alphanumeric)).collect()
 }
 
