@@ -1,6 +1,8 @@
 //! Keeps many small elements up to date by touching only those that changed. Leptos sets every attribute of a list
 //! anew, after which the browser restyles all 200 nodes of a drawing for an edit of one.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use web_sys::Element;
 
@@ -87,7 +89,7 @@ fn patch(parent: &Element, before: &[VirtualElement], now: &[VirtualElement]) ->
 /// Makes `children` the content of an element that Leptos has left empty, and keeps it up to date.
 pub fn render_children(
     parent: impl Fn() -> Option<Element> + 'static,
-    children: impl Fn() -> Vec<VirtualElement> + 'static,
+    children: impl Fn() -> Vec<VirtualElement> + Send + Sync + 'static,
 ) {
     render_children_then(Box::new(parent), Box::new(children), Box::new(|| ()));
 }
@@ -95,17 +97,19 @@ pub fn render_children(
 /// `after_change` runs after each update. The closures are boxed so that the wasm holds this code once.
 pub fn render_children_then(
     parent: Box<dyn Fn() -> Option<Element>>,
-    children: Box<dyn Fn() -> Vec<VirtualElement>>,
+    children: Box<dyn Fn() -> Vec<VirtualElement> + Send + Sync>,
     after_change: Box<dyn Fn()>,
 ) {
-    Effect::new(move |last_render: Option<Option<(Element, Vec<VirtualElement>)>>| {
+    // Unlike an effect, a memo misses no change whatever the order in which `children` reads other memos.
+    let children = Memo::new_with_compare(move |_| Arc::new(children()), |_, _| true);
+    Effect::new(move |last_render: Option<Option<(Element, Arc<Vec<VirtualElement>>)>>| {
         let parent = parent()?;
-        let now = children();
+        let now = children.get();
         let before = match last_render.flatten() {
             Some((last_parent, before)) if last_parent == parent => before,
             _ => {
                 parent.set_text_content(None);
-                Vec::new()
+                Arc::default()
             }
         };
         patch(&parent, &before, &now);

@@ -34,8 +34,10 @@ fn lines(controller: Controller, has_edge: bool) -> String {
 }
 
 pub fn marked_edges(controller: Controller) -> impl IntoView {
-    [("marked", true), ("marked absent", false)]
-        .map(|(class, has_edge)| view! { <path class=class d=move || lines(controller, has_edge) /> })
+    [("marked", true), ("marked absent", false)].map(|(class, has_edge)| {
+        let lines = Memo::new(move |_| lines(controller, has_edge));
+        view! { <path class=class d=lines /> }
+    })
 }
 
 pub fn notes(controller: Controller) -> Vec<VirtualElement> {

@@ -45,9 +45,11 @@ impl GridCanvas {
         Effect::new(move || {
             size.track();
             let highlighted = viewport.grid.highlighted.get();
+            // The cursor and the geometry are derived from the cells, which must therefore be read first.
+            let cells = cells.read();
             let cursor = viewport.shows_cursor.get().then(|| viewport.cursor.get());
             let geometry = geometry.read();
-            let picture = Picture { cells: &cells.read(), geometry: &geometry, highlighted, cursor };
+            let picture = Picture { cells: &cells, geometry: &geometry, highlighted, cursor };
             if let Some(painter) = canvas.painter.write_value().as_mut() {
                 painter.paint(&picture);
             }

@@ -1,7 +1,4 @@
 //! What the explorer's parts share. All of it is derived from the feed and the view state.
-//!
-//! Leptos has two traps here. A memo that is only tracked, and never read, never changes. And a view or an effect that
-//! reads two memos, one derived from the other, must read the upstream one first, or it can miss that one's change.
 
 use std::ops::Deref;
 use std::sync::Arc;
