@@ -2,7 +2,7 @@
 
 use super::literal::{Literal, parse};
 use super::marks::has_link;
-use super::worded::is_worded_edge;
+use super::worded_line::is_worded_edge;
 use crate::import::cells::{is_any_of, is_digits};
 use crate::import::edge_details::Direction;
 use crate::import::notes::LineTally;

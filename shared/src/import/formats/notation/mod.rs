@@ -15,6 +15,7 @@ mod prose;
 mod read;
 mod statements;
 mod worded;
+mod worded_line;
 mod written;
 
 pub(super) use body::{direction_in_title, has_other_graph_keyword};
