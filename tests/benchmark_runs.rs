@@ -44,7 +44,7 @@ async fn a_run_is_estimated_asked_once_reported_and_graded_again_for_free() {
             .run(&format!("modqa regrade {run}"))
             .await
             .stdout
-            .contains("40 responses with grader 3: 0 outcomes changed")
+            .contains("40 responses with grader 4: 0 outcomes changed")
     );
     assert_eq!(llm.prompts().len(), 40);
 
