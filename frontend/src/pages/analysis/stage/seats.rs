@@ -71,6 +71,6 @@ fn weight_text(seat: &Seat) -> String {
         return "left out".to_owned();
     }
     let trust = seat.trust.map(|trust| format!("trust ×{trust:.1}"));
-    let score = seat.confidence.map(|confidence| format!("score {confidence}/5"));
+    let score = seat.confidence.map(|confidence| format!("{confidence}/5"));
     trust.into_iter().chain(score).collect::<Vec<_>>().join(" · ")
 }
