@@ -226,15 +226,7 @@ fn a_filter_is_read_back_from_its_pairs_without_those_that_are_wrong() {
 
 #[test]
 fn directions_and_weights_tell_problems_apart_and_a_plain_one_keeps_its_stored_hash() {
-    let slice = Slice {
-        graphs: Some(6),
-        ks: vec![1],
-        modifications: vec![Modification::AddEdge],
-        questions: vec![QuestionKind::NodeCount],
-        encodings: vec![Encoding::Incident],
-        promptings: vec![Prompting::ZeroShot],
-        ..Slice::default()
-    };
+    let slice = node_counts(6);
     let hash_of = |edge: [u32; 2], directed: bool, weight: Option<u32>| {
         let mut item = slice.items().into_iter().next().unwrap();
         let weights = weight.map(|weight| vec![weight.into()]);
