@@ -21,6 +21,9 @@ pub fn cache_key(
     let layers = (agent.kind == GnnKind::RevGnn).then_some(settings.revgnn_layers);
     let recipe = (agent.kind, settings.features_of(agent), settings.max_epochs, layers, explanations);
     let key = fingerprint(&(training_version, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
+    if settings.refits {
+        return fingerprint(&(key, "refitted"));
+    }
     if !settings.cross_validates {
         return Ok(key);
     }

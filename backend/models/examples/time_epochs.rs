@@ -52,6 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         features: vec![Arc::new(features)],
         class_examples: None,
         self_trains: false,
+        refits: false,
         seed: 0,
         max_epochs: usize::MAX,
         revgnn_layers: layers.parse()?,

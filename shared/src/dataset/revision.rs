@@ -88,6 +88,7 @@ impl Revised {
             train,
             validation: before.validation.clone(),
             folds: before.folds.clone(),
+            for_refitting: before.for_refitting.clone(),
             edges: visible.iter().map(|&edge| self.dataset.edges[edge]).collect(),
             edge_types: self.dataset.edge_types.among(&visible),
             training_links: before.training_links.clone(),

@@ -19,10 +19,19 @@ pub enum LabelUse {
     /// The data's own split, or else 60% for training, 20% for validation and 20% for testing.
     #[default]
     HoldOut,
+    /// The same shares, drawn so that no node's split depends on which others have labels. The held-out labels then
+    /// help to predict the unlabelled nodes, unless the data keeps them for testing.
+    HoldOutAndRefit,
     /// Every label that the data does not keep for testing is trained on, and cross-validated.
     All,
     /// This many labels of each class are trained on and cross-validated. All others are tested on.
     PerClass(usize),
+}
+
+impl LabelUse {
+    pub(super) fn holds_out(self) -> bool {
+        matches!(self, Self::HoldOut | Self::HoldOutAndRefit)
+    }
 }
 
 impl Dataset {
@@ -35,6 +44,14 @@ impl Dataset {
         let usable: Vec<&Node> = labelled().filter(|node| matches!(node.split, None | Some(Split::Train))).collect();
         let classes: BTreeSet<&String> = usable.iter().flat_map(|node| &node.labels).collect();
         usable.len() < FEW_LABELS || usable.len() <= FEW_LABELS_PER_CLASS * classes.len()
+    }
+
+    /// Whether it has nodes whose labels the user wants predicted.
+    pub fn has_nodes_to_label(&self) -> bool {
+        given_splits(self)
+            .iter()
+            .zip(&self.nodes)
+            .any(|(split, node)| *split != Split::Context && node.labels.is_empty())
     }
 
     /// The same graph, split for one fold of a cross-validation: part `fold` of `folds` seeded parts of the labelled
@@ -58,6 +75,7 @@ pub(super) fn split_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> 
     let without_split = labelled.clone().filter(|&node| dataset.nodes[node].split.is_none());
     match label_use {
         LabelUse::HoldOut => hold_out(&mut splits, without_split.collect(), &mut stream),
+        LabelUse::HoldOutAndRefit => hold_out_among_all(&mut splits, dataset, &mut stream),
         LabelUse::All => {
             for node in without_split {
                 splits[node] = Split::Train;
@@ -101,6 +119,22 @@ fn hold_out(splits: &mut [Split], nodes: Vec<usize>, stream: &mut Stream) {
     if !splits.contains(&Validation) {
         let training = (0..splits.len()).filter(|&node| splits[node] == Train).collect();
         assign(splits, training, [Train, Train, Train, Train, Validation]);
+    }
+}
+
+/// Deals every node a split, labelled or not, so that labelling one moves no other.
+fn hold_out_among_all(splits: &mut [Split], dataset: &Dataset, stream: &mut Stream) {
+    use Split::{Test, Train, Validation};
+    let has_own_validation = splits.contains(&Validation);
+    let mut nodes: Vec<usize> = (0..splits.len()).collect();
+    stream.shuffle(&mut nodes);
+    for (rank, &node) in nodes.iter().enumerate() {
+        let dealt = [Train, Train, Train, Validation, Test][5 * rank / nodes.len()];
+        let Node { labels, split, .. } = &dataset.nodes[node];
+        let lends_validation = *split == Some(Train) && dealt == Validation && !has_own_validation;
+        if !labels.is_empty() && (split.is_none() || lends_validation) {
+            splits[node] = dealt;
+        }
     }
 }
 

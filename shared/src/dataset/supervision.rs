@@ -1,5 +1,5 @@
-//! The part of a data set that the agents may see. It has no test label and no held-out link, so none can reach a
-//! prompt or a prediction.
+//! The part of a data set that the agents may see. No test label and no held-out link can reach a prompt, or a
+//! prediction that is scored.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -29,6 +29,8 @@ pub struct Supervision {
     pub validation: Vec<(CaseId, Answer)>,
     /// The training nodes, in the parts that cross-validation holds out in turn. Empty without it.
     pub folds: Vec<Vec<(CaseId, Answer)>>,
+    /// Held-out labels that only the networks which predict the unlabelled nodes may learn. Empty if there are none.
+    pub for_refitting: Vec<(CaseId, Answer)>,
     /// The edges that pass messages and are described.
     pub edges: Vec<[NodeId; 2]>,
     pub edge_types: Types,
@@ -80,7 +82,14 @@ impl Supervision {
             |labels: &[String]| Answer::of(labels.iter().filter_map(|label| classes.binary_search(label).ok()));
         let train: Vec<_> = training_nodes.iter().map(|(case, node)| (*case, answer(&node.labels))).collect();
         let held_out: Vec<_> = validation_nodes.iter().map(|(case, node)| (*case, answer(&node.labels))).collect();
-        let folds = if label_use == LabelUse::HoldOut { Vec::new() } else { stratified_folds(&train, seed) };
+        let folds = if label_use.holds_out() { Vec::new() } else { stratified_folds(&train, seed) };
+        let mut for_refitting = Vec::new();
+        if label_use == LabelUse::HoldOutAndRefit {
+            let drawn_for_testing = nodes_in(Split::Test).into_iter().filter(|(_, node)| node.split.is_none());
+            let answered = drawn_for_testing.map(|(case, node)| (case, answer(&node.labels)));
+            for_refitting.extend(held_out.iter().cloned());
+            for_refitting.extend(answered.filter(|(_, answer)| !answer.classes().is_empty()));
+        }
         let has_several = train.iter().chain(&held_out).any(|(_, answer)| answer.classes().len() > 1);
         let single_classes = (0..classes.len()).map(|class| Answer::of([class]));
         let question = Question {
@@ -97,6 +106,7 @@ impl Supervision {
             question,
             train,
             folds,
+            for_refitting,
             edges: dataset.edges.clone(),
             edge_types: dataset.edge_types.clone(),
             training_links: Vec::new(),
@@ -125,6 +135,7 @@ impl Supervision {
             train: Vec::new(),
             validation,
             folds: Vec::new(),
+            for_refitting: Vec::new(),
             edges: visible.iter().map(|&edge| ordered(dataset.edges[edge])).collect(),
             edge_types: dataset.edge_types.among(&visible),
             training_links,
@@ -160,6 +171,7 @@ impl Supervision {
             train: (0..).map(CaseId).zip(answers).collect(),
             validation: Vec::new(),
             folds: Vec::new(),
+            for_refitting: Vec::new(),
             edges: visible.iter().map(|&edge| self.edges[edge]).collect(),
             edge_types: self.edge_types.among(&visible),
             question: Question { splits: vec![Split::Train; pairs.len()], pairs, ..self.question },

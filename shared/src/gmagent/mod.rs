@@ -23,7 +23,10 @@ pub use debate::{
     Attempt, Ballot, Case, Debate, Decision, Describer, Evidence, EvidenceParts, ExpertVote, Explanation, Reading,
     Round, Speaker, Step, StopReason, Tally, Turn, WeightedAnswer, entropy, tally,
 };
-pub use gnn::{Calibration, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord, label_queue};
+pub use gnn::{
+    Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord, VoteWeights,
+    label_queue,
+};
 pub use report::{
     Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode, Experiment,
     NodeGrouper, NotComparable, Report, ScoredOn, Suspect, VoteBreakdown, WhatIfScores, agent_agreement_table,

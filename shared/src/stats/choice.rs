@@ -1,6 +1,8 @@
 //! McFadden's conditional logit: which of several outcomes came true, from their prior odds and some features.
 
-const MAX_SWEEPS: usize = 300;
+const MAX_STEPS: usize = 50;
+const MAX_HALVINGS: usize = 30;
+const MAX_SWEEPS: usize = 100;
 const TOLERANCE: f64 = 1e-5;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +28,12 @@ impl Outcome {
 
 /// The softmax of the outcomes' scores. With no weights it gives their priors.
 pub fn probabilities(outcomes: &[Outcome], weights: &[f64]) -> Vec<f64> {
-    let mut shares: Vec<f64> = outcomes.iter().map(|outcome| outcome.log_prior + outcome.support(weights)).collect();
+    softmax(outcomes.iter().map(|outcome| outcome.log_prior + outcome.support(weights)).collect())
+}
+
+/// Shares that add up to 1, in proportion to the exponentials of the scores.
+pub fn softmax(scores: Vec<f64>) -> Vec<f64> {
+    let mut shares = scores;
     let highest = shares.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     for share in &mut shares {
         *share = (*share - highest).exp();
@@ -44,38 +51,81 @@ impl Observation {
     }
 }
 
-/// Fits the weights by coordinate ascent. Each is at least its floor, and has a normal prior with mean 0 and precision
+/// Fits the weights by Newton's method. Each is at least its floor, and has a normal prior with mean 0 and precision
 /// `ridge`.
 pub fn fit(observations: &[Observation], floors: &[f64], ridge: f64) -> Vec<f64> {
-    let mut weights = vec![0.0; floors.len()];
-    for _ in 0..MAX_SWEEPS {
-        let mut largest_step: f64 = 0.0;
-        for (index, &floor) in floors.iter().enumerate() {
-            let next = (weights[index] + newton_step(observations, &weights, index, ridge)).max(floor);
-            largest_step = largest_step.max((next - weights[index]).abs());
-            weights[index] = next;
+    let log_posterior = |weights: &[f64]| {
+        let likelihood: f64 = observations.iter().map(|observation| observation.log_likelihood(weights)).sum();
+        likelihood - ridge / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>()
+    };
+    let mut weights: Vec<f64> = floors.iter().map(|floor| floor.max(0.0)).collect();
+    for _ in 0..MAX_STEPS {
+        let step = Derivatives::at(&weights, observations, ridge).best_step(&weights, floors);
+        if step.iter().all(|change| change.abs() < TOLERANCE) {
+            return moved(&weights, &step, 1.0);
         }
-        if largest_step < TOLERANCE {
-            break;
-        }
+        // The curvature may not hold along a whole step.
+        let before = log_posterior(&weights);
+        let mut tries = (0..MAX_HALVINGS).map(|halvings| moved(&weights, &step, 0.5_f64.powi(halvings as i32)));
+        let Some(better) = tries.find(|tried| log_posterior(tried) > before) else { break };
+        weights = better;
     }
     weights
 }
 
-/// Newton's step for one weight, kept short enough for the curvature to hold along it.
-fn newton_step(observations: &[Observation], weights: &[f64], index: usize, ridge: f64) -> f64 {
-    let mut slope = -ridge * weights[index];
-    let mut curvature = ridge;
-    let mut largest_feature = 1.0_f64;
-    for Observation { outcomes, truth } in observations {
-        let values = || outcomes.iter().map(|outcome| outcome.features[index]);
-        let shares = probabilities(outcomes, weights);
-        let mean: f64 = values().zip(&shares).map(|(value, share)| value * share).sum();
-        slope += outcomes[*truth].features[index] - mean;
-        curvature += values().zip(&shares).map(|(value, share)| share * (value - mean).powi(2)).sum::<f64>();
-        largest_feature = values().map(f64::abs).fold(largest_feature, f64::max);
+fn moved(weights: &[f64], step: &[f64], share: f64) -> Vec<f64> {
+    weights.iter().zip(step).map(|(weight, change)| weight + share * change).collect()
+}
+
+/// The log-posterior's gradient, and its Hessian negated.
+struct Derivatives {
+    slopes: Vec<f64>,
+    curvatures: Vec<Vec<f64>>,
+}
+
+impl Derivatives {
+    fn at(weights: &[f64], observations: &[Observation], ridge: f64) -> Self {
+        let slopes = weights.iter().map(|weight| -ridge * weight).collect();
+        let mut curvatures = vec![vec![0.0; weights.len()]; weights.len()];
+        for (index, row) in curvatures.iter_mut().enumerate() {
+            row[index] = ridge;
+        }
+        let mut derivatives = Self { slopes, curvatures };
+        for observation in observations {
+            derivatives.add(observation, weights);
+        }
+        derivatives
     }
-    (slope / curvature).clamp(-1.0 / largest_feature, 1.0 / largest_feature)
+
+    fn add(&mut self, Observation { outcomes, truth }: &Observation, weights: &[f64]) {
+        let shares = probabilities(outcomes, weights);
+        let mean = |index: usize| outcomes.iter().zip(&shares).map(|(own, share)| own.features[index] * share).sum();
+        let means: Vec<f64> = (0..weights.len()).map(mean).collect();
+        for (index, slope) in self.slopes.iter_mut().enumerate() {
+            *slope += outcomes[*truth].features[index] - means[index];
+        }
+        for (Outcome { features, .. }, share) in outcomes.iter().zip(&shares) {
+            for (first, row) in self.curvatures.iter_mut().enumerate() {
+                let factor = share * (features[first] - means[first]);
+                for (second, curvature) in row.iter_mut().enumerate() {
+                    *curvature += factor * (features[second] - means[second]);
+                }
+            }
+        }
+    }
+
+    /// The step to the top of the quadratic approximation that stays above the floors, by coordinate ascent.
+    fn best_step(&self, weights: &[f64], floors: &[f64]) -> Vec<f64> {
+        let mut step = vec![0.0; weights.len()];
+        for _ in 0..MAX_SWEEPS {
+            for (index, row) in self.curvatures.iter().enumerate() {
+                let spent: f64 = row.iter().zip(&step).map(|(curvature, change)| curvature * change).sum();
+                let best = step[index] + (self.slopes[index] - spent) / row[index];
+                step[index] = best.max(floors[index] - weights[index]);
+            }
+        }
+        step
+    }
 }
 
 #[cfg(test)]

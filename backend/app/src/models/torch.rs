@@ -130,6 +130,7 @@ impl Torch {
             features,
             class_examples,
             self_trains: settings.adds_training_examples(),
+            refits: settings.refits,
             seed,
             max_epochs,
             revgnn_layers,

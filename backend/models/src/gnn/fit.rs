@@ -26,17 +26,35 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    pub fn new(job: &TrainingJob, features: &[Features], held_out: &[(CaseId, Answer)], mut weights: Scope) -> Self {
-        let device = weights.device();
-        let held_out_cases = held_out.iter().map(|(case, _)| *case);
-        let hidden: HashSet<CaseId> = held_out_cases.clone().collect();
+    /// Learns from the training labels that are not `held_out`.
+    pub fn validated(job: &TrainingJob, features: &[Features], held_out: &[(CaseId, Answer)], weights: Scope) -> Self {
+        let hidden: HashSet<CaseId> = held_out.iter().map(|(case, _)| *case).collect();
         let mut labelled = job.graph.supervision.train.clone();
         labelled.retain(|(case, _)| !hidden.contains(case));
+        Self::new(job, features, labelled, held_out, weights)
+    }
+
+    /// Learns from the held-out labels too, so it may predict only nodes that are not scored.
+    pub fn refitted(job: &TrainingJob, features: &[Features], weights: Scope) -> Self {
+        let supervision = &job.graph.supervision;
+        let labelled = [&supervision.train[..], &supervision.for_refitting].concat();
+        Self::new(job, features, labelled, &[], weights)
+    }
+
+    fn new(
+        job: &TrainingJob,
+        features: &[Features],
+        labelled: Vec<(CaseId, Answer)>,
+        held_out: &[(CaseId, Answer)],
+        mut weights: Scope,
+    ) -> Self {
+        let device = weights.device();
+        let held_out_cases = held_out.iter().map(|(case, _)| *case);
         let objective = Objective::new(&job.graph, &labelled, device);
         let mut members = Vec::new();
         for (number, features) in features.iter().enumerate() {
             let weights = weights.scope(&format!("member{number}"));
-            members.push(Member::new(job, features, objective.output_width(), weights));
+            members.push(Member::new(job, &labelled, features, objective.output_width(), weights));
         }
         let held_out_nodes = job.graph.nodes_of(held_out_cases).to(device);
         Self { members, objective, labelled, held_out: held_out.to_vec(), held_out_nodes, device }
@@ -51,12 +69,16 @@ impl Fit {
         uses_kernels: bool,
     ) -> Result<f64, ModelError> {
         let mut total = 0.0;
+        if self.labelled.is_empty() && !job.graph.predicts_links() {
+            return Ok(total);
+        }
         for (member_number, member) in self.members.iter().enumerate() {
             // Each network has a stream of its own in each epoch, so no other job changes its samples and masks.
             let network_id = number << 16 | member_number << 8 | job.agent.kind as usize;
             let mut stream = Stream::new(job.seed, Purpose::Training, [epoch as u64, network_id as u64]);
             let batch = self.objective.batch(&job.graph, member.network.batch_size(), &mut stream)?;
-            let pass = Pass::recording(uses_kernels, Some(stream));
+            let dropout_noise = (!job.agent.kind.is_linear()).then_some(stream);
+            let pass = Pass::recording(uses_kernels, dropout_noise);
             let encoded = member.network.encode(&pass, &pass.feature_dropout(&member.features));
             total += self.objective.backward(pass, member, encoded, &batch);
         }

@@ -23,6 +23,10 @@ pub(super) struct DirectedEdge {
 }
 
 impl TrainingGraph {
+    pub(super) fn predicts_links(&self) -> bool {
+        self.supervision.question.target == Target::Link
+    }
+
     /// Each edge in both directions.
     pub(super) fn arcs(&self) -> impl Iterator<Item = DirectedEdge> + Clone {
         self.supervision.edges.iter().enumerate().flat_map(|(edge, [u, v])| {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Target};
-use graphmoot_core::gmagent::Agent;
+use graphmoot_core::gmagent::{Agent, EXAMPLES_A_CLASS_NAME};
 use tch::Device;
 
 use super::features::Features;
 use super::graph::TrainingGraph;
+use super::networks::prepare_features;
 
 /// Under self-training's strong weight decay, a network on rows as short as TF-IDF's would learn nothing.
 const SELF_TRAINING_ROW_LENGTH: f32 = 8.0;
@@ -18,10 +19,12 @@ pub struct TrainingJob {
     pub graph: Arc<TrainingGraph>,
     /// A network is trained on each, and their logits are averaged. Only TAPE has more than one.
     pub features: Vec<Arc<FeatureRows>>,
-    /// A row of features for each class. Each is trained on as one more node of that class, with no edges.
+    /// A row of features for each class. Each is trained on as further nodes of that class, with no edges.
     pub class_examples: Option<FeatureRows>,
     /// Whether the networks also learn from their own confident predictions.
     pub self_trains: bool,
+    /// Whether a further network learns the held-out labels too, and predicts the unlabelled nodes.
+    pub refits: bool,
     pub seed: u64,
     pub max_epochs: usize,
     pub revgnn_layers: usize,
@@ -49,7 +52,8 @@ impl TrainingJob {
             self.add_example_nodes(examples.row_count());
         }
         let all_rows = std::mem::take(&mut self.features);
-        all_rows.into_iter().map(|rows| self.convert(&rows, examples.as_ref(), device)).collect()
+        let converted = all_rows.into_iter().map(|rows| self.convert(&rows, examples.as_ref(), device));
+        converted.map(|features| prepare_features(self.agent.kind, &self.graph, features)).collect()
     }
 
     fn convert(&self, rows: &FeatureRows, class_examples: Option<&FeatureRows>, device: Device) -> Features {
@@ -58,14 +62,16 @@ impl TrainingJob {
         let Some(examples) = class_examples else { return Features::new(rows, trained_on, sparse_length, device) };
         let mut extended = rows.clone();
         for example in examples.rows() {
-            extended.push(example.iter().copied());
+            for _ in 0..EXAMPLES_A_CLASS_NAME {
+                extended.push(example.iter().copied());
+            }
         }
         Features::new(&extended, trained_on, sparse_length, device)
     }
 
     fn add_example_nodes(&mut self, classes: usize) {
         let graph = Arc::make_mut(&mut self.graph);
-        for class in 0..classes {
+        for class in (0..classes).flat_map(|class| [class; EXAMPLES_A_CLASS_NAME]) {
             graph.supervision.train.push((CaseId(graph.node_count as u32), Answer::of([class])));
             graph.node_count += 1;
         }

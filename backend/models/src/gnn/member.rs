@@ -1,6 +1,6 @@
 //! One network with the features that it reads. An agent averages its members' logits; only TAPE has more than one.
 
-use graphmoot_core::dataset::Target;
+use graphmoot_core::dataset::{Answer, CaseId, Target};
 use tch::Tensor;
 
 use super::autograd::{Pass, Value};
@@ -23,8 +23,14 @@ fn link_head(mut weights: Scope) -> Linear {
 }
 
 impl Member {
-    pub fn new(job: &TrainingJob, features: &Features, outputs: i64, mut weights: Scope) -> Self {
-        let network = build_network(job, &mut weights, features, outputs);
+    pub fn new(
+        job: &TrainingJob,
+        labelled: &[(CaseId, Answer)],
+        features: &Features,
+        outputs: i64,
+        mut weights: Scope,
+    ) -> Self {
+        let network = build_network(job, labelled, &mut weights, features, outputs);
         let predicts_links = job.graph.supervision.question.target == Target::Link;
         let link_head = predicts_links.then(|| link_head(weights.scope("link_head")));
         Self { network, link_head, features: features.clone() }

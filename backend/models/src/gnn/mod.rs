@@ -13,6 +13,7 @@ mod nameless_weights;
 mod networks;
 mod objective;
 mod operations;
+mod recipe;
 mod saved_weights;
 mod self_training;
 #[cfg(test)]

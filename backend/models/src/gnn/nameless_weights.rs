@@ -123,7 +123,8 @@ impl ReleasedNetwork {
                 list.sage_layer("layer1", inputs, HIDDEN);
                 list.sage_layer("layer2", HIDDEN, outputs);
             }
-            GnnKind::Sgc => list.linear("output", inputs, outputs),
+            GnnKind::Sgc | GnnKind::Logreg => list.linear("output", inputs, outputs),
+            GnnKind::Lp => {}
             GnnKind::RevGnn => {
                 list.linear("input", inputs, HIDDEN);
                 list.reversible_stack(self.revgnn_layers);

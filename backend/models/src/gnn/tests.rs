@@ -60,12 +60,18 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
         features: vec![rows; members],
         class_examples: None,
         self_trains: false,
+        refits: false,
         seed: 1,
         max_epochs: 100,
         revgnn_layers: 2,
         saved: None,
         frozen: None,
     }
+}
+
+/// The kinds that have weights.
+fn trained_kinds() -> impl Iterator<Item = GnnKind> {
+    GnnKind::VARIANTS.iter().copied().filter(|kind| *kind != GnnKind::Lp)
 }
 
 /// libtorch's seed is global, and tests run side by side.
@@ -99,10 +105,13 @@ fn every_agent_learns_every_task_on_both_paths() {
         (Task::Link, Target::Link, communities(450, false), 0.6),
     ];
     for (task, target, dataset, least) in tasks {
-        // Half of the texts tell nothing without the edges, so the MLP gets plain ones.
+        // Half of the texts tell nothing without the edges, so agents that ignore those get plain ones.
         let plain = with_plain_texts(&dataset);
         for &kind in GnnKind::VARIANTS {
-            let job = job(if kind == GnnKind::Mlp { &plain } else { &dataset }, task, kind);
+            if (kind, task) == (GnnKind::Lp, Task::Link) {
+                continue;
+            }
+            let job = job(if matches!(kind, GnnKind::Mlp | GnnKind::Logreg) { &plain } else { &dataset }, task, kind);
             let question = &job.graph.supervision.question;
             assert_eq!(question.target, target);
             let key = AnswerKey::of(&dataset, question);
@@ -165,6 +174,26 @@ fn a_cross_validated_nodes_prediction_does_not_depend_on_its_own_label() {
     assert_ne!(honest, changed);
 }
 
+#[test]
+fn held_out_labels_help_the_unlabelled_nodes_and_reach_no_scored_one() {
+    let _lock = lock_libtorch_seed();
+    let mut dataset = communities(150, false);
+    for node in dataset.nodes.iter_mut().step_by(4) {
+        node.labels.clear();
+    }
+    let supervision = Supervision::of_nodes(&dataset, LabelUse::HoldOutAndRefit, 0).unwrap();
+    let without = Supervision { for_refitting: Vec::new(), ..supervision.clone() };
+    for kind in [GnnKind::Gcn, GnnKind::Lp] {
+        let [helped, plain] = [&supervision, &without].map(|supervision| {
+            let mut job = TrainingJob { refits: true, max_epochs: 5, ..job(&dataset, Task::Node, kind) };
+            Arc::make_mut(&mut job.graph).supervision = supervision.clone();
+            finish(&mut Trainer::new(job).unwrap()).0.probabilities
+        });
+        let changed: Vec<usize> = (0..150).filter(|&node| helped[node] != plain[node]).collect();
+        assert_eq!(changed, Vec::from_iter((0..150).step_by(4)), "{kind}");
+    }
+}
+
 struct Outcome {
     epochs: usize,
     trained: TrainedAgent,
@@ -193,7 +222,7 @@ fn a_seed_repeats_an_agent_among_other_jobs_and_saved_weights_repeat_it_without_
     let _lock = lock_libtorch_seed();
     let dataset = communities(600, false);
     let engine = Engine::start();
-    for &kind in GnnKind::VARIANTS {
+    for kind in trained_kinds() {
         let job = TrainingJob { max_epochs: 4, ..job(&dataset, Task::Node, kind) };
         let [first, other, again] = train_together(&engine, [1, 2, 1].map(|seed| TrainingJob { seed, ..job.clone() }));
         assert_eq!(first.trained.probabilities, again.trained.probabilities, "{kind}");
@@ -307,13 +336,13 @@ fn training_stops_once_validation_has_stalled() {
 fn with_dropout_each_gradient_is_the_slope_of_the_output() {
     let _lock = lock_libtorch_seed();
     let dataset = communities(900, false);
-    let with_each_path = |&kind: &GnnKind| kernel_choices().iter().map(move |&uses_kernels| (kind, uses_kernels));
-    for (kind, uses_kernels) in GnnKind::VARIANTS.iter().flat_map(with_each_path) {
+    let with_each_path = |kind: GnnKind| kernel_choices().iter().map(move |&uses_kernels| (kind, uses_kernels));
+    for (kind, uses_kernels) in trained_kinds().flat_map(with_each_path) {
         tch::manual_seed(0);
         let job = job(&dataset, Task::Node, kind);
         let mut weights = Weights::new(device());
         let features = Features::new(&job.features[0], &job.features[0], None, device());
-        let network = build_network(&job, &mut weights.scope("network"), &features, 72);
+        let network = build_network(&job, &[], &mut weights.scope("network"), &features, 72);
         let nodes = Tensor::arange(900, (Kind::Int64, device()));
         let forward = || {
             let pass = Pass::recording(uses_kernels, Some(Stream::new(3, Purpose::Training, [0, 0])));

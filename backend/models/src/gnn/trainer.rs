@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use graphmoot_core::dataset::{Answer, CaseId, Target};
-use graphmoot_core::gmagent::{GnnKind, TrainedAgent, Training, TrainingRecord};
+use graphmoot_core::dataset::{Answer, CaseId, Split, Target};
+use graphmoot_core::gmagent::{TrainedAgent, Training, TrainingRecord};
 use graphmoot_core::random::{Purpose, Stream};
 use tch::{Device, Kind, Tensor};
 
@@ -13,6 +13,7 @@ use super::early_stopping::EarlyStopping;
 use super::features::Features;
 use super::fit::Fit;
 use super::job::TrainingJob;
+use super::recipe::{max_epochs_for, optimiser_for};
 use super::saved_weights::SavedWeights;
 use super::weights::Weights;
 use super::{calibration, self_training};
@@ -20,7 +21,7 @@ use crate::device::{device_name, selected_device};
 use crate::error::{ModelError, RequestError, TrainingError};
 
 /// Raise it with any change to what training gives, so that a new run does not reuse older weights.
-pub const TRAINING_VERSION: u32 = 1;
+pub const TRAINING_VERSION: u32 = 2;
 
 /// The epoch that is the best so far, with a snapshot of its weights.
 struct KeptEpoch {
@@ -30,7 +31,8 @@ struct KeptEpoch {
 
 pub struct Trainer {
     job: TrainingJob,
-    /// The first makes the predictions. Under cross-validation one for each fold follows, and all are trained in step.
+    /// The first makes the predictions. Under cross-validation one for each fold follows, or else any refit.
+    /// All are trained in step.
     fits: Vec<Fit>,
     /// The weights of all fits.
     pub(super) weights: Weights,
@@ -43,21 +45,6 @@ pub struct Trainer {
     kept: Option<KeptEpoch>,
     was_reused: bool,
     training_seconds: f64,
-}
-
-/// The learning rate and the weight decay were chosen on validation cases. More examples need less decay.
-fn optimiser_for(job: &TrainingJob) -> Adam {
-    let supervision = &job.graph.supervision;
-    let learning_rate = match (job.agent.kind, supervision.question.target) {
-        (GnnKind::Hgt | GnnKind::Hinormer | GnnKind::RevGnn, Target::Link) => 0.005,
-        (GnnKind::Hgt | GnnKind::Hinormer, _) => 0.0015,
-        _ => 0.01,
-    };
-    let examples = supervision.train.len().max(supervision.training_links.len());
-    // Self-training would memorise its own mistakes, so it gets the strong decay that its few labels call for.
-    let min_examples = if job.self_trains { 40 } else { 1000 };
-    let weight_decay = 0.5 / examples.max(min_examples) as f32;
-    Adam::new(learning_rate, weight_decay)
 }
 
 /// Other jobs draw from libtorch's one generator too, so each job seeds it just before it makes its weights.
@@ -74,7 +61,10 @@ fn make_fits(job: &TrainingJob, features: &[Features], weights: &mut Weights) ->
     let held_out_sets = std::iter::once(held_out_by_first).chain(supervision.folds.iter().map(Vec::as_slice));
     let mut fits = Vec::new();
     for (number, held_out) in held_out_sets.enumerate() {
-        fits.push(Fit::new(job, features, held_out, weights.scope(&format!("fit{number}"))));
+        fits.push(Fit::validated(job, features, held_out, weights.scope(&format!("fit{number}"))));
+    }
+    if job.refits {
+        fits.push(Fit::refitted(job, features, weights.scope("refit")));
     }
     fits
 }
@@ -92,9 +82,10 @@ fn take_saved_epoch(job: &mut TrainingJob, weights: &Weights) -> Result<Option<K
 impl Trainer {
     pub fn new(mut job: TrainingJob) -> Result<Self, ModelError> {
         let device = selected_device()?;
-        if job.graph.supervision.question.target != Target::OneLabel {
+        if job.graph.supervision.question.target != Target::OneLabel || job.agent.kind.is_linear() {
             job.self_trains = false;
         }
+        job.max_epochs = max_epochs_for(&job);
         seed_libtorch(&job);
         let features = job.take_features(device);
         let mut weights = Weights::new(device);
@@ -166,6 +157,9 @@ impl Trainer {
             let cases: Vec<i64> = self.validation.iter().map(|(case, _)| case.0.into()).collect();
             logits = logits.index_copy(0, &Tensor::from_slice(&cases), held_out);
         }
+        if self.job.refits {
+            logits = self.with_refitted_rows(&logits);
+        }
         let scaling = self.link_scaling(validation_logits.as_ref())?;
         if let Some([slope, intercept]) = scaling {
             logits = logits * slope + intercept;
@@ -183,6 +177,14 @@ impl Trainer {
         let attention = self.attention()?;
         let trained = TrainedAgent { agent: self.job.agent, probabilities, attention, record };
         Ok((trained, self.to_safetensors(&kept)?))
+    }
+
+    /// The refit's logits for the unlabelled nodes, and `logits` for the others.
+    fn with_refitted_rows(&self, logits: &Tensor) -> Tensor {
+        let splits = &self.job.graph.supervision.question.splits;
+        let are_unlabelled: Vec<bool> = splits.iter().map(|split| *split == Split::Unlabelled).collect();
+        let refitted = self.fits[self.fits.len() - 1].all_logits(&self.job, self.uses_kernels).to(Device::Cpu);
+        refitted.where_self(&Tensor::from_slice(&are_unlabelled).unsqueeze(1), logits)
     }
 
     fn to_safetensors(&self, kept: &KeptEpoch) -> Result<Vec<u8>, ModelError> {

@@ -1,6 +1,6 @@
 //! An agent's named weights, and how they are initialised.
 
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 
 use super::autograd::Value;
 use super::saved_weights::WeightSpec;
@@ -27,6 +27,9 @@ impl Weights {
     /// A copy of them all, end to end.
     pub fn snapshot(&self) -> Tensor {
         let flat: Vec<Tensor> = self.all.iter().map(|weight| weight.tensor.view(-1)).collect();
+        if flat.is_empty() {
+            return Tensor::zeros([0], (Kind::Float, self.device));
+        }
         Tensor::cat(&flat, 0)
     }
 

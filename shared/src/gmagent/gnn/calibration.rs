@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::training::MIN_PROBABILITY;
+use super::vote_weights::VoteWeights;
 use crate::stats::choice::{self, Observation, Outcome};
 
-/// Probabilities are stored to five decimals.
-pub const MIN_PROBABILITY: f64 = 1e-5;
 const RIDGE: f64 = 1.0;
 /// Lower bounds on the weights. With them a likelier vote, a wider margin or more agreement never raises the risk,
 /// however few the validation cases are.
@@ -52,6 +52,9 @@ pub struct Calibration {
     /// The weights of a constant, the vote's log-odds, its log-odds against the runner-up, and minus the share of
     /// agents that disagree.
     weights: Vec<f64>,
+    /// Those of the vote that was calibrated. `None` where that is the agents' plain mean.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vote_weights: Option<VoteWeights>,
 }
 
 impl Calibration {
@@ -62,6 +65,6 @@ impl Calibration {
             let truth = if is_right { RIGHT } else { WRONG };
             observations.push(Observation { outcomes: strength.outcomes(), truth });
         }
-        Self { weights: choice::fit(&observations, &MIN_WEIGHTS, RIDGE) }
+        Self { weights: choice::fit(&observations, &MIN_WEIGHTS, RIDGE), vote_weights: None }
     }
 }

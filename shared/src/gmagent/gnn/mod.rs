@@ -1,13 +1,18 @@
 //! What the trained GNN agents predict, their vote, and how likely that vote is to be wrong.
 
 mod calibration;
+mod class_shifts;
 mod label_queue;
 mod outputs;
 mod training;
+mod vote_weights;
 
 pub use calibration::Calibration;
-pub(super) use calibration::{MIN_PROBABILITY, clamp_probability};
+pub(super) use calibration::clamp_probability;
+pub use class_shifts::EXAMPLES_A_CLASS_NAME;
 pub use label_queue::label_queue;
 pub(super) use outputs::riskiest_first;
 pub use outputs::{GnnOutputs, Opinion};
+pub(super) use training::MIN_PROBABILITY;
 pub use training::{TrainedAgent, Training, TrainingRecord};
+pub use vote_weights::VoteWeights;

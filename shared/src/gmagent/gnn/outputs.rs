@@ -1,9 +1,14 @@
 //! The trained agents' answers, the cases on which they conflict, and their vote.
 
 use super::calibration::{Calibration, VoteStrength};
+use super::class_shifts::class_shifts;
 use super::training::TrainedAgent;
-use crate::dataset::{Answer, CaseId, Question, Target};
+use super::vote_weights::VoteWeights;
+use crate::dataset::{Answer, CaseId, Question, Split, Target};
 use crate::gmagent::settings::Agent;
+
+/// The classes' shares are estimated from at most this many nodes.
+const MAX_SAMPLED_CASES: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opinion {
@@ -17,6 +22,8 @@ pub struct GnnOutputs {
     pub agents: Vec<TrainedAgent>,
     /// `None` under the paper's preset.
     pub calibration: Option<Calibration>,
+    /// By case, whether it is a training node.
+    is_trained_on: Vec<bool>,
     /// By case, as far as [`Self::cache_more`] has come.
     cache: Vec<CachedVote>,
 }
@@ -29,6 +36,12 @@ struct CachedVote {
 }
 
 impl GnnOutputs {
+    /// Before any agent is trained.
+    pub fn for_question(question: &Question) -> Self {
+        let is_trained_on = question.splits.iter().map(|split| *split == Split::Train).collect();
+        Self { target: question.target, is_trained_on, ..Self::default() }
+    }
+
     fn opinion(&self, probabilities: &[f64]) -> Opinion {
         let answer = self.target.answer(probabilities);
         Opinion { confidence: self.target.confidence(&answer, probabilities), answer }
@@ -44,7 +57,25 @@ impl GnnOutputs {
         self.agents.iter().map(|trained| (trained.agent, self.opinion_of(trained, case))).collect()
     }
 
+    /// `None` where the vote is the plain mean.
+    pub fn vote_weights(&self) -> Option<&VoteWeights> {
+        self.calibration.as_ref()?.vote_weights.as_ref()
+    }
+
+    /// The vote's probability of each class.
     pub fn mean_probabilities(&self, case: CaseId) -> Vec<f64> {
+        self.probabilities_under(self.vote_weights(), case)
+    }
+
+    fn probabilities_under(&self, weights: Option<&VoteWeights>, case: CaseId) -> Vec<f64> {
+        let Some(weights) = weights else { return self.plain_mean(case) };
+        // The shifts lead from the classes' shares among the training nodes to those among the others.
+        let is_trained_on = self.is_trained_on.get(case.index()) == Some(&true);
+        let shifts: &[f64] = if is_trained_on { &[] } else { &weights.class_shifts };
+        weights.pool(&self.agents, self.target, case, shifts)
+    }
+
+    fn plain_mean(&self, case: CaseId) -> Vec<f64> {
         let mut means = Vec::new();
         for row in self.agents.iter().filter_map(|trained| trained.probabilities.get(case.index())) {
             means.resize(row.len(), 0.0);
@@ -55,7 +86,7 @@ impl GnnOutputs {
         means
     }
 
-    /// The GNN vote: the answer that the agents' mean probabilities give.
+    /// The GNN vote: the answer that the agents' probabilities give together.
     pub fn vote(&self, case: CaseId) -> Opinion {
         match self.cache.get(case.index()) {
             Some(cached) => cached.vote.clone(),
@@ -74,7 +105,7 @@ impl GnnOutputs {
     pub fn risk(&self, case: CaseId) -> f64 {
         match self.cache.get(case.index()) {
             Some(cached) => cached.risk,
-            None => self.vote_strength(case).risk(self.calibration.as_ref()),
+            None => self.vote_strength(self.vote_weights(), case).risk(self.calibration.as_ref()),
         }
     }
 
@@ -104,7 +135,7 @@ impl GnnOutputs {
     }
 
     /// The vote's lead over the runner-up. With several labels, the smallest lead on any label.
-    fn margin(&self, case: CaseId) -> f64 {
+    pub(super) fn margin(&self, case: CaseId) -> f64 {
         let mut mean = self.mean_probabilities(case);
         if self.target == Target::SeveralLabels {
             return mean.iter().map(|share| (2.0 * share - 1.0).abs()).fold(1.0, f64::min);
@@ -113,8 +144,8 @@ impl GnnOutputs {
         mean.first().unwrap_or(&0.0) - mean.get(1).unwrap_or(&0.0)
     }
 
-    fn vote_strength(&self, case: CaseId) -> VoteStrength {
-        let mean = self.mean_probabilities(case);
+    fn vote_strength(&self, weights: Option<&VoteWeights>, case: CaseId) -> VoteStrength {
+        let mean = self.probabilities_under(weights, case);
         let vote = self.target.answer(&mean);
         let runner_up = self.target.runner_up(&mean);
         let dissenters = self.opinions(case).iter().filter(|(_, opinion)| opinion.answer != vote).count();
@@ -125,10 +156,32 @@ impl GnnOutputs {
         }
     }
 
-    pub(in crate::gmagent) fn calibrated_on(&self, validation: &[(CaseId, Answer)]) -> Calibration {
-        let votes =
-            validation.iter().map(|(case, truth)| (self.vote_strength(*case), self.vote(*case).answer == *truth));
-        Calibration::fit(votes)
+    /// Fits the vote's weights, and then its risk.
+    pub(in crate::gmagent) fn calibrated_on(
+        &self,
+        question: &Question,
+        validation: &[(CaseId, Answer)],
+    ) -> Calibration {
+        let weights = self.fit_weights(question, validation);
+        let judged = |(case, truth): &(CaseId, Answer)| {
+            let vote = self.target.answer(&self.probabilities_under(Some(&weights), *case));
+            (self.vote_strength(Some(&weights), *case), vote == *truth)
+        };
+        let mut calibration = Calibration::fit(validation.iter().map(judged));
+        calibration.vote_weights = Some(weights);
+        calibration
+    }
+
+    fn fit_weights(&self, question: &Question, validation: &[(CaseId, Answer)]) -> VoteWeights {
+        let mut weights = VoteWeights::fit(&self.agents, self.target, validation);
+        if question.is_cross_validated && self.target == Target::OneLabel {
+            let stride = question.open_cases().count().div_ceil(MAX_SAMPLED_CASES).max(1);
+            let sample = question.open_cases().step_by(stride);
+            let probabilities: Vec<Vec<f64>> =
+                sample.map(|case| self.probabilities_under(Some(&weights), case)).collect();
+            weights.class_shifts = class_shifts(validation, &probabilities);
+        }
+        weights
     }
 
     /// Sorts the cases by their risk under `calibration`, the riskiest first.
@@ -137,7 +190,8 @@ impl GnnOutputs {
         calibration: &Calibration,
         cases: impl Iterator<Item = CaseId>,
     ) -> Vec<CaseId> {
-        riskiest_first(cases, |case| self.vote_strength(case).risk(Some(calibration)))
+        let weights = calibration.vote_weights.as_ref();
+        riskiest_first(cases, |case| self.vote_strength(weights, case).risk(Some(calibration)))
     }
 }
 

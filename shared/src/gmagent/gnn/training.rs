@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::gmagent::settings::Agent;
 
+/// Probabilities are stored to five decimals.
+pub const MIN_PROBABILITY: f64 = 1e-5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Training {

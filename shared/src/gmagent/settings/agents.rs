@@ -25,6 +25,8 @@ pub enum GnnKind {
     Appnp,
     Mlp,
     Sgc,
+    Logreg,
+    Lp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -55,6 +57,8 @@ impl GnnKind {
             Self::Appnp => "APPNP",
             Self::Mlp => "MLP",
             Self::Sgc => "SGC",
+            Self::Logreg => "Logistic regression",
+            Self::Lp => "Label propagation",
         }
     }
 
@@ -71,6 +75,21 @@ impl GnnKind {
             Self::Appnp => "spreads each node's own prediction far through the graph, as PageRank does",
             Self::Mlp => "reads each node alone, and ignores the links",
             Self::Sgc => "smooths the features over the graph, and then classifies each node with one linear layer",
+            Self::Logreg => "classifies each node alone with one linear layer, and ignores the links",
+            Self::Lp => "spreads the known labels along the links, and ignores the texts",
+        }
+    }
+
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Sgc | Self::Logreg)
+    }
+
+    /// Its relative weight in the vote until labels show otherwise. Agents that see more count for more.
+    pub fn usual_weight(self) -> f64 {
+        match self {
+            Self::Lp => 0.25,
+            Self::Mlp | Self::Logreg => 1.0,
+            _ => 2.0,
         }
     }
 }
@@ -102,11 +121,15 @@ impl Agent {
         }
     }
 
-    /// The default agents for a graph with few labels. So few cannot train a weight for each word, so the agents use
-    /// sentence embeddings if `embeds_texts`.
+    /// The default agents for a graph with few labels. So few cannot train a weight for each word, so the agents also
+    /// use sentence embeddings if `embeds_texts`. Without those, deeper networks make up for it by self-training.
     pub fn for_few_labels(embeds_texts: bool) -> Vec<Self> {
-        let features = embeds_texts.then_some(FeatureSource::MiniLm);
-        [GnnKind::Sgc, GnnKind::Appnp, GnnKind::Gcn].map(|kind| Self { kind, features }).to_vec()
+        use GnnKind::{Appnp, Gcn, Logreg, Lp, Sgc};
+        if !embeds_texts {
+            return [Sgc, Appnp, Gcn, Logreg, Lp].map(Self::plain).to_vec();
+        }
+        let on_embeddings = [Sgc, Logreg].map(|kind| Self { kind, features: Some(FeatureSource::MiniLm) });
+        on_embeddings.into_iter().chain([Sgc, Logreg, Lp].map(Self::plain)).collect()
     }
 
     pub fn title(self) -> String {

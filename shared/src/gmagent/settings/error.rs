@@ -9,6 +9,8 @@ pub enum SettingsError {
     OutOfRange { option: &'static str, max: usize },
     #[error("{} is among the agents twice", .0.title())]
     RepeatedAgent(Agent),
+    #[error("label propagation (lp) cannot predict links: leave it out of the agents")]
+    LabelPropagationForLinks,
     #[error("the data has no features of its own: use tfidf or minilm")]
     NoDataFeatures,
     #[error("a run needs at least 1 label per class")]

@@ -66,6 +66,7 @@ impl Options {
         let routes_by_risk = preset != Preset::Paper && !self.single_llm;
         let has_few_labels = task == Task::Node && preset != Preset::Paper && dataset.has_few_labels();
         let cross_validates = has_few_labels || self.labels_per_class.is_some();
+        let refits = task == Task::Node && preset != Preset::Paper && !cross_validates && dataset.has_nodes_to_label();
         let agents = if !self.agents.is_empty() {
             self.agents.clone()
         } else if cross_validates && preset != Preset::Paper {
@@ -81,6 +82,7 @@ impl Options {
             task,
             labels_per_class: self.labels_per_class,
             cross_validates,
+            refits,
             agents,
             features,
             max_epochs: in_range("the epochs", self.epochs.unwrap_or(DEFAULT_EPOCHS), MAX_EPOCHS)?,

@@ -45,6 +45,9 @@ pub struct Settings {
     /// Whether every label that the run sees is trained on, with cross-validation in place of validation nodes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cross_validates: bool,
+    /// Whether the unlabelled nodes are predicted by further networks, which also learn the labels that were held out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refits: bool,
     pub agents: Vec<Agent>,
     /// The features of the agents that name none of their own.
     pub features: FeatureSource,
@@ -82,6 +85,7 @@ impl Settings {
         match self.labels_per_class {
             Some(count) => Supervision::of_nodes(dataset, LabelUse::PerClass(count), self.seed),
             None if self.cross_validates => Supervision::of_nodes(dataset, LabelUse::All, self.seed),
+            None if self.refits => Supervision::of_nodes(dataset, LabelUse::HoldOutAndRefit, self.seed),
             None => Supervision::of(dataset, self.task, self.seed),
         }
     }
@@ -128,6 +132,9 @@ impl Settings {
             if !seen.insert((agent.kind, self.features_of(agent))) {
                 return Err(SettingsError::RepeatedAgent(agent));
             }
+        }
+        if self.task == Task::Link && self.agents.iter().any(|agent| agent.kind == GnnKind::Lp) {
+            return Err(SettingsError::LabelPropagationForLinks);
         }
         let needs_data_features = self.agents.iter().any(|&agent| self.features_of(agent) == FeatureSource::Data);
         if needs_data_features && dataset.features.is_none() {

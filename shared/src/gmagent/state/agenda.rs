@@ -35,7 +35,7 @@ impl AnalysisState {
     }
 
     fn routing_by_risk(&self, settings: &Settings, validation: &[(CaseId, Answer)]) -> Routing {
-        let calibration = self.gnns.calibrated_on(validation);
+        let calibration = self.gnns.calibrated_on(&self.question, validation);
         let riskiest = self.gnns.ranked(&calibration, validation.iter().map(|(case, _)| *case));
         let with_truth = |case: &CaseId| validation.iter().find(|(other, _)| other == case).cloned();
         let trial = riskiest.iter().take(settings.trial_cases).filter_map(with_truth).collect();

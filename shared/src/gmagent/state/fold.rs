@@ -51,7 +51,7 @@ impl AnalysisState {
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Posed { question } => {
-                self.gnns.target = question.target;
+                self.gnns = GnnOutputs::for_question(&question);
                 self.question = question;
             }
             Event::Explained { explaining } => self.explaining = Some(explaining),

@@ -19,9 +19,9 @@ use crate::files::read_text;
 use crate::models::download_notice;
 use crate::runs::analysis::{self, AnalysisModels};
 
-pub const AGENTS_HELP: &str = "The GNNs to train: any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape \
-    and mlp. Add a suffix, as in `gcn:minilm`, to give an agent its own features [default: a mix of architectures and \
-    features]";
+pub const AGENTS_HELP: &str = "The GNNs to train: any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape, \
+    mlp, logreg and lp. Add a suffix, as in `gcn:minilm`, to give an agent its own features [default: a mix of \
+    architectures and features]";
 pub const ROLES_HELP: &str =
     "Your own experts: a JSON list of {\"name\": …, \"role\": …}, each optionally with a \"focus\"";
 

@@ -65,8 +65,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     dataset.features = None;
     let dataset = Arc::new(dataset);
     let stop = stop_signal()?;
-    let runs =
-        (0..folds).map(|fold| ("A fold".to_owned(), Settings { fold: Some([fold, folds]), ..spec.settings.clone() }));
+    let runs = (0..folds).map(|fold| {
+        ("A fold".to_owned(), Settings { fold: Some([fold, folds]), refits: false, ..spec.settings.clone() })
+    });
     let series = Series { app: &app, dataset, spec: &spec, stop: &stop };
     let mut suspects = Vec::new();
     let mut judged = 0;

@@ -98,7 +98,7 @@ impl GraphSize {
             cases: question.splits.len() as f64,
             classes: classes as f64,
             outputs: outputs as f64,
-            fits: 1.0 + supervision.folds.len() as f64,
+            fits: 1.0 + supervision.folds.len() as f64 + f64::from(settings.refits),
             training_links: supervision.training_links.len() as f64,
             further_relations: further_relations(dataset) as f64,
             data_features: features.map(|rows| FeatureSize::of(rows, nodes)).unwrap_or_default(),

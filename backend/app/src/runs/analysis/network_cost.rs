@@ -35,6 +35,9 @@ pub fn bytes(kind: GnnKind) -> Rates {
         // These two keep the outputs of all ten steps of PageRank.
         GnnKind::Appnp => (900.0, 26.0, 90.0),
         GnnKind::Sgc => (1750.0, 26.0, 84.0),
+        // Not measured: these two are taken to need as much as the MLP and the SGC.
+        GnnKind::Logreg => (1100.0, 8.0, 12.0),
+        GnnKind::Lp => (1750.0, 26.0, 84.0),
         GnnKind::RevGnn => (1750.0, 40.0, 12.0),
         GnnKind::Hgt => (9300.0, 48.0, 4.0),
         GnnKind::Hinormer => (2500.0, 24.0, 12.0),
@@ -48,12 +51,12 @@ pub fn bytes(kind: GnnKind) -> Rates {
 pub fn nanoseconds(kind: GnnKind, revgnn_layers: usize) -> Rates {
     let depth = revgnn_layers as f64 / MEASURED_REVGNN_LAYERS;
     let (node, edge, output) = match kind {
-        GnnKind::Mlp => (650.0, 0.0, 15.0),
+        GnnKind::Mlp | GnnKind::Logreg => (650.0, 0.0, 15.0),
         GnnKind::Gcn => (450.0, 160.0, 31.0),
         GnnKind::Gat => (1150.0, 620.0, 30.0),
         GnnKind::GraphSage => (1450.0, 130.0, 36.0),
         GnnKind::Appnp => (300.0, 250.0, 320.0),
-        GnnKind::Sgc => (300.0, 120.0, 340.0),
+        GnnKind::Sgc | GnnKind::Lp => (300.0, 120.0, 340.0),
         GnnKind::RevGnn => (16_800.0 * depth, 220.0 * depth, 38.0),
         GnnKind::Hgt => (34_000.0, 2400.0, 60.0),
         GnnKind::Hinormer => (20_000.0, 270.0, 15.0),
@@ -66,7 +69,8 @@ pub fn nanoseconds(kind: GnnKind, revgnn_layers: usize) -> Rates {
 pub fn weights_a_column(kind: GnnKind, size: &GraphSize) -> f64 {
     match kind {
         GnnKind::GraphSage => 2.0 * HIDDEN_UNITS,
-        GnnKind::Sgc => size.outputs,
+        GnnKind::Sgc | GnnKind::Logreg => size.outputs,
+        GnnKind::Lp => 0.0,
         _ => HIDDEN_UNITS,
     }
 }

@@ -75,6 +75,7 @@ pub fn plan(
     // An adapter has seen its training labels, so only nodes that were held out from it can judge it.
     if spec.settings.labels_per_class.is_none() && Origin::any_is_tuned_on(spec.models(), dataset)? {
         spec.settings.cross_validates = false;
+        spec.settings.refits = false;
     }
     let supervision = spec.settings.supervision(dataset).map_err(|cause| invalid(&cause))?;
     Origin::check_models(spec.models(), dataset, &supervision.question)?;

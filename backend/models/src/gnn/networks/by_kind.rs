@@ -1,5 +1,6 @@
 //! The network for each kind of agent.
 
+use graphmoot_core::dataset::{Answer, CaseId};
 use graphmoot_core::gmagent::GnnKind;
 
 use super::appnp::Appnp;
@@ -8,17 +9,19 @@ use super::gcn::Gcn;
 use super::graphsage::GraphSage;
 use super::hgt::Hgt;
 use super::hinormer::Hinormer;
+use super::label_propagation::LabelPropagation;
+use super::linear::linear_network;
 use super::mlp::Mlp;
 use super::network::{Network, Widths};
 use super::revgnn::RevGnn;
-use super::sgc::Sgc;
 use crate::gnn::features::Features;
 use crate::gnn::job::TrainingJob;
 use crate::gnn::weights::Scope;
 
-/// `outputs` is a multiple of eight.
+/// `outputs` is a multiple of eight. `labelled` are the nodes whose labels the network may use.
 pub(in crate::gnn) fn build_network(
     job: &TrainingJob,
+    labelled: &[(CaseId, Answer)],
     weights: &mut Scope,
     features: &Features,
     outputs: i64,
@@ -35,6 +38,7 @@ pub(in crate::gnn) fn build_network(
         GnnKind::Hinormer => Box::new(Hinormer::new(weights, graph, widths, job.seed)),
         GnnKind::Appnp => Box::new(Appnp::new(weights, graph, widths)),
         GnnKind::Mlp => Box::new(Mlp::new(weights, widths)),
-        GnnKind::Sgc => Box::new(Sgc::new(weights, graph, features, outputs)),
+        GnnKind::Sgc | GnnKind::Logreg => linear_network(job.agent.kind, weights, graph, features, outputs),
+        GnnKind::Lp => Box::new(LabelPropagation::new(graph, labelled, outputs, weights.device())),
     }
 }

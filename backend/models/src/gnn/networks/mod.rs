@@ -7,12 +7,14 @@ mod gcn;
 mod graphsage;
 mod hgt;
 mod hinormer;
+mod label_propagation;
+mod linear;
 mod mlp;
 mod network;
 #[cfg(test)]
 mod reference_tests;
 mod revgnn;
-mod sgc;
 
 pub(super) use by_kind::build_network;
+pub(super) use linear::prepare_features;
 pub(super) use network::{HIDDEN_UNITS, Network};

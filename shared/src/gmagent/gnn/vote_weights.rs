@@ -1,0 +1,114 @@
+//! The weighted GNN vote. It multiplies the agents' probabilities, each raised to the power of its agent's weight,
+//! which is known as a log-linear pool.
+
+use serde::{Deserialize, Serialize};
+
+use super::training::{MIN_PROBABILITY, TrainedAgent};
+use crate::dataset::{Answer, CaseId, Target};
+use crate::stats::choice::{self, Observation, Outcome};
+
+/// More cases than this would slow the fit, and hardly change so few weights.
+const MAX_FITTED_CASES: usize = 5000;
+/// The precision of the prior on the weights' common factor, and of that on each weight.
+const SCALE_RIDGE: f64 = 1.0;
+const WEIGHT_RIDGE: f64 = 2.0;
+/// Agents that a few labels show to be no better than chance still decide, with little confidence.
+const MIN_SCALE: f64 = 0.25;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct VoteWeights {
+    /// One for each agent. With 0 it has no say.
+    pub agents: Vec<f64>,
+    /// Added to each class's log-odds where the labels misrepresent how common the classes are. Otherwise empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub class_shifts: Vec<f64>,
+}
+
+impl VoteWeights {
+    /// The weights that make the validation cases' answers likeliest, drawn towards the agents' usual weights.
+    pub(super) fn fit(agents: &[TrainedAgent], target: Target, validation: &[(CaseId, Answer)]) -> Self {
+        let stride = validation.len().div_ceil(MAX_FITTED_CASES).max(1);
+        let cases = validation.iter().step_by(stride);
+        let observations: Vec<Observation> =
+            cases.flat_map(|(case, truth)| observations_of(agents, target, *case, truth)).collect();
+        let usual = usual_weights(agents);
+        let scale = fit_scale(&observations, &usual);
+        let start: Vec<f64> = usual.iter().map(|weight| weight * scale).collect();
+        Self { agents: fit_from(&start, observations), class_shifts: Vec::new() }
+    }
+
+    /// The case's probability of each class. `shifts` are added to the classes' log-odds.
+    pub(super) fn pool(&self, agents: &[TrainedAgent], target: Target, case: CaseId, shifts: &[f64]) -> Vec<f64> {
+        let mut scores = shifts.to_vec();
+        for (trained, weight) in agents.iter().zip(&self.agents) {
+            let Some(row) = trained.probabilities.get(case.index()) else { continue };
+            scores.resize(row.len(), 0.0);
+            for (score, &probability) in scores.iter_mut().zip(row) {
+                *score += weight * evidence(target, probability);
+            }
+        }
+        if target == Target::SeveralLabels {
+            return scores.into_iter().map(|score| 1.0 / (1.0 + (-score).exp())).collect();
+        }
+        choice::softmax(scores)
+    }
+}
+
+/// What an agent's probability adds to a class's score, at a weight of 1.
+fn evidence(target: Target, probability: f32) -> f64 {
+    let log = |probability: f64| probability.max(MIN_PROBABILITY).ln();
+    let probability = f64::from(probability);
+    if target == Target::SeveralLabels { log(probability) - log(1.0 - probability) } else { log(probability) }
+}
+
+/// One choice among the classes or, with several labels, a choice for and against each.
+fn observations_of(agents: &[TrainedAgent], target: Target, case: CaseId, truth: &Answer) -> Vec<Observation> {
+    let rows: Vec<&Vec<f32>> = agents.iter().filter_map(|trained| trained.probabilities.get(case.index())).collect();
+    let classes = 0..rows.first().map_or(0, |row| row.len());
+    let outcome = |class: usize| {
+        let features = rows.iter().map(|row| evidence(target, row[class])).collect();
+        Outcome { log_prior: 0.0, features }
+    };
+    if target != Target::SeveralLabels {
+        return vec![Observation { outcomes: classes.map(outcome).collect(), truth: truth.first() }];
+    }
+    let without = Outcome { log_prior: 0.0, features: vec![0.0; rows.len()] };
+    let for_and_against = |class: usize| Observation {
+        outcomes: vec![without.clone(), outcome(class)],
+        truth: usize::from(truth.has(class)),
+    };
+    classes.map(for_and_against).collect()
+}
+
+/// They add up to 1.
+fn usual_weights(agents: &[TrainedAgent]) -> Vec<f64> {
+    let shares: Vec<f64> = agents.iter().map(|trained| trained.agent.kind.usual_weight()).collect();
+    let total: f64 = shares.iter().sum();
+    shares.iter().map(|share| share / total).collect()
+}
+
+/// The factor on all `weights` together, which says how far the agents are too sure or too unsure.
+fn fit_scale(observations: &[Observation], weights: &[f64]) -> f64 {
+    let pooled_outcome = |outcome: &Outcome| {
+        let score = outcome.support(weights);
+        Outcome { log_prior: score, features: vec![score] }
+    };
+    let pooled = |observation: &Observation| Observation {
+        outcomes: observation.outcomes.iter().map(pooled_outcome).collect(),
+        truth: observation.truth,
+    };
+    let observations: Vec<Observation> = observations.iter().map(pooled).collect();
+    1.0 + choice::fit(&observations, &[MIN_SCALE - 1.0], SCALE_RIDGE)[0]
+}
+
+/// Fits how far each weight is from `start`. None falls below 0.
+fn fit_from(start: &[f64], mut observations: Vec<Observation>) -> Vec<f64> {
+    for outcome in observations.iter_mut().flat_map(|observation| &mut observation.outcomes) {
+        outcome.log_prior = outcome.support(start);
+    }
+    let floors: Vec<f64> = start.iter().map(|weight| -weight).collect();
+    let changes = choice::fit(&observations, &floors, WEIGHT_RIDGE);
+    let weights: Vec<f64> = start.iter().zip(changes).map(|(weight, change)| weight + change).collect();
+    if weights.iter().sum::<f64>() < MIN_SCALE { start.to_vec() } else { weights }
+}
