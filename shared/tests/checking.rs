@@ -103,6 +103,7 @@ impl Simulation {
             settings: self.settings.clone(),
             limits: Default::default(),
             revision_of: None,
+            update_of: None,
         };
         let by_reason = DebatePlan::of(&self.state, &spec).cases_by_reason();
         by_reason.into_iter().map(|(reason, cases)| (reason, cases.len())).collect()

@@ -2,7 +2,7 @@ use graphmoot_core::chat::{ChatRequest, FinishReason, FormLine, Reply};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Node, Split, Supervision};
 use graphmoot_core::gmagent::{
     Agent, AnalysisState, DecidedBy, Describer, Event, GnnKind, Options, Preset, Reading, ReflectionPart, Report,
-    Settings, Speaker, Step, StopReason, TrainedAgent, predictions_csv,
+    Settings, Speaker, Step, StopReason, TrainedAgent, UserLabels, predictions_csv,
 };
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::stats::Metric;
@@ -134,9 +134,13 @@ fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
     let report = report_of(&state);
     assert_eq!((report.fixed, report.broken, report.missing_confidences), (vec!["n0".to_owned()], vec![], 2));
     assert_eq!((report.scores["gnn_vote"][&Metric::MicroF1], report.scores["final"][&Metric::MicroF1]), (0.5, 1.0));
-    assert!(predictions_csv(&state, &dataset(6)).starts_with(
-        "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat\nn0,cats,0.6087,panel,test,birds,birds,cats\n"
-    ));
+    assert!(
+        predictions_csv(&state, &dataset(6), &UserLabels::of(&state.question, &settings_of(Preset::Paper)))
+            .starts_with(
+                "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat,label_source,model_prediction\n\
+         n0,cats,0.6087,panel,test,birds,birds,cats,model_labelled,cats\n"
+            )
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod checking;
 mod class_descriptions;
 mod comparing;
+mod corrections;
 mod exhibits;
 mod figures;
 mod file_roles;

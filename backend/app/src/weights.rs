@@ -20,7 +20,11 @@ pub fn cache_key(
     let settings = &spec.settings;
     let layers = (agent.kind == GnnKind::RevGnn).then_some(settings.revgnn_layers);
     let recipe = (agent.kind, settings.features_of(agent), settings.max_epochs, layers, explanations);
-    let key = fingerprint(&(training_version, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
+    let mut key =
+        fingerprint(&(training_version, &spec.dataset_id, settings.task, settings.seed, settings.fold, recipe))?;
+    if !settings.corrections.is_empty() {
+        key = fingerprint(&(key, &settings.corrections))?;
+    }
     if settings.refits {
         return fingerprint(&(key, "refitted"));
     }

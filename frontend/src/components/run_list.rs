@@ -1,6 +1,6 @@
 //! A section's latest runs, with a link to all of them on the Runs page.
 
-use graphmoot_core::api::RunKind;
+use graphmoot_core::api::{RunKind, without_replaced_updates};
 use graphmoot_core::names::Named;
 use leptos::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn RunList(section: Route) -> impl IntoView {
     };
     let runs = LiveRuns::start();
     let latest = Memo::new(move |_| {
-        let mut of_kind = runs.matching(|run| RunKind::of(run) == kind);
+        let mut of_kind = without_replaced_updates(runs.matching(|run| RunKind::of(run) == kind));
         of_kind.truncate(MOST_SHOWN);
         of_kind
     });

@@ -3,6 +3,7 @@
 mod access;
 mod analyses;
 mod benchmarks;
+mod labelling;
 pub mod replay;
 mod run_list;
 mod runs;
@@ -16,7 +17,8 @@ pub use analyses::{
     AnalysisQuote, DatasetView, DebateAgain, GnnVote, Revise, RevisedCase, StartAnalysis, TrainingEstimate,
 };
 pub use benchmarks::{AskItem, ItemPage, Quote, ReplyUpdate};
-pub use run_list::{MAX_NAME_CHARS, NameError, Rename, RunFilter, RunKind};
+pub use labelling::{BeforeUpdate, LabellingProgress, QueuedNode};
+pub use run_list::{MAX_NAME_CHARS, NameError, Rename, RunFilter, RunKind, without_replaced_updates};
 pub use runs::{BenchmarkSpec, DEFAULT_MAX_TOKENS, Progress, Resume, Run, RunSpec, RunStatus, RunUpdate, StopCause};
 pub use server::{Catalogue, ErrorBody, Health, ModelOffer};
 pub use services::{ModelId, Probe, Protocol, Service, ServiceModel, ServiceOrigin, ServiceSettings};

@@ -1,5 +1,7 @@
 //! Naming runs and finding them again. The Runs page, its route and `graphmoot runs` share these rules.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::runs::{Run, RunSpec, RunStatus};
@@ -54,6 +56,28 @@ impl RunKind {
             RunSpec::Benchmark(_) | RunSpec::Imported { .. } => Self::Benchmark,
         }
     }
+}
+
+impl Run {
+    /// For an Update, the run that began its chain.
+    pub fn first_of_updates(&self) -> Option<&str> {
+        let RunSpec::Analysis(spec) = &self.spec else { return None };
+        Some(&spec.update_of.as_ref()?.first_run)
+    }
+}
+
+/// Leaves out each Update that a later one of its chain has replaced, unless it has a name. The newest come first.
+pub fn without_replaced_updates(mut runs: Vec<Run>) -> Vec<Run> {
+    let mut finished_chains = HashSet::new();
+    runs.retain(|run| {
+        let Some(first_run) = run.first_of_updates() else { return true };
+        let is_replaced = finished_chains.contains(first_run);
+        if run.status == RunStatus::Finished {
+            finished_chains.insert(first_run.to_owned());
+        }
+        !is_replaced || run.name.is_some()
+    });
+    runs
 }
 
 /// A run passes if it has every value that is set.

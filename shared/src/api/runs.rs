@@ -51,7 +51,10 @@ impl Run {
     /// "GMAgent on Cora", "GraphModQA, 40 items".
     pub fn description(&self) -> String {
         match (&self.spec, self.progress.total) {
-            (RunSpec::Analysis(spec), _) => format!("GMAgent on {}", spec.dataset_name),
+            (RunSpec::Analysis(spec), _) => match spec.settings.corrections.len() {
+                0 => format!("GMAgent on {}", spec.dataset_name),
+                count => format!("GMAgent on {}, with {}", spec.dataset_name, counted(count, "correction")),
+            },
             (_, 0) => "GraphModQA".to_owned(),
             (_, items) => format!("GraphModQA, {}", counted(items as usize, "item")),
         }

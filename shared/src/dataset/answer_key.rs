@@ -44,14 +44,17 @@ impl AnswerKey {
                 classes.len() - 1
             })
         };
-        let labels_in =
-            |split| cases_in(question, split).filter_map(|case| Some((case, &dataset.nodes.get(case.index())?.labels)));
+        let mut answer_of = |case: CaseId| match question.correction(case) {
+            Some(corrected) => Some(corrected.answer.clone()),
+            None => Some(Answer::of(dataset.nodes.get(case.index())?.labels.iter().map(&mut position))),
+        };
         let mut answers_in = |split| -> BTreeMap<CaseId, Answer> {
-            labels_in(split).map(|(case, labels)| (case, Answer::of(labels.iter().map(&mut position)))).collect()
+            cases_in(question, split).filter_map(|case| Some((case, answer_of(case)?))).collect()
         };
         let answers = answers_in(Split::Test);
-        let cross_validated = if question.is_cross_validated { answers_in(Split::Train) } else { BTreeMap::new() };
-        let trained: HashSet<usize> = labels_in(Split::Train).flat_map(|(_, labels)| labels).map(position).collect();
+        let training = answers_in(Split::Train);
+        let trained: HashSet<usize> = training.values().flat_map(Answer::classes).copied().collect();
+        let cross_validated = if question.is_cross_validated { training } else { BTreeMap::new() };
         let untrained = (0..classes.len()).filter(|class| !trained.contains(class));
         Self {
             answers,

@@ -35,6 +35,17 @@ pub struct Question {
     /// Whether the training nodes also serve for validation, each predicted without its own label.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_cross_validated: bool,
+    /// The training nodes whose labels are the user's corrections, in rising order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<CorrectedNode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct CorrectedNode {
+    pub case: CaseId,
+    pub answer: Answer,
+    pub split_before: Split,
 }
 
 impl Question {
@@ -45,6 +56,15 @@ impl Question {
     /// The test cases, and those that the user wants predicted.
     pub fn open_cases(&self) -> impl Iterator<Item = CaseId> {
         self.cases().filter(|case| matches!(self.splits[case.index()], Split::Test | Split::Unlabelled))
+    }
+
+    pub fn correction(&self, case: CaseId) -> Option<&CorrectedNode> {
+        self.corrected.get(self.corrected.binary_search_by_key(&case, |node| node.case).ok()?)
+    }
+
+    pub fn split_before_corrections(&self, case: CaseId) -> Split {
+        let split = self.splits.get(case.index()).copied().unwrap_or(Split::Context);
+        self.correction(case).map_or(split, |node| node.split_before)
     }
 
     /// Whether the case's known answer is used to judge the agents and the panel.
@@ -78,6 +98,10 @@ impl Question {
 
     pub fn description(&self, class: usize) -> Option<&str> {
         self.descriptions.get(class).map(String::as_str).filter(|description| !description.is_empty())
+    }
+
+    pub fn names(&self, answer: &Answer) -> Vec<String> {
+        answer.classes().iter().map(|&class| self.class_name(class).to_owned()).collect()
     }
 
     pub fn joined(&self, answer: &Answer, separator: &str) -> String {

@@ -100,6 +100,7 @@ impl Supervision {
             splits,
             pairs: Vec::new(),
             is_cross_validated: !folds.is_empty(),
+            corrected: Vec::new(),
         };
         Ok(Self {
             validation: if question.is_cross_validated { train.clone() } else { held_out },

@@ -28,14 +28,15 @@ pub use gnn::{
     label_queue,
 };
 pub use report::{
-    Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode, Experiment,
-    NodeGrouper, NotComparable, Report, ScoredOn, Suspect, VoteBreakdown, WhatIfScores, agent_agreement_table,
-    confusion_table, expert_agreement_table, find_suspects, predictions_csv, suspects_csv, training_plot,
+    Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
+    Experiment, FinalLabel, LabelChange, LabelSource, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,
+    UserLabels, VoteBreakdown, WhatIfScores, agent_agreement_table, cases_to_label, confusion_table,
+    expert_agreement_table, find_suspects, label_changes, predictions_csv, suspects_csv, training_plot,
 };
 pub(crate) use settings::MAX_EXPERTS;
 pub use settings::{
     Agent, AnalysisSpec, Expert, FeatureSource, Focus, GnnKind, Options, Preset, ReflectionPart, Settings,
-    SettingsError, VoteRule,
+    SettingsError, UpdateOf, VoteRule,
 };
 pub use stage::{
     DebateOutcome, DrawnNode, Neighbourhood, PromptContents, Seat, Stage, StageStep, Standing, StandingRow, Tour,

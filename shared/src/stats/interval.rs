@@ -65,7 +65,7 @@ impl std::iter::Sum for Share {
     }
 }
 
-pub(super) fn wilson(value: f64, trials: f64) -> Estimate {
+pub(crate) fn wilson(value: f64, trials: f64) -> Estimate {
     let shrinkage = Z_95 * Z_95 / trials;
     let centre = (value + shrinkage / 2.0) / (1.0 + shrinkage);
     let half_width = Z_95 * (value * (1.0 - value) / trials + shrinkage / (4.0 * trials)).sqrt() / (1.0 + shrinkage);

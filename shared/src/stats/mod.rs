@@ -7,6 +7,7 @@ mod score_intervals;
 mod stratified;
 mod wilcoxon;
 
+pub(crate) use interval::wilson;
 pub use interval::{Estimate, Share, clustered_difference, clustered_share, paired_difference};
 pub use metrics::{Metric, auc, f1_scores, mean_and_deviation};
 pub use score_intervals::{auc_estimate, f1_estimates};

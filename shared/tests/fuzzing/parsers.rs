@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use graphmoot_core::api::replay::{Assembler, RunHeader};
 use graphmoot_core::dataset::AnswerKey;
 use graphmoot_core::gmagent::{
-    AnalysisState, Colouring, Ego, NodeGrouper, Reading, Report, Speaker, WhatIf, WhatIfScores, agent_agreement_table,
-    confusion_table, predictions_csv,
+    AnalysisState, Colouring, Ego, NodeGrouper, Reading, Report, Speaker, UserLabels, WhatIf, WhatIfScores,
+    agent_agreement_table, confusion_table, predictions_csv,
 };
 use graphmoot_core::import::{Columns, File, Imported, Sample, Summary, read_folder, read_graph_file};
 use graphmoot_core::learn::code::Coded;
@@ -183,12 +183,13 @@ fn run_file(text: &str) -> bool {
     WhatIfScores::of(&state, &WhatIf { dropped: [0].into(), ..WhatIf::default() }, settings, &key);
     confusion_table(&state, &key);
     agent_agreement_table(&state);
-    predictions_csv(&state, dataset);
+    let user_labels = UserLabels::of(&state.question, settings);
+    predictions_csv(&state, dataset, &user_labels);
     state.listed_cases(settings);
     for (colouring, ..) in Colouring::offered(dataset, settings) {
         let mut grouper = NodeGrouper::new(colouring, &state, dataset, &key);
         for node in dataset.graph().nodes() {
-            grouper.group(node, &state, dataset);
+            grouper.group(node, &state, dataset, &user_labels);
         }
     }
     for &case in state.debates.keys() {

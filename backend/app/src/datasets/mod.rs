@@ -1,5 +1,6 @@
 //! Finds and reads DATA: a data set's name, a graph file, a folder, an archive, a workbook or an upload.
 
+mod corrections;
 mod download;
 mod folder;
 mod loading;
@@ -9,5 +10,6 @@ mod upload;
 mod uploaded_files;
 mod workbook;
 
+pub use corrections::load_corrections;
 pub use loading::{available_names, fetch, import, interpret, load, load_named};
 pub use upload::read_upload;

@@ -25,7 +25,11 @@ pub async fn get_predictions(
 ) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;
     let name = "predictions.csv";
-    Ok(download(name, "text/csv", csv.apply(name, predictions_csv(&outcome.state, &outcome.dataset))))
+    Ok(download(
+        name,
+        "text/csv",
+        csv.apply(name, predictions_csv(&outcome.state, &outcome.dataset, &outcome.user_labels)),
+    ))
 }
 
 /// The scores, as far as the run has come.

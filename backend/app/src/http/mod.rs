@@ -8,6 +8,7 @@ mod caller;
 mod connections;
 mod download;
 mod error;
+mod labelling;
 mod observing;
 mod pages;
 mod playground;

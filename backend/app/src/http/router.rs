@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 use super::roles::Role::{Guest, Owner, Reader, Visitor, Worker};
 use super::server::Server;
 use super::{
-    analyses, analysis_files, benchmarks, buffering, error, observing, pages, playground, revisions, runs,
+    analyses, analysis_files, benchmarks, buffering, error, labelling, observing, pages, playground, revisions, runs,
     safety_headers, services, session, studies, system, uploads, work,
 };
 use crate::context::App;
@@ -67,6 +67,12 @@ pub fn router(server: Server) -> Router {
         .routes(Reader.may_call(routes!(analysis_files::get_run_file)))
         .routes(Owner.may_call(routes!(analysis_files::get_all_files)))
         .routes(Owner.may_call(routes!(analysis_files::get_dataset)))
+        .routes(Owner.may_call(routes!(labelling::get_label_queue)))
+        .routes(Owner.may_call(routes!(labelling::get_corrections)))
+        .routes(Owner.may_call(routes!(labelling::change_corrections)))
+        .routes(Owner.may_call(routes!(labelling::get_corrections_file)))
+        .routes(Owner.may_call(routes!(labelling::update_analysis)))
+        .routes(Owner.may_call(routes!(labelling::get_labelling_progress)))
         .routes(Owner.may_call(routes!(revisions::predict_revised)))
         .routes(Owner.may_call(routes!(revisions::debate_revised)))
         .routes(Owner.may_call(routes!(benchmarks::quote_benchmark)))

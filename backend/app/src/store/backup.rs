@@ -20,7 +20,7 @@ const BUILT_IN_PREFIX: &str = "recorded-";
 /// The migrations that fill new columns from old ones. The rows of an older backup need them too.
 const DATA_MIGRATIONS: [(i64, &str); 1] = [(5, include_str!("../../migrations/0005_fill_run_state.sql"))];
 /// Each after those that it refers to. Sessions and visitors' counters are not worth keeping.
-const TABLES: [&str; 14] = [
+const TABLES: [&str; 15] = [
     "owner",
     "datasets",
     "parts",
@@ -29,6 +29,7 @@ const TABLES: [&str; 14] = [
     "run_names",
     "run_uploads",
     "run_weights",
+    "corrections",
     "events",
     "grades",
     "cached_replies",

@@ -1,6 +1,8 @@
 //! Bytes by id. Every stored value that grows with the graph is a blob, since a blob may have any size.
 
-use sqlx::AnyConnection;
+use std::collections::HashMap;
+
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::database::Store;
 use super::parts::PART_BYTES;
@@ -9,6 +11,7 @@ use crate::ids::digest;
 
 /// An upload is needed only until its run has started.
 const UPLOAD_SECONDS: i64 = 24 * 60 * 60;
+const IDS_A_QUERY: usize = 500;
 const SAFETENSORS_FORMAT: i64 = 2;
 
 #[derive(Clone, Copy, strum::AsRefStr)]
@@ -79,6 +82,23 @@ impl Store {
 
     pub async fn blob(&self, kind: Blob, id: &str) -> anyhow::Result<Option<Vec<u8>>> {
         self.blob_in_format(kind, id, kind.format()).await
+    }
+
+    /// Those of the blobs that exist, by id. It is for many small ones, and leaves out any that is kept in parts.
+    pub async fn small_blobs(&self, kind: Blob, ids: &[String]) -> anyhow::Result<HashMap<String, Vec<u8>>> {
+        let mut blobs = HashMap::new();
+        for ids in ids.chunks(IDS_A_QUERY) {
+            let places: Vec<String> = (3..).take(ids.len()).map(|place| format!("${place}")).collect();
+            let statement = format!(
+                "SELECT id, body FROM blobs WHERE kind = $1 AND format = $2 AND parts_id IS NULL AND id IN ({})",
+                places.join(", ")
+            );
+            let query = sqlx::query_as::<_, (String, Vec<u8>)>(AssertSqlSafe(statement));
+            let query =
+                ids.iter().fold(query.bind(kind.as_ref()).bind(kind.format()), |query, id| query.bind(id.as_str()));
+            blobs.extend(query.fetch_all(&self.pool).await?);
+        }
+        Ok(blobs)
     }
 
     pub(super) async fn blob_in_format(&self, kind: Blob, id: &str, format: i64) -> anyhow::Result<Option<Vec<u8>>> {

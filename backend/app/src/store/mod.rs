@@ -2,6 +2,7 @@
 
 mod backup;
 mod blobs;
+mod corrections;
 mod counters;
 mod database;
 mod datasets;

@@ -31,6 +31,7 @@ impl Store {
                 self.free_blobs_of(&run).await?;
                 self.free_dataset(&spec.dataset_id).await?;
                 self.free_embeddings().await?;
+                self.free_corrections(spec.first_run(&run)).await?;
             }
             self.delete_rows_of(&run).await?;
         }

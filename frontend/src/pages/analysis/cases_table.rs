@@ -53,7 +53,7 @@ impl Column {
         let state = explorer.state.read_untracked();
         match self {
             Self::Risk => state.gnns.risk(case),
-            Self::Confidence => state.prediction(case).opinion.confidence,
+            Self::Confidence => explorer.final_label(case).confidence,
             Self::Rounds => state.debates.get(&case).map_or(0, |debate| debate.rounds.len()) as f64,
             _ => 0.0,
         }
@@ -70,12 +70,18 @@ impl Column {
                 joined(state.gnns.opinions(case).iter().map(|(_, opinion)| question.words(&opinion.answer)), " / ")
             }
             Self::GnnVote => question.words(&state.gnns.vote(case).answer),
-            Self::FinalAnswer => question.words(&state.prediction(case).opinion.answer),
+            Self::FinalAnswer => final_answer(explorer, case),
             Self::TrueAnswer => explorer.true_answer(case).unwrap_or_default(),
             Self::Rounds => self.number(explorer, case).to_string(),
             Self::Outcome => outcome(explorer, case).to_owned(),
         }
     }
+}
+
+fn final_answer(explorer: Explorer, case: CaseId) -> String {
+    let label = explorer.final_label(case);
+    let words = label.labels.join(", ");
+    if label.source.is_users() { format!("{words} ({})", label.source.words()) } else { words }
 }
 
 fn outcome(explorer: Explorer, case: CaseId) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::gmagent::{Colouring, NodeGrouper};
+use graphmoot_core::gmagent::{Colouring, NodeGrouper, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
@@ -66,12 +66,13 @@ pub fn node_groups(explorer: Explorer, colouring: Signal<Colouring>) -> Signal<A
     let groups = AsyncMemo::new(move || {
         let colouring = colouring.get();
         explorer.track_predictions();
-        async move { Some(Arc::new(group_in_pieces(explorer, colouring).await)) }
+        let user_labels = explorer.user_labels.get();
+        async move { Some(Arc::new(group_in_pieces(explorer, colouring, &user_labels).await)) }
     });
     Signal::derive(move || groups.latest().unwrap_or_default())
 }
 
-async fn group_in_pieces(explorer: Explorer, colouring: Colouring) -> NodeGroups {
+async fn group_in_pieces(explorer: Explorer, colouring: Colouring, user_labels: &UserLabels) -> NodeGroups {
     yield_to_browser().await;
     let data = explorer.data.get_value();
     let key = explorer.key.get_untracked();
@@ -82,7 +83,7 @@ async fn group_in_pieces(explorer: Explorer, colouring: Colouring) -> NodeGroups
         yield_to_browser().await;
         let state = explorer.state.read_untracked();
         for node in start..node_count.min(start + NODES_PER_PIECE) {
-            of_nodes.push(grouper.group(NodeId(node as u32), &state, &data.dataset));
+            of_nodes.push(grouper.group(NodeId(node as u32), &state, &data.dataset, user_labels));
         }
     }
     let empty_group = |(index, name)| Group { index, name, colour: colour_of(colouring, index), node_count: 0 };

@@ -36,7 +36,8 @@ fn server_links(explorer: Explorer) -> AnyView {
 
 fn replay_links(explorer: Explorer) -> AnyView {
     let save_predictions = move || {
-        let csv = predictions_csv(&explorer.state.read(), &explorer.data.read_value().dataset);
+        let state = explorer.state.read();
+        let csv = predictions_csv(&state, &explorer.data.read_value().dataset, &explorer.user_labels.get());
         let _ = save_csv("predictions.csv", &csv);
     };
     view! {

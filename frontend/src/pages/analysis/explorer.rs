@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Report};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, Report, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
+use super::corrections::Corrector;
 use super::feed::Feed;
 use super::view_state::{Tab, ViewState};
 use crate::browser::{AsyncMemo, element_by_id, yield_to_browser};
@@ -42,6 +43,9 @@ pub struct Explorer {
     pub cases: Memo<Option<Vec<CaseId>>>,
     pub shown_case: Memo<Option<CaseId>>,
     pub report: AsyncMemo<Report>,
+    /// `None` where the labels cannot be corrected, as in a replay.
+    pub corrector: Option<Corrector>,
+    pub user_labels: Memo<Arc<UserLabels>>,
     progress: Memo<Progress>,
     feed: Feed,
 }
@@ -78,6 +82,11 @@ fn own_label(dataset: &Dataset, nodes: &[NodeId]) -> Option<String> {
     let [node] = nodes else { return None };
     let label = dataset.nodes[node.index()].labels.join(", ");
     (!label.is_empty()).then_some(label)
+}
+
+fn corrector(run: &Run, spec: &AnalysisSpec) -> Option<Corrector> {
+    let start = || Corrector::start(&run.id, spec.first_run(&run.id), spec.settings.corrections.clone());
+    spec.why_not_correctable().is_none().then(start)
 }
 
 impl Explorer {
@@ -125,6 +134,15 @@ impl Explorer {
                 Some(report_in_pieces(|| state.read_untracked(), &data.dataset, &key, &spec.get_value()).await)
             }
         });
+        let corrector = is_on_server.then(|| corrector(&run.read_untracked(), &spec.read_value())).flatten();
+        let user_labels = Memo::new(move |_| {
+            let _ = is_trained.get();
+            let mut user_labels = UserLabels::of(&state.read_untracked().question, &spec.read_value().settings);
+            if let Some(corrector) = corrector {
+                user_labels.corrections = corrector.corrections.get();
+            }
+            Arc::new(user_labels)
+        });
         Self {
             spec,
             data,
@@ -139,6 +157,8 @@ impl Explorer {
             cases,
             shown_case,
             report,
+            corrector,
+            user_labels,
             progress,
             feed,
         }
@@ -162,13 +182,19 @@ impl Explorer {
         self.state.read_untracked().question.title(&self.data.read_value().dataset, case)
     }
 
+    /// The case's label as in predictions.csv. The caller runs again when a correction is made.
+    pub fn final_label(self, case: CaseId) -> FinalLabel {
+        self.user_labels.get().final_label(&self.state.read_untracked(), &self.data.read_value().dataset, case)
+    }
+
     /// The case's true answer in words, if the data gives it.
     pub fn true_answer(self, case: CaseId) -> Option<String> {
         let key = self.key.get_untracked();
         let state = self.state.read_untracked();
         let in_trial = || Some(state.question.words(state.trial_answer(case)?));
         let in_data = || own_label(&self.data.read_value().dataset, &state.question.nodes(case));
-        key.words(case).or_else(in_trial).or_else(in_data)
+        let corrected = || Some(state.question.words(&state.question.correction(case)?.answer));
+        key.words(case).or_else(in_trial).or_else(corrected).or_else(in_data)
     }
 
     /// Shows the case under the graph, and scrolls there.

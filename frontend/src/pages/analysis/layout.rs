@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::cases_table::cases_tab;
 use super::comparison::compare_tab;
+use super::corrections::Corrector;
 use super::downloads::downloads;
 use super::explorer::Explorer;
 use super::feed::Feed;
@@ -45,6 +46,7 @@ pub fn explorer_page(
             {headline(explorer)}
         </div>
         {feed.error.view()}
+        {explorer.corrector.map(Corrector::failure_notice)}
         {tabs(explorer)}
     }
     .into_any()

@@ -8,6 +8,7 @@ mod case;
 mod cases_table;
 mod colouring;
 mod comparison;
+mod corrections;
 mod downloads;
 mod entry;
 mod explorer;

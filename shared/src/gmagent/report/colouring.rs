@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::change::Change;
+use super::final_labels::UserLabels;
 use crate::dataset::{AnswerKey, CaseId, Dataset, Target, Task};
 use crate::gmagent::settings::Settings;
 use crate::gmagent::state::AnalysisState;
@@ -65,7 +66,7 @@ impl Colouring {
 /// Assigns nodes to groups one at a time, so that a page can yield to the browser in between.
 pub struct NodeGrouper {
     colouring: Colouring,
-    /// The groups' names. Colouring by label adds to them as it meets labels that are not classes.
+    /// The groups' names. A label that is not among the classes is added when it is first met.
     pub names: Vec<String>,
     groups_by_name: HashMap<String, usize>,
     /// Only for the nodes on which the GNNs disagree, or that a debate fixed or broke.
@@ -88,20 +89,30 @@ impl NodeGrouper {
     }
 
     /// The node's position in `names`. A node with several labels goes by its first.
-    pub fn group(&mut self, node: NodeId, state: &AnalysisState, dataset: &Dataset) -> Option<usize> {
+    pub fn group(
+        &mut self,
+        node: NodeId,
+        state: &AnalysisState,
+        dataset: &Dataset,
+        user_labels: &UserLabels,
+    ) -> Option<usize> {
         let case = CaseId(node.0);
         let is_trained = state.conflicts.is_some();
         let group = match self.colouring {
             Colouring::Prediction | Colouring::Confidence | Colouring::Outcome if !is_trained => return None,
-            Colouring::Prediction => state.prediction(case).opinion.answer.first(),
+            Colouring::Prediction => self.group_of_label(user_labels.final_label(state, dataset, case).labels.first()?),
             Colouring::Confidence => {
-                let confidence = state.prediction(case).opinion.confidence;
+                let confidence = user_labels.final_label(state, dataset, case).confidence;
                 CONFIDENCES.iter().position(|(limit, _)| confidence < *limit)?
             }
             Colouring::Outcome => self.outcomes.get(&node).copied().unwrap_or(Outcome::Agreed) as usize,
             Colouring::Agent(agent) => state.gnns.opinion_of(state.gnns.agents.get(agent)?, case).answer.first(),
             Colouring::NodeType => dataset.node_types.index(node.index()),
-            Colouring::Label => self.group_of_label(dataset.nodes.get(node.index())?.labels.first()?),
+            Colouring::Label => {
+                let node = dataset.nodes.get(node.index())?;
+                let corrected = user_labels.corrections.get(&node.id).and_then(|labels| labels.first());
+                self.group_of_label(corrected.or(node.labels.first())?)
+            }
         };
         (group < self.names.len()).then_some(group)
     }

@@ -82,7 +82,10 @@ fn training_label(state: &AnalysisState, dataset: &Dataset, node: NodeId) -> Opt
     if state.question.target == Target::Link || state.split(CaseId(node.0)) != Split::Train {
         return None;
     }
-    Some(dataset.nodes.get(node.index())?.labels.join(", "))
+    match state.question.correction(CaseId(node.0)) {
+        Some(corrected) => Some(state.question.words(&corrected.answer)),
+        None => Some(dataset.nodes.get(node.index())?.labels.join(", ")),
+    }
 }
 
 /// The shown neighbours and each walk's first step, in their order round the ring.

@@ -1,5 +1,6 @@
 //! Scores, tables and drawings of an analysis. No folder that it imports reads test labels.
 
+mod accuracy;
 mod analysis;
 mod breakdown;
 mod change;
@@ -10,8 +11,10 @@ mod diagnostics;
 mod effect;
 mod ego;
 mod experiment;
+mod final_labels;
 mod forecast;
 mod graph_match;
+mod label_changes;
 mod plots;
 mod predictions;
 mod scores;
@@ -21,6 +24,7 @@ mod tables;
 mod vote_tables;
 mod what_if_scores;
 
+pub use accuracy::Accuracy;
 pub use analysis::Report;
 pub use breakdown::VoteBreakdown;
 pub(super) use breakdown::{Count, deciding_trust};
@@ -31,7 +35,9 @@ pub use diagnostics::Diagnostics;
 pub use effect::Effect;
 pub use ego::{Ego, EgoNode};
 pub use experiment::Experiment;
+pub use final_labels::{FinalLabel, LabelSource, UserLabels, cases_to_label};
 pub use forecast::DebateForecast;
+pub use label_changes::{LabelChange, label_changes};
 pub use plots::training_plot;
 pub use predictions::predictions_csv;
 pub use scores::ScoredOn;

@@ -17,6 +17,8 @@ pub enum SettingsError {
     ZeroLabelsPerClass,
     #[error("labels per class apply only where nodes are classified, and this run predicts links")]
     LabelsPerClassForLinks,
+    #[error("corrections are labels of nodes, and this analysis predicts links")]
+    CorrectionsForLinks,
     #[error("the run cannot see {requested} labels per class, because no class has more than {largest_class}")]
     TooManyLabelsPerClass { requested: usize, largest_class: usize },
     #[error("a panel may have at most {max} experts")]

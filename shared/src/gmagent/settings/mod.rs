@@ -16,5 +16,5 @@ pub use options::Options;
 pub use preset::Preset;
 pub(crate) use resolved::MAX_EXPERTS;
 pub use resolved::{ReflectionPart, Settings};
-pub use spec::AnalysisSpec;
+pub use spec::{AnalysisSpec, UpdateOf};
 pub use vote_rule::VoteRule;

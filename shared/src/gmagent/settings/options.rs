@@ -11,7 +11,7 @@ use super::preset::Preset;
 use super::resolved::{DEFAULT_REPLY_TOKENS, ReflectionPart, Settings};
 use super::vote_rule::VoteRule;
 use crate::chat::SamplingParams;
-use crate::dataset::{Dataset, Task};
+use crate::dataset::{Corrections, Dataset, Task};
 
 const DEFAULT_EXPERTS: usize = 4;
 const DEFAULT_EPOCHS: usize = 200;
@@ -31,6 +31,9 @@ pub struct Options {
     pub task: Option<Task>,
     /// The run sees this many labels of each class, and is tested on all other labelled nodes.
     pub labels_per_class: Option<usize>,
+    /// Labels to train on, in place of what the data says of those nodes.
+    #[serde(skip_serializing_if = "Corrections::is_empty")]
+    pub corrections: Corrections,
     pub agents: Vec<Agent>,
     pub features: Option<FeatureSource>,
     pub epochs: Option<usize>,
@@ -103,6 +106,7 @@ impl Options {
             routes_by_risk,
             trial_cases: self.trial.unwrap_or(self.default_trial_cases(routes_by_risk)),
             fold: None,
+            corrections: Corrections::default().with(&self.corrections),
         };
         settings.check(dataset)?;
         Ok(settings)

@@ -11,7 +11,7 @@ use super::experts::Expert;
 use super::preset::Preset;
 use super::vote_rule::VoteRule;
 use crate::chat::SamplingParams;
-use crate::dataset::{Dataset, LabelUse, Supervision, SupervisionError, Task};
+use crate::dataset::{Corrections, Dataset, LabelUse, Supervision, SupervisionError, Task};
 use crate::names::normalised_words;
 
 pub(crate) const MAX_EXPERTS: usize = 16;
@@ -77,11 +77,23 @@ pub struct Settings {
     pub trial_cases: usize,
     /// In a search for suspect labels, which fold is tested, and of how many.
     pub fold: Option<[usize; 2]>,
+    /// The nodes that are trained on with these labels, whatever the data says of them.
+    #[serde(default, skip_serializing_if = "Corrections::is_empty")]
+    pub corrections: Corrections,
 }
 
 impl Settings {
     /// Splits the data, and returns the part that the agents may see.
     pub fn supervision(&self, dataset: &Dataset) -> Result<Supervision, SupervisionError> {
+        let supervision = self.uncorrected_supervision(dataset)?;
+        if self.corrections.is_empty() {
+            return Ok(supervision);
+        }
+        let label_use = if self.cross_validates { LabelUse::All } else { LabelUse::HoldOut };
+        supervision.corrected(dataset, &self.corrections, label_use, self.seed)
+    }
+
+    fn uncorrected_supervision(&self, dataset: &Dataset) -> Result<Supervision, SupervisionError> {
         match self.labels_per_class {
             Some(count) => Supervision::of_nodes(dataset, LabelUse::PerClass(count), self.seed),
             None if self.cross_validates => Supervision::of_nodes(dataset, LabelUse::All, self.seed),
@@ -122,6 +134,9 @@ impl Settings {
     pub(super) fn check(&self, dataset: &Dataset) -> Result<(), SettingsError> {
         self.check_agents(dataset)?;
         self.check_labels_per_class(dataset)?;
+        if self.task == Task::Link && !self.corrections.is_empty() {
+            return Err(SettingsError::CorrectionsForLinks);
+        }
         self.check_panel()?;
         self.check_amounts()
     }

@@ -138,7 +138,7 @@ fn is_code_among_codes(label: &str, counts: &BTreeMap<String, usize>) -> bool {
 }
 
 /// Several labels are joined by a bar, or are a list as JSON, Python or Neo4j (`:Tree:Plant`) writes it.
-fn parse_labels(cell: &str) -> Vec<String> {
+pub fn parse_labels(cell: &str) -> Vec<String> {
     let from_neo4j = || cell.strip_prefix(':').filter(|rest| rest.starts_with(char::is_alphabetic));
     let joined = match parse_list(cell) {
         Some(labels) => labels.join(LABEL_SEPARATOR),

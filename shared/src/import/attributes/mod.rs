@@ -7,3 +7,5 @@ mod node_table;
 mod roles;
 mod spellings;
 mod splits;
+
+pub(super) use labels::parse_labels;

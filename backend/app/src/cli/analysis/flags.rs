@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use graphmoot_core::chat::Limits;
-use graphmoot_core::dataset::{Dataset, Task};
+use graphmoot_core::dataset::{Corrections, Dataset, Task};
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Expert, FeatureSource, Options, Preset, ReflectionPart, VoteRule};
-use graphmoot_core::wording::counted;
 
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
@@ -60,8 +59,9 @@ pub struct MethodFlags {
     /// Let the run see only this many labels of each class, and test it on the other labelled nodes
     #[arg(long, value_name = "N")]
     labels_per_class: Option<usize>,
-    /// Correct the node labels that this study found to be wrong
-    #[arg(long, value_name = "STUDY")]
+    /// Train on the labels in this file, which has the columns id and label, or correct those that this study found to
+    /// be wrong
+    #[arg(long, value_name = "FILE|STUDY")]
     corrections: Option<String>,
 
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP, help_heading = "The GNNs")]
@@ -130,11 +130,12 @@ impl AnalysisFlags {
     /// seed's run.
     pub async fn specify(self, data: &str) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {
         let method = self.method;
-        let options = Options {
+        let mut options = Options {
             preset: method.preset,
             seed: method.seed,
             task: method.task,
             labels_per_class: method.labels_per_class,
+            corrections: Corrections::default(),
             agents: method.agents,
             features: method.features,
             epochs: method.epochs,
@@ -154,9 +155,10 @@ impl AnalysisFlags {
         };
         let (mut dataset, mut remarks) = load(data, self.columns).await?;
         let app = App::open().await?;
-        if let Some(study) = &method.corrections {
-            let changed = crate::studies::correct(&app, study, &mut dataset).await?;
-            remarks.push(format!("The study {study} corrected {}.", counted(changed, "label")));
+        if let Some(source) = &method.corrections {
+            let (corrections, notes) = super::corrections::apply(&app, source, &mut dataset).await?;
+            options.corrections = corrections;
+            remarks.extend(notes);
         }
         let models =
             AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };

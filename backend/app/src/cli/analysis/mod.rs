@@ -1,6 +1,7 @@
 //! GMAgent's commands.
 
 pub mod analyze;
+mod corrections;
 pub mod experiment;
 pub(super) mod flags;
 mod series;

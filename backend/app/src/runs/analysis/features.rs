@@ -102,11 +102,11 @@ pub(super) async fn embed(app: &App, on_progress: &OnProgress, texts: &[&str]) -
     let mut embeddings = HashMap::new();
     let mut missing = Vec::new();
     let mut seen = HashSet::new();
-    for &text in texts {
-        if !seen.insert(text) {
-            continue;
-        }
-        if let Some(bytes) = app.store.blob(Blob::Embedding, &embedding_key(text)?).await? {
+    let distinct: Vec<&str> = texts.iter().copied().filter(|&text| seen.insert(text)).collect();
+    let keys = distinct.iter().map(|text| embedding_key(text)).collect::<Result<Vec<_>, _>>()?;
+    let mut cached = app.store.small_blobs(Blob::Embedding, &keys).await?;
+    for (text, key) in distinct.into_iter().zip(&keys) {
+        if let Some(bytes) = cached.remove(key) {
             embeddings.insert(text, bytes);
         } else {
             missing.push(text);

@@ -1,11 +1,13 @@
 //! An analysis: one run of GMAgent on a data set.
 
+pub mod corrections;
 mod debates;
 mod estimate;
 mod explaining;
 pub mod export;
 mod features;
 mod graph_size;
+pub mod labelling;
 mod log;
 mod memory_check;
 mod model_revisions;

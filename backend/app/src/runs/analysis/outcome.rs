@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use graphmoot_core::api::Run;
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, predictions_csv};
+use graphmoot_core::gmagent::{
+    AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, UserLabels, predictions_csv,
+};
 use graphmoot_core::study::{Findings, Naming};
 use graphmoot_core::wording::TitledTable;
 use serde::Serialize;
 
+use super::corrections;
 use super::log::replay;
 use super::model_revisions::model_revisions;
 use super::setup::find;
@@ -22,6 +25,7 @@ pub struct Outcome {
     pub spec: AnalysisSpec,
     pub dataset: Dataset,
     pub state: AnalysisState,
+    pub user_labels: UserLabels,
     findings: Vec<Findings>,
 }
 
@@ -67,7 +71,9 @@ impl Outcome {
             );
         }
         let findings = crate::studies::findings_on(app, id).await?;
-        Ok(Self { dataset: app.store.dataset(&spec.dataset_id).await?, run, spec, state, findings })
+        let mut user_labels = UserLabels::of(&state.question, &spec.settings);
+        user_labels.corrections = corrections::current(app, id, &spec).await?;
+        Ok(Self { dataset: app.store.dataset(&spec.dataset_id).await?, run, spec, state, user_labels, findings })
     }
 
     /// What studies have settled about its debates.
@@ -107,7 +113,7 @@ impl Outcome {
     pub fn files(&self) -> anyhow::Result<(Report, Vec<(&'static str, String)>)> {
         let file = self.report();
         let texts = [
-            predictions_csv(&self.state, &self.dataset),
+            predictions_csv(&self.state, &self.dataset, &self.user_labels),
             serde_json::to_string_pretty(&file)? + "\n",
             self.transcripts(),
             file.report.budget_plot().svg(),

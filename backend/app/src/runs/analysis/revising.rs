@@ -193,8 +193,15 @@ impl Reviser {
         let model = Some(spec.model.clone().map_or_else(|| app.models.default_spec(), Ok)?);
         let dataset_name = format!("{}, changed", spec.dataset_name);
         let revision_of = Some(self.run.clone());
-        let revised_spec =
-            AnalysisSpec { dataset_id: dataset_id.clone(), dataset_name, model, settings, revision_of, ..spec };
+        let revised_spec = AnalysisSpec {
+            dataset_id: dataset_id.clone(),
+            dataset_name,
+            model,
+            settings,
+            revision_of,
+            update_of: None,
+            ..spec
+        };
         let request = create(app, revised_spec, &dataset, None).await?;
         app.store.set_layout(&dataset_id, &layout).await?;
         app.store.append_events(&request.run, &events).await?;

@@ -67,6 +67,7 @@ pub fn plan(
         settings,
         limits: Limits::default(),
         revision_of: None,
+        update_of: None,
     };
     for model in spec.models() {
         app.models.identity(model)?;
