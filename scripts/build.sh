@@ -38,7 +38,7 @@ build_site() (
     rm annotator*
     # The pages that these style need a server.
     local sheet
-    for sheet in exhibit models questions study-lead; do
+    for sheet in exhibit labelling models questions study-lead; do
         rm "$sheet.css"
         sed -i "s|<link [^>]*href=\"./$sheet.css\"[^>]*>||" index.html
     done

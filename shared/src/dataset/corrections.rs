@@ -79,10 +79,16 @@ impl FromIterator<(String, BTreeSet<String>)> for Corrections {
     }
 }
 
+impl Dataset {
+    /// The nodes' labels, and the classes that the data only names.
+    pub fn known_classes(&self) -> BTreeSet<&String> {
+        self.labels().into_iter().chain(self.class_descriptions.keys()).collect()
+    }
+}
+
 /// What a correction to one data set may say.
 pub struct CorrectionRules<'a> {
     pub ids: HashSet<&'a str>,
-    /// The nodes' labels, and the classes that the data only names.
     pub classes: BTreeSet<&'a String>,
     pub allows_several_labels: bool,
 }
@@ -91,7 +97,7 @@ impl<'a> CorrectionRules<'a> {
     pub fn of(dataset: &'a Dataset) -> Self {
         Self {
             ids: dataset.nodes.iter().map(|node| node.id.as_str()).collect(),
-            classes: dataset.labels().into_iter().chain(dataset.class_descriptions.keys()).collect(),
+            classes: dataset.known_classes(),
             allows_several_labels: dataset.nodes.iter().any(|node| node.labels.len() > 1),
         }
     }

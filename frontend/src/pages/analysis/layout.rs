@@ -13,6 +13,7 @@ use super::explorer::Explorer;
 use super::feed::Feed;
 use super::findings::headline;
 use super::graph::graph_tab;
+use super::label::label_tab;
 use super::loading::Opened;
 use super::modify::modify_tab;
 use super::results::results_tab;
@@ -119,11 +120,13 @@ fn tabs(explorer: Explorer) -> impl IntoView {
     let tab_button = |&tab: &Tab| {
         toggle_button("", tab.title(), move || shown_tab.get() == tab, move || explorer.view_state.write().tab = tab)
     };
+    let is_offered = |tab: &&Tab| **tab != Tab::Label || explorer.corrector.is_some();
     let is_debating = move || explorer.is_active.get() && !explorer.state.read().debates.is_empty();
     let content = move || {
         let build = match shown_tab.get() {
             Tab::Stage => stage_tab,
             Tab::Graph => graph_tab,
+            Tab::Label => label_tab,
             Tab::Cases => cases_tab,
             Tab::Results => results_tab,
             Tab::Compare => compare_tab,
@@ -133,7 +136,7 @@ fn tabs(explorer: Explorer) -> impl IntoView {
     };
     view! {
         <div class="row">
-            {tab_bar("Views", Tab::VARIANTS.iter().map(tab_button).collect())}
+            {tab_bar("Views", Tab::VARIANTS.iter().filter(is_offered).map(tab_button).collect())}
             <Show when=is_debating>{primary_button("Watch the debate", move || explorer.go_to_debate())}</Show>
             <Show when=move || shown_tab.get() == Tab::Stage>{stage_heading(explorer)}</Show>
         </div>

@@ -6,6 +6,7 @@
 mod canvas;
 mod case;
 mod cases_table;
+mod class_picker;
 mod colouring;
 mod comparison;
 mod corrections;
@@ -15,6 +16,7 @@ mod explorer;
 mod feed;
 mod findings;
 mod graph;
+mod label;
 mod layout;
 mod loading;
 mod modify;

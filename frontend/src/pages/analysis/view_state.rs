@@ -16,6 +16,7 @@ use crate::io::server;
 pub enum Tab {
     Stage,
     Graph,
+    Label,
     Cases,
     Results,
     Compare,
@@ -27,6 +28,7 @@ impl Tab {
         match self {
             Self::Stage => "Stage",
             Self::Graph => "Graph",
+            Self::Label => "Label",
             Self::Cases => "Cases",
             Self::Results => "Results",
             Self::Compare => "Compare",
@@ -38,6 +40,7 @@ impl Tab {
         match self {
             Self::Stage => "stage",
             Self::Graph => "",
+            Self::Label => "label",
             Self::Cases => "cases",
             Self::Results => "run",
             Self::Compare => "compare",

@@ -2,6 +2,7 @@
 
 mod debate;
 mod ego;
+mod final_label;
 mod summary;
 mod turn;
 mod verdict;

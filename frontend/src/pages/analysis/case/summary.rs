@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::debate::debate_card;
 use super::ego::ego_view;
+use super::final_label::final_label_view;
 use crate::components::{Tone, badge, column_headings, joined};
 use crate::pages::analysis::explorer::Explorer;
 
@@ -33,6 +34,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
                 {truth.map(|truth| badge(format!("true answer: {truth}"), Tone::Accent))}
             </div>
             {node_texts(&data.dataset, &nodes)}
+            {final_label_view(explorer, case)}
             <p>
                 <strong>{gnn_summary(&state, case)}</strong>
             </p>

@@ -1,0 +1,139 @@
+//! Lays the tab out, and shows the node that is to be labelled.
+
+use graphmoot_core::dataset::CaseId;
+use graphmoot_core::gmagent::{FinalLabel, LabelSource};
+use graphmoot_core::wording::{clipped, counted, percent};
+use leptos::prelude::*;
+
+use super::keys::{KEYS_HELP, listen_to_picker_keys, listen_to_queue_keys};
+use super::neighbours::neighbours_view;
+use super::progress::{PROGRESS_ID, progress_card};
+use super::queue::{LabelQueue, Step};
+use super::updater::Updater;
+use crate::browser::element_by_id;
+use crate::components::{button, button_if, empty_state, loading, primary_button};
+use crate::pages::analysis::class_picker::ClassPicker;
+use crate::pages::analysis::explorer::Explorer;
+
+const NODE_ID: &str = "label-node";
+const MAX_TEXT_CHARS: usize = 20_000;
+
+pub fn label_tab(explorer: Explorer) -> AnyView {
+    let Some(corrector) = explorer.corrector else {
+        let reason = explorer.spec.read_value().why_not_correctable().unwrap_or("this is a replay");
+        return empty_state(format!("No labels can be given here, since {reason}."));
+    };
+    explorer.once_trained(move || queue_view(LabelQueue::start(explorer, corrector)))
+}
+
+fn focus_soon(id: &'static str) {
+    request_animation_frame(move || {
+        if let Some(heading) = element_by_id(id) {
+            let _ = heading.focus();
+        }
+    });
+}
+
+fn queue_view(queue: LabelQueue) -> AnyView {
+    let updater = Updater::new(queue);
+    listen_to_queue_keys(queue, updater);
+    // The focus leaves whatever was pressed, so that Enter confirms. On a phone this also scrolls to the next node.
+    focus_soon(PROGRESS_ID);
+    Effect::new(move |has_shown_node: Option<bool>| {
+        let has_shown_node = has_shown_node == Some(true);
+        let shows_node = queue.current.get().is_some();
+        if has_shown_node && shows_node {
+            focus_soon(NODE_ID);
+        }
+        has_shown_node || shows_node
+    });
+    let content = move || match queue.current.get() {
+        Some(case) => untrack(|| node_view(queue, case)),
+        None if queue.is_exhausted.get() => end_view(queue),
+        None => loading("Choosing the nodes to label…"),
+    };
+    view! {
+        {progress_card(queue, updater)}
+        {queue.error.view()}
+        <section class="card" id="label-queue">
+            {content}
+            <p class="muted small" role="status" id="last-step">
+                {move || last_step_text(queue)}
+            </p>
+            <p class="muted small keys">{KEYS_HELP}</p>
+        </section>
+    }
+    .into_any()
+}
+
+fn node_view(queue: LabelQueue, case: CaseId) -> AnyView {
+    let explorer = queue.explorer;
+    let picker = ClassPicker::new(explorer, case, Callback::new(move |labels| queue.label(case, labels)));
+    listen_to_picker_keys(picker);
+    let data = explorer.data.get_value();
+    let node = &data.dataset.nodes[case.index()];
+    let text = if node.text.is_empty() { "This node has no text." } else { &node.text };
+    view! {
+        <div class="label-node">
+            <div class="stack">
+                <h2 id=NODE_ID tabindex="-1">
+                    {node.id.clone()}
+                </h2>
+                <p class="node-text" tabindex="0">
+                    {clipped(text, MAX_TEXT_CHARS)}
+                </p>
+            </div>
+            <div class="stack label-choice">
+                <p id="suggestion">{suggestion(&explorer.final_label(case))}</p>
+                <div class="row">
+                    {primary_button("Confirm", move || picker.confirm())} {button("Skip", move || queue.skip())}
+                    {undo_button(queue)}
+                </div>
+                {picker.view(true)}
+            </div>
+            <div class="stack label-neighbours">{neighbours_view(explorer, case)}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn suggestion(label: &FinalLabel) -> AnyView {
+    let confidence = format!(", with a confidence of {}.", percent(label.confidence));
+    let (start, end) = match label.source {
+        LabelSource::Given | LabelSource::Corrected => ("Your label is ", ".".to_owned()),
+        LabelSource::ModelLabelled => ("It is model-labelled as ", confidence),
+        LabelSource::Predicted => ("The GNNs suggest ", confidence),
+    };
+    (start, view! { <strong>{label.labels.join(", ")}</strong> }, end).into_any()
+}
+
+fn undo_button(queue: LabelQueue) -> AnyView {
+    button_if("Undo", move || queue.last_step().is_some(), move || queue.undo())
+}
+
+fn last_step_text(queue: LabelQueue) -> Option<String> {
+    let step = queue.last_step()?;
+    let id = queue.explorer.title(step.case());
+    let name = clipped(&id, 60);
+    if matches!(step, Step::Skipped(_)) {
+        return Some(format!("Skipped {name}."));
+    }
+    let labels = Vec::from_iter(queue.corrector.corrections.read().get(&id)?.iter().cloned());
+    Some(format!("Labelled {name} as {}.", labels.join(", ")))
+}
+
+fn end_view(queue: LabelQueue) -> AnyView {
+    let skipped = queue.skipped_count();
+    let text = match skipped {
+        0 => "No node is waiting for a label. To correct any node, pick it in the Graph tab.".to_owned(),
+        _ => format!("You have come to the end of the queue, and skipped {}.", counted(skipped, "node")),
+    };
+    view! {
+        {empty_state(text)}
+        <div class="row">
+            {undo_button(queue)}
+            {(skipped > 0).then(|| button("Offer the skipped nodes again", move || queue.offer_skipped_again()))}
+        </div>
+    }
+    .into_any()
+}
