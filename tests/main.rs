@@ -34,6 +34,7 @@ mod lost_work;
 mod models_page;
 mod moved_services;
 mod offline;
+mod opinions;
 mod playground;
 mod presenting;
 mod revisions;

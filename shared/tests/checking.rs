@@ -39,7 +39,7 @@ impl Simulation {
             let probabilities = signals.iter().map(row).collect();
             state.apply(Event::Trained {
                 agent: TrainedAgent {
-                    agent: Agent::plain(kind),
+                    agent: Agent::plain(kind).into(),
                     probabilities,
                     attention: Vec::new(),
                     record: Default::default(),
@@ -230,7 +230,7 @@ fn a_links_confidence_is_calibrated_like_a_nodes() {
         question: Question { target: Target::Link, classes, splits, pairs, ..Question::default() },
     });
     let agent = TrainedAgent {
-        agent: Agent::plain(GnnKind::Gcn),
+        agent: Agent::plain(GnnKind::Gcn).into(),
         probabilities: vec![vec![0.4, 0.6]; 400],
         attention: Vec::new(),
         record: Default::default(),

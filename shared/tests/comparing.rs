@@ -37,7 +37,7 @@ impl Analysis {
             question.classes.iter().map(|class| f32::from(node.labels.contains(class) != is_wrong)).collect()
         };
         let probabilities = dataset.nodes.iter().map(row).collect();
-        let agent = Agent::plain(GnnKind::Gcn);
+        let agent = Agent::plain(GnnKind::Gcn).into();
         let agent = TrainedAgent { agent, probabilities, attention: Vec::new(), record: Default::default() };
         let key = AnswerKey::of(&dataset, &question);
         let mut state = AnalysisState::default();

@@ -28,7 +28,7 @@ fn analysis(dataset: &Dataset, options: &Options) -> (AnalysisState, Settings) {
     let settings = options.settings(dataset).unwrap();
     let supervision = settings.supervision(dataset).unwrap();
     let agent = TrainedAgent {
-        agent: Agent::plain(GnnKind::Gcn),
+        agent: Agent::plain(GnnKind::Gcn).into(),
         probabilities: vec![vec![0.8, 0.1, 0.1]; dataset.nodes.len()],
         attention: Vec::new(),
         record: Default::default(),

@@ -47,7 +47,7 @@ fn opened(dataset: &Dataset, settings: &Settings) -> AnalysisState {
         let probabilities = (0..dataset.nodes.len()).map(row).collect();
         state.apply(Event::Trained {
             agent: TrainedAgent {
-                agent: Agent::plain(kind),
+                agent: Agent::plain(kind).into(),
                 probabilities,
                 attention: Vec::new(),
                 record: Default::default(),

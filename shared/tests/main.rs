@@ -18,6 +18,7 @@ mod learn;
 mod modqa;
 mod node_labels;
 mod opening;
+mod opinions;
 mod replay;
 mod samples;
 mod stage;

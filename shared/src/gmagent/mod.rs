@@ -27,6 +27,7 @@ pub use gnn::{
     Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord, VoteWeights,
     label_queue,
 };
+pub use report::OutsideRecord;
 pub use report::{
     Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
     Experiment, FinalLabel, LabelChange, LabelSource, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,
@@ -38,6 +39,7 @@ pub use settings::{
     Agent, AnalysisSpec, Expert, FeatureSource, Focus, GnnKind, Options, Preset, ReflectionPart, Settings,
     SettingsError, UpdateOf, VoteRule,
 };
+pub use settings::{AgentNameError, AnyAgent, OutsideAgent};
 pub use stage::{
     DebateOutcome, DrawnNode, Neighbourhood, PromptContents, Seat, Stage, StageStep, Standing, StandingRow, Tour,
     TourKind, TourStop, earlier_answer,

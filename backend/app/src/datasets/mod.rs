@@ -5,6 +5,7 @@ mod download;
 mod folder;
 mod loading;
 mod named;
+mod opinions;
 mod source;
 mod upload;
 mod uploaded_files;
@@ -12,4 +13,5 @@ mod workbook;
 
 pub use corrections::load_corrections;
 pub use loading::{available_names, fetch, import, interpret, load, load_named};
+pub use opinions::load_opinions;
 pub use upload::read_upload;

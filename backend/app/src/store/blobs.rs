@@ -24,6 +24,7 @@ pub enum Blob {
     Weights,
     Embedding,
     Upload,
+    Opinions,
     /// Where a run's models were asked, under the run's id.
     ServiceAddresses,
 }
@@ -38,6 +39,7 @@ impl Blob {
             | Self::EventLists
             | Self::Embedding
             | Self::Upload
+            | Self::Opinions
             | Self::ServiceAddresses => 1,
         }
     }

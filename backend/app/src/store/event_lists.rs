@@ -16,7 +16,8 @@ pub(super) fn split(event: &Event) -> anyhow::Result<Option<(Event, Vec<u8>)>> {
         }
         Event::Trained { agent: trained } => {
             let record = trained.record.clone();
-            let agent = TrainedAgent { agent: trained.agent, probabilities: Vec::new(), attention: Vec::new(), record };
+            let agent =
+                TrainedAgent { agent: trained.agent.clone(), probabilities: Vec::new(), attention: Vec::new(), record };
             Some((Event::Trained { agent }, write_numbers(trained)))
         }
         Event::Conflicts { cases, queue, routing } => {
@@ -74,7 +75,7 @@ mod tests {
 
     fn trained() -> Event {
         let agent = TrainedAgent {
-            agent: Agent::plain(GnnKind::Gat),
+            agent: Agent::plain(GnnKind::Gat).into(),
             probabilities: vec![vec![0.00001, 0.33333, 0.66666], vec![1.0, 0.0, 0.0]],
             attention: vec![[0.25, 0.1234]],
             record: Default::default(),

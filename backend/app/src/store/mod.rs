@@ -12,6 +12,7 @@ mod events;
 mod floats;
 mod grades;
 mod location;
+mod opinions;
 mod owner;
 mod parts;
 mod publishing;

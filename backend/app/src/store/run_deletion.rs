@@ -30,6 +30,9 @@ impl Store {
             if let RunSpec::Analysis(spec) = decode(format, &spec)? {
                 self.free_blobs_of(&run).await?;
                 self.free_dataset(&spec.dataset_id).await?;
+                for agent in &spec.settings.outside_agents {
+                    self.free_opinions(&agent.opinions_id).await?;
+                }
                 self.free_embeddings().await?;
                 self.free_corrections(spec.first_run(&run)).await?;
             }
@@ -74,6 +77,19 @@ impl Store {
         }
         sqlx::query("DELETE FROM datasets WHERE id = $1").bind(id).execute(&mut *transaction).await?;
         let parts_ids = delete_blobs(&mut transaction, &[Blob::Dataset, Blob::Features, Blob::Layout], id).await?;
+        transaction.commit().await?;
+        self.delete_parts(&parts_ids).await
+    }
+
+    /// Does nothing if an analysis still uses them.
+    async fn free_opinions(&self, id: &str) -> anyhow::Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        lock_blob(&mut transaction, Blob::Opinions, id).await?;
+        let users = sqlx::query("SELECT id FROM runs WHERE deleted = 0 AND spec LIKE $1");
+        if !users.bind(format!(r#"%"opinions_id":"{id}"%"#)).fetch_all(&mut *transaction).await?.is_empty() {
+            return Ok(transaction.rollback().await?);
+        }
+        let parts_ids = delete_blobs(&mut transaction, &[Blob::Opinions], id).await?;
         transaction.commit().await?;
         self.delete_parts(&parts_ids).await
     }

@@ -175,7 +175,7 @@ impl Trainer {
         };
         let probabilities = self.probabilities(&logits)?;
         let attention = self.attention()?;
-        let trained = TrainedAgent { agent: self.job.agent, probabilities, attention, record };
+        let trained = TrainedAgent { agent: self.job.agent.into(), probabilities, attention, record };
         Ok((trained, self.to_safetensors(&kept)?))
     }
 

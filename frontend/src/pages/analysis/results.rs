@@ -62,7 +62,7 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
             confusion_table(&state, &key),
         )
     });
-    let agents = (settings.agents.len() > 1)
+    let agents = (settings.all_agents().len() > 1)
         .then(|| matrix_card("Which GNNs agree", "agreement", agent_agreement_table(&state)));
     let expert_names = settings.experts.iter().map(|expert| expert.name.clone());
     let experts = (report.llm_calls > 0)

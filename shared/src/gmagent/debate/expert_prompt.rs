@@ -154,7 +154,7 @@ impl Case<'_> {
         for (agent, opinion) in self.gnns.opinions(self.id) {
             let answer = self.words(&opinion.answer);
             let confidence = percent(opinion.confidence);
-            text += &format!("- {}, which {}, answers {answer} ({confidence}).\n", agent.title(), agent.kind.role());
+            text += &format!("- {}, which {}, answers {answer} ({confidence}).\n", agent.title(), agent.role());
         }
         text + "\n"
     }

@@ -4,6 +4,7 @@ mod calibration;
 mod class_shifts;
 mod label_queue;
 mod outputs;
+mod outside;
 mod training;
 mod vote_weights;
 

@@ -5,7 +5,7 @@ use super::class_shifts::class_shifts;
 use super::training::TrainedAgent;
 use super::vote_weights::VoteWeights;
 use crate::dataset::{Answer, CaseId, Question, Split, Target};
-use crate::gmagent::settings::Agent;
+use crate::gmagent::settings::AnyAgent;
 
 /// The classes' shares are estimated from at most this many nodes.
 const MAX_SAMPLED_CASES: usize = 5000;
@@ -47,14 +47,20 @@ impl GnnOutputs {
         Opinion { confidence: self.target.confidence(&answer, probabilities), answer }
     }
 
+    /// The answer is empty where the agent abstains.
     pub fn opinion_of(&self, trained: &TrainedAgent, case: CaseId) -> Opinion {
+        if trained.abstains_on(case) {
+            return Opinion { answer: Answer::default(), confidence: 0.0 };
+        }
         let row = trained.probabilities.get(case.index()).map_or(&[][..], Vec::as_slice);
         let probabilities: Vec<f64> = row.iter().copied().map(f64::from).collect();
         self.opinion(&probabilities)
     }
 
-    pub fn opinions(&self, case: CaseId) -> Vec<(Agent, Opinion)> {
-        self.agents.iter().map(|trained| (trained.agent, self.opinion_of(trained, case))).collect()
+    /// Of the agents that do not abstain.
+    pub fn opinions(&self, case: CaseId) -> Vec<(&AnyAgent, Opinion)> {
+        let answering = self.agents.iter().filter(|trained| !trained.abstains_on(case));
+        answering.map(|trained| (&trained.agent, self.opinion_of(trained, case))).collect()
     }
 
     /// `None` where the vote is the plain mean.
@@ -77,10 +83,12 @@ impl GnnOutputs {
 
     fn plain_mean(&self, case: CaseId) -> Vec<f64> {
         let mut means = Vec::new();
-        for row in self.agents.iter().filter_map(|trained| trained.probabilities.get(case.index())) {
+        let answering = self.agents.iter().filter(|trained| !trained.abstains_on(case));
+        let count = answering.clone().count();
+        for row in answering.filter_map(|trained| trained.probabilities.get(case.index())) {
             means.resize(row.len(), 0.0);
             for (mean, &probability) in means.iter_mut().zip(row) {
-                *mean += f64::from(probability) / self.agents.len() as f64;
+                *mean += f64::from(probability) / count as f64;
             }
         }
         means

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::gmagent::settings::Agent;
+use crate::gmagent::settings::AnyAgent;
 
 /// Probabilities are stored to five decimals.
 pub const MIN_PROBABILITY: f64 = 1e-5;
@@ -20,7 +20,7 @@ pub struct Training {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct TrainedAgent {
-    pub agent: Agent,
+    pub agent: AnyAgent,
     /// By case, then by class.
     pub probabilities: Vec<Vec<f32>>,
     /// A GAT's attention in its first layer, averaged over its heads. For each visible edge: the share of its first

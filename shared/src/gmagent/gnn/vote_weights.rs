@@ -83,7 +83,7 @@ fn observations_of(agents: &[TrainedAgent], target: Target, case: CaseId, truth:
 
 /// They add up to 1.
 fn usual_weights(agents: &[TrainedAgent]) -> Vec<f64> {
-    let shares: Vec<f64> = agents.iter().map(|trained| trained.agent.kind.usual_weight()).collect();
+    let shares: Vec<f64> = agents.iter().map(|trained| trained.agent.usual_weight()).collect();
     let total: f64 = shares.iter().sum();
     shares.iter().map(|share| share / total).collect()
 }

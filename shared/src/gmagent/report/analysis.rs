@@ -9,6 +9,7 @@ use super::change::Change;
 use super::cost::Cost;
 use super::diagnostics::Diagnostics;
 use super::effect::Effect;
+use super::outside::OutsideRecord;
 use super::scores::{FINAL, GNN_VOTE, Intervals, Method, SINGLE_LLM, ScoredOn, Scores};
 use crate::chat::{Price, Unreported, Usage, UsageTotal};
 use crate::dataset::{AnswerKey, CaseId, Dataset, Split, Target};
@@ -91,6 +92,8 @@ pub struct Report {
     /// What TAPE's explanations took, beside the debates.
     pub explaining: Option<ExplanationCost>,
     pub training: BTreeMap<String, TrainingRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside_agents: Vec<OutsideRecord>,
     pub training_seconds: f64,
     pub debate_seconds: f64,
     /// The time that all GNNs together take to predict, divided by the number of cases.
@@ -135,6 +138,7 @@ impl Report {
             in_doubt: state.cases_in_doubt(settings).len(),
             out_of_time: cases_out_of_time(state, settings),
             explaining: state.explaining.clone(),
+            outside_agents: OutsideRecord::all(state, dataset),
             ..Self::default()
         };
         report.add_training(state);
@@ -161,7 +165,8 @@ impl Report {
 
     /// Each method's name in `scores`, with its title: the GNN agents, their vote, and the final answer.
     pub fn methods(settings: &Settings) -> Vec<(String, String)> {
-        let mut methods: Vec<_> = settings.agents.iter().map(|agent| (agent.to_string(), agent.title())).collect();
+        let mut methods: Vec<_> =
+            settings.all_agents().iter().map(|agent| (agent.to_string(), agent.title())).collect();
         methods.push((GNN_VOTE.to_owned(), "GNN vote".to_owned()));
         let (name, title) = if settings.single_llm { (SINGLE_LLM, "Single LLM") } else { (FINAL, "Final") };
         methods.push((name.to_owned(), title.to_owned()));
@@ -174,7 +179,7 @@ impl Report {
 
     fn add_training(&mut self, state: &AnalysisState) {
         let mut inference_seconds = 0.0;
-        for trained in &state.gnns.agents {
+        for trained in state.gnns.agents.iter().filter(|trained| !trained.agent.is_outside()) {
             self.training.insert(trained.agent.to_string(), trained.record.clone());
             self.training_seconds += trained.record.training_seconds;
             inference_seconds += trained.record.inference_seconds;

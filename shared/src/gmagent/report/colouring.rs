@@ -30,7 +30,7 @@ pub enum Colouring {
     Confidence,
     Label,
     NodeType,
-    /// By position in [`Settings::agents`].
+    /// By position in [`Settings::all_agents`].
     Agent(usize),
 }
 
@@ -55,7 +55,7 @@ impl Colouring {
             offer(Self::NodeType, "type", "node type");
         }
         if classifies_nodes {
-            for (index, agent) in settings.agents.iter().enumerate() {
+            for (index, agent) in settings.all_agents().iter().enumerate() {
                 offer(Self::Agent(index), &agent.to_string(), &agent.title());
             }
         }
@@ -106,7 +106,9 @@ impl NodeGrouper {
                 CONFIDENCES.iter().position(|(limit, _)| confidence < *limit)?
             }
             Colouring::Outcome => self.outcomes.get(&node).copied().unwrap_or(Outcome::Agreed) as usize,
-            Colouring::Agent(agent) => state.gnns.opinion_of(state.gnns.agents.get(agent)?, case).answer.first(),
+            Colouring::Agent(agent) => {
+                *state.gnns.opinion_of(state.gnns.agents.get(agent)?, case).answer.classes().first()?
+            }
             Colouring::NodeType => dataset.node_types.index(node.index()),
             Colouring::Label => {
                 let node = dataset.nodes.get(node.index())?;

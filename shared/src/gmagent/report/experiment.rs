@@ -62,7 +62,7 @@ fn method_rows(settings: &Settings, reports: &[Report], target: Target) -> Vec<R
     if reports.iter().all(|report| report.debated == 0) {
         methods.retain(|(method, _)| method != FINAL);
     }
-    if settings.agents.len() <= 1 {
+    if settings.all_agents().len() <= 1 {
         methods.retain(|(method, _)| method != GNN_VOTE);
     }
     let last = methods.last().map(|(method, _)| method.clone()).unwrap_or_default();

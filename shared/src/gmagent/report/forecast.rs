@@ -52,7 +52,7 @@ impl DebateForecast {
     pub fn of(question: &Question, settings: &Settings, validation_cases: usize) -> Self {
         let shortest = first_round_usage(question, settings);
         // In a reflection each expert also reads the previous round and the GNNs' opinions.
-        let reread = shortest.output_tokens + GNN_OPINION_TOKENS * settings.agents.len() as u64;
+        let reread = shortest.output_tokens + GNN_OPINION_TOKENS * settings.all_agents().len() as u64;
         let reflection =
             Usage::of(shortest.input_tokens + settings.experts.len() as u64 * reread, shortest.output_tokens);
         let mut longest = shortest;

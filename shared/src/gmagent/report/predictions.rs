@@ -27,7 +27,7 @@ pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset, user_labels: &U
             state.split(case).to_string(),
             labels(&state.gnns.vote(case)),
         ]);
-        row.extend(state.gnns.opinions(case).iter().map(|(_, opinion)| labels(opinion)));
+        row.extend(state.gnns.agents.iter().map(|trained| labels(&state.gnns.opinion_of(trained, case))));
         row.extend([final_label.source.to_string(), labels(&opinion)]);
         row
     };

@@ -88,7 +88,8 @@ impl Report {
             self.reasoning_sentence(),
             Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
         ];
-        sentences.into_iter().flatten().collect()
+        let on_outside_agents = self.outside_agents.iter().flat_map(|it| [it.warning(), it.abstention_sentence()]);
+        on_outside_agents.chain(sentences).flatten().collect()
     }
 
     fn cut_sentence(&self) -> Option<String> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::analysis::Report;
 use super::scores::{FINAL, ScoredOn};
 use crate::dataset::{Answer, AnswerKey, Split, Target};
+use crate::gmagent::gnn::TrainedAgent;
 use crate::gmagent::settings::Settings;
 use crate::gmagent::state::AnalysisState;
 use crate::stats::{Estimate, Share};
@@ -109,7 +110,10 @@ fn errors_by_label<'a>(classes: &[String], results: impl Iterator<Item = (&'a An
 pub fn agent_agreement_table(state: &AnalysisState) -> Vec<Vec<String>> {
     let names: Vec<String> = state.gnns.agents.iter().map(|trained| trained.agent.title()).collect();
     let stride = state.question.open_cases().count().div_ceil(MAX_COMPARED_CASES).max(1);
-    let answers_on = |case| state.gnns.opinions(case).into_iter().map(|(_, opinion)| Some(opinion.answer)).collect();
+    let answer_of = |trained: &TrainedAgent, case| {
+        (!trained.abstains_on(case)).then(|| state.gnns.opinion_of(trained, case).answer)
+    };
+    let answers_on = |case| state.gnns.agents.iter().map(|trained| answer_of(trained, case)).collect();
     let answers: Vec<_> = state.question.open_cases().step_by(stride).map(answers_on).collect();
     agreement_table(&names, &answers)
 }

@@ -87,6 +87,7 @@ impl Options {
             cross_validates,
             refits,
             agents,
+            outside_agents: Vec::new(),
             features,
             max_epochs: in_range("the epochs", self.epochs.unwrap_or(DEFAULT_EPOCHS), MAX_EPOCHS)?,
             revgnn_layers: in_range("RevGNN's layers", revgnn_layers, MAX_REVGNN_LAYERS)?,

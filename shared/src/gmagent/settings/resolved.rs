@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::agents::{Agent, FeatureSource, GnnKind};
 use super::error::SettingsError;
 use super::experts::Expert;
+use super::outside::{AnyAgent, OutsideAgent};
 use super::preset::Preset;
 use super::vote_rule::VoteRule;
 use crate::chat::SamplingParams;
@@ -49,6 +50,9 @@ pub struct Settings {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refits: bool,
     pub agents: Vec<Agent>,
+    /// They follow the GNNs in an analysis's list of agents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside_agents: Vec<OutsideAgent>,
     /// The features of the agents that name none of their own.
     pub features: FeatureSource,
     pub max_epochs: usize,
@@ -117,6 +121,12 @@ impl Settings {
     /// A limit that the user chose is kept, however much the model thinks.
     pub fn gives_room_to_think(&self) -> bool {
         self.max_tokens == DEFAULT_REPLY_TOKENS && !self.keeps_default_max_tokens
+    }
+
+    /// The GNNs, and then the outside agents.
+    pub fn all_agents(&self) -> Vec<AnyAgent> {
+        let gnns = self.agents.iter().copied().map(AnyAgent::from);
+        gnns.chain(self.outside_agents.iter().map(OutsideAgent::agent)).collect()
     }
 
     pub fn has_tape(&self) -> bool {

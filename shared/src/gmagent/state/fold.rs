@@ -18,7 +18,7 @@ use crate::gmagent::settings::{Agent, Settings};
 /// let classes = vec!["cat".to_owned(), "dog".to_owned()];
 /// let question = Question { classes, splits: vec![Split::Unlabelled], ..Question::default() };
 /// let agent = TrainedAgent {
-///     agent: Agent::plain(GnnKind::Gcn),
+///     agent: Agent::plain(GnnKind::Gcn).into(),
 ///     probabilities: vec![vec![0.2, 0.8]],
 ///     attention: Vec::new(),
 ///     record: Default::default(),

@@ -8,6 +8,7 @@ use graphmoot_core::chat::Limits;
 use graphmoot_core::dataset::{Corrections, Dataset, Task};
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Expert, FeatureSource, Options, Preset, ReflectionPart, VoteRule};
 
+use super::opinions::{self, OpinionsFile};
 use crate::cli::data::{ColumnFlags, load};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::names::one_of;
@@ -66,6 +67,10 @@ pub struct MethodFlags {
 
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = AGENTS_HELP, help_heading = "The GNNs")]
     agents: Vec<Agent>,
+    /// Add your own model's predictions as an agent called NAME. FILE has the column `id`, and either `prediction` or
+    /// a column of probabilities for each class. Repeat it for several models
+    #[arg(long, value_name = "NAME=FILE", help_heading = "The GNNs")]
+    opinions: Vec<OpinionsFile>,
     /// The node features that the GNNs use [default: data if the data set has features, otherwise tfidf]
     #[arg(long, value_parser = one_of::<FeatureSource>(), help_heading = "The GNNs")]
     features: Option<FeatureSource>,
@@ -160,9 +165,15 @@ impl AnalysisFlags {
             options.corrections = corrections;
             remarks.extend(notes);
         }
+        let task = method.task.unwrap_or(dataset.usual_task());
+        let opinions = opinions::read_all(&method.opinions, &dataset, task, &mut remarks)?;
         let models =
             AnalysisModels { model: method.model, summary_model: method.summary_model, tape_model: method.tape_model };
-        let spec = analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
+        let mut spec =
+            analysis::specify(&app, &dataset, models, &options, self.limits.over(&Limits::default())).await?;
+        for (file, opinions) in method.opinions.iter().zip(opinions) {
+            spec.settings.outside_agents.push(app.store.add_opinions(&file.name, &opinions).await?);
+        }
         if spec.settings.asks_a_model() {
             for model in BTreeSet::from_iter(spec.models()) {
                 remarks.extend(download_notice(model).await);

@@ -4,6 +4,7 @@ pub mod analyze;
 mod corrections;
 pub mod experiment;
 pub(super) mod flags;
+mod opinions;
 mod series;
 pub mod suspects;
 mod watcher;

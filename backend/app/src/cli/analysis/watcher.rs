@@ -6,7 +6,7 @@ use graphmoot_core::api::{Progress, TrainingEstimate};
 use graphmoot_core::chat::Price;
 use graphmoot_core::dataset::{CaseId, Dataset};
 use graphmoot_core::gmagent::{
-    AnalysisState, Debate, DebateForecast, Decision, Event, Settings, Speaker, check_sentence,
+    AnalysisState, Debate, DebateForecast, Decision, Event, OutsideRecord, Settings, Speaker, check_sentence,
 };
 use graphmoot_core::wording::{counted, duration};
 
@@ -82,6 +82,11 @@ impl Observer for Watcher {
         match event {
             Event::Trained { agent } if agent.record.was_reused => {
                 self.meter.note(&format!("{} has the weights that an earlier run trained.", agent.agent.title()));
+            }
+            Event::Conflicts { .. } => {
+                for warning in OutsideRecord::all(state, &self.dataset).iter().filter_map(OutsideRecord::warning) {
+                    self.meter.note(&warning);
+                }
             }
             Event::Spoke { case, round, speaker, .. } => {
                 let Some(round) = state.debates.get(case).and_then(|debate| debate.rounds.get(*round)) else { return };

@@ -13,6 +13,7 @@ mod memory_check;
 mod model_revisions;
 mod network_cost;
 mod outcome;
+mod outside;
 pub mod revising;
 mod setup;
 mod stages;

@@ -110,8 +110,8 @@ impl Reviser {
         }
         state.apply(Event::Posed { question: revised.question.clone() });
         for (trained, weights) in before.gnns.agents.iter().zip(&self.weights) {
-            let agent = trained.agent;
-            let source = settings.features_of(trained.agent);
+            let Some(agent) = trained.agent.gnn() else { continue };
+            let source = settings.features_of(agent);
             let input = TrainingInput {
                 agent,
                 dataset: &revised.dataset,
@@ -126,6 +126,9 @@ impl Reviser {
             if let TrainingProgress::Done { agent, .. } = predicting.next().await.map_err(Refusal::invalid)? {
                 state.apply(Event::Trained { agent });
             }
+        }
+        for outside in before.gnns.agents.iter().filter(|trained| trained.agent.is_outside()) {
+            state.apply(Event::Trained { agent: outside.carried_over_to(&revised.question) });
         }
         state.gnns.calibration.clone_from(&before.gnns.calibration);
         Ok((revised, supervision, state))

@@ -8,6 +8,7 @@ use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast, Describer, Event};
 use super::debates::{DebateRunner, PanelModels};
 use super::log::Log;
 use super::model_revisions::model_revisions;
+use super::outside::add_outside_agents;
 use super::training::train_agents;
 use crate::asking::{Spending, expected_reasoning};
 use crate::blocking::blocking;
@@ -42,6 +43,7 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
     }
     if log.state.conflicts.is_none() {
         train_agents(&mut log, &mut spending, &dataset, &supervision, spec).await?;
+        add_outside_agents(&mut log, &supervision, settings).await?;
         log.record(log.state.route(settings, &supervision.validation)).await?;
     }
     let Some(models) = models else { return Ok(()) };

@@ -116,6 +116,10 @@ fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
     header.extend(classes.iter().map(|&class| state.question.class_name(class).to_owned()));
     let mut rows = Vec::new();
     for trained in &state.gnns.agents {
+        if trained.abstains_on(case) {
+            rows.push(abstention_row(trained.agent.title(), classes.len()));
+            continue;
+        }
         let shares: Vec<f64> = trained.probabilities[case.index()].iter().copied().map(f64::from).collect();
         rows.push(probability_row(state, trained.agent.title(), &shares, &classes));
     }
@@ -129,6 +133,16 @@ fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
                 <tbody>{rows}</tbody>
             </table>
         </div>
+    }
+    .into_any()
+}
+
+fn abstention_row(title: String, columns: usize) -> AnyView {
+    view! {
+        <tr>
+            <th scope="row">{title}</th>
+            <td class="muted" colspan=columns>"no opinion"</td>
+        </tr>
     }
     .into_any()
 }

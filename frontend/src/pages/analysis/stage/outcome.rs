@@ -2,7 +2,7 @@
 
 use graphmoot_core::dataset::{CaseId, Question, Target};
 use graphmoot_core::gmagent::{Change, DebateOutcome, WhatIf};
-use graphmoot_core::wording::{clipped, counted};
+use graphmoot_core::wording::{clipped, counted, listed};
 use leptos::prelude::*;
 
 use super::player::Player;
@@ -27,9 +27,13 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
         Target::SeveralLabels => format!("Which classes apply to “{title}”?"),
         Target::Link => "Is there a hidden link between these two nodes?".to_owned(),
     };
-    let gnns = counted(state.gnns.agents.len(), "graph neural network");
+    let opinions = state.gnns.opinions(case);
+    let (outside, gnns): (Vec<_>, Vec<_>) = opinions.iter().partition(|(agent, _)| agent.is_outside());
+    let mut agents = vec![format!("{} (GNNs)", counted(gnns.len(), "graph neural network"))];
+    agents.extend(outside.iter().map(|(agent, _)| format!("the model {agent}")));
+    let agents = listed(&agents);
     let vote = player.words(&state.gnns.vote(case).answer);
-    let finding = match state.gnns.agents.len() {
+    let finding = match opinions.len() {
         1 => "Its answer is ",
         _ if is_vote_no_gnns_own(player, case) => {
             "Their vote averages their probabilities, and picks an answer that none ranks first: "
@@ -43,7 +47,7 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
     view! {
         <article class="speech opening">
             {is_sample().then(|| muted(ABOUT_THE_SAMPLE))} <h2>{question}</h2> {classes}
-            <p class="words">{format!("First, {gnns} (GNNs) predicted it. {finding}")} <strong>{vote}</strong> "."</p>
+            <p class="words">{format!("First, {agents} predicted it. {finding}")} <strong>{vote}</strong> "."</p>
             {what_follows}
         </article>
     }

@@ -1,7 +1,7 @@
 //! Each GNN's prediction, and the vote as it stands.
 
 use graphmoot_core::dataset::{Answer, CaseId};
-use graphmoot_core::gmagent::{Agent, Opinion, Speaker, Standing, StandingRow, WhatIf};
+use graphmoot_core::gmagent::{AnyAgent, Opinion, Speaker, Standing, StandingRow, WhatIf};
 use graphmoot_core::wording::percent;
 use leptos::prelude::*;
 
@@ -20,11 +20,12 @@ pub fn gnn_view(player: Player, case: CaseId) -> AnyView {
     let gnns = &player.explorer.state.read_untracked().gnns;
     let title = if gnns.disagree_on(case) { "The GNNs disagree" } else { "The GNNs' answer" };
     // An agent's features are named only where they tell it from another.
-    let name = |agent: Agent| match gnns.agents.iter().filter(|trained| trained.agent.kind == agent.kind).count() {
-        1 => agent.kind.title().to_owned(),
+    let kinds: Vec<_> = gnns.agents.iter().filter_map(|trained| Some(trained.agent.gnn()?.kind)).collect();
+    let name = |agent: &AnyAgent| match agent.gnn() {
+        Some(gnn) if kinds.iter().filter(|&&kind| kind == gnn.kind).count() == 1 => gnn.kind.title().to_owned(),
         _ => agent.title(),
     };
-    let row = |(agent, opinion): (Agent, Opinion)| {
+    let row = |(agent, opinion): (&AnyAgent, Opinion)| {
         view! {
             <li>
                 <span class="muted" title=agent.title()>
