@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from statistics import mean
 
 import labelled_graphs
-from common import MIRROR, finish
+from common import MIRROR, finish, graphmoot_server
 from labelled_graphs import Graph
+from labelling_loop import measure_loop
 from labelling_peers import PEERS, Peers
 from labelling_scores import default_run, micro_f1, score, scored_nodes, shuffled, some_of_each_class
 
@@ -20,6 +21,7 @@ FEW_LABELS_SEEDS = 3
 MAX_NODES_FOR_ALL_SEEDS = 5000
 MAX_SHORTFALL = 1
 NO_LABELS_TARGET = 72
+MAX_UPDATE_SECONDS = 5
 
 
 def label_sets(graph: Graph) -> Iterator[tuple[str, list[list[int]]]]:
@@ -75,10 +77,21 @@ def graphs() -> Iterator[Graph]:
         yield labelled_graphs.pubmed(MIRROR)
 
 
+def misses_in_the_loop() -> list[str]:
+    sample = labelled_graphs.debian()
+    missed = ["no labels"] if score_without_labels(sample) < NO_LABELS_TARGET else []
+    with graphmoot_server() as server:
+        results = {sample.name: measure_loop(server, sample)}
+        if MIRROR:
+            results["cora"] = measure_loop(server, labelled_graphs.cora(MIRROR))
+    missed += [f"the queue on {name}" for name, result in results.items() if result.by_queue < result.at_random]
+    if max(results[sample.name].update_seconds) >= MAX_UPDATE_SECONDS:
+        missed.append("Update's time")
+    return missed
+
+
 def main() -> None:
-    missed = []
-    if score_without_labels(labelled_graphs.debian()) < NO_LABELS_TARGET:
-        missed.append("no labels")
+    missed = misses_in_the_loop()
     print(f"| graph | labels | Graphmoot | {' | '.join(PEERS)} | lead |")
     leads: dict[str, float] = {}
     for graph in graphs():

@@ -26,3 +26,4 @@ mod structure;
 mod study;
 mod supervision;
 mod tuning;
+mod weighted_vote;

@@ -50,6 +50,31 @@ fn a_given_split_without_validation_lends_a_fifth_and_types_without_labels_are_c
     );
 }
 
+fn by_default(dataset: &Dataset) -> Supervision {
+    Options::default().settings(dataset).unwrap().supervision(dataset).unwrap()
+}
+
+#[test]
+fn labelling_more_nodes_moves_no_other_between_splits() {
+    let with_labels = |count| labelled((0..900).map(|node| if node < count { ["a", "b"][node % 2] } else { "" }));
+    let [fewer, more, all] = [400, 450, 900].map(|count| by_default(&with_labels(count)).question.splits);
+    assert_eq!(fewer[..400], more[..400]);
+    assert_eq!(more[..450], all[..450]);
+    assert!(fewer.contains(&Split::Validation) && fewer.contains(&Split::Test));
+}
+
+#[test]
+fn the_refit_learns_every_held_out_label_but_those_that_the_data_keeps_for_testing() {
+    let mut data = labelled((0..900).map(|node| if node < 500 { ["a", "b"][node % 2] } else { "" }));
+    for node in &mut data.nodes[..100] {
+        node.split = Some(Split::Test);
+    }
+    let Supervision { train, for_refitting, .. } = by_default(&data);
+    let mut learnt: Vec<usize> = train.iter().chain(&for_refitting).map(|(case, _)| case.index()).collect();
+    learnt.sort_unstable();
+    assert_eq!(learnt, Vec::from_iter(100..500));
+}
+
 #[test]
 fn test_labels_do_not_reach_the_agents() {
     let data = labelled((0..50).map(|node| ["a", "b"][node % 2]));

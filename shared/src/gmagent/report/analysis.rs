@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use super::agent_weights::AgentWeight;
 use super::change::Change;
 use super::cost::Cost;
 use super::diagnostics::Diagnostics;
@@ -91,6 +92,9 @@ pub struct Report {
     pub unreported: Unreported,
     /// What TAPE's explanations took, beside the debates.
     pub explaining: Option<ExplanationCost>,
+    /// Each agent's share of the GNN vote's weights. Empty where the vote is the agents' plain mean.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vote_weights: Vec<AgentWeight>,
     pub training: BTreeMap<String, TrainingRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outside_agents: Vec<OutsideRecord>,
@@ -139,6 +143,7 @@ impl Report {
             out_of_time: cases_out_of_time(state, settings),
             explaining: state.explaining.clone(),
             outside_agents: OutsideRecord::all(state, dataset),
+            vote_weights: AgentWeight::of_each(&state.gnns),
             ..Self::default()
         };
         report.add_training(state);

@@ -1,6 +1,7 @@
 //! Scores, tables and drawings of an analysis. No folder that it imports reads test labels.
 
 mod accuracy;
+mod agent_weights;
 mod analysis;
 mod breakdown;
 mod change;

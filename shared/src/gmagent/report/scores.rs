@@ -60,7 +60,7 @@ impl<'a> Method<'a> {
             Self::GnnVote => state.gnns.vote(case),
             Self::Final => match state.prediction(case) {
                 Prediction { opinion, decided_by: DecidedBy::Panel } => opinion,
-                // AUC ranks by the agents' mean probability, so that without debates this scores as the vote does.
+                // AUC ranks by the vote's probability, so that without debates this scores as the vote does.
                 _ => state.gnns.vote(case),
             },
             Self::SingleLlm => {

@@ -1,5 +1,6 @@
 //! A report in words.
 
+use super::agent_weights::weights_sentence;
 use super::analysis::Report;
 use crate::dataset::{Split, Target};
 use crate::gmagent::state::{Check, CheckFailure, DEFAULT_BUDGET_PERCENT, NotDebated};
@@ -82,6 +83,7 @@ impl Report {
             self.unanswered_sentence(),
             self.untrained_sentence(),
             self.cross_validation_sentence(),
+            weights_sentence(&self.vote_weights),
             right(self.right_where_agreed, "agree"),
             right(self.right_where_in_conflict, "disagree"),
             self.effect.single_question_sentence(noun),

@@ -123,7 +123,7 @@ fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
         let shares: Vec<f64> = trained.probabilities[case.index()].iter().copied().map(f64::from).collect();
         rows.push(probability_row(state, trained.agent.title(), &shares, &classes));
     }
-    rows.push(probability_row(state, "Their mean".to_owned(), &mean, &classes));
+    rows.push(probability_row(state, "Their vote".to_owned(), &mean, &classes));
     view! {
         <div class="scrolls" tabindex="0">
             <table class="data" id="probabilities">

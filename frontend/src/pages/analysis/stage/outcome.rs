@@ -36,7 +36,7 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
     let finding = match opinions.len() {
         1 => "Its answer is ",
         _ if is_vote_no_gnns_own(player, case) => {
-            "Their vote averages their probabilities, and picks an answer that none ranks first: "
+            "Their vote combines their probabilities, and picks an answer that none ranks first: "
         }
         _ if state.gnns.disagree_on(case) => "They disagree, and their vote is ",
         _ => "They agree on ",
