@@ -15,6 +15,7 @@ mod gmagent;
 mod graph_files;
 mod import;
 mod learn;
+mod links;
 mod modqa;
 mod node_labels;
 mod opening;

@@ -28,6 +28,9 @@ pub fn cache_key(
     if settings.refits {
         return fingerprint(&(key, "refitted"));
     }
+    if settings.reads_paths {
+        return fingerprint(&(key, "paths"));
+    }
     if !settings.cross_validates {
         return Ok(key);
     }

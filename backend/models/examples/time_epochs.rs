@@ -53,6 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         class_examples: None,
         self_trains: false,
         refits: false,
+        reads_paths: false,
         seed: 0,
         max_epochs: usize::MAX,
         revgnn_layers: layers.parse()?,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::answer::{Answer, Target};
 use super::error::SupervisionError;
 use super::labelled_graph::{Dataset, Split, Task};
-use super::links::{LinkSplit, NegativeSampler};
+use super::links::{LinkSplit, NegativeSampler, Negatives};
 use super::question::{CaseId, Question};
 use super::splitting::{LabelUse, split_nodes, stratified_folds};
 use super::types::Types;
@@ -56,7 +56,7 @@ impl Supervision {
     pub fn of(dataset: &Dataset, task: Task, seed: u64) -> Result<Self, SupervisionError> {
         match task {
             Task::Node => Self::of_nodes(dataset, LabelUse::HoldOut, seed),
-            Task::Link => Self::of_links(dataset, seed),
+            Task::Link => Self::of_links(dataset, Negatives::LikeAsked, seed),
         }
     }
 
@@ -114,8 +114,8 @@ impl Supervision {
         })
     }
 
-    fn of_links(dataset: &Dataset, seed: u64) -> Result<Self, SupervisionError> {
-        let LinkSplit { cases, training_links } = LinkSplit::of(dataset, seed)?;
+    pub fn of_links(dataset: &Dataset, negatives: Negatives, seed: u64) -> Result<Self, SupervisionError> {
+        let LinkSplit { cases, training_links } = LinkSplit::of(dataset, negatives, seed)?;
         let mut validation = Vec::new();
         for (id, case) in (0..).map(CaseId).zip(cases.values()) {
             if case.split == Split::Validation {

@@ -24,10 +24,11 @@ pub use debate::{
     Round, Speaker, Step, StopReason, Tally, Turn, WeightedAnswer, entropy, tally,
 };
 pub use gnn::{
-    Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, Opinion, TrainedAgent, Training, TrainingRecord, VoteWeights,
-    label_queue,
+    Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, MissingLink, MissingLinks, Opinion, TrainedAgent, Training,
+    TrainingRecord, VoteWeights, label_queue,
 };
 pub use report::OutsideRecord;
+pub use report::missing_links_csv;
 pub use report::{
     Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
     Experiment, FinalLabel, LabelChange, LabelSource, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,

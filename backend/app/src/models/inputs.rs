@@ -8,6 +8,7 @@ use graphmoot_core::tuning::{Example, Recipe};
 
 /// What one agent is to learn from.
 #[cfg_attr(not(feature = "torch"), expect(dead_code, reason = "nothing trains without libtorch"))]
+#[derive(Clone)]
 pub struct TrainingInput<'a> {
     pub agent: Agent,
     pub dataset: &'a Dataset,

@@ -131,6 +131,7 @@ impl Torch {
             class_examples,
             self_trains: settings.adds_training_examples(),
             refits: settings.refits,
+            reads_paths: settings.reads_paths,
             seed,
             max_epochs,
             revgnn_layers,

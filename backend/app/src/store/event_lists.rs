@@ -24,6 +24,7 @@ pub(super) fn split(event: &Event) -> anyhow::Result<Option<(Event, Vec<u8>)>> {
             let rest = Event::Conflicts { cases: Vec::new(), queue: Vec::new(), routing: routing.clone() };
             Some((rest, serde_json::to_vec(&(cases, queue))?))
         }
+        Event::Suggested { links } => Some((Event::Suggested { links: Vec::new() }, serde_json::to_vec(links)?)),
         _ => None,
     })
 }
@@ -34,6 +35,7 @@ pub(super) fn join(event: &mut Event, lists: &[u8]) -> anyhow::Result<()> {
         Event::Posed { question } => *question = serde_json::from_slice(lists).context(DAMAGED)?,
         Event::Trained { agent } => read_numbers(agent, lists).context(DAMAGED)?,
         Event::Conflicts { cases, queue, .. } => (*cases, *queue) = serde_json::from_slice(lists).context(DAMAGED)?,
+        Event::Suggested { links } => *links = serde_json::from_slice(lists).context(DAMAGED)?,
         _ => bail!(DAMAGED),
     }
     Ok(())

@@ -9,8 +9,9 @@ use tch::{Device, Kind, Tensor};
 use super::autograd::Pass;
 use super::features::Features;
 use super::job::TrainingJob;
+use super::link_practice::{Exercise, LinkPractice};
 use super::member::Member;
-use super::objective::Objective;
+use super::objective::{Cases, Objective};
 use super::self_training;
 use super::weights::Scope;
 use crate::error::ModelError;
@@ -18,6 +19,8 @@ use crate::error::ModelError;
 pub(super) struct Fit {
     pub members: Vec<Member>,
     pub objective: Objective,
+    /// `None` unless links are learnt while they are hidden.
+    link_practice: Option<LinkPractice>,
     labelled: Vec<(CaseId, Answer)>,
     /// The cases that it is validated on, whose answers it never learns from.
     pub held_out: Vec<(CaseId, Answer)>,
@@ -54,10 +57,11 @@ impl Fit {
         let mut members = Vec::new();
         for (number, features) in features.iter().enumerate() {
             let weights = weights.scope(&format!("member{number}"));
-            members.push(Member::new(job, &labelled, features, objective.output_width(), weights));
+            members.push(Member::new(job, number, &labelled, features, objective.output_width(), weights));
         }
         let held_out_nodes = job.graph.nodes_of(held_out_cases).to(device);
-        Self { members, objective, labelled, held_out: held_out.to_vec(), held_out_nodes, device }
+        let link_practice = (job.reads_paths && job.frozen.is_none()).then(|| LinkPractice::new(&job.graph));
+        Self { members, objective, link_practice, labelled, held_out: held_out.to_vec(), held_out_nodes, device }
     }
 
     /// Puts the gradients of one epoch on the weights, and returns the loss. `number` tells the agent's fits apart.
@@ -76,13 +80,31 @@ impl Fit {
             // Each network has a stream of its own in each epoch, so no other job changes its samples and masks.
             let network_id = number << 16 | member_number << 8 | job.agent.kind as usize;
             let mut stream = Stream::new(job.seed, Purpose::Training, [epoch as u64, network_id as u64]);
-            let batch = self.objective.batch(&job.graph, member.network.batch_size(), &mut stream)?;
+            let (stand_in, batch) = self.lesson(job, member, &mut stream)?;
+            let member = stand_in.as_ref().unwrap_or(member);
             let dropout_noise = (!job.agent.kind.is_linear()).then_some(stream);
             let pass = Pass::recording(uses_kernels, dropout_noise);
             let encoded = member.network.encode(&pass, &pass.feature_dropout(&member.features));
             total += self.objective.backward(pass, member, encoded, &batch);
         }
         Ok(total / self.members.len() as f64)
+    }
+
+    /// One epoch's cases. Where they are hidden links, also the member as it is on the graph without them.
+    fn lesson(
+        &self,
+        job: &TrainingJob,
+        member: &Member,
+        stream: &mut Stream,
+    ) -> Result<(Option<Member>, Cases), ModelError> {
+        let max_nodes = member.network.batch_size();
+        let Some(practice) = &self.link_practice else {
+            return Ok((None, self.objective.batch(&job.graph, max_nodes, stream)?));
+        };
+        let Exercise { job, links, negatives } = practice.exercise(job, max_nodes, stream);
+        // SGC draws from libtorch's generator when it is made.
+        tch::manual_seed(stream.below(1 << 31) as i64);
+        Ok((Some(member.on_graph_of(&job, self.device)), Cases::of_pairs(&links, &negatives, self.device)))
     }
 
     pub fn held_out_logits(&self, uses_kernels: bool) -> Tensor {

@@ -25,6 +25,8 @@ pub struct TrainingJob {
     pub self_trains: bool,
     /// Whether a further network learns the held-out labels too, and predicts the unlabelled nodes.
     pub refits: bool,
+    /// Whether links are learnt while they are hidden, and scored also by the paths between their ends.
+    pub reads_paths: bool,
     pub seed: u64,
     pub max_epochs: usize,
     pub revgnn_layers: usize,
@@ -50,6 +52,10 @@ impl TrainingJob {
         let examples = self.class_examples.take().filter(|_| has_one_label);
         if let Some(examples) = &examples {
             self.add_example_nodes(examples.row_count());
+        }
+        if self.reads_paths {
+            // The link decoder keeps the rows as they came, and each epoch's graph needs them prepared anew.
+            return self.features.iter().map(|rows| self.convert(rows, None, device)).collect();
         }
         let all_rows = std::mem::take(&mut self.features);
         let converted = all_rows.into_iter().map(|rows| self.convert(&rows, examples.as_ref(), device));

@@ -1,49 +1,59 @@
 //! One network with the features that it reads. An agent averages its members' logits; only TAPE has more than one.
 
 use graphmoot_core::dataset::{Answer, CaseId, Target};
-use tch::Tensor;
+use tch::{Device, Tensor};
 
 use super::autograd::{Pass, Value};
 use super::features::Features;
 use super::job::TrainingJob;
-use super::networks::{HIDDEN_UNITS, Network, build_network};
-use super::weights::{Linear, Scope};
+use super::links::LinkDecoder;
+use super::networks::{HIDDEN_UNITS, Network, build_network, prepare_features};
+use super::weights::{Scope, Weights};
 
 const CASES_AT_ONCE: usize = 1 << 16;
 
 pub(super) struct Member {
     pub network: Box<dyn Network>,
-    /// Scores a pair from the product of its two nodes' outputs. `None` where the cases are nodes.
-    link_head: Option<Linear>,
+    /// `None` where the cases are nodes.
+    link_decoder: Option<LinkDecoder>,
     pub features: Features,
-}
-
-fn link_head(mut weights: Scope) -> Linear {
-    Linear { weight: weights.filled("weight", &[HIDDEN_UNITS, 1], 1.0), bias: weights.filled("bias", &[1], 0.0) }
+    /// Its position among the agent's members.
+    number: usize,
+    /// In the order in which it made them.
+    weights: Vec<Value>,
 }
 
 impl Member {
     pub fn new(
         job: &TrainingJob,
+        number: usize,
         labelled: &[(CaseId, Answer)],
         features: &Features,
         outputs: i64,
         mut weights: Scope,
     ) -> Self {
-        let network = build_network(job, labelled, &mut weights, features, outputs);
+        let earlier_weights = weights.all().len();
+        let prepared = job.reads_paths.then(|| prepare_features(job.agent.kind, &job.graph, features.clone()));
+        let network = build_network(job, labelled, &mut weights, prepared.as_ref().unwrap_or(features), outputs);
         let predicts_links = job.graph.supervision.question.target == Target::Link;
-        let link_head = predicts_links.then(|| link_head(weights.scope("link_head")));
-        Self { network, link_head, features: features.clone() }
+        let link_decoder = predicts_links.then(|| LinkDecoder::new(job, number, weights.scope("link_head")));
+        let weights = weights.all()[earlier_weights..].to_vec();
+        Self { network, link_decoder, features: features.clone(), number, weights }
+    }
+
+    /// A member for links on the graph of `job`. It shares this one's weights, so training it trains this one.
+    pub fn on_graph_of(&self, job: &TrainingJob, device: Device) -> Self {
+        let mut weights = Weights::sharing(&self.weights, device);
+        Self::new(job, self.number, &[], &self.features, HIDDEN_UNITS, weights.scope(""))
     }
 
     /// The logits of some cases, from what the network has encoded. `nodes` has a row for each case.
     pub fn logits(&self, pass: &Pass, encoded: &Value, nodes: &Tensor) -> Value {
         let outputs = self.network.read_out(pass, encoded, &nodes.reshape([-1]));
-        let Some(head) = &self.link_head else { return outputs };
-        pass.libtorch([&outputs, &head.weight, &head.bias], |[outputs, weight, bias]| {
-            let ends = outputs.view([-1, 2, HIDDEN_UNITS]).unbind(1);
-            bias.addmm(&(&ends[0] * &ends[1]), weight) / (HIDDEN_UNITS as f64).sqrt()
-        })
+        match &self.link_decoder {
+            Some(decoder) => decoder.logits(pass, &outputs, nodes),
+            None => outputs,
+        }
     }
 
     /// The logits of any number of cases, with no dropout and no gradients.

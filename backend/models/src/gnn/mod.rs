@@ -8,6 +8,8 @@ mod features;
 mod fit;
 mod graph;
 mod job;
+mod link_practice;
+mod links;
 mod member;
 mod nameless_weights;
 mod networks;

@@ -61,6 +61,7 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
         class_examples: None,
         self_trains: false,
         refits: false,
+        reads_paths: task == Task::Link,
         seed: 1,
         max_epochs: 100,
         revgnn_layers: 2,
@@ -260,7 +261,7 @@ fn settings_of(job: &TrainingJob, dataset: &Dataset) -> Settings {
 
 /// Trains the job, writes its weights as release 0.1.0 did, converts them, and predicts with them.
 fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &str) {
-    let job = TrainingJob { max_epochs: 2, ..job };
+    let job = TrainingJob { max_epochs: 2, reads_paths: false, ..job };
     let label = format!("{} on {case}", job.agent.kind);
     let mut trainer = Trainer::new(job.clone()).unwrap();
     let (trained, named) = finish(&mut trainer);

@@ -12,11 +12,18 @@ pub(super) struct Weights {
     pub all: Vec<Value>,
     /// The name and shape of each of `all`.
     pub specs: Vec<WeightSpec>,
+    /// Another network's weights, which are handed out in order in place of new ones.
+    shared: Vec<Value>,
 }
 
 impl Weights {
     pub fn new(device: Device) -> Self {
-        Self { device, all: Vec::new(), specs: Vec::new() }
+        Self { device, all: Vec::new(), specs: Vec::new(), shared: Vec::new() }
+    }
+
+    /// For making a network again, with the `weights` that it made the first time.
+    pub fn sharing(weights: &[Value], device: Device) -> Self {
+        Self { shared: weights.to_vec(), ..Self::new(device) }
     }
 
     /// Makes weights whose names start with `name`.
@@ -70,12 +77,17 @@ impl Scope<'_> {
         self.weights.device
     }
 
+    /// Every weight that has been made so far, in this scope or another.
+    pub fn all(&self) -> &[Value] {
+        &self.weights.all
+    }
+
     pub fn scope(&mut self, name: &str) -> Scope<'_> {
         Scope { prefix: format!("{}.{name}", self.prefix), weights: self.weights }
     }
 
     pub fn uniform(&mut self, name: &str, shape: &[i64], bound: f64) -> Value {
-        self.add(name, Tensor::empty(shape, tch::kind::FLOAT_CPU).uniform_(-bound, bound))
+        self.add(name, || Tensor::empty(shape, tch::kind::FLOAT_CPU).uniform_(-bound, bound))
     }
 
     /// Glorot's initialisation. The last two sizes are the inputs and the outputs.
@@ -85,7 +97,7 @@ impl Scope<'_> {
     }
 
     pub fn filled(&mut self, name: &str, shape: &[i64], value: f64) -> Value {
-        self.add(name, Tensor::full(shape, value, tch::kind::FLOAT_CPU))
+        self.add(name, || Tensor::full(shape, value, tch::kind::FLOAT_CPU))
     }
 
     pub fn linear(&mut self, name: &str, inputs: i64, outputs: i64) -> Linear {
@@ -98,9 +110,10 @@ impl Scope<'_> {
         LayerNorm { scale: layer.filled("scale", &[width], 1.0), shift: layer.filled("shift", &[width], 0.0) }
     }
 
-    fn add(&mut self, name: &str, initial: Tensor) -> Value {
-        let weight = Value::variable(initial.to(self.device()));
-        self.weights.specs.push(WeightSpec { name: format!("{}.{name}", self.prefix), shape: initial.size() });
+    fn add(&mut self, name: &str, initial: impl FnOnce() -> Tensor) -> Value {
+        let shared = self.weights.shared.get(self.weights.all.len()).cloned();
+        let weight = shared.unwrap_or_else(|| Value::variable(initial().to(self.device())));
+        self.weights.specs.push(WeightSpec { name: format!("{}.{name}", self.prefix), shape: weight.tensor.size() });
         self.weights.all.push(weight.clone());
         weight
     }

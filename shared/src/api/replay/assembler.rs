@@ -69,6 +69,11 @@ fn fits(event: &Event, state: &AnalysisState, settings: &Settings, node_count: u
             let trial = routing.iter().flat_map(|routing| &routing.trial).map(|(case, _)| case);
             !state.gnns.agents.is_empty() && cases.iter().chain(queue).chain(trial).all(is_case)
         }
+        Event::Suggested { links } => {
+            let is_in_order =
+                state.missing_links.all().last().into_iter().chain(links).is_sorted_by_key(|link| link.source);
+            is_in_order && links.iter().all(|link| is_node(&link.source) && is_node(&link.target))
+        }
         Event::Opened { case, evidence } => {
             let mut nodes = evidence.walks.iter().flatten().chain(&evidence.neighbours);
             state.conflicts.is_some() && is_case(case) && nodes.all(is_node)

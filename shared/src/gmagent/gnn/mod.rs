@@ -3,6 +3,7 @@
 mod calibration;
 mod class_shifts;
 mod label_queue;
+mod missing_links;
 mod outputs;
 mod outside;
 mod training;
@@ -12,6 +13,7 @@ pub use calibration::Calibration;
 pub(super) use calibration::clamp_probability;
 pub use class_shifts::EXAMPLES_A_CLASS_NAME;
 pub use label_queue::label_queue;
+pub use missing_links::{MissingLink, MissingLinks};
 pub(super) use outputs::riskiest_first;
 pub use outputs::{GnnOutputs, Opinion};
 pub(super) use training::MIN_PROBABILITY;

@@ -132,6 +132,11 @@ impl Agent {
         on_embeddings.into_iter().chain([Sgc, Logreg, Lp].map(Self::plain)).collect()
     }
 
+    /// The default agents for links. Sentence embeddings are left out, since they take longer than all the training.
+    pub fn for_links() -> Vec<Self> {
+        [GnnKind::Gcn, GnnKind::Gat, GnnKind::GraphSage].map(Self::plain).to_vec()
+    }
+
     pub fn title(self) -> String {
         let features = match self.features {
             None => "",

@@ -70,8 +70,11 @@ impl Options {
         let has_few_labels = task == Task::Node && preset != Preset::Paper && dataset.has_few_labels();
         let cross_validates = has_few_labels || self.labels_per_class.is_some();
         let refits = task == Task::Node && preset != Preset::Paper && !cross_validates && dataset.has_nodes_to_label();
+        let reads_paths = task == Task::Link && preset != Preset::Paper;
         let agents = if !self.agents.is_empty() {
             self.agents.clone()
+        } else if reads_paths {
+            Agent::for_links()
         } else if cross_validates && preset != Preset::Paper {
             Agent::for_few_labels(dataset.has_text() && self.features.is_none())
         } else {
@@ -86,6 +89,7 @@ impl Options {
             labels_per_class: self.labels_per_class,
             cross_validates,
             refits,
+            reads_paths,
             agents,
             outside_agents: Vec::new(),
             features,

@@ -12,7 +12,7 @@ use super::outside::{AnyAgent, OutsideAgent};
 use super::preset::Preset;
 use super::vote_rule::VoteRule;
 use crate::chat::SamplingParams;
-use crate::dataset::{Corrections, Dataset, LabelUse, Supervision, SupervisionError, Task};
+use crate::dataset::{Corrections, Dataset, LabelUse, Negatives, Supervision, SupervisionError, Task};
 use crate::names::normalised_words;
 
 pub(crate) const MAX_EXPERTS: usize = 16;
@@ -49,6 +49,10 @@ pub struct Settings {
     /// Whether the unlabelled nodes are predicted by further networks, which also learn the labels that were held out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refits: bool,
+    /// Whether links are learnt while they are hidden, and scored also by the paths between their ends. Otherwise a
+    /// link's score is a plain product, as in the paper.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_paths: bool,
     pub agents: Vec<Agent>,
     /// They follow the GNNs in an analysis's list of agents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -102,6 +106,9 @@ impl Settings {
             Some(count) => Supervision::of_nodes(dataset, LabelUse::PerClass(count), self.seed),
             None if self.cross_validates => Supervision::of_nodes(dataset, LabelUse::All, self.seed),
             None if self.refits => Supervision::of_nodes(dataset, LabelUse::HoldOutAndRefit, self.seed),
+            None if self.task == Task::Link && !self.reads_paths => {
+                Supervision::of_links(dataset, Negatives::Random, self.seed)
+            }
             None => Supervision::of(dataset, self.task, self.seed),
         }
     }

@@ -6,7 +6,7 @@ use super::check::Check;
 use crate::chat::{ChatRequest, Reply, Unreported, Usage};
 use crate::dataset::{Answer, CaseId, Question};
 use crate::gmagent::debate::{Decision, Evidence, Reading, Speaker};
-use crate::gmagent::gnn::{Calibration, TrainedAgent, Training};
+use crate::gmagent::gnn::{Calibration, MissingLink, TrainedAgent, Training};
 use crate::gmagent::settings::Agent;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,10 @@ pub enum Event {
         queue: Vec<CaseId>,
         /// `None` where the queue is the conflicts, as in the paper.
         routing: Option<Routing>,
+    },
+    /// The likeliest missing links of some more nodes. A large graph has several of these, in the order of its nodes.
+    Suggested {
+        links: Vec<MissingLink>,
     },
     /// The trial is over.
     Checked {

@@ -6,7 +6,7 @@ use super::check::Check;
 use super::events::{Event, ExplanationCost, Routing};
 use crate::dataset::{CaseId, Question, Split};
 use crate::gmagent::debate::{Attempt, Case, Debate, Decision, ExpertVote, Speaker, Turn};
-use crate::gmagent::gnn::{GnnOutputs, Training};
+use crate::gmagent::gnn::{GnnOutputs, MissingLinks, Training};
 use crate::gmagent::settings::{Agent, Settings};
 
 /// Everything that has happened in an analysis so far.
@@ -43,6 +43,7 @@ pub struct AnalysisState {
     pub conflicts: Option<Vec<CaseId>>,
     pub(super) queue: Vec<CaseId>,
     pub routing: Option<Routing>,
+    pub missing_links: MissingLinks,
     pub check: Option<Check>,
     pub debates: BTreeMap<CaseId, Debate>,
 }
@@ -72,6 +73,7 @@ impl AnalysisState {
                 self.queue = queue;
                 self.routing = routing;
             }
+            Event::Suggested { links } => self.missing_links.extend(links),
             Event::Checked { check } => self.check = Some(check),
             Event::Opened { case, evidence } => {
                 self.debates.insert(case, Debate { evidence, rounds: Vec::new(), decision: None, seconds: 0.0 });

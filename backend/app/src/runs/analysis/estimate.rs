@@ -18,6 +18,11 @@ const PROGRAM_BYTES: f64 = 170e6;
 const ENCODER_BYTES: f64 = 150e6;
 /// One epoch on links scores at most this many, and as many pairs that are not links.
 const MAX_BATCH_LINKS: f64 = 50_000.0;
+/// Where links are hidden in turn, an epoch scores as many pairs as it otherwise would for this many links.
+const MAX_HIDDEN_BATCH_LINKS: f64 = 7200.0;
+/// Missing links are sought among this many pairs for each node, up to the limit.
+const CANDIDATES_A_NODE: f64 = 24.0;
+const MAX_CANDIDATES: f64 = 600_000.0;
 /// Past this many nodes, less and less of the graph fits in the processor's cache.
 const MEASURED_NODES: f64 = 60_000.0;
 
@@ -57,7 +62,8 @@ impl Estimator<'_> {
         for (number, &agent) in agents.iter().enumerate().skip(trained) {
             sources.insert(self.settings.features_of(agent));
             let features: f64 = sources.iter().map(|&source| self.feature_bytes(source)).sum();
-            peak = peak.max(self.held_bytes(&agents[..number]) + features + self.training_bytes(agent));
+            peak = peak
+                .max(self.held_bytes(&agents[..number]) + features + self.training_bytes(agent) + self.ranking_bytes());
         }
         self.model_bytes + MARGIN * peak
     }
@@ -99,9 +105,24 @@ impl Estimator<'_> {
         let further_fits = (size.fits - 1.0) * (100.0 * size.nodes + 32.0 * size.edges);
         let weights = 22.0 * self.weight_count(agent) * size.fits;
         // Training ends before predicting starts, but not all that it frees goes back to the system.
-        let training = network + relations;
+        let training = network + relations + self.hiding_bytes(agent);
         let kept = training.min(predicting).min(MAX_KEPT_BYTES);
         input + further_fits + weights + training.max(predicting) + kept
+    }
+
+    /// Each epoch has a copy of the graph without its hidden links.
+    fn hiding_bytes(&self, agent: Agent) -> f64 {
+        let by_edge = if agent.kind == GnnKind::Hgt { 200.0 } else { 100.0 };
+        if self.settings.reads_paths { 60.0 * self.size.nodes + by_edge * self.size.edges } else { 0.0 }
+    }
+
+    /// Scoring the candidates for missing links, and keeping every agent's scores.
+    fn ranking_bytes(&self) -> f64 {
+        (150.0 + 56.0 * self.settings.agents.len() as f64) * self.candidates()
+    }
+
+    fn candidates(&self) -> f64 {
+        if self.size.training_links > 0.0 { (CANDIDATES_A_NODE * self.size.nodes).min(MAX_CANDIDATES) } else { 0.0 }
     }
 
     fn weight_count(&self, agent: Agent) -> f64 {
@@ -110,7 +131,7 @@ impl Estimator<'_> {
     }
 
     fn batch_links(&self) -> f64 {
-        self.size.training_links.min(MAX_BATCH_LINKS)
+        self.size.training_links.min(if self.settings.reads_paths { MAX_HIDDEN_BATCH_LINKS } else { MAX_BATCH_LINKS })
     }
 
     /// If no agent stops early, and nothing is cached.
@@ -125,6 +146,11 @@ impl Estimator<'_> {
             parallel += epochs * cache_slowdown * self.epoch_nanoseconds(agent);
             // Preparing the graph, storing the predictions, and reporting on them.
             serial += size.cases * (10_000.0 + 100.0 * size.classes) + 700.0 * size.edges;
+            serial += 5000.0 * self.candidates();
+            if self.settings.reads_paths {
+                // Each epoch builds its graph, and counts its pairs' paths.
+                serial += epochs * (200.0 * size.edges + 4000.0 * self.batch_links());
+            }
             embeds_texts |= self.settings.features_of(agent) == FeatureSource::MiniLm;
         }
         if embeds_texts {

@@ -8,6 +8,7 @@ pub mod export;
 mod features;
 mod graph_size;
 pub mod labelling;
+mod link_scoring;
 mod log;
 mod memory_check;
 mod model_revisions;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use graphmoot_core::api::Run;
-use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Target};
 use graphmoot_core::gmagent::{
-    AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, UserLabels, predictions_csv,
+    AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, UserLabels, missing_links_csv, predictions_csv,
 };
 use graphmoot_core::study::{Findings, Naming};
 use graphmoot_core::wording::TitledTable;
@@ -119,7 +119,11 @@ impl Outcome {
             file.report.budget_plot().svg(),
             file.report.reliability_plot().svg(),
         ];
-        Ok((file.report, Self::FILE_NAMES.into_iter().zip(texts).collect()))
+        let mut files: Vec<_> = Self::FILE_NAMES.into_iter().zip(texts).collect();
+        if self.state.question.target == Target::Link {
+            files.push(("missing_links.csv", missing_links_csv(&self.state.missing_links, &self.dataset)));
+        }
+        Ok((file.report, files))
     }
 
     pub fn key(&self) -> AnswerKey {

@@ -12,6 +12,7 @@ use graphmoot_core::graph::{Edit, NodeId};
 
 use super::export::laid_out;
 use super::features::{FeatureMaker, embed};
+use super::link_scoring::rescore_asked_pairs;
 use super::outcome::Outcome;
 use super::setup::create;
 use crate::blocking::blocking;
@@ -122,8 +123,9 @@ impl Reviser {
                 saved: Some(weights.clone()),
                 frozen: Some((self.features[&source].clone(), &trained.record)),
             };
-            let mut predicting = app.models.torch.train(input)?;
-            if let TrainingProgress::Done { agent, .. } = predicting.next().await.map_err(Refusal::invalid)? {
+            let mut predicting = app.models.torch.train(input.clone())?;
+            if let TrainingProgress::Done { mut agent, .. } = predicting.next().await.map_err(Refusal::invalid)? {
+                rescore_asked_pairs(app, &input, weights, &mut agent).await?;
                 state.apply(Event::Trained { agent });
             }
         }

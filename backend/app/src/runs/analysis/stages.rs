@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::StopCause;
+use graphmoot_core::dataset::Task;
 use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast, Describer, Event};
 
 use super::debates::{DebateRunner, PanelModels};
+use super::link_scoring::suggest_links;
 use super::log::Log;
 use super::model_revisions::model_revisions;
 use super::outside::add_outside_agents;
@@ -45,6 +47,9 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
         train_agents(&mut log, &mut spending, &dataset, &supervision, spec).await?;
         add_outside_agents(&mut log, &supervision, settings).await?;
         log.record(log.state.route(settings, &supervision.validation)).await?;
+    }
+    if settings.task == Task::Link && spec.revision_of.is_none() && log.state.missing_links.is_empty() {
+        suggest_links(&mut log, &dataset, &supervision, spec).await?;
     }
     let Some(models) = models else { return Ok(()) };
     if log.state.routed(settings).is_empty() {

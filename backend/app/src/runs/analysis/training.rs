@@ -9,6 +9,7 @@ use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, FeatureSource, G
 use super::explaining::explain;
 use super::features::{FeatureMaker, embed};
 use super::graph_size::GraphSize;
+use super::link_scoring::rescore_asked_pairs;
 use super::log::Log;
 use super::memory_check::check_fits;
 use crate::asking::Spending;
@@ -61,7 +62,8 @@ pub(super) async fn train_agents(
             frozen: None,
         };
         input.saved = weights::cached(store, &key, &input).await?;
-        let (trained, weights) = train(log, input).await?;
+        let (mut trained, weights) = train(log, input.clone()).await?;
+        rescore_asked_pairs(context.app, &input, &weights, &mut trained).await?;
         // The reference goes first, since until then deleting another run can free reused weights.
         store.set_run_weights(context.run, agent, &key).await?;
         if !trained.record.was_reused || !store.has_blob(Blob::Weights, &key).await? {
