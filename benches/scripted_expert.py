@@ -1,15 +1,15 @@
-"""An OpenAI-compatible server that knows the true labels. It checks the panel's mechanism, and gives no results."""
+"""An OpenAI-compatible server whose experts give fixed answers: made up from the true labels, or a model's recorded ones."""
 
 import json
 import os
 import random
-import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from typing import Any
+
+from common import graphmoot, json_lines
 
 MODEL = "openai/scripted"
 KEY_CHARS = 300
@@ -17,30 +17,38 @@ KEY_CHARS = 300
 
 def stored_nodes(report: Any) -> Any:
     """The nodes of the data set that a run was on."""
-    with closing(sqlite3.connect(Path(os.environ["GRAPHMOOT_HOME"]) / "graphmoot.db")) as store:
-        (body,) = store.execute("SELECT body FROM datasets WHERE id = ?", [report["dataset_id"]]).fetchone()
-    return json.loads(body)["nodes"]
+    return [node for line in json_lines(graphmoot("export", report["run"])) for node in line.get("nodes", [])]
 
 
 def key_of(text: str) -> str:
     return " ".join(text.replace('"', "'").split())[:KEY_CHARS]
 
 
+def serving(nodes: Any, right_share: float | None) -> AbstractContextManager[None]:
+    """Answers at random, or truly for `right_share` of the nodes. It checks the panel's mechanism, and gives no results."""
+    classes = sorted({node["labels"][0] for node in nodes})
+
+    def answer(node: Any) -> str:
+        truth: str = node["labels"][0]
+        dice = random.Random(f"{right_share} {key_of(node['text'])}")
+        if right_share is None:
+            return str(dice.choice(classes))
+        wrong: str = dice.choice([name for name in classes if name != truth])
+        return truth if dice.random() < right_share else wrong
+
+    return replaying(nodes, {node["id"]: answer(node) for node in nodes})
+
+
 @contextmanager
-def serving(nodes: Any, right_share: float | None) -> Iterator[None]:
-    """All experts give a node the same answer: at random, or the true one for `right_share` of the nodes."""
-    truths = {key_of(node["text"]): node["labels"][0] for node in nodes}
-    classes = sorted(set(truths.values()))
+def replaying(nodes: Any, answers_by_id: dict[str, str]) -> Iterator[None]:
+    """All experts give a node the same answer."""
+    answers = {key_of(node["text"]): answers_by_id[node["id"]] for node in nodes}
 
     def reply(prompt: str) -> str:
         if "You are the summary agent" in prompt:
             return "Key insights: none"
         key = key_of(prompt.split('Target: "')[1].split('"')[0])
-        dice = random.Random(f"{right_share} {key}")
-        if right_share is None:
-            return f"Answer: {dice.choice(classes)}"
-        wrong = dice.choice([name for name in classes if name != truths[key]])
-        return f"Answer: {truths[key] if dice.random() < right_share else wrong}"
+        return f"Answer: {answers[key]}"
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:

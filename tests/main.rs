@@ -33,6 +33,7 @@ mod local_models;
 mod lost_work;
 mod models_page;
 mod moved_services;
+mod no_labels;
 mod offline;
 mod opinions;
 mod playground;

@@ -1,4 +1,5 @@
-use graphmoot_core::dataset::Dataset;
+use graphmoot_core::dataset::{Dataset, Split, Supervision};
+use graphmoot_core::gmagent::{Options, Preset};
 use graphmoot_core::import::{Columns, Summary, read_folder};
 
 use crate::samples::{Files, InMemory};
@@ -56,4 +57,70 @@ fn a_labels_table_may_stand_beside_a_graph_file_or_be_the_table_of_nodes() {
     let (as_nodes, _) = read(&[EDGES, ("labels.csv", "id,label,description\n1,C,x\n2,D,y\n")]).unwrap();
     assert_eq!(as_nodes.nodes[1].labels, ["D"]);
     assert!(as_nodes.class_descriptions.is_empty());
+}
+
+const UNLABELLED: &str = "id,text\n1,a cat\n2,a dog\n3,an owl\n";
+
+fn supervision(nodes: &str, labels: &str, options: &Options) -> Result<Supervision, String> {
+    let (dataset, _) = read(&[("nodes.csv", nodes), EDGES, ("labels.csv", labels)])?;
+    let settings = options.settings(&dataset).map_err(|error| error.to_string())?;
+    settings.supervision(&dataset).map_err(|error| error.to_string())
+}
+
+fn classes(nodes: &str, labels: &str) -> Vec<String> {
+    supervision(nodes, labels, &Options::default()).unwrap().question.classes
+}
+
+#[test]
+fn a_list_of_names_in_any_usual_form_gives_the_classes_of_a_graph_without_labels() {
+    let lists = [
+        "label,description\ndogs,they bark\ncats,\nowls,\n",
+        "Our animals\n\nClass name\ndogs\ncats\nowls\ncats\n",
+        "\u{feff}dogs\r\n\r\ncats\r\nowls\r\n",
+        "dogs;;\ncats;;\nowls;;\n",
+        "dogs, cats, owls",
+        "[\"dogs\", \"cats\", \"owls\"]",
+    ];
+    for list in lists {
+        for nodes in [UNLABELLED, "id,text,label\n1,a cat,\n2,a dog,\n3,an owl,NA\n"] {
+            let Supervision { question, train, .. } = supervision(nodes, list, &Options::default()).unwrap();
+            assert_eq!(question.classes, ["cats", "dogs", "owls"], "{list:?}");
+            assert_eq!((question.splits, train), (vec![Split::Unlabelled; 3], Vec::new()), "{list:?}");
+        }
+    }
+}
+
+#[test]
+fn a_listed_class_stays_while_nodes_lack_labels_and_only_then() {
+    let list = "label\ncats\ndogs\nowls\n";
+    assert_eq!(classes("id,text,label\n1,a,Cats\n2,b,\n", list), ["Cats", "dogs", "owls"]);
+    assert_eq!(classes("id,text,label\n1,a,cats\n2,b,dogs\n", list), ["cats", "dogs"]);
+    // These names stand for the numbers, and are no further classes.
+    assert_eq!(classes("id,text,label\n1,a,0\n2,b,1\n3,c,\n", list), ["0", "1"]);
+
+    let names: Vec<String> = (10..30).map(|class| format!("kind {class}")).collect();
+    let rows: String = (1..).zip(&names[..15]).map(|(id, name)| format!("{id},words,{name}\n")).collect();
+    assert_eq!(classes(&format!("id,text,label\n{rows}16,words,\n"), &names.join("\n")), names);
+}
+
+#[test]
+fn a_start_without_labels_that_cannot_work_says_why() {
+    let cause = |nodes, labels, options| supervision(nodes, labels, &options).unwrap_err();
+    let usual = Options::default;
+    let paper = Options { preset: Some(Preset::Paper), ..usual() };
+    let tape = Options { agents: vec!["tape".parse().unwrap()], ..usual() };
+    let causes = [
+        (cause(UNLABELLED, "1\n2\n", usual()), "the class \"1\" has no word"),
+        (cause("id\n1\n2\n", "cats\ndogs\n", usual()), "most nodes have no text"),
+        (cause(UNLABELLED, "cats\ndogs\n", paper), "the paper's preset cannot"),
+        (cause(UNLABELLED, "cats\ndogs\n", tape), "TAPE cannot learn"),
+        (cause(UNLABELLED, "label\ncats\n", usual()), "from 2 to 200 classes, and it lists 1"),
+        (cause(UNLABELLED, "cats\ndogs|owls\n", usual()), "labels.csv, line 2"),
+        // Each node's label, in the nodes' order.
+        (cause(UNLABELLED, "cats\ncats\ndogs\ncats\n", usual()), "no node has a label"),
+    ];
+    for (cause, expected) in causes {
+        assert!(cause.contains(expected), "{cause}");
+    }
+    assert_eq!(classes(UNLABELLED, "label,description\n1,cats\n2,dogs\n"), ["1", "2"]);
 }

@@ -16,6 +16,7 @@ mod graph_files;
 mod import;
 mod learn;
 mod links;
+mod model_labels;
 mod modqa;
 mod node_labels;
 mod opening;

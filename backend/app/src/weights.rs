@@ -1,6 +1,7 @@
 //! The key under which trained weights are cached, and the one-time conversion of weights that were stored nameless.
 
 use graphmoot_core::api::RunSpec;
+use graphmoot_core::dataset::{Answer, CaseId};
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Explanation, GnnKind};
 
 use crate::ids::fingerprint;
@@ -35,6 +36,11 @@ pub fn cache_key(
         return Ok(key);
     }
     fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples()))
+}
+
+/// The key of the same training with the `model_labels` as further labels.
+pub fn taught_key(key: String, model_labels: &[(CaseId, Answer)]) -> anyhow::Result<String> {
+    if model_labels.is_empty() { Ok(key) } else { fingerprint(&(key, model_labels)) }
 }
 
 /// Converts nameless weights to safetensors, and records the runs that used them. It is safe to interrupt and repeat.

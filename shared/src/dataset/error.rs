@@ -4,12 +4,20 @@ use crate::wording::counted;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SupervisionError {
-    #[error("no node has a label: add a `label` column, choose another as the label, or predict links")]
+    #[error(
+        "no node has a label: list the classes in a labels.csv, add a `label` column, choose another as the label, or \
+         predict links"
+    )]
     NoLabels,
     #[error("no labelled node is in the training split")]
     NoTrainingNodes,
-    #[error("every training node has the label {label:?}, so there is nothing to tell apart")]
+    #[error(
+        "every training node has the label {label:?}, so there is nothing to tell apart: label a node of another \
+         class, or list the classes in a labels.csv"
+    )]
     OneClass { label: String },
+    #[error("labels.csv must list from 2 to {max} classes, and it lists {listed}")]
+    ListedClasses { listed: usize, max: usize },
     #[error(
         "there are {} among {}: the label should be a node's class (at most {max}), and not its name",
         counted(*labels, "different label"),

@@ -25,6 +25,9 @@ pub struct Dataset {
     /// What each label means, for the labels that the data describes.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub class_descriptions: BTreeMap<String, String>,
+    /// The classes of `labels.csv`, sorted, if the graph is still being labelled. Each is a class even if no node has it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub listed_classes: Vec<String>,
     /// The features that came with the data. They are large and only the GNNs read them, so they are stored apart.
     #[serde(skip)]
     pub features: Option<FeatureRows>,
@@ -156,6 +159,7 @@ impl Dataset {
             },
             name: self.name,
             class_descriptions: self.class_descriptions,
+            listed_classes: self.listed_classes,
         }
     }
 }

@@ -10,6 +10,7 @@ mod labelled_graph;
 mod link_candidates;
 mod link_sampling;
 mod links;
+mod listed_classes;
 mod lookalikes;
 mod opinions;
 mod question;

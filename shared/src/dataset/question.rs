@@ -67,6 +67,11 @@ impl Question {
         self.correction(case).map_or(split, |node| node.split_before)
     }
 
+    /// Whether the agents have only the classes' names to learn from. It looks at every case.
+    pub fn has_no_labels(&self) -> bool {
+        self.target != Target::Link && !self.splits.contains(&Split::Train)
+    }
+
     /// Whether the case's known answer is used to judge the agents and the panel.
     pub fn is_for_validation(&self, case: CaseId) -> bool {
         let validating = if self.is_cross_validated { Split::Train } else { Split::Validation };

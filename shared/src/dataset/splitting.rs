@@ -91,7 +91,7 @@ pub(super) fn split_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> 
     splits
 }
 
-/// The data's own split. A node without one is to be predicted if nodes of its type have labels.
+/// The data's own split. A node without one is to be predicted if nodes of its type have labels, or none has.
 fn given_splits(dataset: &Dataset) -> Vec<Split> {
     let is_labelled = |node: &usize| !dataset.nodes[*node].labels.is_empty();
     let all = 0..dataset.nodes.len();
@@ -99,7 +99,7 @@ fn given_splits(dataset: &Dataset) -> Vec<Split> {
         all.clone().filter(is_labelled).map(|node| dataset.node_types.index(node)).collect();
     let given = |node: usize| match dataset.nodes[node].split {
         Some(split) if is_labelled(&node) || split == Split::Context => split,
-        _ if labelled_types.contains(&dataset.node_types.index(node)) => Split::Unlabelled,
+        _ if labelled_types.is_empty() || labelled_types.contains(&dataset.node_types.index(node)) => Split::Unlabelled,
         _ => Split::Context,
     };
     all.map(given).collect()

@@ -23,7 +23,7 @@ const MAX_LABEL_SETS: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Supervision {
     pub question: Question,
-    /// Empty for links, which are learnt from `training_links`.
+    /// Empty for links, which are learnt from `training_links`, and where only the classes' names are known.
     pub train: Vec<(CaseId, Answer)>,
     /// Under cross-validation these are the training nodes, each predicted by networks that never saw its label.
     pub validation: Vec<(CaseId, Answer)>,
@@ -61,11 +61,13 @@ impl Supervision {
     }
 
     pub fn of_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> Result<Self, SupervisionError> {
-        if dataset.nodes.iter().all(|node| node.labels.is_empty()) {
+        let listed = &dataset.listed_classes;
+        if listed.is_empty() && dataset.nodes.iter().all(|node| node.labels.is_empty()) {
             return Err(SupervisionError::NoLabels);
         }
         let splits = split_nodes(dataset, label_use, seed);
-        if !splits.contains(&Split::Train) {
+        let may_start_from_names = !listed.is_empty() && label_use == LabelUse::All;
+        if !splits.contains(&Split::Train) && !may_start_from_names {
             return Err(SupervisionError::NoTrainingNodes);
         }
         let nodes_in = |wanted: Split| {
@@ -76,7 +78,7 @@ impl Supervision {
         let validation_nodes = nodes_in(Split::Validation);
         let known: Vec<&[String]> =
             training_nodes.iter().chain(&validation_nodes).map(|(_, node)| &node.labels[..]).collect();
-        let classes = classes_among(&known, label_use)?;
+        let classes = classes_among(&known, listed, label_use)?;
 
         let answer =
             |labels: &[String]| Answer::of(labels.iter().filter_map(|label| classes.binary_search(label).ok()));
@@ -112,6 +114,19 @@ impl Supervision {
             edge_types: dataset.edge_types.clone(),
             training_links: Vec::new(),
         })
+    }
+
+    /// The same, with a model's `labels` as further training labels. No fold holds them out, so they are never scored.
+    pub fn with_model_labels(&self, labels: &[(CaseId, Answer)]) -> Self {
+        let mut taught = self.clone();
+        for label in labels {
+            // A refit's vote has seen test labels, and a debate's answer starts from that vote.
+            let is_from_refit =
+                !self.for_refitting.is_empty() && self.question.splits[label.0.index()] == Split::Unlabelled;
+            let learners = if is_from_refit { &mut taught.for_refitting } else { &mut taught.train };
+            learners.push(label.clone());
+        }
+        taught
     }
 
     pub fn of_links(dataset: &Dataset, negatives: Negatives, seed: u64) -> Result<Self, SupervisionError> {
@@ -181,15 +196,19 @@ impl Supervision {
     }
 }
 
-/// The distinct labels of some nodes, sorted, provided that they can serve as classes.
-fn classes_among(nodes: &[&[String]], label_use: LabelUse) -> Result<Vec<String>, SupervisionError> {
+/// The `listed` classes and the distinct labels of some nodes, sorted, provided that they can serve as classes.
+fn classes_among(nodes: &[&[String]], listed: &[String], label_use: LabelUse) -> Result<Vec<String>, SupervisionError> {
+    if listed.len() > MAX_CLASSES || nodes.is_empty() && listed.len() < 2 {
+        return Err(SupervisionError::ListedClasses { listed: listed.len(), max: MAX_CLASSES });
+    }
     let labels = || nodes.iter().copied().flatten();
-    let classes = Vec::from_iter(labels().cloned().collect::<BTreeSet<String>>());
+    let classes = Vec::from_iter(labels().chain(listed).cloned().collect::<BTreeSet<String>>());
     if let [only] = classes.as_slice() {
         return Err(SupervisionError::OneClass { label: only.clone() });
     }
-    let none_repeats = classes.len() == labels().count();
-    let look_like_names = none_repeats && classes.len() > MAX_UNREPEATED_LABELS && label_use != LabelUse::PerClass(1);
+    let unlisted = classes.len().saturating_sub(listed.len());
+    let none_repeats = unlisted == labels().filter(|label| !listed.contains(label)).count();
+    let look_like_names = none_repeats && unlisted > MAX_UNREPEATED_LABELS && label_use != LabelUse::PerClass(1);
     if classes.len() > MAX_CLASSES || look_like_names {
         return Err(SupervisionError::TooManyClasses { labels: classes.len(), nodes: nodes.len(), max: MAX_CLASSES });
     }

@@ -46,6 +46,6 @@ pub use stage::{
     TourKind, TourStop, earlier_answer,
 };
 pub use state::{
-    AnalysisState, Check, CheckFailure, DebatePlan, DecidedBy, Event, ExplanationCost, NotDebated, Prediction, Routing,
-    TrialLimit, WhatIf, check_sentence,
+    AnalysisState, Check, CheckFailure, DebatePlan, DecidedBy, Event, ExplanationCost, ModelLabel, NotDebated,
+    Prediction, Routing, Screening, Teaching, TrialLimit, WhatIf, check_sentence,
 };

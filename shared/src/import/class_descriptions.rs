@@ -1,50 +1,126 @@
-//! `labels.csv`, which says what each label means.
+//! `labels.csv`, which lists the classes and says what each means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::composed;
 use super::error::{AttributeError, Fault, ImportError};
 use super::file::File;
-use super::table::Table;
-use crate::dataset::{Dataset, plain_label};
+use super::table::{Table, records};
+use crate::dataset::{Dataset, LABEL_SEPARATOR, plain_label};
 use crate::wording::clipped;
 
-const LABEL: &[&str] = &["label", "class", "category", "name"];
+#[rustfmt::skip]
+const LABEL: &[&str] = &[
+    "label", "class", "category", "name", "labels", "classes", "categories", "names", "labelname", "classname", "topic",
+    "topics",
+];
 const DESCRIPTION: &[&str] = &["description", "meaning", "definition"];
 /// A prompt lists all the classes' descriptions.
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
-/// Each label's description. `None` where the file has no such columns, and so is some other table.
-pub fn read_class_descriptions(file: File) -> Result<Option<BTreeMap<String, String>>, ImportError> {
+/// A class as the file has it.
+struct Entry {
+    line: usize,
+    label: String,
+    description: String,
+}
+
+/// Each label's description, or "" where it has none. `None` where the file is some other table. What was assumed or
+/// left out goes to the `notes`.
+pub fn read_class_descriptions(
+    file: File,
+    notes: &mut Vec<String>,
+) -> Result<Option<BTreeMap<String, String>>, ImportError> {
+    let name = file.name;
     file.parse(|text| {
-        let Some(table) = Table::with_columns(text, &[LABEL, DESCRIPTION]) else { return Ok(None) };
-        descriptions_in(&table?).map(Some)
+        let entries = match Table::with_columns(text, &[LABEL, DESCRIPTION]).transpose()? {
+            Some(table) => Some(entries_in(&table, name, notes)),
+            None => names_in(text, name, notes)?,
+        };
+        entries.map(by_label).transpose()
     })
 }
 
-fn descriptions_in(table: &Table) -> Result<BTreeMap<String, String>, Fault> {
+fn entries_in(table: &Table, file: &str, notes: &mut Vec<String>) -> Vec<Entry> {
+    notes.extend(table.notes(Some(file)));
     let label_column = table.column(LABEL).unwrap_or_default();
-    let description_column = table.column(DESCRIPTION).unwrap_or_default();
+    let description_column = table.column(DESCRIPTION);
+    let entries = table.rows.iter().map(|row| Entry {
+        line: row.line,
+        label: row.cell(label_column).to_owned(),
+        description: description_column.map_or("", |column| row.cell(column)).to_owned(),
+    });
+    entries.collect()
+}
+
+/// Names without descriptions. Beside other columns, or often repeated, they are the labels of nodes and no list.
+fn names_in(text: &str, file: &str, notes: &mut Vec<String>) -> Result<Option<Vec<Entry>>, Fault> {
+    let mut own_notes = Vec::new();
+    let entries = match Table::with_columns(text, &[LABEL]) {
+        Some(table) => {
+            let table = table?;
+            let is_one_column = table.header.iter().filter(|name| !name.is_empty()).count() == 1;
+            is_one_column.then(|| entries_in(&table, file, &mut own_notes))
+        }
+        None => bare_names(text).inspect(|entries| {
+            let first = clipped(&entries[0].label, 40);
+            own_notes.push(format!("{file} has no header `label`, so its first name, {first:?}, is a class too."));
+        }),
+    };
+    let is_list = |entries: &Vec<Entry>| {
+        let distinct: BTreeSet<&String> = entries.iter().map(|entry| &entry.label).collect();
+        2 * distinct.len() > entries.len()
+    };
+    Ok(entries.filter(is_list).inspect(|_| notes.append(&mut own_notes)))
+}
+
+/// One name a line, all of them on one line, or a JSON list. There is at least one.
+fn bare_names(text: &str) -> Option<Vec<Entry>> {
+    let entry = |line, label| Entry { line, label, description: String::new() };
+    if text.trim_start().starts_with(['[', '{']) {
+        let names: Vec<String> = serde_json::from_str(text).ok()?;
+        return (!names.is_empty()).then(|| names.iter().map(|name| entry(1, name.trim().to_owned())).collect());
+    }
+    let delimiter = [b'\t', b';'].into_iter().find(|&delimiter| text.contains(char::from(delimiter))).unwrap_or(b',');
+    let mut rows: Vec<(usize, Vec<String>)> = records(text, delimiter).collect();
+    for (_, cells) in &mut rows {
+        cells.retain(|cell| !cell.is_empty());
+    }
+    let is_list = rows.len() == 1 || rows.iter().all(|(_, cells)| cells.len() == 1);
+    let entries_of = |(line, cells): (usize, Vec<String>)| cells.into_iter().map(move |label| entry(line, label));
+    let entries: Vec<Entry> = rows.into_iter().flat_map(entries_of).collect();
+    (is_list && !entries.is_empty()).then_some(entries)
+}
+
+fn by_label(entries: Vec<Entry>) -> Result<BTreeMap<String, String>, Fault> {
     let mut descriptions = BTreeMap::new();
-    for row in table.rows.iter() {
-        let label = row.cell(label_column);
-        let description = row.cell(description_column);
-        if description.is_empty() {
+    for Entry { line, label, description } in entries {
+        let refuse = |problem: &str| Err(Fault::on_line(line, format!("{:?} {problem}", clipped(&label, 60))));
+        if label.is_empty() && description.is_empty() {
             continue;
-        }
-        let refuse = |problem: &str| Err(Fault::on_line(row.line, format!("{:?} {problem}", clipped(label, 60))));
-        if label.is_empty() {
-            return Err(Fault::on_line(row.line, "this description has no label"));
-        }
-        if description.chars().count() > MAX_DESCRIPTION_CHARS {
+        } else if label.is_empty() {
+            return Err(Fault::on_line(line, "this description has no label"));
+        } else if label.contains(LABEL_SEPARATOR) {
+            return refuse("cannot be a class, since a bar separates a node's several labels");
+        } else if label.contains('\n') {
+            return refuse("goes on over several lines; is a quotation mark left open?");
+        } else if description.chars().count() > MAX_DESCRIPTION_CHARS {
             return refuse(&format!("has a description of more than {MAX_DESCRIPTION_CHARS} characters"));
-        }
-        let earlier = descriptions.insert(composed(label).into_owned(), description.to_owned());
-        if earlier.is_some_and(|earlier| earlier != description) {
+        } else if !describe(&mut descriptions, composed(&label).into_owned(), description) {
             return refuse("has two different descriptions");
         }
     }
     Ok(descriptions)
+}
+
+/// Returns false if the label already has another description.
+fn describe(descriptions: &mut BTreeMap<String, String>, label: String, description: String) -> bool {
+    let known = descriptions.entry(label).or_default();
+    if known.is_empty() {
+        *known = description;
+        return true;
+    }
+    description.is_empty() || *known == description
 }
 
 /// Files each description under the nodes' own spelling of its label, which may differ in letter case or separators.
@@ -65,10 +141,9 @@ pub(super) fn match_to_labels(
             Some(&[only]) => only.clone(),
             _ => written,
         };
-        if matched.get(&label).is_some_and(|earlier| *earlier != description) {
+        if !describe(&mut matched, label.clone(), description) {
             return Err(AttributeError::ConflictingDescriptions { label });
         }
-        matched.insert(label, description);
     }
     Ok(matched)
 }

@@ -25,9 +25,12 @@ pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, Im
     let mut imported = read_graph(&contents, chosen).map_err(|error| with_notes(error, &folder.notes()))?;
     imported.report.notes.extend(folder.notes());
     let Some(path) = descriptions else { return Ok(imported) };
-    match read_class_descriptions(contents.load(&path)?.file())? {
+    match read_class_descriptions(contents.load(&path)?.file(), &mut imported.report.notes)? {
         Some(descriptions) => imported.class_descriptions = descriptions,
-        None => imported.report.notes.push(format!("Left out {path}: it has no columns `label` and `description`.")),
+        None => imported.report.notes.push(format!(
+            "Left out {path}: it is neither a list of different names, nor a table with the columns `label` and \
+             `description`."
+        )),
     }
     Ok(imported)
 }

@@ -19,7 +19,7 @@ pub struct Imported {
     /// The features that a benchmark's layout has in a file of their own.
     pub features: Option<FeatureRows>,
     pub links: LinkPlan,
-    /// By label, as `labels.csv` spells it.
+    /// By label, as `labels.csv` spells it. A class that it only names has "".
     pub class_descriptions: BTreeMap<String, String>,
     /// The id, source, target and edge type columns, where the graph came from tables.
     pub columns: Columns,

@@ -1,6 +1,6 @@
 //! What a data set holds, and what reading it left out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,19 @@ fn note_on_unused_descriptions(dataset: &Dataset, label_counts: &BTreeMap<String
     Some(format!("Found descriptions of {} that no node has, such as {example:?}.", counted(unused.len(), "label")))
 }
 
+/// The classes that only `labels.csv` has. Naming them shows a title or a typing error that was taken for one.
+fn note_on_listed_classes(dataset: &Dataset, label_counts: &BTreeMap<String, usize>) -> Option<String> {
+    let unused = dataset.listed_classes.iter().filter(|&class| !label_counts.contains_key(class));
+    let mut names: Vec<String> = unused.map(|class| format!("{:?}", clipped(class, 40))).collect();
+    let count = names.len();
+    if count > MAX_LISTED_LABELS {
+        names.truncate(MAX_LISTED_LABELS);
+        names.push(format!("{} more", count - MAX_LISTED_LABELS));
+    }
+    let classes = if count == 1 { "1 class".to_owned() } else { format!("{count} classes") };
+    (count > 0).then(|| format!("Took {classes} that no node has yet from labels.csv: {}.", listed(&names)))
+}
+
 fn component_count(dataset: &Dataset) -> usize {
     let mut components = petgraph::unionfind::UnionFind::new(dataset.nodes.len());
     let mut count = dataset.nodes.len();
@@ -73,10 +86,12 @@ impl Summary {
         let nodes_with = |test: fn(&Node) -> bool| dataset.nodes.iter().filter(|node| test(node)).count();
         let type_counts = |types: &Types| count_names((0..types.members.len()).filter_map(|member| types.name(member)));
         let label_counts = dataset.label_counts();
-        report.notes.extend(note_on_similar_names(label_counts.keys()));
+        let classes: BTreeSet<&String> = label_counts.keys().chain(&dataset.listed_classes).collect();
+        report.notes.extend(note_on_similar_names(classes));
         report.notes.extend(note_on_similar_names(&dataset.node_types.names));
         report.notes.extend(note_on_similar_names(&dataset.edge_types.names));
-        report.notes.extend(note_on_unused_descriptions(dataset, &label_counts));
+        let on_unused = || note_on_unused_descriptions(dataset, &label_counts);
+        report.notes.extend(note_on_listed_classes(dataset, &label_counts).or_else(on_unused));
         Self {
             report,
             columns,

@@ -121,7 +121,7 @@ impl NamedDataset {
             return Ok(());
         }
         let table = File { name: self.name, bytes: self.class_descriptions.as_bytes() };
-        let known = read_class_descriptions(table)?.unwrap_or_default();
+        let known = read_class_descriptions(table, &mut Vec::new())?.unwrap_or_default();
         // OGB writes the class cs.AI as "arxiv cs ai".
         let plain = |label: &str| plain_label(label.trim_start_matches("arxiv "));
         let described = |label: &String| {

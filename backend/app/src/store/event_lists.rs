@@ -14,12 +14,10 @@ pub(super) fn split(event: &Event) -> anyhow::Result<Option<(Event, Vec<u8>)>> {
             let rest = Event::Posed { question: Question::default() };
             Some((rest, serde_json::to_vec(question)?))
         }
-        Event::Trained { agent: trained } => {
-            let record = trained.record.clone();
-            let agent =
-                TrainedAgent { agent: trained.agent.clone(), probabilities: Vec::new(), attention: Vec::new(), record };
-            Some((Event::Trained { agent }, write_numbers(trained)))
-        }
+        Event::Trained { agent } => Some((Event::Trained { agent: without_numbers(agent) }, write_numbers(agent))),
+        Event::Retrained { agent } => Some((Event::Retrained { agent: without_numbers(agent) }, write_numbers(agent))),
+        Event::Inherited { labels } => Some((Event::Inherited { labels: Vec::new() }, serde_json::to_vec(labels)?)),
+        Event::Teaching { labels } => Some((Event::Teaching { labels: Vec::new() }, serde_json::to_vec(labels)?)),
         Event::Conflicts { cases, queue, routing } => {
             let rest = Event::Conflicts { cases: Vec::new(), queue: Vec::new(), routing: routing.clone() };
             Some((rest, serde_json::to_vec(&(cases, queue))?))
@@ -33,12 +31,19 @@ pub(super) fn split(event: &Event) -> anyhow::Result<Option<(Event, Vec<u8>)>> {
 pub(super) fn join(event: &mut Event, lists: &[u8]) -> anyhow::Result<()> {
     match event {
         Event::Posed { question } => *question = serde_json::from_slice(lists).context(DAMAGED)?,
-        Event::Trained { agent } => read_numbers(agent, lists).context(DAMAGED)?,
+        Event::Trained { agent } | Event::Retrained { agent } => read_numbers(agent, lists).context(DAMAGED)?,
+        Event::Inherited { labels } => *labels = serde_json::from_slice(lists).context(DAMAGED)?,
+        Event::Teaching { labels } => *labels = serde_json::from_slice(lists).context(DAMAGED)?,
         Event::Conflicts { cases, queue, .. } => (*cases, *queue) = serde_json::from_slice(lists).context(DAMAGED)?,
         Event::Suggested { links } => *links = serde_json::from_slice(lists).context(DAMAGED)?,
         _ => bail!(DAMAGED),
     }
     Ok(())
+}
+
+fn without_numbers(trained: &TrainedAgent) -> TrainedAgent {
+    let record = trained.record.clone();
+    TrainedAgent { agent: trained.agent.clone(), probabilities: Vec::new(), attention: Vec::new(), record }
 }
 
 /// The numbers of cases and of classes in 32 bits each, then the probabilities case by case, then the attention.

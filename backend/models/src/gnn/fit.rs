@@ -40,7 +40,10 @@ impl Fit {
     /// Learns from the held-out labels too, so it may predict only nodes that are not scored.
     pub fn refitted(job: &TrainingJob, features: &[Features], weights: Scope) -> Self {
         let supervision = &job.graph.supervision;
-        let labelled = [&supervision.train[..], &supervision.for_refitting].concat();
+        // A test node may be in training with a model label, which its own label replaces.
+        let known: HashSet<CaseId> = supervision.for_refitting.iter().map(|(case, _)| *case).collect();
+        let others = supervision.train.iter().filter(|(case, _)| !known.contains(case));
+        let labelled = others.chain(&supervision.for_refitting).cloned().collect();
         Self::new(job, features, labelled, &[], weights)
     }
 

@@ -21,7 +21,7 @@ pub const NODES_PER_PIECE: usize = 500;
 /// Past the end of the palette its colours come again, lighter and then darker.
 pub fn colour_of(colouring: Colouring, group: usize) -> Colour {
     let palette: &[u32] = match colouring {
-        Colouring::Outcome => &OUTCOME_PALETTE,
+        Colouring::Outcome | Colouring::ModelLabels => &OUTCOME_PALETTE,
         Colouring::Confidence => &CONFIDENCE_PALETTE,
         _ => &PALETTE,
     };

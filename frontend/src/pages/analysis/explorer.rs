@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, Report, UserLabels};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, Report, Screening, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
@@ -22,6 +22,9 @@ struct Progress {
     is_trained: bool,
     has_check: bool,
     decided_debates: usize,
+    screening: Option<Screening>,
+    is_teaching: bool,
+    taught_labels: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +104,9 @@ impl Explorer {
             is_trained: is_trained.get(),
             has_check: has_check.get(),
             decided_debates: state.read().decided().count(),
+            screening: state.read().screening,
+            is_teaching: state.read().teaching.is_some(),
+            taught_labels: state.read().taught.as_ref().map(|taught| taught.labels.len()),
         });
         let key = Memo::new(move |_| {
             if !is_trained.get() {

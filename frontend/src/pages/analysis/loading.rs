@@ -88,5 +88,6 @@ pub async fn read_events(
 
 /// Works out the GNN vote of some more cases, so that no view has to for all at once. Returns whether any are left.
 pub fn cache_more_votes(state: &mut AnalysisState) -> bool {
-    state.conflicts.is_some() && state.gnns.cache_more(CASES_PER_PIECE)
+    let mut votes = std::iter::once(&mut state.gnns).chain(state.taught.as_mut().map(|taught| &mut taught.gnns));
+    state.conflicts.is_some() && votes.any(|gnns| gnns.cache_more(CASES_PER_PIECE))
 }

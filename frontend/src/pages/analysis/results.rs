@@ -7,8 +7,8 @@ use leptos::prelude::*;
 
 use super::explorer::Explorer;
 use super::findings::diagnostics;
-use super::widgets::{figure, matrix_card, table_card};
-use crate::components::{Table, hint, text_row, titled_tables};
+use super::widgets::{figure, matrix_card, score_table, table_card};
+use crate::components::{hint, text_row, titled_tables};
 use crate::io::server;
 
 pub fn results_tab(explorer: Explorer) -> AnyView {
@@ -71,17 +71,33 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
         <div class="columns">
             <section class="card">
                 <h2>"Scores"</h2>
-                <Table rows=report.table(settings) />
+                {score_table(report, settings)}
                 {hint(report.findings().join(" "))}
                 {case_links(explorer, "Fixed by the panel", &report.fixed)}
                 {case_links(explorer, "Broken by the panel", &report.broken)}
             </section>
             {table_card("Tokens and cost", "costs", cost_rows)}
         </div>
+        {teaching_card(report)}
         {confusion}
         <div class="columns">{agents} {experts}</div>
     }
     .into_any()
+}
+
+fn teaching_card(report: &Report) -> Option<AnyView> {
+    let teaching = report.teaching.as_ref()?;
+    let count = |name: &str, count: usize| text_row([name, &thousands(count as u64)]);
+    let mut rows = vec![
+        text_row(["Measure", "Amount"]),
+        count("Model-labelled nodes that taught", teaching.labels),
+        count("Other nodes changed", teaching.changed),
+    ];
+    if teaching.gain.is_some() {
+        rows.extend([count("Test nodes fixed", teaching.fixed), count("Test nodes broken", teaching.broken)]);
+    }
+    rows.push(text_row(["Training time", &duration(teaching.training_seconds)]));
+    Some(table_card("What the panel taught the GNNs", "teaching", rows))
 }
 
 /// A report names cases by their titles.

@@ -1,7 +1,7 @@
 //! Small views that several tabs use.
 
 use graphmoot_core::chart::{Plot, heat_map_svg};
-use graphmoot_core::gmagent::Change;
+use graphmoot_core::gmagent::{Change, Report, Settings};
 use leptos::prelude::*;
 
 use crate::components::{Table, Tone, badge, figure_downloads};
@@ -29,6 +29,14 @@ pub fn table_card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>)
         </section>
     }
     .into_any()
+}
+
+/// The scores, or why there are none.
+pub fn score_table(report: &Report, settings: &Settings) -> AnyView {
+    if report.scores.is_empty() {
+        return view! { <p>{report.no_scores_sentence()}</p> }.into_any();
+    }
+    view! { <Table rows=report.table(settings) /> }.into_any()
 }
 
 /// A table of counts or percentages, whose picture is a heat map.

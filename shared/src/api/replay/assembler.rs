@@ -35,7 +35,7 @@ impl Assembler {
             RunUpdate::Probabilities(rows) => self.probabilities.extend(rows),
             RunUpdate::Attention(shares) => self.attention.extend(shares),
             RunUpdate::Event { sequence, mut event } => {
-                if let Event::Trained { agent } = &mut *event {
+                if let Event::Trained { agent } | Event::Retrained { agent } = &mut *event {
                     agent.probabilities.append(&mut self.probabilities);
                     agent.attention.append(&mut self.attention);
                 }
@@ -59,8 +59,10 @@ fn fits(event: &Event, state: &AnalysisState, settings: &Settings, node_count: u
     let is_node = |node: &NodeId| node.index() < node_count;
     match event {
         Event::Posed { question } => !is_posed && question_fits(question, settings, node_count),
-        Event::Explained { .. } | Event::Epoch { .. } | Event::Checked { .. } => true,
-        Event::Trained { agent } => {
+        Event::Explained { .. } | Event::Epoch { .. } | Event::Checked { .. } | Event::Screened { .. } => true,
+        Event::Inherited { labels } => labels.iter().all(|label| label.case.index() < node_count),
+        Event::Teaching { labels } => state.conflicts.is_some() && labels.iter().all(|(case, _)| is_case(case)),
+        Event::Trained { agent } | Event::Retrained { agent } => {
             let is_row =
                 |row: &Vec<f32>| row.len() == class_count && row.iter().all(|share| (0.0..=1.0).contains(share));
             is_posed && agent.probabilities.len() == case_count && agent.probabilities.iter().all(is_row)

@@ -51,7 +51,7 @@ fn chunks<T>(items: Vec<T>, size: usize) -> impl Iterator<Item = Vec<T>> {
 /// The event as updates. A trained agent's numbers are too many for one line, so they are sent ahead in pieces.
 pub fn in_pieces(sequence: u64, mut event: Box<Event>) -> Vec<RunUpdate> {
     let mut updates = Vec::new();
-    if let Event::Trained { agent } = &mut *event {
+    if let Event::Trained { agent } | Event::Retrained { agent } = &mut *event {
         let rows = std::mem::take(&mut agent.probabilities);
         let row_length = rows.first().map_or(1, Vec::len).max(1);
         let rows_per_line = (NUMBERS_PER_LINE / row_length).max(1);

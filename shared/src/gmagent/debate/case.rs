@@ -12,6 +12,8 @@ pub struct Case<'a> {
     pub id: CaseId,
     pub question: &'a Question,
     pub gnns: &'a GnnOutputs,
+    /// Whether the GNNs cast ballots beside the experts.
+    pub gnns_vote: bool,
     /// Each expert's weight in the checked vote, once the panel has passed its check.
     pub trust: Option<&'a [f64]>,
     pub settings: &'a Settings,

@@ -25,5 +25,5 @@ pub use explanation::Explanation;
 pub use reading::Reading;
 pub use steps::Step;
 pub use transcript::{Attempt, Debate, Decision, ExpertVote, Round, Speaker, StopReason, Turn};
-pub(super) use verdict::{FULL_CONFIDENCE, share_of_scores};
+pub(super) use verdict::{FULL_CONFIDENCE, experts_agree_on, share_of_scores};
 pub use vote::{Ballot, Tally, entropy, tally};

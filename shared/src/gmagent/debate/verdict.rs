@@ -19,7 +19,7 @@ pub struct VoteResult {
 impl Case<'_> {
     /// The ballots of each vote in [`Decision::tallies`]: the GNNs', then those of the experts who answered.
     fn ballots(&self, votes: &[Option<ExpertVote>]) -> Vec<Vec<Ballot>> {
-        let opinions = if self.settings.single_llm { Vec::new() } else { self.gnns.opinions(self.id) };
+        let opinions = if self.gnns_vote { self.gnns.opinions(self.id) } else { Vec::new() };
         let gnns = opinions.iter().map(|(_, opinion)| (&opinion.answer, FULL_CONFIDENCE));
         let experts = votes.iter().flatten().map(|vote| (&vote.answer, vote.confidence));
         let voters: Vec<(&Answer, u8)> = gnns.chain(experts).collect();
@@ -120,6 +120,12 @@ impl Case<'_> {
     pub(in crate::gmagent) fn can_be_overturned(&self) -> bool {
         !self.is_settled(&vec![None; self.settings.experts.len()])
     }
+}
+
+/// Whether at least three in four of the `seated` experts gave the answer.
+pub fn experts_agree_on(answer: &Answer, votes: &[Option<ExpertVote>], seated: usize) -> bool {
+    let supporters = votes.iter().flatten().filter(|vote| vote.answer == *answer).count();
+    supporters > 0 && 4 * supporters >= 3 * seated
 }
 
 fn winning_class(rows: &[Tally]) -> Option<usize> {

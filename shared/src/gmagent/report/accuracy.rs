@@ -30,7 +30,11 @@ impl Accuracy {
         let user_labels = UserLabels::of(question, settings);
         let is_predicted = |case: &CaseId| user_labels.label(question, dataset, *case).is_none();
         let predicted = question.open_cases().filter(is_predicted);
-        let confidences: Vec<f64> = predicted.map(|case| state.prediction(case).opinion.confidence).collect();
+        // No known label vouches for the confidence of an unchecked panel.
+        let is_unchecked = |case: CaseId| state.is_model_labelled(case) && state.checked_vote(case).is_none();
+        let opinion =
+            |case| if is_unchecked(case) { state.calibrated_vote(case) } else { state.prediction(case).opinion };
+        let confidences: Vec<f64> = predicted.map(|case| opinion(case).confidence).collect();
         let known_labels = question.cases().filter(|&case| question.is_for_validation(case)).count();
         let can_estimate =
             state.gnns.calibration.is_some() && known_labels >= Self::MIN_KNOWN_LABELS && !confidences.is_empty();

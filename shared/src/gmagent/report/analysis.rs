@@ -12,12 +12,13 @@ use super::diagnostics::Diagnostics;
 use super::effect::Effect;
 use super::outside::OutsideRecord;
 use super::scores::{FINAL, GNN_VOTE, Intervals, Method, SINGLE_LLM, ScoredOn, Scores};
+use super::teaching::TeachingEffect;
 use crate::chat::{Price, Unreported, Usage, UsageTotal};
 use crate::dataset::{AnswerKey, CaseId, Dataset, Split, Target};
 use crate::gmagent::debate::{Round, Turn};
 use crate::gmagent::gnn::TrainingRecord;
 use crate::gmagent::settings::Settings;
-use crate::gmagent::state::{AnalysisState, Check, CheckFailure, ExplanationCost};
+use crate::gmagent::state::{AnalysisState, Check, CheckFailure, ExplanationCost, Screening};
 use crate::stats::{Share, paired_difference};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,18 @@ pub struct Report {
     /// Why the panel did not pass its check.
     #[serde(default)]
     pub check_failure: Option<CheckFailure>,
+    /// Whether no node has a label to learn from, so that the agents start from the classes' names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_no_labels: bool,
+    /// What takes the check's place where no node has a label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screening: Option<Screening>,
+    /// It is absent unless the agents were trained again on the panel's answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teaching: Option<TeachingEffect>,
+    /// The nodes whose prediction is a panel's answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub model_labelled: Vec<String>,
     pub target: Target,
     /// Cases in each split.
     pub splits: BTreeMap<String, usize>,
@@ -54,6 +67,9 @@ pub struct Report {
     /// The labels that no training node has.
     #[serde(default)]
     pub untrained_classes: Vec<String>,
+    /// Whether the agents know all of those from their names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub knows_untrained_by_name: bool,
     /// How often the GNN vote is right on the test cases where the GNNs agree, and on those where they conflict.
     pub right_where_agreed: Share,
     pub right_where_in_conflict: Share,
@@ -151,6 +167,7 @@ impl Report {
         report.add_debates(state, dataset, key);
         report.add_debated_scores(state, key, settings);
         report.add_effect(state, key, price);
+        report.add_model_labels(state, dataset, key, settings);
         report
     }
 
@@ -274,6 +291,23 @@ impl Report {
         for (&case, truth) in &key.answers {
             self.effect.record(state, case, truth);
         }
+    }
+
+    fn add_model_labels(&mut self, state: &AnalysisState, dataset: &Dataset, key: &AnswerKey, settings: &Settings) {
+        let question = &state.question;
+        if question.target == Target::Link {
+            return;
+        }
+        self.has_no_labels = question.has_no_labels();
+        self.screening = state.screening;
+        self.teaching = TeachingEffect::of(state, key);
+        let model_labelled = question.open_cases().filter(|&case| state.is_model_labelled(case));
+        self.model_labelled = model_labelled.map(|case| question.title(dataset, case)).collect();
+        let untrained = &self.untrained_classes;
+        let are_classes = !untrained.is_empty() && untrained.iter().all(|label| question.classes.contains(label));
+        let learns_names = settings.adds_training_examples() && question.target == Target::OneLabel;
+        self.knows_untrained_by_name =
+            are_classes && learns_names && settings.check_names(dataset, &question.classes).is_ok();
     }
 
     /// The share of the test cases that are conflicts, and the share of the vote's errors that those hold.

@@ -2,7 +2,7 @@
 
 use super::vote_tables::{Voter, checked_vote_table, tally_table};
 use crate::dataset::{Answer, CaseId};
-use crate::gmagent::debate::{ExpertVote, FULL_CONFIDENCE, Tally, WeightedAnswer, checked_vote};
+use crate::gmagent::debate::{ExpertVote, FULL_CONFIDENCE, Tally, WeightedAnswer, checked_vote, experts_agree_on};
 use crate::gmagent::gnn::Opinion;
 use crate::gmagent::settings::{Settings, VoteRule};
 use crate::gmagent::state::{AnalysisState, Check, WhatIf};
@@ -30,7 +30,7 @@ pub struct VoteBreakdown {
     pub note: String,
     /// The resulting prediction. It is the GNN vote if the panel's answer does not count.
     pub opinion: Opinion,
-    pub(super) panel_decides: bool,
+    pub(in crate::gmagent) panel_decides: bool,
     /// The answer that won the vote, whether or not that counts.
     pub(in crate::gmagent) winner: Answer,
     pub(in crate::gmagent) count: Count,
@@ -73,6 +73,8 @@ impl VoteBreakdown {
         let voters = voters(state, case, settings, votes);
         let table = if has_table { tally_table(question, &result.tallies, &voters, rule) } else { Vec::new() };
 
+        let seated = (0..votes.len()).filter(|expert| !what_if.dropped.contains(expert)).count();
+        let doubt = state.doubt_without_labels(experts_agree_on(&result.answer, votes, seated));
         let gnn_vote = state.calibrated_vote(case);
         let stands = format!("so the GNN vote stands: {}.", question.words(&gnn_vote.answer));
         let note = if is_trial {
@@ -86,12 +88,16 @@ impl VoteBreakdown {
                 None => "with these changes the panel fails its check",
             };
             format!("But {reason}, {stands}")
+        } else if let Some(doubt) = doubt {
+            format!("But {doubt}, {stands}")
+        } else if state.starts_from_names() {
+            "No node has a label, so the experts vote alone. Their answer is a model label.".to_owned()
         } else if settings.single_llm {
             String::new()
         } else {
             "Each GNN votes too, with a confidence of 5.".to_owned()
         };
-        let panel_decides = has_votes && !is_trial && !needs_check;
+        let panel_decides = has_votes && !is_trial && !needs_check && doubt.is_none();
         let winner = result.answer.clone();
         let opinion =
             if panel_decides { Opinion { answer: result.answer, confidence: result.confidence } } else { gnn_vote };
@@ -136,10 +142,11 @@ fn needs_check(state: &AnalysisState, what_if: &WhatIf) -> bool {
     state.is_checked() && what_if.rule.is_none()
 }
 
-/// The GNNs, and the experts who answered.
+/// The GNNs if they vote, and the experts who answered.
 fn voters(state: &AnalysisState, case: CaseId, settings: &Settings, votes: &[Option<ExpertVote>]) -> Vec<Voter> {
     let mut voters = Vec::new();
-    for (agent, opinion) in state.gnns.opinions(case) {
+    let opinions = if state.gnns_cast_ballots(settings) { state.gnns.opinions(case) } else { Vec::new() };
+    for (agent, opinion) in opinions {
         voters.push(Voter { name: agent.title(), answer: opinion.answer, confidence: FULL_CONFIDENCE });
     }
     for (expert, vote) in settings.experts.iter().zip(votes) {

@@ -10,6 +10,7 @@ use crate::gmagent::state::AnalysisState;
 use crate::graph::NodeId;
 
 const OUTCOME_NAMES: [&str; 4] = ["agreed", "disagreed", "fixed", "broken"];
+const MODEL_LABEL_NAMES: [&str; 3] = ["others", "model-labelled", "changed by teaching"];
 /// Each group's upper limit, and its name.
 const CONFIDENCES: [(f64, &str); 5] =
     [(0.5, "under 50%"), (0.7, "50 to 70%"), (0.9, "70 to 90%"), (0.99, "90 to 99%"), (f64::INFINITY, "99% or more")];
@@ -29,6 +30,8 @@ pub enum Colouring {
     Outcome,
     Confidence,
     Label,
+    /// Which nodes a panel labelled, and which the agents changed once they had learnt from those.
+    ModelLabels,
     NodeType,
     /// By position in [`Settings::all_agents`].
     Agent(usize),
@@ -50,6 +53,9 @@ impl Colouring {
         }
         if dataset.nodes.iter().any(|node| !node.labels.is_empty()) {
             offer(Self::Label, "label", "true label");
+        }
+        if settings.panel_teaches() {
+            offer(Self::ModelLabels, "model-labels", "model labels");
         }
         if !dataset.node_types.names.is_empty() {
             offer(Self::NodeType, "type", "node type");
@@ -81,6 +87,7 @@ impl NodeGrouper {
             Colouring::Prediction | Colouring::Agent(_) | Colouring::Label => question.classes.clone(),
             Colouring::NodeType => dataset.node_types.names.clone(),
             Colouring::Confidence => CONFIDENCES.map(|(_, name)| name.to_owned()).to_vec(),
+            Colouring::ModelLabels => MODEL_LABEL_NAMES.map(str::to_owned).to_vec(),
             Colouring::Outcome => OUTCOME_NAMES.map(str::to_owned).to_vec(),
         };
         let groups_by_name = names.iter().cloned().zip(0..).collect();
@@ -99,13 +106,21 @@ impl NodeGrouper {
         let case = CaseId(node.0);
         let is_trained = state.conflicts.is_some();
         let group = match self.colouring {
-            Colouring::Prediction | Colouring::Confidence | Colouring::Outcome if !is_trained => return None,
+            Colouring::Prediction | Colouring::Confidence | Colouring::Outcome | Colouring::ModelLabels
+                if !is_trained =>
+            {
+                return None;
+            }
             Colouring::Prediction => self.group_of_label(user_labels.final_label(state, dataset, case).labels.first()?),
             Colouring::Confidence => {
                 let confidence = user_labels.final_label(state, dataset, case).confidence;
                 CONFIDENCES.iter().position(|(limit, _)| confidence < *limit)?
             }
             Colouring::Outcome => self.outcomes.get(&node).copied().unwrap_or(Outcome::Agreed) as usize,
+            Colouring::ModelLabels if user_labels.label(&state.question, dataset, case).is_some() => 0,
+            Colouring::ModelLabels if state.is_model_labelled(case) => 1,
+            Colouring::ModelLabels if state.is_changed_by_teaching(case) => 2,
+            Colouring::ModelLabels => 0,
             Colouring::Agent(agent) => {
                 *state.gnns.opinion_of(state.gnns.agents.get(agent)?, case).answer.classes().first()?
             }

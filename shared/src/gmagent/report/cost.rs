@@ -52,10 +52,12 @@ impl Cost {
         listed(&amounts)
     }
 
-    pub(super) fn sentence(self, fixed: usize, noun: &str) -> String {
-        let sentence = match self.per(fixed) {
-            Some(each) => format!("It took {}, which is {} for each {noun} fixed.", self.words(), each.words()),
-            None => format!("It took {}, with no test {noun} fixed.", self.words()),
+    /// `fixed` is `None` where there are no test cases.
+    pub(super) fn sentence(self, fixed: Option<usize>, noun: &str) -> String {
+        let sentence = match fixed.map(|fixed| self.per(fixed)) {
+            Some(Some(each)) => format!("It took {}, which is {} for each {noun} fixed.", self.words(), each.words()),
+            Some(None) => format!("It took {}, with no test {noun} fixed.", self.words()),
+            None => format!("It took {}.", self.words()),
         };
         if self.is_estimate { format!("{sentence} {ESTIMATE_NOTE}") } else { sentence }
     }

@@ -14,7 +14,7 @@ use crate::wording::counted;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Effect {
-    /// The final answers' accuracy on the test cases, less the GNN vote's. `None` without debates or test cases.
+    /// What the debated cases add to the GNN vote's accuracy on all test cases. `None` without debates or test cases.
     pub gain: Option<Estimate>,
     /// The cost of all debates, including the trial's.
     pub cost: Cost,

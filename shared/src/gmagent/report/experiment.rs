@@ -169,7 +169,7 @@ impl Experiment {
             format!(
                 "Of {debated} put to LLMs, they fixed {fixed} and broke {broken}: on average {gain} points per seed."
             ),
-            self.cost.sentence(*fixed, self.target.case_noun()),
+            self.cost.sentence(Some(*fixed), self.target.case_noun()),
         ];
         if self.failed_checks > 0 {
             sentences.push(format!("The panel failed its check in {}.", counted(self.failed_checks, "seed")));

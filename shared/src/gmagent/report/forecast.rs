@@ -7,7 +7,7 @@ use crate::dataset::Question;
 use crate::gmagent::debate::CHARS_PER_TOKEN;
 use crate::gmagent::debate::prompts::{all_classes, asked, briefing};
 use crate::gmagent::settings::{Expert, Focus, Settings};
-use crate::gmagent::state::default_budget;
+use crate::gmagent::state::{budget_without_labels, default_budget};
 use crate::wording::{counted, thousands};
 
 // Rough sizes, in tokens.
@@ -63,6 +63,8 @@ impl DebateForecast {
         let open_cases = question.open_cases().count();
         let default_debates = if settings.single_llm {
             Some(open_cases)
+        } else if question.has_no_labels() {
+            Some(budget_without_labels(question))
         } else if settings.routes_by_risk {
             Some(default_budget(open_cases))
         } else {

@@ -24,6 +24,7 @@ mod scores;
 mod sentences;
 mod suspects;
 mod tables;
+mod teaching;
 mod vote_tables;
 mod what_if_scores;
 

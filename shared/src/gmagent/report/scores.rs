@@ -54,14 +54,14 @@ impl<'a> Method<'a> {
         }
     }
 
-    fn opinion(self, state: &AnalysisState, case: CaseId) -> Opinion {
+    pub fn opinion(self, state: &AnalysisState, case: CaseId) -> Opinion {
         match self {
             Self::Agent(trained) => state.gnns.opinion_of(trained, case),
             Self::GnnVote => state.gnns.vote(case),
             Self::Final => match state.prediction(case) {
                 Prediction { opinion, decided_by: DecidedBy::Panel } => opinion,
                 // AUC ranks by the vote's probability, so that without debates this scores as the vote does.
-                _ => state.gnns.vote(case),
+                _ => state.deciding_gnns(case).vote(case),
             },
             Self::SingleLlm => {
                 let prediction = state.prediction(case);

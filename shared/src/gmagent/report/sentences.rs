@@ -2,6 +2,7 @@
 
 use super::agent_weights::weights_sentence;
 use super::analysis::Report;
+use super::teaching::TeachingEffect;
 use crate::dataset::{Split, Target};
 use crate::gmagent::state::{Check, CheckFailure, DEFAULT_BUDGET_PERCENT, NotDebated};
 use crate::stats::Share;
@@ -10,21 +11,47 @@ use crate::wording::{clipped, counted, listed, percent, short_duration, thousand
 const MAX_LISTED_CLASSES: usize = 5;
 
 impl Report {
-    /// Whether the debates helped, what they cost, and how the trial went.
+    /// Whether the debates helped, what they taught, what they cost, and how the trial went.
     pub fn headline(&self) -> Vec<String> {
-        if self.llm_calls == 0 && self.out_of_time > 0 {
-            let reason = NotDebated::MinutesRanOut.clause();
-            return vec![format!("Nothing was debated, because {reason}. The predictions are the GNN vote.")];
-        } else if self.llm_calls == 0 {
-            return vec!["Nothing was debated, so the predictions are the GNN vote.".to_owned()];
+        let teaching = self.teaching.as_ref().map(TeachingEffect::sentence);
+        if self.llm_calls == 0 {
+            return std::iter::once(self.no_debate_sentence()).chain(teaching).collect();
         }
         let noun = self.target.case_noun();
-        let mut sentences = vec![self.gain_sentence(), self.effect.cost.sentence(self.fixed.len(), noun)];
-        sentences.splice(1..1, self.reason_sentences());
+        let fixed = (self.split_size(Split::Test) > 0).then_some(self.fixed.len());
+        let mut sentences = vec![self.gain_sentence()];
+        sentences.extend(self.reason_sentences());
+        sentences.push(self.effect.cost.sentence(fixed, noun));
+        sentences.extend(teaching);
         if let Some(check) = &self.check {
             sentences.push(trial_sentence(check, noun));
         }
         sentences
+    }
+
+    fn no_debate_sentence(&self) -> String {
+        if self.teaching.is_some() {
+            "Nothing was debated.".to_owned()
+        } else if self.out_of_time > 0 {
+            let reason = NotDebated::MinutesRanOut.clause();
+            format!("Nothing was debated, because {reason}. The predictions are the GNN vote.")
+        } else if self.has_no_labels {
+            "No node has a label, so the GNNs learnt from the names of the classes.".to_owned()
+        } else {
+            "Nothing was debated, so the predictions are the GNN vote.".to_owned()
+        }
+    }
+
+    /// What stands in place of the scores where there are none.
+    pub fn no_scores_sentence(&self) -> String {
+        if self.target == Target::Link || self.split_size(Split::Validation) > 0 {
+            return format!("There are no test {}s, so there are no scores.", self.target.case_noun());
+        }
+        let nodes = if self.has_no_labels { "some" } else { "more" };
+        format!(
+            "The accuracy is unknown until {nodes} nodes are labelled, and the confidence is not calibrated. The \
+             explorer's Label tab offers the nodes whose labels would help most."
+        )
     }
 
     /// Why the panel did not pass its check, and whether the time was too short for its debates.
@@ -39,6 +66,13 @@ impl Report {
 
     fn gain_sentence(&self) -> String {
         let noun = self.target.case_noun();
+        if let Some(screening) = self.screening.filter(|screening| !screening.passed || self.effect.gain.is_none()) {
+            return screening.sentence();
+        }
+        if self.has_no_labels && self.screening.is_none() && self.model_labelled.is_empty() {
+            return "The panel's answers are screened once its debates are over. Until then the GNN vote stands."
+                .to_owned();
+        }
         if self.is_checked && self.check.is_none() {
             return "The panel's trial is not over, so the GNN vote stands.".to_owned();
         }
@@ -125,7 +159,7 @@ impl Report {
 
     fn untrained_sentence(&self) -> Option<String> {
         let count = self.untrained_classes.len();
-        if count == 0 {
+        if count == 0 || self.has_no_labels && self.knows_untrained_by_name {
             return None;
         }
         let named = self.untrained_classes.iter().take(MAX_LISTED_CLASSES);
@@ -134,6 +168,9 @@ impl Report {
             names.push(format!("{} more", count - MAX_LISTED_CLASSES));
         }
         let labels = counted(count, "label");
+        if self.knows_untrained_by_name {
+            return Some(format!("The GNNs have no labelled node, only the name, for {labels}: {}.", listed(&names)));
+        }
         Some(format!("The GNNs could not learn {labels}, which no training node has: {}.", listed(&names)))
     }
 

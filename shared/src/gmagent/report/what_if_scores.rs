@@ -1,10 +1,10 @@
-//! How a whole analysis would have scored under a [`WhatIf`].
+//! How a whole analysis would have scored under a [`WhatIf`]. Taught agents stay as they were taught.
 
 use std::collections::BTreeMap;
 
 use super::breakdown::VoteBreakdown;
 use super::change::Change;
-use super::scores::{estimates, values_of};
+use super::scores::{Method, estimates, values_of};
 use crate::dataset::AnswerKey;
 use crate::gmagent::settings::Settings;
 use crate::gmagent::state::{AnalysisState, Check, WhatIf};
@@ -26,7 +26,7 @@ impl WhatIfScores {
         let mut predicted = Vec::new();
         for (&case, truth) in &key.answers {
             let Some(vote) = VoteBreakdown::of(state, case, settings, what_if, check.as_ref()) else {
-                predicted.push((truth, state.gnns.vote(case)));
+                predicted.push((truth, Method::Final.opinion(state, case)));
                 continue;
             };
             match Change::of(&state.gnns.vote(case).answer, &vote.opinion.answer, truth) {

@@ -13,6 +13,8 @@ pub enum SettingsError {
     LabelPropagationForLinks,
     #[error("the data has no features of its own: use tfidf or minilm")]
     NoDataFeatures,
+    #[error("no node has a label to learn from, and {0}")]
+    NoLabels(NamesUnusable),
     #[error("a run needs at least 1 label per class")]
     ZeroLabelsPerClass,
     #[error("labels per class apply only where nodes are classified, and this run predicts links")]
@@ -35,4 +37,17 @@ pub enum SettingsError {
     ZeroReplyTokens,
     #[error(transparent)]
     Temperature(#[from] InvalidTemperature),
+}
+
+/// Why the classes' names teach an agent nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NamesUnusable {
+    #[error("the paper's preset cannot learn from the classes' names: use the default preset, or label some nodes")]
+    PaperPreset,
+    #[error("most nodes have no text to compare with the classes' names: add a text column, or label some nodes")]
+    NoText,
+    #[error("the class {0:?} has no word to compare with the texts: describe it in labels.csv, or label some nodes")]
+    NoWords(String),
+    #[error("{} cannot learn from the classes' names: choose others, such as sgc:minilm", .0.title())]
+    Agent(Agent),
 }

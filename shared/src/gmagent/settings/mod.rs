@@ -1,6 +1,7 @@
 //! How an analysis is configured: the user's [`Options`], and the complete [`Settings`] that they resolve to.
 
 mod agents;
+mod class_names;
 mod error;
 mod experts;
 mod options;

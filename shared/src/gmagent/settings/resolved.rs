@@ -118,6 +118,11 @@ impl Settings {
         self.cross_validates && self.preset != Preset::Paper
     }
 
+    /// Whether the agents are trained again on the panel's answers.
+    pub fn panel_teaches(&self) -> bool {
+        self.routes_by_risk && self.task == Task::Node
+    }
+
     /// The features that `agent` is trained on. TAPE defaults to sentence embeddings, because its paper encodes a
     /// node's text and its explanation with the same language model.
     pub fn features_of(&self, agent: Agent) -> FeatureSource {
@@ -154,6 +159,7 @@ impl Settings {
         if self.task == Task::Link && !self.corrections.is_empty() {
             return Err(SettingsError::CorrectionsForLinks);
         }
+        self.check_start_without_labels(dataset).map_err(SettingsError::NoLabels)?;
         self.check_panel()?;
         self.check_amounts()
     }

@@ -87,7 +87,7 @@ impl Stage<'_> {
 
     /// The answers of the GNNs that cast ballots. In the checked vote they give the starting probabilities instead.
     fn gnn_ballots(&self) -> Vec<Answer> {
-        if self.trust().is_some() || self.settings.single_llm {
+        if self.trust().is_some() || !self.state.gnns_cast_ballots(self.settings) {
             return Vec::new();
         }
         self.state.gnns.opinions(self.case).into_iter().map(|(_, opinion)| opinion.answer).collect()
@@ -177,19 +177,25 @@ impl Stage<'_> {
         if self.settings.single_llm {
             return "One model answers alone, as a baseline.".to_owned();
         }
-        let mut rule = "Each GNN (dotted ring) and each expert has one vote.".to_owned();
+        let voters =
+            if self.state.starts_from_names() { "Each expert" } else { "Each GNN (dotted ring) and each expert" };
+        let mut rule = format!("{voters} has one vote.");
         if self.votes_on_each_label() {
             rule += " Each label is voted on by itself.";
         }
         format!("{rule} {}", self.why_it_does_not_count().unwrap_or_default())
     }
 
-    fn why_it_does_not_count(&self) -> Option<&'static str> {
+    fn why_it_does_not_count(&self) -> Option<String> {
         if self.state.question.is_for_validation(self.case) {
-            return Some("This debate only tests the panel, and changes no prediction.");
+            return Some("This debate only tests the panel, and changes no prediction.".to_owned());
+        }
+        if self.state.starts_from_names() {
+            let vote = VoteBreakdown::of(self.state, self.case, self.settings, self.what_if, self.check)?;
+            return (!vote.panel_decides).then_some(vote.note);
         }
         let lacks_trust = self.state.is_checked() && self.what_if.rule.is_none() && self.trust().is_none();
-        lacks_trust.then_some("The panel did not pass its check, so the GNN vote stands.")
+        lacks_trust.then(|| "The panel did not pass its check, so the GNN vote stands.".to_owned())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::events::{Event, Routing};
 use super::fold::AnalysisState;
+use super::without_labels::budget_without_labels;
 use crate::dataset::{Answer, CaseId, Split};
 use crate::gmagent::settings::Settings;
 use crate::random::{Purpose, Stream};
@@ -27,6 +28,7 @@ impl AnalysisState {
             }
             None => conflicts.clone(),
         };
+        queue.retain(|&case| self.inherited_opinion(case).is_none());
         if settings.at_random {
             let pool_size = if routing.is_some() { default_budget(queue.len()) } else { queue.len() };
             Stream::new(settings.seed, Purpose::Sample, [0, 0]).shuffle(&mut queue[..pool_size]);
@@ -39,12 +41,17 @@ impl AnalysisState {
         let riskiest = self.gnns.ranked(&calibration, validation.iter().map(|(case, _)| *case));
         let with_truth = |case: &CaseId| validation.iter().find(|(other, _)| other == case).cloned();
         let trial = riskiest.iter().take(settings.trial_cases).filter_map(with_truth).collect();
-        Routing { calibration, trial, is_checked: settings.trial_cases > 0 }
+        let is_checked = settings.trial_cases > 0;
+        Routing { calibration, trial, is_checked, teaches: settings.panel_teaches(), starts_from_names: false }
     }
 
     /// The first `count` cases in the queue, or the default number of them.
     fn first_in_queue(&self, count: Option<usize>) -> &[CaseId] {
-        let default = if self.routing.is_some() { default_budget(self.queue.len()) } else { self.queue.len() };
+        let default = match &self.routing {
+            Some(routing) if routing.starts_from_names => budget_without_labels(&self.question),
+            Some(_) => default_budget(self.queue.len()),
+            None => self.queue.len(),
+        };
         let count = count.unwrap_or(default).min(self.queue.len());
         &self.queue[..count]
     }

@@ -13,7 +13,11 @@ use crate::gmagent::settings::Agent;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = AnalysisEvent))]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    /// The first event: the cases, their split and the classes.
+    /// The model labels of the analysis that this one follows. It comes first, if at all.
+    Inherited {
+        labels: Vec<ModelLabel>,
+    },
+    /// The cases, their split and the classes. All events below come after it.
     Posed {
         question: Question,
     },
@@ -75,6 +79,18 @@ pub enum Event {
         decision: Decision,
         seconds: f64,
     },
+    /// The debates of an analysis without labels are over, for now.
+    Screened {
+        screening: Screening,
+    },
+    /// The agents begin to learn from these model labels. With none, what they were taught before is dropped.
+    Teaching {
+        labels: Vec<(CaseId, Answer)>,
+    },
+    /// One more agent has learnt from them. Once all have, their vote decides the cases that were not debated.
+    Retrained {
+        agent: TrainedAgent,
+    },
 }
 
 /// The cost of TAPE's explanations. Those that were cached cost nothing.
@@ -106,4 +122,33 @@ pub struct Routing {
     pub trial: Vec<(CaseId, Answer)>,
     /// Whether the panel counts only if it passes its check.
     pub is_checked: bool,
+    /// Whether the agents are trained again on the panel's answers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub teaches: bool,
+    /// Whether no node has a label. Then the experts vote alone, and their answers count only once they are screened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub starts_from_names: bool,
+}
+
+/// A panel's answer, as one analysis hands it to the next. The classes go by name, since the next may have others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct ModelLabel {
+    pub case: CaseId,
+    pub classes: Vec<String>,
+    pub confidence: f64,
+}
+
+/// Whether the panel's answers have to do with the texts at all. A weak model's experts agree with each other even on
+/// nonsense, but not with the agents, which have compared each text with the classes' names.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Screening {
+    /// If not, the GNN vote stands on every case.
+    pub passed: bool,
+    /// How many nodes the experts agreed on.
+    pub answers: usize,
+    /// Cohen's weighted kappa: 1 if each of those answers is the GNN vote, and 0 if the vote ranks them no higher than
+    /// it would the same answers shuffled.
+    pub agreement: f64,
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::check::Check;
-use super::events::{Event, ExplanationCost, Routing};
-use crate::dataset::{CaseId, Question, Split};
+use super::events::{Event, ExplanationCost, ModelLabel, Routing, Screening};
+use crate::dataset::{Answer, CaseId, Question, Split};
 use crate::gmagent::debate::{Attempt, Case, Debate, Decision, ExpertVote, Speaker, Turn};
 use crate::gmagent::gnn::{GnnOutputs, MissingLinks, Training};
 use crate::gmagent::settings::{Agent, Settings};
@@ -46,11 +46,26 @@ pub struct AnalysisState {
     pub missing_links: MissingLinks,
     pub check: Option<Check>,
     pub debates: BTreeMap<CaseId, Debate>,
+    pub screening: Option<Screening>,
+    pub(super) inherited: BTreeMap<CaseId, ModelLabel>,
+    /// A teaching that has begun and not ended.
+    pub teaching: Option<Teaching>,
+    /// The last teaching that ended.
+    pub taught: Option<Teaching>,
+}
+
+/// The agents after they have learnt from the panel, or as many of them as have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Teaching {
+    /// The model labels that they learn from, beside the user's own.
+    pub labels: Vec<(CaseId, Answer)>,
+    pub gnns: GnnOutputs,
 }
 
 impl AnalysisState {
     pub fn apply(&mut self, event: Event) {
         match event {
+            Event::Inherited { labels } => self.inherited.extend(labels.into_iter().map(|label| (label.case, label))),
             Event::Posed { question } => {
                 self.gnns = GnnOutputs::for_question(&question);
                 self.question = question;
@@ -101,6 +116,9 @@ impl AnalysisState {
                 debate.decision = Some(decision);
                 debate.seconds = seconds;
             }
+            Event::Screened { screening } => self.screening = Some(screening),
+            Event::Teaching { labels } => self.begin_teaching(labels),
+            Event::Retrained { agent } => self.add_retrained(agent),
         }
     }
 
@@ -119,8 +137,14 @@ impl AnalysisState {
     }
 
     pub fn case<'a>(&'a self, id: CaseId, settings: &'a Settings) -> Case<'a> {
-        Case { id, question: &self.question, gnns: &self.gnns, trust: self.trust(), settings }
+        let gnns_vote = self.gnns_cast_ballots(settings);
+        Case { id, question: &self.question, gnns: &self.gnns, gnns_vote, trust: self.trust(), settings }
     }
+
+    pub fn gnns_cast_ballots(&self, settings: &Settings) -> bool {
+        !settings.single_llm && !self.starts_from_names()
+    }
+
     pub fn split(&self, case: CaseId) -> Split {
         self.question.splits.get(case.index()).copied().unwrap_or(Split::Context)
     }

@@ -17,6 +17,8 @@ pub enum NotDebated {
     NoModel,
     NotToBePredicted,
     NotInDoubt,
+    /// The panel of the analysis that this one follows has answered it.
+    AnsweredEarlier,
     /// The analysis is one debate on a changed graph.
     NotChosen,
     CaseLimit,
@@ -36,6 +38,7 @@ impl NotDebated {
             Self::NoModel => "the analysis has no panel",
             Self::NotToBePredicted => "only test and unlabelled cases are debated, apart from the trial",
             Self::NotInDoubt => "only the cases in doubt are debated",
+            Self::AnsweredEarlier => "the panel of an earlier analysis has given the answer",
             Self::NotChosen => "this analysis debates only the case that was chosen in the Modify tab",
             Self::CaseLimit => "the budget of cases went to others (--max-conflicts)",
             Self::TrialEndedEarly => "the trial had used its half of the budget",
@@ -79,7 +82,9 @@ impl<'a> DebatePlan<'a> {
         if self.state.debates.contains_key(&case) {
             return None;
         }
-        Some(if self.spec.model.is_none() {
+        Some(if self.state.inherited_opinion(case).is_some() {
+            NotDebated::AnsweredEarlier
+        } else if self.spec.model.is_none() {
             NotDebated::NoModel
         } else if self.spec.revision_of.is_some() {
             NotDebated::NotChosen

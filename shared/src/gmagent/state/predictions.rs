@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::fold::AnalysisState;
 use crate::dataset::CaseId;
 use crate::gmagent::debate::{StopReason, WeightedAnswer, checked_vote};
-use crate::gmagent::gnn::Opinion;
+use crate::gmagent::gnn::{GnnOutputs, Opinion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
@@ -26,26 +26,26 @@ pub struct Prediction {
 
 impl AnalysisState {
     /// The panel's answer, or else the GNN vote. The vote stands if there was no debate, if all experts abstained, or
-    /// if the panel needs a check and has not passed it.
+    /// if the panel needs a check and has not passed it. Where there was no debate, it is the taught agents' vote.
     pub fn prediction(&self, case: CaseId) -> Prediction {
-        if let Some(opinion) = self.panel_opinion(case) {
+        if let Some(opinion) = self.panel_opinion(case).or_else(|| self.inherited_opinion(case)) {
             return Prediction { opinion, decided_by: DecidedBy::Panel };
         }
-        let decided_by = if self.gnns.disagree_on(case) { DecidedBy::GnnVote } else { DecidedBy::Agreement };
-        Prediction { opinion: self.calibrated_vote(case), decided_by }
+        let gnns = self.deciding_gnns(case);
+        let decided_by = if gnns.disagree_on(case) { DecidedBy::GnnVote } else { DecidedBy::Agreement };
+        Prediction { opinion: calibrated_vote_of(gnns, case), decided_by }
     }
 
     /// The GNN vote, with a calibrated confidence if the analysis has a calibration.
     pub fn calibrated_vote(&self, case: CaseId) -> Opinion {
-        let mut vote = self.gnns.vote(case);
-        if self.gnns.calibration.is_some() {
-            vote.confidence = 1.0 - self.gnns.risk(case);
-        }
-        vote
+        calibrated_vote_of(&self.gnns, case)
     }
 
-    fn panel_opinion(&self, case: CaseId) -> Option<Opinion> {
+    pub(super) fn panel_opinion(&self, case: CaseId) -> Option<Opinion> {
         let decision = self.decision(case).filter(|decision| decision.stop_reason != StopReason::AllAbstained)?;
+        if self.starts_from_names() && self.doubt_without_labels(self.agreed_class(case).is_some()).is_some() {
+            return None;
+        }
         if !self.is_checked() {
             return Some(Opinion { answer: decision.answer.clone(), confidence: decision.confidence });
         }
@@ -60,4 +60,12 @@ impl AnalysisState {
         }
         Some(checked_vote(&self.gnns, case, &self.last_votes(case)?, self.trust()?))
     }
+}
+
+fn calibrated_vote_of(gnns: &GnnOutputs, case: CaseId) -> Opinion {
+    let mut vote = gnns.vote(case);
+    if gnns.calibration.is_some() {
+        vote.confidence = 1.0 - gnns.risk(case);
+    }
+    vote
 }

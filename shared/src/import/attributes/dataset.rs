@@ -39,8 +39,12 @@ impl Imported {
             edge_types: self.edge_types,
             links: self.links,
             class_descriptions: BTreeMap::new(),
+            listed_classes: Vec::new(),
         };
-        dataset.class_descriptions = match_to_labels(self.class_descriptions, &dataset)?;
+        let mut descriptions = match_to_labels(self.class_descriptions, &dataset)?;
+        dataset.list_classes(descriptions.keys().cloned().collect());
+        descriptions.retain(|_, description| !description.is_empty());
+        dataset.class_descriptions = descriptions;
         let columns = roles.column_names(&table, self.columns);
         let mut report = self.report;
         report.notes.extend(roles.notes);

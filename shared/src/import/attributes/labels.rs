@@ -25,6 +25,7 @@ pub fn label_column(
     table: &NodeTable,
     chosen: Option<&str>,
     format: Format,
+    described: &BTreeMap<String, String>,
     notes: &mut Vec<String>,
 ) -> Result<Option<usize>, AttributeError> {
     if chosen.is_some() {
@@ -42,7 +43,8 @@ pub fn label_column(
         let labels: Vec<String> = column.cells().flat_map(parse_labels).filter(|it| !is_missing_mark(it)).collect();
         let distinct = labels.iter().collect::<BTreeSet<_>>().len();
         let limit = max_unrepeated_classes(column, labels.len(), table.node_count, format);
-        if distinct > limit && are_nearly_all_different(distinct, labels.len()) && !format.is_layout() {
+        let are_classes = format.is_layout() || labels.iter().all(|label| described.contains_key(label));
+        if distinct > limit && are_nearly_all_different(distinct, labels.len()) && !are_classes {
             names.push(column.name);
         } else if distinct < labels.len() {
             // A column whose values repeat is preferred to an earlier one whose values do not.

@@ -43,7 +43,7 @@ impl Roles {
         described: &BTreeMap<String, String>,
     ) -> Result<Self, AttributeError> {
         let mut notes = Vec::new();
-        let label = label_column(table, chosen.label.as_deref(), format, &mut notes)?;
+        let label = label_column(table, chosen.label.as_deref(), format, described, &mut notes)?;
         let labels = match label {
             Some(column) => read_labels(&table.columns[column], table.node_count, described, &mut notes),
             None => vec![Vec::new(); table.node_count],

@@ -147,7 +147,7 @@ fn say_report(report: &Report, settings: &Settings) -> std::io::Result<()> {
         say_lines(report.headline())?;
     }
     if report.scores.is_empty() {
-        say(&format!("There are no test {}s, so there are no scores.", report.target.case_noun()))?
+        say(&report.no_scores_sentence())?
     } else {
         say_table(&report.table(settings))?
     }

@@ -97,6 +97,9 @@ impl Observer for Watcher {
                 self.meter.show_words(name, turn.attempts.last().map_or("", |attempt| &attempt.text));
             }
             Event::Decided { case, decision, seconds } => self.note_decision(state, *case, decision, *seconds),
+            Event::Teaching { labels } if !labels.is_empty() => {
+                self.meter.note(&format!("Teaching the GNNs {}.", counted(labels.len(), "model-labelled node")));
+            }
             Event::Checked { .. } => self.meter.note(&check_sentence(state.check_failure(&self.settings))),
             _ => {}
         }

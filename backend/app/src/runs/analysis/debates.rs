@@ -20,12 +20,12 @@ pub(super) struct PanelModels {
     pub summary: Arc<ConnectedModel>,
 }
 
-pub(super) struct DebateRunner<'a> {
+pub(super) struct DebateRunner<'a, 'run> {
     pub models: PanelModels,
     pub settings: &'a Settings,
     pub describer: Describer,
-    pub log: Log<'a>,
-    pub spending: Spending<'a>,
+    pub log: &'a mut Log<'run>,
+    pub spending: &'a mut Spending<'run>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ enum Stage {
     Agenda,
 }
 
-impl DebateRunner<'_> {
+impl DebateRunner<'_, '_> {
     pub async fn run(mut self) -> anyhow::Result<()> {
         if self.log.state.is_checked() && self.log.state.check.is_none() {
             let trial = self.log.state.trial();

@@ -31,7 +31,7 @@ pub async fn queue(app: &App, id: &str, count: usize) -> anyhow::Result<Vec<Queu
             let id = dataset.nodes[case.index()].id.clone();
             QueuedNode { case, id, suggestion: label.labels, confidence: label.confidence }
         };
-        let cases = label_queue(&state.gnns, question, &dataset.edges, &candidates, count + labelled_since);
+        let cases = label_queue(state.final_gnns(), question, &dataset.edges, &candidates, count + labelled_since);
         cases.into_iter().filter(is_unlabelled).take(count).map(queued_node).collect()
     };
     blocking(rank).await

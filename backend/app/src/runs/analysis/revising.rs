@@ -186,13 +186,14 @@ impl Reviser {
             blocking(move || Describer::new(&own_dataset, &supervision, &own_settings).describe(case)).await?;
 
         let cases = state.gnns.conflicts(&state.question);
-        let routing = before.routing.map(|routing| Routing { trial: Vec::new(), ..routing });
+        let routing = before.routing.map(|routing| Routing { trial: Vec::new(), teaches: false, ..routing });
         let mut events = vec![Event::Posed { question: state.question }];
         events.extend(state.gnns.agents.into_iter().map(|agent| Event::Trained { agent }));
         events.push(Event::Conflicts { cases, queue: vec![case], routing });
         if let Some(check) = before.check {
             events.push(Event::Checked { check });
         }
+        events.extend(before.screening.map(|screening| Event::Screened { screening }));
         events.push(Event::Opened { case, evidence });
 
         let model = Some(spec.model.clone().map_or_else(|| app.models.default_spec(), Ok)?);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::StopCause;
-use graphmoot_core::dataset::Task;
+use graphmoot_core::dataset::{Dataset, Supervision, Task};
 use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast, Describer, Event};
 
 use super::debates::{DebateRunner, PanelModels};
 use super::link_scoring::suggest_links;
-use super::log::Log;
+use super::log::{Log, replay};
 use super::model_revisions::model_revisions;
 use super::outside::add_outside_agents;
 use super::training::train_agents;
@@ -17,6 +17,7 @@ use crate::blocking::blocking;
 use crate::models::{ChatOptions, at_revision};
 use crate::runs::context::RunContext;
 use crate::runs::service_addresses::check_as_recorded;
+use crate::store::Store;
 use crate::tuning::Origin;
 
 /// A request to stop ends it wherever it is, since every step that counts is stored.
@@ -41,26 +42,79 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
     let mut spending = spending.with_room_to_think(settings.gives_room_to_think());
 
     if log.state.question.classes.is_empty() {
-        log.record(Event::Posed { question: supervision.question.clone() }).await?;
+        let posed = Event::Posed { question: supervision.question.clone() };
+        log.record_all(inheritance(store, spec).await?.into_iter().chain([posed]).collect()).await?;
     }
     if log.state.conflicts.is_none() {
         train_agents(&mut log, &mut spending, &dataset, &supervision, spec).await?;
         add_outside_agents(&mut log, &supervision, settings).await?;
-        log.record(log.state.route(settings, &supervision.validation)).await?;
+        let routed = if supervision.question.has_no_labels() {
+            log.state.route_without_labels(settings, &supervision.edges)
+        } else {
+            log.state.route(settings, &supervision.validation)
+        };
+        log.record(routed).await?;
     }
     if settings.task == Task::Link && spec.revision_of.is_none() && log.state.missing_links.is_empty() {
         suggest_links(&mut log, &dataset, &supervision, spec).await?;
     }
-    let Some(models) = models else { return Ok(()) };
+    let debated = match models {
+        Some(models) => debate(&mut log, &mut spending, &dataset, &supervision, spec, models).await,
+        None => Ok(()),
+    };
+    // Teaching takes no tokens, so the answers that a cap had room for still teach.
+    if debated.as_ref().err().is_none_or(|error| error.downcast_ref() == Some(&StopCause::Cap)) {
+        teach(&mut log, &mut spending, &dataset, &supervision, spec).await?;
+    }
+    debated
+}
+
+/// The model labels of the run that an Update follows. A run that has been deleted has no events, and so none.
+async fn inheritance(store: &Store, spec: &AnalysisSpec) -> anyhow::Result<Option<Event>> {
+    let Some(update_of) = &spec.update_of else { return Ok(None) };
+    Ok(replay(store, &update_of.run).await?.handover())
+}
+
+async fn debate<'run>(
+    log: &mut Log<'run>,
+    spending: &mut Spending<'run>,
+    dataset: &Arc<Dataset>,
+    supervision: &Supervision,
+    spec: &AnalysisSpec,
+    models: PanelModels,
+) -> anyhow::Result<()> {
+    let settings = &spec.settings;
     if log.state.routed(settings).is_empty() {
         return Ok(());
     }
     if log.state.debates.is_empty() {
-        context.observer.forecast(&forecast(&log, spec).await?, spec.limits.price);
+        log.context.observer.forecast(&forecast(log, spec).await?, spec.limits.price);
     }
+    let dataset = dataset.clone();
+    let supervision = supervision.clone();
     let own_settings = settings.clone();
     let describer = blocking(move || Describer::new(&dataset, &supervision, &own_settings)).await?;
     DebateRunner { models, settings, describer, log, spending }.run().await
+}
+
+/// Trains the agents again on the panel's answers, unless they have learnt just those.
+async fn teach(
+    log: &mut Log<'_>,
+    spending: &mut Spending<'_>,
+    dataset: &Arc<Dataset>,
+    supervision: &Supervision,
+    spec: &AnalysisSpec,
+) -> anyhow::Result<()> {
+    if let Some(screened) = log.state.next_screening(&spec.settings) {
+        log.record(screened).await?;
+    }
+    if let Some(teaching) = log.state.next_teaching() {
+        log.record(teaching).await?;
+    }
+    if log.state.teaching.is_some() {
+        train_agents(log, spending, dataset, supervision, spec).await?;
+    }
+    Ok(())
 }
 
 /// The GNNs are trained, so the number of debates is known under every preset.

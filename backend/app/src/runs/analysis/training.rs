@@ -1,4 +1,5 @@
-//! Trains the agents that a run still lacks, or takes their weights from an earlier run.
+//! Trains the agents that a run still lacks, or takes their weights from an earlier run. During a teaching they are
+//! the agents that have yet to learn from the panel.
 
 use std::sync::Arc;
 
@@ -32,12 +33,19 @@ pub(super) async fn train_agents(
     let store = &context.app.store;
     let settings = &spec.settings;
     let mut maker = FeatureMaker::new(context.app, &context.on_progress, dataset, &spec.dataset_id);
-    let already_trained = log.state.gnns.agents.len();
+    let teaching = log.state.teaching.as_ref();
+    let model_labels = teaching.map(|teaching| teaching.labels.clone()).unwrap_or_default();
+    let is_teaching = teaching.is_some();
+    let already_trained = teaching.map_or(&log.state.gnns, |teaching| &teaching.gnns).agents.len();
+    let supervision = &supervision.with_model_labels(&model_labels);
     // The run may have been specified in another process, or before other programs took the memory.
     let reads_data_features = settings.agents.iter().any(|&agent| settings.features_of(agent) == FeatureSource::Data);
     let data_features = if reads_data_features { Some(maker.get(FeatureSource::Data).await?) } else { None };
     let size = GraphSize::of(dataset, data_features.as_deref(), supervision, settings);
-    context.observer.estimate(&check_fits(&size, spec, already_trained)?);
+    let estimate = check_fits(&size, spec, already_trained)?;
+    if !is_teaching {
+        context.observer.estimate(&estimate);
+    }
 
     for &agent in settings.agents.iter().skip(already_trained) {
         let source = settings.features_of(agent);
@@ -51,6 +59,7 @@ pub(super) async fn train_agents(
             class_examples = maker.of_classes(source, &supervision.question).await?;
         }
         let key = weights::cache_key(TRAINING_VERSION, spec, agent, &explanations)?;
+        let key = weights::taught_key(key, &model_labels)?;
         let mut input = TrainingInput {
             agent,
             dataset,
@@ -65,11 +74,12 @@ pub(super) async fn train_agents(
         let (mut trained, weights) = train(log, input.clone()).await?;
         rescore_asked_pairs(context.app, &input, &weights, &mut trained).await?;
         // The reference goes first, since until then deleting another run can free reused weights.
-        store.set_run_weights(context.run, agent, &key).await?;
+        store.set_taught_weights(context.run, agent, &model_labels, &key).await?;
         if !trained.record.was_reused || !store.has_blob(Blob::Weights, &key).await? {
             store.add_blobs(Blob::Weights, &[(&key, &weights)]).await?;
         }
-        log.record(Event::Trained { agent: trained }).await?;
+        let event = if is_teaching { Event::Retrained { agent: trained } } else { Event::Trained { agent: trained } };
+        log.record(event).await?;
     }
     Ok(())
 }
@@ -91,13 +101,15 @@ async fn tape_features(
 /// Returns the agent's predictions and its weights.
 async fn train(log: &mut Log<'_>, input: TrainingInput<'_>) -> anyhow::Result<(TrainedAgent, Vec<u8>)> {
     let agent = input.agent;
-    let activity = format!("Training {}", agent.title());
+    let is_teaching = log.state.teaching.is_some();
+    let activity = format!("{} {}", if is_teaching { "Teaching" } else { "Training" }, agent.title());
     let mut updates = log.context.app.models.torch.train(input)?;
     loop {
         match updates.next().await? {
             TrainingProgress::Epoch(training) => {
                 (log.context.on_progress)(Progress::of(&activity, training.epoch as u64, training.max_epochs as u64));
-                if training.epoch % EPOCHS_AN_EVENT == 0 || training.epoch == 1 {
+                // The training curves are those of the first training.
+                if !is_teaching && (training.epoch % EPOCHS_AN_EVENT == 0 || training.epoch == 1) {
                     log.record(Event::Epoch { agent, training }).await?;
                 }
             }

@@ -40,14 +40,20 @@ pub fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
     let is_active = explorer.is_active.get();
     let state = explorer.state.read_untracked();
     let vote = state.question.words(&state.gnns.vote(case).answer);
+    let answer = state.question.words(&state.prediction(case).opinion.answer);
+    let outcome = if state.is_model_labelled(case) {
+        format!("That answer stands: {answer}.")
+    } else if state.is_changed_by_teaching(case) {
+        format!("The GNN vote was {vote}. After learning from the panel's answers on other nodes, it is {answer}.")
+    } else {
+        format!("The GNN vote stands: {vote}.")
+    };
     let reason = DebatePlan::of(&state, &explorer.spec.read_value()).why_not_debated(case);
     match reason.unwrap_or(NotDebated::NotReached) {
         NotDebated::NotReached if is_active => {
             empty_state(format!("This case is waiting to be debated. Until then the GNN vote stands: {vote}."))
         }
-        reason => {
-            empty_state(format!("This case was not debated, because {}. The GNN vote stands: {vote}.", reason.clause()))
-        }
+        reason => empty_state(format!("This case was not debated, because {}. {outcome}", reason.clause())),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::components::{Binding, Number, Select, Table, bind_field, button_if, c
 use crate::pages::analysis::explorer::Explorer;
 
 const INSTRUCTIONS: &str = "Leave an expert out of every vote, change the confidence that the summary agent gave \
-    it here, or change the vote rule. No model is asked again.";
+    it here, or change the vote rule. No model is asked again, and no GNN is trained again.";
 
 /// `None` while the user has changed nothing.
 pub fn what_if_scores(explorer: Explorer, what_if: Memo<WhatIf>) -> Memo<Option<WhatIfScores>> {

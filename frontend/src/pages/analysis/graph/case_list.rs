@@ -101,6 +101,7 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
 }
 
 fn outcome_badge(explorer: Explorer, case: CaseId, stage: DebateStage) -> AnyView {
+    explorer.track_predictions();
     let key = explorer.key.get();
     let state = explorer.state.read_untracked();
     if let Some(change) = Change::of_case(&state, &key, case) {
@@ -109,6 +110,7 @@ fn outcome_badge(explorer: Explorer, case: CaseId, stage: DebateStage) -> AnyVie
     let is_in_trial = state.question.is_for_validation(case);
     match stage {
         DebateStage::Decided if is_in_trial => badge("trial done", Tone::Plain),
+        DebateStage::Decided if state.is_model_labelled(case) => badge("model-labelled", Tone::Plain),
         DebateStage::Decided => badge("decided", Tone::Plain),
         DebateStage::Begun if explorer.is_active.get() => badge("debating", Tone::Accent),
         _ if is_in_trial => badge("trial", Tone::Plain),

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::components::{Table, text_row};
 use crate::pages::analysis::explorer::Explorer;
-use crate::pages::analysis::widgets::plot_drawing;
+use crate::pages::analysis::widgets::{plot_drawing, score_table};
 
 pub fn scores(explorer: Explorer) -> impl IntoView {
     let agents_and_epochs = Memo::new(move |_| {
@@ -18,7 +18,7 @@ pub fn scores(explorer: Explorer) -> impl IntoView {
     let content = move || {
         let settings = &explorer.spec.read_value().settings;
         match explorer.report.latest() {
-            Some(report) => view! { <Table rows=report.table(settings) /> }.into_any(),
+            Some(report) => score_table(&report, settings),
             None => {
                 let _ = agents_and_epochs.get();
                 training(&explorer.state.read_untracked(), &settings.agents, explorer.is_active.get())
