@@ -29,6 +29,7 @@ mod http;
 mod large_graphs;
 mod lessons;
 mod limits;
+mod links;
 mod local_models;
 mod lost_work;
 mod models_page;

@@ -6,7 +6,7 @@ use crate::support::own_graph::OwnGraph;
 use crate::support::scripted_llm::ScriptedLlm;
 use crate::support::{Sandbox, Server};
 
-async fn predict(server: &Server, run: &Value, revisions: Value) -> (u16, Value) {
+pub async fn predict(server: &Server, run: &Value, revisions: Value) -> (u16, Value) {
     server.post(&format!("/api/analyses/{}/revisions", run.as_str().unwrap()), json!({"revisions": revisions})).await
 }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use super::labelled_graph::Dataset;
+use super::link_sampling::word_graph;
 use super::links::links_of_predicted_type;
 use super::tf_idf::TfIdf;
 use crate::graph::{Neighbours, NodeId, ordered};
@@ -48,15 +49,9 @@ impl Walker {
         Self { weights: vec![0.0; neighbours.node_count()], onward, neighbours }
     }
 
-    /// On the graph of nodes and their words, in which two steps lead to the nodes that share a word.
     fn over_words(dataset: &Dataset) -> Self {
         let texts: Vec<&str> = dataset.nodes.iter().map(|node| node.text.as_str()).collect();
-        let rows = TfIdf::of(&texts).rows(&texts);
-        let mut uses = Vec::new();
-        for (node, row) in (0..).map(NodeId).zip(rows.rows()) {
-            uses.extend(row.iter().map(|&(word, _)| [node, NodeId(texts.len() as u32 + word)]));
-        }
-        Self::new(Neighbours::new(texts.len() + rows.width(), &uses))
+        Self::new(word_graph(&TfIdf::of(&texts).rows(&texts)))
     }
 
     fn two_steps(&mut self, start: NodeId) -> Reached {
@@ -86,6 +81,8 @@ impl Walker {
 pub struct LinkCandidates {
     /// Of the whole graph, with the held-out links.
     pub neighbours: Neighbours,
+    /// The known links of the predicted type.
+    pub link_count: usize,
     /// The nodes that candidates were sought for, sorted.
     pub sources: Vec<NodeId>,
     /// Sorted, and each with its lower end first. None is a known link, and each has the node types of some link.
@@ -96,8 +93,8 @@ impl LinkCandidates {
     pub fn of(dataset: &Dataset) -> Self {
         let neighbours = Neighbours::new(dataset.nodes.len(), &dataset.edges);
         let type_of = |node: NodeId| dataset.node_types.index(node.index());
-        let linked_types: BTreeSet<[usize; 2]> =
-            links_of_predicted_type(dataset).into_iter().map(|link| ordered(link.map(type_of))).collect();
+        let links = links_of_predicted_type(dataset);
+        let linked_types: BTreeSet<[usize; 2]> = links.iter().map(|link| ordered(link.map(type_of))).collect();
         let mut sources: Vec<NodeId> = (0..dataset.nodes.len() as u32).map(NodeId).collect();
         sources.retain(|&node| linked_types.iter().any(|types| types.contains(&type_of(node))));
         sources.sort_by_key(|&node| Reverse(neighbours.degree(node)));
@@ -128,6 +125,6 @@ impl LinkCandidates {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        Self { neighbours, sources, pairs }
+        Self { neighbours, link_count: links.len(), sources, pairs }
     }
 }

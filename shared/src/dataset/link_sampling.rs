@@ -1,5 +1,6 @@
 //! Chooses links to hide, and draws unlinked pairs that are more or less hard to tell from them.
 
+use super::features::FeatureRows;
 use super::types::Types;
 use crate::graph::{Neighbours, NodeId, ordered};
 use crate::random::Stream;
@@ -8,6 +9,19 @@ use crate::random::Stream;
 const MAX_TRIES: usize = 8;
 /// A walk chooses its first step among this many neighbours, so that a hub costs no more than another node.
 const FIRST_STEP_OPTIONS: usize = 8;
+/// A rare word is the rarest among this many of a node's words.
+const WORD_OPTIONS: usize = 3;
+const SPARSE_ONE_IN: usize = 4;
+
+/// The graph of nodes and their words, in which two steps lead to the nodes that share a word. The words are numbered
+/// after the nodes.
+pub(super) fn word_graph(rows: &FeatureRows) -> Neighbours {
+    let mut uses = Vec::new();
+    for (node, row) in (0..).map(NodeId).zip(rows.rows()) {
+        uses.extend(row.iter().map(|&(word, _)| [node, NodeId(rows.row_count() as u32 + word)]));
+    }
+    Neighbours::new(rows.row_count() + rows.width(), &uses)
+}
 
 /// How many of `links` each node has.
 pub fn link_counts(node_count: usize, links: &[[NodeId; 2]]) -> Vec<u32> {
@@ -43,6 +57,8 @@ pub enum Negative {
     Near,
     /// One end is replaced by the end of a random edge, which favours hubs.
     Popular,
+    /// One end is replaced by a node that shares a rare word with the other. It needs [`PairSampler::with_words`].
+    Similar,
 }
 
 pub struct PairSampler {
@@ -51,6 +67,8 @@ pub struct PairSampler {
     /// By node: whether a pair may have it.
     is_eligible: Vec<bool>,
     eligible_by_type: Vec<Vec<NodeId>>,
+    /// From [`word_graph`].
+    words: Option<Neighbours>,
 }
 
 impl PairSampler {
@@ -62,7 +80,13 @@ impl PairSampler {
         for node in (0..is_eligible.len()).filter(|&node| is_eligible[node]) {
             eligible_by_type[types.index(node)].push(NodeId(node as u32));
         }
-        Self { neighbours, types: types.clone(), is_eligible, eligible_by_type }
+        Self { neighbours, types: types.clone(), is_eligible, eligible_by_type, words: None }
+    }
+
+    /// Takes the columns of sparse features for words. Dense ones have none.
+    pub fn with_words(self, rows: &FeatureRows) -> Self {
+        let is_sparse = SPARSE_ONE_IN * rows.entry_count() <= rows.row_count() * rows.width();
+        Self { words: is_sparse.then(|| word_graph(rows)), ..self }
     }
 
     /// A pair with the node types of `link` that no edge joins. `None` if a few tries find none.
@@ -77,6 +101,7 @@ impl PairSampler {
             Negative::OneEnd => [kept, self.node_like(replaced, stream)?],
             Negative::Near => [kept, self.node_near(kept, stream)?],
             Negative::Popular => [kept, self.neighbours.random_end(stream)?],
+            Negative::Similar => [kept, self.node_with_a_word_of(kept, stream)?],
         };
         let drawn = ends[1].index();
         let fits = self.is_eligible[drawn] && self.types.index(drawn) == self.types.index(replaced.index());
@@ -85,6 +110,13 @@ impl PairSampler {
 
     fn node_like(&self, node: NodeId, stream: &mut Stream) -> Option<NodeId> {
         stream.choose(&self.eligible_by_type[self.types.index(node.index())])
+    }
+
+    fn node_with_a_word_of(&self, node: NodeId, stream: &mut Stream) -> Option<NodeId> {
+        let words = self.words.as_ref()?;
+        let options = (0..WORD_OPTIONS).filter_map(|_| stream.choose(words.of(node)));
+        let rarest = options.min_by_key(|&word| words.degree(word))?;
+        stream.choose(words.of(rarest))
     }
 
     /// A third of the walks take three steps, since in a graph with two sides two steps never reach the other.

@@ -30,6 +30,9 @@ pub struct Question {
     pub splits: Vec<Split>,
     /// For links, each case's ends, in rising order.
     pub pairs: Vec<[NodeId; 2]>,
+    /// The asked pairs that the data joins already, sorted. They are hidden and guessed like the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given_links: Vec<CaseId>,
     /// The options for a model that must choose from a list: each class, and the commonest sets of training labels.
     pub choices: Vec<Answer>,
     /// Whether the training nodes also serve for validation, each predicted without its own label.
@@ -81,6 +84,15 @@ impl Question {
     /// Positions among the data set's edges, of those that are not held out.
     pub fn visible_edges(&self, dataset: &Dataset) -> impl Iterator<Item = usize> {
         (0..dataset.edges.len()).filter(|&edge| self.pairs.binary_search(&ordered(dataset.edges[edge])).is_err())
+    }
+
+    /// As [`Self::given_links`] has them.
+    pub fn asked_edges(&self, dataset: &Dataset) -> Vec<CaseId> {
+        let cases = dataset.edges.iter().filter_map(|&ends| self.pairs.binary_search(&ordered(ends)).ok());
+        let mut asked: Vec<CaseId> =
+            cases.filter(|&case| self.splits[case] == Split::Unlabelled).map(|case| CaseId(case as u32)).collect();
+        asked.sort_unstable();
+        asked
     }
 
     /// The case's node, or its two.

@@ -101,6 +101,7 @@ impl Supervision {
             classes,
             splits,
             pairs: Vec::new(),
+            given_links: Vec::new(),
             is_cross_validated: !folds.is_empty(),
             corrected: Vec::new(),
         };
@@ -137,7 +138,7 @@ impl Supervision {
                 validation.push((id, Answer::for_link(case.is_link)));
             }
         }
-        let question = Question {
+        let mut question = Question {
             target: Target::Link,
             classes: ["no", "yes"].map(str::to_owned).to_vec(),
             splits: cases.values().map(|case| case.split).collect(),
@@ -145,6 +146,7 @@ impl Supervision {
             choices: [false, true].map(Answer::for_link).to_vec(),
             ..Question::default()
         };
+        question.given_links = question.asked_edges(dataset);
         let visible: Vec<usize> = question.visible_edges(dataset).collect();
         Ok(Self {
             question,
@@ -190,7 +192,12 @@ impl Supervision {
             for_refitting: Vec::new(),
             edges: visible.iter().map(|&edge| self.edges[edge]).collect(),
             edge_types: self.edge_types.among(&visible),
-            question: Question { splits: vec![Split::Train; pairs.len()], pairs, ..self.question },
+            question: Question {
+                splits: vec![Split::Train; pairs.len()],
+                pairs,
+                given_links: Vec::new(),
+                ..self.question
+            },
             training_links: self.training_links,
         })
     }

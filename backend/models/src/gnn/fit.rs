@@ -63,7 +63,7 @@ impl Fit {
             members.push(Member::new(job, number, &labelled, features, objective.output_width(), weights));
         }
         let held_out_nodes = job.graph.nodes_of(held_out_cases).to(device);
-        let link_practice = (job.reads_paths && job.frozen.is_none()).then(|| LinkPractice::new(&job.graph));
+        let link_practice = (job.reads_paths && job.frozen.is_none()).then(|| LinkPractice::new(job));
         Self { members, objective, link_practice, labelled, held_out: held_out.to_vec(), held_out_nodes, device }
     }
 

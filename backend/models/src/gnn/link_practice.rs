@@ -16,10 +16,10 @@ use super::job::TrainingJob;
 /// An epoch hides one training link in this many, up to the limit.
 const HIDDEN_ONE_IN: usize = 4;
 const MAX_HIDDEN_LINKS: usize = 4096;
-/// The unlinked pairs for every two links. More near ones cost accuracy on far pairs, and with none an agent takes
-/// every near pair for a link.
+/// The unlinked pairs for every two links. More hard ones cost accuracy on easy pairs, and with none an agent takes
+/// every near or similar pair for a link.
 const NEGATIVES: [&[Negative]; 2] =
-    [&[Negative::Random, Negative::OneEnd, Negative::Near], &[Negative::Random, Negative::OneEnd]];
+    [&[Negative::Random, Negative::OneEnd, Negative::Near], &[Negative::Random, Negative::OneEnd, Negative::Similar]];
 
 pub(super) struct LinkPractice {
     sampler: PairSampler,
@@ -65,7 +65,8 @@ fn without_links(graph: &TrainingGraph, links: &[[NodeId; 2]]) -> TrainingGraph 
 }
 
 impl LinkPractice {
-    pub fn new(graph: &TrainingGraph) -> Self {
+    pub fn new(job: &TrainingJob) -> Self {
+        let graph = &*job.graph;
         let Supervision { question, edges, training_links, .. } = &graph.supervision;
         let hideable = hideable_links(graph);
         let counts = link_counts(graph.node_count, training_links);
@@ -74,7 +75,8 @@ impl LinkPractice {
         let has_spare_links = hideable.iter().any(|link| link.iter().all(|end| counts[end.index()] > 1));
         let link_counts = (asks_of_linked_nodes && has_spare_links).then_some(counts);
         let neighbours = Neighbours::new(graph.node_count, edges);
-        Self { sampler: PairSampler::new(neighbours, &graph.node_types, link_counts.as_deref()), hideable, link_counts }
+        let sampler = PairSampler::new(neighbours, &graph.node_types, link_counts.as_deref());
+        Self { sampler: sampler.with_words(&job.features[0]), hideable, link_counts }
     }
 
     /// It is smaller for a network that reads `max_nodes` at once. An unlinked pair may be a held-out link by chance: avoiding

@@ -8,6 +8,32 @@ use super::outputs::GnnOutputs;
 use crate::dataset::{CaseId, LinkCandidates};
 use crate::graph::{NodeId, ordered};
 
+/// The scores add up to at most this share of the known links. The vote is calibrated on pairs of which many are
+/// links, so as it stands nearly every candidate would score 0.99.
+const MISSING_SHARE: f64 = 0.1;
+const MIN_LOG_FACTOR: f64 = -30.0;
+const BISECTIONS: usize = 20;
+
+fn as_share(odds: f64) -> f64 {
+    odds / (1.0 + odds)
+}
+
+/// The factor on all `odds`, of at most 1, with which their shares add up to `sum`.
+fn factor_for_sum(odds: &[f64], sum: f64) -> f64 {
+    let mut low = MIN_LOG_FACTOR;
+    let mut high = 0.0;
+    for _ in 0..BISECTIONS {
+        let middle = f64::midpoint(low, high);
+        let factor = middle.exp();
+        if odds.iter().map(|odds| as_share(factor * odds)).sum::<f64>() > sum {
+            high = middle;
+        } else {
+            low = middle;
+        }
+    }
+    low.exp()
+}
+
 /// One entry in a node's list.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -15,7 +41,7 @@ pub struct MissingLink {
     /// The node whose list it is in. The same pair may also be in the target's list.
     pub source: NodeId,
     pub target: NodeId,
-    /// The agents' vote for a link, from 0 to 1. It orders the pairs, and is not the chance that they are linked.
+    /// From 0 to 1, by the agents' vote. It orders the pairs, and is not the chance that they are linked.
     pub score: f32,
     /// In the whole graph, with the held-out links.
     pub common_neighbours: u32,
@@ -34,10 +60,16 @@ impl MissingLinks {
 
     /// Each source's best candidates, in the order of [`Self::all`]. `votes` has a case for each candidate pair.
     pub fn rank(candidates: &LinkCandidates, votes: &GnnOutputs) -> Vec<MissingLink> {
+        let link_odds = |case: u32| {
+            let vote = votes.vote(CaseId(case));
+            let odds = vote.confidence / (1.0 - vote.confidence).max(f64::EPSILON);
+            if vote.answer.is_link() { odds } else { odds.recip() }
+        };
+        let odds: Vec<f64> = (0..candidates.pairs.len() as u32).map(link_odds).collect();
+        let factor = factor_for_sum(&odds, MISSING_SHARE * candidates.link_count as f64);
         let mut entries = Vec::new();
-        for (case, &[u, v]) in (0..).map(CaseId).zip(&candidates.pairs) {
-            let vote = votes.vote(case);
-            let score = if vote.answer.is_link() { vote.confidence } else { 1.0 - vote.confidence } as f32;
+        for (&[u, v], odds) in candidates.pairs.iter().zip(odds) {
+            let score = as_share(factor * odds) as f32;
             let is_listed = |(source, ..): &(NodeId, NodeId, f32)| candidates.sources.binary_search(source).is_ok();
             entries.extend([(u, v, score), (v, u, score)].into_iter().filter(is_listed));
         }

@@ -1,6 +1,6 @@
 //! The label that an analysis hands back for each case. The models never overrule a label that the user gave.
 
-use crate::dataset::{CaseId, Corrections, Dataset, Question, Split, Target};
+use crate::dataset::{Answer, CaseId, Corrections, Dataset, Question, Split, Target};
 use crate::gmagent::settings::Settings;
 use crate::gmagent::state::{AnalysisState, DecidedBy, Prediction};
 
@@ -56,6 +56,10 @@ impl UserLabels {
 
     /// The user's own label for the case, unless the user asked to have it tested.
     pub fn label(&self, question: &Question, dataset: &Dataset, case: CaseId) -> Option<FinalLabel> {
+        if question.given_links.binary_search(&case).is_ok() {
+            let labels = question.names(&Answer::for_link(true));
+            return Some(FinalLabel { labels, confidence: 1.0, source: LabelSource::Given });
+        }
         let node = dataset.nodes.get(case.index()).filter(|_| question.target != Target::Link)?;
         if let Some(labels) = self.corrections.get(&node.id) {
             let labels = labels.iter().cloned().collect();

@@ -19,7 +19,7 @@ const ENCODER_BYTES: f64 = 150e6;
 /// One epoch on links scores at most this many, and as many pairs that are not links.
 const MAX_BATCH_LINKS: f64 = 50_000.0;
 /// Where links are hidden in turn, an epoch scores as many pairs as it otherwise would for this many links.
-const MAX_HIDDEN_BATCH_LINKS: f64 = 7200.0;
+const MAX_HIDDEN_BATCH_LINKS: f64 = 8200.0;
 /// Missing links are sought among this many pairs for each node, up to the limit.
 const CANDIDATES_A_NODE: f64 = 24.0;
 const MAX_CANDIDATES: f64 = 600_000.0;
@@ -113,7 +113,9 @@ impl Estimator<'_> {
     /// Each epoch has a copy of the graph without its hidden links.
     fn hiding_bytes(&self, agent: Agent) -> f64 {
         let by_edge = if agent.kind == GnnKind::Hgt { 200.0 } else { 100.0 };
-        if self.settings.reads_paths { 60.0 * self.size.nodes + by_edge * self.size.edges } else { 0.0 }
+        let features = self.size.features(self.settings.features_of(agent));
+        let words = if features.is_dense(self.size.nodes) { 0.0 } else { 16.0 * features.entries };
+        if self.settings.reads_paths { 60.0 * self.size.nodes + by_edge * self.size.edges + words } else { 0.0 }
     }
 
     /// Scoring the candidates for missing links, and keeping every agent's scores.
