@@ -12,6 +12,7 @@ const FIRST_STEP_OPTIONS: usize = 8;
 /// A rare word is the rarest among this many of a node's words.
 const WORD_OPTIONS: usize = 3;
 const SPARSE_ONE_IN: usize = 4;
+const EXCEPTIONS_ONE_IN: usize = 20;
 
 /// The graph of nodes and their words, in which two steps lead to the nodes that share a word. The words are numbered
 /// after the nodes.
@@ -30,6 +31,12 @@ pub fn link_counts(node_count: usize, links: &[[NodeId; 2]]) -> Vec<u32> {
         counts[end.index()] += 1;
     }
     counts
+}
+
+/// Whether nearly all of `pairs` have a link at each end. `counts` is from [`link_counts`].
+pub fn join_linked_nodes(pairs: &[[NodeId; 2]], counts: &[u32]) -> bool {
+    let exceptions = pairs.iter().filter(|ends| ends.iter().any(|end| counts[end.index()] == 0));
+    EXCEPTIONS_ONE_IN * exceptions.count() <= pairs.len()
 }
 
 /// Takes out the first `count` links that are not a node's last one, or as many as there are. `counts` is from

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::error::SupervisionError;
 use super::labelled_graph::{Dataset, Split};
-use super::link_sampling::{PairSampler, link_counts, take_spare_links};
+use super::link_sampling::{PairSampler, join_linked_nodes, link_counts, take_spare_links};
 use super::lookalikes::Lookalikes;
 use super::types::Types;
 use crate::graph::{Neighbours, NodeId, ordered};
@@ -101,7 +101,7 @@ impl LinkSplit {
         let held_out_count = (test_count + links.len() * plan.validation_percent / 100).min(links.len());
 
         let counts = link_counts(dataset.nodes.len(), &links);
-        let asks_of_linked_nodes = follows_asked && asked.as_flattened().iter().all(|end| counts[end.index()] > 0);
+        let asks_of_linked_nodes = follows_asked && join_linked_nodes(&asked, &counts);
         let spare = asks_of_linked_nodes.then(|| with_spare_links_first(&links, held_out_count, &counts)).flatten();
         let linked_nodes = spare.is_some().then_some(counts.as_slice());
         let mut held_out = spare.unwrap_or(links);

@@ -29,7 +29,7 @@ pub use features::FeatureRows;
 pub(crate) use labelled_graph::count_names;
 pub use labelled_graph::{Dataset, LABEL_SEPARATOR, LinkPlan, Node, Split, Task, plain_label};
 pub use link_candidates::LinkCandidates;
-pub use link_sampling::{Negative, PairSampler, link_counts, take_spare_links};
+pub use link_sampling::{Negative, PairSampler, join_linked_nodes, link_counts, take_spare_links};
 pub use links::Negatives;
 pub use opinions::{NodeOpinion, Opinions};
 pub use question::{CaseId, CorrectedNode, Question};

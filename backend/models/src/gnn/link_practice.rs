@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use graphmoot_core::dataset::{Negative, PairSampler, Supervision, link_counts, take_spare_links};
+use graphmoot_core::dataset::{Negative, PairSampler, Supervision, join_linked_nodes, link_counts, take_spare_links};
 use graphmoot_core::graph::{Neighbours, NodeId, ordered};
 use graphmoot_core::random::Stream;
 
@@ -24,8 +24,8 @@ const NEGATIVES: [&[Negative]; 2] =
 pub(super) struct LinkPractice {
     sampler: PairSampler,
     hideable: Vec<[NodeId; 2]>,
-    /// Each node's training links. Only where every node that is asked about has one: then so has every node of an
-    /// exercise, since the rest would teach nothing of use.
+    /// Each node's training links. Only where nearly all nodes that are asked about have one: then so has every node
+    /// of an exercise, since the rest would teach nothing of use.
     link_counts: Option<Vec<u32>>,
 }
 
@@ -70,8 +70,8 @@ impl LinkPractice {
         let Supervision { question, edges, training_links, .. } = &graph.supervision;
         let hideable = hideable_links(graph);
         let counts = link_counts(graph.node_count, training_links);
-        let is_linked = |end: &NodeId| counts[end.index()] > 0;
-        let asks_of_linked_nodes = question.open_cases().all(|case| question.nodes(case).iter().all(is_linked));
+        let asked: Vec<[NodeId; 2]> = question.open_cases().map(|case| question.pairs[case.index()]).collect();
+        let asks_of_linked_nodes = join_linked_nodes(&asked, &counts);
         let has_spare_links = hideable.iter().any(|link| link.iter().all(|end| counts[end.index()] > 1));
         let link_counts = (asks_of_linked_nodes && has_spare_links).then_some(counts);
         let neighbours = Neighbours::new(graph.node_count, edges);
