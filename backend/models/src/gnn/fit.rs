@@ -9,7 +9,7 @@ use tch::{Device, Kind, Tensor};
 use super::autograd::Pass;
 use super::features::Features;
 use super::job::TrainingJob;
-use super::link_practice::{Exercise, LinkPractice};
+use super::link_practice::LinkPractice;
 use super::member::Member;
 use super::objective::{Cases, Objective};
 use super::self_training;
@@ -83,6 +83,10 @@ impl Fit {
             // Each network has a stream of its own in each epoch, so no other job changes its samples and masks.
             let network_id = number << 16 | member_number << 8 | job.agent.kind as usize;
             let mut stream = Stream::new(job.seed, Purpose::Training, [epoch as u64, network_id as u64]);
+            if let (1, Some(practice), Some(decoder)) = (epoch, &self.link_practice, &member.link_decoder) {
+                let exercises = std::iter::repeat_with(|| practice.exercise(job, None, &mut stream));
+                decoder.warm_up(member_number, exercises, uses_kernels);
+            }
             let (stand_in, batch) = self.lesson(job, member, &mut stream)?;
             let member = stand_in.as_ref().unwrap_or(member);
             let dropout_noise = (!job.agent.kind.is_linear()).then_some(stream);
@@ -104,10 +108,11 @@ impl Fit {
         let Some(practice) = &self.link_practice else {
             return Ok((None, self.objective.batch(&job.graph, max_nodes, stream)?));
         };
-        let Exercise { job, links, negatives } = practice.exercise(job, max_nodes, stream);
+        let exercise = practice.exercise(job, max_nodes, stream);
+        let (nodes, answers) = exercise.tensors(self.device);
         // SGC draws from libtorch's generator when it is made.
         tch::manual_seed(stream.below(1 << 31) as i64);
-        Ok((Some(member.on_graph_of(&job, self.device)), Cases::of_pairs(&links, &negatives, self.device)))
+        Ok((Some(member.on_graph_of(&exercise.job, self.device)), Cases { nodes, answers }))
     }
 
     pub fn held_out_logits(&self, uses_kernels: bool) -> Tensor {

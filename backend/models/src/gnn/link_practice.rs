@@ -9,6 +9,7 @@ use std::sync::Arc;
 use graphmoot_core::dataset::{Negative, PairSampler, Supervision, join_linked_nodes, link_counts, take_spare_links};
 use graphmoot_core::graph::{Neighbours, NodeId, ordered};
 use graphmoot_core::random::Stream;
+use tch::{Device, Tensor};
 
 use super::graph::TrainingGraph;
 use super::job::TrainingJob;
@@ -33,8 +34,17 @@ pub(super) struct LinkPractice {
 pub(super) struct Exercise {
     /// The job on the graph without `links`.
     pub job: TrainingJob,
-    pub links: Vec<[NodeId; 2]>,
-    pub negatives: Vec<[NodeId; 2]>,
+    links: Vec<[NodeId; 2]>,
+    negatives: Vec<[NodeId; 2]>,
+}
+
+impl Exercise {
+    /// A row for each pair: its two nodes, and 1 for a link or else 0.
+    pub fn tensors(&self, device: Device) -> (Tensor, Tensor) {
+        let ends: Vec<i64> = self.links.iter().chain(&self.negatives).flatten().map(|node| node.0.into()).collect();
+        let answers = [vec![1.0_f32; self.links.len()], vec![0.0; self.negatives.len()]].concat();
+        (Tensor::from_slice(&ends).view([-1, 2]).to(device), Tensor::from_slice(&answers).view([-1, 1]).to(device))
+    }
 }
 
 /// HGT has weights for each relation in its graph, so the first edge of each relation is never hidden.

@@ -15,7 +15,7 @@ const CASES_AT_ONCE: usize = 1 << 16;
 pub(super) struct Member {
     pub network: Box<dyn Network>,
     /// `None` where the cases are nodes.
-    link_decoder: Option<LinkDecoder>,
+    pub link_decoder: Option<LinkDecoder>,
     pub features: Features,
     /// Its position among the agent's members.
     number: usize,

@@ -1,7 +1,6 @@
 //! What a network is trained for: the loss on a batch of nodes or pairs, and the probabilities of cases.
 
 use graphmoot_core::dataset::{Answer, CaseId, Target};
-use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::Stream;
 use graphmoot_core::stats::{auc, f1_scores};
 use tch::{Device, Kind, Reduction, Tensor};
@@ -19,9 +18,9 @@ const MAX_LINKS_PER_EPOCH: usize = 50_000;
 /// Cases with their answers, as tensors with a row for each case.
 pub(super) struct Cases {
     /// The case's node, or its two nodes.
-    nodes: Tensor,
+    pub nodes: Tensor,
     /// The class, or for several labels and for links a 0 or 1 for each output.
-    answers: Tensor,
+    pub answers: Tensor,
 }
 
 impl Cases {
@@ -32,13 +31,6 @@ impl Cases {
             nodes: Tensor::from_slice(&ends).view([-1, 2]),
             answers: Tensor::ones([links.len() as i64, 1], tch::kind::FLOAT_CPU),
         }
-    }
-
-    pub fn of_pairs(links: &[[NodeId; 2]], negatives: &[[NodeId; 2]], device: Device) -> Self {
-        let ends: Vec<i64> = links.iter().chain(negatives).flatten().map(|node| node.0.into()).collect();
-        let answers = [vec![1.0_f32; links.len()], vec![0.0; negatives.len()]].concat();
-        Self { nodes: Tensor::from_slice(&ends).view([-1, 2]), answers: Tensor::from_slice(&answers).view([-1, 1]) }
-            .to(device)
     }
 
     fn with_one_label(graph: &TrainingGraph, labelled: &[(CaseId, Answer)]) -> Self {

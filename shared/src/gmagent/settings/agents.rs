@@ -132,9 +132,10 @@ impl Agent {
         on_embeddings.into_iter().chain([Sgc, Logreg, Lp].map(Self::plain)).collect()
     }
 
-    /// The default agents for links. Sentence embeddings are left out, since they take longer than all the training.
-    pub fn for_links() -> Vec<Self> {
-        [GnnKind::Gcn, GnnKind::Gat, GnnKind::GraphSage].map(Self::plain).to_vec()
+    /// The default agents for links. One more reads sentence embeddings if `embeds_texts`.
+    pub fn for_links(embeds_texts: bool) -> Vec<Self> {
+        let on_embeddings = embeds_texts.then_some(Self { kind: GnnKind::Gcn, features: Some(FeatureSource::MiniLm) });
+        [GnnKind::Gcn, GnnKind::Gat, GnnKind::GraphSage].map(Self::plain).into_iter().chain(on_embeddings).collect()
     }
 
     pub fn title(self) -> String {

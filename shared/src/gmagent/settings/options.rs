@@ -18,6 +18,8 @@ const DEFAULT_EPOCHS: usize = 200;
 const MAX_EPOCHS: usize = 10_000;
 const DEFAULT_REVGNN_LAYERS: usize = 3;
 const MAX_REVGNN_LAYERS: usize = 1001;
+/// On a larger graph, embedding the texts would take far longer than training all the agents.
+const MAX_NODES_EMBEDDED_FOR_LINKS: usize = 20_000;
 const DEFAULT_TRIAL_CASES: usize = 40;
 const DEFAULT_DESCRIPTION_TOKENS: usize = 600;
 
@@ -74,7 +76,8 @@ impl Options {
         let agents = if !self.agents.is_empty() {
             self.agents.clone()
         } else if reads_paths {
-            Agent::for_links()
+            let is_small = dataset.nodes.len() <= MAX_NODES_EMBEDDED_FOR_LINKS;
+            Agent::for_links(is_small && dataset.has_text() && features != FeatureSource::MiniLm)
         } else if cross_validates && preset != Preset::Paper {
             Agent::for_few_labels(dataset.has_text() && self.features.is_none())
         } else {
