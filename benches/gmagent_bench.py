@@ -12,7 +12,6 @@ RUNS = {
     "imdb": (5, ALL_AGENTS),
     "arxiv": (3, ALL_AGENTS),
     "arxiv_2023": (3, "gcn,gat,graphsage"),
-    "pubmed": (3, "gcn,gat,graphsage"),
 }
 # Micro- and Macro-F1 in the paper's Table 2, in the order of ALL_AGENTS.
 PAPER = {
