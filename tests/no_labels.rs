@@ -88,7 +88,6 @@ async fn an_upload_without_labels_is_analysed_and_its_model_labels_are_marked() 
     browser.check_layout("no-labels-results").await;
 
     let run = server.get("/api/runs").await[0]["id"].take();
-    let unchanged =
-        server.post(&format!("/api/analyses/{}/revisions", run.as_str().unwrap()), json!({"revisions": []}));
-    assert_eq!(unchanged.await, (200, json!([])));
+    let unchanged = crate::revisions::predict(&server, &run, json!([])).await;
+    assert_eq!(unchanged, (200, json!([])));
 }
