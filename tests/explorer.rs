@@ -69,7 +69,7 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
         format!("\u{feff}{}", server.text(&format!("/api/analyses/{id}/predictions.csv")).await).into_bytes()
     );
     browser.click("Everything").await;
-    assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(browser.downloaded("files.zip").await)).unwrap().len(), 6);
+    assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(browser.downloaded("files.zip").await)).unwrap().len(), 8);
 
     browser.click("Replay file").await;
     let file = browser.downloaded("run.jsonl").await;

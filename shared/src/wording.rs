@@ -116,7 +116,7 @@ pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         // Writing flexible rows to memory cannot fail.
         let _ = writer.write_record(row.iter().map(|cell| spreadsheet_text(cell).into_owned()));
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 #[cfg(test)]

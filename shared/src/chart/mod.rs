@@ -1,6 +1,7 @@
 //! Plots as SVG, and the style that all figures share.
 
 mod bars;
+mod class_colours;
 mod curves;
 mod graph_picture;
 mod heat_map;
@@ -10,6 +11,7 @@ pub(crate) mod style;
 mod text;
 
 pub use bars::bars_svg;
+pub use class_colours::class_colour;
 pub use curves::{Curve, Plot, Stroke};
 pub use graph_picture::GraphPicture;
 pub use heat_map::heat_map_svg;

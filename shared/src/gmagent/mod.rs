@@ -31,7 +31,7 @@ pub use report::OutsideRecord;
 pub use report::missing_links_csv;
 pub use report::{
     Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
-    Experiment, FinalLabel, LabelChange, LabelSource, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,
+    Experiment, FinalLabel, LabelChange, LabelSource, LabelledGraph, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,
     UserLabels, VoteBreakdown, WhatIfScores, agent_agreement_table, cases_to_label, confusion_table,
     expert_agreement_table, find_suspects, label_changes, predictions_csv, suspects_csv, training_plot,
 };

@@ -10,6 +10,7 @@ use super::imported::Imported;
 use super::layouts::{LayoutReader, layout_reader};
 use super::notes::quoted_list;
 use super::plain_tables::read_tables;
+use super::result_files::without_results;
 use super::table_paths::{TABLE_EXTENSIONS, TablePaths, table_for, tables_by_width};
 
 /// Which files hold the graph.
@@ -64,7 +65,7 @@ fn with_notes(mut error: ImportError, notes: &[String]) -> ImportError {
 
 /// Sets `labels.csv` apart from the graph's files, unless the graph needs it: in a layout, or as its table of nodes.
 pub(super) fn graph_files_and_descriptions(folder: &dyn Folder) -> (Contents<'_>, Option<String>) {
-    let all = Contents::of(folder);
+    let all = without_results(Contents::of(folder));
     if let Some(chosen) = all.chosen_as(FileRole::ClassDescriptions) {
         return (all.without(chosen), Some(chosen.to_owned()));
     }

@@ -27,6 +27,7 @@ mod limits;
 mod notes;
 mod opinions;
 mod plain_tables;
+mod result_files;
 mod sample;
 mod scan;
 mod summary;

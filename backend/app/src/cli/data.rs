@@ -1,5 +1,7 @@
 //! `graphmoot data inspect`, and the flags that say how to read DATA.
 
+use std::path::PathBuf;
+
 use graphmoot_core::dataset::Dataset;
 use graphmoot_core::import::{Columns, Summary};
 
@@ -24,7 +26,7 @@ pub enum Command {
     },
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Columns or node attributes (detected by name if not given; pass \"\" for none)")]
 pub struct ColumnFlags {
     /// The column of the nodes table that holds each node's id
@@ -54,6 +56,12 @@ pub struct ColumnFlags {
     /// The column that holds each edge's type
     #[arg(long, value_name = "NAME")]
     edge_type_column: Option<String>,
+}
+
+impl ColumnFlags {
+    pub fn files_read(&self, data: &str) -> Vec<PathBuf> {
+        datasets::files_read(data, &self.clone().into())
+    }
 }
 
 impl From<ColumnFlags> for Columns {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::import::{Columns, Imported, Summary, read_folder};
+use graphmoot_core::import::{Columns, Imported, Summary, file_roles, read_folder};
 
 use super::folder::Files;
 use super::named::{self, NamedDataset};
@@ -43,6 +43,19 @@ pub fn import(data: &str, columns: &Columns) -> anyhow::Result<Imported> {
     let mut imported = read_folder(&files, columns)?;
     imported.report.notes.extend(note.map(str::to_owned));
     Ok(imported)
+}
+
+/// The user's own files that [`import`] would read, but for those inside a folder's archives.
+pub fn files_read(data: &str, columns: &Columns) -> Vec<PathBuf> {
+    let path = Path::new(data);
+    if find_named(data).is_some() {
+        return Vec::new();
+    }
+    if !path.is_dir() {
+        return [path.to_owned()].into_iter().chain(edges_beside(path)).collect();
+    }
+    let roles = file_roles(&Files::at(data, [path.to_owned()]), columns);
+    roles.into_iter().map(|(name, _)| path.join(name)).collect()
 }
 
 /// For `x-nodes.csv`, an `x-edges.csv` in the same folder, in any letter case: Gephi exports a graph as such a pair.

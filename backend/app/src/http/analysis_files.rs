@@ -14,7 +14,8 @@ use super::error::ApiResult;
 use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::blocking::blocking;
-use crate::runs::analysis::{self, Outcome, ReportFile, export};
+use crate::refusal::Refusal;
+use crate::runs::analysis::{self, Outcome, OutputFile, ReportFile, export};
 
 /// A prediction for every node or pair, as far as the run has come.
 #[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
@@ -30,6 +31,25 @@ pub async fn get_predictions(
         "text/csv",
         csv.apply(name, predictions_csv(&outcome.state, &outcome.dataset, &outcome.user_labels)),
     ))
+}
+
+async fn labelled_graph(server: &Server, id: &str, file: OutputFile) -> ApiResult<Response> {
+    let outcome = Outcome::of(&server.app, id).await?;
+    let text = blocking(move || outcome.results().text_of(file)).await?;
+    let text = text.ok_or_else(|| Refusal::NotFound(format!("the run {id} predicts links, and labels no nodes")))?;
+    Ok(download(file.name(), "application/xml", text))
+}
+
+/// The graph with each node's prediction, as GraphML.
+#[utoipa::path(get, path = "/api/analyses/{id}/labelled.graphml", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/xml")))]
+pub async fn get_graphml(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+    labelled_graph(&server, &id, OutputFile::GraphMl).await
+}
+
+/// The graph with each node's prediction and its class's colour, as GEXF.
+#[utoipa::path(get, path = "/api/analyses/{id}/labelled.gexf", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/xml")))]
+pub async fn get_gexf(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+    labelled_graph(&server, &id, OutputFile::Gexf).await
 }
 
 /// The scores, as far as the run has come.
@@ -78,13 +98,19 @@ pub async fn get_all_files(
     let run_file = export::whole(&server.app, &id).await?;
     let pack = move || {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        let (_, files) = outcome.files()?;
-        for (name, text) in files.into_iter().chain([("run.jsonl", run_file)]) {
+        let mut add = |name: &str, text: String| {
             let text = csv.apply(name, text);
             let needs_zip64 = text.len() as u64 >= zip::ZIP64_BYTES_THR;
             archive.start_file(name, zip::write::SimpleFileOptions::default().large_file(needs_zip64))?;
-            archive.write_all(text.as_bytes())?;
+            anyhow::Ok(archive.write_all(text.as_bytes())?)
+        };
+        let report = outcome.report();
+        for &file in OutputFile::ALL {
+            if let Some(text) = outcome.text_of(file, &report)? {
+                add(file.name(), text)?;
+            }
         }
+        add("run.jsonl", run_file)?;
         anyhow::Ok(archive.finish()?.into_inner())
     };
     Ok(download("files.zip", "application/zip", blocking(pack).await??))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use graphmoot_core::chart::class_colour;
 use graphmoot_core::gmagent::{Colouring, NodeGrouper, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
@@ -10,28 +11,22 @@ use super::canvas::Colour;
 use super::explorer::Explorer;
 use crate::browser::{AsyncMemo, yield_to_browser};
 
-/// Paul Tol's and Okabe and Ito's colours, which stay apart for colour-blind readers and on both backgrounds.
-const PALETTE: [u32; 10] =
-    [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x999933, 0x7b61d6, 0xaa4499, 0x44aa99];
 const OUTCOME_PALETTE: [u32; 4] = [0xb4bbc7, 0x0072b2, 0x009e73, 0xd55e00];
 const CONFIDENCE_PALETTE: [u32; 5] = [0xd55e00, 0xe69f00, 0xc9c06a, 0x56b4e9, 0x0072b2];
 /// How many nodes are worked on between two chances for the browser to paint.
 pub const NODES_PER_PIECE: usize = 500;
 
-/// Past the end of the palette its colours come again, lighter and then darker.
 pub fn colour_of(colouring: Colouring, group: usize) -> Colour {
     let palette: &[u32] = match colouring {
         Colouring::Outcome | Colouring::ModelLabels => &OUTCOME_PALETTE,
         Colouring::Confidence => &CONFIDENCE_PALETTE,
-        _ => &PALETTE,
-    };
-    let shaded = |channel: u8| match group / palette.len() % 3 {
-        0 => channel,
-        1 => channel / 2 + 120,
-        _ => channel / 2 + 20,
+        _ => {
+            let [red, green, blue] = class_colour(group);
+            return [red, green, blue, 255];
+        }
     };
     let [_, red, green, blue] = palette[group % palette.len()].to_be_bytes();
-    [shaded(red), shaded(green), shaded(blue), 255]
+    [red, green, blue, 255]
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -1,50 +1,91 @@
 //! The analysis's files.
 
-use graphmoot_core::gmagent::predictions_csv;
+use graphmoot_core::dataset::{Dataset, Task};
+use graphmoot_core::gmagent::{AnalysisState, LabelledGraph, UserLabels, predictions_csv};
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
-use crate::components::button;
-use crate::io::{FOR_SPREADSHEETS, save_csv};
+use crate::io::{FOR_SPREADSHEETS, save, save_csv};
 
-const FILES: [(&str, &str); 4] = [
-    ("predictions.csv", "Predictions"),
-    ("report.json", "Report"),
-    ("run.jsonl", "Replay file"),
-    ("files.zip", "Everything"),
+#[derive(Clone, Copy)]
+struct Download {
+    name: &'static str,
+    title: &'static str,
+    /// The only task that has this file, if not every analysis does.
+    task: Option<Task>,
+    /// Makes the file in a replay. Without this, only a server offers it.
+    make: Option<MakeFile>,
+}
+
+type MakeFile = fn(&AnalysisState, &Dataset, &UserLabels) -> Option<String>;
+
+const DOWNLOADS: &[Download] = &[
+    Download {
+        name: "predictions.csv",
+        title: "Predictions",
+        task: None,
+        make: Some(|state, dataset, labels| Some(predictions_csv(state, dataset, labels))),
+    },
+    Download {
+        name: "labelled.graphml",
+        title: "GraphML",
+        task: Some(Task::Node),
+        make: Some(|state, dataset, labels| Some(LabelledGraph::of(state, dataset, labels)?.graphml())),
+    },
+    Download {
+        name: "labelled.gexf",
+        title: "GEXF",
+        task: Some(Task::Node),
+        make: Some(|state, dataset, labels| Some(LabelledGraph::of(state, dataset, labels)?.gexf())),
+    },
+    Download { name: "report.json", title: "Report", task: None, make: None },
+    Download { name: "run.jsonl", title: "Replay file", task: None, make: None },
+    Download { name: "files.zip", title: "Everything", task: None, make: None },
 ];
 
 pub fn downloads(explorer: Explorer) -> impl IntoView {
-    let links = if explorer.is_on_server { server_links } else { replay_links };
     view! { <div class="row">{move || explorer.is_trained.get().then(|| links(explorer))}</div> }
 }
 
-fn server_links(explorer: Explorer) -> AnyView {
-    let link = |(name, title): (&'static str, &'static str)| {
-        view! {
-            <a class="small" href=explorer.api_path(&format!("{name}?{FOR_SPREADSHEETS}")) download=name>
-                {title}
-            </a>
-        }
+fn links(explorer: Explorer) -> AnyView {
+    let task = explorer.spec.read_value().settings.task;
+    let offered = DOWNLOADS.iter().filter(|download| download.task.is_none_or(|only| only == task));
+    let link = if explorer.is_on_server { server_link } else { replay_button };
+    let to_other_replay = view! {
+        <a class="small" href="#/replay">
+            "Open another analysis"
+        </a>
     };
     view! {
+        {(!explorer.is_on_server).then_some(to_other_replay)}
         <span class="muted small">"Download:"</span>
-        {FILES.map(link)}
+        {offered.filter_map(|&download| link(explorer, download)).collect_view()}
     }
     .into_any()
 }
 
-fn replay_links(explorer: Explorer) -> AnyView {
-    let save_predictions = move || {
-        let state = explorer.state.read();
-        let csv = predictions_csv(&state, &explorer.data.read_value().dataset, &explorer.user_labels.get());
-        let _ = save_csv("predictions.csv", &csv);
-    };
-    view! {
-        <a class="small" href="#/replay">
-            "Open another analysis"
+fn server_link(explorer: Explorer, Download { name, title, .. }: Download) -> Option<AnyView> {
+    let link = view! {
+        <a class="small" href=explorer.api_path(&format!("{name}?{FOR_SPREADSHEETS}")) download=name>
+            {title}
         </a>
-        {button("Download the predictions", save_predictions)}
-    }
-    .into_any()
+    };
+    Some(link.into_any())
+}
+
+fn replay_button(explorer: Explorer, Download { name, title, make, .. }: Download) -> Option<AnyView> {
+    let make = make?;
+    let save_file = move |_| {
+        let labels = explorer.user_labels.get();
+        let Some(text) = make(&explorer.state.read(), &explorer.data.read_value().dataset, &labels) else { return };
+        let _ = if name.ends_with(".csv") { save_csv(name, &text) } else { save(name, "application/xml", &text) };
+    };
+    let button = view! {
+        <span class="small">
+            <button type="button" class="link" on:click=save_file>
+                {title}
+            </button>
+        </span>
+    };
+    Some(button.into_any())
 }

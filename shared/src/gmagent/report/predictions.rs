@@ -1,6 +1,8 @@
 //! An analysis's predictions as a file.
 
+use super::class_probabilities::ClassProbabilities;
 use super::final_labels::UserLabels;
+use super::further_columns::{extend_header, extend_row};
 use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Target};
 use crate::gmagent::gnn::Opinion;
 use crate::gmagent::state::{AnalysisState, Prediction};
@@ -14,6 +16,7 @@ pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset, user_labels: &U
     let mut header: Vec<String> = columns.into_iter().map(str::to_owned).collect();
     header.extend(state.gnns.agents.iter().map(|trained| trained.agent.to_string()));
     header.extend(["label_source", "model_prediction"].map(str::to_owned));
+    extend_header(&mut header, question);
 
     let labels = |opinion: &Opinion| question.joined(&opinion.answer, LABEL_SEPARATOR);
     let row = |case: CaseId| {
@@ -29,6 +32,7 @@ pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset, user_labels: &U
         ]);
         row.extend(state.gnns.agents.iter().map(|trained| labels(&state.gnns.opinion_of(trained, case))));
         row.extend([final_label.source.to_string(), labels(&opinion)]);
+        extend_row(&mut row, question, dataset, case, ClassProbabilities::of(state, case, &final_label, decided_by));
         row
     };
     csv_text(std::iter::once(header).chain(question.cases().map(row)))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node_table::NodeTable;
+use super::results::leave_out_results;
 use super::roles::Roles;
 use crate::dataset::{Dataset, FeatureRows, Node, Types};
 use crate::import::cells::composed;
@@ -17,7 +18,8 @@ impl Imported {
     /// text is chosen, it is every attribute that has no other use and does not give the label away. Also returns the
     /// report, with notes on those guesses, and the columns that were used.
     pub fn into_dataset(self, name: &str, chosen: &Columns) -> Result<(Dataset, Report, Columns), AttributeError> {
-        let table = NodeTable::of(&self.nodes);
+        let mut table = NodeTable::of(&self.nodes);
+        let note_on_results = leave_out_results(&mut table, chosen, self.report.format);
         let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_descriptions)
             .map_err(|error| explain_by_id(error, self.columns.id.as_deref()))?;
         let labels = std::mem::take(&mut roles.labels);
@@ -47,6 +49,7 @@ impl Imported {
         dataset.class_descriptions = descriptions;
         let columns = roles.column_names(&table, self.columns);
         let mut report = self.report;
+        report.notes.extend(note_on_results);
         report.notes.extend(roles.notes);
         Ok((dataset, report, columns))
     }

@@ -14,8 +14,20 @@ use crate::import::notes::quoted_list;
 use crate::wording::counted;
 
 /// The usual names, the likeliest first.
-const LABEL: &[&str] =
-    &["label", "labels", "class", "classes", "category", "categories", "classlabel", "target", "y", "genres", "genre"];
+const LABEL: &[&str] = &[
+    "label",
+    "labels",
+    "givenlabel",
+    "class",
+    "classes",
+    "category",
+    "categories",
+    "classlabel",
+    "target",
+    "y",
+    "genres",
+    "genre",
+];
 const UNLABELLED: &[&str] = &["unlabeled", "unlabelled"];
 /// These are often a class, and often mean that there is none.
 const DOUBTFUL: &[&str] = &["unknown", "none", "missing", "tbd", "-1", "-1.0"];

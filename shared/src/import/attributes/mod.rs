@@ -4,6 +4,7 @@ mod dataset;
 mod labels;
 mod leaks;
 mod node_table;
+mod results;
 mod roles;
 mod spellings;
 mod splits;

@@ -1,23 +1,23 @@
 //! `graphmoot analyze`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
 use graphmoot_core::gmagent::{AnalysisSpec, Report, Settings};
 use graphmoot_core::study::Naming;
-use graphmoot_core::wording::counted;
+use graphmoot_core::wording::{counted, listed};
 use tokio_util::sync::CancellationToken;
 
 use super::flags::AnalysisFlags;
+use super::output_folder::OutputFolder;
 use super::watcher::Watcher;
 use crate::cli::data::DATA_HELP;
 use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{exit_status, note_dropped_caps, stop_signal};
 use crate::cli::terminal::{note, say, say_lines, say_table, say_tables};
 use crate::context::App;
-use crate::files::{check_output_folder, create_folder, write_file};
 use crate::runs::analysis::{self, Outcome};
 use crate::runs::managing::price_on_resuming;
 use crate::worker::execute_in_foreground;
@@ -26,7 +26,7 @@ use crate::worker::execute_in_foreground;
 pub struct Args {
     #[arg(required_unless_present = "resume", help = DATA_HELP)]
     data: Option<String>,
-    /// The folder for predictions.csv, report.json, transcripts.jsonl and two plots
+    /// The folder for predictions.csv, the labelled graph, report.json and the other results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Resume a stored run, and write its files. Its caps, --max-conflicts and --max-minutes may be raised
@@ -49,7 +49,7 @@ struct Chosen {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    check_output_folder(&args.out, Outcome::FILE_NAMES)?;
+    let folder = OutputFolder::checked(&args.out, &args.flags.inputs(args.data.as_deref()))?;
     let Chosen { app, dataset, id, spec } = match &args.data {
         Some(data) => choose_by_settings(data, args.flags, args.repeat).await?,
         None => choose_by_id(args.resume.unwrap_or_default(), &args.flags).await?,
@@ -60,15 +60,13 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let recovery = format!("The run is stored. To write its files to any folder: {resume} DIR");
     match Outcome::of(&app, &run.id).await {
         Ok(outcome) => {
-            let report = write_files(&outcome, &args.out).map_err(|error| with_recovery(error, &recovery))?;
-            say_report(&report, &outcome.spec.settings)?;
+            let report = outcome.report();
+            let writing = folder.write(|file| outcome.text_of(file, &report));
+            let written = writing.map_err(|error| with_recovery(error, &recovery))?;
+            say_report(&report.report, &outcome.spec.settings)?;
             say_not_debated(&outcome)?;
             say_tables(&outcome.settled(Naming::Titles))?;
-            say(&format!(
-                "Wrote predictions.csv, report.json, transcripts.jsonl, budget.svg and reliability.svg of run {} to {}",
-                run.id,
-                args.out.display()
-            ))?;
+            say(&format!("Wrote {} of run {} to {}", listed(&written), run.id, args.out.display()))?;
         }
         Err(error) if run.status == RunStatus::Finished => return Err(with_recovery(error, &recovery)),
         // It ended before it had predictions, and its status says why.
@@ -131,15 +129,6 @@ async fn work_on(
     drop(dataset);
     note_dropped_caps(app, &request).await?;
     execute_in_foreground(app, request, stop, watcher).await
-}
-
-pub(super) fn write_files(outcome: &Outcome, folder: &Path) -> anyhow::Result<Report> {
-    create_folder(folder)?;
-    let (report, files) = outcome.files()?;
-    for (name, text) in files {
-        write_file(&folder.join(name), &text)?;
-    }
-    Ok(report)
 }
 
 fn say_report(report: &Report, settings: &Settings) -> std::io::Result<()> {

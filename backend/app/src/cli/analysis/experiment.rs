@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use graphmoot_core::gmagent::{Experiment, Settings};
 
-use super::analyze::write_files;
 use super::flags::AnalysisFlags;
+use super::output_folder::OutputFolder;
 use super::series::{RECOVERY, Series};
 use crate::cli::data::DATA_HELP;
 use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{exit_status, stop_signal};
 use crate::cli::terminal::{say, say_lines, say_table};
 use crate::files::{check_output_folder, write_file};
-use crate::runs::analysis::Outcome;
 
 const FORMAT: u32 = 1;
 const FILE_NAMES: [&str; 3] = ["experiment.json", "table.csv", "figure.svg"];
@@ -36,9 +35,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     check_output_folder(&args.out, FILE_NAMES)?;
     let first_seed = args.flags.method.seed;
     let seeds = (0..args.seeds).map(|offset| first_seed.wrapping_add(offset));
-    let folder_of = |seed: u64| args.out.join(format!("seed-{seed}"));
+    let inputs = args.flags.inputs(Some(&args.data));
+    let folder_of = |seed: u64| OutputFolder::checked(&args.out.join(format!("seed-{seed}")), &inputs);
     for seed in seeds.clone() {
-        check_output_folder(&folder_of(seed), Outcome::FILE_NAMES)?;
+        folder_of(seed)?;
     }
     let (app, dataset, first) = args.flags.specify(&args.data).await?;
     let dataset = Arc::new(dataset);
@@ -48,7 +48,11 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let mut ids = Vec::new();
     let mut reports = Vec::new();
     let working = series.work(runs, |id, outcome| {
-        reports.push(write_files(&outcome, &folder_of(outcome.spec.settings.seed))?);
+        let report = outcome.report();
+        // The graph is large, and much the same for every seed.
+        let folder = folder_of(outcome.spec.settings.seed)?;
+        folder.write(|file| if file.is_graph() { Ok(None) } else { outcome.text_of(file, &report) })?;
+        reports.push(report.report);
         ids.push(id.to_owned());
         Ok(())
     });

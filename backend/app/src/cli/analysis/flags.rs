@@ -131,6 +131,15 @@ pub fn read_roles(path: Option<&Path>) -> anyhow::Result<Vec<Expert>> {
 }
 
 impl AnalysisFlags {
+    /// The files that the command reads, which its results must not replace.
+    pub fn inputs(&self, data: Option<&str>) -> Vec<PathBuf> {
+        let mut inputs = data.map(|data| self.columns.files_read(data)).unwrap_or_default();
+        inputs.extend(self.method.roles.clone());
+        inputs.extend(self.method.corrections.iter().map(PathBuf::from));
+        inputs.extend(self.method.opinions.iter().map(|file| file.path.clone()));
+        inputs
+    }
+
     /// Loads and stores the data. Returns it without its features, which a run reads from the store, and the first
     /// seed's run.
     pub async fn specify(self, data: &str) -> anyhow::Result<(App, Dataset, AnalysisSpec)> {

@@ -5,6 +5,7 @@ mod corrections;
 pub mod experiment;
 pub(super) mod flags;
 mod opinions;
+mod output_folder;
 mod series;
 pub mod suspects;
 mod watcher;

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use graphmoot_core::api::Run;
-use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Target};
-use graphmoot_core::gmagent::{
-    AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, UserLabels, missing_links_csv, predictions_csv,
-};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, DebatePlan, NotDebated, Report, UserLabels};
 use graphmoot_core::study::{Findings, Naming};
 use graphmoot_core::wording::TitledTable;
 use serde::Serialize;
@@ -14,6 +12,7 @@ use serde::Serialize;
 use super::corrections;
 use super::log::replay;
 use super::model_revisions::model_revisions;
+use super::output_files::{OutputFile, Results};
 use super::setup::find;
 use crate::context::App;
 use crate::refusal::Refusal;
@@ -59,9 +58,6 @@ pub struct NotDebatedCases {
 }
 
 impl Outcome {
-    pub const FILE_NAMES: [&str; 5] =
-        ["predictions.csv", "report.json", "transcripts.jsonl", "budget.svg", "reliability.svg"];
-
     pub async fn of(app: &App, id: &str) -> anyhow::Result<Self> {
         let (run, spec) = find(app, id).await?;
         let state = replay(&app.store, id).await?;
@@ -109,21 +105,19 @@ impl Outcome {
         DebatePlan::of(&self.state, &self.spec).cases_by_reason().into_iter().map(group).collect()
     }
 
-    /// The report, and each file's name and text.
-    pub fn files(&self) -> anyhow::Result<(Report, Vec<(&'static str, String)>)> {
-        let file = self.report();
-        let texts = [
-            predictions_csv(&self.state, &self.dataset, &self.user_labels),
-            serde_json::to_string_pretty(&file)? + "\n",
-            self.transcripts(),
-            file.report.budget_plot().svg(),
-            file.report.reliability_plot().svg(),
-        ];
-        let mut files: Vec<_> = Self::FILE_NAMES.into_iter().zip(texts).collect();
-        if self.state.question.target == Target::Link {
-            files.push(("missing_links.csv", missing_links_csv(&self.state.missing_links, &self.dataset)));
-        }
-        Ok((file.report, files))
+    pub fn results(&self) -> Results<'_> {
+        Results { state: &self.state, dataset: &self.dataset, user_labels: &self.user_labels }
+    }
+
+    /// `None` for a file that this analysis does not have. `report` is its own, which is slow to make.
+    pub fn text_of(&self, file: OutputFile, report: &ReportFile) -> anyhow::Result<Option<String>> {
+        Ok(match file {
+            OutputFile::Report => Some(serde_json::to_string_pretty(report)? + "\n"),
+            OutputFile::Transcripts => Some(self.transcripts()),
+            OutputFile::BudgetPlot => Some(report.report.budget_plot().svg()),
+            OutputFile::ReliabilityPlot => Some(report.report.reliability_plot().svg()),
+            _ => self.results().text_of(file),
+        })
     }
 
     pub fn key(&self) -> AnswerKey {
