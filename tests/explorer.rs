@@ -83,6 +83,9 @@ async fn from_upload_to_download_with_a_pause_a_reload_and_a_server_that_dies() 
         browser.drop_files(&[("run.jsonl", bytes)]).await;
         browser.wait_for(selector, wanted).await;
     }
+    browser.click("GEXF").await;
+    let on_server = server.text(&format!("/api/analyses/{id}/labelled.gexf")).await;
+    assert_eq!(browser.downloaded("labelled.gexf").await, on_server.into_bytes());
     browser.click("Graph").await;
     browser.fill("Find", "<IMG").await;
     browser.click_on(Locator::Css("#found button")).await;

@@ -44,6 +44,18 @@ async fn contents(sandbox: &Sandbox) -> String {
 }
 
 #[tokio::test]
+async fn the_first_databases_agents_predict_their_own_graph_as_they_did() {
+    let old = first_database();
+    old.run(&format!("analyze --resume {ANALYSIS} --out out")).await;
+    old.run(&format!("predict {ANALYSIS} out/labelled.graphml --out new")).await;
+    let labels = |folder: &str| {
+        let file = old.read(&format!("{folder}/predictions.csv"));
+        Vec::from_iter(file.lines().map(|line| line.split(',').take(2).collect::<Vec<_>>().join(",")))
+    };
+    assert_eq!(labels("new"), labels("out"));
+}
+
+#[tokio::test]
 async fn the_first_database_and_the_first_backup_open_whole_and_a_backup_moves_to_postgres_and_back() {
     let old = first_database();
     let expected = contents(&old).await;

@@ -71,6 +71,7 @@ async fn every_command_checks_its_output_folder_before_anything_else() {
     let commands = [
         ("analyze nowhere", "predictions.csv"),
         ("analyze --resume a-0", "report.json"),
+        ("predict a-0 nowhere", "labelled.gexf"),
         ("experiment nowhere --seeds 3", "seed-2/report.json"),
         ("suspects nowhere", "suspects.csv"),
         ("corpus nowhere", "dataset_info.json"),

@@ -38,6 +38,7 @@ mod no_labels;
 mod offline;
 mod opinions;
 mod playground;
+mod predict;
 mod presenting;
 mod revisions;
 mod runs;

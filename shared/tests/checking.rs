@@ -102,6 +102,7 @@ impl Simulation {
             tape_model: None,
             settings: self.settings.clone(),
             limits: Default::default(),
+            columns: None,
             revision_of: None,
             update_of: None,
         };

@@ -137,8 +137,9 @@ fn the_vote_is_on_the_concluding_round_with_the_summarys_confidences() {
     assert!(
         predictions_csv(&state, &dataset(6), &UserLabels::of(&state.question, &settings_of(Preset::Paper)))
             .starts_with(
-                "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat,label_source,model_prediction\n\
-         n0,cats,0.6087,panel,test,birds,birds,cats,model_labelled,cats\n"
+                "id,prediction,confidence,decided_by,split,gnn_vote,gcn,gat,label_source,model_prediction,\
+                runner_up,runner_up_probability,p_birds,p_cats,p_dogs,text\n\
+                n0,cats,0.6087,panel,test,birds,birds,cats,model_labelled,cats,birds,0.3913,0.3913,0.6087,0.0000,"
             )
     );
 }

@@ -30,7 +30,10 @@ fn the_classes_probabilities_agree_with_the_prediction_whoever_decided_it() {
     for (preset, rounds) in [(Preset::Paper, &["bbbb", "ccbb", "ccbb", "ccbb"][..]), (Preset::Default, &["dddd"])] {
         let (state, _) = debate_on(&pets, settings_of(preset), rounds, "");
         let rows = rows(&state, &pets);
-        assert_eq!([&rows[0]["decided_by"], &rows[1]["label_source"], &rows[4]["label_source"]], ["panel", "given", "predicted"]);
+        assert_eq!(
+            [&rows[0]["decided_by"], &rows[1]["label_source"], &rows[4]["label_source"]],
+            ["panel", "given", "predicted"]
+        );
         for row in rows {
             let of = |class: &str| row[&format!("p_{class}")].parse::<f64>().unwrap();
             let shares = ["birds", "cats", "dogs"].map(of);

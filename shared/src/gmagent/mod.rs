@@ -10,6 +10,7 @@
 //! | `state` | an analysis as a list of events, and what follows from them |
 //! | `report` | scores, tables and drawings; only these and `stage` read test labels |
 //! | `stage` | one debate a step at a time, and the tour of the debates |
+//! | `transfer` | an analysis carried over to another graph |
 
 mod debate;
 mod gnn;
@@ -17,6 +18,7 @@ mod report;
 mod settings;
 mod stage;
 mod state;
+mod transfer;
 
 pub(crate) use debate::prompts;
 pub use debate::{
@@ -31,8 +33,8 @@ pub use report::OutsideRecord;
 pub use report::missing_links_csv;
 pub use report::{
     Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
-    Experiment, FinalLabel, LabelChange, LabelSource, LabelledGraph, NodeGrouper, NotComparable, Report, ScoredOn, Suspect,
-    UserLabels, VoteBreakdown, WhatIfScores, agent_agreement_table, cases_to_label, confusion_table,
+    Experiment, FinalLabel, LabelChange, LabelSource, LabelledGraph, NodeGrouper, NotComparable, Report, ScoredOn,
+    Suspect, UserLabels, VoteBreakdown, WhatIfScores, agent_agreement_table, cases_to_label, confusion_table,
     expert_agreement_table, find_suspects, label_changes, predictions_csv, suspects_csv, training_plot,
 };
 pub(crate) use settings::MAX_EXPERTS;
@@ -49,3 +51,4 @@ pub use state::{
     AnalysisState, Check, CheckFailure, DebatePlan, DecidedBy, Event, ExplanationCost, ModelLabel, NotDebated,
     Prediction, Routing, Screening, Teaching, TrialLimit, WhatIf, check_sentence,
 };
+pub use transfer::{Aligned, NewGraph, Original, TransferError};

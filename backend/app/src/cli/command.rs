@@ -29,6 +29,8 @@ enum Command {
     Worker(serve::WorkFlags),
     /// Label a graph's nodes or predict its links with GNNs, and have LLM experts debate the doubtful cases (GMAgent)
     Analyze(Box<analysis::analyze::Args>),
+    /// Apply an analysis's trained agents to a grown or a different graph, with no training and no LLM
+    Predict(Box<analysis::predict::Args>),
     /// Repeat an analysis with several seeds, and print means, standard deviations and a Wilcoxon test
     Experiment(Box<analysis::experiment::Args>),
     /// List the nodes whose label the agents confidently contradict, for a person to review
@@ -77,8 +79,8 @@ enum Command {
 impl Command {
     /// Other commands may never run a model, so they learn of a faulty device only if they do.
     fn needs_device(&self) -> bool {
-        use Command::{Analyze, Experiment, Serve, Suspects, Tune, Worker};
-        matches!(self, Serve(_) | Worker(_) | Analyze(_) | Experiment(_) | Suspects(_) | Tune(_))
+        use Command::{Analyze, Experiment, Predict, Serve, Suspects, Tune, Worker};
+        matches!(self, Serve(_) | Worker(_) | Analyze(_) | Predict(_) | Experiment(_) | Suspects(_) | Tune(_))
     }
 }
 
@@ -133,6 +135,7 @@ async fn run(command: Command) -> anyhow::Result<ExitStatus> {
         Command::Completions { shell } => print_completions(shell),
         Command::Serve(args) => serve::run(args).await,
         Command::Analyze(args) => analysis::analyze::run(*args).await,
+        Command::Predict(args) => analysis::predict::run(*args).await,
         Command::Experiment(args) => analysis::experiment::run(*args).await,
         Command::Suspects(args) => analysis::suspects::run(*args).await,
         Command::Corpus(args) => tuning::corpus::run(*args).await,

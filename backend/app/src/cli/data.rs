@@ -83,8 +83,16 @@ impl From<ColumnFlags> for Columns {
 
 /// With what was understood and left out, to be shown before any work.
 pub async fn load(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, Vec<String>)> {
-    let (dataset, summary) = datasets::load(data, &columns.into(), &show_progress()).await?;
-    Ok((dataset, [vec![summary.headline()], summary.remarks()].concat()))
+    let (dataset, summary) = load_with_summary(data, columns).await?;
+    Ok((dataset, remarks_on(&summary)))
+}
+
+pub async fn load_with_summary(data: &str, columns: ColumnFlags) -> anyhow::Result<(Dataset, Summary)> {
+    datasets::load(data, &columns.into(), &show_progress()).await
+}
+
+pub fn remarks_on(summary: &Summary) -> Vec<String> {
+    [vec![summary.headline()], summary.remarks()].concat()
 }
 
 pub async fn run(Command::Inspect { data, json, columns }: Command) -> anyhow::Result<ExitStatus> {

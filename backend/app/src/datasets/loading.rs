@@ -85,6 +85,20 @@ pub fn interpret(data: &str, imported: Imported, columns: &Columns) -> anyhow::R
     Ok((dataset, summary))
 }
 
+/// Reads the data with the columns that gave `earlier`, as far as it has them and the user has not `chosen` others.
+pub fn read_as_before(
+    data: &str,
+    chosen: &Columns,
+    before: Option<&Columns>,
+    earlier: &Dataset,
+) -> anyhow::Result<(Dataset, Summary)> {
+    let with_same_ids = before.and_then(|before| import(data, &chosen.with_ids_as(before)).ok());
+    let mut imported = with_same_ids.map_or_else(|| import(data, chosen), Ok)?;
+    let (columns, notes) = imported.columns_as_before(chosen, before, earlier);
+    imported.report.notes.extend(notes);
+    interpret(data, imported, &columns)
+}
+
 pub async fn load(data: &str, columns: &Columns, on_progress: &OnProgress) -> anyhow::Result<(Dataset, Summary)> {
     fetch(data, on_progress).await?;
     let data = data.to_owned();

@@ -12,6 +12,6 @@ mod uploaded_files;
 mod workbook;
 
 pub use corrections::load_corrections;
-pub use loading::{available_names, fetch, files_read, import, interpret, load, load_named};
+pub use loading::{available_names, fetch, files_read, import, interpret, load, load_named, read_as_before};
 pub use opinions::load_opinions;
 pub use upload::read_upload;

@@ -28,7 +28,7 @@ use crate::store::Store;
 const POLL_INTERVAL: Duration = Duration::from_millis(120);
 const EVENTS_A_POLL: usize = 500;
 
-/// The models and the data that a request names, if it may. A named data set comes with its summary.
+/// The models and the data that a request names, if it may, and the data's summary.
 async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisModels, Dataset, Option<Summary>)> {
     let StartAnalysis { dataset, upload, model, summary_model, tape_model, .. } = start.clone();
     let experts_model = model.iter().filter(|model| *model != "none");
@@ -38,7 +38,7 @@ async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisM
     let (mut dataset, summary) = if let Some(upload) = upload {
         let (preview, dataset) = datasets::read_upload(&app.store, upload).await?;
         let dataset = dataset.ok_or_else(|| Refusal::Invalid(preview.problem.unwrap_or_default()))?;
-        (dataset, None)
+        (dataset, preview.summary)
     } else {
         if !datasets::available_names().contains(&dataset) {
             bail!(Refusal::Invalid(format!("{dataset:?} is not among the data sets on offer")));
@@ -63,7 +63,8 @@ async fn plan(server: &Server, start: StartAnalysis) -> anyhow::Result<Planned> 
     let (models, dataset, summary) = named_in(&server.app, &start).await?;
     let server = server.clone();
     let planning = move || {
-        let (spec, supervision) = analysis::plan(&server.app, &dataset, models, &start.options, start.limits)?;
+        let (mut spec, supervision) = analysis::plan(&server.app, &dataset, models, &start.options, start.limits)?;
+        spec.columns = summary.as_ref().map(|summary| summary.columns.clone());
         let settings = &spec.settings;
         let size = GraphSize::of(&dataset, dataset.features.as_ref(), &supervision, settings);
         // A worker process on another machine checks its own memory, when it takes the run.
@@ -74,7 +75,8 @@ async fn plan(server: &Server, start: StartAnalysis) -> anyhow::Result<Planned> 
         };
         let validation_cases = supervision.validation.len();
         let quote = AnalysisQuote {
-            summary,
+            // An upload has its summary in its preview.
+            summary: summary.filter(|_| start.upload.is_none()),
             agents: settings.agents.clone(),
             task: settings.task,
             forecast: spec

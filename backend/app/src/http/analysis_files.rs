@@ -7,7 +7,6 @@ use axum::body::Body;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use graphmoot_core::api::DatasetView;
-use graphmoot_core::gmagent::predictions_csv;
 
 use super::download::{CsvQuery, download};
 use super::error::ApiResult;
@@ -24,20 +23,32 @@ pub async fn get_predictions(
     Path(id): Path<String>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
-    let outcome = Outcome::of(&server.app, &id).await?;
-    let name = "predictions.csv";
-    Ok(download(
-        name,
-        "text/csv",
-        csv.apply(name, predictions_csv(&outcome.state, &outcome.dataset, &outcome.user_labels)),
-    ))
+    result_table(&server, &id, OutputFile::Predictions, csv).await
+}
+
+async fn result_text(server: &Server, id: &str, file: OutputFile) -> ApiResult<String> {
+    let outcome = Outcome::of(&server.app, id).await?;
+    let noun = outcome.state.question.target.case_noun();
+    let text = blocking(move || outcome.results().text_of(file)).await?;
+    Ok(text.ok_or_else(|| Refusal::NotFound(format!("the run {id} predicts {noun}s, so it has no {}", file.name())))?)
 }
 
 async fn labelled_graph(server: &Server, id: &str, file: OutputFile) -> ApiResult<Response> {
-    let outcome = Outcome::of(&server.app, id).await?;
-    let text = blocking(move || outcome.results().text_of(file)).await?;
-    let text = text.ok_or_else(|| Refusal::NotFound(format!("the run {id} predicts links, and labels no nodes")))?;
-    Ok(download(file.name(), "application/xml", text))
+    Ok(download(file.name(), "application/xml", result_text(server, id, file).await?))
+}
+
+async fn result_table(server: &Server, id: &str, file: OutputFile, csv: CsvQuery) -> ApiResult<Response> {
+    Ok(download(file.name(), "text/csv", csv.apply(file.name(), result_text(server, id, file).await?)))
+}
+
+/// Each node's likeliest missing links, where the run predicts links.
+#[utoipa::path(get, path = "/api/analyses/{id}/missing_links.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+pub async fn get_missing_links(
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    Query(csv): Query<CsvQuery>,
+) -> ApiResult<Response> {
+    result_table(&server, &id, OutputFile::MissingLinks, csv).await
 }
 
 /// The graph with each node's prediction, as GraphML.

@@ -64,6 +64,7 @@ pub fn router(server: Server) -> Router {
         .routes(Owner.may_call(routes!(analysis_files::get_predictions)))
         .routes(Owner.may_call(routes!(analysis_files::get_graphml)))
         .routes(Owner.may_call(routes!(analysis_files::get_gexf)))
+        .routes(Owner.may_call(routes!(analysis_files::get_missing_links)))
         .routes(Owner.may_call(routes!(analysis_files::get_analysis_report)))
         .routes(Owner.may_call(routes!(analysis_files::get_transcripts)))
         .routes(Reader.may_call(routes!(analysis_files::get_run_file)))

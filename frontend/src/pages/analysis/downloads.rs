@@ -1,7 +1,7 @@
 //! The analysis's files.
 
 use graphmoot_core::dataset::{Dataset, Task};
-use graphmoot_core::gmagent::{AnalysisState, LabelledGraph, UserLabels, predictions_csv};
+use graphmoot_core::gmagent::{AnalysisState, LabelledGraph, UserLabels, missing_links_csv, predictions_csv};
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
@@ -37,6 +37,12 @@ const DOWNLOADS: &[Download] = &[
         title: "GEXF",
         task: Some(Task::Node),
         make: Some(|state, dataset, labels| Some(LabelledGraph::of(state, dataset, labels)?.gexf())),
+    },
+    Download {
+        name: "missing_links.csv",
+        title: "Missing links",
+        task: Some(Task::Link),
+        make: Some(|state, dataset, _| Some(missing_links_csv(&state.missing_links, dataset))),
     },
     Download { name: "report.json", title: "Report", task: None, make: None },
     Download { name: "run.jsonl", title: "Replay file", task: None, make: None },

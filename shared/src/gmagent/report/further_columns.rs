@@ -26,7 +26,13 @@ pub(super) fn extend_header(header: &mut Vec<String>, question: &Question) {
     }
 }
 
-pub(super) fn extend_row(row: &mut Vec<String>, question: &Question, dataset: &Dataset, case: CaseId, probabilities: ClassProbabilities) {
+pub(super) fn extend_row(
+    row: &mut Vec<String>,
+    question: &Question,
+    dataset: &Dataset,
+    case: CaseId,
+    probabilities: ClassProbabilities,
+) {
     let ClassProbabilities { by_class, runner_up } = probabilities;
     row.push(question.joined(&runner_up.answer, LABEL_SEPARATOR));
     row.push(format!("{:.4}", runner_up.confidence));

@@ -10,7 +10,7 @@ const MAX_NAME_CHARS: usize = 32;
 #[rustfmt::skip]
 const TAKEN_NAMES: &[&str] = &[
     "id", "prediction", "confidence", "decided_by", "split", "gnn_vote", "label_source", "model_prediction",
-    "runner_up", "text", "final", "single_llm", "outcome", "label", "type",
+    "runner_up", "runner_up_probability", "text", "final", "single_llm", "outcome", "label", "type",
 ];
 /// The start of a class's column in predictions.csv.
 const CLASS_COLUMN_PREFIX: &str = "p_";

@@ -6,6 +6,7 @@ use super::preset::Preset;
 use super::resolved::Settings;
 use crate::chat::Limits;
 use crate::dataset::{Corrections, Task};
+use crate::import::Columns;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -19,6 +20,9 @@ pub struct AnalysisSpec {
     pub tape_model: Option<String>,
     pub settings: Settings,
     pub limits: Limits,
+    /// How the data was read, so that new data can be read alike. Older runs do not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
     /// The run whose agents predicted this changed graph, if it is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision_of: Option<String>,

@@ -1,6 +1,7 @@
 //! An analysis as a list of [`Event`]s, and the [`AnalysisState`] that they add up to.
 
 mod agenda;
+mod carried_over;
 mod check;
 mod check_failure;
 mod events;

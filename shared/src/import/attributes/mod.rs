@@ -1,5 +1,6 @@
 //! Turns the nodes' attributes into labels, splits, types, features and text.
 
+mod as_before;
 mod dataset;
 mod labels;
 mod leaks;

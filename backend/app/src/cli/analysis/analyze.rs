@@ -84,6 +84,7 @@ async fn choose_by_settings(data: &str, flags: AnalysisFlags, repeat: u32) -> an
     {
         // `--resume` may have raised its budgets since.
         spec.settings = stored.settings.clone();
+        spec.columns.clone_from(&stored.columns);
         spec.limits.price = price_on_resuming(&run, spec.limits.price);
     }
     Ok(Chosen { app, dataset, id, spec })

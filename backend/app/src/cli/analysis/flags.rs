@@ -9,7 +9,7 @@ use graphmoot_core::dataset::{Corrections, Dataset, Task};
 use graphmoot_core::gmagent::{Agent, AnalysisSpec, Expert, FeatureSource, Options, Preset, ReflectionPart, VoteRule};
 
 use super::opinions::{self, OpinionsFile};
-use crate::cli::data::{ColumnFlags, load};
+use crate::cli::data::{ColumnFlags, load_with_summary, remarks_on};
 use crate::cli::limit_flags::LimitFlags;
 use crate::cli::names::one_of;
 use crate::cli::sampling_flags::SamplingFlags;
@@ -167,7 +167,8 @@ impl AnalysisFlags {
             max_tokens: method.max_tokens,
             sampling: self.sampling.params(),
         };
-        let (mut dataset, mut remarks) = load(data, self.columns).await?;
+        let (mut dataset, summary) = load_with_summary(data, self.columns).await?;
+        let mut remarks = remarks_on(&summary);
         let app = App::open().await?;
         if let Some(source) = &method.corrections {
             let (corrections, notes) = super::corrections::apply(&app, source, &mut dataset).await?;
@@ -192,6 +193,6 @@ impl AnalysisFlags {
             note(&remark);
         }
         dataset.features = None;
-        Ok((app, dataset, spec))
+        Ok((app, dataset, AnalysisSpec { columns: Some(summary.columns), ..spec }))
     }
 }

@@ -6,6 +6,7 @@ pub mod experiment;
 pub(super) mod flags;
 mod opinions;
 mod output_folder;
+pub mod predict;
 mod series;
 pub mod suspects;
 mod watcher;

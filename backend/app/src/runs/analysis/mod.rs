@@ -14,11 +14,13 @@ mod memory_check;
 mod model_revisions;
 mod network_cost;
 mod outcome;
-mod outside;
 mod output_files;
+mod outside;
+pub mod predicting;
 pub mod revising;
 mod setup;
 mod stages;
+mod trained_agents;
 mod training;
 
 pub use graph_size::GraphSize;

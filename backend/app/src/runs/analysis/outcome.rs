@@ -20,7 +20,7 @@ use crate::refusal::Refusal;
 const REPORT_FORMAT: u32 = 1;
 
 pub struct Outcome {
-    run: Run,
+    pub run: Run,
     pub spec: AnalysisSpec,
     pub dataset: Dataset,
     pub state: AnalysisState,

@@ -1,7 +1,7 @@
 //! The files that an analysis writes.
 
-use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::{AnalysisState, LabelledGraph, UserLabels, predictions_csv};
+use graphmoot_core::dataset::{Dataset, Target};
+use graphmoot_core::gmagent::{AnalysisState, LabelledGraph, UserLabels, missing_links_csv, predictions_csv};
 
 /// In the order in which they are written.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
@@ -12,6 +12,8 @@ pub enum OutputFile {
     GraphMl,
     #[strum(serialize = "labelled.gexf")]
     Gexf,
+    #[strum(serialize = "missing_links.csv")]
+    MissingLinks,
     #[strum(serialize = "corrections.csv")]
     Corrections,
     #[strum(serialize = "report.json")]
@@ -45,7 +47,7 @@ pub struct Results<'a> {
 }
 
 impl Results<'_> {
-    /// `None` for a file that would be empty, and for those that report on a run.
+    /// `None` for a file that these results do not have, and for those that report on a run.
     pub fn text_of(self, file: OutputFile) -> Option<String> {
         let Self { state, dataset, user_labels } = self;
         let corrections = &user_labels.corrections;
@@ -53,6 +55,9 @@ impl Results<'_> {
             OutputFile::Predictions => Some(predictions_csv(state, dataset, user_labels)),
             OutputFile::GraphMl => Some(LabelledGraph::of(state, dataset, user_labels)?.graphml()),
             OutputFile::Gexf => Some(LabelledGraph::of(state, dataset, user_labels)?.gexf()),
+            OutputFile::MissingLinks => {
+                (state.question.target == Target::Link).then(|| missing_links_csv(&state.missing_links, dataset))
+            }
             OutputFile::Corrections => (!corrections.is_empty()).then(|| corrections.csv()),
             OutputFile::Report | OutputFile::Transcripts | OutputFile::BudgetPlot | OutputFile::ReliabilityPlot => None,
         }

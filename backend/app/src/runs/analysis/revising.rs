@@ -5,19 +5,17 @@ use std::sync::Arc;
 
 use anyhow::bail;
 use graphmoot_core::api::{GnnVote, RevisedCase};
-use graphmoot_core::dataset::{CaseId, FeatureRows, Revised, Revision, Split, Supervision, TfIdf};
+use graphmoot_core::dataset::{CaseId, Revised, Revision, Split, Supervision};
 use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, Describer, Event, FeatureSource, Routing, Settings};
 use graphmoot_core::graph::layout::with_added_nodes;
 use graphmoot_core::graph::{Edit, NodeId};
 
 use super::export::laid_out;
-use super::features::{FeatureMaker, embed};
-use super::link_scoring::rescore_asked_pairs;
 use super::outcome::Outcome;
 use super::setup::create;
+use super::trained_agents::{ChangedGraph, TrainedAgents};
 use crate::blocking::blocking;
 use crate::context::App;
-use crate::models::{TrainingInput, TrainingProgress};
 use crate::progress::ignore_progress;
 use crate::refusal::Refusal;
 use crate::runs::service_addresses;
@@ -26,12 +24,7 @@ use crate::store::RunRequest;
 /// All of a run that predicting again needs. It is slow to gather, so the server keeps the latest.
 pub struct Reviser {
     pub run: String,
-    outcome: Outcome,
-    supervision: Supervision,
-    features: BTreeMap<FeatureSource, Arc<FeatureRows>>,
-    tf_idf: Option<Arc<TfIdf>>,
-    /// By agent.
-    weights: Vec<Vec<u8>>,
+    agents: TrainedAgents,
 }
 
 fn gnn_vote(state: &AnalysisState, case: CaseId) -> GnnVote {
@@ -42,53 +35,12 @@ fn gnn_vote(state: &AnalysisState, case: CaseId) -> GnnVote {
 impl Reviser {
     pub async fn of(app: &App, run: &str) -> anyhow::Result<Self> {
         let outcome = Outcome::of(app, run).await?;
-        let spec = &outcome.spec;
-        let settings = &outcome.spec.settings;
-        if settings.has_tape() {
-            bail!(Refusal::invalid("TAPE's agent cannot predict a changed graph: start a run without it"));
-        } else if let Some(parent) = &spec.revision_of {
+        if let Some(parent) = &outcome.spec.revision_of {
             bail!(Refusal::invalid(format!(
                 "this run is already on a changed graph: make further changes in the run {parent}"
             )));
         }
-        let (dataset, supervision) = app.store.supervised_dataset(spec).await?;
-        let dataset = Arc::new(dataset);
-        let report = ignore_progress();
-        let mut weights = Vec::new();
-        let mut maker = FeatureMaker::new(app, &report, &dataset, &spec.dataset_id);
-        for &agent in &settings.agents {
-            maker.get(settings.features_of(agent)).await?;
-            let Some(saved) = app.store.run_weights(run, agent).await? else {
-                bail!(Refusal::Invalid(format!("{}'s weights are no longer stored: start a new run", agent.title())));
-            };
-            weights.push(saved);
-        }
-        let FeatureMaker { made: features, tf_idf, .. } = maker;
-        Ok(Self { run: run.to_owned(), outcome, supervision, features, tf_idf, weights })
-    }
-
-    async fn features_of(
-        &self,
-        app: &App,
-        revised: &Revised,
-        source: FeatureSource,
-    ) -> anyhow::Result<Arc<FeatureRows>> {
-        let before = &self.features[&source];
-        let nodes = &revised.dataset.nodes;
-        let changed: BTreeSet<usize> =
-            revised.rewritten.iter().map(|node| node.index()).chain(before.row_count()..nodes.len()).collect();
-        if changed.is_empty() {
-            return Ok(before.clone());
-        }
-        let texts: Vec<&str> = changed.iter().map(|&node| nodes[node].text.as_str()).collect();
-        let rows: Vec<Vec<(u32, f32)>> = match (source, &self.tf_idf) {
-            (FeatureSource::MiniLm, _) => {
-                embed(app, &ignore_progress(), &texts).await?.rows().map(<[_]>::to_vec).collect()
-            }
-            (FeatureSource::TfIdf, Some(tf_idf)) => texts.iter().map(|text| tf_idf.row(text)).collect(),
-            _ => Vec::new(),
-        };
-        Ok(Arc::new(before.with_rows(nodes.len(), &changed.into_iter().zip(rows).collect())))
+        Ok(Self { run: run.to_owned(), agents: TrainedAgents::of(app, outcome, &ignore_progress()).await? })
     }
 
     /// The changed graph, and the state of a run on it whose agents are trained.
@@ -97,37 +49,21 @@ impl Reviser {
         app: &App,
         revisions: &[Revision],
     ) -> anyhow::Result<(Revised, Supervision, AnalysisState)> {
-        let Outcome { dataset, state: before, spec, .. } = &self.outcome;
+        let agents = &self.agents;
+        let Outcome { dataset, state: before, .. } = &agents.outcome;
         let mut state = AnalysisState::default();
         let revised = Revised::of(dataset, &before.question, revisions).map_err(Refusal::invalid)?;
-        if !revised.rewritten.is_empty() && self.features.keys().all(|source| *source == FeatureSource::Data) {
+        if !revised.rewritten.is_empty() && agents.features.keys().all(|source| *source == FeatureSource::Data) {
             bail!(Refusal::invalid("this run's agents read the data's own features, and no text"));
         }
-        let supervision = revised.supervision(&self.supervision);
-        let settings = &spec.settings;
-        let mut features = BTreeMap::new();
-        for &source in self.features.keys() {
-            features.insert(source, self.features_of(app, &revised, source).await?);
-        }
+        let supervision = revised.supervision(&agents.supervision);
+        let added = dataset.nodes.len()..revised.dataset.nodes.len();
+        let changed = revised.rewritten.iter().map(|node| node.index()).chain(added).collect();
+        let features = agents.features_on(app, &revised.dataset, &changed, BTreeMap::new(), &ignore_progress()).await?;
+        let graph = ChangedGraph { dataset: &revised.dataset, supervision: &supervision, features: &features };
         state.apply(Event::Posed { question: revised.question.clone() });
-        for (trained, weights) in before.gnns.agents.iter().zip(&self.weights) {
-            let Some(agent) = trained.agent.gnn() else { continue };
-            let source = settings.features_of(agent);
-            let input = TrainingInput {
-                agent,
-                dataset: &revised.dataset,
-                supervision: &supervision,
-                settings,
-                features: vec![features[&source].clone()],
-                class_examples: None,
-                saved: Some(weights.clone()),
-                frozen: Some((self.features[&source].clone(), &trained.record)),
-            };
-            let mut predicting = app.models.torch.train(input.clone())?;
-            if let TrainingProgress::Done { mut agent, .. } = predicting.next().await.map_err(Refusal::invalid)? {
-                rescore_asked_pairs(app, &input, weights, &mut agent).await?;
-                state.apply(Event::Trained { agent });
-            }
+        for agent in agents.predict(app, graph, &agents.weights, &before.gnns).await? {
+            state.apply(Event::Trained { agent });
         }
         for outside in before.gnns.agents.iter().filter(|trained| trained.agent.is_outside()) {
             state.apply(Event::Trained { agent: outside.carried_over_to(&revised.question) });
@@ -139,7 +75,7 @@ impl Reviser {
     /// The cases that were touched, and then the others that changed.
     pub async fn changes(&self, app: &App, revisions: &[Revision]) -> anyhow::Result<Vec<RevisedCase>> {
         let (revised, _, state) = self.predict(app, revisions).await?;
-        let before = &self.outcome.state;
+        let before = &self.agents.outcome.state;
         let ends = revisions.iter().flat_map(|revision| match *revision {
             Revision::Edit(Edit::AddEdge { u, v, .. } | Edit::RemoveEdge { u, v }) => vec![NodeId(u), NodeId(v)],
             _ => Vec::new(),

@@ -66,6 +66,7 @@ pub fn plan(
         tape_model,
         settings,
         limits: Limits::default(),
+        columns: None,
         revision_of: None,
         update_of: None,
     };
@@ -92,8 +93,9 @@ pub fn with_limits(app: &App, spec: AnalysisSpec, mut limits: Limits) -> Result<
 /// The id of the run that commands have for these settings and this `repeat`, so that the same command resumes it.
 pub async fn resumable_run_id(app: &App, spec: &AnalysisSpec, repeat: u32) -> anyhow::Result<String> {
     let identities = spec.models().map(|model| app.models.identity(model)).collect::<Result<Vec<_>, _>>()?;
-    let without_limits = AnalysisSpec { limits: Limits::default(), ..spec.clone() };
-    let mut id = id_from(ID_PREFIX, &(without_limits, identities))?;
+    // The same data set under other columns' names gives the same results.
+    let deciding = AnalysisSpec { limits: Limits::default(), columns: None, ..spec.clone() };
+    let mut id = id_from(ID_PREFIX, &(deciding, identities))?;
     if repeat > 0 {
         id = id_from(ID_PREFIX, &(id, repeat))?;
     }
