@@ -71,6 +71,10 @@ fn make_fits(job: &TrainingJob, features: &[Features], weights: &mut Weights) ->
 
 /// The job's saved weights. If it has none that fit, it is trained, unless it is frozen.
 fn take_saved_epoch(job: &mut TrainingJob, weights: &Weights) -> Result<Option<KeptEpoch>, RequestError> {
+    // Label propagation has no weights, and safetensors cannot read back a file without any.
+    if job.frozen.is_some() && weights.specs.is_empty() {
+        return Ok(Some(KeptEpoch { epoch: 1, snapshot: weights.snapshot() }));
+    }
     let bytes = job.saved.take().unwrap_or_default();
     match SavedWeights::from_safetensors(&bytes, &weights.specs) {
         Ok(saved) => Ok(Some(KeptEpoch { epoch: saved.epoch, snapshot: Tensor::from_slice(&saved.values) })),
