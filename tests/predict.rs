@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::support::Sandbox;
 use crate::support::own_graph::OwnGraph;
+use crate::support::scripted_llm::ScriptedLlm;
 
 type Rows = BTreeMap<String, BTreeMap<String, String>>;
 
@@ -122,4 +123,58 @@ async fn a_run_on_links_scores_the_new_datas_pairs_and_ranks_its_missing_links()
     assert!(missing_links("new").len() > 200);
     assert_eq!(missing_links("new"), missing_links("out"));
     assert!(!sandbox.path("new/labelled.graphml").exists());
+}
+
+#[tokio::test]
+async fn corrections_outside_opinions_and_the_panels_answers_carry_over_and_no_model_is_asked() {
+    let llm = ScriptedLlm::panel().await;
+    let sandbox = llm.sandbox();
+    OwnGraph::default().write(&sandbox);
+    let corrections = "ID;Label\n010;games\n";
+    sandbox.write("out/corrections.csv", corrections);
+    sandbox.write("mine.csv", "id,prediction\n000,games\n004,games\n020,é\n");
+    let flags = "--corrections out/corrections.csv --opinions mine=mine.csv --agents sgc,lp --epochs 8";
+    let ran = sandbox.run(&format!("analyze own --out out {flags} --model openai/m --trial 0 --max-conflicts 4")).await;
+    assert!(ran.stderr.contains("Teaching the GNNs"), "{}", ran.stderr);
+    assert_eq!(sandbox.read("out/corrections.csv"), corrections);
+    let run = sandbox.json("out/report.json")["run"].as_str().unwrap().to_owned();
+    let asked = llm.prompts().len();
+
+    copy_reversed(&sandbox, "reversed", |line| Some(line.to_owned()));
+    let ran = sandbox.run(&format!("predict {run} reversed --out new")).await;
+    assert!(ran.stderr.contains("mine has no opinion on 17 unlabelled nodes"), "{}", ran.stderr);
+    let rows = predictions(&sandbox, "new");
+    assert_eq!(rows, predictions(&sandbox, "out"));
+    assert_eq!([&rows["010"]["prediction"], &rows["010"]["label_source"]], ["games", "corrected"]);
+    assert!(rows.values().any(|row| row["decided_by"] == "panel"));
+
+    sandbox.write("more.csv", "id,prediction\n030,é\n");
+    sandbox.run(&format!("predict {run} reversed --out new --opinions mine=more.csv")).await;
+    let rows = predictions(&sandbox, "new");
+    assert_eq!([&rows["000"]["mine"], &rows["030"]["mine"], &rows["040"]["mine"]], ["games", "é", ""]);
+    assert_eq!(llm.prompts().len(), asked);
+}
+
+#[tokio::test]
+async fn data_that_the_agents_cannot_read_is_refused_and_a_lacking_relation_is_not() {
+    let sandbox = Sandbox::new();
+    let node = |id: usize| format!("n{id},{} {id},{},{}\n", id % 2, ["a", "b"][id % 2], ["book", "film"][id / 2 % 2]);
+    let edge = |id: usize| format!("n{id},n{},{}\n", id - 2, ["cites", "cites", "quotes"][id % 3]);
+    sandbox.write("own/nodes.csv", format!("id,features,label,type\n{}", (0..40).map(node).collect::<String>()));
+    sandbox.write("own/edges.csv", format!("source,target,type\n{}", (2..40).map(edge).collect::<String>()));
+    let run = analyze(&sandbox, "own --agents hgt").await;
+    sandbox.write("new/edges.csv", "source,target,type\nx,y,cites\ny,z,cites\nx,z,mocks\n");
+    for (nodes, expected) in [
+        ("id,features,type\nx,1 2 3,book\ny,0 1 2,film\nz,,book\n", "read 2 features of each node, and this data has 3"),
+        ("id,type\nx,book\ny,film\nz,book\n", "and this data has none"),
+        ("id,features,type\nx,1 2,book\ny,0 1,film\nz,0 1,song\n", "the node \"z\" has the type \"song\""),
+    ] {
+        sandbox.write("new/nodes.csv", nodes);
+        let ran = sandbox.try_run(&format!("predict {run} new --out results")).await;
+        assert!(ran.code == Some(1) && ran.stderr.contains(expected), "{}", ran.stderr);
+    }
+    sandbox.write("new/nodes.csv", "id,features,type\nx,1 2,film\ny,0 1,book\nz,0 1,film\n");
+    let ran = sandbox.run(&format!("predict {run} new --out results")).await;
+    assert!(ran.stderr.contains("Left out 1 edge of a type that HGT was not trained on"), "{}", ran.stderr);
+    assert_eq!(predictions(&sandbox, "results").len(), 3);
 }
