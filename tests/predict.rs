@@ -63,8 +63,9 @@ async fn a_runs_own_graph_is_predicted_as_the_run_did_in_any_order_of_its_rows()
 #[tokio::test]
 async fn new_nodes_are_predicted_from_the_columns_that_the_run_read_and_given_labels_stand() {
     let sandbox = Sandbox::new();
-    let node =
-        |id: usize| format!("n{id},{},{},{}\n", ["purr fur", "bark fur"][id % 2], id % 2 + 7, ["cat", "dog"][id % 2]);
+    let node = |id: usize| {
+        format!("n{id},{} tag{id},{},{}\n", ["purr fur", "bark fur"][id % 2], id % 2 + 7, ["cat", "dog"][id % 2])
+    };
     let edges: String = (2..40).map(|id| format!("n{id},n{}\n", id - 2)).collect();
     sandbox.write("own/nodes.csv", format!("id,title,category,kind_of\n{}", (0..40).map(node).collect::<String>()));
     sandbox.write("own/edges.csv", format!("source,target\n{edges}"));
@@ -165,7 +166,10 @@ async fn data_that_the_agents_cannot_read_is_refused_and_a_lacking_relation_is_n
     let run = analyze(&sandbox, "own --agents hgt").await;
     sandbox.write("new/edges.csv", "source,target,type\nx,y,cites\ny,z,cites\nx,z,mocks\n");
     for (nodes, expected) in [
-        ("id,features,type\nx,1 2 3,book\ny,0 1 2,film\nz,,book\n", "read 2 features of each node, and this data has 3"),
+        (
+            "id,features,type\nx,1 2 3,book\ny,0 1 2,film\nz,,book\n",
+            "read 2 features of each node, and this data has 3",
+        ),
         ("id,type\nx,book\ny,film\nz,book\n", "and this data has none"),
         ("id,features,type\nx,1 2,book\ny,0 1,film\nz,0 1,song\n", "the node \"z\" has the type \"song\""),
     ] {
