@@ -40,7 +40,8 @@ impl Features {
             matrix = dense_matrix(rows);
         }
         matrix -= mean;
-        matrix /= deviation.clamp_min(1e-12);
+        // A column that was constant in training stays 0, where a new value would otherwise become enormous.
+        matrix /= deviation.masked_fill(&deviation.lt(1e-12), f64::INFINITY);
         Self::Dense(Value::constant(matrix.to_kind(Kind::Float).to(device)))
     }
 

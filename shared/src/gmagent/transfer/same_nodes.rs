@@ -10,6 +10,8 @@ use crate::stats::Share;
 const MOST: f64 = 0.5;
 /// Where the texts differ, the edges and the labels must agree far more often than regular ones do by chance.
 const NEARLY_ALL: f64 = 0.9;
+/// And there must be this many of each.
+const MIN_PROOF: u64 = 20;
 
 pub(super) struct SameNodes {
     /// By node of the new graph: its position in the earlier one.
@@ -45,12 +47,13 @@ fn are_one_graph(new: &Dataset, earlier: &Dataset, originals: &[Option<NodeId>])
             labels.record(node.labels.iter().any(|label| earlier_labels.contains(label)));
         }
     }
-    let edges = || kept_edges(new, earlier, originals).value();
-    match texts.value() {
-        Some(same) if same >= MOST => true,
-        Some(_) => edges().is_some_and(|kept| kept >= NEARLY_ALL) && labels.value().is_none_or(|it| it >= NEARLY_ALL),
-        None => edges().is_none_or(|kept| kept >= MOST) && labels.value().is_none_or(|same| same >= MOST),
+    let edges = || kept_edges(new, earlier, originals);
+    let is_not_against = |share: Share| share.value().is_none_or(|same| same >= MOST);
+    let is_proof = |share: Share| share.trials >= MIN_PROOF && share.value().is_some_and(|same| same >= NEARLY_ALL);
+    if texts.trials == 0 {
+        return is_not_against(labels) && is_not_against(edges());
     }
+    is_not_against(texts) || is_proof(labels) && is_proof(edges())
 }
 
 /// Of the earlier graph's edges between nodes that both have.
