@@ -124,6 +124,11 @@ async fn a_run_on_links_scores_the_new_datas_pairs_and_ranks_its_missing_links()
     assert!(missing_links("new").len() > 200);
     assert_eq!(missing_links("new"), missing_links("out"));
     assert!(!sandbox.path("new/labelled.graphml").exists());
+
+    sandbox.write("reversed/pairs.csv", "source,target\n007,101\n007,010\n");
+    sandbox.run(&format!("predict {run} reversed --out new")).await;
+    let rows = predictions(&sandbox, "new");
+    assert_eq!([&rows["007 010"]["label_source"], &rows["007 101"]["label_source"]], ["given", "predicted"]);
 }
 
 #[tokio::test]

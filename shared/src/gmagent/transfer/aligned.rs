@@ -153,7 +153,7 @@ fn add_edges(
 /// The new graph's question on the aligned nodes, and where each of its cases is in that.
 fn question(new: &NewGraph, positions: &[NodeId], node_count: usize) -> (Question, Vec<CaseId>) {
     let own = &new.question;
-    let mut question = Question { corrected: Vec::new(), ..own.clone() };
+    let mut question = Question { corrected: Vec::new(), given_links: Vec::new(), ..own.clone() };
     let mut case_count = node_count;
     let mut cases: Vec<CaseId> = positions.iter().map(|position| CaseId(position.0)).collect();
     if own.target == Target::Link {

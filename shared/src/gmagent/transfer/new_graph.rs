@@ -108,5 +108,6 @@ fn question_on_pairs(dataset: &Dataset, original: &Question) -> Question {
     let tested = dataset.links.test_pairs.iter().map(|&(ends, _)| (ordered(ends), Split::Test));
     let cases: BTreeMap<[NodeId; 2], Split> = asked.chain(tested).collect();
     let (pairs, splits) = cases.into_iter().unzip();
-    Question { pairs, splits, ..original.clone() }
+    let question = Question { pairs, splits, ..original.clone() };
+    Question { given_links: question.asked_edges(dataset), ..question }
 }

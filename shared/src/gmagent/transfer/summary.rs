@@ -29,8 +29,9 @@ impl NewGraph {
         let labelled = question.cases().filter(has_label).count();
         let sentence = format!("Predicted {}", counted(predicted, question.target.case_noun()));
         match (question.target, predicted, labelled) {
-            (Target::Link, 0, _) => "The data has no pairs.csv, so no pair was asked about.".to_owned(),
+            (Target::Link, 0, 0) => "The data has no pairs.csv, so no pair was asked about.".to_owned(),
             (_, _, 0) => format!("{sentence}."),
+            (Target::Link, ..) => format!("{sentence}. Pairs that are edges already: {}.", thousands(labelled as u64)),
             (_, 0, _) => "Every node keeps its label. To have them predicted, add --label-column \"\".".to_owned(),
             _ => format!("{sentence}, and kept the labels of {}.", thousands(labelled as u64)),
         }
