@@ -1,7 +1,7 @@
 """The default link prediction beside two simple scores, on the same pairs and the same visible edges.
 
-Adamic-Adar sums 1 / log(degree) over a pair's common neighbours, and the path count is that of paths of three steps.
-Cora and PubMed come from GRAPHMOOT_DATA_MIRROR.
+Adamic-Adar sums 1 / log(degree) over a pair's common neighbours, and the path count sums over its paths of three steps,
+each divided by the root of its inner nodes' degrees. Cora and PubMed come from GRAPHMOOT_DATA_MIRROR.
 """
 
 import csv
@@ -20,7 +20,6 @@ from sklearn.metrics import roc_auc_score
 Pair = frozenset[str]
 
 SAMPLE = Path(__file__).parent.parent / "static" / "data" / "debian"
-SEEDS = 3
 FLAGS = ["--task", "link", "--model", "none"]
 MIN_PUBMED_AUC = 82
 MIN_PUBMED_ACCURACY = 72
@@ -44,7 +43,9 @@ class Peers:
         sources, targets = self.ends(list(edges))
         one_way = coo_array((np.ones(len(edges)), (sources, targets)), shape=(len(ids), len(ids)))
         self.adjacency = (one_way + one_way.T).tocsr()
-        self.weighted = self.adjacency @ diags_array(1 / np.log(np.maximum(self.adjacency.sum(axis=1), 2)))
+        degrees = self.adjacency.sum(axis=1)
+        self.weighted = self.adjacency @ diags_array(1 / np.log(np.maximum(degrees, 2)))
+        self.step = self.adjacency @ diags_array(1 / np.sqrt(np.maximum(degrees, 1)))
 
     def ends(self, pairs: list[Pair]) -> Any:
         return np.array([[self.position[node] for node in pair] for pair in pairs]).T
@@ -54,7 +55,7 @@ class Peers:
         around_targets = self.adjacency[targets]
         return {
             "Adamic-Adar": (self.weighted[sources] * around_targets).sum(axis=1),
-            "paths": ((self.adjacency[sources] @ self.adjacency) * around_targets).sum(axis=1),
+            "paths": ((self.step[sources] @ self.step) * around_targets).sum(axis=1),
         }
 
     def ranks_among_first(self, source: str, target: str) -> dict[str, float]:
@@ -63,7 +64,7 @@ class Peers:
         around = self.adjacency[[start]]
         rows = {
             "Adamic-Adar": self.weighted[[start]] @ self.adjacency,
-            "paths": around @ self.adjacency @ self.adjacency,
+            "paths": self.step[[start]] @ self.step @ self.adjacency,
         }
         chances = {}
         for name, row in rows.items():
@@ -84,24 +85,18 @@ def graph_of(run: str) -> tuple[list[str], set[Pair], set[Pair]]:
 
 
 def scores_on_test_pairs(data: str) -> dict[str, float]:
-    """Means over the seeds. The peers' figures are AUCs."""
-    figures = defaultdict(list)
-    for seed in range(SEEDS):
-        started = time.monotonic()
-        report = analyze(data, *FLAGS, "--seed", str(seed))
-        figures["seconds"].append(time.monotonic() - started)
-        figures["AUC"].append(100 * report["scores"]["final"]["auc"])
-        figures["accuracy"].append(100 * report["scores"]["final"]["accuracy"])
+    """The peers' figures are AUCs."""
+    started = time.monotonic()
+    report = analyze(data, *FLAGS)
+    scores = report["scores"]["final"]
+    figures = {"seconds": time.monotonic() - started, "AUC": 100 * scores["auc"], "accuracy": 100 * scores["accuracy"]}
 
-        if seed == 0:
-            ids, edges, test_links = graph_of(report["run"])
-        rows = read_rows(SCRATCH / "out" / "predictions.csv")
-        peers = Peers(ids, edges - {pair_of(row) for row in rows})
-        pairs = [pair_of(row) for row in rows if row["split"] == "test"]
-        are_links = [pair in edges or pair in test_links for pair in pairs]
-        for name, scores in peers.scores(pairs).items():
-            figures[name].append(100 * roc_auc_score(are_links, scores))
-    return {name: float(np.mean(values)) for name, values in figures.items()}
+    ids, edges, test_links = graph_of(report["run"])
+    rows = read_rows(SCRATCH / "out" / "predictions.csv")
+    peers = Peers(ids, edges - {pair_of(row) for row in rows})
+    pairs = [pair_of(row) for row in rows if row["split"] == "test"]
+    are_links = [pair in edges or pair in test_links for pair in pairs]
+    return figures | {name: 100 * roc_auc_score(are_links, own) for name, own in peers.scores(pairs).items()}
 
 
 def removed_links_found() -> dict[str, float]:

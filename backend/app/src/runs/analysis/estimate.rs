@@ -120,7 +120,7 @@ impl Estimator<'_> {
 
     /// Scoring the candidates for missing links, and keeping every agent's scores.
     fn ranking_bytes(&self) -> f64 {
-        (150.0 + 56.0 * self.settings.agents.len() as f64) * self.candidates()
+        (300.0 + 56.0 * self.settings.agents.len() as f64) * self.candidates()
     }
 
     fn candidates(&self) -> f64 {
