@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server whose experts give fixed answers: made up from the true labels, or a model's recorded ones."""
+"""An OpenAI-compatible server whose experts give fixed answers, made from the true labels or recorded from a model."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def key_of(text: str) -> str:
 
 
 def serving(nodes: Any, right_share: float | None) -> AbstractContextManager[None]:
-    """Answers at random, or truly for `right_share` of the nodes. It checks the panel's mechanism, and gives no results."""
+    """Answers at random, or truly for `right_share` of the nodes. It checks the mechanism, and gives no results."""
     classes = sorted({node["labels"][0] for node in nodes})
 
     def answer(node: Any) -> str:

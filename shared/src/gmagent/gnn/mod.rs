@@ -4,6 +4,7 @@ mod calibration;
 mod class_shifts;
 mod label_queue;
 mod missing_links;
+mod matching_shares;
 mod outputs;
 mod outside;
 mod training;

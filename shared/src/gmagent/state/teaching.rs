@@ -6,8 +6,8 @@ use crate::dataset::{Answer, CaseId, Split, Target};
 use crate::gmagent::debate::{ExpertVote, experts_agree_on};
 use crate::gmagent::gnn::{GnnOutputs, Opinion, TrainedAgent};
 
-/// An answer of the checked vote teaches only if it is likelier right than wrong.
-const MIN_CONFIDENCE: f64 = 0.5;
+/// A wrong label spreads to its neighbours, so an answer of the checked vote teaches only if it is nearly sure.
+const MIN_CONFIDENCE: f64 = 0.9;
 
 impl AnalysisState {
     pub(super) fn begin_teaching(&mut self, labels: Vec<(CaseId, Answer)>) {
@@ -22,11 +22,16 @@ impl AnalysisState {
     }
 
     pub(super) fn add_retrained(&mut self, agent: TrainedAgent) {
+        let is_checked = self.is_checked();
         let Some(teaching) = &mut self.teaching else { return };
         teaching.gnns.agents.push(agent);
         let untrained = &self.gnns.agents[teaching.gnns.agents.len().min(self.gnns.agents.len())..];
         if untrained.iter().all(|trained| trained.agent.is_outside()) {
             teaching.gnns.agents.extend_from_slice(untrained);
+            // The riskiest nodes, and the classes that a model favours, say little of how common each class is.
+            if is_checked {
+                teaching.gnns.match_class_shares(&self.gnns, &self.question);
+            }
             self.taught = self.teaching.take();
         }
     }
