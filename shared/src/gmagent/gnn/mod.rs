@@ -3,8 +3,8 @@
 mod calibration;
 mod class_shifts;
 mod label_queue;
-mod missing_links;
 mod matching_shares;
+mod missing_links;
 mod outputs;
 mod outside;
 mod training;
