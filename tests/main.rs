@@ -13,6 +13,7 @@ mod board;
 mod browser;
 mod checked_panel;
 mod command_line;
+mod corrections;
 mod data;
 mod devices;
 mod downloads;

@@ -37,11 +37,13 @@ impl Supervision {
             }
         }
         let class_of = |label: &String| question.classes.iter().position(|class| class == label);
-        let corrected_node = |case: CaseId| CorrectedNode {
-            case,
-            answer: Answer::of(dataset.nodes[case.index()].labels.iter().filter_map(class_of)),
-            split_before: splits[case.index()],
+        let answer_of = |case: CaseId| Answer::of(dataset.nodes[case.index()].labels.iter().filter_map(class_of));
+        let held_out = self.for_refitting.iter().map(|&(case, _)| (case, answer_of(case)));
+        let is_still_held_out = |(case, answer): &(CaseId, Answer)| {
+            question.splits[case.index()] != Split::Train && !answer.classes().is_empty()
         };
+        supervision.for_refitting = held_out.filter(is_still_held_out).collect();
+        let corrected_node = |case| CorrectedNode { case, answer: answer_of(case), split_before: splits[case.index()] };
         question.corrected = corrected_cases.into_iter().map(corrected_node).collect();
         Ok(supervision)
     }
