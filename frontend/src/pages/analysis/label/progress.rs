@@ -127,7 +127,7 @@ fn changes_view(queue: LabelQueue, BeforeUpdate { changes, .. }: BeforeUpdate) -
         return view! { <p id="label-changes">"The Update changed no other node's prediction."</p> }.into_any();
     };
     let total: usize = changes.iter().map(|change| change.cases.len()).sum();
-    let summary = format!("The Update changed {}, among them {}.", counted(total, "prediction"), title(commonest));
+    let summary = format!("The Update changed {}. The commonest change: {}.", counted(total, "prediction"), title(commonest));
     let group = |change: &LabelChange| folded(title(change), nodes_view(queue, &change.cases));
     let rest: usize = changes.iter().skip(MAX_LISTED_CHANGES).map(|change| change.cases.len()).sum();
     view! {

@@ -2,7 +2,7 @@
 
 use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::{FinalLabel, LabelSource};
-use graphmoot_core::wording::{clipped, counted, percent};
+use graphmoot_core::wording::{clipped, counted};
 use leptos::prelude::*;
 
 use super::keys::{KEYS_HELP, listen_to_picker_keys, listen_to_queue_keys};
@@ -10,11 +10,12 @@ use super::neighbours::neighbours_view;
 use super::progress::{PROGRESS_ID, progress_card};
 use super::queue::{LabelQueue, Step};
 use super::updater::Updater;
-use crate::browser::element_by_id;
+use crate::browser::{element_by_id, scroll_into_view};
 use crate::components::{button, button_if, empty_state, loading, primary_button};
 use crate::pages::analysis::class_picker::ClassPicker;
 use crate::pages::analysis::explorer::Explorer;
 
+const QUEUE_ID: &str = "label-queue";
 const NODE_ID: &str = "label-node";
 const MAX_TEXT_CHARS: usize = 20_000;
 
@@ -26,9 +27,11 @@ pub fn label_tab(explorer: Explorer) -> AnyView {
     explorer.once_trained(move || queue_view(LabelQueue::start(explorer, corrector)))
 }
 
-fn focus_soon(id: &'static str) {
+/// Scrolls as little as it takes to show the card, and puts the focus on its heading.
+fn show_soon(card_id: &'static str, heading_id: &'static str) {
     request_animation_frame(move || {
-        if let Some(heading) = element_by_id(id) {
+        if let Some((card, heading)) = element_by_id(card_id).zip(element_by_id(heading_id)) {
+            scroll_into_view(&card);
             let _ = heading.focus();
         }
     });
@@ -37,13 +40,13 @@ fn focus_soon(id: &'static str) {
 fn queue_view(queue: LabelQueue) -> AnyView {
     let updater = Updater::new(queue);
     listen_to_queue_keys(queue, updater);
-    // The focus leaves whatever was pressed, so that Enter confirms. On a phone this also scrolls to the next node.
-    focus_soon(PROGRESS_ID);
+    // The focus leaves whatever was pressed, so that Enter confirms.
+    show_soon(PROGRESS_ID, PROGRESS_ID);
     Effect::new(move |has_shown_node: Option<bool>| {
         let has_shown_node = has_shown_node == Some(true);
         let shows_node = queue.current.get().is_some();
         if has_shown_node && shows_node {
-            focus_soon(NODE_ID);
+            show_soon(QUEUE_ID, NODE_ID);
         }
         has_shown_node || shows_node
     });
@@ -55,7 +58,7 @@ fn queue_view(queue: LabelQueue) -> AnyView {
     view! {
         {progress_card(queue, updater)}
         {queue.error.view()}
-        <section class="card" id="label-queue">
+        <section class="card" id=QUEUE_ID>
             {content}
             <p class="muted small" role="status" id="last-step">
                 {move || last_step_text(queue)}
@@ -98,13 +101,12 @@ fn node_view(queue: LabelQueue, case: CaseId) -> AnyView {
 }
 
 fn suggestion(label: &FinalLabel) -> AnyView {
-    let confidence = format!(", with a confidence of {}.", percent(label.confidence));
-    let (start, end) = match label.source {
-        LabelSource::Given | LabelSource::Corrected => ("Your label is ", ".".to_owned()),
-        LabelSource::ModelLabelled => ("It is model-labelled as ", confidence),
-        LabelSource::Predicted => ("The GNNs suggest ", confidence),
+    let start = match label.source {
+        LabelSource::Given | LabelSource::Corrected => "Your label is ",
+        LabelSource::ModelLabelled => "It is model-labelled as ",
+        LabelSource::Predicted => "The GNNs suggest ",
     };
-    (start, view! { <strong>{label.labels.join(", ")}</strong> }, end).into_any()
+    (start, view! { <strong>{label.labels.join(", ")}</strong> }, ".").into_any()
 }
 
 fn undo_button(queue: LabelQueue) -> AnyView {
