@@ -118,6 +118,12 @@ fn the_accuracy_is_unknown_with_too_few_labels_and_else_follows_the_calibration(
     // The agent claims 80%, and is right about a third of the nodes.
     let estimate = accuracy(&graph(600, 450)).estimated.unwrap();
     assert!(estimate.low < 1.0 / 3.0 && 1.0 / 3.0 < estimate.high && estimate.high < 0.5, "{estimate:?}");
+
+    let dataset = graph(600, 591);
+    let corrections = (9..150).map(|index| (format!("n{index}"), [CLASSES[index % 3].to_owned()].into())).collect();
+    let (state, settings) = analysis(&dataset, &Options { corrections, ..Options::default() });
+    let from_corrections = Accuracy::of(&state, &dataset, &settings).estimated.unwrap();
+    assert!((from_corrections.low - estimate.low).abs() < 1e-9 && from_corrections.high > 0.6, "{from_corrections:?}");
 }
 
 fn read(text: &str, dataset: &Dataset) -> Result<Corrections, String> {

@@ -39,12 +39,21 @@ impl Accuracy {
         let can_estimate =
             state.gnns.calibration.is_some() && known_labels >= Self::MIN_KNOWN_LABELS && !confidences.is_empty();
         let mean = || confidences.iter().sum::<f64>() / confidences.len() as f64;
-        // Chance acts on the labels that calibrate, and again on the predictions.
-        let trials = || 1.0 / (1.0 / known_labels as f64 + 1.0 / confidences.len() as f64);
+        let corrected = question.corrected.iter().filter(|node| question.is_for_validation(node.case)).count();
+        let estimated = can_estimate.then(|| interval_around(mean(), confidences.len(), known_labels, corrected));
         let mut tested = Share::default();
         for (&case, truth) in &AnswerKey::of(dataset, question).answers {
             tested.record(state.prediction(case).opinion.answer == *truth);
         }
-        Self { estimated: can_estimate.then(|| wilson(mean(), trials())), known_labels, tested }
+        Self { estimated, known_labels, tested }
     }
+}
+
+/// Even at the same confidence, the nodes that a user corrects are harder than others. They can show that the accuracy
+/// is not lower than the estimate, but not that it is no higher, so the interval's high end leaves them out.
+fn interval_around(mean: f64, predictions: usize, known_labels: usize, corrected: usize) -> Estimate {
+    // Chance acts on the labels that calibrate, and again on the predictions.
+    let trials = |labels: usize| 1.0 / (1.0 / labels.max(1) as f64 + 1.0 / predictions as f64);
+    let high = wilson(mean, trials(known_labels.saturating_sub(corrected))).high;
+    Estimate { high, ..wilson(mean, trials(known_labels)) }
 }

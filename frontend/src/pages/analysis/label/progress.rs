@@ -104,7 +104,8 @@ fn explanation(queue: LabelQueue, accuracy: Accuracy) -> String {
     if accuracy.estimated.is_some() {
         format!(
             "The estimate is the mean confidence of the predicted labels, calibrated on {labels} that the GNNs \
-             predicted without seeing them. The brackets hold a 95% interval."
+             predicted without seeing them. The brackets hold a 95% interval. The queue picks hard nodes, so after \
+             many of them the estimate tends to be a few points too low."
         )
     } else if !queue.explorer.spec.read_value().settings.routes_by_risk {
         "There is no estimate, because this analysis does not calibrate its confidence.".to_owned()
@@ -127,7 +128,8 @@ fn changes_view(queue: LabelQueue, BeforeUpdate { changes, .. }: BeforeUpdate) -
         return view! { <p id="label-changes">"The Update changed no other node's prediction."</p> }.into_any();
     };
     let total: usize = changes.iter().map(|change| change.cases.len()).sum();
-    let summary = format!("The Update changed {}. The commonest change: {}.", counted(total, "prediction"), title(commonest));
+    let summary =
+        format!("The Update changed {}. The commonest change: {}.", counted(total, "prediction"), title(commonest));
     let group = |change: &LabelChange| folded(title(change), nodes_view(queue, &change.cases));
     let rest: usize = changes.iter().skip(MAX_LISTED_CHANGES).map(|change| change.cases.len()).sum();
     view! {
