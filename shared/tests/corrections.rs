@@ -144,6 +144,16 @@ fn a_file_of_corrections_reads_as_it_was_written_or_as_people_save_it() {
 }
 
 #[test]
+fn a_graph_without_labels_is_corrected_to_the_classes_that_it_only_lists() {
+    let dataset = Dataset { listed_classes: CLASSES.map(str::to_owned).to_vec(), ..graph(30, 30) };
+    let corrections = read("id,label\nn4,dogs\n", &dataset).unwrap();
+    let settings = Options { corrections, ..Options::default() }.settings(&dataset).unwrap();
+    let supervision = settings.supervision(&dataset).unwrap();
+    assert_eq!(supervision.train, [(CaseId(4), Answer::of([1]))]);
+    assert_eq!(supervision.question.open_cases().count(), 29);
+}
+
+#[test]
 fn a_bad_file_of_corrections_names_its_line() {
     for (text, error) in [
         ("id,label\nn1,cats\nn99,cats\n", "line 3: the graph has no node \"n99\""),

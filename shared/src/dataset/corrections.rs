@@ -82,7 +82,7 @@ impl FromIterator<(String, BTreeSet<String>)> for Corrections {
 impl Dataset {
     /// The nodes' labels, and the classes that the data only names.
     pub fn known_classes(&self) -> BTreeSet<&String> {
-        self.labels().into_iter().chain(self.class_descriptions.keys()).collect()
+        self.labels().into_iter().chain(&self.listed_classes).chain(self.class_descriptions.keys()).collect()
     }
 }
 
