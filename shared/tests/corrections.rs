@@ -114,6 +114,12 @@ fn the_accuracy_is_unknown_with_too_few_labels_and_else_follows_the_calibration(
         let (state, settings) = analysis(dataset, &Options::default());
         Accuracy::of(&state, dataset, &settings)
     };
+    // With as many labels of each class, the vote would also be shifted towards the classes that it predicts.
+    let graph = |node_count, unlabelled| {
+        let mut dataset = graph(node_count, unlabelled);
+        dataset.nodes[1].labels = vec![CLASSES[2].to_owned()];
+        dataset
+    };
     assert_eq!(accuracy(&graph(600, 591)).estimated, None);
     // The agent claims 80%, and is right about a third of the nodes.
     let estimate = accuracy(&graph(600, 450)).estimated.unwrap();
