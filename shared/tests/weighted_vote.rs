@@ -47,6 +47,22 @@ fn the_vote_follows_the_agent_that_is_right_on_validation_cases_but_the_papers_i
 }
 
 #[test]
+fn the_classes_shares_are_estimated_only_by_a_vote_that_beats_chance() {
+    let shifts_with = |answer_on_labelled: fn(usize) -> usize| {
+        let row = |case| favouring(if case < 20 { answer_on_labelled(case) } else { 0 }, 0.8);
+        let splits = (0..CASES).map(|case| if case < 20 { Split::Train } else { Split::Unlabelled }).collect();
+        let classes = vec!["a".into(), "b".into()];
+        let question = Question { classes, splits, is_cross_validated: true, ..Question::default() };
+        let mut state = state_of(question, vec![(GnnKind::Gcn, (0..CASES).map(row).collect())]);
+        let labelled: Vec<_> = (0..20).map(|case| (CaseId(case), Answer::of([case as usize % 2]))).collect();
+        state.apply(state.route(&Options::default().settings(&Dataset::default()).unwrap(), &labelled));
+        state.gnns.vote_weights().unwrap().class_shifts.clone()
+    };
+    assert!(shifts_with(|case| case % 2)[0] > 0.0);
+    assert!(shifts_with(|_| 0).is_empty());
+}
+
+#[test]
 fn the_queue_starts_with_a_doubtful_hub_and_then_leaves_its_neighbours_for_later() {
     // Node 0 is joined to 1, 2 and 3. The vote is unsure of all but node 5.
     let edges = [[0, 1], [0, 2], [0, 3], [4, 5]].map(|ends| ends.map(NodeId));

@@ -6,6 +6,7 @@ use super::training::TrainedAgent;
 use super::vote_weights::VoteWeights;
 use crate::dataset::{Answer, CaseId, Question, Split, Target};
 use crate::gmagent::settings::AnyAgent;
+use crate::stats::Share;
 
 /// The classes' shares are estimated from at most this many nodes.
 const MAX_SAMPLED_CASES: usize = 5000;
@@ -109,6 +110,11 @@ impl GnnOutputs {
         self.opinions(case).windows(2).any(|pair| pair[0].1.answer != pair[1].1.answer)
     }
 
+    /// Whether any agent gives this answer. The vote's may be one that none gives.
+    pub fn has_agent_for(&self, case: CaseId, answer: &Answer) -> bool {
+        self.agents.iter().any(|trained| self.opinion_of(trained, case).answer == *answer)
+    }
+
     /// The probability that the vote is wrong. With several labels, one missing or extra label makes it wrong.
     pub fn risk(&self, case: CaseId) -> f64 {
         match self.cache.get(case.index()) {
@@ -182,7 +188,7 @@ impl GnnOutputs {
 
     fn fit_weights(&self, question: &Question, validation: &[(CaseId, Answer)]) -> VoteWeights {
         let mut weights = VoteWeights::fit(&self.agents, self.target, validation);
-        if question.is_cross_validated && self.target == Target::OneLabel {
+        if question.is_cross_validated && self.target == Target::OneLabel && self.beats_chance(&weights, question, validation) {
             let stride = question.open_cases().count().div_ceil(MAX_SAMPLED_CASES).max(1);
             let sample = question.open_cases().step_by(stride);
             let probabilities: Vec<Vec<f64>> =
@@ -190,6 +196,15 @@ impl GnnOutputs {
             weights.class_shifts = class_shifts(validation, &probabilities);
         }
         weights
+    }
+
+    /// Otherwise the predicted shares of the classes say nothing of the true ones.
+    fn beats_chance(&self, weights: &VoteWeights, question: &Question, validation: &[(CaseId, Answer)]) -> bool {
+        let mut right = Share::default();
+        for (case, truth) in validation {
+            right.record(self.target.answer(&self.probabilities_under(Some(weights), *case)) == *truth);
+        }
+        right.wilson().is_some_and(|accuracy| accuracy.low > 1.0 / question.classes.len() as f64)
     }
 
     /// Sorts the cases by their risk under `calibration`, the riskiest first.

@@ -32,8 +32,10 @@ impl AnalysisState {
             return Prediction { opinion, decided_by: DecidedBy::Panel };
         }
         let gnns = self.deciding_gnns(case);
-        let decided_by = if gnns.disagree_on(case) { DecidedBy::GnnVote } else { DecidedBy::Agreement };
-        Prediction { opinion: calibrated_vote_of(gnns, case), decided_by }
+        let opinion = calibrated_vote_of(gnns, case);
+        let is_unanimous = !gnns.disagree_on(case) && gnns.has_agent_for(case, &opinion.answer);
+        let decided_by = if is_unanimous { DecidedBy::Agreement } else { DecidedBy::GnnVote };
+        Prediction { opinion, decided_by }
     }
 
     /// The GNN vote, with a calibrated confidence if the analysis has a calibration.
