@@ -84,7 +84,8 @@ impl GnnOutputs {
 
     fn plain_mean(&self, case: CaseId) -> Vec<f64> {
         let mut means = Vec::new();
-        let answering = self.agents.iter().filter(|trained| !trained.abstains_on(case));
+        let all_abstain = self.agents.iter().all(|trained| trained.abstains_on(case));
+        let answering = self.agents.iter().filter(|trained| all_abstain || !trained.abstains_on(case));
         let count = answering.clone().count();
         for row in answering.filter_map(|trained| trained.probabilities.get(case.index())) {
             means.resize(row.len(), 0.0);

@@ -2,7 +2,7 @@
 
 use super::training::{TrainedAgent, TrainingRecord};
 use crate::dataset::{CaseId, NodeOpinion, Opinions, Question, Supervision, Target};
-use crate::gmagent::settings::OutsideAgent;
+use crate::gmagent::settings::{GnnKind, OutsideAgent};
 
 /// For a label that comes without a confidence.
 const USUAL_CONFIDENCE: f32 = 0.9;
@@ -37,11 +37,12 @@ impl TrainedAgent {
         }
     }
 
-    /// Whether it is an outside agent with no opinion on the case.
+    /// Whether it is an outside agent with no opinion on the case, or label propagation where no label arrives.
     pub fn abstains_on(&self, case: CaseId) -> bool {
         // Where a node may have several labels, an even row above one half says yes to them all.
         let is_even = |row: &Vec<f32>| row.iter().all(|&share| share == row[0] && share <= 0.5);
-        self.agent.is_outside() && self.probabilities.get(case.index()).is_none_or(is_even)
+        let may_abstain = self.agent.gnn().is_none_or(|agent| agent.kind == GnnKind::Lp);
+        may_abstain && self.probabilities.get(case.index()).is_none_or(is_even)
     }
 
     /// An outside agent on a graph that has been changed: it keeps its opinions, and has none on the added nodes.
