@@ -30,6 +30,7 @@ mod http;
 mod large_graphs;
 mod lessons;
 mod limits;
+mod link_pages;
 mod links;
 mod local_models;
 mod lost_work;

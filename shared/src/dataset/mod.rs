@@ -2,6 +2,7 @@
 
 mod answer;
 mod answer_key;
+mod captions;
 mod corrected_supervision;
 mod corrections;
 mod error;

@@ -1,18 +1,21 @@
 //! The tab with the cases in doubt, as a table that sorts and filters.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::Change;
+use graphmoot_core::gmagent::{Change, link_verdict};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 use strum::VariantArray;
 
 use super::explorer::Explorer;
 use super::view_state::Sort;
+use super::widgets::pair_role;
 use crate::components::{Binding, Select, button, empty_state, hint, joined, table_frame};
 
 const LISTED_AT_FIRST: usize = 100;
 const EXPLANATION: &str = "The confidence is how likely the final answer is to be right, as in predictions.csv. The \
     trial is the debates on cases with known answers, which test the panel.";
+const ABOUT_PAIRS: &str = "These are the pairs in doubt. A test or validation pair is a real edge that was hidden from \
+    the models, or an unlinked pair that was mixed in with those. The Graph tab has all the pairs that you asked about.";
 const OUTCOMES: [&str; 7] = ["fixed", "broken", "still right", "still wrong", "debated", "debate begun", "not debated"];
 
 /// Links name a column by its position here, so a new one goes last.
@@ -64,12 +67,13 @@ impl Column {
         let question = &state.question;
         match self {
             Self::Case => explorer.title(case),
+            Self::Split if explorer.predicts_links() => pair_role(&state, case).to_owned(),
             Self::Split => state.split(case).to_string(),
             Self::Risk | Self::Confidence => percent(self.number(explorer, case)),
             Self::GnnAnswers => {
-                joined(state.gnns.opinions(case).iter().map(|(_, opinion)| question.words(&opinion.answer)), " / ")
+                joined(state.gnns.opinions(case).iter().map(|(_, opinion)| question.phrase(&opinion.answer)), " / ")
             }
-            Self::GnnVote => question.words(&state.gnns.vote(case).answer),
+            Self::GnnVote => question.phrase(&state.gnns.vote(case).answer),
             Self::FinalAnswer => final_answer(explorer, case),
             Self::TrueAnswer => explorer.true_answer(case).unwrap_or_default(),
             Self::Rounds => self.number(explorer, case).to_string(),
@@ -79,6 +83,9 @@ impl Column {
 }
 
 fn final_answer(explorer: Explorer, case: CaseId) -> String {
+    if explorer.predicts_links() {
+        return link_verdict(&explorer.state.read_untracked().prediction(case).opinion);
+    }
     let label = explorer.final_label(case);
     let words = label.labels.join(", ");
     if label.source.is_users() { format!("{words} ({})", label.source.words()) } else { words }
@@ -143,6 +150,7 @@ fn table(explorer: Explorer) -> AnyView {
                 <h2>{move || counted(cases.read().len(), "case")}</h2>
                 {outcome_field(explorer, wanted_outcome)}
             </div>
+            {explorer.predicts_links().then(|| hint(ABOUT_PAIRS))}
             {hint(EXPLANATION)}
             {table_frame(headings.into_any(), rows.into_any())}
             {move || cases.read().is_empty().then(|| empty_state("There is no such case in this analysis."))}

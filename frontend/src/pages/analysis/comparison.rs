@@ -158,7 +158,7 @@ fn differences(explorer: Explorer, other: &Other) -> AnyView {
     let differing = &comparison.differing;
     let mut rows = vec![text_row(["Case", "This analysis", "The other", "True answer"])];
     for &(case, other_case) in differing.iter().take(MAX_LISTED) {
-        let truth = key.words(case).unwrap_or_default();
+        let truth = key.answers.get(&case).and_then(|_| explorer.true_answer(case)).unwrap_or_default();
         rows.push(vec![explorer.title(case), own.final_answer(case), other.final_answer(other_case), truth]);
     }
     let mut sentences = comparison.sentences();

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use graphmoot_core::api::{DatasetView, Run};
-use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset};
+use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Split, Task};
 use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, Report, Screening, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
@@ -70,14 +70,17 @@ pub async fn report_in_pieces<S: Deref<Target = AnalysisState>>(
     }
 }
 
-/// The case to show until the user picks one: a debate in progress, or else the first decided one outside the trial.
+/// The case to show until the user picks one: a debate in progress, the first decided one outside the trial, a pair
+/// that the user asked about, or else the first in doubt.
 fn default_case(state: &AnalysisState, cases: &[CaseId], is_active: bool) -> Option<CaseId> {
     let is_in_progress = |&case: &CaseId| state.debates.contains_key(&case) && state.decision(case).is_none();
     let is_decided = |&case: &CaseId| state.decision(case).is_some() && state.trial_answer(case).is_none();
     if is_active && let Some(case) = cases.iter().copied().find(is_in_progress) {
         return Some(case);
     }
-    cases.iter().copied().find(is_decided).or(cases.first().copied())
+    let mut pairs = state.question.cases().take(state.question.pairs.len());
+    let asked_pair = || pairs.find(|&case| state.split(case) == Split::Unlabelled);
+    cases.iter().copied().find(is_decided).or_else(asked_pair).or(cases.first().copied())
 }
 
 /// The label that the data gives a case of one node.
@@ -184,8 +187,12 @@ impl Explorer {
         format!("api/analyses/{}/{rest}", self.run.read_untracked().id)
     }
 
+    pub fn predicts_links(self) -> bool {
+        self.spec.read_value().settings.task == Task::Link
+    }
+
     pub fn title(self, case: CaseId) -> String {
-        self.state.read_untracked().question.title(&self.data.read_value().dataset, case)
+        self.state.read_untracked().question.caption(&self.data.read_value().dataset, case)
     }
 
     /// The case's label as in predictions.csv. The caller runs again when a correction is made.
@@ -197,8 +204,11 @@ impl Explorer {
     pub fn true_answer(self, case: CaseId) -> Option<String> {
         let key = self.key.get_untracked();
         let state = self.state.read_untracked();
-        let in_trial = || Some(state.question.words(state.trial_answer(case)?));
+        let in_trial = || Some(state.question.phrase(state.trial_answer(case)?));
         let in_data = || own_label(&self.data.read_value().dataset, &state.question.nodes(case));
+        if self.predicts_links() {
+            return key.answers.get(&case).map(|truth| truth.link_words().to_owned()).or_else(in_trial);
+        }
         let corrected = || Some(state.question.words(&state.question.correction(case)?.answer));
         key.words(case).or_else(in_trial).or_else(corrected).or_else(in_data)
     }

@@ -29,6 +29,12 @@ pub fn headline(explorer: Explorer) -> impl IntoView {
     }
 }
 
+/// Says what the scores of a link analysis measure.
+pub fn link_test_paragraph(report: &Report) -> Option<AnyView> {
+    let text = report.link_test?.sentences().join(" ");
+    Some(view! { <p>{text}</p> }.into_any())
+}
+
 pub fn diagnostics(report: &Report, experts: &[Expert]) -> AnyView {
     let budget = plot_card(report.budget_plot(), report.budget_sentence());
     let reliability = plot_card(report.reliability_plot(), report.calibration_sentence());

@@ -6,7 +6,7 @@ use graphmoot_core::wording::{TitledTable, duration, thousands};
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
-use super::findings::diagnostics;
+use super::findings::{diagnostics, link_test_paragraph};
 use super::widgets::{figure, matrix_card, score_table, table_card};
 use crate::components::{hint, text_row, titled_tables};
 use crate::io::server;
@@ -71,6 +71,7 @@ fn tables(explorer: Explorer, report: &Report) -> AnyView {
         <div class="columns">
             <section class="card">
                 <h2>"Scores"</h2>
+                {link_test_paragraph(report)}
                 {score_table(report, settings)}
                 {hint(report.findings().join(" "))}
                 {case_links(explorer, "Fixed by the panel", &report.fixed)}
@@ -113,7 +114,9 @@ fn case_links(explorer: Explorer, heading: &'static str, titles: &[String]) -> O
         }
     };
     let state = explorer.state.read_untracked();
-    let cases = state.debates.keys().copied().filter(|&case| titles.contains(&explorer.title(case)));
+    let data = explorer.data.get_value();
+    let cases =
+        state.debates.keys().copied().filter(|&case| titles.contains(&state.question.title(&data.dataset, case)));
     let links = view! {
         <h3>{heading}</h3>
         <div class="row tight">{cases.map(link).collect_view()}</div>

@@ -94,7 +94,8 @@ pub struct ViewState {
     /// The other analysis's id.
     pub compared_with: String,
     pub revisions: Vec<Revision>,
-    /// The node that the Modify tab changes. Until the user chooses one, it is the case's.
+    /// The node that the Modify tab changes, which is the case's until the user chooses one. The Graph tab lists its
+    /// missing links.
     pub modified_node: Option<NodeId>,
 }
 

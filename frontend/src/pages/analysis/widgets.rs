@@ -1,7 +1,8 @@
 //! Small views that several tabs use.
 
 use graphmoot_core::chart::{Plot, heat_map_svg};
-use graphmoot_core::gmagent::{Change, Report, Settings};
+use graphmoot_core::dataset::{CaseId, Split};
+use graphmoot_core::gmagent::{AnalysisState, Change, Report, Settings};
 use leptos::prelude::*;
 
 use crate::components::{Table, Tone, badge, figure_downloads};
@@ -51,6 +52,15 @@ pub fn matrix_card(title: &'static str, id: &'static str, rows: Vec<Vec<String>>
         </section>
     }
     .into_any()
+}
+
+/// Why a link analysis predicts this pair.
+pub fn pair_role(state: &AnalysisState, case: CaseId) -> &'static str {
+    match state.split(case) {
+        Split::Unlabelled => "your pair",
+        Split::Test => "test pair",
+        Split::Train | Split::Validation | Split::Context => "validation pair",
+    }
 }
 
 /// What the panel did to the GNN vote, where the true answer is known.

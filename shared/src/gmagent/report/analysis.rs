@@ -10,6 +10,7 @@ use super::change::Change;
 use super::cost::Cost;
 use super::diagnostics::Diagnostics;
 use super::effect::Effect;
+use super::link_test::LinkTest;
 use super::outside::OutsideRecord;
 use super::scores::{FINAL, GNN_VOTE, Intervals, Method, SINGLE_LLM, ScoredOn, Scores};
 use super::teaching::TeachingEffect;
@@ -48,6 +49,8 @@ pub struct Report {
     pub splits: BTreeMap<String, usize>,
     #[serde(default)]
     pub scored_on: ScoredOn,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_test: Option<LinkTest>,
     /// For each GNN agent, `gnn_vote` and `final`. Empty where there is nothing to score on.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub scores: Scores,
@@ -149,6 +152,7 @@ impl Report {
             target: state.question.target,
             splits: split_sizes(&state.question.splits),
             scored_on: if has_only_cross_validation { ScoredOn::CrossValidation } else { ScoredOn::Test },
+            link_test: LinkTest::of(state, dataset, key),
             untrained_classes: key.untrained_classes.clone(),
             conflicts: state.conflicts.as_ref().map_or(0, Vec::len),
             routed: state.routed(settings).len(),

@@ -68,7 +68,7 @@ impl VoteBreakdown {
         let question = &state.question;
         let rule = what_if.rule.unwrap_or(settings.vote_rule);
         let result = state.case(case, &Settings { vote_rule: rule, ..settings.clone() }).vote(votes);
-        let heading = format!("The vote: {}", question.words(&result.answer));
+        let heading = format!("The vote: {}", question.phrase(&result.answer));
         let has_table = has_votes && !settings.single_llm;
         let voters = voters(state, case, settings, votes);
         let table = if has_table { tally_table(question, &result.tallies, &voters, rule) } else { Vec::new() };
@@ -76,7 +76,7 @@ impl VoteBreakdown {
         let seated = (0..votes.len()).filter(|expert| !what_if.dropped.contains(expert)).count();
         let doubt = state.doubt_without_labels(experts_agree_on(&result.answer, votes, seated));
         let gnn_vote = state.calibrated_vote(case);
-        let stands = format!("so the GNN vote stands: {}.", question.words(&gnn_vote.answer));
+        let stands = format!("so the GNN vote stands: {}.", question.phrase(&gnn_vote.answer));
         let note = if is_trial {
             "The GNNs vote too. This case is part of the trial, so it changes no prediction.".to_owned()
         } else if !has_votes {
@@ -116,7 +116,7 @@ impl VoteBreakdown {
         let rows = checked_vote(&state.gnns, case, votes, trust);
         let winner = &rows[0];
         Self {
-            heading: format!("The checked vote: {}", state.question.words(&winner.answer)),
+            heading: format!("The checked vote: {}", state.question.phrase(&winner.answer)),
             table: checked_vote_table(&state.question, &rows),
             note: CHECKED_VOTE_NOTE.to_owned(),
             opinion: Opinion { answer: winner.answer.clone(), confidence: winner.probability },

@@ -18,7 +18,7 @@ pub struct ComparedAnalysis<'a> {
 
 impl<'a> ComparedAnalysis<'a> {
     pub fn final_answer(self, case: CaseId) -> String {
-        self.state.question.words(&self.state.prediction(case).opinion.answer)
+        self.state.question.phrase(&self.state.prediction(case).opinion.answer)
     }
 
     fn predicted_names(self, case: CaseId) -> BTreeSet<&'a str> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::pairs::link_probability;
 use crate::dataset::{Answer, CaseId, Target};
 use crate::gmagent::gnn::{Opinion, TrainedAgent};
 use crate::gmagent::state::{AnalysisState, DecidedBy, Prediction};
@@ -106,10 +107,9 @@ pub(super) fn estimates(target: Target, cases: &[(&Answer, Opinion)]) -> BTreeMa
 fn link_estimates(cases: &[(&Answer, Opinion)]) -> [Option<Estimate>; 2] {
     let mut scored = Vec::new();
     let mut right = Share::default();
-    for (truth, Opinion { answer, confidence }) in cases {
-        let link_probability = if answer.is_link() { *confidence } else { 1.0 - confidence };
-        scored.push((link_probability, truth.is_link()));
-        right.record(*truth == answer);
+    for (truth, opinion) in cases {
+        scored.push((link_probability(opinion), truth.is_link()));
+        right.record(**truth == opinion.answer);
     }
     [auc_estimate(&scored), right.wilson()]
 }

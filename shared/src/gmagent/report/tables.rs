@@ -49,12 +49,13 @@ impl Report {
 
 /// The confusion matrix of the final answers on the test cases. With several labels, each label's hits and errors.
 pub fn confusion_table(state: &AnalysisState, key: &AnswerKey) -> Vec<Vec<String>> {
-    let classes = &state.question.classes;
+    let classes: Vec<String> =
+        (0..state.question.classes.len()).map(|class| state.question.class_phrase(class)).collect();
     let results = key.answers.iter().map(|(&case, truth)| (truth, state.prediction(case).opinion.answer));
     if state.question.target == Target::SeveralLabels {
-        errors_by_label(classes, results)
+        errors_by_label(&classes, results)
     } else {
-        confusion_matrix(classes, results)
+        confusion_matrix(&classes, results)
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn checked_vote_table(question: &Question, rows: &[WeightedAnswer]) -
         vec![["Answer", "Before the debate", "Experts' multiplier", "After the debate"].map(str::to_owned).to_vec()];
     for row in rows {
         let factor = format!("× {:.1}", row.factor);
-        table.push(vec![question.words(&row.answer), percent(row.prior), factor, percent(row.probability)]);
+        table.push(vec![question.phrase(&row.answer), percent(row.prior), factor, percent(row.probability)]);
     }
     table
 }
@@ -50,7 +50,7 @@ pub(super) fn tally_table(
         let mut table = vec![["Answer", who, "Score"].map(str::to_owned).to_vec()];
         for rows in tallies {
             for row in rows {
-                let answer = question.class_name(row.class).to_owned();
+                let answer = question.class_phrase(row.class);
                 table.push(vec![answer, supporters(row.class), tally_arithmetic(row, rows, rule)]);
             }
         }

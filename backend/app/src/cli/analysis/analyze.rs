@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{Run, RunSpec, RunStatus};
 use graphmoot_core::dataset::Dataset;
-use graphmoot_core::gmagent::{AnalysisSpec, Report, Settings};
+use graphmoot_core::gmagent::{AnalysisSpec, Report, link_tables};
 use graphmoot_core::study::Naming;
 use graphmoot_core::wording::{counted, listed};
 use tokio_util::sync::CancellationToken;
@@ -21,6 +21,8 @@ use crate::context::App;
 use crate::runs::analysis::{self, Outcome};
 use crate::runs::managing::price_on_resuming;
 use crate::worker::execute_in_foreground;
+
+const MAX_PRINTED_PAIRS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,7 +65,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
             let report = outcome.report();
             let writing = folder.write(|file| outcome.text_of(file, &report));
             let written = writing.map_err(|error| with_recovery(error, &recovery))?;
-            say_report(&report.report, &outcome.spec.settings)?;
+            say_report(&report.report, &outcome)?;
             say_not_debated(&outcome)?;
             say_tables(&outcome.settled(Naming::Titles))?;
             say(&format!("Wrote {} of run {} to {}", listed(&written), run.id, args.out.display()))?;
@@ -132,7 +134,13 @@ async fn work_on(
     execute_in_foreground(app, request, stop, watcher).await
 }
 
-fn say_report(report: &Report, settings: &Settings) -> std::io::Result<()> {
+fn say_report(report: &Report, outcome: &Outcome) -> std::io::Result<()> {
+    let settings = &outcome.spec.settings;
+    say_tables(&link_tables(&outcome.state, &outcome.dataset, MAX_PRINTED_PAIRS))?;
+    if let Some(test) = report.link_test {
+        say("## The test")?;
+        say_lines(test.sentences())?;
+    }
     if !settings.single_llm {
         say_lines(report.headline())?;
     }

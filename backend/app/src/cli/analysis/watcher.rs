@@ -30,10 +30,10 @@ impl Watcher {
     fn note_decision(&self, state: &AnalysisState, case: CaseId, decision: &Decision, seconds: f64) {
         let question = &state.question;
         let stage = if question.is_for_validation(case) { "Trial, " } else { "" };
-        let title = question.title(&self.dataset, case);
-        let gnn_vote = question.words(&state.gnns.vote(case).answer);
+        let title = question.caption(&self.dataset, case);
+        let gnn_vote = question.phrase(&state.gnns.vote(case).answer);
         let checked_vote = state.checked_vote(case).unwrap_or_default();
-        let answer = question.words(checked_vote.first().map_or(&decision.answer, |best| &best.answer));
+        let answer = question.phrase(checked_vote.first().map_or(&decision.answer, |best| &best.answer));
         let rounds = counted(decision.entropies.len(), "round");
         let time = duration(seconds);
         let Some(debate) = state.debates.get(&case) else { return };

@@ -39,8 +39,8 @@ pub fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
     explorer.track_predictions();
     let is_active = explorer.is_active.get();
     let state = explorer.state.read_untracked();
-    let vote = state.question.words(&state.gnns.vote(case).answer);
-    let answer = state.question.words(&state.prediction(case).opinion.answer);
+    let vote = state.question.phrase(&state.gnns.vote(case).answer);
+    let answer = state.question.phrase(&state.prediction(case).opinion.answer);
     let outcome = if state.is_model_labelled(case) {
         format!("That answer stands: {answer}.")
     } else if state.is_changed_by_teaching(case) {

@@ -1,7 +1,7 @@
 //! A case's text, its true answer, and what the GNNs make of it.
 
-use graphmoot_core::dataset::{CaseId, Dataset, Split};
-use graphmoot_core::gmagent::AnalysisState;
+use graphmoot_core::dataset::{CaseId, Dataset, Split, Target};
+use graphmoot_core::gmagent::{AnalysisState, link_probability, link_verdict};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::wording::{clipped, listed, percent};
 use leptos::prelude::*;
@@ -11,6 +11,7 @@ use super::ego::ego_view;
 use super::final_label::final_label_view;
 use crate::components::{Tone, badge, column_headings, joined};
 use crate::pages::analysis::explorer::Explorer;
+use crate::pages::analysis::widgets::pair_role;
 
 /// The table of probabilities has this many of the likeliest classes, and any other that an agent chose.
 const LIKELIEST_CLASSES: usize = 3;
@@ -22,6 +23,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
     let nodes = state.question.nodes(case);
     let split = match state.trial_answer(case) {
         Some(_) => "in the trial".to_owned(),
+        None if explorer.predicts_links() => pair_role(&state, case).to_owned(),
         None => state.split(case).to_string(),
     };
     view! {
@@ -35,6 +37,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
             </div>
             {node_texts(&data.dataset, &nodes)}
             {final_label_view(explorer, case)}
+            {explorer.predicts_links().then(|| pair_answer(explorer, case))}
             <p>
                 <strong>{gnn_summary(&state, case)}</strong>
             </p>
@@ -44,6 +47,25 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
         {debate_card(explorer, case)}
     }
     .into_any()
+}
+
+/// What is known of the pair, and its final answer.
+fn pair_answer(explorer: Explorer, case: CaseId) -> AnyView {
+    let text = move || {
+        explorer.track_predictions();
+        let truth = explorer.key.read_untracked().answers.get(&case).map(|truth| truth.is_link());
+        let state = explorer.state.read_untracked();
+        let origin = match truth {
+            Some(true) => "The two have a real edge, which was hidden from the models to test them.",
+            Some(false) => "The two have no edge, and were mixed in with the hidden edges to test the models.",
+            None if state.question.is_for_validation(case) => "This pair was held out to tune the models.",
+            None => "You asked whether the two are linked.",
+        };
+        let opinion = state.prediction(case).opinion;
+        let probability = percent(link_probability(&opinion));
+        format!("{origin} The answer is “{}”: the probability of a link is {probability}.", link_verdict(&opinion))
+    };
+    view! { <p class="note">{text}</p> }.into_any()
 }
 
 fn node_texts(dataset: &Dataset, nodes: &[NodeId]) -> AnyView {
@@ -69,7 +91,7 @@ fn node_texts(dataset: &Dataset, nodes: &[NodeId]) -> AnyView {
 fn agents_by_answer(state: &AnalysisState, case: CaseId) -> Vec<(String, Vec<String>)> {
     let mut groups: Vec<(String, Vec<String>)> = Vec::new();
     for (agent, opinion) in state.gnns.opinions(case) {
-        let answer = state.question.words(&opinion.answer);
+        let answer = state.question.phrase(&opinion.answer);
         match groups.iter_mut().find(|(other, _)| *other == answer) {
             Some((_, agents)) => agents.push(agent.title()),
             None => groups.push((answer, vec![agent.title()])),
@@ -80,7 +102,8 @@ fn agents_by_answer(state: &AnalysisState, case: CaseId) -> Vec<(String, Vec<Str
 
 fn gnn_summary(state: &AnalysisState, case: CaseId) -> String {
     let groups = agents_by_answer(state, case);
-    let vote = state.question.words(&state.gnns.vote(case).answer);
+    let vote = state.question.phrase(&state.gnns.vote(case).answer);
+    let vote = if state.question.target == Target::Link { format!("“{vote}”") } else { vote };
     let clause = |(answer, agents): &(String, Vec<String>)| {
         let verb = if agents.len() == 1 { "says" } else { "say" };
         format!("{} {verb} {answer}", listed(agents))
@@ -113,7 +136,7 @@ fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
     let mean = state.gnns.mean_probabilities(case);
     let classes = classes_to_show(state, case, &mean);
     let mut header = vec!["Probability of".to_owned()];
-    header.extend(classes.iter().map(|&class| state.question.class_name(class).to_owned()));
+    header.extend(classes.iter().map(|&class| state.question.class_phrase(class)));
     let mut rows = Vec::new();
     for trained in &state.gnns.agents {
         if trained.abstains_on(case) {

@@ -51,9 +51,9 @@ fn badges(explorer: Explorer, case: CaseId, round: usize, speaker: Speaker) -> O
     let turn = this_round.experts.get(expert)?;
     let mut badges = Vec::new();
     if let Some(answer) = turn.answer() {
-        badges.push((state.question.words(answer), Tone::Accent));
+        badges.push((state.question.phrase(answer), Tone::Accent));
         if let Some(earlier_answer) = earlier_answer(&state.debates.get(&case)?.rounds, round, expert) {
-            badges.push((format!("changed from {}", state.question.words(earlier_answer)), Tone::Bad));
+            badges.push((format!("changed from {}", state.question.phrase(earlier_answer)), Tone::Bad));
         }
         if this_round.summary.reading().is_some() {
             badges.push((format!("confidence {}", this_round.confidence(expert)), Tone::Plain));

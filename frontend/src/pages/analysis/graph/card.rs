@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use graphmoot_core::dataset::{CaseId, Target};
+use graphmoot_core::dataset::CaseId;
 use graphmoot_core::gmagent::Colouring;
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::wording::{clipped, counted, thousands};
 use leptos::prelude::*;
 
 use super::filter::NodeFilter;
+use super::links::show_links_of;
 use super::picture::graph_downloads;
 use crate::components::{Binding, GrowingText, Select, button};
 use crate::pages::analysis::canvas::{Colour, FADED, GraphCanvas, Marks, css};
@@ -20,6 +21,7 @@ const MAX_RINGED_CASES: usize = 300;
 const LISTED_AT_ONCE: usize = 20;
 const INSTRUCTIONS: &str =
     "Rings mark the cases in doubt. Click a node to open it, drag to pan, and hold Ctrl and scroll to zoom.";
+const LINK_INSTRUCTIONS: &str = "Click a node for its missing links. Drag to pan, and hold Ctrl and scroll to zoom.";
 
 pub fn graph_card(explorer: Explorer) -> AnyView {
     let (colouring, colouring_title, colouring_field) = colouring_choice(explorer);
@@ -27,16 +29,20 @@ pub fn graph_card(explorer: Explorer) -> AnyView {
     let filter = NodeFilter::new(explorer);
     let is_filtered = Memo::new(move |_| filter.is_active());
     let colours = Memo::new(move |_| Arc::new(filter.colours(&groups.get())));
-    let marks = Memo::new(move |_| marks(explorer, &colours.get()));
+    let chosen_node = explorer.select(|view_state| view_state.modified_node);
+    let marks = Memo::new(move |_| marks(explorer, chosen_node.get(), &colours.get()));
     let graph = Signal::stored(explorer.data.get_value());
     let hovered = RwSignal::new(None);
     let on_pick = Callback::new(move |node| {
-        if let Some(case) = case_of(explorer, node) {
+        if explorer.predicts_links() {
+            show_links_of(explorer, Some(node));
+        } else if let Some(case) = case_of(explorer, node) {
             explorer.view_state.write().pick(case);
         }
     });
     let caption = move || match hovered.get() {
         Some(node) => NodeDescription::of(explorer, &groups.get(), node).in_one_line(),
+        None if explorer.predicts_links() => LINK_INSTRUCTIONS.to_owned(),
         None => INSTRUCTIONS.to_owned(),
     };
     let listed = RwSignal::new(LISTED_AT_ONCE);
@@ -80,7 +86,8 @@ fn search_field(explorer: Explorer) -> impl IntoView {
     view! { <GrowingText label="Find" value placeholder="an id, or words of a text" is_search=true /> }
 }
 
-fn marks(explorer: Explorer, colours: &[Colour]) -> Marks {
+/// In a link analysis, a node that the user has chosen takes the focus, and the rings go to its missing links.
+fn marks(explorer: Explorer, chosen_node: Option<NodeId>, colours: &[Colour]) -> Marks {
     let shown_case = explorer.shown_case.get();
     let cases = explorer.cases.read();
     let state = explorer.state.read_untracked();
@@ -88,19 +95,17 @@ fn marks(explorer: Explorer, colours: &[Colour]) -> Marks {
     let mut rings: Vec<NodeId> = in_doubt.take(MAX_RINGED_CASES).flat_map(|&case| state.question.nodes(case)).collect();
     rings.retain(|node| colours.get(node.index()) != Some(&FADED));
     let focus = shown_case.map(|case| state.question.nodes(case)).unwrap_or_default();
-    Marks { rings, focus }
+    match chosen_node.filter(|node| explorer.predicts_links() && node.index() < colours.len()) {
+        Some(node) => {
+            Marks { rings: state.missing_links.of(node).iter().map(|link| link.target).collect(), focus: vec![node] }
+        }
+        None => Marks { rings, focus },
+    }
 }
 
-/// The case that a click on the node opens: the node itself, or for links the first listed pair that it is in.
+/// The node as a case, once the GNNs are trained. In a link analysis a node is no case.
 fn case_of(explorer: Explorer, node: NodeId) -> Option<CaseId> {
-    let cases = explorer.cases.read();
-    let cases = cases.as_ref()?;
-    let question = &explorer.state.read_untracked().question;
-    if question.target == Target::Link {
-        cases.iter().copied().find(|&case| question.nodes(case).contains(&node))
-    } else {
-        Some(CaseId(node.0))
-    }
+    (explorer.is_trained.get() && !explorer.predicts_links()).then_some(CaseId(node.0))
 }
 
 struct NodeDescription {
@@ -171,14 +176,17 @@ fn found_nodes(explorer: Explorer, groups: &NodeGroups, colours: &[Colour], list
 fn found_node(explorer: Explorer, groups: &NodeGroups, node: NodeId) -> AnyView {
     let NodeDescription { id, group, text } = NodeDescription::of(explorer, groups, node);
     let case = case_of(explorer, node);
+    let is_disabled = case.is_none() && !explorer.predicts_links();
     let open = move |_| {
-        if let Some(case) = case {
+        if explorer.predicts_links() {
+            show_links_of(explorer, Some(node));
+        } else if let Some(case) = case {
             explorer.go_to(case);
         }
     };
     view! {
         <li>
-            <button aria-disabled=case.is_none().then_some("true") on:click=open>
+            <button aria-disabled=is_disabled.then_some("true") on:click=open>
                 <strong>{id}</strong>
                 <span class="muted small text">{text}</span>
                 <span class="small">{group}</span>

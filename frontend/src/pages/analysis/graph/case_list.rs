@@ -7,10 +7,11 @@ use leptos::prelude::*;
 
 use crate::components::{Tone, badge, button, empty_state};
 use crate::pages::analysis::explorer::Explorer;
-use crate::pages::analysis::widgets::change_badge;
+use crate::pages::analysis::widgets::{change_badge, pair_role};
 
 /// Thousands of links can be in doubt.
 const LISTED_AT_ONCE: usize = 30;
+const CAPTION_CHARS: usize = 70;
 
 #[derive(Clone, Copy, PartialEq)]
 enum DebateStage {
@@ -79,9 +80,18 @@ fn list(explorer: Explorer, mut cases: Vec<CaseId>, listed: RwSignal<usize>) -> 
 fn entry(explorer: Explorer, case: CaseId) -> AnyView {
     let state = explorer.state.read_untracked();
     let opinions = state.gnns.opinions(case);
-    let mut answers: Vec<String> = opinions.iter().map(|(_, opinion)| state.question.words(&opinion.answer)).collect();
+    let mut answers: Vec<String> = opinions.iter().map(|(_, opinion)| state.question.phrase(&opinion.answer)).collect();
     answers.sort();
     answers.dedup();
+    let separator = if explorer.predicts_links() { " or " } else { " / " };
+    let answers = view! { <span class="muted small">{answers.join(separator)}</span> };
+    let description = match state.question.pairs.get(case.index()) {
+        Some(ends) => {
+            let [first, second] = ends.map(|end| explorer.data.read_value().dataset.caption(end, CAPTION_CHARS));
+            view! { <span class="text">{first} <br /> {second} <br /> <span class="muted small">{pair_role(&state, case)} " · the GNNs say "</span> {answers}</span> }.into_any()
+        }
+        None => view! { <strong>{explorer.title(case)}</strong> {answers} }.into_any(),
+    };
     let stage = Memo::new(move |_| match explorer.state.read().debates.get(&case) {
         None => DebateStage::NotBegun,
         Some(debate) if debate.decision.is_none() => DebateStage::Begun,
@@ -91,8 +101,7 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
     view! {
         <li>
             <button aria-pressed=move || is_shown().to_string() on:click=move |_| explorer.go_to(case)>
-                <strong>{explorer.title(case)}</strong>
-                <span class="muted small">{answers.join(" / ")}</span>
+                {description}
                 {move || outcome_badge(explorer, case, stage.get())}
             </button>
         </li>

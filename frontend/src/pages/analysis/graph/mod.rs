@@ -3,6 +3,7 @@
 mod card;
 mod case_list;
 mod filter;
+mod links;
 mod picture;
 mod scores;
 mod tab;

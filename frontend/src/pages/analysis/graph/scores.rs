@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use crate::components::{Table, text_row};
 use crate::pages::analysis::explorer::Explorer;
+use crate::pages::analysis::findings::link_test_paragraph;
 use crate::pages::analysis::widgets::{plot_drawing, score_table};
 
 pub fn scores(explorer: Explorer) -> impl IntoView {
@@ -18,7 +19,7 @@ pub fn scores(explorer: Explorer) -> impl IntoView {
     let content = move || {
         let settings = &explorer.spec.read_value().settings;
         match explorer.report.latest() {
-            Some(report) => score_table(&report, settings),
+            Some(report) => (link_test_paragraph(&report), score_table(&report, settings)).into_any(),
             None => {
                 let _ = agents_and_epochs.get();
                 training(&explorer.state.read_untracked(), &settings.agents, explorer.is_active.get())
@@ -27,6 +28,7 @@ pub fn scores(explorer: Explorer) -> impl IntoView {
     };
     view! {
         <section class="card" id="scores">
+            {explorer.predicts_links().then(|| view! { <h2>"The test"</h2> })}
             {content}
         </section>
     }

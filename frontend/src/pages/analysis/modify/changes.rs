@@ -48,9 +48,9 @@ pub fn changes_view(editor: RevisionEditor, starter: Starter) -> AnyView {
 fn row(editor: RevisionEditor, starter: Starter, revised: &Revised, change: &RevisedCase) -> AnyView {
     let case = change.case;
     let in_words =
-        |gnns: &GnnVote| format!("{}, confidence {}", revised.question.words(&gnns.vote), percent(gnns.confidence));
+        |gnns: &GnnVote| format!("{}, confidence {}", revised.question.phrase(&gnns.vote), percent(gnns.confidence));
     let texts = vec![
-        revised.question.title(&revised.dataset, case),
+        revised.question.caption(&revised.dataset, case),
         change.before.as_ref().map_or("–".to_owned(), in_words),
         in_words(&change.after),
     ];

@@ -1,6 +1,6 @@
 //! The two steps without a speaker: the question at the start, and the verdict beside the true answer at the end.
 
-use graphmoot_core::dataset::{CaseId, Question, Target};
+use graphmoot_core::dataset::{CaseId, Question, Split, Target};
 use graphmoot_core::gmagent::{Change, DebateOutcome, WhatIf};
 use graphmoot_core::wording::{clipped, counted, listed};
 use leptos::prelude::*;
@@ -14,6 +14,9 @@ use crate::pages::analysis::case::no_debate_notice;
 use crate::pages::analysis::loading::SAMPLE;
 
 const ABOUT_THE_SAMPLE: &str = "Each node is a Debian package, and each edge a dependency.";
+const ABOUT_AN_ASKED_PAIR: &str = "This is one of the pairs that you asked about.";
+const ABOUT_A_TEST_PAIR: &str =
+    "As a test, some real edges were hidden and mixed with unlinked pairs. This is one of those.";
 const NOT_KNOWN: &str = "not known";
 const MAX_LISTED_CLASSES: usize = 16;
 const MAX_TITLE_CHARS: usize = 60;
@@ -42,11 +45,14 @@ pub fn opening_view(player: Player, case: CaseId) -> AnyView {
         _ => "They agree on ",
     };
     let classes = class_list(&state.question);
+    let about_the_pair = explorer
+        .predicts_links()
+        .then(|| muted(if state.split(case) == Split::Unlabelled { ABOUT_AN_ASKED_PAIR } else { ABOUT_A_TEST_PAIR }));
     let has_debate = Memo::new(move |_| explorer.state.read().debates.contains_key(&case));
     let what_follows = move || if has_debate.get() { introduction(player) } else { not_debated(player, case) };
     view! {
         <article class="speech opening">
-            {is_sample().then(|| muted(ABOUT_THE_SAMPLE))} <h2>{question}</h2> {classes}
+            {is_sample().then(|| muted(ABOUT_THE_SAMPLE))} <h2>{question}</h2> {classes} {about_the_pair}
             <p class="words">{format!("First, {agents} predicted it. {finding}")} <strong>{vote}</strong> "."</p>
             {what_follows}
         </article>

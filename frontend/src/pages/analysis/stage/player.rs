@@ -99,7 +99,7 @@ impl Player {
     }
 
     pub fn words(self, answer: &Answer) -> String {
-        self.explorer.state.read_untracked().question.words(answer)
+        self.explorer.state.read_untracked().question.phrase(answer)
     }
 
     /// Goes to a step and stays there, as a presenter expects.
