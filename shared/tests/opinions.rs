@@ -77,9 +77,10 @@ fn probabilities_are_read_by_their_columns_names() {
     let text = "id,label,cs.CL,birds,other\n0,Birds,0.7,0.3,0\n1,,0.1,0,0.9\n2,,0.9,0.6,0\n3,,,,\n";
     assert_rows(text, &CLASSES, &[[0.3, 0.0, 0.7], [0.3, 0.3, 0.4], [0.4, 0.0, 0.6], EVEN]);
     assert_rows("id,P(spam)\n0,0.2\n", &["ham", "spam"], &[[0.8, 0.2]]);
-    // As Graphmoot writes it: the user gave the first label, and the panel chose the second.
-    let own = "id,prediction,confidence,model_prediction,text,p_net,p_text\n0,text,1,net,Hi,0.7,0.3\n1,text,0.8,text,Hi,0.7,0.3\n";
-    assert_rows(own, &["net", "text"], &[[0.7, 0.3], [0.2, 0.8]]);
+    // In Graphmoot's own columns: the user gave the first label, and the second goes against its probabilities.
+    let own = "id,prediction,confidence,label_source,model_prediction,p_net,p_text,text\n\
+               0,text,1,given,net,0,1,Hi\n1,text,0.8,predicted,text,0.7,0.3,Hi\n2,net,0.6,predicted,net,0.6,0.4,Hi\n";
+    assert_rows(own, &["net", "text"], &[[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]);
 }
 
 #[test]

@@ -27,6 +27,8 @@ pub struct OpinionColumns {
     pub id: usize,
     pub prediction: Option<usize>,
     pub confidence: Option<usize>,
+    /// In Graphmoot's own file, where each row's label comes from.
+    pub label_source: Option<usize>,
     /// By class. Empty unless the table has probabilities.
     pub probabilities: Vec<Option<usize>>,
 }
@@ -36,6 +38,7 @@ impl OpinionColumns {
         let id = table.column(ID).unwrap_or_default();
         let prediction = table.column(PREDICTION);
         let confidence = table.column(CONFIDENCE);
+        let label_source = table.column(&["label_source"]);
         let is_free = |column: usize| ![Some(id), prediction, confidence].contains(&Some(column));
         let names_after = |prefix: &str| -> Vec<(usize, &str)> {
             let free = table.header.iter().enumerate().filter(|&(column, _)| is_free(column));
@@ -47,7 +50,7 @@ impl OpinionColumns {
         let needed = if classes.names.len() == 2 && prediction.is_none() { 1 } else { 2 };
         if class_count(&names) >= needed {
             let probabilities = class_columns(table, &names, classes)?;
-            return Ok(Self { id, prediction, confidence, probabilities });
+            return Ok(Self { id, prediction, confidence, label_source, probabilities });
         }
         let prediction = prediction.or_else(|| table.column(LABEL)).ok_or_else(|| {
             Fault::new(format!(
@@ -56,7 +59,7 @@ impl OpinionColumns {
                 quoted_list(&classes.names)
             ))
         })?;
-        Ok(Self { id, prediction: Some(prediction), confidence, probabilities: Vec::new() })
+        Ok(Self { id, prediction: Some(prediction), confidence, label_source, probabilities: Vec::new() })
     }
 
     /// What the opinions are read from.

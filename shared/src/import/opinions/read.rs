@@ -18,6 +18,8 @@ use crate::wording::{counted, thousands};
 const MAX_UNKNOWN_PERCENT: usize = 20;
 /// Rounding may put a probability just above 1.
 const MAX_PROBABILITY: f64 = 1.0001;
+/// On such a row of Graphmoot's own file, the confidence and the probabilities are those of the user's label.
+const USERS_SOURCES: [&str; 2] = ["given", "corrected"];
 
 /// A model's opinions on the data set's nodes, and notes on what was read and what was left out.
 pub fn read_opinions(file: File, dataset: &Dataset) -> Result<(Opinions, Vec<String>), ImportError> {
@@ -71,6 +73,9 @@ impl Reader<'_> {
     /// The probabilities say more than a label, so they are the opinion unless the label contradicts them.
     fn opinion(&mut self, row: Row) -> Result<Option<NodeOpinion>, Fault> {
         let classes = self.labels(row)?;
+        if self.columns.label_source.is_some_and(|column| USERS_SOURCES.contains(&row.cell(column))) {
+            return Ok((!classes.is_empty()).then_some(NodeOpinion::Labels { classes, confidence: None }));
+        }
         let probabilities = self.probabilities(row)?;
         let highest = probabilities.iter().flatten().copied().fold(0.0, f32::max);
         let is_likeliest = |&class: &usize| probabilities[class] == Some(highest);
