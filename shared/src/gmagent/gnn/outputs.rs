@@ -189,7 +189,10 @@ impl GnnOutputs {
 
     fn fit_weights(&self, question: &Question, validation: &[(CaseId, Answer)]) -> VoteWeights {
         let mut weights = VoteWeights::fit(&self.agents, self.target, validation);
-        if question.is_cross_validated && self.target == Target::OneLabel && self.beats_chance(&weights, question, validation) {
+        if question.is_cross_validated
+            && self.target == Target::OneLabel
+            && self.beats_chance(&weights, question, validation)
+        {
             let stride = question.open_cases().count().div_ceil(MAX_SAMPLED_CASES).max(1);
             let sample = question.open_cases().step_by(stride);
             let probabilities: Vec<Vec<f64>> =
