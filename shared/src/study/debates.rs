@@ -112,7 +112,7 @@ impl DebateSource {
         let fitting = self.state.question.words(self.label(case)?);
         item.reason = format!("“{fitting}” is the real label. {}", clues(&item.exhibit, &[&fitting])?);
         if is_swapped {
-            let chances = self.state.gnns.mean_probabilities(case);
+            let chances = self.state.gnns.vote_probabilities(case);
             let least_likely = (0..chances.len()).min_by(|&a, &b| chances[a].total_cmp(&chances[b]));
             let shown = self.state.question.words(&Answer::of(least_likely));
             if shown == fitting {

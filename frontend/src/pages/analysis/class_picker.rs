@@ -41,7 +41,7 @@ pub struct ClassPicker {
 fn ranked_classes(explorer: Explorer, case: CaseId, present: &BTreeSet<String>) -> Vec<Class> {
     let state = explorer.state.read_untracked();
     let dataset = &explorer.data.read_value().dataset;
-    let probabilities = state.deciding_gnns(case).mean_probabilities(case);
+    let probabilities = state.deciding_gnns(case).vote_probabilities(case);
     let class = |name: &String| {
         let position = state.question.classes.iter().position(|class| class == name);
         let probability = position.and_then(|position| probabilities.get(position).copied());

@@ -35,15 +35,15 @@ pub struct CheckedVote {
 
 impl CheckedVote {
     pub fn new(gnns: &GnnOutputs, case: CaseId, votes: &[Option<ExpertVote>]) -> Self {
-        let mean = gnns.mean_probabilities(case);
-        let mut answers = vec![gnns.target.answer(&mean)];
+        let combined = gnns.vote_probabilities(case);
+        let mut answers = vec![gnns.target.answer(&combined)];
         for vote in votes.iter().flatten() {
             if !answers.contains(&vote.answer) {
                 answers.push(vote.answer.clone());
             }
         }
-        let probabilities: Vec<f64> = answers.iter().map(|answer| gnns.target.probability(answer, &mean)).collect();
-        let priors = priors(&probabilities, mean.len(), clamp_probability(gnns.risk(case)));
+        let probabilities: Vec<f64> = answers.iter().map(|answer| gnns.target.probability(answer, &combined)).collect();
+        let priors = priors(&probabilities, combined.len(), clamp_probability(gnns.risk(case)));
         let mut outcomes = Vec::new();
         for (index, prior) in priors.into_iter().enumerate() {
             let support = |vote: &Option<ExpertVote>| match vote {

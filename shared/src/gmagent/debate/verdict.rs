@@ -61,7 +61,7 @@ impl Case<'_> {
     }
 
     fn vote_on_class(&self, ballots: &[Ballot]) -> VoteResult {
-        let rows = tally(ballots, self.settings.vote_rule, &self.gnns.mean_probabilities(self.id));
+        let rows = tally(ballots, self.settings.vote_rule, &self.gnns.vote_probabilities(self.id));
         let answer = Answer::of(winning_class(&rows));
         let confidence = share_of_scores(&rows, answer.first());
         VoteResult { answer, confidence, tallies: vec![rows] }
@@ -69,7 +69,7 @@ impl Case<'_> {
 
     /// If no label wins its vote, the answer is the label with the most support.
     fn vote_on_each_label(&self, ballots_by_label: &[Vec<Ballot>]) -> VoteResult {
-        let gnns = self.gnns.mean_probabilities(self.id);
+        let gnns = self.gnns.vote_probabilities(self.id);
         let mut tallies = Vec::new();
         for (ballots, &probability) in ballots_by_label.iter().zip(&gnns) {
             tallies.push(tally(ballots, self.settings.vote_rule, &[1.0 - probability, probability]));
@@ -112,7 +112,7 @@ impl Case<'_> {
             self.gnns.opinions(self.id).into_iter().map(|(_, opinion)| opinion.answer).collect();
         rivals.extend(votes.iter().flatten().map(|vote| vote.answer.clone()));
         rivals.push(self.gnns.vote(self.id).answer);
-        rivals.push(self.question.target.runner_up(&self.gnns.mean_probabilities(self.id)));
+        rivals.push(self.question.target.runner_up(&self.gnns.vote_probabilities(self.id)));
         rivals
     }
 

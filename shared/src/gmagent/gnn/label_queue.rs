@@ -49,7 +49,7 @@ pub fn label_queue(
 
 impl Candidate {
     fn of(gnns: &GnnOutputs, case: CaseId, degree: usize) -> Self {
-        let probabilities = gnns.mean_probabilities(case);
+        let probabilities = gnns.vote_probabilities(case);
         let mut rivals = [gnns.target.answer(&probabilities), gnns.target.runner_up(&probabilities)];
         rivals.sort();
         let doubt = (1.0 - gnns.margin(case)).max(MIN_DOUBT);

@@ -30,7 +30,7 @@ impl GnnOutputs {
     fn summed_probabilities(&self, cases: &[CaseId], class_count: usize) -> Vec<f64> {
         let mut sums = vec![f64::EPSILON; class_count];
         for &case in cases {
-            for (sum, probability) in sums.iter_mut().zip(self.mean_probabilities(case)) {
+            for (sum, probability) in sums.iter_mut().zip(self.vote_probabilities(case)) {
                 *sum += probability;
             }
         }

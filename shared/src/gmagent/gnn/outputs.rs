@@ -70,7 +70,7 @@ impl GnnOutputs {
     }
 
     /// The vote's probability of each class.
-    pub fn mean_probabilities(&self, case: CaseId) -> Vec<f64> {
+    pub fn vote_probabilities(&self, case: CaseId) -> Vec<f64> {
         self.probabilities_under(self.vote_weights(), case)
     }
 
@@ -100,7 +100,7 @@ impl GnnOutputs {
     pub fn vote(&self, case: CaseId) -> Opinion {
         match self.cache.get(case.index()) {
             Some(cached) => cached.vote.clone(),
-            None => self.opinion(&self.mean_probabilities(case)),
+            None => self.opinion(&self.vote_probabilities(case)),
         }
     }
 
@@ -151,22 +151,22 @@ impl GnnOutputs {
 
     /// The vote's lead over the runner-up. With several labels, the smallest lead on any label.
     pub(super) fn margin(&self, case: CaseId) -> f64 {
-        let mut mean = self.mean_probabilities(case);
+        let mut combined = self.vote_probabilities(case);
         if self.target == Target::SeveralLabels {
-            return mean.iter().map(|share| (2.0 * share - 1.0).abs()).fold(1.0, f64::min);
+            return combined.iter().map(|share| (2.0 * share - 1.0).abs()).fold(1.0, f64::min);
         }
-        mean.sort_by(|a, b| b.total_cmp(a));
-        mean.first().unwrap_or(&0.0) - mean.get(1).unwrap_or(&0.0)
+        combined.sort_by(|a, b| b.total_cmp(a));
+        combined.first().unwrap_or(&0.0) - combined.get(1).unwrap_or(&0.0)
     }
 
     fn vote_strength(&self, weights: Option<&VoteWeights>, case: CaseId) -> VoteStrength {
-        let mean = self.probabilities_under(weights, case);
-        let vote = self.target.answer(&mean);
-        let runner_up = self.target.runner_up(&mean);
+        let combined = self.probabilities_under(weights, case);
+        let vote = self.target.answer(&combined);
+        let runner_up = self.target.runner_up(&combined);
         let dissenters = self.opinions(case).iter().filter(|(_, opinion)| opinion.answer != vote).count();
         VoteStrength {
-            probability: self.target.probability(&vote, &mean),
-            runner_up_probability: self.target.probability(&runner_up, &mean),
+            probability: self.target.probability(&vote, &combined),
+            runner_up_probability: self.target.probability(&runner_up, &combined),
             dissent: dissenters as f64 / self.agents.len().max(1) as f64,
         }
     }

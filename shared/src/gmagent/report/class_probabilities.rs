@@ -37,7 +37,7 @@ impl ClassProbabilities {
 /// Each class's share in the vote that decided.
 fn support(state: &AnalysisState, case: CaseId, decided_by: DecidedBy) -> Vec<f64> {
     let target = state.question.target;
-    let gnns = state.deciding_gnns(case).mean_probabilities(case);
+    let gnns = state.deciding_gnns(case).vote_probabilities(case);
     let Some(decision) = state.decision(case).filter(|_| decided_by == DecidedBy::Panel) else { return gnns };
     match state.checked_vote(case).filter(|_| state.is_checked()) {
         Some(answers) => support_in_checked_vote(target, &answers, &gnns),

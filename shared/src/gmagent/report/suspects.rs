@@ -25,9 +25,9 @@ pub fn find_suspects(state: &AnalysisState, key: &AnswerKey, min_odds: f64) -> V
     let mut suspects = Vec::new();
     for (&case, given) in &key.answers {
         let Opinion { answer, confidence } = state.prediction(case).opinion;
-        let mean = state.gnns.mean_probabilities(case);
-        let given_probability = question.target.probability(given, &mean).max(MIN_PROBABILITY);
-        let odds = question.target.probability(&answer, &mean) / given_probability;
+        let combined = state.gnns.vote_probabilities(case);
+        let given_probability = question.target.probability(given, &combined).max(MIN_PROBABILITY);
+        let odds = question.target.probability(&answer, &combined) / given_probability;
         if answer != *given && odds >= min_odds {
             let labels = answer.classes().iter().map(|&class| question.class_name(class).to_owned()).collect();
             let agents_against =

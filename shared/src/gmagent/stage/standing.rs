@@ -135,12 +135,12 @@ impl Stage<'_> {
         let mut answers: Vec<Answer> = given.iter().flat_map(|answer| self.row_answers(answer)).collect();
         answers.sort();
         answers.dedup();
-        let mean = gnns.mean_probabilities(self.case);
-        let with_mean = |answer: Answer| {
-            let share = mean.get(answer.first()).copied().unwrap_or(0.0);
+        let combined = gnns.vote_probabilities(self.case);
+        let with_share = |answer: Answer| {
+            let share = combined.get(answer.first()).copied().unwrap_or(0.0);
             row(answer, share)
         };
-        answers.into_iter().map(with_mean).collect()
+        answers.into_iter().map(with_share).collect()
     }
 
     fn counted_rows(&self, round: usize) -> Vec<StandingRow> {

@@ -69,7 +69,7 @@ impl AnalysisState {
         let mut distance = 0.0;
         let mut distance_by_chance = 0.0;
         for &(case, class) in answers {
-            let probabilities = self.gnns.mean_probabilities(case);
+            let probabilities = self.gnns.vote_probabilities(case);
             let rank =
                 |class: usize| probabilities.iter().filter(|&&other| other > probabilities[class]).count() as f64;
             distance += rank(class);

@@ -122,19 +122,19 @@ fn gnn_summary(state: &AnalysisState, case: CaseId) -> String {
 }
 
 /// Likeliest first.
-fn classes_to_show(state: &AnalysisState, case: CaseId, mean: &[f64]) -> Vec<usize> {
+fn classes_to_show(state: &AnalysisState, case: CaseId, combined: &[f64]) -> Vec<usize> {
     let opinions = state.gnns.opinions(case);
     let is_chosen = |class: &usize| opinions.iter().any(|(_, opinion)| opinion.answer.has(*class));
-    let mut classes: Vec<usize> = (0..mean.len()).collect();
-    classes.sort_by(|&a, &b| mean[b].total_cmp(&mean[a]));
-    let unlikely = classes.split_off(LIKELIEST_CLASSES.min(mean.len()));
+    let mut classes: Vec<usize> = (0..combined.len()).collect();
+    classes.sort_by(|&a, &b| combined[b].total_cmp(&combined[a]));
+    let unlikely = classes.split_off(LIKELIEST_CLASSES.min(combined.len()));
     classes.extend(unlikely.into_iter().filter(is_chosen));
     classes
 }
 
 fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
-    let mean = state.gnns.mean_probabilities(case);
-    let classes = classes_to_show(state, case, &mean);
+    let combined = state.gnns.vote_probabilities(case);
+    let classes = classes_to_show(state, case, &combined);
     let mut header = vec!["Probability of".to_owned()];
     header.extend(classes.iter().map(|&class| state.question.class_phrase(class)));
     let mut rows = Vec::new();
@@ -146,7 +146,7 @@ fn probabilities(state: &AnalysisState, case: CaseId) -> AnyView {
         let shares: Vec<f64> = trained.probabilities[case.index()].iter().copied().map(f64::from).collect();
         rows.push(probability_row(state, trained.agent.title(), &shares, &classes));
     }
-    rows.push(probability_row(state, "Their vote".to_owned(), &mean, &classes));
+    rows.push(probability_row(state, "Their vote".to_owned(), &combined, &classes));
     view! {
         <div class="scrolls" tabindex="0">
             <table class="data" id="probabilities">
