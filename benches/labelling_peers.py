@@ -73,7 +73,9 @@ class Peers:
             setting = f"C={inverse_penalty}"
             shares[tf_idf, setting] = self.regress(self.tf_idf, inverse_penalty, known, asked)
             for smoothing, rows in self.smoothed.items():
-                shares[smoothed_embeddings, f"{smoothing}, {setting}"] = self.regress(rows, inverse_penalty, known, asked)
+                shares[smoothed_embeddings, f"{smoothing}, {setting}"] = self.regress(
+                    rows, inverse_penalty, known, asked
+                )
         for teleport in PROPAGATION_TELEPORTS:
             shares[propagation, f"teleport {teleport}"] = self.propagate(teleport, known)[asked]
         return {method: [self.labels_of(row) for row in rows] for method, rows in shares.items()}
