@@ -47,10 +47,13 @@ fn an_empty_what_if_scores_as_the_run_did() {
         assert!(report.debated > 0);
         assert_eq!(report, Report::of(&state, &view.dataset, &key, settings, None));
         let unchanged = WhatIfScores::of(&state, &WhatIf::default(), settings, &key);
-        assert_eq!(
-            (&unchanged.scores, unchanged.fixed, &unchanged.check),
-            (&report.scores["final"], report.fixed.len(), &report.check)
-        );
+        assert_eq!((&unchanged.scores, unchanged.fixed), (&report.scores["final"], report.fixed.len()));
+        let checks = [&unchanged.check, &report.check];
+        let [repeated, stored] = checks.map(|check| check.as_ref().map(|check| check.passed));
+        assert_eq!(repeated, stored);
+        // A stored trust is only as exact as the fit that gave it.
+        let [repeated, stored] = checks.map(|check| check.iter().flat_map(|check| &check.trust));
+        assert!(repeated.zip(stored).all(|(repeated, stored)| (repeated - stored).abs() < 1e-4), "{checks:?}");
         let papers_rule = WhatIf { rule: Some(VoteRule::FrequencyTimesConfidence), ..WhatIf::default() };
         let by_the_paper = WhatIfScores::of(&state, &papers_rule, settings, &key);
         assert_eq!(

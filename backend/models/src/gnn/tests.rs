@@ -142,7 +142,7 @@ fn job_with_few_labels(dataset: &Dataset, kind: GnnKind) -> TrainingJob {
 fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_class_examples() {
     let _lock = lock_libtorch_seed();
     let dataset = communities(150, false);
-    for &kind in GnnKind::VARIANTS {
+    for kind in trained_kinds() {
         let job = TrainingJob { max_epochs: 12, ..job_with_few_labels(&dataset, kind) };
         let (trained, weights) = finish(&mut Trainer::new(job.clone()).unwrap());
         let mut again = Trainer::new(TrainingJob { saved: Some(weights), class_examples: None, ..job }).unwrap();
