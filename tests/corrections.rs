@@ -112,13 +112,14 @@ async fn labels_given_by_keyboard_survive_a_dead_server_and_a_closed_page_and_an
     browser.visit(&address).await;
     let all = json!({&confirmed: [&suggestion], &searched: ["games"], &picked: [&runner_up]});
     wait_for_corrections(&server, &run, all).await;
-    assert_ne!(next_node(&browser, "").await.0, skipped);
+    let (on_show, _) = next_node(&browser, "").await;
+    assert_ne!(on_show, skipped);
 
     browser.keys("Control+Enter").await;
     browser.wait_for("#label-changes", "The Update changed").await;
     browser.wait_for("#labelling", "learnt from every correction").await;
     browser.wait_for("#estimated", "before: ").await;
-    next_node(&browser, "").await;
+    assert_eq!(next_node(&browser, "").await.0, on_show);
     browser.click_on(Locator::Css("#label-changes > summary")).await;
     browser.check_layout("label-tab").await;
     browser.click("Download the corrections").await;
@@ -139,6 +140,8 @@ async fn several_labels_are_ticked_by_touch_and_a_given_label_is_corrected_from_
     browser.check_layout("correcting-a-case").await;
     browser.click("Save these labels").await;
     browser.wait_for("#final-label", "even, gamescorrected").await;
+    browser.wait_for("#case", "true answer: even, games").await;
+    browser.wait_for("#update-reminder", "before your latest corrections").await;
     wait_for_corrections(&server, &run, json!({"009": ["even", "games"]})).await;
     browser.click("Withdraw the correction").await;
     wait_for_corrections(&server, &run, json!({})).await;

@@ -116,11 +116,13 @@ fn a_start_without_labels_that_cannot_work_says_why() {
         (cause(UNLABELLED, "cats\ndogs\n", tape), "TAPE cannot learn"),
         (cause(UNLABELLED, "label\ncats\n", usual()), "from 2 to 200 classes, and it lists 1"),
         (cause(UNLABELLED, "cats\ndogs|owls\n", usual()), "labels.csv, line 2"),
+        (cause(UNLABELLED, "person\nplace\nname\ndate\n", usual()), "line 3: \"name\" could be a class"),
         // Each node's label, in the nodes' order.
         (cause(UNLABELLED, "cats\ncats\ndogs\ncats\n", usual()), "no node has a label"),
     ];
     for (cause, expected) in causes {
         assert!(cause.contains(expected), "{cause}");
     }
+    assert_eq!(classes(UNLABELLED, "label\nplace\nname\n"), ["name", "place"]);
     assert_eq!(classes(UNLABELLED, "label,description\n1,cats\n2,dogs\n"), ["1", "2"]);
 }

@@ -147,6 +147,8 @@ fn a_file_of_corrections_reads_as_it_was_written_or_as_people_save_it() {
     assert_eq!(read(&written.csv(), &dataset), Ok(written));
     let saved = "\u{feff}My labels\r\n\r\nNote;Label;ID\r\nx;Sea_Birds;n7\r\n;;n6\r\n;NA;n5\r\n;sea birds;n7\r\n";
     assert_eq!(read(saved, &dataset), Ok(corrections(&[("n7", "sea birds")])));
+    let beside_old_labels = "id,label,New label\nn1,dogs,cats\nn2,sea birds,\n";
+    assert_eq!(read(beside_old_labels, &dataset), Ok(corrections(&[("n1", "cats")])));
 }
 
 #[test]

@@ -43,6 +43,15 @@ fn assert_rows<const N: usize>(text: &str, classes: &[&str], expected: &[[f32; N
     assert!(are_close && rows[0].len() == N, "{text}: {:?}", &rows[..expected.len()]);
 }
 
+#[test]
+fn an_answer_may_name_a_class_that_only_labels_csv_lists() {
+    let dataset = Dataset { listed_classes: vec!["video".to_owned()], ..dataset(&CLASSES) };
+    let file = File { name: "mine.csv", bytes: b"id,prediction\n0,Video\n" };
+    let (opinions, _) = read_opinions(file, &dataset).unwrap();
+    assert_eq!(opinions.classes.last().unwrap(), "video");
+    assert!(opinions.by_node[0].is_some());
+}
+
 /// With a GCN that says the second class for every node.
 fn state_with(text: &str, dataset: &Dataset) -> AnalysisState {
     let supervision = Supervision::of(dataset, Task::Node, 0).unwrap();

@@ -86,6 +86,10 @@ impl Question {
         (0..dataset.edges.len()).filter(|&edge| self.pairs.binary_search(&ordered(dataset.edges[edge])).is_err())
     }
 
+    pub fn is_given_link(&self, case: CaseId) -> bool {
+        self.given_links.binary_search(&case).is_ok()
+    }
+
     /// As [`Self::given_links`] has them.
     pub fn asked_edges(&self, dataset: &Dataset) -> Vec<CaseId> {
         let cases = dataset.edges.iter().filter_map(|&ends| self.pairs.binary_search(&ordered(ends)).ok());

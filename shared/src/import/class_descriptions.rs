@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cells::composed;
 use super::error::{AttributeError, Fault, ImportError};
 use super::file::File;
-use super::table::{Table, records};
+use super::table::{Table, column_of, records};
 use crate::dataset::{Dataset, LABEL_SEPARATOR, plain_label};
 use crate::wording::clipped;
 
@@ -60,6 +60,9 @@ fn names_in(text: &str, file: &str, notes: &mut Vec<String>) -> Result<Option<Ve
         Some(table) => {
             let table = table?;
             let is_one_column = table.header.iter().filter(|name| !name.is_empty()).count() == 1;
+            if is_one_column {
+                check_header_is_no_class(text)?;
+            }
             is_one_column.then(|| entries_in(&table, file, &mut own_notes))
         }
         None => bare_names(text).inspect(|entries| {
@@ -72,6 +75,19 @@ fn names_in(text: &str, file: &str, notes: &mut Vec<String>) -> Result<Option<Ve
         2 * distinct.len() > entries.len()
     };
     Ok(entries.filter(is_list).inspect(|_| notes.append(&mut own_notes)))
+}
+
+/// In the middle of a bare list, a class such as "name" would pass for the header, and those above it for a title.
+fn check_header_is_no_class(text: &str) -> Result<(), Fault> {
+    let entries = bare_names(text).unwrap_or_default();
+    let is_header = |entry: &Entry| column_of(std::slice::from_ref(&entry.label), LABEL).is_some();
+    let Some(position) = entries.iter().position(is_header) else { return Ok(()) };
+    let Entry { line, label, .. } = &entries[position];
+    let follows_a_name = position > 0 && entries[position - 1].line + 1 == *line;
+    if !follows_a_name || label.contains([' ', '_']) || label.eq_ignore_ascii_case("label") {
+        return Ok(());
+    }
+    Err(Fault::on_line(*line, format!("{label:?} could be a class or the header; make the first line `label`")))
 }
 
 /// One name a line, all of them on one line, or a JSON list. There is at least one.

@@ -11,6 +11,8 @@ use crate::dataset::{CorrectionRules, Corrections, Dataset, InvalidCorrection, M
 use crate::wording::clipped;
 
 const LABEL: &[&str] = &["label", "labels", "class", "classes", "category", "correction"];
+/// Beside this column, the other holds the labels as they were.
+const CORRECTION: &[&str] = &["correction", "correctedlabel", "newlabel"];
 
 /// The corrections, and a note on each kind of line that was left out. A row without a label corrects nothing.
 pub fn read_corrections(file: File, dataset: &Dataset) -> Result<(Corrections, Vec<String>), ImportError> {
@@ -23,7 +25,7 @@ pub fn read_corrections(file: File, dataset: &Dataset) -> Result<(Corrections, V
 
 fn corrections_in(table: &Table, rules: &CorrectionRules) -> Result<Corrections, Fault> {
     let id_column = table.column(ID).unwrap_or_default();
-    let label_column = table.column(LABEL).unwrap_or_default();
+    let label_column = table.column(CORRECTION).or(table.column(LABEL)).unwrap_or_default();
     let mut corrections = Corrections::default();
     let mut first_lines = HashMap::new();
     for row in table.rows.iter() {

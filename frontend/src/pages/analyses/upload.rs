@@ -6,7 +6,7 @@ use super::columns::column_fields;
 use super::file_list::file_list;
 use super::import_report::import_report;
 use super::own_data::OwnData;
-use crate::components::file_field;
+use crate::components::{file_field, hint};
 
 const FILE_LABEL: &str =
     "Drop or choose a table of nodes and one of edges (CSV, TSV, xlsx, JSON Lines), a graph file, or a zip";
@@ -26,6 +26,7 @@ pub fn upload_fields(own_data: OwnData) -> AnyView {
                     {move || own_data.activity.get().or_else(|| own_data.replacement.get())}
                 </span>
             </div>
+            {hint("If no node has a label yet, add a labels.csv that lists the classes, one on each line.")}
             {own_data.upload_error.view()}
             {file_list(own_data)}
             {move || samples.get().map(|(nodes, edges)| column_fields(own_data, &nodes, edges.as_ref()))}

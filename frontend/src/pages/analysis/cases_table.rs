@@ -1,7 +1,7 @@
 //! The tab with the cases in doubt, as a table that sorts and filters.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::{Change, link_verdict};
+use graphmoot_core::gmagent::{Change, LabelSource, link_verdict};
 use graphmoot_core::wording::{counted, percent};
 use leptos::prelude::*;
 use strum::VariantArray;
@@ -14,6 +14,7 @@ use crate::components::{Binding, Select, button, empty_state, hint, joined, tabl
 const LISTED_AT_FIRST: usize = 100;
 const EXPLANATION: &str = "The confidence is how likely the final answer is to be right, as in predictions.csv. The \
     trial is the debates on cases with known answers, which test the panel.";
+const WITHOUT_LABELS: &str = "No node has a label yet, so the confidence only ranks the nodes, and is not calibrated.";
 const ABOUT_PAIRS: &str = "These are the pairs in doubt. A test or validation pair is a real edge that was hidden from \
     the models, or an unlinked pair that was mixed in with those. The Graph tab has all the pairs that you asked about.";
 const OUTCOMES: [&str; 7] = ["fixed", "broken", "still right", "still wrong", "debated", "debate begun", "not debated"];
@@ -83,12 +84,12 @@ impl Column {
 }
 
 fn final_answer(explorer: Explorer, case: CaseId) -> String {
-    if explorer.predicts_links() {
+    let label = explorer.final_label(case);
+    if explorer.predicts_links() && !label.source.is_users() {
         return link_verdict(&explorer.state.read_untracked().prediction(case).opinion);
     }
-    let label = explorer.final_label(case);
     let words = label.labels.join(", ");
-    if label.source.is_users() { format!("{words} ({})", label.source.words()) } else { words }
+    if label.source == LabelSource::Predicted { words } else { format!("{words} ({})", label.source.words()) }
 }
 
 fn outcome(explorer: Explorer, case: CaseId) -> &'static str {
@@ -139,6 +140,8 @@ fn table(explorer: Explorer) -> AnyView {
         explorer.track_predictions();
         cases.read().iter().take(listed.get()).map(|&case| row(explorer, case)).collect_view()
     };
+    let explanation =
+        if explorer.state.read_untracked().question.has_no_labels() { WITHOUT_LABELS } else { EXPLANATION };
     let has_more = move || cases.read().len() > listed.get();
     let list_more = move || {
         let rows = listed.get().saturating_add(2 * LISTED_AT_FIRST);
@@ -151,7 +154,7 @@ fn table(explorer: Explorer) -> AnyView {
                 {outcome_field(explorer, wanted_outcome)}
             </div>
             {explorer.predicts_links().then(|| hint(ABOUT_PAIRS))}
-            {hint(EXPLANATION)}
+            {hint(explanation)}
             {table_frame(headings.into_any(), rows.into_any())}
             {move || cases.read().is_empty().then(|| empty_state("There is no such case in this analysis."))}
             <Show when=has_more>

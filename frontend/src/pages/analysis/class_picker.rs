@@ -143,6 +143,14 @@ impl ClassPicker {
         event.prevent_default();
     }
 
+    /// A ticked class keeps the focus, where Enter would untick it again.
+    fn on_class_key(self, event: &KeyboardEvent) {
+        if self.takes_several && event.key() == "Enter" && !has_modifier(event) {
+            event.prevent_default();
+            self.confirm();
+        }
+    }
+
     /// `shows_keys` puts each class's digit beside it.
     pub fn view(self, shows_keys: bool) -> AnyView {
         let type_in = move |event| {
@@ -190,6 +198,7 @@ impl ClassPicker {
                 class:highlighted=move || self.is_searching() && self.highlighted.get() == position
                 aria-pressed=move || self.chosen.read().contains(&own_name).to_string()
                 on:click=move |_| self.pick(position)
+                on:keydown=move |event| self.on_class_key(&event)
             >
                 {digit.map(|digit| view! { <kbd aria-hidden="true">{digit}</kbd> })}
                 <strong>{name}</strong>

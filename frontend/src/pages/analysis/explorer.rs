@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use graphmoot_core::api::{DatasetView, Run};
 use graphmoot_core::dataset::{AnswerKey, CaseId, Dataset, Split, Task};
-use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, Report, Screening, UserLabels};
+use graphmoot_core::gmagent::{AnalysisSpec, AnalysisState, FinalLabel, LabelSource, Report, Screening, UserLabels};
 use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
@@ -200,7 +200,12 @@ impl Explorer {
         self.user_labels.get().final_label(&self.state.read_untracked(), &self.data.read_value().dataset, case)
     }
 
-    /// The case's true answer in words, if the data gives it.
+    /// How many corrections were made or withdrawn since this analysis was trained.
+    pub fn unlearnt_changes(self) -> usize {
+        self.user_labels.read().corrections.count_differences(&self.spec.read_value().settings.corrections)
+    }
+
+    /// The case's true answer in words, if the data or a correction gives it.
     pub fn true_answer(self, case: CaseId) -> Option<String> {
         let key = self.key.get_untracked();
         let state = self.state.read_untracked();
@@ -209,8 +214,11 @@ impl Explorer {
         if self.predicts_links() {
             return key.answers.get(&case).map(|truth| truth.link_words().to_owned()).or_else(in_trial);
         }
-        let corrected = || Some(state.question.words(&state.question.correction(case)?.answer));
-        key.words(case).or_else(in_trial).or_else(corrected).or_else(in_data)
+        let label = self.final_label(case);
+        if label.source == LabelSource::Corrected {
+            return Some(label.labels.join(", "));
+        }
+        key.words(case).or_else(in_trial).or_else(in_data)
     }
 
     /// Shows the case under the graph, and scrolls there.

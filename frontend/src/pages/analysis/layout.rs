@@ -44,6 +44,7 @@ pub fn explorer_page(
             {link_to_original(explorer)}
             {introduction.map(|text| view! { <p>{text}</p> })}
             {status}
+            {update_reminder(explorer)}
             {headline(explorer)}
         </div>
         {feed.error.view()}
@@ -91,6 +92,22 @@ fn link_to_original(explorer: Explorer) -> Option<impl IntoView> {
         Err(_) => None,
     };
     Some(view! { <p class="note">"This is one debate on a changed graph. " {link}</p> })
+}
+
+/// The Label tab says this itself.
+fn update_reminder(explorer: Explorer) -> impl IntoView {
+    let is_labelling = explorer.select(|view_state| view_state.tab == Tab::Label);
+    let is_shown = move || explorer.unlearnt_changes() > 0 && !is_labelling.get();
+    view! {
+        <Show when=is_shown>
+            <p class="note" id="update-reminder">
+                "These predictions are from before your latest corrections. "
+                <button class="link" on:click=move |_| explorer.view_state.write().tab = Tab::Label>
+                    "Go to the Update."
+                </button>
+            </p>
+        </Show>
+    }
 }
 
 fn controls(feed: Feed) -> AnyView {

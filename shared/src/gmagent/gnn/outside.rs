@@ -37,11 +37,12 @@ impl TrainedAgent {
         }
     }
 
-    /// Whether it is an outside agent with no opinion on the case, or label propagation where no label arrives.
+    /// An outside agent may have no opinion. Nor has label propagation where no label arrives, or a linear agent that
+    /// had nothing to learn from.
     pub fn abstains_on(&self, case: CaseId) -> bool {
         // Where a node may have several labels, an even row above one half says yes to them all.
         let is_even = |row: &Vec<f32>| row.iter().all(|&share| share == row[0] && share <= 0.5);
-        let may_abstain = self.agent.gnn().is_none_or(|agent| agent.kind == GnnKind::Lp);
+        let may_abstain = self.agent.gnn().is_none_or(|agent| agent.kind == GnnKind::Lp || agent.kind.is_linear());
         may_abstain && self.probabilities.get(case.index()).is_none_or(is_even)
     }
 

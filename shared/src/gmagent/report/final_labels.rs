@@ -56,7 +56,7 @@ impl UserLabels {
 
     /// The user's own label for the case, unless the user asked to have it tested.
     pub fn label(&self, question: &Question, dataset: &Dataset, case: CaseId) -> Option<FinalLabel> {
-        if question.given_links.binary_search(&case).is_ok() {
+        if question.is_given_link(case) {
             let labels = question.names(&Answer::for_link(true));
             return Some(FinalLabel { labels, confidence: 1.0, source: LabelSource::Given });
         }

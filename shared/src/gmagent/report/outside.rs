@@ -78,6 +78,10 @@ fn right_on(cases: &[CaseId], trained: &TrainedAgent, state: &AnalysisState, dat
     for &case in cases {
         let Some(node) = dataset.nodes.get(case.index()) else { continue };
         let answer = state.gnns.opinion_of(trained, case).answer;
+        if let Some(corrected) = state.question.correction(case) {
+            right.record(answer == corrected.answer);
+            continue;
+        }
         let is_given = |&class: &usize| node.labels.iter().any(|label| label == state.question.class_name(class));
         right.record(answer.classes().len() == node.labels.len() && answer.classes().iter().all(is_given));
     }

@@ -137,6 +137,8 @@ pub struct ModelLabel {
     pub case: CaseId,
     pub classes: Vec<String>,
     pub confidence: f64,
+    /// Whether it comes from a checked vote.
+    pub is_checked: bool,
 }
 
 /// Whether the panel's answers have to do with the texts at all. A weak model's experts agree with each other even on

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fold::AnalysisState;
-use crate::dataset::CaseId;
+use crate::dataset::{CaseId, Target};
 use crate::gmagent::debate::{StopReason, WeightedAnswer, checked_vote};
 use crate::gmagent::gnn::{GnnOutputs, Opinion};
 
@@ -67,7 +67,9 @@ impl AnalysisState {
 fn calibrated_vote_of(gnns: &GnnOutputs, case: CaseId) -> Opinion {
     let mut vote = gnns.vote(case);
     if gnns.calibration.is_some() {
-        vote.confidence = 1.0 - gnns.risk(case);
+        // Under one half, "linked" would come with odds against a link.
+        let lowest = if gnns.target == Target::Link { 0.5 } else { 0.0 };
+        vote.confidence = (1.0 - gnns.risk(case)).max(lowest);
     }
     vote
 }

@@ -22,7 +22,7 @@ impl AnalysisState {
     }
 
     pub(super) fn add_retrained(&mut self, agent: TrainedAgent) {
-        let is_checked = self.is_checked();
+        let is_checked = self.has_checked_lessons();
         let Some(teaching) = &mut self.teaching else { return };
         teaching.gnns.agents.push(agent);
         let untrained = &self.gnns.agents[teaching.gnns.agents.len().min(self.gnns.agents.len())..];
@@ -54,6 +54,10 @@ impl AnalysisState {
         inherited.chain(debated.filter(|(case, opinion)| self.is_sure(*case, opinion))).collect()
     }
 
+    fn has_checked_lessons(&self) -> bool {
+        self.is_checked() || self.inherited.values().any(|label| label.is_checked)
+    }
+
     fn is_sure(&self, case: CaseId, opinion: &Opinion) -> bool {
         if self.is_checked() {
             return opinion.confidence >= MIN_CONFIDENCE;
@@ -66,9 +70,10 @@ impl AnalysisState {
     /// paper's panel and the single LLM hand on none.
     pub fn handover(&self) -> Option<Event> {
         self.routing.as_ref()?;
+        let is_checked = self.has_checked_lessons();
         let named = |(case, Opinion { answer, confidence }): (CaseId, Opinion)| {
             let classes = answer.classes().iter().map(|&class| self.question.class_name(class).to_owned()).collect();
-            ModelLabel { case, classes, confidence }
+            ModelLabel { case, classes, confidence, is_checked }
         };
         let labels: Vec<ModelLabel> = self.lessons().into_iter().map(named).collect();
         (!labels.is_empty()).then_some(Event::Inherited { labels })
@@ -99,13 +104,19 @@ impl AnalysisState {
     /// The agents whose vote decides the case if the panel does not. A debated case keeps the vote that its debate
     /// saw. So does a node with a known label: the panel was shown that label, and may have passed it on.
     pub fn deciding_gnns(&self, case: CaseId) -> &GnnOutputs {
-        let has_known_label = matches!(self.split(case), Split::Train | Split::Validation);
-        if has_known_label || self.decision(case).is_some() { &self.gnns } else { self.final_gnns() }
+        if self.keeps_first_vote(case) { &self.gnns } else { self.final_gnns() }
+    }
+
+    fn keeps_first_vote(&self, case: CaseId) -> bool {
+        matches!(self.split(case), Split::Train | Split::Validation) || self.decision(case).is_some()
+    }
+
+    pub fn is_decided_by_taught_agents(&self, case: CaseId) -> bool {
+        self.taught.is_some() && !self.keeps_first_vote(case) && self.inherited_opinion(case).is_none()
     }
 
     /// Whether the taught agents' vote decides the case, and otherwise than their first vote.
     pub fn is_changed_by_teaching(&self, case: CaseId) -> bool {
-        let is_open = self.taught.is_some() && self.inherited_opinion(case).is_none();
-        is_open && self.deciding_gnns(case).vote(case).answer != self.gnns.vote(case).answer
+        self.is_decided_by_taught_agents(case) && self.final_gnns().vote(case).answer != self.gnns.vote(case).answer
     }
 }

@@ -21,7 +21,7 @@ pub struct Classes {
 
 impl Classes {
     pub fn of(dataset: &Dataset) -> Self {
-        let names: BTreeSet<&String> = dataset.labels().into_iter().chain(dataset.class_descriptions.keys()).collect();
+        let names: BTreeSet<&String> = dataset.known_classes();
         let mut by_plain_name = HashMap::new();
         for (class, name) in names.iter().enumerate() {
             by_plain_name.entry(plain_name(name)).and_modify(|shared| *shared = None).or_insert(Some(class));

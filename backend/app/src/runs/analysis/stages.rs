@@ -72,7 +72,11 @@ async fn run_stages(context: &RunContext<'_>, spec: &AnalysisSpec) -> anyhow::Re
 /// The model labels of the run that an Update follows. A run that has been deleted has no events, and so none.
 async fn inheritance(store: &Store, spec: &AnalysisSpec) -> anyhow::Result<Option<Event>> {
     let Some(update_of) = &spec.update_of else { return Ok(None) };
-    Ok(replay(store, &update_of.run).await?.handover())
+    // Only the first run has a panel, which may have answered since the last Update. That run may also be deleted.
+    match replay(store, &update_of.first_run).await?.handover() {
+        None if update_of.run != update_of.first_run => Ok(replay(store, &update_of.run).await?.handover()),
+        from_first_run => Ok(from_first_run),
+    }
 }
 
 async fn debate<'run>(

@@ -41,7 +41,10 @@ pub fn no_debate_notice(explorer: Explorer, case: CaseId) -> AnyView {
     let state = explorer.state.read_untracked();
     let vote = state.question.phrase(&state.gnns.vote(case).answer);
     let answer = state.question.phrase(&state.prediction(case).opinion.answer);
-    let outcome = if state.is_model_labelled(case) {
+    let label = explorer.final_label(case);
+    let outcome = if label.source.is_users() {
+        format!("Your label stands: {}.", label.labels.join(", "))
+    } else if state.is_model_labelled(case) {
         format!("That answer stands: {answer}.")
     } else if state.is_changed_by_teaching(case) {
         format!("The GNN vote was {vote}. After learning from the panel's answers on other nodes, it is {answer}.")

@@ -34,7 +34,18 @@ pub fn final_label_view(explorer: Explorer, case: CaseId) -> Option<AnyView> {
     };
     let is_corrected = Signal::derive(move || label.read().source == LabelSource::Corrected);
     let (buttons, form) = explorer.corrector.map(|corrector| controls(explorer, corrector, case, is_corrected)).unzip();
-    Some((view! { <div class="row" id="final-label">{summary} {buttons}</div> }, form).into_any())
+    Some(
+        (
+            view! {
+                <div class="row" id="final-label">
+                    {summary}
+                    {buttons}
+                </div>
+            },
+            form,
+        )
+            .into_any(),
+    )
 }
 
 /// The buttons, and the form that the first of them opens.
@@ -45,10 +56,16 @@ fn controls(explorer: Explorer, corrector: Corrector, case: CaseId, is_corrected
         is_open.set(false);
     };
     let buttons = view! {
-        <button type="button" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.set(!is_open.get())>
+        <button
+            type="button"
+            aria-expanded=move || is_open.get().to_string()
+            on:click=move |_| is_open.set(!is_open.get())
+        >
             "Correct the label"
         </button>
-        <Show when=move || is_corrected.get()>
+        <Show when=move || {
+            is_corrected.get()
+        }>
             {button("Withdraw the correction", move || set(BTreeSet::new()))}
             {button("Go to Update", move || explorer.view_state.write().tab = Tab::Label)}
         </Show>

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use super::debate::debate_card;
 use super::ego::ego_view;
 use super::final_label::final_label_view;
-use crate::components::{Tone, badge, column_headings, joined};
+use crate::components::{Tone, badge, column_headings, hint, joined};
 use crate::pages::analysis::explorer::Explorer;
 use crate::pages::analysis::widgets::pair_role;
 
@@ -18,7 +18,7 @@ const LIKELIEST_CLASSES: usize = 3;
 
 pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
     let data = explorer.data.get_value();
-    let truth = explorer.true_answer(case);
+    let truth = move || explorer.true_answer(case).map(|truth| badge(format!("true answer: {truth}"), Tone::Accent));
     let state = explorer.state.read_untracked();
     let nodes = state.question.nodes(case);
     let split = match state.trial_answer(case) {
@@ -33,7 +33,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
                     {explorer.title(case)}
                 </h2>
                 {badge(split, Tone::Plain)}
-                {truth.map(|truth| badge(format!("true answer: {truth}"), Tone::Accent))}
+                {truth}
             </div>
             {node_texts(&data.dataset, &nodes)}
             {final_label_view(explorer, case)}
@@ -42,6 +42,7 @@ pub fn case_view(explorer: Explorer, case: CaseId) -> AnyView {
                 <strong>{gnn_summary(&state, case)}</strong>
             </p>
             {probabilities(&state, case)}
+            {move || taught_vote(explorer, case).map(hint)}
             {ego_view(explorer, case)}
         </section>
         {debate_card(explorer, case)}
@@ -58,6 +59,7 @@ fn pair_answer(explorer: Explorer, case: CaseId) -> AnyView {
         let origin = match truth {
             Some(true) => "The two have a real edge, which was hidden from the models to test them.",
             Some(false) => "The two have no edge, and were mixed in with the hidden edges to test the models.",
+            None if state.question.is_given_link(case) => "The data has this edge, which was hidden from the models.",
             None if state.question.is_for_validation(case) => "This pair was held out to tune the models.",
             None => "You asked whether the two are linked.",
         };
@@ -121,6 +123,21 @@ fn gnn_summary(state: &AnalysisState, case: CaseId) -> String {
     }
 }
 
+/// The card's other figures are from the first training.
+fn taught_vote(explorer: Explorer, case: CaseId) -> Option<String> {
+    explorer.track_predictions();
+    let state = explorer.state.read_untracked();
+    if !state.is_decided_by_taught_agents(case) {
+        return None;
+    }
+    let vote = state.prediction(case).opinion;
+    Some(format!(
+        "That was before the GNNs learnt from the panel's answers. Their vote is now {}, with a confidence of {}.",
+        state.question.phrase(&vote.answer),
+        percent(vote.confidence)
+    ))
+}
+
 /// Likeliest first.
 fn classes_to_show(state: &AnalysisState, case: CaseId, combined: &[f64]) -> Vec<usize> {
     let opinions = state.gnns.opinions(case);
@@ -164,7 +181,9 @@ fn abstention_row(title: String, columns: usize) -> AnyView {
     view! {
         <tr>
             <th scope="row">{title}</th>
-            <td class="muted" colspan=columns>"no opinion"</td>
+            <td class="muted" colspan=columns>
+                "no opinion"
+            </td>
         </tr>
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The list of the trial's cases and the cases in doubt.
 
 use graphmoot_core::dataset::CaseId;
-use graphmoot_core::gmagent::Change;
+use graphmoot_core::gmagent::{Change, LabelSource};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 
@@ -88,9 +88,19 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
     let description = match state.question.pairs.get(case.index()) {
         Some(ends) => {
             let [first, second] = ends.map(|end| explorer.data.read_value().dataset.caption(end, CAPTION_CHARS));
-            view! { <span class="text">{first} <br /> {second} <br /> <span class="muted small">{pair_role(&state, case)} " · the GNNs say "</span> {answers}</span> }.into_any()
+            view! {
+                <span class="text">
+                    {first} <br /> {second} <br />
+                    <span class="muted small">{pair_role(&state, case)} " · the GNNs say "</span> {answers}
+                </span>
+            }
+            .into_any()
         }
-        None => view! { <strong>{explorer.title(case)}</strong> {answers} }.into_any(),
+        None => view! {
+            <strong>{explorer.title(case)}</strong>
+            {answers}
+        }
+        .into_any(),
     };
     let stage = Memo::new(move |_| match explorer.state.read().debates.get(&case) {
         None => DebateStage::NotBegun,
@@ -111,6 +121,10 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
 
 fn outcome_badge(explorer: Explorer, case: CaseId, stage: DebateStage) -> AnyView {
     explorer.track_predictions();
+    let source = explorer.final_label(case).source;
+    if source == LabelSource::Corrected {
+        return badge(source.words(), Tone::Good);
+    }
     let key = explorer.key.get();
     let state = explorer.state.read_untracked();
     if let Some(change) = Change::of_case(&state, &key, case) {

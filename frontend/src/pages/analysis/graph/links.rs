@@ -20,7 +20,14 @@ pub fn asked_pairs_card(explorer: Explorer) -> Option<AnyView> {
         return None;
     }
     let content = explorer.once_trained(move || asked_pairs(explorer));
-    Some(view! { <section class="card" id="asked-pairs">{content}</section> }.into_any())
+    Some(
+        view! {
+            <section class="card" id="asked-pairs">
+                {content}
+            </section>
+        }
+        .into_any(),
+    )
 }
 
 fn asked_pairs(explorer: Explorer) -> AnyView {
@@ -36,7 +43,11 @@ fn asked_pairs(explorer: Explorer) -> AnyView {
         view! {
             <tr>
                 <td>
-                    <button class="link" on:click=move |_| explorer.go_to(case)>{first} <br /> {second}</button>
+                    <button class="link" on:click=move |_| explorer.go_to(case)>
+                        {first}
+                        <br />
+                        {second}
+                    </button>
                 </td>
                 {cells(facts)}
             </tr>
@@ -97,8 +108,11 @@ fn links_of_graph(explorer: Explorer, listed: RwSignal<usize>) -> AnyView {
     let has_more = links.len() > listed.get();
     links.truncate(listed.get());
     let pair = |link: &MissingLink| {
-        view! { <div>{node_button(explorer, link.source)}</div> <div>{node_button(explorer, link.target)}</div> }
-            .into_any()
+        view! {
+            <div>{node_button(explorer, link.source)}</div>
+            <div>{node_button(explorer, link.target)}</div>
+        }
+        .into_any()
     };
     view! {
         {links_table("Pair", &links, pair)}
@@ -127,15 +141,24 @@ fn links_of_node(explorer: Explorer, node: NodeId) -> AnyView {
 fn links_table(heading: &str, links: &[MissingLink], first_cell: impl Fn(&MissingLink) -> AnyView) -> AnyView {
     let row = |link: &MissingLink| {
         let facts = vec![format!("{:.3}", link.score), link.common_neighbours.to_string()];
-        view! { <tr><td>{first_cell(link)}</td> {cells(facts)}</tr> }
+        view! {
+            <tr>
+                <td>{first_cell(link)}</td>
+                {cells(facts)}
+            </tr>
+        }
     };
     let header = column_headings(text_row([heading, "Score", "Common neighbours"]));
     table_frame(header, links.iter().map(row).collect_view().into_any())
 }
 
 fn node_button(explorer: Explorer, node: NodeId) -> AnyView {
-    view! { <button class="link" on:click=move |_| show_links_of(explorer, Some(node))>{caption(explorer, node)}</button> }
-        .into_any()
+    view! {
+        <button class="link" on:click=move |_| show_links_of(explorer, Some(node))>
+            {caption(explorer, node)}
+        </button>
+    }
+    .into_any()
 }
 
 fn caption(explorer: Explorer, node: NodeId) -> String {

@@ -23,7 +23,6 @@ enum UpdateError {
 #[derive(Clone, Copy)]
 pub struct Updater {
     queue: LabelQueue,
-    /// How many corrections were made or withdrawn since this analysis was trained.
     pub pending: Memo<usize>,
     /// What the Update is doing, while there is one.
     pub activity: RwSignal<Option<String>>,
@@ -38,9 +37,7 @@ pub fn label_route(run: &str) -> Route {
 
 impl Updater {
     pub fn new(queue: LabelQueue) -> Self {
-        let pending = Memo::new(move |_| {
-            queue.corrector.corrections.read().count_differences(&queue.explorer.spec.read_value().settings.corrections)
-        });
+        let pending = Memo::new(move |_| queue.explorer.unlearnt_changes());
         Self { queue, pending, activity: RwSignal::new(None), error: ErrorSlot::default(), task: TaskSlot::default() }
     }
 
@@ -55,9 +52,8 @@ impl Updater {
         self.error.clear();
         self.activity.set(Some("Starting…".to_owned()));
         self.task.run(async move {
-            let node_at_start = self.queue.current.get_untracked();
             match self.update().await {
-                Ok(run) => self.open(&run, node_at_start != self.queue.current.get_untracked()),
+                Ok(run) => self.open(&run),
                 Err(error) => {
                     self.error.show(format!("The Update did not finish. {error} Your corrections are kept."));
                     self.activity.set(None);
@@ -84,9 +80,9 @@ impl Updater {
         Err(UpdateError::Ended(run.reason.unwrap_or_else(|| format!("it was {}", run.status))))
     }
 
-    /// A user who has gone on labelling keeps their node, or their next key would label one that they have not read.
-    fn open(self, run: &Run, has_gone_on: bool) {
-        if let Some(case) = self.queue.current.get_untracked().filter(|_| has_gone_on) {
+    /// The node on show stays, or the user's next key would label one that they have not read.
+    fn open(self, run: &Run) {
+        if let Some(case) = self.queue.current.get_untracked() {
             self.queue.open(case);
         }
         label_route(&run.id).open();
