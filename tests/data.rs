@@ -209,7 +209,7 @@ async fn the_named_data_sets_have_their_published_counts_and_the_papers_splits()
     ] {
         let found = inspect(&sandbox, name).await;
         assert_eq!([&found["nodes"], &found["edges_listed"], &found["features"]], [nodes, listed, features], "{name}");
-        sandbox.run(&format!("analyze {name} --out out --model none --agents gcn --epochs 1")).await;
+        sandbox.run(&format!("analyze {name} --out out --model none --preset paper --agents gcn --epochs 1")).await;
         let report = sandbox.json("out/report.json");
         assert!(
             splits.as_object().unwrap().iter().all(|(split, count)| report["splits"][split] == *count),
@@ -227,7 +227,7 @@ async fn a_graph_is_uploaded_previewed_given_its_columns_and_debated_for_labels_
     let nodes = sandbox.read("own/nodes.csv").replacen("id,title,label", "Nr,<b>Titel</b>,Sparte", 1);
     let server = sandbox.serve("--model openai/m").await;
     for (task, heading, verdict) in
-        [("label nodes", "Micro-F1", "Score for it"), ("predict links", "AUC", "The vote: yes")]
+        [("label nodes", "Micro-F1", "Score for it"), ("predict links", "AUC", "The vote: linked")]
     {
         // A browser keeps the form as it was left.
         let browser = Browser::open(&server.page("analyses")).await;

@@ -16,7 +16,9 @@ async fn an_experiment_keeps_to_one_cap_over_its_seeds_resumes_and_tabulates_the
     assert!(llm.prompts().len() * TOKENS_A_REPLY <= 2600, "{}", llm.prompts().len());
 
     let table = sandbox.run(command).await.stdout;
-    assert_eq!((llm.prompts().len(), sandbox.run(command).await.stdout), (6 * 2 * 2, table.clone()));
+    assert_eq!(sandbox.run(command).await.stdout, table);
+    // A case takes two prompts, and none is sent twice.
+    assert!(table.contains(&format!("Of {} put to LLMs", llm.prompts().len() / 2)), "{table}");
     let finals: Vec<f64> = (0..6)
         .map(|seed| {
             sandbox.json(&format!("out/seed-{seed}/report.json"))["scores"]["final"]["micro_f1"].as_f64().unwrap()
