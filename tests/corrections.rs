@@ -115,7 +115,16 @@ async fn labels_given_by_keyboard_survive_a_dead_server_and_a_closed_page_and_an
     let (on_show, _) = next_node(&browser, "").await;
     assert_ne!(on_show, skipped);
 
-    browser.keys("Control+Enter").await;
+    // Both in one step, so that the Update cannot finish before the search has begun.
+    let update_and_search = "document.querySelector('#labelling .primary').click();
+        const field = document.querySelector('#class-search');
+        field.focus();
+        field.value = 'gam';
+        field.dispatchEvent(new Event('input', {bubbles: true}));";
+    browser.script(update_and_search).await;
+    browser.wait_for("#labelling", "The Update is ready").await;
+    assert_eq!(browser.value("#class-search").await, "gam");
+    browser.keys("Escape").await;
     browser.wait_for("#label-changes", "The Update changed").await;
     browser.wait_for("#labelling", "learnt from every correction").await;
     browser.wait_for("#estimated", "before: ").await;
@@ -124,6 +133,18 @@ async fn labels_given_by_keyboard_survive_a_dead_server_and_a_closed_page_and_an
     browser.check_layout("label-tab").await;
     browser.click("Download the corrections").await;
     assert_eq!(String::from_utf8(browser.downloaded("corrections.csv").await).unwrap().lines().count(), 4);
+    browser.keys("Enter").await;
+    browser.wait_for("#last-step", &format!("Labelled {on_show}")).await;
+    next_node(&browser, &on_show).await;
+    browser.keys("Control+Enter").await;
+    browser.wait_for("h1", "4 corrections").await;
+
+    // The first run's Label tab goes on to the latest Update, and Back does not get stuck there.
+    browser.visit(&server.page(&format!("analyses/{run}"))).await;
+    browser.click("Label").await;
+    browser.wait_for("h1", "4 corrections").await;
+    browser.client.back().await.unwrap();
+    browser.wait_for("#update-reminder", "before your latest corrections").await;
 }
 
 #[tokio::test]
@@ -132,11 +153,16 @@ async fn several_labels_are_ticked_by_touch_and_a_given_label_is_corrected_from_
     OwnGraph { is_rich: true, ..OwnGraph::default() }.write(&sandbox);
     let run = analyze(&sandbox, "").await;
     let server = sandbox.serve("").await;
-    let browser = Browser::open(&server.page(&format!("analyses/{run}/case=9"))).await;
+    let browser = Browser::open(&server.page(&format!("analyses/{run}/case=0"))).await;
+    browser.wait_for("#case-title", "000").await;
+    browser.type_into("Find", "009").await;
+    browser.keys("Enter").await;
+    browser.wait_for("#case-title", "009").await;
     browser.wait_for("#final-label", "Final label: gamesgiven").await;
     browser.click("Correct the label").await;
-    browser.type_into("Find a class", "even").await;
-    browser.keys("Enter").await;
+    let has_focus = async || (browser.script("return document.activeElement.id").await == "class-search").then_some(());
+    eventually("the focus in the search", has_focus).await;
+    browser.keys("e v e n Enter").await;
     browser.check_layout("correcting-a-case").await;
     browser.click("Save these labels").await;
     browser.wait_for("#final-label", "even, gamescorrected").await;

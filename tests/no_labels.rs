@@ -42,7 +42,15 @@ async fn the_names_of_the_classes_label_a_graph_and_the_accuracy_is_said_to_be_u
     let ran = sandbox.run(&format!("analyze own --model none {FLAGS}")).await;
     assert!(right_predictions(&sandbox) >= 54, "{}", sandbox.read("out/predictions.csv"));
     assert!(ran.stdout.contains("The accuracy is unknown until some nodes are labelled"), "{}", ran.stdout);
-    assert_eq!(sandbox.json("out/report.json")["scores"], json!({}));
+    let report = sandbox.json("out/report.json");
+    assert_eq!(report["scores"], json!({}));
+
+    let server = sandbox.serve("").await;
+    let browser = Browser::open(&server.page(&format!("analyses/{}", report["run"].as_str().unwrap()))).await;
+    browser.click("Start labelling").await;
+    browser.wait_for("#suggestion", "The GNNs suggest").await;
+    browser.click("Confirm").await;
+    browser.wait_for("#labelling", "this analysis has 1. The confidences are not calibrated yet.").await;
 }
 
 #[tokio::test]

@@ -137,6 +137,11 @@ impl Route {
         let _ = window().location().set_hash(&self.href());
     }
 
+    /// Opens the page in place of the current history entry, so that Back does not return to that.
+    pub fn redirect(&self) {
+        let _ = window().location().replace(&self.href());
+    }
+
     /// Records the page's state in the address, with no new history entry, and makes the section's link in the
     /// masthead lead back to it. Of several calls in quick succession only the last counts.
     pub fn replace_soon(route: impl FnOnce() -> Self + 'static) {

@@ -27,7 +27,7 @@ pub struct LabellingProgress {
     pub accuracy: Accuracy,
     /// `None` unless the analysis is an Update of one that is still stored.
     pub before: Option<BeforeUpdate>,
-    /// The newest finished Update of the same labelling, if that is a later one.
+    /// The newest Update of the same labelling that is finished or under way, if that is a later one.
     pub later_update: Option<String>,
 }
 

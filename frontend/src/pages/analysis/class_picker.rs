@@ -26,6 +26,7 @@ struct Class {
 #[derive(Clone, Copy)]
 pub struct ClassPicker {
     takes_several: bool,
+    present: StoredValue<BTreeSet<String>>,
     /// At first the node's present label.
     chosen: RwSignal<BTreeSet<String>>,
     search: RwSignal<String>,
@@ -71,7 +72,7 @@ impl ClassPicker {
         let present = BTreeSet::from_iter(untrack(|| explorer.final_label(case)).labels);
         let classes = ranked_classes(explorer, case, &present);
         let class_count = classes.len();
-        let chosen = RwSignal::new(present);
+        let chosen = RwSignal::new(present.clone());
         let search = RwSignal::new(String::new());
         let lists_all = RwSignal::new(false);
         let listed = Memo::new(move |_| {
@@ -84,7 +85,17 @@ impl ClassPicker {
             classes.iter().enumerate().filter(is_listed).map(|(_, class)| class.clone()).collect()
         });
         let takes_several = explorer.state.read_untracked().question.target == Target::SeveralLabels;
-        Self { takes_several, chosen, search, highlighted: RwSignal::new(0), lists_all, class_count, listed, on_label }
+        Self {
+            takes_several,
+            present: StoredValue::new(present),
+            chosen,
+            search,
+            highlighted: RwSignal::new(0),
+            lists_all,
+            class_count,
+            listed,
+            on_label,
+        }
     }
 
     /// Labels the node with the class that is listed at this position. With several labels, ticks or unticks it.
@@ -113,6 +124,27 @@ impl ClassPicker {
         if let Some(field) = element_by_id(SEARCH_ID) {
             let _ = field.focus();
         }
+    }
+
+    /// For a picker that is not in the page yet.
+    pub fn open_with_search(self, text: String) {
+        self.search.set(text);
+        request_animation_frame(move || self.start_search());
+    }
+
+    /// What Enter does outside the search field. A search that has lost the focus still counts.
+    pub fn pick_match_or_confirm(self) {
+        if self.is_searching() {
+            self.pick(self.highlighted.get());
+        } else {
+            self.confirm();
+        }
+    }
+
+    /// Whether there is a search, or a tick that is not saved.
+    pub fn is_in_use(self) -> bool {
+        let has_new_ticks = self.takes_several && *self.chosen.read() != *self.present.read_value();
+        self.is_searching() || has_new_ticks
     }
 
     fn end_search(self) {

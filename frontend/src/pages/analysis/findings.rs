@@ -6,12 +6,15 @@ use graphmoot_core::stats::Share;
 use leptos::prelude::*;
 
 use super::explorer::Explorer;
+use super::view_state::Tab;
 use super::widgets::figure;
 use crate::components::{Table, hint, text_row};
 
 pub fn headline(explorer: Explorer) -> impl IntoView {
+    // The Label tab needs the room.
+    let is_labelling = explorer.select(|view_state| view_state.tab == Tab::Label);
     move || {
-        if explorer.spec.read_value().settings.single_llm {
+        if is_labelling.get() || explorer.spec.read_value().settings.single_llm {
             return None;
         }
         let report = explorer.report.latest()?;

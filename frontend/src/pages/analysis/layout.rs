@@ -46,6 +46,7 @@ pub fn explorer_page(
             {status}
             {update_reminder(explorer)}
             {headline(explorer)}
+            {invitation_to_label(explorer)}
         </div>
         {feed.error.view()}
         {explorer.corrector.map(Corrector::failure_notice)}
@@ -108,6 +109,20 @@ fn update_reminder(explorer: Explorer) -> impl IntoView {
             </p>
         </Show>
     }
+}
+
+/// With no labels and no panel, labelling is the next step.
+fn invitation_to_label(explorer: Explorer) -> Option<impl IntoView> {
+    let corrector = explorer.corrector.filter(|_| explorer.spec.read_value().model.is_none())?;
+    let is_labelling = explorer.select(|view_state| view_state.tab == Tab::Label);
+    let has_no_labels = move || explorer.is_trained.get() && explorer.state.read_untracked().question.has_no_labels();
+    let is_shown = move || !is_labelling.get() && corrector.corrections.read().is_empty() && has_no_labels();
+    let start = move || explorer.view_state.write().tab = Tab::Label;
+    Some(view! {
+        <Show when=is_shown>
+            <div class="row">{primary_button("Start labelling", start)}</div>
+        </Show>
+    })
 }
 
 fn controls(feed: Feed) -> AnyView {

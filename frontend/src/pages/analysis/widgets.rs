@@ -5,7 +5,7 @@ use graphmoot_core::dataset::{CaseId, Split};
 use graphmoot_core::gmagent::{AnalysisState, Change, Report, Settings};
 use leptos::prelude::*;
 
-use crate::components::{Table, Tone, badge, figure_downloads};
+use crate::components::{Table, Tone, badge, figure_downloads, hint};
 
 pub fn figure(plot: Plot) -> AnyView {
     (plot_drawing(&plot), plot_downloads(plot)).into_any()
@@ -37,7 +37,11 @@ pub fn score_table(report: &Report, settings: &Settings) -> AnyView {
     if report.scores.is_empty() {
         return view! { <p>{report.no_scores_sentence()}</p> }.into_any();
     }
-    view! { <Table rows=report.table(settings) /> }.into_any()
+    view! {
+        <Table rows=report.table(settings) />
+        {report.hard_nodes_sentence(settings).map(hint)}
+    }
+    .into_any()
 }
 
 /// A table of counts or percentages, whose picture is a heat map.

@@ -2,8 +2,10 @@
 
 use super::agent_weights::weights_sentence;
 use super::analysis::Report;
+use super::scores::ScoredOn;
 use super::teaching::TeachingEffect;
 use crate::dataset::{Split, Target};
+use crate::gmagent::settings::Settings;
 use crate::gmagent::state::{Check, CheckFailure, DEFAULT_BUDGET_PERCENT, NotDebated};
 use crate::stats::Share;
 use crate::wording::{clipped, counted, listed, percent, short_duration, thousands};
@@ -52,6 +54,14 @@ impl Report {
             "The accuracy is unknown until {nodes} nodes are labelled, and the confidence is not calibrated. The \
              explorer's Label tab offers the nodes whose labels would help most."
         )
+    }
+
+    /// Why scores that were cross-validated on corrections are below the estimated accuracy.
+    pub fn hard_nodes_sentence(&self, settings: &Settings) -> Option<String> {
+        let sentence = "These nodes include corrections, and the Label tab picks hard nodes to correct, so the scores \
+            tend to be lower than the accuracy on the other nodes, which that tab estimates.";
+        let is_cross_validated = self.scored_on == ScoredOn::CrossValidation && !self.scores.is_empty();
+        (is_cross_validated && !settings.corrections.is_empty()).then(|| sentence.to_owned())
     }
 
     /// Why the panel did not pass its check, and whether the time was too short for its debates.

@@ -149,6 +149,7 @@ fn say_report(report: &Report, outcome: &Outcome) -> std::io::Result<()> {
     } else {
         say_table(&report.table(settings))?
     }
+    say_lines(report.hard_nodes_sentence(settings))?;
     say_lines(report.findings())?;
     say_lines(report.budget_sentence())?;
     say_lines(report.calibration_sentence())?;

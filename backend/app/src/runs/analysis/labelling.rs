@@ -78,6 +78,7 @@ async fn trained_analysis(app: &App, id: &str) -> anyhow::Result<Option<(Setting
 
 async fn later_update(app: &App, id: &str, first_run: &str) -> anyhow::Result<Option<String>> {
     let mut later = app.store.runs().await?.into_iter().take_while(|run| run.id != id);
-    let newest = later.find(|run| run.status == RunStatus::Finished && run.first_of_updates() == Some(first_run));
+    let is_usable = |status: RunStatus| status == RunStatus::Finished || status.is_active();
+    let newest = later.find(|run| is_usable(run.status) && run.first_of_updates() == Some(first_run));
     Ok(newest.map(|run| run.id))
 }

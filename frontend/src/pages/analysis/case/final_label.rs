@@ -70,7 +70,11 @@ fn controls(explorer: Explorer, corrector: Corrector, case: CaseId, is_corrected
             {button("Go to Update", move || explorer.view_state.write().tab = Tab::Label)}
         </Show>
     };
-    let picker = move || ClassPicker::new(explorer, case, Callback::new(set)).view(false);
+    let picker = move || {
+        let picker = ClassPicker::new(explorer, case, Callback::new(set));
+        picker.open_with_search(String::new());
+        picker.view(false)
+    };
     let form = move || is_open.get().then(|| view! { <div class="stack label-choice">{untrack(picker)}</div> });
     (buttons.into_any(), form.into_any())
 }

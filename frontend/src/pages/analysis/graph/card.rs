@@ -7,10 +7,12 @@ use graphmoot_core::gmagent::Colouring;
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::wording::{clipped, counted, thousands};
 use leptos::prelude::*;
+use web_sys::KeyboardEvent;
 
-use super::filter::NodeFilter;
+use super::filter::{NodeFilter, best_match};
 use super::links::show_links_of;
 use super::picture::graph_downloads;
+use crate::browser::target_tag;
 use crate::components::{Binding, GrowingText, Select, button};
 use crate::pages::analysis::canvas::{Colour, FADED, GraphCanvas, Marks, css};
 use crate::pages::analysis::colouring::{Group, NodeGroups, node_groups};
@@ -49,7 +51,10 @@ pub fn graph_card(explorer: Explorer) -> AnyView {
     let found = move || is_filtered.get().then(|| found_nodes(explorer, &groups.get(), &colours.get(), listed));
     view! {
         <section class="card">
-            <div class="row fields">{colouring_field} {search_field(explorer)}</div>
+            <div class="row fields" on:keydown=move |event| open_match_on_enter(explorer, &event)>
+                {colouring_field}
+                {search_field(explorer)}
+            </div>
             <GraphCanvas graph colours=colours.into() marks=marks.into() hovered on_pick />
             <p class="muted small hovered">{caption}</p>
             {legend(explorer, groups, filter)}
@@ -84,6 +89,26 @@ fn search_field(explorer: Explorer) -> impl IntoView {
     let search = explorer.select(|view_state| view_state.search.clone());
     let value = Binding::new(move || search.get(), move |text| explorer.view_state.write().search = text);
     view! { <GrowingText label="Find" value placeholder="an id, or words of a text" is_search=true /> }
+}
+
+fn open_match_on_enter(explorer: Explorer, event: &KeyboardEvent) {
+    if event.key() != "Enter" || event.is_composing() || target_tag(event) != "INPUT" {
+        return;
+    }
+    let search = explorer.view_state.read_untracked().search.clone();
+    let found = best_match(&explorer.data.read_value().dataset.nodes, &search);
+    if let Some(node) = found {
+        open_node(explorer, node);
+    }
+}
+
+/// Scrolls to the node's case, or in a link analysis to its missing links.
+fn open_node(explorer: Explorer, node: NodeId) {
+    if explorer.predicts_links() {
+        show_links_of(explorer, Some(node));
+    } else if let Some(case) = case_of(explorer, node) {
+        explorer.go_to(case);
+    }
 }
 
 /// In a link analysis, a node that the user has chosen takes the focus, and the rings go to its missing links.
@@ -175,18 +200,10 @@ fn found_nodes(explorer: Explorer, groups: &NodeGroups, colours: &[Colour], list
 
 fn found_node(explorer: Explorer, groups: &NodeGroups, node: NodeId) -> AnyView {
     let NodeDescription { id, group, text } = NodeDescription::of(explorer, groups, node);
-    let case = case_of(explorer, node);
-    let is_disabled = case.is_none() && !explorer.predicts_links();
-    let open = move |_| {
-        if explorer.predicts_links() {
-            show_links_of(explorer, Some(node));
-        } else if let Some(case) = case {
-            explorer.go_to(case);
-        }
-    };
+    let is_disabled = case_of(explorer, node).is_none() && !explorer.predicts_links();
     view! {
         <li>
-            <button aria-disabled=is_disabled.then_some("true") on:click=open>
+            <button aria-disabled=is_disabled.then_some("true") on:click=move |_| open_node(explorer, node)>
                 <strong>{id}</strong>
                 <span class="muted small text">{text}</span>
                 <span class="small">{group}</span>

@@ -83,22 +83,24 @@ fn entry(explorer: Explorer, case: CaseId) -> AnyView {
     let mut answers: Vec<String> = opinions.iter().map(|(_, opinion)| state.question.phrase(&opinion.answer)).collect();
     answers.sort();
     answers.dedup();
-    let separator = if explorer.predicts_links() { " or " } else { " / " };
-    let answers = view! { <span class="muted small">{answers.join(separator)}</span> };
     let description = match state.question.pairs.get(case.index()) {
         Some(ends) => {
             let [first, second] = ends.map(|end| explorer.data.read_value().dataset.caption(end, CAPTION_CHARS));
+            let opinion = match answers.as_slice() {
+                [answer] => format!("the GNNs say {answer}"),
+                _ => "the GNNs disagree".to_owned(),
+            };
             view! {
                 <span class="text">
                     {first} <br /> {second} <br />
-                    <span class="muted small">{pair_role(&state, case)} " · the GNNs say "</span> {answers}
+                    <span class="muted small">{pair_role(&state, case)} " · " {opinion}</span>
                 </span>
             }
             .into_any()
         }
         None => view! {
             <strong>{explorer.title(case)}</strong>
-            {answers}
+            <span class="muted small">{answers.join(" / ")}</span>
         }
         .into_any(),
     };

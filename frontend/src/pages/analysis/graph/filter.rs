@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use graphmoot_core::dataset::Node;
+use graphmoot_core::graph::NodeId;
 use leptos::prelude::*;
 
 use crate::browser::{AsyncMemo, yield_to_browser};
@@ -50,6 +51,24 @@ impl NodeFilter {
         };
         groups.by_node().enumerate().map(colour).collect()
     }
+}
+
+/// The node with this id, or else the first whose id starts so, whose id has the words, or whose text has them.
+pub fn best_match(nodes: &[Node], search: &str) -> Option<NodeId> {
+    let search = search.trim();
+    if search.is_empty() {
+        return None;
+    }
+    let words = search.to_lowercase();
+    let tests: [&dyn Fn(&Node) -> bool; 5] = [
+        &|node| node.id == search,
+        &|node| node.id.to_lowercase() == words,
+        &|node| node.id.to_lowercase().starts_with(&words),
+        &|node| node.id.to_lowercase().contains(&words),
+        &|node| node.text.to_lowercase().contains(&words),
+    ];
+    let position = tests.into_iter().find_map(|test| nodes.iter().position(test))?;
+    Some(NodeId(position as u32))
 }
 
 async fn search_in_pieces(nodes: &[Node], words: &str) -> Vec<bool> {

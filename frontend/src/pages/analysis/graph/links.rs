@@ -10,6 +10,7 @@ use crate::components::{button, cells, column_headings, empty_state, hint, table
 use crate::pages::analysis::explorer::Explorer;
 
 const LISTED_AT_ONCE: usize = 6;
+const ASKED_LISTED_AT_FIRST: usize = 20;
 const CAPTION_CHARS: usize = 60;
 const MISSING_LINKS_ID: &str = "missing-links";
 const HOW_TO_CHOOSE: &str = "For one node's own, press it here, click it in the graph, or find it there.";
@@ -35,7 +36,7 @@ fn asked_pairs(explorer: Explorer) -> AnyView {
         explorer.track_predictions();
         AskedPair::all(&explorer.state.read_untracked(), &explorer.data.read_value().dataset)
     });
-    let listed = RwSignal::new(LISTED_AT_ONCE);
+    let listed = RwSignal::new(ASKED_LISTED_AT_FIRST);
     let row = move |pair: &AskedPair| {
         let case = pair.case;
         let [first, second] = pair.ends.map(|end| caption(explorer, end));

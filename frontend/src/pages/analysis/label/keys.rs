@@ -1,6 +1,7 @@
 //! Works the tab from a keyboard. Letters search the classes, so no command is a letter.
 
-use web_sys::KeyboardEvent;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::queue::LabelQueue;
 use super::updater::Updater;
@@ -34,6 +35,17 @@ pub fn listen_to_queue_keys(queue: LabelQueue, updater: Updater) {
     });
 }
 
+/// A link or a button that kept the focus after a click would take the Enter that is meant to confirm.
+pub fn release_focus_after_clicks() {
+    on_window(leptos::ev::click, |event| {
+        let is_by_pointer = event.detail() > 0;
+        let Some(target) = event.target().and_then(|target| target.dyn_into::<HtmlElement>().ok()) else { return };
+        if is_by_pointer && target.matches("a[download], #labelling :is(button, summary)") == Ok(true) {
+            let _ = target.blur();
+        }
+    });
+}
+
 pub fn listen_to_picker_keys(picker: ClassPicker) {
     on_window(leptos::ev::keydown, move |event| {
         if !is_command(&event) || has_modifier(&event) {
@@ -46,7 +58,7 @@ pub fn listen_to_picker_keys(picker: ClassPicker) {
             Ok('/') => picker.start_search(),
             // The letter is then typed into the field.
             Ok(letter) if letter.is_alphabetic() => return picker.start_search(),
-            _ if key == "Enter" && !is_on_control => picker.confirm(),
+            _ if key == "Enter" && !is_on_control => picker.pick_match_or_confirm(),
             _ => return,
         }
         event.prevent_default();

@@ -5,6 +5,7 @@ mod neighbours;
 mod progress;
 mod queue;
 mod tab;
+mod type_ahead;
 mod updater;
 
 pub use tab::label_tab;

@@ -1,18 +1,19 @@
 //! How far the labelling has come: the corrections, the Update button, the accuracy, and what the last Update changed.
 
 use graphmoot_core::api::{BeforeUpdate, LabellingProgress};
-use graphmoot_core::dataset::{CaseId, Corrections};
+use graphmoot_core::dataset::{CaseId, Corrections, Split};
 use graphmoot_core::gmagent::{Accuracy, LabelChange};
 use graphmoot_core::stats::Estimate;
 use graphmoot_core::wording::{clipped, counted, thousands};
 use leptos::prelude::*;
 
 use super::queue::LabelQueue;
-use super::updater::{Updater, label_route};
+use super::updater::Updater;
 use crate::browser::AsyncMemo;
 use crate::components::{folded, hint, shown_or_error};
 use crate::io::{FOR_SPREADSHEETS, server};
 
+pub const PROGRESS_CARD_ID: &str = "labelling";
 pub const PROGRESS_ID: &str = "labelling-title";
 const MAX_LISTED_CHANGES: usize = 30;
 const MAX_LISTED_NODES: usize = 50;
@@ -24,6 +25,11 @@ pub fn progress_card(queue: LabelQueue, updater: Updater) -> AnyView {
         let _ = explorer.is_active.get();
         async move { Some(server::get::<LabellingProgress>(&explorer.api_path("labelling")).await) }
     });
+    Effect::new(move || {
+        if let Some(Ok(LabellingProgress { later_update: Some(id), .. })) = progress.latest() {
+            updater.follow(id);
+        }
+    });
     let count = Memo::new(move |_| queue.corrector.corrections.read().len());
     let status = move || match (updater.activity.get(), updater.pending.get()) {
         (Some(activity), _) => activity,
@@ -33,7 +39,7 @@ pub fn progress_card(queue: LabelQueue, updater: Updater) -> AnyView {
     };
     let file = explorer.api_path(&format!("{}?{FOR_SPREADSHEETS}", Corrections::FILE_NAME));
     view! {
-        <section class="card" id="labelling">
+        <section class="card" id=PROGRESS_CARD_ID>
             <div class="row">
                 <h2 id=PROGRESS_ID tabindex="-1">
                     {move || counted(count.get(), "correction")}
@@ -60,14 +66,7 @@ pub fn progress_card(queue: LabelQueue, updater: Updater) -> AnyView {
 }
 
 fn progress_view(queue: LabelQueue, progress: LabellingProgress) -> AnyView {
-    let LabellingProgress { accuracy, before, later_update } = progress;
-    let to_later_update = later_update.map(|run| {
-        view! {
-            <p class="note">
-                "These predictions are from before the latest Update. " <a href=label_route(&run).href()>"Go to it."</a>
-            </p>
-        }
-    });
+    let LabellingProgress { accuracy, before, .. } = progress;
     let accuracy_before = before.as_ref().map(|before| before.accuracy);
     let is_tested = accuracy.tested.trials > 0;
     let tested_title = format!("Right on {}", counted(accuracy.tested.trials as usize, "test node"));
@@ -76,11 +75,12 @@ fn progress_view(queue: LabelQueue, progress: LabellingProgress) -> AnyView {
     });
     let estimated_before = accuracy_before.map(|before| before.estimated);
     view! {
-        {to_later_update}
-        <dl class="tiles">
-            {tile("estimated", "Estimated accuracy".to_owned(), accuracy.estimated, estimated_before)} {tested}
-        </dl>
-        {hint(explanation(queue, accuracy))}
+        <div class="row">
+            <dl class="tiles">
+                {tile("estimated", "Estimated accuracy".to_owned(), accuracy.estimated, estimated_before)} {tested}
+            </dl>
+            {explanation(queue, accuracy)}
+        </div>
         {before.map(|before| changes_view(queue, before))}
     }
     .into_any()
@@ -99,25 +99,48 @@ fn tile(id: &'static str, title: String, now: Option<Estimate>, before: Option<O
     .into_any()
 }
 
-fn explanation(queue: LabelQueue, accuracy: Accuracy) -> String {
-    let labels = counted(accuracy.known_labels, "known label");
-    if accuracy.estimated.is_some() {
-        format!(
-            "The estimate is the mean confidence of the predicted labels, calibrated on {labels} that the GNNs \
-             predicted without seeing them. The brackets hold a 95% interval. The queue picks hard nodes, so after \
-             many of them the estimate tends to be a few points too low."
-        )
-    } else if !queue.explorer.spec.read_value().settings.routes_by_risk {
-        "There is no estimate, because this analysis does not calibrate its confidence.".to_owned()
-    } else if accuracy.known_labels < Accuracy::MIN_KNOWN_LABELS {
-        format!(
-            "An estimate takes {} known labels, and this analysis has {}.",
-            Accuracy::MIN_KNOWN_LABELS,
-            accuracy.known_labels
-        )
-    } else {
-        "There is no estimate, because every node has a label of yours.".to_owned()
+fn explanation(queue: LabelQueue, accuracy: Accuracy) -> AnyView {
+    if accuracy.estimated.is_none() {
+        return (move || hint(why_no_estimate(queue, accuracy))).into_any();
     }
+    let labels = counted(accuracy.known_labels, "known label");
+    let text = format!(
+        "The estimate is the mean confidence of the predicted labels, calibrated on {labels} that the GNNs predicted \
+         without seeing them. The brackets hold a 95% interval. The queue picks hard nodes, so after many of them the \
+         estimate tends to be a few points too low."
+    );
+    folded("How it is estimated", hint(text))
+}
+
+fn why_no_estimate(queue: LabelQueue, accuracy: Accuracy) -> String {
+    let needed = Accuracy::MIN_KNOWN_LABELS;
+    if !queue.explorer.spec.read_value().settings.routes_by_risk {
+        return "There is no estimate, because this analysis does not calibrate its confidence.".to_owned();
+    }
+    if accuracy.known_labels >= needed {
+        return "There is no estimate, because every node has a label of yours.".to_owned();
+    }
+    let known = known_labels_now(queue, accuracy);
+    let next_step = if known >= needed && queue.explorer.unlearnt_changes() > 0 {
+        "Press Update for an estimate.".to_owned()
+    } else {
+        format!("An estimate takes {needed} known labels, and this analysis has {known}.")
+    };
+    format!("{next_step} The confidences are not calibrated yet.")
+}
+
+/// With the corrections that the GNNs have yet to learn from, and those that were too few to cross-validate.
+fn known_labels_now(queue: LabelQueue, accuracy: Accuracy) -> usize {
+    let state = queue.explorer.state.read_untracked();
+    let question = &state.question;
+    // Where validation nodes calibrate, corrections only train.
+    if question.splits.contains(&Split::Validation) {
+        return accuracy.known_labels;
+    }
+    let corrections = queue.corrector.corrections.read();
+    let given = question.cases().filter(|&case| question.split_before_corrections(case) == Split::Train);
+    let uncorrected = given.filter(|&case| corrections.get(&queue.explorer.title(case)).is_none());
+    uncorrected.count() + corrections.len()
 }
 
 fn changes_view(queue: LabelQueue, BeforeUpdate { changes, .. }: BeforeUpdate) -> AnyView {

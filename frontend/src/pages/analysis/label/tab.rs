@@ -5,10 +5,11 @@ use graphmoot_core::gmagent::{FinalLabel, LabelSource};
 use graphmoot_core::wording::{clipped, counted};
 use leptos::prelude::*;
 
-use super::keys::{KEYS_HELP, listen_to_picker_keys, listen_to_queue_keys};
+use super::keys::{KEYS_HELP, listen_to_picker_keys, listen_to_queue_keys, release_focus_after_clicks};
 use super::neighbours::neighbours_view;
-use super::progress::{PROGRESS_ID, progress_card};
+use super::progress::{PROGRESS_CARD_ID, PROGRESS_ID, progress_card};
 use super::queue::{LabelQueue, Step};
+use super::type_ahead;
 use super::updater::Updater;
 use crate::browser::{element_by_id, scroll_into_view};
 use crate::components::{button, button_if, empty_state, loading, primary_button};
@@ -37,9 +38,19 @@ fn show_soon(card_id: &'static str, heading_id: &'static str) {
     });
 }
 
+/// Scrolls to show both cards. Where they do not fit, the progress is at the top, with the node below it.
+fn show_both_cards_soon() {
+    request_animation_frame(|| {
+        for card in [QUEUE_ID, PROGRESS_CARD_ID].into_iter().filter_map(element_by_id) {
+            scroll_into_view(&card);
+        }
+    });
+}
+
 fn queue_view(queue: LabelQueue) -> AnyView {
     let updater = Updater::new(queue);
     listen_to_queue_keys(queue, updater);
+    release_focus_after_clicks();
     // The focus leaves whatever was pressed, so that Enter confirms.
     show_soon(PROGRESS_ID, PROGRESS_ID);
     Effect::new(move |has_shown_node: Option<bool>| {
@@ -47,11 +58,13 @@ fn queue_view(queue: LabelQueue) -> AnyView {
         let shows_node = queue.current.get().is_some();
         if has_shown_node && shows_node {
             show_soon(QUEUE_ID, NODE_ID);
+        } else if shows_node {
+            show_both_cards_soon();
         }
         has_shown_node || shows_node
     });
     let content = move || match queue.current.get() {
-        Some(case) => untrack(|| node_view(queue, case)),
+        Some(case) => untrack(|| node_view(queue, updater, case)),
         None if queue.is_exhausted.get() => end_view(queue),
         None => loading("Choosing the nodes to label…"),
     };
@@ -59,20 +72,28 @@ fn queue_view(queue: LabelQueue) -> AnyView {
         {progress_card(queue, updater)}
         {queue.error.view()}
         <section class="card" id=QUEUE_ID>
+            <div class="row spread small">
+                <p role="status" id="last-step">
+                    {move || last_step_text(queue)}
+                </p>
+                <p class="muted keys">{KEYS_HELP}</p>
+            </div>
             {content}
-            <p class="muted small" role="status" id="last-step">
-                {move || last_step_text(queue)}
-            </p>
-            <p class="muted small keys">{KEYS_HELP}</p>
         </section>
     }
     .into_any()
 }
 
-fn node_view(queue: LabelQueue, case: CaseId) -> AnyView {
+fn node_view(queue: LabelQueue, updater: Updater, case: CaseId) -> AnyView {
     let explorer = queue.explorer;
     let picker = ClassPicker::new(explorer, case, Callback::new(move |labels| queue.label(case, labels)));
     listen_to_picker_keys(picker);
+    let typed = type_ahead::finish();
+    if !typed.is_empty() {
+        picker.open_with_search(typed);
+    }
+    Effect::new(move || updater.is_user_choosing.set_value(picker.is_in_use()));
+    on_cleanup(move || updater.is_user_choosing.set_value(false));
     let data = explorer.data.get_value();
     let node = &data.dataset.nodes[case.index()];
     let text = if node.text.is_empty() { "This node has no text." } else { &node.text };
@@ -125,6 +146,8 @@ fn last_step_text(queue: LabelQueue) -> Option<String> {
 }
 
 fn end_view(queue: LabelQueue) -> AnyView {
+    // There is no node to search a class for.
+    type_ahead::finish();
     let skipped = queue.skipped_count();
     let text = match skipped {
         0 => "No node is waiting for a label. To correct any node, pick it in the Graph tab.".to_owned(),
