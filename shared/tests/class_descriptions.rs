@@ -126,3 +126,64 @@ fn a_start_without_labels_that_cannot_work_says_why() {
     assert_eq!(classes(UNLABELLED, "label\nplace\nname\n"), ["name", "place"]);
     assert_eq!(classes(UNLABELLED, "label,description\n1,cats\n2,dogs\n"), ["1", "2"]);
 }
+
+#[test]
+fn a_stray_quote_swallows_no_class_and_a_description_may_have_several_lines() {
+    for rows in
+        ["cats,\"fun\ndogs,\"bark\"\nowls,hoot\n", "cats,\"fun\r\nowls,\r\ndogs, \"bark\"", "cats,\"fun\ndogs,\"\""]
+    {
+        let error = with_labels(&format!("label,description\n{rows}")).unwrap_err();
+        assert!(error.starts_with("labels.csv, line 2: \"cats\" has a description that runs into"), "{error}");
+    }
+    let honest = "label,description\nC,\"5\"\" disks,\nand,\"\"more\"\" \"\nC++,\"one\r\ntwo\"\r\n";
+    assert_eq!(with_labels(honest).unwrap().0.class_descriptions["C"], "5\" disks,\nand,\"more\"");
+    let json = r#"[{"label": "C", "description": "one\ntwo"}]"#;
+    assert_eq!(with_labels(json).unwrap().0.class_descriptions["C"], "one\ntwo");
+}
+
+#[test]
+fn two_columns_are_classes_where_no_node_has_a_label_and_they_name_no_nodes() {
+    let lists = [
+        "dogs,they bark; loudly\ncats,they purr\nowls\n",
+        "dogs;they bark, loudly\ncats;they purr, softly\nowls;\n",
+        "id,name\n10,dogs\n11,cats\n12,owls\n",
+        "10,dogs\n11,cats\n12,owls\n",
+        "dogs,5\ncats,5\nowls,7\n",
+    ];
+    for list in lists {
+        assert_eq!(classes(UNLABELLED, list), ["cats", "dogs", "owls"], "{list:?}");
+        assert!(with_labels(list).unwrap().1.contains("Left out labels.csv"), "{list:?}");
+    }
+    let (dataset, notes) = read(&[("nodes.csv", UNLABELLED), EDGES, ("labels.csv", lists[0])]).unwrap();
+    assert_eq!(dataset.class_descriptions["dogs"], "they bark; loudly");
+    assert!(notes.contains("The first class is \"dogs\"") && !notes.contains("Left out"), "{notes}");
+}
+
+#[test]
+fn without_labels_the_error_says_why_the_list_was_left_out() {
+    for (list, reason) in [
+        ("", "it is empty"),
+        ("id,label\n1,cats\n2,dogs\n", "its rows have the ids of nodes"),
+        ("1,cats\n2,dogs\n", "its rows have the ids of nodes"),
+        ("id,label\nx,cats\ny,dogs\n", "it is neither a list"),
+        ("x,cats\ny,dogs\nz,cats\n", "it is neither a list"),
+        ("label,about\ncats,purr\ndogs,bark\n", "it is neither a list"),
+        ("owls,hoot\ncats,\"purr\ndogs,bark\n", "on line 2, \"cats\" has a description that runs"),
+    ] {
+        let error = supervision(UNLABELLED, list, &Options::default()).unwrap_err();
+        let start = format!("no node has a label, and labels.csv was left out, because {reason}");
+        assert!(error.starts_with(&start), "{error}");
+    }
+}
+
+#[test]
+fn two_spellings_of_a_class_that_no_node_has_are_refused_unless_they_are_told_apart() {
+    let list = "cats\ndogs\nCats\n";
+    for nodes in [UNLABELLED, "id,text,label\n1,a,dogs\n2,b,\n"] {
+        let error = supervision(nodes, list, &Options::default()).unwrap_err();
+        assert!(error.starts_with("labels.csv, line 3: \"Cats\" is another spelling of \"cats\" on line 1"), "{error}");
+    }
+    assert_eq!(classes("id,text,label\n1,a,cats\n2,b,\n", list), ["cats", "dogs"]);
+    assert_eq!(classes(UNLABELLED, "label,description\nPolish,a language\npolish,a wax\n"), ["Polish", "polish"]);
+    assert_eq!(classes(UNLABELLED, "CO\nCo\n"), ["CO", "Co"]);
+}

@@ -175,3 +175,11 @@ fn a_bad_file_of_corrections_names_its_line() {
         assert!(message.starts_with(&format!("fixes.csv, {error}")), "{message}");
     }
 }
+
+#[test]
+fn a_file_that_can_correct_nothing_says_why() {
+    let file = File { name: "fixes.csv", bytes: b"id,label,correction\nn1,cats,\n" };
+    let (_, notes) = read_corrections(file, &graph(9, 3)).unwrap();
+    assert_eq!(notes, ["fixes.csv corrects nothing: its column \"correction\" was read, and is empty."]);
+    assert!(read("id,label\nn1,cats\n", &graph(9, 9)).unwrap_err().ends_with("list them in a labels.csv"));
+}

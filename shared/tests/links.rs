@@ -5,9 +5,14 @@ use std::collections::BTreeSet;
 use graphmoot_core::dataset::{
     Dataset, LinkCandidates, Negatives, Node, Split, Supervision, Target, Types, link_counts,
 };
-use graphmoot_core::gmagent::{Agent, GnnKind, GnnOutputs, MissingLinks, TrainedAgent, missing_links_csv};
+use graphmoot_core::gmagent::{
+    Agent, AnalysisState, Event, GnnKind, GnnOutputs, MissingLinks, Preset, TrainedAgent, UserLabels,
+    missing_links_csv, predictions_csv,
+};
 use graphmoot_core::graph::{Graph, Neighbours, NodeId, ordered};
 use graphmoot_core::random::{Purpose, Stream};
+
+use crate::gmagent::settings_of;
 
 fn graph(texts: &[&str], edges: impl IntoIterator<Item = [u32; 2]>) -> Dataset {
     let node = |(id, text): (usize, &&str)| Node { id: format!("n{id}"), text: (*text).to_owned(), ..Node::default() };
@@ -103,4 +108,23 @@ fn each_node_lists_its_best_candidates_in_order() {
     let file = missing_links_csv(&links, &star);
     let first = format!("source,target,rank,score,common_neighbours\nn1,n7,1,{:.4},1\nn1,n6,2,", links.all()[0].score);
     assert!(file.starts_with(&first), "{file}");
+}
+
+#[test]
+fn the_asked_pairs_come_first_among_the_predictions() {
+    let data = asked_within_groups();
+    let question = Supervision::of_links(&data, Negatives::Random, 0).unwrap().question;
+    let user_labels = UserLabels::of(&question, &settings_of(Preset::Paper));
+    let (asked, held_out): (Vec<[NodeId; 2]>, Vec<[NodeId; 2]>) =
+        question.pairs.iter().partition(|it| data.links.candidates.contains(it));
+    let expected: Vec<String> = asked.iter().chain(&held_out).map(|[u, v]| format!("n{},n{},", u.0, v.0)).collect();
+    let probabilities = vec![vec![0.3, 0.7]; question.pairs.len()];
+    let agent = Agent::plain(GnnKind::Gcn).into();
+    let agent = TrainedAgent { agent, probabilities, attention: Vec::new(), record: Default::default() };
+    let mut state = AnalysisState::default();
+    state.apply(Event::Posed { question });
+    state.apply(Event::Trained { agent });
+    let file = predictions_csv(&state, &data, &user_labels);
+    assert_eq!(file.lines().count(), 1 + expected.len());
+    assert!(file.lines().skip(1).zip(&expected).all(|(line, start)| line.starts_with(start)));
 }

@@ -22,6 +22,7 @@ mod node_labels;
 mod opening;
 mod opinions;
 mod replay;
+mod predicting;
 mod results;
 mod samples;
 mod stage;

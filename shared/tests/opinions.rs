@@ -83,7 +83,7 @@ fn labels_are_softened_and_stay_the_answer_whatever_their_confidence() {
 
 #[test]
 fn probabilities_are_read_by_their_columns_names() {
-    let text = "id,label,cs.CL,birds,other\n0,Birds,0.7,0.3,0\n1,,0.1,0,0.9\n2,,0.9,0.6,0\n3,,,,\n";
+    let text = "id,label,cs.CL,birds,year\n0,Birds,0.7,0.3,1999\n1,,0.1,0,2001\n2,,0.9,0.6,\n3,,,,\n";
     assert_rows(text, &CLASSES, &[[0.3, 0.0, 0.7], [0.3, 0.3, 0.4], [0.4, 0.0, 0.6], EVEN]);
     assert_rows("id,P(spam)\n0,0.2\n", &["ham", "spam"], &[[0.8, 0.2]]);
     // In Graphmoot's own columns: the user gave the first label, and the second goes against its probabilities.
@@ -173,4 +173,40 @@ fn a_gnn_is_stored_by_its_name_alone_and_an_outside_agent_is_marked() {
     let json = r#"["gcn",{"outside":"mine"}]"#;
     assert_eq!(serde_json::to_string(&agents).unwrap(), json);
     assert_eq!(serde_json::from_str::<[AnyAgent; 2]>(json).unwrap(), agents);
+}
+
+#[test]
+fn a_class_without_a_column_is_named_and_refused_beside_a_column_without_a_class() {
+    let listed_classes = ["editors", "games", "mail", "sound"].map(str::to_owned).to_vec();
+    let nodes = vec![Node { id: "a".to_owned(), ..Node::default() }];
+    let listed = Dataset { nodes, listed_classes, ..Dataset::default() };
+    let read = |text: &str, dataset: &Dataset| {
+        let result = read_opinions(File { name: "mine.csv", bytes: text.as_bytes() }, dataset);
+        result.map(|(_, notes)| notes.join(" ")).map_err(|error| error.to_string())
+    };
+    let error = read("id,games,mail,audio,text_editors\na,0.1,0.1,0.7,0.1\n", &listed).unwrap_err();
+    let both = "no column for \"editors\" and \"sound\", and the probabilities under \"audio\" and \"text_editors\"";
+    assert!(error.contains(both), "{error}");
+    let notes = read("id,games,mail,remark\na,0.1,0.1,hard\n", &listed).unwrap();
+    assert!(notes.contains("has no column for \"editors\" and \"sound\""), "{notes}");
+    assert!(read("id,games,mail,sound,editors,other\na,0.1,0.1,0.1,0.1,0.6\n", &listed).is_ok());
+
+    let without_classes = Dataset { listed_classes: Vec::new(), ..listed };
+    for text in ["id,prediction\na,games\n", "id,games,mail\na,0.1,0.9\n"] {
+        assert!(read(text, &without_classes).unwrap_err().ends_with("list them in a labels.csv"));
+    }
+}
+
+#[test]
+fn an_agent_with_opinions_on_no_scored_node_has_no_score() {
+    let mut dataset = dataset(&CLASSES);
+    dataset.nodes.push(Node { id: "new".to_owned(), ..Node::default() });
+    for (id, sentence) in [("new", "cannot learn how far to trust it"), ("6", "no opinion on any scored node")] {
+        let state = state_with(&format!("id,prediction\n{id},Birds\n"), &dataset);
+        let key = AnswerKey::of(&dataset, &state.question);
+        let report = Report::of(&state, &dataset, &key, &settings_of(Preset::Paper), None);
+        assert_eq!(Vec::from_iter(report.scores.keys()), ["final", "gcn", "gnn_vote"]);
+        let findings = report.findings().join(" ");
+        assert!(findings.contains(sentence) && !findings.contains("as missed"), "{findings}");
+    }
 }

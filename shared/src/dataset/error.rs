@@ -9,6 +9,8 @@ pub enum SupervisionError {
          predict links"
     )]
     NoLabels,
+    #[error("no node has a label, and {fault}")]
+    UnusableClassList { fault: String },
     #[error("no labelled node is in the training split")]
     NoTrainingNodes,
     #[error(

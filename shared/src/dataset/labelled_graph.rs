@@ -28,6 +28,9 @@ pub struct Dataset {
     /// The classes of `labels.csv`, sorted, if the graph is still being labelled. Each is a class even if no node has it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub listed_classes: Vec<String>,
+    /// Why `labels.csv` was left out, where no node has a label. It is only for messages, so it is not stored.
+    #[serde(skip)]
+    pub class_list_fault: Option<String>,
     /// The features that came with the data. They are large and only the GNNs read them, so they are stored apart.
     #[serde(skip)]
     pub features: Option<FeatureRows>,
@@ -112,6 +115,13 @@ impl Dataset {
         2 * with_words > self.nodes.len()
     }
 
+    /// Whether any node's text has a word. Columns of numbers are read as text too, and `1e-05` or `NaN` is no word.
+    pub fn has_any_word(&self) -> bool {
+        let is_separator = |letter: char| letter.is_whitespace() || ",;[]()".contains(letter);
+        let is_word = |part: &str| part.contains(char::is_alphabetic) && part != "NA" && part.parse::<f64>().is_err();
+        self.nodes.iter().flat_map(|node| node.text.split(is_separator)).any(is_word)
+    }
+
     pub fn labels(&self) -> BTreeSet<&String> {
         self.nodes.iter().flat_map(|node| &node.labels).collect()
     }
@@ -160,6 +170,7 @@ impl Dataset {
             name: self.name,
             class_descriptions: self.class_descriptions,
             listed_classes: self.listed_classes,
+            class_list_fault: self.class_list_fault,
         }
     }
 }

@@ -12,6 +12,17 @@ impl Dataset {
         }
     }
 
+    /// The error says what to do where there is no class that a file's labels could name.
+    pub(crate) fn check_has_classes(&self) -> Result<(), String> {
+        if !self.known_classes().is_empty() {
+            return Ok(());
+        }
+        Err(match &self.class_list_fault {
+            Some(fault) => format!("the graph has no classes: no node has a label, and {fault}"),
+            None => "the graph has no classes, since no node has a label: list them in a labels.csv".to_owned(),
+        })
+    }
+
     pub fn has_labels_to_learn_from(&self) -> bool {
         self.nodes.iter().any(|node| !node.labels.is_empty() && matches!(node.split, None | Some(Split::Train)))
     }

@@ -63,7 +63,8 @@ impl Supervision {
     pub fn of_nodes(dataset: &Dataset, label_use: LabelUse, seed: u64) -> Result<Self, SupervisionError> {
         let listed = &dataset.listed_classes;
         if listed.is_empty() && dataset.nodes.iter().all(|node| node.labels.is_empty()) {
-            return Err(SupervisionError::NoLabels);
+            let fault = dataset.class_list_fault.clone();
+            return Err(fault.map_or(SupervisionError::NoLabels, |fault| SupervisionError::UnusableClassList { fault }));
         }
         let splits = split_nodes(dataset, label_use, seed);
         let may_start_from_names = !listed.is_empty() && label_use == LabelUse::All;

@@ -1,9 +1,10 @@
 //! Collects nodes and edges as a reader meets them, and counts what is dropped.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
 use super::cells::composed;
+use super::class_list::ClassList;
 use super::columns::Columns;
 use super::edge_details::{Direction, EdgeDetails, MAX_DETAILED_EDGES};
 use super::error::Fault;
@@ -227,8 +228,8 @@ impl Builder {
         };
         let Self { nodes, edges, edge_types, features, links, columns, details, .. } = self;
         let edge_types = edge_types.unless_single();
-        let class_descriptions = BTreeMap::new();
-        let imported = Imported { nodes, edges, edge_types, features, links, class_descriptions, columns, report };
+        let class_list = ClassList::default();
+        let imported = Imported { nodes, edges, edge_types, features, links, class_list, columns, report };
         Ok((imported, details.unwrap_or_default()))
     }
 }

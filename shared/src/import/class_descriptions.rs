@@ -5,24 +5,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cells::composed;
 use super::error::{AttributeError, Fault, ImportError};
 use super::file::File;
-use super::table::{Table, column_of, records};
+use super::table::{Table, column_of, is_json_table, records};
 use crate::dataset::{Dataset, LABEL_SEPARATOR, plain_label};
 use crate::wording::clipped;
 
 #[rustfmt::skip]
-const LABEL: &[&str] = &[
+pub(super) const LABEL: &[&str] = &[
     "label", "class", "category", "name", "labels", "classes", "categories", "names", "labelname", "classname", "topic",
     "topics",
 ];
-const DESCRIPTION: &[&str] = &["description", "meaning", "definition"];
+pub(super) const DESCRIPTION: &[&str] = &["description", "meaning", "definition"];
 /// A prompt lists all the classes' descriptions.
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
 /// A class as the file has it.
-struct Entry {
-    line: usize,
-    label: String,
-    description: String,
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub line: usize,
+    pub label: String,
+    pub description: String,
 }
 
 /// Each label's description, or "" where it has none. `None` where the file is some other table. What was assumed or
@@ -31,14 +32,15 @@ pub fn read_class_descriptions(
     file: File,
     notes: &mut Vec<String>,
 ) -> Result<Option<BTreeMap<String, String>>, ImportError> {
-    let name = file.name;
-    file.parse(|text| {
-        let entries = match Table::with_columns(text, &[LABEL, DESCRIPTION]).transpose()? {
-            Some(table) => Some(entries_in(&table, name, notes)),
-            None => names_in(text, name, notes)?,
-        };
-        entries.map(by_label).transpose()
-    })
+    file.parse(|text| stated_entries(text, file.name, notes)?.map(|entries| by_label(&entries, text)).transpose())
+}
+
+/// The rows of a file whose form shows that they are classes.
+pub(super) fn stated_entries(text: &str, file: &str, notes: &mut Vec<String>) -> Result<Option<Vec<Entry>>, Fault> {
+    match Table::with_columns(text, &[LABEL, DESCRIPTION]).transpose()? {
+        Some(table) => Ok(Some(entries_in(&table, file, notes))),
+        None => names_in(text, file, notes),
+    }
 }
 
 fn entries_in(table: &Table, file: &str, notes: &mut Vec<String>) -> Vec<Entry> {
@@ -108,9 +110,10 @@ fn bare_names(text: &str) -> Option<Vec<Entry>> {
     (is_list && !entries.is_empty()).then_some(entries)
 }
 
-fn by_label(entries: Vec<Entry>) -> Result<BTreeMap<String, String>, Fault> {
+/// Checks the `entries` that were read from `text`.
+pub(super) fn by_label(entries: &[Entry], text: &str) -> Result<BTreeMap<String, String>, Fault> {
     let mut descriptions = BTreeMap::new();
-    for Entry { line, label, description } in entries {
+    for Entry { line, label, description } in entries.iter().cloned() {
         let refuse = |problem: &str| Err(Fault::on_line(line, format!("{:?} {problem}", clipped(&label, 60))));
         if label.is_empty() && description.is_empty() {
             continue;
@@ -120,6 +123,8 @@ fn by_label(entries: Vec<Entry>) -> Result<BTreeMap<String, String>, Fault> {
             return refuse("cannot be a class, since a bar separates a node's several labels");
         } else if label.contains('\n') {
             return refuse("goes on over several lines; is a quotation mark left open?");
+        } else if has_stray_quote(&description, text) {
+            return refuse("has a description that runs into the next row; is a quotation mark left open?");
         } else if description.chars().count() > MAX_DESCRIPTION_CHARS {
             return refuse(&format!("has a description of more than {MAX_DESCRIPTION_CHARS} characters"));
         } else if !describe(&mut descriptions, composed(&label).into_owned(), description) {
@@ -127,6 +132,16 @@ fn by_label(entries: Vec<Entry>) -> Result<BTreeMap<String, String>, Fault> {
         }
     }
     Ok(descriptions)
+}
+
+/// A description of several lines stands in the file with its own quotes doubled, and a closing one after it. What a
+/// stray quote has joined does not, since the reader has dropped the quote at which it stopped.
+fn has_stray_quote(description: &str, text: &str) -> bool {
+    if !description.contains('\n') || is_json_table(text) {
+        return false;
+    }
+    let escaped = description.replace('"', "\"\"");
+    !text.split(&escaped).skip(1).any(|rest| rest.trim_start().starts_with('"'))
 }
 
 /// Returns false if the label already has another description.

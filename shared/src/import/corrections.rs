@@ -18,14 +18,24 @@ const CORRECTION: &[&str] = &["correction", "correctedlabel", "newlabel"];
 pub fn read_corrections(file: File, dataset: &Dataset) -> Result<(Corrections, Vec<String>), ImportError> {
     file.parse(|text| {
         let table = Table::require(text, &[ID, LABEL])?;
+        dataset.check_has_classes().map_err(Fault::new)?;
         let corrections = corrections_in(&table, &CorrectionRules::of(dataset))?;
-        Ok((corrections, table.notes(Some(file.name))))
+        let mut notes = table.notes(Some(file.name));
+        if corrections.is_empty() {
+            let column = &table.header[label_column(&table)];
+            notes.push(format!("{} corrects nothing: its column {column:?} was read, and is empty.", file.name));
+        }
+        Ok((corrections, notes))
     })
+}
+
+fn label_column(table: &Table) -> usize {
+    table.column(CORRECTION).or(table.column(LABEL)).unwrap_or_default()
 }
 
 fn corrections_in(table: &Table, rules: &CorrectionRules) -> Result<Corrections, Fault> {
     let id_column = table.column(ID).unwrap_or_default();
-    let label_column = table.column(CORRECTION).or(table.column(LABEL)).unwrap_or_default();
+    let label_column = label_column(table);
     let mut corrections = Corrections::default();
     let mut first_lines = HashMap::new();
     for row in table.rows.iter() {

@@ -4,7 +4,7 @@ use super::scan::NotANumber;
 use crate::dataset::Types;
 use crate::wording::{clipped, counted, listed};
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct ImportError {
     pub file: String,
@@ -35,6 +35,12 @@ impl Fault {
 
     pub fn with_line(self, line: usize) -> Self {
         Self::on_line(line, self.cause)
+    }
+
+    /// As a clause, for a sentence that has named the file.
+    pub fn in_words(self) -> String {
+        let place = self.line.map(|line| format!("on line {line}, ")).unwrap_or_default();
+        place + &self.cause
     }
 
     pub fn in_file(self, name: &str) -> ImportError {
@@ -69,6 +75,8 @@ pub enum AttributeError {
     FeatureCount { node: String, found: usize, expected: usize },
     #[error("{:?} has two different descriptions, under two spellings", clipped(label, 60))]
     ConflictingDescriptions { label: String },
+    #[error(transparent)]
+    ClassList(#[from] ImportError),
 }
 
 fn some_names(columns: &[String]) -> String {

@@ -1,6 +1,6 @@
 //! Reads several files as one graph. Their names tell which file is which, unless the user does.
 
-use super::class_descriptions::read_class_descriptions;
+use super::class_list::ClassList;
 use super::columns::Columns;
 use super::contents::{Contents, Folder, LoadedFile, base_name, has_extension, stem};
 use super::error::ImportError;
@@ -26,13 +26,7 @@ pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, Im
     let mut imported = read_graph(&contents, chosen).map_err(|error| with_notes(error, &folder.notes()))?;
     imported.report.notes.extend(folder.notes());
     let Some(path) = descriptions else { return Ok(imported) };
-    match read_class_descriptions(contents.load(&path)?.file(), &mut imported.report.notes)? {
-        Some(descriptions) => imported.class_descriptions = descriptions,
-        None => imported.report.notes.push(format!(
-            "Left out {path}: it is neither a list of different names, nor a table with the columns `label` and \
-             `description`."
-        )),
-    }
+    imported.class_list = ClassList::read(contents.load(&path)?.file(), &imported.nodes, &mut imported.report.notes)?;
     Ok(imported)
 }
 

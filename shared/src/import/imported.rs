@@ -1,9 +1,8 @@
 //! A graph as a reader returns it, and the report on what reading it left out.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
+use super::class_list::ClassList;
 use super::columns::Columns;
 use super::format::Format;
 use crate::dataset::{FeatureRows, LinkPlan, Types};
@@ -19,8 +18,7 @@ pub struct Imported {
     /// The features that a benchmark's layout has in a file of their own.
     pub features: Option<FeatureRows>,
     pub links: LinkPlan,
-    /// By label, as `labels.csv` spells it. A class that it only names has "".
-    pub class_descriptions: BTreeMap<String, String>,
+    pub class_list: ClassList,
     /// The id, source, target and edge type columns, where the graph came from tables.
     pub columns: Columns,
     pub report: Report,

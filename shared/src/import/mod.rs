@@ -10,6 +10,7 @@ mod attributes;
 mod builder;
 mod cells;
 mod class_descriptions;
+mod class_list;
 mod columns;
 mod contents;
 mod corrections;
@@ -36,6 +37,7 @@ mod table_paths;
 mod text;
 
 pub use class_descriptions::read_class_descriptions;
+pub use class_list::ClassList;
 pub use columns::Columns;
 pub use contents::Folder;
 pub use corrections::read_corrections;

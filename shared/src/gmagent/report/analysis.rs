@@ -179,7 +179,7 @@ impl Report {
     /// calls. Returns whether more is to come.
     pub fn score_more(&mut self, state: &AnalysisState, key: &AnswerKey) -> bool {
         let scored = self.scores.len();
-        if let Some(method) = Method::all(state).nth(scored) {
+        if let Some(method) = Method::all(state).filter(|method| method.is_scored_on(key.scored())).nth(scored) {
             method.add_scores(state, key.scored(), &mut self.scores, &mut self.intervals);
         }
         if self.scores.len() > scored {
@@ -276,7 +276,7 @@ impl Report {
         let is_decided = |case: &CaseId| state.decision(*case).is_some();
         let decided = state.debates.keys().copied().filter(is_decided);
         let debated = decided.filter_map(|case| Some((case, key.answers.get(&case)?.clone()))).collect();
-        let mut methods: Vec<Method> = Method::all(state).collect();
+        let mut methods: Vec<Method> = Method::all(state).filter(|method| method.is_scored_on(&debated)).collect();
         if settings.single_llm {
             methods.push(Method::SingleLlm);
         }

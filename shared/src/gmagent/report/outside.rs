@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::scores::{GNN_VOTE, Scores};
 use crate::dataset::{CaseId, Dataset};
 use crate::gmagent::gnn::TrainedAgent;
 use crate::gmagent::state::AnalysisState;
@@ -60,11 +61,29 @@ impl OutsideRecord {
         ))
     }
 
-    pub(super) fn abstention_sentence(&self) -> Option<String> {
+    /// What a reader of the report's `scores` should know of this agent.
+    pub(super) fn findings(&self, scores: &Scores) -> [Option<String>; 3] {
+        let is_scored = scores.contains_key(&self.name);
+        let is_left_out = !is_scored && scores.contains_key(GNN_VOTE);
+        [self.warning(), is_left_out.then(|| self.no_score_sentence()), self.abstention_sentence(is_scored)]
+    }
+
+    fn no_score_sentence(&self) -> String {
+        let name = &self.name;
+        if self.right_in_validation.trials > 0 {
+            return format!("{name} has no score, since it has no opinion on any scored node.");
+        }
+        format!(
+            "{name} has no score, and the vote cannot learn how far to trust it without its opinions on labelled nodes."
+        )
+    }
+
+    fn abstention_sentence(&self, is_scored: bool) -> Option<String> {
         let Share { hits, trials } = self.answered;
+        let effect = if is_scored { " Its own scores count those as missed." } else { "" };
         (hits < trials).then(|| {
             format!(
-                "{} has no opinion on {} of the {} to be predicted. Its own scores count those as missed.",
+                "{} has no opinion on {} of the {} to be predicted.{effect}",
                 self.name,
                 thousands(trials - hits),
                 counted(trials as usize, "node")

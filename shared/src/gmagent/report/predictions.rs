@@ -3,12 +3,12 @@
 use super::class_probabilities::ClassProbabilities;
 use super::final_labels::UserLabels;
 use super::further_columns::{extend_header, extend_row};
-use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Target};
+use crate::dataset::{CaseId, Dataset, LABEL_SEPARATOR, Split, Target};
 use crate::gmagent::gnn::Opinion;
 use crate::gmagent::state::{AnalysisState, Prediction};
 use crate::wording::csv_text;
 
-/// `predictions.csv`: a row for every case, in the user's own ids and labels.
+/// `predictions.csv`: a row for every case, in the user's own ids and labels. Asked pairs come first.
 pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset, user_labels: &UserLabels) -> String {
     let question = &state.question;
     let id_columns: &[&str] = if question.target == Target::Link { &["source", "target"] } else { &["id"] };
@@ -35,5 +35,9 @@ pub fn predictions_csv(state: &AnalysisState, dataset: &Dataset, user_labels: &U
         extend_row(&mut row, question, dataset, case, ClassProbabilities::of(state, case, &final_label, decided_by));
         row
     };
-    csv_text(std::iter::once(header).chain(question.cases().map(row)))
+    let mut cases: Vec<CaseId> = question.cases().collect();
+    if question.target == Target::Link {
+        cases.sort_by_key(|&case| state.split(case) != Split::Unlabelled);
+    }
+    csv_text(std::iter::once(header).chain(cases.into_iter().map(row)))
 }

@@ -73,6 +73,14 @@ impl<'a> Method<'a> {
         }
     }
 
+    /// An outside agent with no opinion on any of the `cases` has no score, and not one of 0.
+    pub fn is_scored_on(self, cases: &BTreeMap<CaseId, Answer>) -> bool {
+        match self {
+            Self::Agent(trained) if trained.agent.is_outside() => cases.keys().any(|&case| !trained.abstains_on(case)),
+            _ => true,
+        }
+    }
+
     /// Scores the method on `cases` and adds the result, unless there is nothing to score.
     pub fn add_scores(
         self,

@@ -134,7 +134,7 @@ impl Report {
             self.reasoning_sentence(),
             Some(time_sentence(self.target, self.gnn_seconds_per_case, self.llm_seconds_per_case)),
         ];
-        let on_outside_agents = self.outside_agents.iter().flat_map(|it| [it.warning(), it.abstention_sentence()]);
+        let on_outside_agents = self.outside_agents.iter().flat_map(|it| it.findings(&self.scores));
         on_outside_agents.chain(sentences).flatten().collect()
     }
 

@@ -49,11 +49,13 @@ impl Imported {
         };
         let if_here = |name: &Option<String>| name.clone().filter(|name| name.is_empty() || table.named(name).is_ok());
         columns.node_type = columns.node_type.or_else(|| if_here(&before.node_type));
-        columns.features = columns.features.or_else(|| if_here(&before.features));
         columns.split = columns.split.or_else(|| if_here(&before.split).filter(|name| !name.is_empty()));
         if columns.text.is_none() {
             columns.text = before.text.as_deref().and_then(|names| text_columns(&table, names, &mut notes));
         }
+        // Where the text is guessed, features that the analysis did not have must not be taken for it.
+        let features = if_here(&before.features).filter(|name| !name.is_empty() || columns.text.is_some());
+        columns.features = columns.features.or(features);
         if columns.label.is_none() {
             columns.label = Some(self.label_column(&table, before, &columns, dataset).unwrap_or_default());
         }

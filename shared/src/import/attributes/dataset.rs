@@ -20,7 +20,7 @@ impl Imported {
     pub fn into_dataset(self, name: &str, chosen: &Columns) -> Result<(Dataset, Report, Columns), AttributeError> {
         let mut table = NodeTable::of(&self.nodes);
         let note_on_results = leave_out_results(&mut table, chosen, self.report.format);
-        let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_descriptions)
+        let mut roles = Roles::of(&table, chosen, self.report.format, &self.class_list.descriptions)
             .map_err(|error| explain_by_id(error, self.columns.id.as_deref()))?;
         let labels = std::mem::take(&mut roles.labels);
         let nodes = nodes_of(&table, &roles, labels, &self.nodes)?;
@@ -32,6 +32,8 @@ impl Imported {
         } else {
             Some(feature_rows(&table, &roles.features, &self.nodes)?)
         };
+        let has_labels = nodes.iter().any(|node| !node.labels.is_empty());
+        let (class_list, note_on_list) = self.class_list.settled(has_labels);
         let mut dataset = Dataset {
             name: name.to_owned(),
             nodes,
@@ -42,13 +44,16 @@ impl Imported {
             links: self.links,
             class_descriptions: BTreeMap::new(),
             listed_classes: Vec::new(),
+            class_list_fault: class_list.fault().filter(|_| !has_labels),
         };
-        let mut descriptions = match_to_labels(self.class_descriptions, &dataset)?;
+        let mut descriptions = match_to_labels(class_list.descriptions.clone(), &dataset)?;
         dataset.list_classes(descriptions.keys().cloned().collect());
+        class_list.check_spellings(&dataset)?;
         descriptions.retain(|_, description| !description.is_empty());
         dataset.class_descriptions = descriptions;
         let columns = roles.column_names(&table, self.columns);
         let mut report = self.report;
+        report.notes.extend(note_on_list);
         report.notes.extend(note_on_results);
         report.notes.extend(roles.notes);
         Ok((dataset, report, columns))

@@ -1,6 +1,7 @@
 //! Finds the columns that hold a model's labels, its confidence, or its probability for each class.
 
 use super::classes::Classes;
+use crate::import::cells::{is_missing_mark, number_in};
 use crate::import::error::Fault;
 use crate::import::notes::quoted_list;
 use crate::import::table::{ID, Table};
@@ -22,6 +23,8 @@ const LABEL: &[&str] = &["label", "labels", "class", "category", "answer"];
 const CONFIDENCE: &[&str] = &["confidence", "probability", "prob", "proba"];
 /// What may stand before a class's name in its column's, with a separator or a bracket between them.
 const PREFIXES: [&str; 6] = ["", "p", "prob", "proba", "probability", "score"];
+/// Rounding may put a probability just above 1.
+const MAX_PROBABILITY: f64 = 1.0001;
 
 pub struct OpinionColumns {
     pub id: usize,
@@ -98,11 +101,44 @@ fn class_columns(table: &Table, names: &[(usize, &str)], classes: &Classes) -> R
             return Err(Fault::new(format!("the columns {both} are for the same class")));
         }
     }
-    for (column, name) in others {
+    for &(column, name) in &others {
         if let Some(class) = classes.misspelt_as(name).filter(|&class| columns[class].is_none()) {
             let (column, class) = (quoted_list([&table.header[column]]), quoted_list([&classes.names[class]]));
             return Err(Fault::new(format!("the column {column} names no class; is it meant for {class}?")));
         }
     }
+    let lacking = classes_without_column(&columns, classes);
+    others.retain(|&(column, _)| Some(column) != table.column(LABEL) && holds_probabilities(table, column));
+    if !lacking.is_empty() && !others.is_empty() {
+        return Err(Fault::new(format!(
+            "there is no column for {}, and the probabilities under {} are for no class. Name each such column after \
+             its class, or remove it",
+            quoted_list(lacking),
+            quoted_list(others.iter().map(|&(column, _)| &table.header[column]))
+        )));
+    }
     Ok(columns)
+}
+
+/// Of two classes neither lacks a column, since one is enough.
+pub fn classes_without_column<'a>(columns: &[Option<usize>], classes: &'a Classes) -> Vec<&'a String> {
+    if columns.len() <= 2 {
+        return Vec::new();
+    }
+    columns.iter().zip(&classes.names).filter(|(column, _)| column.is_none()).map(|(_, name)| name).collect()
+}
+
+fn holds_probabilities(table: &Table, column: usize) -> bool {
+    let cells = table.rows.iter().map(|row| row.cell(column));
+    let mut filled = cells.filter(|cell| !cell.is_empty() && !is_missing_mark(cell)).peekable();
+    filled.peek().is_some() && filled.all(|cell| probability_in(cell).is_some())
+}
+
+/// A number from 0 to 1, or a percentage.
+pub fn probability_in(cell: &str) -> Option<f32> {
+    let number = match cell.strip_suffix('%') {
+        Some(percentage) => number_in(percentage.trim_end())? / 100.0,
+        None => number_in(cell)?,
+    };
+    (0.0..=MAX_PROBABILITY).contains(&number).then_some(number.min(1.0) as f32)
 }

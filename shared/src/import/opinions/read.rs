@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::classes::Classes;
-use super::columns::OpinionColumns;
+use super::columns::{OpinionColumns, classes_without_column, probability_in};
 use crate::dataset::{Dataset, NodeOpinion, Opinions};
 use crate::import::attributes::parse_labels;
-use crate::import::cells::{composed, is_missing_mark, number_in, whole_number_in};
+use crate::import::cells::{composed, is_missing_mark, whole_number_in};
 use crate::import::error::{Fault, ImportError};
 use crate::import::file::File;
 use crate::import::limits::MAX_NODES;
@@ -16,8 +16,6 @@ use crate::wording::{counted, thousands};
 
 /// A model may know classes that the graph lacks. With more such answers than this, it names the classes otherwise.
 const MAX_UNKNOWN_PERCENT: usize = 20;
-/// Rounding may put a probability just above 1.
-const MAX_PROBABILITY: f64 = 1.0001;
 /// On such a row of Graphmoot's own file, the confidence and the probabilities are those of the user's label.
 const USERS_SOURCES: [&str; 2] = ["given", "corrected"];
 
@@ -26,6 +24,7 @@ pub fn read_opinions(file: File, dataset: &Dataset) -> Result<(Opinions, Vec<Str
     file.parse(|text| {
         check_row_count(text, MAX_NODES, "rows")?;
         let table = Table::require(text, &[ID])?;
+        dataset.check_has_classes().map_err(Fault::new)?;
         let classes = Classes::of(dataset);
         let columns = OpinionColumns::of(&table, &classes)?;
         let mut reader = Reader { table: &table, classes, columns, unknown: UnknownAnswers::default() };
@@ -140,12 +139,8 @@ impl Reader<'_> {
         if cell.is_empty() || is_missing_mark(cell) {
             return Ok(None);
         }
-        let number = match cell.strip_suffix('%') {
-            Some(percentage) => number_in(percentage.trim_end()).map(|number| number / 100.0),
-            None => number_in(cell),
-        };
-        match number.filter(|number| (0.0..=MAX_PROBABILITY).contains(number)) {
-            Some(probability) => Ok(Some(probability.min(1.0) as f32)),
+        match probability_in(cell) {
+            Some(probability) => Ok(Some(probability)),
             None => {
                 let (name, cell) = (quoted_list([&self.table.header[column]]), quoted_list([cell]));
                 Err(Fault::new(format!("the column {name} must hold a probability from 0 to 1, but has {cell}")))
@@ -180,11 +175,8 @@ impl Reader<'_> {
             let names = quoted_list(&self.unknown.names);
             notes.push(format!("On {lines} {file} has answers that are no class of this graph. Left out {names}."));
         }
-        let labels = dataset.labels();
-        let columns = self.columns.probabilities.iter().zip(&self.classes.names);
-        let without_column: Vec<&String> =
-            columns.filter(|(column, name)| column.is_none() && labels.contains(name)).map(|(_, name)| name).collect();
-        if !without_column.is_empty() && self.classes.names.len() > 2 {
+        let without_column = classes_without_column(&self.columns.probabilities, &self.classes);
+        if !without_column.is_empty() {
             notes.push(format!("{file} has no column for {}, so it never favours them.", quoted_list(without_column)));
         }
         notes.extend(self.table.notes(Some(file)));

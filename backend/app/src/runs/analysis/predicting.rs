@@ -141,8 +141,7 @@ fn check_features(graph: &NewGraph, agents: &TrainedAgents) -> Result<(), Transf
         }
     }
     let reads_text = agents.features.keys().any(|source| *source != FeatureSource::Data);
-    let has_no_text = graph.dataset.nodes.iter().all(|node| node.text.is_empty());
-    if reads_text && has_no_text && agents.outcome.dataset.has_text() {
+    if reads_text && !graph.dataset.has_any_word() && agents.outcome.dataset.has_text() {
         return Err(TransferError::NoText);
     }
     let was_featureless = agents.features.values().all(|rows| rows.entry_count() == 0);
