@@ -1,37 +1,54 @@
-"""What teaching adds on Cora with 5 labels a class, with GPT-3.5's recorded answers replayed as the experts."""
+"""What teaching adds with 5 labels a class, where recorded or scripted answers stand in for the experts."""
 
 import csv
 import gzip
+from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from common import MIRROR, analyze, finish
-from scripted_expert import MODEL, replaying, stored_nodes
+from scripted_expert import MODEL, replaying, serving, stored_nodes
 
-SEEDS = range(5)
-
-
-def run(model: str, seed: int) -> Any:
-    return analyze("cora", "--labels-per-class", "5", "--model", model, "--seed", str(seed))
+SEEDS = range(3)
+RECORDINGS = {"cora": "cora.csv.gz", "arxiv": "ogbn_arxiv_subset.csv.gz"}
+SCRIPTED_RIGHT_SHARE = 0.95
 
 
-def points(report: Any) -> list[float]:
-    """The GNN vote's accuracy, what the debates add to it, and what teaching adds to that."""
-    teaching = report["teaching"]["gain"]["value"] if "teaching" in report else 0
-    return [100 * report["scores"]["gnn_vote"]["micro_f1"], 100 * report["effect"]["gain"]["value"], 100 * teaching]
+def run(data: str, model: str, seed: int) -> Any:
+    return analyze(data, "--labels-per-class", "5", "--model", model, "--seed", str(seed))
+
+
+def nodes_of(data: str) -> Any:
+    return stored_nodes(run(data, "none", SEEDS[0]))
+
+
+def recorded_answers(path: Path) -> dict[str, str]:
+    with gzip.open(path, "rt", newline="") as file:
+        return {row["id"]: row["prediction"] for row in csv.DictReader(file)}
+
+
+def measure(data: str, experts: str) -> float:
+    """Prints a row of the table, and gives the points of accuracy that teaching adds."""
+    reports = [run(data, MODEL, seed) for seed in SEEDS]
+    taught = [report["teaching"] for report in reports if "teaching" in report]
+    vote = 100 * mean(report["scores"]["gnn_vote"]["micro_f1"] for report in reports)
+    debates = 100 * mean(report["effect"]["gain"]["value"] for report in reports)
+    labels = sum(teaching["labels"] for teaching in taught) / len(reports)
+    gain: float = 100 * sum(teaching["gain"]["value"] for teaching in taught) / len(reports)
+    print(f"| {data} | {experts} | {vote:.1f} | {debates:+.1f} | {labels:.0f} | {gain:+.1f} |", flush=True)
+    return gain
 
 
 def main() -> None:
-    if not MIRROR:
-        finish("Nothing was measured", True, skipped="Cora")
-    with gzip.open(MIRROR / "gpt35_opinions" / "cora.csv.gz", "rt", newline="") as file:
-        answers = {row["id"]: row["prediction"] for row in csv.DictReader(file)}
-    with replaying(stored_nodes(run("none", SEEDS[0])), answers):
-        reports = [run(MODEL, seed) for seed in SEEDS]
-    for seed, report in zip(SEEDS, reports, strict=True):
-        print(f"seed {seed}: check passed {report['check']['passed']}, {[round(part, 2) for part in points(report)]}")
-    vote, debates, teaching = (mean(parts) for parts in zip(*map(points, reports), strict=True))
-    finish(f"the GNN vote {vote:.2f}, the debates {debates:+.2f}, teaching {teaching:+.2f}", teaching >= 0)
+    print("| data | experts | the GNN vote | the debates add | answers that teach | teaching adds |")
+    with serving(nodes_of("debian"), SCRIPTED_RIGHT_SHARE):
+        gains = [measure("debian", "a script")]
+    if MIRROR:
+        for data, file in RECORDINGS.items():
+            with replaying(nodes_of(data), recorded_answers(MIRROR / "gpt35_opinions" / file)):
+                gains.append(measure(data, "GPT-3.5"))
+    figure = f"teaching adds {min(gains):+.1f} to {max(gains):+.1f} points"
+    finish(figure, min(gains) >= 0 and max(gains) > 0, skipped="" if MIRROR else "Cora and arXiv")
 
 
 if __name__ == "__main__":

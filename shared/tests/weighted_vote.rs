@@ -46,6 +46,28 @@ fn the_vote_follows_the_agent_that_is_right_on_validation_cases_but_the_papers_i
     }
 }
 
+/// The weights of SGC, logistic regression and label propagation, from 6 labels. The second is always right.
+fn weights_where_propagation_says(answer: fn(usize) -> usize) -> Vec<f64> {
+    let rows = |answer: fn(usize) -> usize| (0..CASES).map(|case| favouring(answer(case), 0.7)).collect::<Vec<_>>();
+    let splits = (0..CASES).map(|case| if case < 6 { Split::Train } else { Split::Unlabelled }).collect();
+    let classes = vec!["a".into(), "b".into()];
+    let question = Question { classes, splits, is_cross_validated: true, ..Question::default() };
+    let agents =
+        vec![(GnnKind::Sgc, rows(answer)), (GnnKind::Logreg, rows(|case| case % 2)), (GnnKind::Lp, rows(answer))];
+    let mut state = state_of(question, agents);
+    let labelled: Vec<_> = (0..6).map(|case| (CaseId(case), Answer::of([case as usize % 2]))).collect();
+    state.apply(state.route(&Options::default().settings(&Dataset::default()).unwrap(), &labelled));
+    state.gnns.vote_weights().unwrap().agents.clone()
+}
+
+#[test]
+fn with_few_labels_the_text_leads_where_the_edges_have_nothing_to_do_with_it() {
+    let related = weights_where_propagation_says(|case| case % 2);
+    assert!(related[0] > related[1], "{related:?}");
+    let unrelated = weights_where_propagation_says(|case| case / 2 % 2);
+    assert!(unrelated[1] > 4.0 * (unrelated[0] + unrelated[2]), "{unrelated:?}");
+}
+
 #[test]
 fn the_classes_shares_are_estimated_only_by_a_vote_that_beats_chance() {
     let shifts_with = |answer_on_labelled: fn(usize) -> usize| {

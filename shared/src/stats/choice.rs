@@ -51,13 +51,16 @@ impl Observation {
     }
 }
 
+/// Up to a constant, with the prior that [`fit`] has.
+pub fn log_posterior(observations: &[Observation], weights: &[f64], ridge: f64) -> f64 {
+    let likelihood: f64 = observations.iter().map(|observation| observation.log_likelihood(weights)).sum();
+    likelihood - ridge / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>()
+}
+
 /// Fits the weights by Newton's method. Each is at least its floor, and has a normal prior with mean 0 and precision
 /// `ridge`.
 pub fn fit(observations: &[Observation], floors: &[f64], ridge: f64) -> Vec<f64> {
-    let log_posterior = |weights: &[f64]| {
-        let likelihood: f64 = observations.iter().map(|observation| observation.log_likelihood(weights)).sum();
-        likelihood - ridge / 2.0 * weights.iter().map(|weight| weight * weight).sum::<f64>()
-    };
+    let log_posterior = |weights: &[f64]| log_posterior(observations, weights, ridge);
     let mut weights: Vec<f64> = floors.iter().map(|floor| floor.max(0.0)).collect();
     for _ in 0..MAX_STEPS {
         let step = Derivatives::at(&weights, observations, ridge).best_step(&weights, floors);

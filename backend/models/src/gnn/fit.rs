@@ -131,6 +131,17 @@ impl Fit {
         Tensor::stack(&by_member, 0).mean_dim(0, false, Kind::Float)
     }
 
+    /// Takes `share` of each class's mean logit off the bias, which is saved with the other weights.
+    pub fn centre_logits(&self, job: &TrainingJob, share: f64, uses_kernels: bool) -> Result<(), ModelError> {
+        let means = self.all_logits(job, uses_kernels).mean_dim(0, false, Kind::Float);
+        for bias in self.members.iter().filter_map(|member| member.network.output_bias()) {
+            let mut of_classes = bias.tensor.narrow(0, 0, means.size()[0]);
+            let centred = &of_classes - &means * share;
+            of_classes.f_copy_(&centred)?;
+        }
+        Ok(())
+    }
+
     /// From now on it learns from its labels and from what it now predicts most confidently.
     pub fn renew_pseudo_labels(&mut self, job: &TrainingJob, uses_kernels: bool) -> Result<(), ModelError> {
         let logits = self.all_logits(job, uses_kernels);

@@ -1,6 +1,6 @@
 //! The graph, in the forms that networks read.
 
-use graphmoot_core::dataset::{CaseId, Supervision, Target, Types};
+use graphmoot_core::dataset::{Answer, CaseId, Supervision, Target, Types};
 use tch::{Device, Tensor};
 
 use crate::sparse::SparseMatrix;
@@ -23,6 +23,18 @@ pub(super) struct DirectedEdge {
 }
 
 impl TrainingGraph {
+    /// For each class, whether one of the `labelled` nodes has it. The examples made of class names do not count.
+    pub(super) fn classes_with_labels(&self, labelled: &[(CaseId, Answer)]) -> Vec<bool> {
+        let question = &self.supervision.question;
+        let mut has_label = vec![false; question.classes.len()];
+        for (_, answer) in labelled.iter().filter(|(case, _)| case.index() < question.splits.len()) {
+            for &class in answer.classes() {
+                has_label[class] = true;
+            }
+        }
+        has_label
+    }
+
     pub(super) fn predicts_links(&self) -> bool {
         self.supervision.question.target == Target::Link
     }

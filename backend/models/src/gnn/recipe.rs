@@ -1,7 +1,7 @@
 //! The settings that each kind of agent is trained with. They were chosen on validation cases.
 
 use graphmoot_core::dataset::Target;
-use graphmoot_core::gmagent::GnnKind;
+use graphmoot_core::gmagent::{FeatureSource, GnnKind};
 
 use super::adam::Adam;
 use super::job::TrainingJob;
@@ -29,6 +29,24 @@ pub(super) fn optimiser_for(job: &TrainingJob) -> Adam {
     let min_examples = if job.self_trains { 40 } else { 1000 };
     let weight_decay = 0.5 / examples.max(min_examples) as f32;
     Adam::new(learning_rate, weight_decay)
+}
+
+/// How much of each class's mean logit is taken off after training, from 0 to 1.
+///
+/// Any node shares common words with all others, and a class's name does not. So a class with one label would take
+/// most nodes from the classes that have only their names. Sentence embeddings do not suffer from this.
+pub(super) fn centring_for(job: &TrainingJob) -> f64 {
+    let supervision = &job.graph.supervision;
+    let is_prone = job.agent.kind.is_linear() && job.agent.features != Some(FeatureSource::MiniLm);
+    if !is_prone || supervision.question.target != Target::OneLabel {
+        return 0.0;
+    }
+    let has_label = job.graph.classes_with_labels(&supervision.train);
+    if !has_label.contains(&true) {
+        return 0.0;
+    }
+    let without_labels = has_label.iter().filter(|&&has_label| !has_label).count();
+    (2.0 * without_labels as f64 / has_label.len() as f64).min(1.0)
 }
 
 /// The job's own limit, or less where more epochs would change nothing.

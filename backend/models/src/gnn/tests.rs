@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use graphmoot_core::dataset::{Answer, AnswerKey, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types};
+use graphmoot_core::dataset::{
+    Answer, AnswerKey, CaseId, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types,
+};
 use graphmoot_core::gmagent::{Agent, GnnKind, Options, Settings, TrainedAgent};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
@@ -152,6 +154,30 @@ fn every_agent_trains_on_few_labels_and_its_saved_weights_repeat_it_without_the_
         assert_eq!(trained.probabilities.len(), 150, "{kind}");
         assert!(f64::from(gap) < tolerance(1e-4), "{kind}: {gap}");
     }
+}
+
+#[test]
+fn a_first_label_does_not_draw_the_other_classes_nodes_to_its_own() {
+    let _lock = lock_libtorch_seed();
+    let mut dataset = communities(150, false);
+    for node in &mut dataset.nodes {
+        node.text += " words that every text has";
+    }
+    let after_one_label = |kind| {
+        let mut job = job_with_few_labels(&dataset, kind);
+        let supervision = &mut Arc::make_mut(&mut job.graph).supervision;
+        supervision.train.truncate(1);
+        supervision.folds.clear();
+        supervision.validation.clear();
+        let class = supervision.train[0].1.first();
+        (finish(&mut Trainer::new(job).unwrap()).0, class)
+    };
+    let (sgc, class) = after_one_label(GnnKind::Sgc);
+    let is_drawn = |row: &&Vec<f32>| row.iter().all(|&probability| probability <= row[class]);
+    let drawn = sgc.probabilities.iter().filter(is_drawn).count();
+    assert!((30..90).contains(&drawn), "{drawn}");
+    let (propagation, _) = after_one_label(GnnKind::Lp);
+    assert!((0..150).all(|node| propagation.abstains_on(CaseId(node))));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::early_stopping::EarlyStopping;
 use super::features::Features;
 use super::fit::Fit;
 use super::job::TrainingJob;
-use super::recipe::{max_epochs_for, optimiser_for};
+use super::recipe::{centring_for, max_epochs_for, optimiser_for};
 use super::saved_weights::SavedWeights;
 use super::weights::Weights;
 use super::{calibration, self_training};
@@ -21,7 +21,7 @@ use crate::device::{device_name, selected_device};
 use crate::error::{ModelError, RequestError, TrainingError};
 
 /// Raise it with any change to what training gives, so that a new run does not reuse older weights.
-pub const TRAINING_VERSION: u32 = 2;
+pub const TRAINING_VERSION: u32 = 3;
 
 /// The epoch that is the best so far, with a snapshot of its weights.
 struct KeptEpoch {
@@ -150,8 +150,15 @@ impl Trainer {
 
     /// The predictions of the epoch that was kept, and its weights for [`TrainingJob::saved`].
     pub(crate) fn finish(&mut self) -> Result<(TrainedAgent, Vec<u8>), ModelError> {
-        let kept = self.kept.take().ok_or(TrainingError::NoEpoch)?;
+        let mut kept = self.kept.take().ok_or(TrainingError::NoEpoch)?;
         self.weights.restore(&kept.snapshot)?;
+        let centring = centring_for(&self.job);
+        if centring > 0.0 && !self.was_reused {
+            for fit in &self.fits {
+                fit.centre_logits(&self.job, centring, self.uses_kernels)?;
+            }
+            kept.snapshot = self.weights.snapshot();
+        }
         let started = Instant::now();
         let mut logits = self.fits[0].all_logits(&self.job, self.uses_kernels).to(Device::Cpu);
         let inference_seconds = started.elapsed().as_secs_f64();

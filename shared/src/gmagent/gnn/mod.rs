@@ -8,6 +8,7 @@ mod missing_links;
 mod outputs;
 mod outside;
 mod training;
+mod views;
 mod vote_weights;
 
 pub use calibration::Calibration;

@@ -3,12 +3,13 @@
 use super::calibration::{Calibration, VoteStrength};
 use super::class_shifts::class_shifts;
 use super::training::TrainedAgent;
+use super::views::views_are_unrelated;
 use super::vote_weights::VoteWeights;
 use crate::dataset::{Answer, CaseId, Question, Split, Target};
 use crate::gmagent::settings::AnyAgent;
 use crate::stats::Share;
 
-/// The classes' shares are estimated from at most this many nodes.
+/// What the vote learns from the open cases, it learns from at most this many.
 const MAX_SAMPLED_CASES: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -188,15 +189,16 @@ impl GnnOutputs {
     }
 
     fn fit_weights(&self, question: &Question, validation: &[(CaseId, Answer)]) -> VoteWeights {
-        let mut weights = VoteWeights::fit(&self.agents, self.target, validation);
-        if question.is_cross_validated
-            && self.target == Target::OneLabel
-            && self.beats_chance(&weights, question, validation)
-        {
-            let stride = question.open_cases().count().div_ceil(MAX_SAMPLED_CASES).max(1);
-            let sample = question.open_cases().step_by(stride);
+        if !question.is_cross_validated || self.target != Target::OneLabel {
+            return VoteWeights::fit(&self.agents, self.target, validation, false);
+        }
+        let stride = question.open_cases().count().div_ceil(MAX_SAMPLED_CASES).max(1);
+        let sample: Vec<CaseId> = question.open_cases().step_by(stride).collect();
+        let are_unrelated = views_are_unrelated(&self.agents, &sample);
+        let mut weights = VoteWeights::fit(&self.agents, self.target, validation, are_unrelated);
+        if self.beats_chance(&weights, question, validation) {
             let probabilities: Vec<Vec<f64>> =
-                sample.map(|case| self.probabilities_under(Some(&weights), case)).collect();
+                sample.iter().map(|&case| self.probabilities_under(Some(&weights), case)).collect();
             weights.class_shifts = class_shifts(validation, &probabilities);
         }
         weights

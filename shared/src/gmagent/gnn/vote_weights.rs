@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::training::{MIN_PROBABILITY, TrainedAgent};
+use super::views::View;
 use crate::dataset::{Answer, CaseId, Target};
 use crate::stats::choice::{self, Observation, Outcome};
 
@@ -11,7 +12,9 @@ use crate::stats::choice::{self, Observation, Outcome};
 const MAX_FITTED_CASES: usize = 5000;
 /// The precision of the prior on the weights' common factor, and of that on each weight.
 const SCALE_RIDGE: f64 = 1.0;
-const WEIGHT_RIDGE: f64 = 2.0;
+const WEIGHT_RIDGE: f64 = 4.0;
+/// Label propagation alone is too sure.
+const PROPAGATION_SCALE: f64 = 0.5;
 /// Agents that a few labels show to be no better than chance still decide, with little confidence.
 const MIN_SCALE: f64 = 0.25;
 
@@ -26,15 +29,23 @@ pub struct VoteWeights {
 }
 
 impl VoteWeights {
-    /// The weights that make the validation cases' answers likeliest, drawn towards the agents' usual weights.
-    pub(super) fn fit(agents: &[TrainedAgent], target: Target, validation: &[(CaseId, Answer)]) -> Self {
+    /// The weights that make the validation cases' answers likeliest, drawn towards the agents' usual weights. Where
+    /// `views_are_unrelated`, they are drawn towards the view that does better.
+    pub(super) fn fit(
+        agents: &[TrainedAgent],
+        target: Target,
+        validation: &[(CaseId, Answer)],
+        views_are_unrelated: bool,
+    ) -> Self {
         let stride = validation.len().div_ceil(MAX_FITTED_CASES).max(1);
         let cases = validation.iter().step_by(stride);
         let observations: Vec<Observation> =
             cases.flat_map(|(case, truth)| observations_of(agents, target, *case, truth)).collect();
-        let usual = usual_weights(agents);
-        let scale = fit_scale(&observations, &usual);
-        let start: Vec<f64> = usual.iter().map(|weight| weight * scale).collect();
+        let start = if views_are_unrelated {
+            towards_better_view(agents, &observations)
+        } else {
+            Scaled::fit(&usual_weights(agents, |_| true), &observations).weights
+        };
         Self { agents: fit_from(&start, observations), class_shifts: Vec::new() }
     }
 
@@ -81,25 +92,49 @@ fn observations_of(agents: &[TrainedAgent], target: Target, case: CaseId, truth:
     classes.map(for_and_against).collect()
 }
 
-/// They add up to 1.
-fn usual_weights(agents: &[TrainedAgent]) -> Vec<f64> {
-    let shares: Vec<f64> = agents.iter().map(|trained| trained.agent.usual_weight()).collect();
+/// They add up to 1, and are 0 for the agents whose view is not wanted.
+fn usual_weights(agents: &[TrainedAgent], is_wanted: impl Fn(View) -> bool) -> Vec<f64> {
+    let share = |trained: &TrainedAgent| if is_wanted(View::of(trained)) { trained.agent.usual_weight() } else { 0.0 };
+    let shares: Vec<f64> = agents.iter().map(share).collect();
     let total: f64 = shares.iter().sum();
     shares.iter().map(|share| share / total).collect()
 }
 
-/// The factor on all `weights` together, which says how far the agents are too sure or too unsure.
-fn fit_scale(observations: &[Observation], weights: &[f64]) -> f64 {
-    let pooled_outcome = |outcome: &Outcome| {
-        let score = outcome.support(weights);
-        Outcome { log_prior: score, features: vec![score] }
-    };
-    let pooled = |observation: &Observation| Observation {
-        outcomes: observation.outcomes.iter().map(pooled_outcome).collect(),
-        truth: observation.truth,
-    };
-    let observations: Vec<Observation> = observations.iter().map(pooled).collect();
-    1.0 + choice::fit(&observations, &[MIN_SCALE - 1.0], SCALE_RIDGE)[0]
+/// Weights times the one factor that says how far their agents are too sure or too unsure.
+struct Scaled {
+    weights: Vec<f64>,
+    log_posterior: f64,
+}
+
+impl Scaled {
+    fn fit(weights: &[f64], observations: &[Observation]) -> Self {
+        let pooled_outcome = |outcome: &Outcome| {
+            let score = outcome.support(weights);
+            Outcome { log_prior: score, features: vec![score] }
+        };
+        let pooled = |observation: &Observation| Observation {
+            outcomes: observation.outcomes.iter().map(pooled_outcome).collect(),
+            truth: observation.truth,
+        };
+        let observations: Vec<Observation> = observations.iter().map(pooled).collect();
+        let change = choice::fit(&observations, &[MIN_SCALE - 1.0], SCALE_RIDGE);
+        Self {
+            weights: weights.iter().map(|weight| weight * (1.0 + change[0])).collect(),
+            log_posterior: choice::log_posterior(&observations, &change, SCALE_RIDGE),
+        }
+    }
+}
+
+/// The weights of the two views, each in proportion to how likely it is to be the useful one.
+fn towards_better_view(agents: &[TrainedAgent], observations: &[Observation]) -> Vec<f64> {
+    let by_node = Scaled::fit(&usual_weights(agents, |view| view == View::Node), observations);
+    let mut edge_weights = usual_weights(agents, |view| view == View::Edges);
+    for weight in &mut edge_weights {
+        *weight *= PROPAGATION_SCALE;
+    }
+    let by_edges = Scaled::fit(&edge_weights, observations);
+    let shares = choice::softmax(vec![by_node.log_posterior, by_edges.log_posterior]);
+    by_node.weights.iter().zip(by_edges.weights).map(|(node, edges)| shares[0] * node + shares[1] * edges).collect()
 }
 
 /// Fits how far each weight is from `start`. None falls below 0.

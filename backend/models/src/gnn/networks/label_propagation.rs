@@ -36,10 +36,18 @@ impl LabelPropagation {
             let without = (&mass - &by_class).clamp_min(0.0);
             ((by_class + &background / 2.0) / (without + &background / 2.0)).log()
         } else {
+            let by_class = with_neutral_unlabelled_classes(&by_class, &mass, &graph.classes_with_labels(labelled));
             (by_class + background / class_count).log()
         };
         Self { logits: Value::constant(logits.constant_pad_nd([0, outputs - class_count])) }
     }
+}
+
+/// The edges say nothing against a class that has no label yet, so it gets the other classes' mean.
+fn with_neutral_unlabelled_classes(by_class: &Tensor, mass: &Tensor, has_label: &[bool]) -> Tensor {
+    let labelled_classes = has_label.iter().filter(|&&has_label| has_label).count();
+    let mean = mass / labelled_classes.max(1) as f64;
+    by_class.where_self(&Tensor::from_slice(has_label).to(by_class.device()), &mean)
 }
 
 /// For each node, how much of each class has reached it, and then how much of any label.

@@ -98,6 +98,10 @@ impl Network for OnDense {
     fn batch_size(&self) -> Option<usize> {
         Some(NODES_AT_ONCE)
     }
+
+    fn output_bias(&self) -> Option<&Value> {
+        Some(&self.output.bias)
+    }
 }
 
 struct OnSparse {
@@ -110,5 +114,9 @@ impl Network for OnSparse {
     fn encode(&self, pass: &Pass, features: &Features) -> Value {
         let hidden = smoothed(pass, self.edges.as_ref(), pass.feature_product(features, &self.output.weight));
         pass.libtorch([&hidden, &self.scales, &self.output.bias], |[hidden, scales, bias]| hidden * scales + bias)
+    }
+
+    fn output_bias(&self) -> Option<&Value> {
+        Some(&self.output.bias)
     }
 }

@@ -30,6 +30,11 @@ pub(in crate::gnn) trait Network {
         None
     }
 
+    /// The bias that is added last to every node's outputs, for the linear networks.
+    fn output_bias(&self) -> Option<&Value> {
+        None
+    }
+
     /// For each of the graph's arcs, the share of its target's attention that goes to its source.
     fn attention(&self, _pass: &Pass, _features: &Features, _graph: &TrainingGraph) -> Option<Tensor> {
         None
