@@ -48,7 +48,6 @@ async fn a_link_run_leads_with_the_users_pairs_and_the_missing_links_and_explain
         browser.wait_for(selector, text).await;
         let bare = browser.texts("main :is(td, th, dd, strong, .badge, .answer)").await;
         assert!(!bare.iter().any(|text| ["yes", "no"].contains(&text.trim())), "{tab}: {bare:?}");
-        browser.script("document.getAnimations().forEach(animation => animation.finish())").await;
         browser.check_layout(&format!("links-{tab}")).await;
     }
 }

@@ -56,7 +56,6 @@ async fn the_tour_plays_by_itself_and_a_remote_steps_through_it_on_one_screen() 
     browser.visit(&link.await).await;
     browser.wait_for("#stage-step", "Step 8 of 12").await;
     assert_eq!(browser.texts("#stage-play").await, ["Play"]);
-    browser.script("document.getAnimations().forEach(animation => animation.finish())").await;
     browser.check_layout("stage").await;
 
     browser.keys("End").await;
@@ -135,6 +134,5 @@ async fn a_live_debate_of_the_largest_panel_streams_and_its_long_replies_turn_th
     browser.keys("End").await;
     browser.wait_for(".stage-vote .leads", "of 17 votes").await;
     assert_fits_the_window(&browser).await;
-    browser.script("document.getAnimations().forEach(animation => animation.finish())").await;
     browser.check_layout("stage-largest-panel").await;
 }

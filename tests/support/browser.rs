@@ -156,10 +156,14 @@ impl Browser {
         if self.script("return !window.axe").await == true {
             self.script(&axe).await;
         }
+        // Text that is still fading in has too little contrast.
+        let finish_animations = "document.getAnimations()
+            .filter(animation => animation.effect.getComputedTiming().endTime < Infinity)
+            .forEach(animation => animation.finish());";
         let run = "return axe.run({preload: false, resultTypes: ['violations']}).then(({violations}) => violations
             .filter(({impact}) => ['serious', 'critical'].includes(impact))
             .flatMap(({id, nodes}) => nodes.slice(0, 3).map(node => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)))";
-        self.script(run).await
+        self.script(&format!("{finish_animations}{run}")).await
     }
 
     /// Checks that the page is accessible and fits its window, narrow and dark, then wide and light. With

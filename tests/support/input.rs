@@ -14,6 +14,7 @@ fn key_named(name: &str) -> char {
         "Tab" => Key::Tab.into(),
         "Space" => ' ',
         "Enter" => Key::Enter.into(),
+        "Escape" => Key::Escape.into(),
         "Delete" => Key::Delete.into(),
         "Backspace" => Key::Backspace.into(),
         "Control" => Key::Control.into(),
