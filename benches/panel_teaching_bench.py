@@ -23,8 +23,9 @@ def nodes_of(data: str) -> Any:
 
 
 def recorded_answers(path: Path) -> dict[str, str]:
+    """In the data's own spelling: OGB writes cs.LG as "arxiv cs lg"."""
     with gzip.open(path, "rt", newline="") as file:
-        return {row["id"]: row["prediction"] for row in csv.DictReader(file)}
+        return {row["id"]: row["prediction"].lower().replace("cs.", "arxiv cs ") for row in csv.DictReader(file)}
 
 
 def measure(data: str, experts: str) -> float:

@@ -5,6 +5,7 @@ use graphmoot_core::gmagent::{
     Agent, AnalysisState, AnyAgent, Event, GnnKind, OutsideAgent, OutsideRecord, Preset, Report, TrainedAgent,
     UserLabels, predictions_csv,
 };
+use graphmoot_core::graph::NodeId;
 use graphmoot_core::import::{File, read_opinions};
 use graphmoot_core::stats::Metric;
 
@@ -52,6 +53,16 @@ fn an_answer_may_name_a_class_that_only_labels_csv_lists() {
     assert!(opinions.by_node[0].is_some());
 }
 
+#[test]
+fn a_bare_label_stays_the_answer_but_is_less_sure_among_other_labels() {
+    let edges = [[0, 1], [0, 2], [0, 3]].map(|ends| ends.map(NodeId)).to_vec();
+    let dataset = Dataset { edges, ..dataset(&CLASSES) };
+    let rows = agent_of("id,prediction\n0,Birds\n1,cs.CL\n2,cs.CL\n4,Birds\n", &dataset).unwrap().0.probabilities;
+    assert!(0.7 < rows[0][0] && rows[0][0] < 0.9 && rows[0][2] > 10.0 * rows[0][1], "{:?}", rows[0]);
+    assert_eq!(rows[3], EVEN);
+    assert!(rows[4][0] > 0.98, "{:?}", rows[4]);
+}
+
 /// With a GCN that says the second class for every node.
 fn state_with(text: &str, dataset: &Dataset) -> AnalysisState {
     let supervision = Supervision::of(dataset, Task::Node, 0).unwrap();
@@ -74,11 +85,11 @@ fn predictions_of(state: &AnalysisState, dataset: &Dataset) -> String {
 fn labels_are_softened_and_stay_the_answer_whatever_their_confidence() {
     let text = "My model\nID;Prediction;Confidence;label\n0;birds;;cs.CL\n1;neural networks;0,6;\n2.0;CS.CL;0;\n\
                 3;;0.9;\n4;NA;;\n5;Birds|cs.CL;100%;\n";
-    let expected = [[0.9, 0.05, 0.05], [0.2, 0.6, 0.2], [0.33, 0.33, 0.34], EVEN, EVEN, [0.495, 0.01, 0.495], EVEN];
+    let expected = [[0.987, 0.007, 0.007], [0.2, 0.6, 0.2], [0.33, 0.33, 0.34], EVEN, EVEN, [0.495, 0.01, 0.495], EVEN];
     assert_rows(text, &CLASSES, &expected);
     assert_rows("id,prediction\n0,a|c\n1,\n", &["a|b", "c"], &[[0.9, 0.1, 0.9], [0.5; 3]]);
-    assert_rows("id,prediction\n0,cs.LG\n1,AI\n", &["arxiv cs ai", "arxiv cs lg"], &[[0.1, 0.9], [0.9, 0.1]]);
-    assert_rows("id,prediction\n0,1.0\n1,-1\n", &["-1", "1"], &[[0.1, 0.9], [0.9, 0.1]]);
+    assert_rows("id,prediction\n0,cs.LG\n1,AI\n", &["arxiv cs ai", "arxiv cs lg"], &[[0.01, 0.99], [0.99, 0.01]]);
+    assert_rows("id,prediction\n0,1.0\n1,-1\n", &["-1", "1"], &[[0.01, 0.99], [0.99, 0.01]]);
 }
 
 #[test]
@@ -89,7 +100,7 @@ fn probabilities_are_read_by_their_columns_names() {
     // In Graphmoot's own columns: the user gave the first label, and the second goes against its probabilities.
     let own = "id,prediction,confidence,label_source,model_prediction,p_net,p_text,text\n\
                0,text,1,given,net,0,1,Hi\n1,text,0.8,predicted,text,0.7,0.3,Hi\n2,net,0.6,predicted,net,0.6,0.4,Hi\n";
-    assert_rows(own, &["net", "text"], &[[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]);
+    assert_rows(own, &["net", "text"], &[[0.99, 0.01], [0.2, 0.8], [0.6, 0.4]]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod class_shifts;
 mod label_queue;
 mod matching_shares;
 mod missing_links;
+mod nearby_opinions;
 mod outputs;
 mod outside;
 mod training;

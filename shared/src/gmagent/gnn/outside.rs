@@ -1,10 +1,11 @@
 //! Makes an agent of an outside model's opinions. Where it has none, its row of probabilities is even.
 
+use super::nearby_opinions::rows_by_nearby_labels;
 use super::training::{TrainedAgent, TrainingRecord};
 use crate::dataset::{CaseId, NodeOpinion, Opinions, Question, Supervision, Target};
 use crate::gmagent::settings::{GnnKind, OutsideAgent};
 
-/// For a label that comes without a confidence.
+/// For several labels that come without a confidence.
 const USUAL_CONFIDENCE: f32 = 0.9;
 /// A label that was certain would overrule every other agent.
 const MAX_CONFIDENCE: f32 = 0.99;
@@ -29,9 +30,12 @@ impl TrainedAgent {
                 row_of_probabilities(question, &given)
             }
         };
+        let labels: Vec<_> = question.cases().map(|case| bare_label(opinions, case, question, &positions)).collect();
+        let by_nearby_labels = rows_by_nearby_labels(&labels, question.classes.len(), &supervision.edges);
+        let rows = question.cases().zip(by_nearby_labels).map(|(case, nearby)| nearby.unwrap_or_else(|| row(case)));
         Self {
             agent: outside.agent(),
-            probabilities: question.cases().map(row).collect(),
+            probabilities: rows.collect(),
             attention: Vec::new(),
             record: TrainingRecord::default(),
         }
@@ -52,6 +56,15 @@ impl TrainedAgent {
         carried.probabilities.resize(question.splits.len(), even_row(question));
         carried
     }
+}
+
+/// The class of an opinion that is one label and nothing more. `positions` are the question's classes in `opinions`.
+fn bare_label(opinions: &Opinions, case: CaseId, question: &Question, positions: &[Option<usize>]) -> Option<usize> {
+    let NodeOpinion::Labels { classes, confidence: None } = opinions.by_node.get(case.index())?.as_ref()? else {
+        return None;
+    };
+    let &[class] = classes.as_slice() else { return None };
+    positions.iter().position(|&position| position == Some(class)).filter(|_| question.target == Target::OneLabel)
 }
 
 fn even_row(question: &Question) -> Vec<f32> {

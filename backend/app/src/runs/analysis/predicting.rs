@@ -114,7 +114,8 @@ fn outside_agents(
     opinions: &BTreeMap<String, Opinions>,
     unchanged: &[Option<CaseId>],
 ) -> Vec<TrainedAgent> {
-    let supervision = Supervision { question: graph.question.clone(), ..Supervision::default() };
+    let edges = graph.dataset.edges.clone();
+    let supervision = Supervision { question: graph.question.clone(), edges, ..Supervision::default() };
     let no_opinions = Opinions::default();
     let earlier = run.state.gnns.agents.iter().filter(|trained| trained.agent.is_outside());
     let agents = run.spec.settings.outside_agents.iter().zip(earlier);
