@@ -6,7 +6,6 @@ use super::cells::{composed, is_digits, is_number};
 use super::class_descriptions::{DESCRIPTION, Entry, LABEL, by_label, stated_entries};
 use super::error::{AttributeError, Fault, ImportError};
 use super::file::File;
-use super::imported::ImportedNode;
 use super::table::{ID, Table, column_of, records};
 use crate::dataset::Dataset;
 use crate::wording::clipped;
@@ -30,12 +29,12 @@ pub struct ClassList {
 }
 
 impl ClassList {
-    pub(super) fn read(file: File, nodes: &[ImportedNode], notes: &mut Vec<String>) -> Result<Self, ImportError> {
+    pub(super) fn read(file: File, node_ids: &HashSet<&str>, notes: &mut Vec<String>) -> Result<Self, ImportError> {
         file.parse(|text| {
             if let Some(entries) = stated_entries(text, file.name, notes)? {
                 return Self::of(file.name, entries, text);
             }
-            let (objection, guess) = match Self::guessed(file.name, text, nodes) {
+            let (objection, guess) = match Self::guessed(file.name, text, node_ids) {
                 Ok((list, note)) => (NO_LIST.to_owned(), Some((Box::new(list), note))),
                 Err(objection) => (objection, None),
             };
@@ -49,12 +48,11 @@ impl ClassList {
     }
 
     /// Reads two columns as numbers and names, or as names and descriptions. The error says why they are neither.
-    fn guessed(file: &str, text: &str, nodes: &[ImportedNode]) -> Result<(Self, String), String> {
+    fn guessed(file: &str, text: &str, ids: &HashSet<&str>) -> Result<(Self, String), String> {
         if text.trim().is_empty() {
             return Err("it is empty".to_owned());
         }
-        let ids: HashSet<&str> = nodes.iter().map(|node| node.id.as_str()).collect();
-        let mut entries = under_id_and_name(text, &ids).or_else(|| without_header(text)).ok_or(NO_LIST)?;
+        let mut entries = under_id_and_name(text, ids).or_else(|| without_header(text)).ok_or(NO_LIST)?;
         let id_count = entries.iter().filter(|entry| ids.contains(&*composed(&entry.label))).count();
         if 2 * id_count > entries.len() {
             return Err(OF_NODES.to_owned());

@@ -26,7 +26,8 @@ pub fn read_folder(folder: &dyn Folder, chosen: &Columns) -> Result<Imported, Im
     let mut imported = read_graph(&contents, chosen).map_err(|error| with_notes(error, &folder.notes()))?;
     imported.report.notes.extend(folder.notes());
     let Some(path) = descriptions else { return Ok(imported) };
-    imported.class_list = ClassList::read(contents.load(&path)?.file(), &imported.nodes, &mut imported.report.notes)?;
+    let node_ids = imported.nodes.iter().map(|node| node.id.as_str()).collect();
+    imported.class_list = ClassList::read(contents.load(&path)?.file(), &node_ids, &mut imported.report.notes)?;
     Ok(imported)
 }
 
