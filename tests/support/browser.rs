@@ -12,6 +12,11 @@ use tokio::process::{Child, Command};
 
 use super::eventually;
 
+/// What is still arriving may stick out of the page, or have too little contrast.
+const FINISH_ANIMATIONS: &str = "document.getAnimations()
+    .filter(animation => animation.effect.getComputedTiming().endTime < Infinity)
+    .forEach(animation => animation.finish());";
+
 pub struct Browser {
     driver: Child,
     pub client: Client,
@@ -156,14 +161,10 @@ impl Browser {
         if self.script("return !window.axe").await == true {
             self.script(&axe).await;
         }
-        // Text that is still fading in has too little contrast.
-        let finish_animations = "document.getAnimations()
-            .filter(animation => animation.effect.getComputedTiming().endTime < Infinity)
-            .forEach(animation => animation.finish());";
         let run = "return axe.run({preload: false, resultTypes: ['violations']}).then(({violations}) => violations
             .filter(({impact}) => ['serious', 'critical'].includes(impact))
             .flatMap(({id, nodes}) => nodes.slice(0, 3).map(node => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)))";
-        self.script(&format!("{finish_animations}{run}")).await
+        self.script(&format!("{FINISH_ANIMATIONS}{run}")).await
     }
 
     /// Checks that the page is accessible and fits its window, narrow and dark, then wide and light. With
@@ -171,6 +172,7 @@ impl Browser {
     pub async fn check_layout(&self, name: &str) {
         for (width, scheme) in [(390, "dark"), (1360, "light")] {
             self.client.set_window_size(width, 1000).await.unwrap();
+            self.script(FINISH_ANIMATIONS).await;
             let overflow =
                 self.script("const page = document.documentElement; return page.scrollWidth - page.clientWidth").await;
             assert_eq!(overflow, 0, "{name} is wider than a window of {width} pixels");

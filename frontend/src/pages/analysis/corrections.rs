@@ -53,6 +53,10 @@ impl Outbox {
         }
         spawn_local(async move {
             loop {
+                // A hidden tab still saves, but asks nothing.
+                if self.read().is_empty() {
+                    until_shown().await;
+                }
                 let failure = self.send().await.err();
                 let has_failed = failure.is_some();
                 self.failure.set(failure);
@@ -63,9 +67,6 @@ impl Outbox {
                 }
                 if has_failed {
                     sleep(RETRY_DELAY).await;
-                }
-                if self.unsent.read_untracked().is_empty() {
-                    until_shown().await;
                 }
             }
             self.is_sending.set_value(false);
