@@ -1,6 +1,6 @@
 use graphmoot_core::chat::{Price, Usage};
 use graphmoot_core::modqa::generate::{Family, Item, Modification, Slice};
-use graphmoot_core::modqa::report::{Figure, Filter, Report, Row, RunRows, cells_csv};
+use graphmoot_core::modqa::report::{Figure, Filter, Repeat, Report, Row, RunRows, cells_csv};
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Answer, Encoding, GraphSpec, Outcome, Prompting, QuestionKind, Response, grade};
 
@@ -29,6 +29,7 @@ fn run_with_usage(
         model: model.into(),
         date: "2026-01-01".into(),
         price: Some(Price { input: 1.0, output: 10.0 }),
+        repeat: None,
         rows,
     }
 }
@@ -242,4 +243,40 @@ fn directions_and_weights_tell_problems_apart_and_a_plain_one_keeps_its_stored_h
     assert_ne!(hash_of([0, 1], true, None), hash_of([1, 0], true, None));
     assert_ne!(hash_of([0, 1], false, Some(2)), hash_of([0, 1], false, Some(3)));
     assert_eq!(hash_of([0, 1], false, Some(2)), hash_of([1, 0], false, Some(2)));
+}
+
+#[test]
+fn repeats_are_pooled_with_their_spread_and_do_not_narrow_the_interval_by_their_number() {
+    let slice = Slice {
+        graphs: Some(20),
+        modifications: vec![Modification::AddEdge],
+        ks: vec![1],
+        questions: vec![QuestionKind::EdgeCount],
+        encodings: vec![Encoding::Incident],
+        promptings: vec![Prompting::ZeroShot],
+        ..Slice::default()
+    };
+    let repeat = |model: &str, index: u32, right_graphs: u32| {
+        let is_right = |item: &Item| item.graph_id.rsplit('-').next().unwrap().parse::<u32>().unwrap() < right_graphs;
+        let respond = |item: &Item| if is_right(item) { right(item) } else { Response::of("It has 9999 edges.") };
+        let repeat = Some(Repeat { of: model.to_owned(), index });
+        RunRows { id: format!("{model}{index}"), repeat, ..run(model, &slice, respond) }
+    };
+    let report = whole_report(&[repeat("a", 0, 8), repeat("b", 0, 20), repeat("a", 1, 10), repeat("a", 2, 12)]);
+    assert_eq!(report.runs.len(), 4);
+    let [repeats] = report.repeats.as_slice() else { panic!("{:?}", report.repeats) };
+    assert_eq!(repeats.label, "a, 3 repeats");
+    assert_eq!((repeats.accuracy.value, &repeats.accuracy_by_repeat[..]), (0.5, &[0.4, 0.5, 0.6][..]));
+    assert_eq!((repeats.varying_items.hits, repeats.varying_items.trials), (4, 20));
+    // As 60 independent items, the interval would be 0.25 wide.
+    assert!(repeats.accuracy.high - repeats.accuracy.low > 0.33, "{:?}", repeats.accuracy);
+
+    let by_question = figure(&report, "question");
+    assert!(by_question.table()[1][1].ends_with("30 of 60, SD 10.0"), "{:?}", by_question.table());
+    assert_eq!(by_question.numbers()[1].last().unwrap(), "0.1000");
+    let [comparison] = report.comparisons.as_slice() else { panic!("{:?}", report.comparisons) };
+    assert_eq!((comparison.what.as_str(), comparison.pairs), ("b against a, 3 repeats", 20));
+    assert_eq!(comparison.difference.value, 0.5);
+
+    assert!(whole_report(&[repeat("a", 0, 8), repeat("a", 0, 8)]).repeats.is_empty());
 }

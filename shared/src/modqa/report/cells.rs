@@ -21,8 +21,8 @@ pub fn cells_csv(runs: &[RunRows], filter: &Filter) -> String {
     let header = COLUMNS.split(',').chain(Outcome::VARIANTS.iter().map(|outcome| outcome.name()));
     let header = header.chain(["restated_correct", "restated_wrong"]).chain(ESTIMATE_COLUMNS);
     let mut lines: Vec<Vec<String>> = vec![header.map(str::to_owned).collect()];
-    for run in runs {
-        let scope = Scope::of(run, runs, filter);
+    for scope in Scope::of_each(runs, filter) {
+        let run = scope.run;
         let mut cells: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
         for &row in &scope.rows {
             let key =

@@ -1,6 +1,6 @@
 //! Paired differences in accuracy: between runs, promptings and encodings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
@@ -70,19 +70,26 @@ impl Comparison {
         groups.iter().filter_map(against_base).collect()
     }
 
-    /// `None` if there is no pair of which both rows are graded.
+    /// `None` if there is no pair of which both rows are graded. Each repeat of an item is compared with each repeat of
+    /// its partner, and together they count as one pair.
     fn paired(what: String, rows: &[&Row], base: &[&Row], Pairing { key, confirms }: &Pairing) -> Option<Self> {
-        let graded_base = base.iter().filter(|row| row.is_graded());
-        let base: BTreeMap<String, &Row> = graded_base.map(|&row| (key(row), row)).collect();
+        let mut base_by_key: BTreeMap<String, Vec<&Row>> = BTreeMap::new();
+        for &row in base.iter().filter(|row| row.is_graded()) {
+            base_by_key.entry(key(row)).or_default().push(row);
+        }
         let mut graphs: BTreeMap<&str, [Share; 2]> = BTreeMap::new();
+        let mut paired_items = BTreeSet::new();
         for row in rows.iter().filter(|row| row.is_graded()) {
-            let Some(base_row) = base.get(&key(row)).filter(|base_row| confirms(row, base_row)) else { continue };
-            let [own, other] = graphs.entry(&row.graph).or_default();
-            own.record(row.is_correct());
-            other.record(base_row.is_correct());
+            let partners = base_by_key.get(&key(row)).into_iter().flatten();
+            for base_row in partners.filter(|base_row| confirms(row, base_row)) {
+                let [own, other] = graphs.entry(&row.graph).or_default();
+                own.record(row.is_correct());
+                other.record(base_row.is_correct());
+                paired_items.insert(&row.item);
+            }
         }
         let clusters: Vec<[Share; 2]> = graphs.into_values().collect();
-        let pairs = clusters.iter().map(|[own, _]| own.trials).sum();
+        let pairs = paired_items.len() as u64;
         Some(Self { what, pairs, difference: clustered_difference(&clusters)? })
     }
 

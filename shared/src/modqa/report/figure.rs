@@ -32,6 +32,9 @@ pub enum FigureKind {
 pub struct Point {
     pub estimate: Estimate,
     pub share: Share,
+    /// Where repeats are pooled: the standard deviation of their own shares.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deviation: Option<f64>,
     pub selection: Selection,
 }
 
@@ -57,7 +60,8 @@ pub struct Figure {
 
 impl Point {
     pub fn text(&self) -> String {
-        format!("{}, {} of {}", self.estimate.in_percent(), self.share.hits, self.share.trials)
+        let spread = self.deviation.map(|deviation| format!(", SD {:.1}", 100.0 * deviation)).unwrap_or_default();
+        format!("{}, {} of {}{spread}", self.estimate.in_percent(), self.share.hits, self.share.trials)
     }
 }
 
@@ -79,14 +83,22 @@ impl Figure {
     /// The same for a spreadsheet: a row for each point, and one number in a cell. Shares run from 0 to 1.
     pub fn numbers(&self) -> Vec<Vec<String>> {
         let category_name = if self.kind == FigureKind::Lines { "k" } else { "category" };
-        let header = ["series", category_name, "share", "low", "high", "hits", "items"];
-        let mut rows = vec![header.map(str::to_owned).into()];
+        let mut header = vec!["series", category_name, "share", "low", "high", "hits", "items"];
+        let mut points = self.series.iter().flat_map(|series| &series.points).flatten();
+        let has_repeats = points.any(|point| point.deviation.is_some());
+        if has_repeats {
+            header.push("deviation");
+        }
+        let mut rows = vec![header.into_iter().map(str::to_owned).collect()];
         for series in &self.series {
             for (category, point) in self.categories.iter().zip(&series.points) {
-                let Some(Point { estimate, share, .. }) = point else { continue };
+                let Some(Point { estimate, share, deviation, .. }) = point else { continue };
                 let mut row = vec![series.name.clone(), category.clone()];
                 row.extend([estimate.value, estimate.low, estimate.high].map(|share| format!("{share:.4}")));
                 row.extend([share.hits, share.trials].map(|count| count.to_string()));
+                if has_repeats {
+                    row.push(deviation.map(|deviation| format!("{deviation:.4}")).unwrap_or_default());
+                }
                 rows.push(row);
             }
         }

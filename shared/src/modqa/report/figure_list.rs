@@ -6,8 +6,9 @@ use std::fmt::Display;
 use super::figure::{Figure, FigureKind, Point, Selection, Series};
 use super::filter::Filter;
 use super::row::Row;
-use super::scope::{Scope, measure, measure_baseline};
+use super::scope::{RowTest, Scope, measure, measure_baseline};
 use crate::modqa::Outcome;
+use crate::stats::mean_and_deviation;
 use crate::wording::spaced;
 
 /// A place along a figure's axis.
@@ -16,8 +17,6 @@ struct Category {
     /// The report's filter, narrowed to this place.
     filter: Filter,
 }
-
-type RowTest<'a> = &'a dyn Fn(&Row) -> bool;
 
 /// Leaves out any figure that would be empty.
 pub(super) fn all(scopes: &[Scope]) -> Vec<Figure> {
@@ -182,13 +181,18 @@ fn baseline_rates(scope: &Scope, name: &str, axis: &[Category], is_hit: RowTest)
     let rates = series(name, axis, |filter| {
         let rows = scope.rows.iter().copied().filter(|row| filter.matches(row));
         let (estimate, share) = measure_baseline(rows, is_hit)?;
-        Some(Point { estimate, share, selection: Selection { run: scope.run.id.clone(), filter: filter.clone() } })
+        Some(Point { estimate, share, deviation: None, selection: selection(scope, filter) })
     });
     Series { is_baseline: true, ..rates }
 }
 
 /// The share of hits among the counted rows. A click on the point opens the items that pass `filter`.
-fn point(scope: &Scope, is_counted: RowTest, is_hit: RowTest, filter: &Filter) -> Option<Point> {
+pub(super) fn point(scope: &Scope, is_counted: RowTest, is_hit: RowTest, filter: &Filter) -> Option<Point> {
     let (estimate, share) = measure(scope.rows.iter().copied().filter(|row| is_counted(row)), is_hit)?;
-    Some(Point { estimate, share, selection: Selection { run: scope.run.id.clone(), filter: filter.clone() } })
+    let (_, deviation) = mean_and_deviation(&scope.shares_by_repeat(is_counted, is_hit));
+    Some(Point { estimate, share, deviation, selection: selection(scope, filter) })
+}
+
+fn selection(scope: &Scope, filter: &Filter) -> Selection {
+    Selection { run: scope.run.id.clone(), filter: filter.clone() }
 }

@@ -20,7 +20,23 @@ pub struct RunRows {
     pub model: String,
     pub date: String,
     pub price: Option<Price>,
+    /// `None` for a run that is pooled with no other.
+    pub repeat: Option<Repeat>,
     pub rows: Vec<Row>,
+}
+
+pub struct Repeat {
+    /// Stands for the model, the items and the settings, which all repeats share.
+    pub of: String,
+    pub index: u32,
+}
+
+impl RunRows {
+    /// Two runs with one index share their cached replies, and so are no repeats.
+    pub(super) fn is_repeat_of(&self, other: &Self) -> bool {
+        let repeats = self.repeat.as_ref().zip(other.repeat.as_ref());
+        repeats.is_some_and(|(own, other)| own.of == other.of && own.index != other.index)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

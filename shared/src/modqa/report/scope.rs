@@ -1,4 +1,4 @@
-//! The part of one run that a report covers, and shares measured on it.
+//! The part of a run, or of its repeats, that a report covers, and shares measured on it.
 
 use std::collections::BTreeMap;
 
@@ -9,23 +9,53 @@ use crate::modqa::QuestionKind;
 use crate::stats::{Estimate, Share, clustered_share};
 use crate::wording::short_model_name;
 
-/// A run's rows that pass the report's filter.
+pub(super) type RowTest<'a> = &'a dyn Fn(&Row) -> bool;
+
+/// The rows of a run, or of all its repeats, that pass the report's filter.
 pub(super) struct Scope<'a> {
+    /// The first of the repeats.
     pub run: &'a RunRows,
     pub label: String,
     pub rows: Vec<&'a Row>,
+    rows_by_repeat: Vec<Vec<&'a Row>>,
     pub filter: &'a Filter,
     /// The hash of the commonest true answer to each kind of question, also counting rows whose request failed.
     commonest_answers: BTreeMap<QuestionKind, u64>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn of(run: &'a RunRows, all: &[RunRows], filter: &'a Filter) -> Self {
-        let title = title_of(run);
-        let is_title_shared = all.iter().filter(|other| title_of(other) == title).count() > 1;
-        let label = if is_title_shared { format!("{title} ({})", run.id) } else { title };
-        let rows: Vec<&Row> = run.rows.iter().filter(|row| filter.matches(row)).collect();
-        Self { run, label, commonest_answers: commonest_answers(&rows), rows, filter }
+    /// A scope for each run, with no pooling.
+    pub fn of_each(runs: &'a [RunRows], filter: &'a Filter) -> Vec<Self> {
+        runs.iter().filter_map(|run| Self::pooled(&[run], runs, filter)).collect()
+    }
+
+    /// `all` are the report's runs, from which the label must tell it. `None` if there are no `repeats`.
+    pub fn pooled(repeats: &[&'a RunRows], all: &[RunRows], filter: &'a Filter) -> Option<Self> {
+        let &run = repeats.first()?;
+        let mut label = title_of(run);
+        let is_other = |other: &&RunRows| repeats.iter().all(|repeat| !std::ptr::eq(*repeat, *other));
+        if all.iter().filter(is_other).any(|other| title_of(other) == label) {
+            label += &format!(" ({})", run.id);
+        }
+        if repeats.len() > 1 {
+            label += &format!(", {} repeats", repeats.len());
+        }
+        let passing = |repeat: &&'a RunRows| repeat.rows.iter().filter(|row| filter.matches(row)).collect();
+        let rows_by_repeat: Vec<Vec<&Row>> = repeats.iter().map(passing).collect();
+        let rows = rows_by_repeat.concat();
+        Some(Self { run, label, commonest_answers: commonest_answers(&rows), rows, rows_by_repeat, filter })
+    }
+
+    /// In each repeat that has any, the share of its graded and counted rows that are hits.
+    pub fn shares_by_repeat(&self, is_counted: RowTest, is_hit: RowTest) -> Vec<f64> {
+        let share_in = |rows: &Vec<&Row>| {
+            let mut share = Share::default();
+            for row in rows.iter().filter(|row| row.is_graded() && is_counted(row)) {
+                share.record(is_hit(row));
+            }
+            share.value()
+        };
+        self.rows_by_repeat.iter().filter_map(share_in).collect()
     }
 
     /// Whether the majority baseline gets the row right.

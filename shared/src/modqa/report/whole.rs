@@ -7,6 +7,7 @@ use super::figure::Figure;
 use super::figure_list;
 use super::filter::Filter;
 use super::overview::Overview;
+use super::repeats::{self, Repeats};
 use super::row::RunRows;
 use super::scope::Scope;
 use crate::wording::TitledTable;
@@ -15,6 +16,9 @@ use crate::wording::TitledTable;
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = BenchmarkReport))]
 pub struct Report {
     pub runs: Vec<Overview>,
+    /// One for each group of runs that the comparisons and the figures pool.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<Repeats>,
     pub comparisons: Vec<Comparison>,
     /// The comparisons between runs that cannot be made, since no problem has a response in both.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -37,10 +41,12 @@ pub const METHOD: &str = "Accuracy is the share of items answered correctly. Ser
 impl Report {
     /// On the runs' items that pass the filter. `settled` holds the tables of any studies of those items.
     pub fn of(runs: &[RunRows], filter: &Filter, settled: Vec<TitledTable>) -> Self {
-        let scopes: Vec<Scope> = runs.iter().map(|run| Scope::of(run, runs, filter)).collect();
+        let groups = repeats::grouped(runs);
+        let scopes: Vec<Scope> = groups.iter().filter_map(|group| Scope::pooled(group, runs, filter)).collect();
         let (comparisons, unpaired) = Comparison::all(&scopes);
         Self {
-            runs: scopes.iter().map(Overview::of).collect(),
+            runs: Scope::of_each(runs, filter).iter().map(Overview::of).collect(),
+            repeats: scopes.iter().filter_map(Repeats::of).collect(),
             comparisons,
             unpaired,
             figures: figure_list::all(&scopes),
@@ -48,9 +54,13 @@ impl Report {
         }
     }
 
-    /// The overview, the comparisons and the settled labels, without any table that has only its header.
+    /// The overview, the repeats, the comparisons and the settled labels, without any table that has only its header.
     pub fn summary_tables(&self) -> Vec<TitledTable> {
-        let mut tables = vec![Overview::table(&self.runs), Comparison::table(&self.comparisons, &self.unpaired)];
+        let mut tables = vec![
+            Overview::table(&self.runs),
+            Repeats::table(&self.repeats),
+            Comparison::table(&self.comparisons, &self.unpaired),
+        ];
         tables.extend_from_slice(&self.settled);
         tables.retain(|table| table.rows.len() > 1);
         tables

@@ -13,7 +13,7 @@ use crate::runs::benchmark::{report_page, results};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run ids, as `graphmoot runs` lists them. Each later run is compared with the first
+    /// Run ids, as `graphmoot runs` lists them. Repeats of a run are pooled, and other runs are compared with the first
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<String>,
     /// Also write report.html, cells.csv and an SVG of each figure into this folder

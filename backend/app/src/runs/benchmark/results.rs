@@ -1,11 +1,13 @@
 //! Reads benchmark runs back: as reports, as items, and to grade them again.
 
-use graphmoot_core::api::{ItemPage, Run, RunSpec};
-use graphmoot_core::modqa::report::{Filter, Report, RunRows};
+use graphmoot_core::api::{BenchmarkSpec, ItemPage, Run, RunSpec, RunStatus};
+use graphmoot_core::chat::Limits;
+use graphmoot_core::modqa::report::{Filter, Repeat, Report, RunRows};
 use graphmoot_core::names::natural_order;
 
 use crate::blocking::blocking;
 use crate::context::App;
+use crate::ids::fingerprint;
 use crate::refusal::Refusal;
 use crate::store::Grade;
 use crate::studies::findings_on;
@@ -31,10 +33,22 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
             for row in rows.iter_mut().filter(|row| row.is_incomplete()) {
                 *row = app.store.complete_row(id, &row.item).await?;
             }
-            runs.push(RunRows { model, date, price: run.spec.price(), rows, id: run.id, name: run.name });
+            let repeat = as_repeat(&run)?;
+            runs.push(RunRows { model, date, price: run.spec.price(), repeat, rows, id: run.id, name: run.name });
         }
     }
     Ok(runs)
+}
+
+/// An unfinished run is pooled with no other, since it differs from them also by the items that it lacks.
+fn as_repeat(run: &Run) -> anyhow::Result<Option<Repeat>> {
+    match &run.spec {
+        RunSpec::Benchmark(spec) if run.status == RunStatus::Finished => {
+            let shared = BenchmarkSpec { repeat: 0, limits: Limits::default(), ..spec.clone() };
+            Ok(Some(Repeat { of: fingerprint(&shared)?, index: spec.repeat }))
+        }
+        _ => Ok(None),
+    }
 }
 
 /// The runs' report, with what studies have settled about the items that pass the filter.
