@@ -42,6 +42,7 @@ mod opinions;
 mod playground;
 mod predict;
 mod presenting;
+mod reproduce;
 mod revisions;
 mod runs;
 mod services;

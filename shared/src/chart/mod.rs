@@ -3,6 +3,7 @@
 mod bars;
 mod class_colours;
 mod curves;
+mod durations;
 mod graph_picture;
 mod heat_map;
 pub(crate) mod labels;
@@ -13,6 +14,7 @@ mod text;
 pub use bars::bars_svg;
 pub use class_colours::class_colour;
 pub use curves::{Curve, Plot, Stroke};
+pub use durations::durations_svg;
 pub use graph_picture::GraphPicture;
 pub use heat_map::heat_map_svg;
 pub use spread::{Facet, spread_svg};

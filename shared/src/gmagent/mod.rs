@@ -29,7 +29,6 @@ pub use gnn::{
     Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, MissingLink, MissingLinks, Opinion, TrainedAgent, Training,
     TrainingRecord, VoteWeights, label_queue,
 };
-pub use report::missing_links_csv;
 pub use report::{
     Accuracy, Change, Colouring, ComparedAnalysis, Comparison, DebateForecast, Diagnostics, Effect, Ego, EgoNode,
     Experiment, FinalLabel, LabelChange, LabelSource, LabelledGraph, NodeGrouper, NotComparable, Report, ScoredOn,
@@ -37,6 +36,7 @@ pub use report::{
     expert_agreement_table, find_suspects, label_changes, predictions_csv, suspects_csv, training_plot,
 };
 pub use report::{AskedPair, LinkTest, OutsideRecord, link_probability, link_tables, link_verdict};
+pub use report::{FINAL, GNN_VOTE, SINGLE_LLM, missing_links_csv};
 pub(crate) use settings::MAX_EXPERTS;
 pub use settings::{
     Agent, AnalysisSpec, Expert, FeatureSource, Focus, GnnKind, Options, Preset, ReflectionPart, Settings,

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::exit::{ExitStatus, exit};
-use super::{analysis, backup, data, doctor, logging, modqa, password, run_list, runs, serve, study, terminal, tuning};
+use super::{
+    analysis, backup, data, doctor, logging, modqa, password, reproduce, run_list, runs, serve, study, terminal, tuning,
+};
 use crate::models::torch;
 
 /// A workbench for seeing how models reason about graphs.
@@ -42,6 +44,9 @@ enum Command {
     /// Generate, run, grade and report the graph-editing benchmark (GraphModQA)
     #[command(subcommand)]
     Modqa(Box<modqa::Command>),
+    /// Run a paper's experiments, and write a report with our results beside the paper's
+    #[command(subcommand)]
+    Reproduce(Box<reproduce::Command>),
     /// Create and manage studies, in which people label a run's responses or debates
     #[command(subcommand)]
     Study(study::Command),
@@ -79,8 +84,11 @@ enum Command {
 impl Command {
     /// Other commands may never run a model, so they learn of a faulty device only if they do.
     fn needs_device(&self) -> bool {
-        use Command::{Analyze, Experiment, Predict, Serve, Suspects, Tune, Worker};
-        matches!(self, Serve(_) | Worker(_) | Analyze(_) | Predict(_) | Experiment(_) | Suspects(_) | Tune(_))
+        use Command::{Analyze, Experiment, Predict, Reproduce, Serve, Suspects, Tune, Worker};
+        matches!(
+            self,
+            Serve(_) | Worker(_) | Analyze(_) | Predict(_) | Experiment(_) | Reproduce(_) | Suspects(_) | Tune(_)
+        )
     }
 }
 
@@ -141,6 +149,7 @@ async fn run(command: Command) -> anyhow::Result<ExitStatus> {
         Command::Corpus(args) => tuning::corpus::run(*args).await,
         Command::Tune(args) => tuning::tune::run(*args).await,
         Command::Modqa(command) => modqa::run(*command).await,
+        Command::Reproduce(command) => reproduce::run(*command).await,
         Command::Data(command) => data::run(*command).await,
         Command::Study(command) => study::run(command).await,
         Command::Password => password::run().await,

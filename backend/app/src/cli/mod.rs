@@ -11,6 +11,7 @@ mod logging;
 mod modqa;
 mod names;
 mod password;
+mod reproduce;
 mod run_list;
 mod runs;
 mod sampling_flags;

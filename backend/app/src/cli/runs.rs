@@ -13,6 +13,9 @@ use crate::context::App;
 use crate::runs::analysis::export;
 use crate::store::RunRequest;
 
+/// For an error in writing the results of several runs.
+pub const RECOVERY: &str = "The finished runs are stored, so the same command, with any --out, does not repeat them.";
+
 /// Is cancelled by Ctrl-C or SIGTERM. A second signal ends the process at once.
 pub fn stop_signal() -> anyhow::Result<CancellationToken> {
     let mut interrupt = signal(SignalKind::interrupt())?;

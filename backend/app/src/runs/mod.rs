@@ -5,5 +5,6 @@ pub mod benchmark;
 mod context;
 pub mod managing;
 pub mod service_addresses;
+pub mod shared_cap;
 
 pub use context::{Observer, RunContext, Unobserved};

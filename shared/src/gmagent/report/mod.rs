@@ -55,7 +55,7 @@ pub use outside::OutsideRecord;
 pub use pairs::{AskedPair, link_probability, link_tables, link_verdict};
 pub use plots::training_plot;
 pub use predictions::predictions_csv;
-pub use scores::ScoredOn;
+pub use scores::{FINAL, GNN_VOTE, SINGLE_LLM, ScoredOn};
 pub use suspects::{Suspect, find_suspects, suspects_csv};
 pub use tables::{agent_agreement_table, confusion_table, expert_agreement_table};
 pub(super) use vote_tables::tally_arithmetic;

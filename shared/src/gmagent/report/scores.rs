@@ -10,9 +10,9 @@ use crate::gmagent::gnn::{Opinion, TrainedAgent};
 use crate::gmagent::state::{AnalysisState, DecidedBy, Prediction};
 use crate::stats::{Estimate, Metric, Share, auc_estimate, f1_estimates};
 
-pub(super) const GNN_VOTE: &str = "gnn_vote";
-pub(super) const FINAL: &str = "final";
-pub(super) const SINGLE_LLM: &str = "single_llm";
+pub const GNN_VOTE: &str = "gnn_vote";
+pub const FINAL: &str = "final";
+pub const SINGLE_LLM: &str = "single_llm";
 
 /// By method, then by metric.
 pub(super) type Scores = BTreeMap<String, BTreeMap<Metric, f64>>;

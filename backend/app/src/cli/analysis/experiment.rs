@@ -7,10 +7,10 @@ use graphmoot_core::gmagent::{Experiment, Settings};
 
 use super::flags::AnalysisFlags;
 use super::output_folder::OutputFolder;
-use super::series::{RECOVERY, Series};
+use super::series::Series;
 use crate::cli::data::DATA_HELP;
 use crate::cli::exit::{ExitStatus, with_recovery};
-use crate::cli::runs::{exit_status, stop_signal};
+use crate::cli::runs::{RECOVERY, exit_status, stop_signal};
 use crate::cli::terminal::{say, say_lines, say_table};
 use crate::files::{check_output_folder, write_file};
 

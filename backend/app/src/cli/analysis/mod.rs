@@ -7,6 +7,6 @@ pub(super) mod flags;
 mod opinions;
 mod output_folder;
 pub mod predict;
-mod series;
+pub(super) mod series;
 pub mod suspects;
 mod watcher;

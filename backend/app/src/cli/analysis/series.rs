@@ -3,20 +3,17 @@
 use std::sync::Arc;
 
 use graphmoot_core::api::{Run, RunStatus};
-use graphmoot_core::chat::Usage;
 use graphmoot_core::dataset::Dataset;
 use graphmoot_core::gmagent::{AnalysisSpec, Settings};
 use tokio_util::sync::CancellationToken;
 
 use super::watcher::Watcher;
 use crate::cli::exit::with_recovery;
-use crate::cli::runs::note_dropped_caps;
+use crate::cli::runs::{RECOVERY, note_dropped_caps};
 use crate::context::App;
 use crate::runs::analysis::{self, Outcome};
+use crate::runs::shared_cap::SharedCap;
 use crate::worker::execute_in_foreground;
-
-/// For an error in writing the results.
-pub const RECOVERY: &str = "The finished runs are stored, so the same command, with any --out, does not repeat them.";
 
 pub struct Series<'a> {
     pub app: &'a App,
@@ -38,15 +35,12 @@ impl Series<'_> {
         for (_, settings) in &runs {
             ids.push(analysis::resumable_run_id(self.app, &spec_of(settings), 0).await?);
         }
-        for ((number, id), (name, settings)) in (1..).zip(&ids).zip(&runs) {
+        let cap = SharedCap { app: self.app, limits: &self.spec.limits, runs: ids };
+        for ((number, id), (name, settings)) in (1..).zip(&cap.runs).zip(&runs) {
             if self.app.store.find_run(id).await?.is_none_or(|run| run.status != RunStatus::Finished) {
-                let opening = format!("{name} ({number} of {}) is run {id}.", runs.len());
-                let limits = self.spec.limits.left_after(self.spent_by_others(&ids, id).await?);
-                let spec = AnalysisSpec { limits, ..spec_of(settings) };
-                let request = analysis::create(self.app, spec, &self.dataset, Some(id.clone())).await?;
-                note_dropped_caps(self.app, &request).await?;
-                let watcher = Watcher::new(settings, self.dataset.clone(), opening);
-                let run = execute_in_foreground(self.app, request, self.stop, watcher).await?;
+                let name = format!("{name} ({number} of {})", runs.len());
+                let spec = AnalysisSpec { limits: cap.limits_for(id).await?, ..spec_of(settings) };
+                let run = work_on(self.app, id, &name, spec, &self.dataset, self.stop).await?;
                 if run.status != RunStatus::Finished {
                     return Ok(Some(run));
                 }
@@ -56,14 +50,19 @@ impl Series<'_> {
         }
         Ok(None)
     }
+}
 
-    async fn spent_by_others(&self, ids: &[String], own: &str) -> anyhow::Result<Usage> {
-        let mut spent = Usage::default();
-        for id in ids.iter().filter(|id| *id != own) {
-            if self.app.store.find_run(id).await?.is_some() {
-                spent += self.app.store.committed(id).await?;
-            }
-        }
-        Ok(spent)
-    }
+/// Starts or resumes one run of several, and shows it on the terminal under its `name`.
+pub async fn work_on(
+    app: &App,
+    id: &str,
+    name: &str,
+    spec: AnalysisSpec,
+    dataset: &Arc<Dataset>,
+    stop: &CancellationToken,
+) -> anyhow::Result<Run> {
+    let watcher = Watcher::new(&spec.settings, dataset.clone(), format!("{name} is run {id}."));
+    let request = analysis::create(app, spec, dataset, Some(id.to_owned())).await?;
+    note_dropped_caps(app, &request).await?;
+    execute_in_foreground(app, request, stop, watcher).await
 }

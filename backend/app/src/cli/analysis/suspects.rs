@@ -10,10 +10,10 @@ use graphmoot_core::gmagent::{Agent, Options, Settings, find_suspects, suspects_
 use graphmoot_core::wording::counted;
 
 use super::flags::AGENTS_HELP;
-use super::series::{RECOVERY, Series};
+use super::series::Series;
 use crate::cli::data::{ColumnFlags, DATA_HELP, load};
 use crate::cli::exit::{ExitStatus, with_recovery};
-use crate::cli::runs::{exit_status, stop_signal};
+use crate::cli::runs::{RECOVERY, exit_status, stop_signal};
 use crate::cli::terminal::{note, say};
 use crate::context::App;
 use crate::files::{check_output_folder, create_folder, write_file};

@@ -1,0 +1,106 @@
+//! Puts the tables and the figure together, with what a reader must know to compare them with the paper's.
+
+use graphmoot_core::gmagent::Report;
+use graphmoot_core::wording::{TitledTable, counted, listed};
+
+use super::figure_3::figure_3;
+use super::method::{Method, QUESTIONS_FOR_A_DEBATE};
+use super::plan::{Choices, Plan};
+use super::results::Results;
+use super::score_tables::{table_2, table_5};
+use crate::reproduction::document::{Document, Omission, Table, row};
+use crate::reproduction::run_record::{self, RunRecord};
+
+const METHOD: [&str; 3] = [
+    "Every run has the settings of --preset paper. A GCN and a GAT label the nodes, and four experts debate those on \
+     which they disagree. Each seed has its own training, and its own split unless the data has a fixed one.",
+    "The paper's experts are a Qwen2-7B that was tuned on each graph, and its summary agent is GPT-4o. Its GraphGPT \
+     has 7 billion weights, and ours is built on a far smaller model. Scores of these methods are therefore not \
+     comparable like for like. An LLM alone that gives no readable answer counts as wrong.",
+    "Figure 3 (a) is scored on the validation nodes, as in the paper. Those also chose each network's best epoch. With \
+     one label on a node, Micro-F1 is the accuracy. In (b), the GCN's time is that of the whole graph divided by its \
+     nodes.",
+];
+
+/// The parts of the paper that are no part of this command.
+const OTHER_PARTS: [(&str, &str); 4] = [
+    ("Table 2's five language models", "only the model that you name is asked"),
+    ("Tables 3 and 4, which compare models", "run this command with another --model or --summary-model"),
+    ("Figures 4 and 7, on links", "run `graphmoot experiment --preset paper` on pubmed and dblp"),
+    ("Figures 5 and 6", "run `graphmoot experiment --preset paper` with other --agents or --experts"),
+];
+
+pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document {
+    let mut introduction = vec![setup(plan), run_record::progress_sentence(runs, plan.choices.limits.price)];
+    introduction.extend(plan.choices.sample.map(sample_caveat));
+    for data in &plan.data {
+        let remarks = data.summary.remarks();
+        if !remarks.is_empty() {
+            introduction.push(format!("About {}: {}", data.name, remarks.join(" ")));
+        }
+    }
+    let mut omissions = plan.omissions.clone();
+    omissions.extend(run_record::shortfalls(runs));
+    omissions.extend(OTHER_PARTS.map(|(what, reason)| Omission::new(what, reason)));
+    Document {
+        title: "GMAgent: our results beside the paper's".to_owned(),
+        introduction,
+        tables: vec![table_2(plan, results), table_5(plan, results), debates_table(plan, results)],
+        figure_groups: vec![figure_3(plan, results)],
+        omissions,
+        method: METHOD.map(str::to_owned).into(),
+        runs: run_record::table(runs),
+    }
+}
+
+fn setup(plan: &Plan) -> String {
+    let Choices { model, summary_model, seeds, sampling, .. } = &plan.choices;
+    let summary_model = summary_model.as_ref().unwrap_or(model);
+    let data: Vec<&str> = plan.data.iter().map(|data| data.name.as_str()).collect();
+    let settings = sampling.in_words();
+    let settings = if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) };
+    format!(
+        "The experts are {model}{settings}, and the summary agent is {summary_model}. Each method has {} on {}.",
+        counted(*seeds as usize, "seed"),
+        listed(&data)
+    )
+}
+
+fn sample_caveat(sample: usize) -> String {
+    format!(
+        "This is a sample. Each run debates at most {}, and the GNNs decide the rest, so GMAgent and its ablations \
+         stay close to the score with no debate. The model alone is scored on at most {}.",
+        counted(sample, "node"),
+        counted(sample.saturating_mul(QUESTIONS_FOR_A_DEBATE), "test node")
+    )
+}
+
+/// The paper has no such table. It shows how many debates stand behind the differences in the other two.
+fn debates_table(plan: &Plan, results: &Results) -> Table {
+    let header = ["Data", "Method", "Conflicts", "Debated", "Fixed", "Broken", "Abstentions"];
+    let mut shown = TitledTable::new("What the debates changed", &header);
+    shown.note = "Sums over the seeds. A conflict is a node on which the GCN and the GAT disagree. Fixed and broken \
+        are the test nodes that a debate made right and made wrong. An abstention is an expert's turn with no answer."
+        .to_owned();
+    for data in &plan.data {
+        for method in [Method::Gmagent].into_iter().chain(Method::ABLATIONS) {
+            let reports: Vec<&Report> = results.reports(&data.name, method).map(|(_, report)| report).collect();
+            if reports.is_empty() {
+                continue;
+            }
+            let sum = |count: fn(&Report) -> usize| reports.iter().copied().map(count).sum::<usize>().to_string();
+            shown.rows.push(row([
+                &data.name,
+                method.title(),
+                &sum(|report| report.conflicts),
+                &sum(|report| report.debated),
+                &sum(|report| report.fixed.len()),
+                &sum(|report| report.broken.len()),
+                &sum(|report| report.abstentions),
+            ]));
+        }
+    }
+    let mut numbers = shown.rows.clone();
+    numbers[0] = header.map(str::to_lowercase).into();
+    Table { file_stem: "debates", shown, numbers }
+}
