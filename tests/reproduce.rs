@@ -101,6 +101,9 @@ async fn graphmodqas_repeats_are_pooled_and_a_cap_covers_all_its_experiments() {
     let edge_count = record(&sandbox, "out/table-1.csv", &[("encoding", "south_park"), ("question", "edge_count")]);
     assert_eq!([&edge_count["items"], &edge_count["GPT-4o mini"], &edge_count["o1-mini"]], ["2", "0.2600", "0.8600"]);
 
+    let mean = record(&sandbox, "out/table-2.csv", &[("question", "mean")]);
+    assert_eq!([&mean["items"], &mean["GPT-4o mini"]], ["12", "0.7623"]);
+
     let run = |index| record(&sandbox, "out/runs.csv", &[("experiment", "Edits, zero-shot"), ("index", index)]);
     let report = sandbox.run(&format!("modqa report {} {}", run("0")["run"], run("1")["run"])).await.stdout;
     assert!(report.contains("## Repeats") && report.contains("0 of 150"), "{report}");

@@ -72,11 +72,12 @@ impl Figure {
         let is_baseline = self.series[index].is_baseline;
         let style = ShapeStyle { filled: !is_baseline, ..self.colour(index).stroke_width(1) };
         let index_among_its_kind = if is_baseline { index.saturating_sub(self.measured_count()) } else { index };
-        match index_among_its_kind % 4 {
+        match index_among_its_kind % 5 {
             0 => page.draw(&Circle::new((x, y), 4, style)),
             1 => page.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], style)),
             2 => page.draw(&TriangleMarker::new((x, y), 6, style)),
-            _ => page.draw(&Polygon::new([(x - 5, y), (x, y - 5), (x + 5, y), (x, y + 5)], style)),
+            3 => page.draw(&Polygon::new([(x - 5, y), (x, y - 5), (x + 5, y), (x, y + 5)], style)),
+            _ => page.draw(&Polygon::new([(x - 5, y - 4), (x + 5, y - 4), (x, y + 5)], style)),
         }
     }
 

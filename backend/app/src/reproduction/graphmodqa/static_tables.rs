@@ -10,7 +10,8 @@ use super::results::Results;
 use crate::reproduction::document::{NO_VALUE, Table, number, row};
 
 const COLUMNS: [&str; 8] = ["encoding", "question", "accuracy", "low", "high", "deviation", "hits", "items"];
-const NOTE: &str = "Accuracy in percent. Ours has its 95% interval, and the last four columns are the paper's.";
+const NOTE: &str = "Accuracy in percent. Ours has its 95% interval, and the last four columns are the paper's. \
+    Their means are computed here from its rows.";
 
 pub fn static_tables(model: &str, results: &Results) -> Vec<Table> {
     let is_matrix = |encoding| encoding == Encoding::AdjacencyMatrix;
@@ -29,18 +30,21 @@ fn static_table(
     model: &str,
     results: &Results,
 ) -> Table {
-    let header = [["Encoding", "Question", short_model_name(model), "Items"], MODELS].concat();
+    let header = [["Encoding", "Question", short_model_name(model), "Responses"], MODELS].concat();
     let mut shown = TitledTable { note: NOTE.to_owned(), ..TitledTable::new(title, &header) };
     let mut numbers = vec![[row(COLUMNS), row(MODELS)].concat()];
     for (encoding, by_question) in ACCURACIES.into_iter().filter(|&(encoding, _)| has_encoding(encoding)) {
-        for (question, in_the_paper) in QUESTIONS.into_iter().zip(by_question) {
+        let mut rows: Vec<_> = QUESTIONS.into_iter().map(Some).zip(by_question).collect();
+        rows.push((None, mean_of_each_model(&by_question)));
+        for (question, in_the_paper) in rows {
             let ours = accuracy(results, encoding, question);
-            let mut texts = row([encoding.title(), &spaced(question)]);
+            let question = question.map_or("mean".to_owned(), |question| question.to_string());
+            let mut texts = row([&spaced(encoding), &spaced(&question)]);
             texts.extend(ours.as_ref().map_or_else(|| row([NO_VALUE, "0"]), texts_of));
             texts.extend(in_the_paper.map(|percent| format!("{percent:.1}")));
             shown.rows.push(texts);
 
-            let mut values = row([&encoding.to_string(), &question.to_string()]);
+            let mut values = row([&encoding.to_string(), &question]);
             values.extend(ours.as_ref().map_or_else(|| row(["", "", "", "", "0", "0"]), numbers_of));
             values.extend(in_the_paper.map(|percent| number(Some(percent / 100.0))));
             numbers.push(values);
@@ -49,8 +53,13 @@ fn static_table(
     Table { file_stem, shown, numbers }
 }
 
-fn accuracy(results: &Results, encoding: Encoding, question: QuestionKind) -> Option<Point> {
-    let filter = Filter { encoding: Some(encoding), question: Some(question), ..Filter::default() };
+fn mean_of_each_model(by_question: &[[f64; MODELS.len()]]) -> [f64; MODELS.len()] {
+    std::array::from_fn(|model| by_question.iter().map(|row| row[model]).sum::<f64>() / by_question.len() as f64)
+}
+
+/// With no `question`, on all of them.
+fn accuracy(results: &Results, encoding: Encoding, question: Option<QuestionKind>) -> Option<Point> {
+    let filter = Filter { encoding: Some(encoding), question, ..Filter::default() };
     pooled_accuracy(results.repeats(Experiment::Static), &filter)
 }
 
