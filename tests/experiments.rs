@@ -99,7 +99,7 @@ async fn choices_that_cannot_run_are_refused_before_any_work() {
         ("debian --single-llm --model none", "needs a model"),
         ("debian --model ollama/m --cap-money 1", "needs the model's price"),
         ("debian --label-column topic", "no column \"topic\""),
-        ("imdb", "put IMDB.zip, of the node classification data that github.com/THUDM/HGB links to in /"),
+        ("imdb", "get IMDB.zip by the link for node classification at github.com/THUDM/HGB. Its place is the folder /"),
     ] {
         sandbox.try_run(&format!("experiment --out out {arguments}")).await.assert_fails_in_one_line(cause);
     }

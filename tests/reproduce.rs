@@ -135,7 +135,7 @@ async fn a_reproduction_that_cannot_run_is_refused_before_any_work() {
         ("gmagent --model ollama/m --data debian --cap-money 1", "needs the model's price"),
         ("graphmodqa --model ollama/m --cap-money 1", "needs the model's price"),
         ("gmagent --model ollama/m --data debain", "no data set of that name"),
-        ("gmagent --model ollama/m --data imdb", "put IMDB.zip"),
+        ("gmagent --model ollama/m --data imdb", "get IMDB.zip"),
         ("gmagent --model none --data debian", "none"),
     ] {
         sandbox.try_run(&format!("reproduce {arguments} --out out")).await.assert_fails_in_one_line(cause);

@@ -74,20 +74,20 @@ pub(super) static ALL: [NamedDataset; 7] = [
     named(
         "imdb",
         &["imdb_hgb"],
-        Origin::Manual("IMDB.zip, of the node classification data that github.com/THUDM/HGB links to"),
+        Origin::Manual("IMDB.zip by the link for node classification at github.com/THUDM/HGB"),
     )
     .described_by(IMDB_CLASSES),
     named(
         "pubmed",
         &["pubmed_hne"],
-        Origin::Manual("the .dat and .dat.test files of PubMed, from the data that github.com/yangji9181/HNE links to"),
+        Origin::Manual("PubMed's .dat and .dat.test files by the link at github.com/yangji9181/HNE"),
     ),
     NamedDataset {
         as_in_the_paper: dblp_without_terms,
         ..named(
             "dblp",
             &["dblp_hgb"],
-            Origin::Manual("DBLP.zip, of the node classification data that github.com/THUDM/HGB links to"),
+            Origin::Manual("DBLP.zip by the link for node classification at github.com/THUDM/HGB"),
         )
     },
 ];
@@ -174,7 +174,7 @@ impl NamedDataset {
 
     fn missing(&self, what: &str) -> anyhow::Error {
         match self.own_folder() {
-            Ok(folder) => anyhow!("{} is not here: put {what} in {}", self.name, folder.display()),
+            Ok(folder) => anyhow!("{} is not here: get {what}. Its place is the folder {}", self.name, folder.display()),
             Err(error) => error,
         }
     }
