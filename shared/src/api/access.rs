@@ -18,6 +18,7 @@ pub struct Access {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Password {
+    /// To sign in, the owner's token will also do.
     pub password: String,
 }
 

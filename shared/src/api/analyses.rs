@@ -15,6 +15,7 @@ use crate::wording::{duration, gigabytes};
 pub struct StartAnalysis {
     /// One of the catalogue's names, where there is no `upload`.
     pub dataset: String,
+    /// Your own graph, whose files have been sent to `/api/uploads`.
     pub upload: Option<Upload>,
     /// A study whose settled corrections change the labels first.
     pub corrections: Option<String>,
@@ -106,7 +107,7 @@ pub struct RevisedCase {
 
 /// The GNN vote on a case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = Standpoint))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct GnnVote {
     pub vote: Answer,
     /// As in `predictions.csv`: how likely that answer is to be right.

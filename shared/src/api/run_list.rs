@@ -86,8 +86,10 @@ pub fn without_replaced_updates(mut runs: Vec<Run>) -> Vec<Run> {
 pub struct RunFilter {
     /// Words that must all occur in the run's name, description, model, date or id, in upper or lower case.
     pub search: Option<String>,
+    /// Only the runs of this kind.
     #[cfg_attr(feature = "schema", param(inline))]
     pub kind: Option<RunKind>,
+    /// Only the runs with this status.
     pub status: Option<RunStatus>,
     /// A model's whole name, such as `openai/gpt-4o`, or `none` for the analyses that use only GNNs.
     pub model: Option<String>,

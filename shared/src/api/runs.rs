@@ -205,10 +205,13 @@ impl RunSpec {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BenchmarkSpec {
+    /// Such as `openai/gpt-4o`.
     pub model: String,
     #[serde(default)]
     pub slice: Slice,
+    /// The most tokens in one reply.
     #[serde(default = "default_max_tokens")]
+    #[cfg_attr(feature = "schema", schema(default = default_max_tokens, minimum = 1))]
     pub max_tokens: u32,
     #[serde(default, skip_serializing_if = "SamplingParams::is_default")]
     pub sampling: SamplingParams,

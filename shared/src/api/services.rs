@@ -84,9 +84,10 @@ pub struct ServiceSettings {
 
 /// Names one of a service's models.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema, utoipa::IntoParams), into_params(parameter_in = Query))]
 #[serde(deny_unknown_fields)]
 pub struct ModelId {
+    /// As the service names it, such as `gpt-4o`.
     pub id: String,
 }
 

@@ -17,6 +17,7 @@ pub struct UploadId {
 pub struct UploadedFile {
     /// Tells what the file is. It is never used as a path.
     pub name: String,
+    /// What `/api/uploads` returned for it.
     pub id: String,
     /// What to read it as, whatever its name. A zip or a workbook with several parts can have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]

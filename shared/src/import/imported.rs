@@ -39,7 +39,7 @@ pub struct ImportedNode {
 
 /// `edges_listed` is the sum of `edges`, `duplicate_edges`, `self_loops` and `edges_to_unknown_nodes`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = ImportReport))]
 pub struct Report {
     pub format: Format,
     pub nodes: usize,

@@ -32,7 +32,7 @@ pub struct Answered {
     /// The reply came from the cache, and cost nothing.
     pub cached: bool,
     /// The request that was really sent, without its messages.
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    #[cfg_attr(feature = "schema", schema(value_type = Option<Object>))]
     pub settings: serde_json::Value,
     /// An extractor's words for the answer, where the grader could not read it.
     #[serde(default, skip_serializing_if = "Option::is_none")]

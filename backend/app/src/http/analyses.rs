@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use anyhow::bail;
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::response::sse::{Event, KeepAlive};
@@ -16,6 +15,7 @@ use graphmoot_core::import::Summary;
 use serde::Deserialize;
 
 use super::error::ApiResult;
+use super::path_parameters::RunPath;
 use super::server::Server;
 use crate::asking::expected_reasoning;
 use crate::blocking::blocking;
@@ -40,9 +40,7 @@ async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisM
         let dataset = dataset.ok_or_else(|| Refusal::Invalid(preview.problem.unwrap_or_default()))?;
         (dataset, preview.summary)
     } else {
-        if !datasets::available_names().contains(&dataset) {
-            bail!(Refusal::Invalid(format!("{dataset:?} is not among the data sets on offer")));
-        }
+        check_on_offer(&dataset)?;
         let (dataset, summary) = datasets::load_named(&dataset).await?;
         (dataset, Some(summary))
     };
@@ -50,6 +48,19 @@ async fn named_in(app: &App, start: &StartAnalysis) -> anyhow::Result<(AnalysisM
         crate::studies::correct(app, study, &mut dataset).await?;
     }
     Ok((AnalysisModels { model, summary_model, tape_model }, dataset, summary))
+}
+
+fn check_on_offer(dataset: &str) -> Result<(), Refusal> {
+    let offered = datasets::available_names();
+    if offered.iter().any(|name| name == dataset) {
+        return Ok(());
+    }
+    let cause = match dataset {
+        "" => "the request names no graph".to_owned(),
+        _ => format!("{dataset:?} is not among the data sets on offer"),
+    };
+    let names = offered.join(", ");
+    Err(Refusal::Invalid(format!("{cause}: set `dataset` to one of {names}, or give your own graph as `upload`")))
 }
 
 /// A request that has been checked. Nothing of it is stored yet.
@@ -91,8 +102,15 @@ async fn plan(server: &Server, start: StartAnalysis) -> anyhow::Result<Planned> 
     blocking(planning).await?
 }
 
-/// What a run would do and take. It asks no model, and stores nothing.
-#[utoipa::path(post, path = "/api/analyses/quote", responses((status = OK, body = AnalysisQuote)))]
+/// Estimates what an analysis would take.
+///
+/// It asks no model, and stores nothing.
+#[utoipa::path(
+    post, path = "/api/analyses/quote", tag = "analyses", request_body = StartAnalysis,
+    responses((
+        status = OK, description = "The agents, and the expected memory, time and tokens.", body = AnalysisQuote,
+    )),
+)]
 pub async fn quote_analysis(
     State(server): State<Server>,
     Json(start): Json<StartAnalysis>,
@@ -105,8 +123,13 @@ pub async fn quote_analysis(
     Ok(Json(quote))
 }
 
-/// Starts GMAgent on one of the catalogue's data sets, or on an upload.
-#[utoipa::path(post, path = "/api/analyses", responses((status = OK, body = Run)))]
+/// Starts an analysis.
+///
+/// The graph is one of the catalogue's data sets, or an upload. Follow it at `/api/runs/{id}`.
+#[utoipa::path(
+    post, path = "/api/analyses", tag = "analyses", request_body = StartAnalysis,
+    responses((status = OK, description = "The run, which goes on in the background.", body = Run)),
+)]
 pub async fn start_analysis(State(server): State<Server>, Json(start): Json<StartAnalysis>) -> ApiResult<Json<Run>> {
     let uploaded_files = start.upload.clone().map(|upload| upload.files).unwrap_or_default();
     let Planned { dataset, mut spec, .. } = plan(&server, start).await?;
@@ -127,14 +150,19 @@ pub struct Position {
     in_pieces: Option<bool>,
 }
 
-/// Streams the run's events, stored and new alike, and its status whenever that changes.
+/// Streams an analysis's events, stored and new alike.
+///
+/// The run itself is sent whenever it changes. The stream ends when the run is no longer queued or running.
 #[utoipa::path(
-    get, path = "/api/analyses/{id}/updates", params(("id" = String, Path), Position),
-    responses((status = OK, body = RunUpdate, content_type = "text/event-stream"))
+    get, path = "/api/analyses/{id}/updates", tag = "analyses", params(RunPath, Position),
+    responses((
+        status = OK, description = "Server-sent events. The schema is that of each event's `data`.",
+        body = RunUpdate, content_type = "text/event-stream",
+    )),
 )]
 pub async fn follow_analysis(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(position): Query<Position>,
 ) -> ApiResult<impl IntoResponse> {
     analysis::find(&server.app, &id).await?;

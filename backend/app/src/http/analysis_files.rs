@@ -10,17 +10,27 @@ use graphmoot_core::api::DatasetView;
 
 use super::download::{CsvQuery, download};
 use super::error::ApiResult;
+use super::openapi::FileBytes;
+use super::path_parameters::RunPath;
 use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::blocking::blocking;
 use crate::refusal::Refusal;
 use crate::runs::analysis::{self, Outcome, OutputFile, ReportFile, export};
 
-/// A prediction for every node or pair, as far as the run has come.
-#[utoipa::path(get, path = "/api/analyses/{id}/predictions.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+/// Downloads the predictions.
+///
+/// A run that is not finished gives what it has so far.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/predictions.csv", tag = "analyses", params(RunPath, CsvQuery),
+    responses((
+        status = OK, description = "A row for each node, or for each pair of nodes.",
+        body = String, content_type = "text/csv",
+    )),
+)]
 pub async fn get_predictions(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     result_table(&server, &id, OutputFile::Predictions, csv).await
@@ -41,43 +51,85 @@ async fn result_table(server: &Server, id: &str, file: OutputFile, csv: CsvQuery
     Ok(download(file.name(), "text/csv", csv.apply(file.name(), result_text(server, id, file).await?)))
 }
 
-/// Each node's likeliest missing links, where the run predicts links.
-#[utoipa::path(get, path = "/api/analyses/{id}/missing_links.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+/// Downloads each node's likeliest missing links.
+///
+/// Only an analysis that predicts links has them.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/missing_links.csv", tag = "analyses", params(RunPath, CsvQuery),
+    responses((status = OK, description = "A row for each suggested link.", body = String, content_type = "text/csv")),
+)]
 pub async fn get_missing_links(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     result_table(&server, &id, OutputFile::MissingLinks, csv).await
 }
 
-/// The graph with each node's prediction, as GraphML.
-#[utoipa::path(get, path = "/api/analyses/{id}/labelled.graphml", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/xml")))]
-pub async fn get_graphml(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+/// Downloads the labelled graph as GraphML.
+///
+/// Only an analysis that labels nodes has it.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/labelled.graphml", tag = "analyses", params(RunPath),
+    responses((
+        status = OK, description = "The graph, with each node's prediction.",
+        body = String, content_type = "application/xml",
+    )),
+)]
+pub async fn get_graphml(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Response> {
     labelled_graph(&server, &id, OutputFile::GraphMl).await
 }
 
-/// The graph with each node's prediction and its class's colour, as GEXF.
-#[utoipa::path(get, path = "/api/analyses/{id}/labelled.gexf", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/xml")))]
-pub async fn get_gexf(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+/// Downloads the labelled graph as GEXF.
+///
+/// Only an analysis that labels nodes has it.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/labelled.gexf", tag = "analyses", params(RunPath),
+    responses((
+        status = OK, description = "The graph, with each node's prediction and its class's colour.",
+        body = String, content_type = "application/xml",
+    )),
+)]
+pub async fn get_gexf(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Response> {
     labelled_graph(&server, &id, OutputFile::Gexf).await
 }
 
-/// The scores, as far as the run has come.
-#[utoipa::path(get, path = "/api/analyses/{id}/report.json", params(("id" = String, Path)), responses((status = OK, body = ReportFile)))]
-pub async fn get_analysis_report(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+/// Gets an analysis's report.
+///
+/// A run that is not finished gives what it has so far.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/report.json", tag = "analyses", params(RunPath),
+    responses((status = OK, description = "The settings and the scores.", body = ReportFile)),
+)]
+pub async fn get_analysis_report(
+    State(server): State<Server>,
+    Path(RunPath { id }): Path<RunPath>,
+) -> ApiResult<Response> {
     let report = Outcome::of(&server.app, &id).await?.report();
     Ok(download("report.json", "application/json", serde_json::to_string_pretty(&report)?))
 }
 
-/// Every prompt and reply, a debate to a line.
-#[utoipa::path(get, path = "/api/analyses/{id}/transcripts.jsonl", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/jsonl")))]
-pub async fn get_transcripts(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Response> {
+/// Downloads the debates' prompts and replies.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/transcripts.jsonl", tag = "analyses", params(RunPath),
+    responses((
+        status = OK, description = "A line of JSON for each debate.", body = String, content_type = "application/jsonl",
+    )),
+)]
+pub async fn get_transcripts(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Response> {
     Ok(download("transcripts.jsonl", "application/jsonl", Outcome::of(&server.app, &id).await?.transcripts()))
 }
 
-/// The graph and all events as one file, which the pages open with no server.
-#[utoipa::path(get, path = "/api/analyses/{id}/run.jsonl", params(("id" = String, Path)), responses((status = OK, body = String, content_type = "application/jsonl")))]
+/// Downloads an analysis as a replay.
+///
+/// The pages open this file with no server.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/run.jsonl", tag = "analyses", params(RunPath),
+    responses((
+        status = OK, description = "The graph and all events, as lines of JSON.",
+        body = String, content_type = "application/jsonl",
+    )),
+)]
 pub async fn get_run_file(State(server): State<Server>, readable: ReadableRuns) -> ApiResult<Response> {
     let id = readable.id().to_owned();
     analysis::find(&server.app, &id).await?;
@@ -98,11 +150,16 @@ pub async fn get_run_file(State(server): State<Server>, readable: ReadableRuns) 
     Ok(download("run.jsonl", "application/jsonl", body))
 }
 
-/// All of a run's files.
-#[utoipa::path(get, path = "/api/analyses/{id}/files.zip", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "application/zip")))]
+/// Downloads all of an analysis's files.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/files.zip", tag = "analyses", params(RunPath, CsvQuery),
+    responses((
+        status = OK, description = "A zip archive.", body = inline(FileBytes), content_type = "application/zip",
+    )),
+)]
 pub async fn get_all_files(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     let outcome = Outcome::of(&server.app, &id).await?;
@@ -127,8 +184,14 @@ pub async fn get_all_files(
     Ok(download("files.zip", "application/zip", blocking(pack).await??))
 }
 
-/// A run's data set with its layout, which is made on the first call.
-#[utoipa::path(get, path = "/api/datasets/{id}", params(("id" = String, Path)), responses((status = OK, body = DatasetView)))]
+/// Gets an analysis's graph with its layout.
+///
+/// The layout is made on the first call.
+#[utoipa::path(
+    get, path = "/api/datasets/{id}", tag = "analyses",
+    params(("id" = String, Path, description = "The `dataset_id` in an analysis's `spec`.")),
+    responses((status = OK, description = "The data set, and each node's place.", body = DatasetView)),
+)]
 pub async fn get_dataset(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<DatasetView>> {
     Ok(Json(export::laid_out(&server.app, &id).await?))
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::download::{CsvQuery, download};
 use super::error::ApiResult;
+use super::path_parameters::RunPath;
 use super::readable::{ReadableRuns, RunsQuery};
 use super::server::Server;
 use crate::blocking::blocking;
@@ -16,15 +17,26 @@ use crate::runs::benchmark::{self, report_page, results};
 
 const MAX_PAGE_ITEMS: usize = 100;
 
-/// How many items, tokens and how much money a run would take. Asks no model.
-#[utoipa::path(post, path = "/api/benchmarks/quote", responses((status = OK, body = Quote)))]
+/// Estimates what a benchmark run would take.
+///
+/// It asks no model.
+#[utoipa::path(
+    post, path = "/api/benchmarks/quote", tag = "benchmarks", request_body = BenchmarkSpec,
+    responses((status = OK, description = "The items and tokens, and the model's price if it is known.", body = Quote)),
+)]
 pub async fn quote_benchmark(State(server): State<Server>, Json(spec): Json<BenchmarkSpec>) -> ApiResult<Json<Quote>> {
     let spec = benchmark::complete(&server.app, spec)?;
     Ok(Json(benchmark::quote(&server.app, &spec).await?))
 }
 
-/// Starts a run, or resumes the one that asks the same model the same items. A finished one is returned as it is.
-#[utoipa::path(post, path = "/api/benchmarks", responses((status = OK, body = Run)))]
+/// Starts a benchmark run.
+///
+/// Without a `slice` it asks the paper's whole benchmark, so get a quote first. If a run already asks the same model
+/// the same items, that run is resumed, or returned as it is if it is going or finished. Follow it at `/api/runs/{id}`.
+#[utoipa::path(
+    post, path = "/api/benchmarks", tag = "benchmarks", request_body = BenchmarkSpec,
+    responses((status = OK, description = "The run, which goes on in the background.", body = Run)),
+)]
 pub async fn start_benchmark(State(server): State<Server>, Json(spec): Json<BenchmarkSpec>) -> ApiResult<Json<Run>> {
     server.app.models.check_offered(&spec.model)?;
     let spec = benchmark::complete(&server.app, spec)?;
@@ -36,8 +48,13 @@ pub async fn start_benchmark(State(server): State<Server>, Json(spec): Json<Benc
     Ok(Json(server.queue.submit(request).await?))
 }
 
-/// Tables and figures for one run or several.
-#[utoipa::path(get, path = "/api/benchmarks/report", params(RunsQuery, Filter), responses((status = OK, body = Report)))]
+/// Gets the report on one benchmark run or several.
+///
+/// It counts the items that pass every filter that is given.
+#[utoipa::path(
+    get, path = "/api/benchmarks/report", tag = "benchmarks", params(RunsQuery, Filter),
+    responses((status = OK, description = "The tables and figures.", body = Report)),
+)]
 pub async fn get_report(
     State(server): State<Server>,
     readable: ReadableRuns,
@@ -47,8 +64,13 @@ pub async fn get_report(
     Ok(Json(results::report(&server.app, runs, filter).await?))
 }
 
-/// The report as one file.
-#[utoipa::path(get, path = "/api/benchmarks/report.html", params(RunsQuery, Filter), responses((status = OK, body = String, content_type = "text/html")))]
+/// Downloads the report on benchmark runs as a web page.
+///
+/// It counts the items that pass every filter that is given.
+#[utoipa::path(
+    get, path = "/api/benchmarks/report.html", tag = "benchmarks", params(RunsQuery, Filter),
+    responses((status = OK, description = "The report, in one file.", body = String, content_type = "text/html")),
+)]
 pub async fn get_report_page(
     State(server): State<Server>,
     readable: ReadableRuns,
@@ -60,8 +82,14 @@ pub async fn get_report_page(
     Ok(download("report.html", "text/html", page))
 }
 
-/// Accuracy in every cell of the benchmark.
-#[utoipa::path(get, path = "/api/benchmarks/cells.csv", params(RunsQuery, Filter, CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+/// Downloads the accuracy in every cell of the benchmark.
+///
+/// A cell is one combination of family, modification, k, encoding, question and prompting. It counts the items that
+/// pass every filter that is given.
+#[utoipa::path(
+    get, path = "/api/benchmarks/cells.csv", tag = "benchmarks", params(RunsQuery, Filter, CsvQuery),
+    responses((status = OK, description = "A row for each run and cell.", body = String, content_type = "text/csv")),
+)]
 pub async fn get_cells(
     State(server): State<Server>,
     readable: ReadableRuns,
@@ -77,13 +105,19 @@ pub async fn get_cells(
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Paging {
+    /// How many items to skip.
     offset: Option<usize>,
-    /// At most 100, which is also the default.
+    /// How many items to give. The default is 100, and a larger number also gives 100.
     limit: Option<usize>,
 }
 
-/// The items that pass a filter, each with its prompt, response and verdict.
-#[utoipa::path(get, path = "/api/benchmarks/{id}/items", params(("id" = String, Path), Paging, Filter), responses((status = OK, body = ItemPage)))]
+/// Lists a benchmark run's answered items, a page at a time.
+///
+/// It lists those that pass every filter that is given.
+#[utoipa::path(
+    get, path = "/api/benchmarks/{id}/items", tag = "benchmarks", params(RunPath, Paging, Filter),
+    responses((status = OK, description = "The items, each with its prompt, response and verdict.", body = ItemPage)),
+)]
 pub async fn list_items(
     State(server): State<Server>,
     readable: ReadableRuns,

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::download::{CsvQuery, download};
 use super::error::ApiResult;
+use super::path_parameters::RunPath;
 use super::server::Server;
 use crate::refusal::Refusal;
 use crate::runs::analysis::{self, corrections, labelling};
@@ -32,38 +33,59 @@ impl QueueLength {
     }
 }
 
-/// The nodes whose labels would help most, among those that the user has not labelled.
-#[utoipa::path(get, path = "/api/analyses/{id}/queue", params(("id" = String, Path), QueueLength), responses((status = OK, body = Vec<QueuedNode>)))]
+/// Lists the nodes whose labels would help most.
+///
+/// Nodes that the user has labelled are left out.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/queue", tag = "labelling", params(RunPath, QueueLength),
+    responses((status = OK, description = "The nodes to label next.", body = Vec<QueuedNode>)),
+)]
 pub async fn get_label_queue(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(length): Query<QueueLength>,
 ) -> ApiResult<Json<Vec<QueuedNode>>> {
     Ok(Json(labelling::queue(&server.app, &id, length.checked()?).await?))
 }
 
-/// The corrections that the analysis shares with its Updates.
-#[utoipa::path(get, path = "/api/analyses/{id}/corrections", params(("id" = String, Path)), responses((status = OK, body = Corrections)))]
-pub async fn get_corrections(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Corrections>> {
+/// Gets the labels that the user has given.
+///
+/// An analysis shares these corrections with its Updates.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/corrections", tag = "labelling", params(RunPath),
+    responses((status = OK, description = "All corrections.", body = Corrections)),
+)]
+pub async fn get_corrections(
+    State(server): State<Server>,
+    Path(RunPath { id }): Path<RunPath>,
+) -> ApiResult<Json<Corrections>> {
     let (_, spec) = analysis::find(&server.app, &id).await?;
     Ok(Json(corrections::current(&server.app, &id, &spec).await?))
 }
 
-/// Stores labels for these nodes, and returns all of the corrections. An empty list withdraws a node's correction.
-#[utoipa::path(post, path = "/api/analyses/{id}/corrections", params(("id" = String, Path)), responses((status = OK, body = Corrections)))]
+/// Stores labels for some nodes.
+///
+/// An empty list withdraws a node's correction.
+#[utoipa::path(
+    post, path = "/api/analyses/{id}/corrections", tag = "labelling", params(RunPath), request_body = Corrections,
+    responses((status = OK, description = "All corrections, after the change.", body = Corrections)),
+)]
 pub async fn change_corrections(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(changes): Json<Corrections>,
 ) -> ApiResult<Json<Corrections>> {
     Ok(Json(corrections::change(&server.app, &id, &changes).await?))
 }
 
-/// The corrections as a file for `--corrections`.
-#[utoipa::path(get, path = "/api/analyses/{id}/corrections.csv", params(("id" = String, Path), CsvQuery), responses((status = OK, body = String, content_type = "text/csv")))]
+/// Downloads the corrections as a file for `--corrections`.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/corrections.csv", tag = "labelling", params(RunPath, CsvQuery),
+    responses((status = OK, description = "A row for each corrected node.", body = String, content_type = "text/csv")),
+)]
 pub async fn get_corrections_file(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     let (_, spec) = analysis::find(&server.app, &id).await?;
@@ -71,9 +93,17 @@ pub async fn get_corrections_file(
     Ok(download(Corrections::FILE_NAME, "text/csv", csv.apply(Corrections::FILE_NAME, text)))
 }
 
-/// Starts an analysis that is trained on the corrections too, and holds no debates. Asking again gives the same run.
-#[utoipa::path(post, path = "/api/analyses/{id}/update", params(("id" = String, Path)), responses((status = OK, body = Run)))]
-pub async fn update_analysis(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
+/// Starts an Update, which is an analysis that also learns from the corrections.
+///
+/// It holds no debates. Asking again gives the same run.
+#[utoipa::path(
+    post, path = "/api/analyses/{id}/update", tag = "labelling", params(RunPath),
+    responses((status = OK, description = "The Update's run, which has an id of its own.", body = Run)),
+)]
+pub async fn update_analysis(
+    State(server): State<Server>,
+    Path(RunPath { id }): Path<RunPath>,
+) -> ApiResult<Json<Run>> {
     let request = labelling::update(&server.app, &id).await?;
     let store = &server.app.store;
     let is_started = |run: &Run| run.status.is_active() || run.status == RunStatus::Finished;
@@ -88,11 +118,16 @@ pub async fn update_analysis(State(server): State<Server>, Path(id): Path<String
     }
 }
 
-/// The estimated accuracy, and for an Update what it changed.
-#[utoipa::path(get, path = "/api/analyses/{id}/labelling", params(("id" = String, Path)), responses((status = OK, body = LabellingProgress)))]
+/// Gets an analysis's estimated accuracy.
+#[utoipa::path(
+    get, path = "/api/analyses/{id}/labelling", tag = "labelling", params(RunPath),
+    responses((
+        status = OK, description = "The accuracy, and for an Update what it changed.", body = LabellingProgress,
+    )),
+)]
 pub async fn get_labelling_progress(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
 ) -> ApiResult<Json<LabellingProgress>> {
     Ok(Json(labelling::progress(&server.app, &id).await?))
 }

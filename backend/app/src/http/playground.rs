@@ -28,8 +28,16 @@ use crate::refusal::Refusal;
 const LOCAL_MAX_TOKENS: u32 = 1024;
 const MAX_VISITORS_NODES: u32 = 100;
 
-/// Streams a model's reply to one item. Closing the connection cancels the request.
-#[utoipa::path(post, path = "/api/playground/replies", responses((status = OK, body = ReplyUpdate, content_type = "text/event-stream")))]
+/// Asks a model one item, and streams its reply.
+///
+/// Closing the connection cancels the request.
+#[utoipa::path(
+    post, path = "/api/playground/replies", tag = "benchmarks", request_body = AskItem,
+    responses((
+        status = OK, description = "Server-sent events. The schema is that of each event's `data`.",
+        body = ReplyUpdate, content_type = "text/event-stream",
+    )),
+)]
 pub async fn ask_item(
     State(server): State<Server>,
     caller: Caller,

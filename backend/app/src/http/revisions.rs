@@ -7,6 +7,7 @@ use axum::extract::{Path, State};
 use graphmoot_core::api::{DebateAgain, Revise, RevisedCase, Run};
 
 use super::error::ApiResult;
+use super::path_parameters::RunPath;
 use super::server::Server;
 use crate::runs::analysis::revising::Reviser;
 
@@ -21,21 +22,29 @@ async fn reviser(server: &Server, run: &str) -> anyhow::Result<Arc<Reviser>> {
     Ok(kept.insert(reviser).clone())
 }
 
-/// What the run's trained agents make of a changed graph. The run itself stays as it is.
-#[utoipa::path(post, path = "/api/analyses/{id}/revisions", params(("id" = String, Path)), responses((status = OK, body = Vec<RevisedCase>)))]
+/// Applies an analysis's trained agents to a changed graph.
+///
+/// The analysis itself stays as it is.
+#[utoipa::path(
+    post, path = "/api/analyses/{id}/revisions", tag = "analyses", params(RunPath), request_body = Revise,
+    responses((status = OK, description = "The cases that the changes affect.", body = Vec<RevisedCase>)),
+)]
 pub async fn predict_revised(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(revise): Json<Revise>,
 ) -> ApiResult<Json<Vec<RevisedCase>>> {
     Ok(Json(reviser(&server, &id).await?.changes(&server.app, &revise.revisions).await?))
 }
 
-/// Starts a run that debates one case of the changed graph.
-#[utoipa::path(post, path = "/api/analyses/{id}/debates", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+/// Starts a run that debates one case of a changed graph.
+#[utoipa::path(
+    post, path = "/api/analyses/{id}/debates", tag = "analyses", params(RunPath), request_body = DebateAgain,
+    responses((status = OK, description = "The new run, which goes on in the background.", body = Run)),
+)]
 pub async fn debate_revised(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(again): Json<DebateAgain>,
 ) -> ApiResult<Json<Run>> {
     let request = reviser(&server, &id).await?.debate_again(&server.app, &again.revisions, again.case).await?;

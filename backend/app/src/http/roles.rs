@@ -12,6 +12,7 @@ use utoipa_axum::router::UtoipaMethodRouter;
 use super::caller::{Caller, is_own_page, not_the_owner};
 use super::connections::LONGEST_PAUSE;
 use super::error::{ApiResult, with_cause};
+use super::openapi::{Credential, operations_of};
 use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::refusal::Refusal;
@@ -33,14 +34,21 @@ pub enum Role {
 impl Role {
     /// Writes the role into the OpenAPI document and enforces it, in one place so that the two cannot differ.
     pub fn may_call(self, (schemas, mut paths, router): UtoipaMethodRouter<Server>) -> UtoipaMethodRouter<Server> {
-        for item in paths.paths.values_mut() {
-            let operations = [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete];
-            for operation in operations.into_iter().flatten() {
-                operation.extensions = Some(ExtensionsBuilder::new().add("x-role", self.as_ref()).build());
-            }
+        for operation in operations_of(&mut paths) {
+            operation.extensions = Some(ExtensionsBuilder::new().add("x-role", self.as_ref()).build());
+            operation.security = Some(self.credentials().iter().map(|credential| credential.requirement()).collect());
         }
         let guard = move |Extension(server), request, next| self.guard(server, request, next);
         (schemas, paths, router.route_layer(from_fn(guard)))
+    }
+
+    /// A caller needs any one of these. Even a route that is open to all may tell the owner more.
+    fn credentials(self) -> &'static [Credential] {
+        match self {
+            Self::Visitor | Self::Reader | Self::Guest => &[Credential::Token, Credential::Cookie, Credential::Nothing],
+            Self::Worker => &[Credential::WorkerSecret],
+            Self::Owner => &[Credential::Token, Credential::Cookie],
+        }
     }
 
     async fn guard(self, server: Server, request: Request, next: Next) -> ApiResult<Response> {

@@ -7,6 +7,7 @@ use graphmoot_core::chat::Limits;
 
 use super::caller::{Caller, not_the_owner};
 use super::error::ApiResult;
+use super::path_parameters::RunPath;
 use super::readable::ReadableRuns;
 use super::server::Server;
 use crate::lifecycle::StopRequest;
@@ -14,8 +15,13 @@ use crate::refusal::Refusal;
 use crate::runs::{analysis, benchmark, managing, service_addresses};
 use crate::store::RunRequest;
 
-/// The newest first: all runs, or for a visitor the published ones.
-#[utoipa::path(get, path = "/api/runs", params(RunFilter), responses((status = OK, body = Vec<Run>)))]
+/// Lists the runs.
+///
+/// A caller who is not the owner gets only the published ones.
+#[utoipa::path(
+    get, path = "/api/runs", tag = "runs", params(RunFilter),
+    responses((status = OK, description = "The runs, the newest first.", body = Vec<Run>)),
+)]
 pub async fn list_runs(
     State(server): State<Server>,
     caller: Caller,
@@ -29,8 +35,11 @@ pub async fn list_runs(
     Ok(Json(runs))
 }
 
-/// One run, with its status and progress.
-#[utoipa::path(get, path = "/api/runs/{id}", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+/// Gets a run, with its status and progress.
+#[utoipa::path(
+    get, path = "/api/runs/{id}", tag = "runs", params(RunPath),
+    responses((status = OK, description = "The run.", body = Run)),
+)]
 pub async fn get_run(State(server): State<Server>, readable: ReadableRuns) -> ApiResult<Json<Run>> {
     let run = server.app.store.run(readable.id()).await?;
     if readable.is_owner {
@@ -40,29 +49,41 @@ pub async fn get_run(State(server): State<Server>, readable: ReadableRuns) -> Ap
 }
 
 /// Gives a run a name, or removes its name.
-#[utoipa::path(post, path = "/api/runs/{id}/rename", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+#[utoipa::path(
+    post, path = "/api/runs/{id}/rename", tag = "runs", params(RunPath), request_body = Rename,
+    responses((status = OK, description = "The run, after the change.", body = Run)),
+)]
 pub async fn rename_run(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(rename): Json<Rename>,
 ) -> ApiResult<Json<Run>> {
     Ok(Json(managing::rename(&server.app, &id, &rename).await?))
 }
 
-/// Deletes a run with all that only it uses, and returns it as it was. A run that is going, that a study needs, or
-/// that came with Graphmoot is refused with status 409.
-#[utoipa::path(delete, path = "/api/runs/{id}", params(("id" = String, Path)), responses((status = OK, body = Run)))]
-pub async fn delete_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
+/// Deletes a run, with all that only it uses.
+///
+/// A run that is going, that a study needs, or that came with Graphmoot is refused with status 409.
+#[utoipa::path(
+    delete, path = "/api/runs/{id}", tag = "runs", params(RunPath),
+    responses((status = OK, description = "The run as it was.", body = Run)),
+)]
+pub async fn delete_run(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Json<Run>> {
     // In a task of its own, so that it ends its work even if the caller leaves.
     let deleting = tokio::spawn(async move { managing::delete(&server.app, &id).await });
     Ok(Json(deleting.await??))
 }
 
-/// Lets visitors read a finished run, with its graph, prompts and replies, or takes that back.
-#[utoipa::path(post, path = "/api/runs/{id}/publish", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+/// Lets visitors read a finished run, or takes that back.
+///
+/// They see its graph, prompts and replies.
+#[utoipa::path(
+    post, path = "/api/runs/{id}/publish", tag = "runs", params(RunPath), request_body = Publish,
+    responses((status = OK, description = "The run, after the change.", body = Run)),
+)]
 pub async fn publish_run(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(Publish { is_published }): Json<Publish>,
 ) -> ApiResult<Json<Run>> {
     if is_published {
@@ -79,25 +100,40 @@ pub async fn publish_run(
     Ok(Json(server.app.store.run(&id).await?))
 }
 
-/// Asks a run to stop, whichever process works on it. Nothing that it has stored is lost.
-#[utoipa::path(post, path = "/api/runs/{id}/stop", params(("id" = String, Path)), responses((status = OK, body = Run)))]
-pub async fn stop_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
+/// Asks a run to stop.
+///
+/// Nothing that it has stored is lost, and it can be resumed.
+#[utoipa::path(
+    post, path = "/api/runs/{id}/stop", tag = "runs", params(RunPath),
+    responses((status = OK, description = "The run, which may not have stopped yet.", body = Run)),
+)]
+pub async fn stop_run(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Json<Run>> {
     server.app.store.request_stop(&id, StopRequest::Stop).await?;
     Ok(Json(server.app.store.run(&id).await?))
 }
 
-/// Stops a run for good. What it has stored stays, and can be read.
-#[utoipa::path(post, path = "/api/runs/{id}/cancel", params(("id" = String, Path)), responses((status = OK, body = Run)))]
-pub async fn cancel_run(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Run>> {
+/// Stops a run for good.
+///
+/// What it has stored stays, and can be read.
+#[utoipa::path(
+    post, path = "/api/runs/{id}/cancel", tag = "runs", params(RunPath),
+    responses((status = OK, description = "The run, which may not have stopped yet.", body = Run)),
+)]
+pub async fn cancel_run(State(server): State<Server>, Path(RunPath { id }): Path<RunPath>) -> ApiResult<Json<Run>> {
     server.app.store.request_stop(&id, StopRequest::Cancel).await?;
     Ok(Json(server.app.store.run(&id).await?))
 }
 
-/// Goes on with a run from where it stopped or failed.
-#[utoipa::path(post, path = "/api/runs/{id}/resume", params(("id" = String, Path)), responses((status = OK, body = Run)))]
+/// Resumes a run from where it stopped or failed.
+///
+/// Send `{}` to keep its limits.
+#[utoipa::path(
+    post, path = "/api/runs/{id}/resume", tag = "runs", params(RunPath), request_body = Resume,
+    responses((status = OK, description = "The run, which goes on in the background.", body = Run)),
+)]
 pub async fn resume_run(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(RunPath { id }): Path<RunPath>,
     Json(resume): Json<Resume>,
 ) -> ApiResult<Json<Run>> {
     let run = server.app.store.run(&id).await?;

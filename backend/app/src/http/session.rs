@@ -29,8 +29,11 @@ fn with_cookie(headers: &HeaderMap, token: String, seconds: i64) -> Response {
     (session_cookie(headers, token.clone(), seconds), Json(Session { token })).into_response()
 }
 
-/// What the caller may do.
-#[utoipa::path(get, path = "/api/session", responses((status = OK, body = Access)))]
+/// Says whether the caller is signed in.
+#[utoipa::path(
+    get, path = "/api/session", tag = "access",
+    responses((status = OK, description = "What the caller may do.", body = Access)),
+)]
 pub async fn get_access(State(server): State<Server>, caller: Caller) -> ApiResult<Json<Access>> {
     let has_password = server.app.store.password_hash().await?.is_some();
     Ok(Json(Access { has_password, is_signed_in: caller.is_owner, is_owner: caller.is_owner }))
@@ -43,10 +46,16 @@ pub struct LinkQuery {
     token: String,
 }
 
-/// The link that `graphmoot serve` prints. It signs the browser in for 30 days, and leads to the start page.
+/// Signs a browser in for 30 days.
 ///
-/// With a token that is no longer valid, it leads to a sign-in form that says so.
-#[utoipa::path(get, path = "/api/sign-in", params(LinkQuery), responses((status = SEE_OTHER)))]
+/// This is the link that `graphmoot serve` prints.
+#[utoipa::path(
+    get, path = "/api/sign-in", tag = "access", params(LinkQuery),
+    responses((
+        status = SEE_OTHER, description = "Leads to the start page, or to a sign-in form if the token is not valid.",
+        headers(("Location" = String, description = "The page's address.")),
+    )),
+)]
 pub async fn follow_link(
     State(server): State<Server>,
     headers: HeaderMap,
@@ -60,8 +69,12 @@ pub async fn follow_link(
 
 /// Signs in for 30 days, with the password or the owner's token.
 ///
-/// A browser keeps the cookie; a script sends the returned token as `Authorization: Bearer`.
-#[utoipa::path(post, path = "/api/session", responses((status = OK, body = Session)))]
+/// A browser keeps the cookie. A script sends the returned token as `Authorization: Bearer`. A wrong password is
+/// refused with status 403.
+#[utoipa::path(
+    post, path = "/api/session", tag = "access", request_body = Password,
+    responses((status = OK, description = "The new session.", body = Session)),
+)]
 pub async fn sign_in(
     State(server): State<Server>,
     network: Network,
@@ -74,14 +87,24 @@ pub async fn sign_in(
 }
 
 /// Ends the caller's session.
-#[utoipa::path(post, path = "/api/sign-out", responses((status = OK, body = Session)))]
+///
+/// If it is called with the owner's token, that token ends, and the server writes a new one when it next starts.
+#[utoipa::path(
+    post, path = "/api/sign-out", tag = "access",
+    responses((status = OK, description = "An empty token.", body = Session)),
+)]
 pub async fn sign_out(State(server): State<Server>, headers: HeaderMap) -> ApiResult<Response> {
     server.app.store.end_session(&session_of(&headers).unwrap_or_default()).await?;
     Ok(with_cookie(&headers, String::new(), 0))
 }
 
-/// Sets the password, ends all sessions, replaces the owner's token, and signs in.
-#[utoipa::path(post, path = "/api/password", responses((status = OK, body = Session)))]
+/// Sets the owner's password.
+///
+/// It also ends all sessions, replaces the owner's token, and signs the caller in again.
+#[utoipa::path(
+    post, path = "/api/password", tag = "access", request_body = Password,
+    responses((status = OK, description = "The new session.", body = Session)),
+)]
 pub async fn set_password(
     State(server): State<Server>,
     headers: HeaderMap,

@@ -9,6 +9,8 @@ use graphmoot_core::wording::TitledTable;
 
 use super::download::{CsvQuery, download};
 use super::error::ApiResult;
+use super::openapi::FileBytes;
+use super::path_parameters::{FilePath, ItemPath, RunPath, StudyPath, WorkerPath};
 use super::server::Server;
 use super::uploads;
 use crate::clock::now_ms;
@@ -31,20 +33,33 @@ async fn dashboard(server: &Server, id: &str) -> ApiResult<Json<Dashboard>> {
     Ok(Json(dashboard))
 }
 
-/// All studies, the newest first.
-#[utoipa::path(get, path = "/api/studies", responses((status = OK, body = Vec<StudySummary>)))]
+/// Lists the studies.
+#[utoipa::path(
+    get, path = "/api/studies", tag = "studies",
+    responses((status = OK, description = "The studies, the newest first.", body = Vec<StudySummary>)),
+)]
 pub async fn list_studies(State(server): State<Server>) -> ApiResult<Json<Vec<StudySummary>>> {
     Ok(Json(studies::summaries(&server.app).await?))
 }
 
-/// The study that a plan would give. Nothing is stored.
-#[utoipa::path(post, path = "/api/studies/drafts", responses((status = OK, body = Draft)))]
+/// Shows the study that a plan would give.
+///
+/// Nothing is stored.
+#[utoipa::path(
+    post, path = "/api/studies/drafts", tag = "studies", request_body = Plan,
+    responses((status = OK, description = "The study, with remarks on it.", body = Draft)),
+)]
 pub async fn draft_study(State(server): State<Server>, Json(plan): Json<Plan>) -> ApiResult<Json<Draft>> {
     Ok(Json(draft(&server.app, plan).await?))
 }
 
-/// Makes a study, which is open to whoever has its invitation unless it is a draft.
-#[utoipa::path(post, path = "/api/studies", params(NewStudyQuery), responses((status = OK, body = Dashboard)))]
+/// Makes a study.
+///
+/// It is open to whoever has its invitation, unless it is a draft.
+#[utoipa::path(
+    post, path = "/api/studies", tag = "studies", params(NewStudyQuery), request_body = Plan,
+    responses((status = OK, description = "The new study's dashboard, with its id and invitation.", body = Dashboard)),
+)]
 pub async fn add_study(
     State(server): State<Server>,
     Query(query): Query<NewStudyQuery>,
@@ -56,35 +71,55 @@ pub async fn add_study(
     dashboard(&server, &study.id).await
 }
 
-/// Restores a study from its `study.jsonl`.
+/// Restores a study from its exported file.
 #[utoipa::path(
-    post, path = "/api/studies/imports", request_body(content = Vec<u8>, content_type = "application/octet-stream"),
-    responses((status = OK, body = UploadId))
+    post, path = "/api/studies/imports", tag = "studies",
+    request_body(description = "A `study.jsonl`.", content = inline(FileBytes), content_type = "application/octet-stream"),
+    responses((status = OK, description = "The study's id.", body = UploadId)),
 )]
 pub async fn import_study(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
     let bytes = uploads::read_body(request, "study to `graphmoot study import`").await?;
     Ok(Json(UploadId { id: studies::import(&server.app, bytes.into()).await? }))
 }
 
-/// Progress, agreement, workers, and each item's standing.
-#[utoipa::path(get, path = "/api/studies/{id}", params(("id" = String, Path)), responses((status = OK, body = Dashboard)))]
-pub async fn get_dashboard(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Dashboard>> {
+/// Gets a study's dashboard.
+#[utoipa::path(
+    get, path = "/api/studies/{id}", tag = "studies", params(StudyPath),
+    responses((
+        status = OK, description = "The progress, agreement and workers, and each item's standing.", body = Dashboard,
+    )),
+)]
+pub async fn get_dashboard(
+    State(server): State<Server>,
+    Path(StudyPath { id }): Path<StudyPath>,
+) -> ApiResult<Json<Dashboard>> {
     dashboard(&server, &id).await
 }
 
-/// Deletes the study with all its labels, and lists those that remain.
-#[utoipa::path(delete, path = "/api/studies/{id}", params(("id" = String, Path)), responses((status = OK, body = Vec<StudySummary>)))]
-pub async fn delete_study(server: State<Server>, Path(id): Path<String>) -> ApiResult<Json<Vec<StudySummary>>> {
+/// Deletes a study with all its labels.
+#[utoipa::path(
+    delete, path = "/api/studies/{id}", tag = "studies", params(StudyPath),
+    responses((status = OK, description = "The studies that remain.", body = Vec<StudySummary>)),
+)]
+pub async fn delete_study(
+    server: State<Server>,
+    Path(StudyPath { id }): Path<StudyPath>,
+) -> ApiResult<Json<Vec<StudySummary>>> {
     server.app.store.delete_entries(&id, None).await?;
     erasure::finish_soon(&server.app.store).await?;
     list_studies(server).await
 }
 
-/// Replaces the study's settings and samples its items again. It is refused once a worker has joined.
-#[utoipa::path(post, path = "/api/studies/{id}/plan", params(("id" = String, Path)), responses((status = OK, body = Dashboard)))]
+/// Replaces a study's settings, and samples its items again.
+///
+/// It is refused once a worker has joined.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/plan", tag = "studies", params(StudyPath), request_body = Plan,
+    responses((status = OK, description = "The dashboard, after the change.", body = Dashboard)),
+)]
 pub async fn edit_study(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(StudyPath { id }): Path<StudyPath>,
     Json(plan): Json<Plan>,
 ) -> ApiResult<Json<Dashboard>> {
     let edited = draft(&server.app, plan).await?.study;
@@ -92,11 +127,16 @@ pub async fn edit_study(
     dashboard(&server, &id).await
 }
 
-/// Launches, pauses or closes the study, revises its guidelines, excludes a worker, or settles an item.
-#[utoipa::path(post, path = "/api/studies/{id}/actions", params(("id" = String, Path)), responses((status = OK, body = Dashboard)))]
+/// Takes one of the lead's actions on a study.
+///
+/// An action launches, pauses or closes the study, revises its guidelines, excludes a worker, or settles an item.
+#[utoipa::path(
+    post, path = "/api/studies/{id}/actions", tag = "studies", params(StudyPath), request_body = Action,
+    responses((status = OK, description = "The dashboard, after the change.", body = Dashboard)),
+)]
 pub async fn take_action(
     State(server): State<Server>,
-    Path(id): Path<String>,
+    Path(StudyPath { id }): Path<StudyPath>,
     Json(action): Json<Action>,
 ) -> ApiResult<Json<Dashboard>> {
     if let Action::SetStatus { status } = action {
@@ -107,73 +147,85 @@ pub async fn take_action(
     dashboard(&server, &id).await
 }
 
-/// How many settled items would be unsettled by excluding or deleting a worker.
+/// Counts the settled items that excluding or deleting a worker would unsettle.
 #[utoipa::path(
-    get, path = "/api/studies/{id}/workers/{worker}/unsettling", params(("id" = String, Path), ("worker" = String, Path)),
-    responses((status = OK, body = Unsettling))
+    get, path = "/api/studies/{id}/workers/{worker}/unsettling", tag = "studies", params(WorkerPath),
+    responses((status = OK, description = "The counts.", body = Unsettling)),
 )]
 pub async fn get_unsettling(
     State(server): State<Server>,
-    Path((id, worker)): Path<(String, String)>,
+    Path(WorkerPath { id, worker }): Path<WorkerPath>,
 ) -> ApiResult<Json<Unsettling>> {
     Ok(Json(studies::unsettling(&server.app, &id, worker).await?))
 }
 
-/// A worker's labels, each beside its item's result. The worker is named by number or by Prolific ID.
+/// Gets a worker's labels.
 #[utoipa::path(
-    get, path = "/api/studies/{id}/workers/{worker}", params(("id" = String, Path), ("worker" = String, Path)),
-    responses((status = OK, body = WorkerDetail))
+    get, path = "/api/studies/{id}/workers/{worker}", tag = "studies", params(WorkerPath),
+    responses((status = OK, description = "Each label beside its item's result.", body = WorkerDetail)),
 )]
 pub async fn get_worker(
     State(server): State<Server>,
-    Path((id, worker)): Path<(String, String)>,
+    Path(WorkerPath { id, worker }): Path<WorkerPath>,
 ) -> ApiResult<Json<WorkerDetail>> {
     let detail = studies::read(&server.app, &id, move |ledger| WorkerDetail::of(&ledger, &worker)).await?;
     Ok(Json(detail.map_err(Refusal::not_found)?))
 }
 
-/// Deletes all that is stored of a worker, who is named by number or by Prolific ID.
+/// Deletes all that is stored of a worker.
 #[utoipa::path(
-    delete, path = "/api/studies/{id}/workers/{worker}", params(("id" = String, Path), ("worker" = String, Path)),
-    responses((status = OK, body = Dashboard))
+    delete, path = "/api/studies/{id}/workers/{worker}", tag = "studies", params(WorkerPath),
+    responses((status = OK, description = "The dashboard, after the change.", body = Dashboard)),
 )]
 pub async fn forget_worker(
     State(server): State<Server>,
-    Path((id, worker)): Path<(String, String)>,
+    Path(WorkerPath { id, worker }): Path<WorkerPath>,
 ) -> ApiResult<Json<Dashboard>> {
     studies::forget(&server.app, &id, worker).await?;
     erasure::finish_soon(&server.app.store).await?;
     dashboard(&server, &id).await
 }
 
-/// The plan and every item, the known answers included.
-#[utoipa::path(get, path = "/api/studies/{id}/items", params(("id" = String, Path)), responses((status = OK, body = Study)))]
-pub async fn get_study(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Study>> {
+/// Gets a study's plan and items.
+#[utoipa::path(
+    get, path = "/api/studies/{id}/items", tag = "studies", params(StudyPath),
+    responses((status = OK, description = "The plan and every item, the known answers included.", body = Study)),
+)]
+pub async fn get_study(
+    State(server): State<Server>,
+    Path(StudyPath { id }): Path<StudyPath>,
+) -> ApiResult<Json<Study>> {
     Ok(Json(studies::read(&server.app, &id, |ledger| Study::clone(&ledger.study)).await?))
 }
 
-/// One item with all its labels.
+/// Gets one of a study's items.
 #[utoipa::path(
-    get, path = "/api/studies/{id}/items/{item}", params(("id" = String, Path), ("item" = usize, Path)),
-    responses((status = OK, body = ItemDetail))
+    get, path = "/api/studies/{id}/items/{item}", tag = "studies", params(ItemPath),
+    responses((status = OK, description = "The item with all its labels.", body = ItemDetail)),
 )]
 pub async fn get_study_item(
     State(server): State<Server>,
-    Path((id, item)): Path<(String, usize)>,
+    Path(ItemPath { id, item }): Path<ItemPath>,
 ) -> ApiResult<Json<ItemDetail>> {
     Ok(Json(
         server.app.ledgers.with(&id, move |ledger| ItemDetail::of(ledger, item)).await?.map_err(Refusal::not_found)?,
     ))
 }
 
-/// `labels` or `final` as `.csv` or `.jsonl`; `tables.csv`; `payments.csv`; `bonuses.csv`; the settings as `study-file.json`; or all of it as `study.jsonl`.
+/// Downloads one of a study's files.
+///
+/// The `labels` files have every label, and the `final` files have the result for each item. `study-file.json` has the
+/// settings, and `study.jsonl` has the whole study.
 #[utoipa::path(
-    get, path = "/api/studies/{id}/files/{name}", params(("id" = String, Path), ("name" = String, Path), CsvQuery),
-    responses((status = OK, body = String, content_type = "text/plain"))
+    get, path = "/api/studies/{id}/files/{name}", tag = "studies", params(FilePath, CsvQuery),
+    responses((
+        status = OK, description = "The file, in the format that its name says.",
+        content((String = "text/csv"), (String = "application/jsonl"), (Plan = "application/json")),
+    )),
 )]
 pub async fn export_study(
     State(server): State<Server>,
-    Path((id, name)): Path<(String, String)>,
+    Path(FilePath { id, name }): Path<FilePath>,
     Query(csv): Query<CsvQuery>,
 ) -> ApiResult<Response> {
     let unknown =
@@ -187,8 +239,14 @@ pub async fn export_study(
     Ok(download(name, media_type, csv.apply(name, studies::export(&server.app, &id, name).await?)))
 }
 
-/// What studies have settled about a run's items.
-#[utoipa::path(get, path = "/api/runs/{id}/settled", params(("id" = String, Path)), responses((status = OK, body = Vec<TitledTable>)))]
-pub async fn get_settled(State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Vec<TitledTable>>> {
+/// Gets what studies have settled about a run's items.
+#[utoipa::path(
+    get, path = "/api/runs/{id}/settled", tag = "studies", params(RunPath),
+    responses((status = OK, description = "The findings, as tables.", body = Vec<TitledTable>)),
+)]
+pub async fn get_settled(
+    State(server): State<Server>,
+    Path(RunPath { id }): Path<RunPath>,
+) -> ApiResult<Json<Vec<TitledTable>>> {
     Ok(Json(studies::settled_tables(&server.app, &server.app.store.run(&id).await?.id).await?))
 }

@@ -7,14 +7,18 @@ use axum::http::header::CONTENT_LENGTH;
 use graphmoot_core::api::{MAX_UPLOAD_BYTES, Preview, Upload, UploadId};
 
 use super::error::ApiResult;
+use super::openapi::FileBytes;
 use super::server::Server;
 use crate::datasets;
 use crate::refusal::Refusal;
 
-/// Keeps a file's bytes for a day.
+/// Uploads one file of a graph.
+///
+/// The file is kept for a day, and may have 256 MB.
 #[utoipa::path(
-    post, path = "/api/uploads", request_body(content = Vec<u8>, content_type = "application/octet-stream"),
-    responses((status = OK, body = UploadId))
+    post, path = "/api/uploads", tag = "uploads",
+    request_body(description = "The file's bytes.", content = inline(FileBytes), content_type = "application/octet-stream"),
+    responses((status = OK, description = "The id by which a preview or an analysis names the file.", body = UploadId)),
 )]
 pub async fn add_upload(State(server): State<Server>, request: Request) -> ApiResult<Json<UploadId>> {
     let bytes = read_body(request, "graph to `graphmoot analyze`").await?;
@@ -32,8 +36,14 @@ pub async fn read_body(request: Request, alternative: &str) -> Result<Bytes, Ref
     bytes.map_err(|_| Refusal::Invalid(format!("the file did not arrive whole: {limit}")))
 }
 
-/// The top of each table, and the import report or else what stands in its way.
-#[utoipa::path(post, path = "/api/uploads/preview", responses((status = OK, body = Preview)))]
+/// Shows how uploaded files would be read.
+#[utoipa::path(
+    post, path = "/api/uploads/preview", tag = "uploads", request_body = Upload,
+    responses((
+        status = OK, description = "The top of each table, and the graph's summary or the problem with it.",
+        body = Preview,
+    )),
+)]
 pub async fn preview_upload(State(server): State<Server>, Json(upload): Json<Upload>) -> ApiResult<Json<Preview>> {
     let (preview, _) = datasets::read_upload(&server.app.store, upload).await?;
     Ok(Json(preview))

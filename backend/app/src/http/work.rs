@@ -17,10 +17,15 @@ pub const MAX_STEP_BYTES: usize = 256 << 10;
 const MIN_SECRET_BYTES: usize = 20;
 const ON_HOLD: &str = "this study is on hold: please tell the person who runs it, and open this link again later";
 
-/// Takes a step, and answers with the next screen once that step is durable. Every step is safe to send twice.
+/// Takes a worker's step in a study.
 ///
-/// The worker makes up a secret of 20 characters or more, and sends it as `Authorization: Bearer`.
-#[utoipa::path(post, path = "/api/work/{invitation}", params(("invitation" = String, Path)), responses((status = OK, body = Screen)))]
+/// The reply is sent once the step is stored. Every step is safe to send twice.
+#[utoipa::path(
+    post, path = "/api/work/{invitation}", tag = "studies",
+    params(("invitation" = String, Path, description = "The `invitation` on the study's dashboard.")),
+    request_body = Step,
+    responses((status = OK, description = "The worker's next screen.", body = Screen)),
+)]
 pub async fn take_step(
     State(server): State<Server>,
     Path(invitation): Path<String>,

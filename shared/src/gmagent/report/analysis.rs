@@ -52,17 +52,17 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link_test: Option<LinkTest>,
     /// For each GNN agent, `gnn_vote` and `final`. Empty where there is nothing to score on.
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    #[cfg_attr(feature = "schema", schema(value_type = BTreeMap<String, BTreeMap<String, f64>>))]
     pub scores: Scores,
     /// Each of `scores` with its 95% interval.
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    #[cfg_attr(feature = "schema", schema(value_type = BTreeMap<String, BTreeMap<String, crate::stats::Estimate>>))]
     pub intervals: Intervals,
     /// The scores on the debated test cases alone.
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    #[cfg_attr(feature = "schema", schema(value_type = BTreeMap<String, BTreeMap<String, f64>>))]
     pub debated_scores: Scores,
     #[serde(default)]
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    #[cfg_attr(feature = "schema", schema(value_type = BTreeMap<String, BTreeMap<String, crate::stats::Estimate>>))]
     pub debated_intervals: Intervals,
     /// How often the GNN vote is right on the training nodes, each predicted without its own label.
     #[serde(default)]

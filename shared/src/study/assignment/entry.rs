@@ -43,6 +43,7 @@ pub enum Action {
     /// Without answers, it takes a decision back.
     Settle {
         item: usize,
+        #[cfg_attr(feature = "schema", schema(value_type = Option<std::collections::BTreeMap<String, crate::study::Mark>>))]
         answers: Option<Answers>,
     },
 }

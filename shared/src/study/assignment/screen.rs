@@ -22,6 +22,7 @@ pub struct Submission {
     /// Chosen by the browser. Sending the same key again changes nothing.
     pub key: String,
     pub position: usize,
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub answers: Answers,
     /// How long the item was on the screen.
     pub seconds: f64,
@@ -148,8 +149,10 @@ pub struct Sheet {
     pub guidelines_version: usize,
     pub exhibit: Exhibit,
     /// The worker's own, where the item was labelled before.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<std::collections::BTreeMap<String, crate::study::Mark>>))]
     pub answers: Option<Answers>,
     /// For a practice item, once it is labelled.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<std::collections::BTreeMap<String, crate::study::Mark>>))]
     pub feedback: Option<Answers>,
     /// Why the `feedback` is right, if the item says. It is empty whenever there is no feedback.
     pub reason: String,

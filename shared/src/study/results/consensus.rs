@@ -40,12 +40,15 @@ pub struct Consensus {
     pub item: usize,
     pub labels: usize,
     /// What more than half of the labels say.
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub majority: Answers,
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub dawid_skene: Answers,
     /// Each a sentence.
     pub disputes: Vec<String>,
     pub standing: ConsensusStatus,
     /// The lead's decision, or else an undisputed majority.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<std::collections::BTreeMap<String, crate::study::Mark>>))]
     pub settled: Option<Answers>,
 }
 

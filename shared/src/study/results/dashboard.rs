@@ -43,6 +43,7 @@ pub struct Dashboard {
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct ItemRow {
     pub origin: Origin,
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub machine: Answers,
     pub median_seconds: Option<f64>,
     pub consensus: Consensus,

@@ -18,6 +18,7 @@ pub struct GivenLabel {
     pub worker: String,
     /// `counted`, `spare` or `excluded`.
     pub status: String,
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub answers: Answers,
 }
 

@@ -47,6 +47,7 @@ pub struct Item {
     pub origin: Origin,
     pub exhibit: Exhibit,
     /// For a task, what the automatic classifier says. For the others, the right answers.
+    #[cfg_attr(feature = "schema", schema(value_type = std::collections::BTreeMap<String, crate::study::Mark>))]
     pub machine: Answers,
     /// For a debate about a node: its labels in the data.
     pub node_labels: Vec<String>,
