@@ -15,11 +15,23 @@ lint_scripts() {
     ruff check
     ruff format --check
     mypy
+    lint_api_example
     local tsc=(tsc --noEmit --allowJs --checkJs --strict --target es2022 --module es2022)
     "${tsc[@]}" --lib es2022,dom static/scripts/start.js static/scripts/session.js
     "${tsc[@]}" --lib es2022,webworker static/scripts/offline.js
     oxlint --deny-warnings --deny suspicious static/scripts
     python -m unittest discover --quiet --start-directory scripts
+}
+
+# The page has the script's only copy.
+lint_api_example() {
+    local script=target/api_example.py
+    mkdir -p target
+    awk '/^```$/ { inside = 0 } inside; /^```python$/ { inside = 1 }' docs/api.md >"$script"
+    [[ -s $script ]] || fail "docs/api.md has no Python script"
+    ruff check "$script"
+    ruff format --diff --quiet "$script"
+    mypy "$script"
 }
 
 lint_rust() {

@@ -21,7 +21,7 @@ test_all() {
     build_site
     wait "$preparation"
 
-    # The browser tests take axe-core from NODE_MODULES.
+    # The browser tests take axe-core from NODE_MODULES, and the API's tests run TEST_PYTHON.
     set_up_linters
     if (($# == 0)); then lint; fi
     start_postgres

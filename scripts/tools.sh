@@ -95,12 +95,14 @@ set_up_toolchain() {
     cargo_tool wasm-bindgen wasm-bindgen-cli "$bindgen_version"
 }
 
-# Sets `linters` to the folders of the linters' programs, as for PATH, and NODE_MODULES to the packages from npm.
+# Sets `linters` to the folders of the linters' programs, as for PATH.
+# For the tests, it sets NODE_MODULES to the packages from npm, and TEST_PYTHON to a Python with those from conda.
 set_up_linters() {
     local programs
     programs=$(environment lint <"$root/tests/environment.yml")/bin
     NODE_MODULES=$(PATH=$programs:$PATH node_modules "$root/tests/package.json")
     export NODE_MODULES
+    export TEST_PYTHON=$programs/python
     linters=$NODE_MODULES/.bin:$programs
 }
 

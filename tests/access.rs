@@ -253,23 +253,3 @@ async fn a_server_with_a_password_keeps_the_token_out_of_its_log() {
     assert!(text.starts_with("Graphmoot is at"), "{text}");
     assert!(!text.contains(&sandbox.read("home/token")), "{text}");
 }
-
-#[tokio::test]
-async fn the_openapi_document_is_whole_and_as_it_was() {
-    let sandbox = Sandbox::new();
-    let document = sandbox.serve("").await.get("/api/openapi.json").await;
-    let text = document.to_string();
-    let mut referred = text.split("#/components/schemas/").skip(1).map(|rest| rest.split('"').next().unwrap());
-    assert_eq!(referred.find(|name| document["components"]["schemas"][name].is_null()), None);
-    assert_eq!(document["components"]["schemas"]["Task"]["enum"], json!(["node", "link"]));
-    for (route, operations) in document["paths"].as_object().unwrap() {
-        let parameters = operations["get"]["parameters"].as_array().into_iter().flatten();
-        for parameter in parameters.filter(|parameter| parameter["in"] == "path") {
-            let placeholder = format!("{{{}}}", parameter["name"].as_str().unwrap());
-            assert!(route.contains(&placeholder), "{route} has no {placeholder}");
-        }
-    }
-    let parts =
-        [&document["paths"], &document["components"]["schemas"]].into_iter().flat_map(|part| part.as_object().unwrap());
-    insta::assert_snapshot!(parts.map(|(name, part)| format!("{name} {part}\n")).collect::<String>());
-}

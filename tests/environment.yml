@@ -8,3 +8,9 @@ dependencies:
   - mypy>=2.3
   - python>=3.11
   - nodejs>=22
+# For tests/openapi/, and for the example in docs/api.md.
+  - openapi-spec-validator>=0.8
+  - jsonschema>=4.24
+  - pandas>=3
+  - pandas-stubs>=3
+  - requests>=2.32

@@ -20,6 +20,7 @@ async fn bad_requests_are_refused_with_their_cause_and_no_path_is_read() {
     let problem = json!({"graph": {"nodes": 2, "edges": []}, "encoding": "incident", "operations": [{"op": "remove_node", "node": 5}], "question": {"kind": "cycle"}});
     let cases = [
         ("/api/analyses", json!({"dataset": "home"}), 400, "not among the data sets"),
+        ("/api/analyses", json!({}), 400, "names no graph: set `dataset` to one of debian"),
         ("/api/analyses", json!({"dataset": "debian", "model": "local/home"}), 400, "not offered here"),
         ("/api/analyses", json!({"dataset": "debian", "options": {"seed": -1}}), 422, "seed"),
         (

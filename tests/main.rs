@@ -38,6 +38,7 @@ mod models_page;
 mod moved_services;
 mod no_labels;
 mod offline;
+mod openapi;
 mod opinions;
 mod playground;
 mod predict;
