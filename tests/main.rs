@@ -39,6 +39,7 @@ mod moved_services;
 mod no_labels;
 mod offline;
 mod opinions;
+mod own_questions;
 mod playground;
 mod predict;
 mod presenting;

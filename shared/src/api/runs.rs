@@ -186,7 +186,7 @@ impl RunSpec {
         let model = self.model()?;
         let settings = match self {
             Self::Analysis(spec) => spec.settings.sampling.in_words(),
-            Self::Benchmark(spec) => spec.sampling.in_words(),
+            Self::Benchmark(spec) => [spec.sampling.in_words(), spec.slice.files_in_words()].concat(),
             Self::Imported { .. } => Vec::new(),
         };
         Some(if settings.is_empty() { model.to_owned() } else { format!("{model} ({})", settings.join(", ")) })

@@ -65,6 +65,20 @@ pub fn erdos_renyi(node_count: u32, density: f64, stream: &mut Stream) -> Graph 
     Graph::from_edges(node_count, pairs.filter(|_| stream.unit() < density))
 }
 
+/// A directed Erdős–Rényi graph: each ordered pair is joined with probability `density`. Costs O(n²).
+pub fn directed_erdos_renyi(node_count: u32, density: f64, weighted: bool, stream: &mut Stream) -> Graph {
+    let mut graph = Graph::of_kind(GraphKind { directed: true, weighted }, node_count);
+    for u in 0..node_count {
+        for v in (0..node_count).filter(|&v| v != u) {
+            if stream.unit() < density {
+                let weight = if weighted { random_weight(stream) } else { Weight::ONE };
+                graph.add_weighted_edge(NodeId(u), NodeId(v), weight);
+            }
+        }
+    }
+    graph
+}
+
 /// A plain graph's edges, each given a random direction and a weight from 1 to 9 as far as `kind` has them.
 ///
 /// A plain kind draws nothing from the stream.

@@ -34,6 +34,11 @@ impl Prompting {
         }
     }
 
+    /// The sentence that follows the question, if there is one.
+    pub(super) fn instruction(self, encoding: Encoding) -> &'static str {
+        self.ending(encoding).trim_end_matches("A:").trim()
+    }
+
     /// What follows the question.
     pub(super) fn ending(self, encoding: Encoding) -> &'static str {
         match (self, encoding) {

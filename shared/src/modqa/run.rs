@@ -1,11 +1,9 @@
 //! A benchmark run: what it stores, and how many tokens it is expected to take.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
-use super::generate::{Item, Slice};
+use super::generate::Item;
 use super::prompt::Prompting;
 use super::question::Answer;
 use super::restating::Restatement;
@@ -59,19 +57,14 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn of(slice: &Slice, max_tokens: u32, reasoning: ExpectedReasoning) -> Self {
+    pub fn add(&mut self, item: &Item, max_tokens: u32, reasoning: ExpectedReasoning) {
         let most_output = u64::from(max_tokens).saturating_add(reasoning.extra_tokens);
-        let mut forecast = Self::default();
-        let flow = slice.for_each_item(|item| {
-            let input_tokens = rough_prompt_tokens(&item.prompt);
-            let answer_tokens = rough_reply_tokens(&item).min(max_tokens.into());
-            forecast.expected += Usage::of(input_tokens, answer_tokens);
-            forecast.expected += Usage::of_reasoning(reasoning.usual_tokens.min(most_output - answer_tokens));
-            forecast.at_most += Usage::of(input_tokens, most_output);
-            ControlFlow::<()>::Continue(())
-        });
-        let counts = flow.continue_value().unwrap_or_default();
-        Self { items: counts.items, skipped: counts.skipped, ..forecast }
+        let input_tokens = rough_prompt_tokens(&item.prompt);
+        let answer_tokens = rough_reply_tokens(item).min(max_tokens.into());
+        self.items += 1;
+        self.expected += Usage::of(input_tokens, answer_tokens);
+        self.expected += Usage::of_reasoning(reasoning.usual_tokens.min(most_output - answer_tokens));
+        self.at_most += Usage::of(input_tokens, most_output);
     }
 
     pub fn sentence(&self, price: Option<Price>) -> String {

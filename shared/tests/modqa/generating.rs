@@ -83,7 +83,7 @@ fn answer_by_hand(problem: &Problem) -> Answer {
 
 #[test]
 fn every_answer_is_what_working_by_hand_gives() {
-    let families = Family::VARIANTS.iter().copied().filter(|&family| family != Family::Own).collect();
+    let families = Family::VARIANTS.iter().copied().take_while(|&family| family != Family::Own).collect();
     let slice = Slice { families, ks: vec![0, 1, 3, 8], questions: QuestionKind::PAPER.to_vec(), ..zero_shot(2) };
     let items = slice.items();
     assert!(items.len() > 9000, "{} items", items.len());

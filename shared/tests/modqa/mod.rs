@@ -1,10 +1,14 @@
 pub mod asserts;
+mod edge_logs;
+mod families;
 mod forms;
 mod generating;
 pub mod grading;
 pub mod kinds;
 mod kinds_in_words;
 mod limits;
+mod own_items;
 mod reading;
 mod reporting;
+mod windows;
 mod wordings;

@@ -2,6 +2,7 @@
 
 mod corrections;
 mod download;
+mod edge_log;
 mod folder;
 mod loading;
 mod named;
@@ -12,6 +13,7 @@ mod uploaded_files;
 mod workbook;
 
 pub use corrections::load_corrections;
+pub use edge_log::load_edge_log;
 pub use loading::{available_names, fetch, files_read, import, interpret, load, load_named, read_as_before};
 pub use opinions::load_opinions;
 pub use upload::read_upload;

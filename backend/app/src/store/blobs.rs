@@ -25,6 +25,7 @@ pub enum Blob {
     Embedding,
     Upload,
     Opinions,
+    OwnItems,
     /// Where a run's models were asked, under the run's id.
     ServiceAddresses,
 }
@@ -40,6 +41,7 @@ impl Blob {
             | Self::Embedding
             | Self::Upload
             | Self::Opinions
+            | Self::OwnItems
             | Self::ServiceAddresses => 1,
         }
     }

@@ -13,6 +13,7 @@ mod floats;
 mod grades;
 mod location;
 mod opinions;
+mod own_items;
 mod owner;
 mod parts;
 mod publishing;

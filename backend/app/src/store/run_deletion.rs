@@ -27,11 +27,17 @@ impl Store {
         let query = sqlx::query_as("SELECT id, format, spec FROM runs WHERE deleted = 1");
         let hidden: Vec<(String, i64, String)> = query.fetch_all(&self.pool).await?;
         for (run, format, spec) in hidden {
-            if let RunSpec::Analysis(spec) = decode(format, &spec)? {
+            let spec = decode(format, &spec)?;
+            if let RunSpec::Benchmark(spec) = &spec
+                && let Some(file) = &spec.slice.own_items
+            {
+                self.free_named_in_spec(Blob::OwnItems, "items_id", &file.items_id).await?;
+            }
+            if let RunSpec::Analysis(spec) = spec {
                 self.free_blobs_of(&run).await?;
                 self.free_dataset(&spec.dataset_id).await?;
                 for agent in &spec.settings.outside_agents {
-                    self.free_opinions(&agent.opinions_id).await?;
+                    self.free_named_in_spec(Blob::Opinions, "opinions_id", &agent.opinions_id).await?;
                 }
                 self.free_embeddings().await?;
                 self.free_corrections(spec.first_run(&run)).await?;
@@ -81,15 +87,15 @@ impl Store {
         self.delete_parts(&parts_ids).await
     }
 
-    /// Does nothing if an analysis still uses them.
-    async fn free_opinions(&self, id: &str) -> anyhow::Result<()> {
+    /// Does nothing if a run's specification still has the blob's id in that field.
+    async fn free_named_in_spec(&self, kind: Blob, field: &str, id: &str) -> anyhow::Result<()> {
         let mut transaction = self.pool.begin().await?;
-        lock_blob(&mut transaction, Blob::Opinions, id).await?;
+        lock_blob(&mut transaction, kind, id).await?;
         let users = sqlx::query("SELECT id FROM runs WHERE deleted = 0 AND spec LIKE $1");
-        if !users.bind(format!(r#"%"opinions_id":"{id}"%"#)).fetch_all(&mut *transaction).await?.is_empty() {
+        if !users.bind(format!(r#"%"{field}":"{id}"%"#)).fetch_all(&mut *transaction).await?.is_empty() {
             return Ok(transaction.rollback().await?);
         }
-        let parts_ids = delete_blobs(&mut transaction, &[Blob::Opinions], id).await?;
+        let parts_ids = delete_blobs(&mut transaction, &[kind], id).await?;
         transaction.commit().await?;
         self.delete_parts(&parts_ids).await
     }

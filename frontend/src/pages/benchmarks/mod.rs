@@ -1,5 +1,6 @@
 //! Starts a benchmark run after showing its estimate, and lists the earlier ones.
 
+mod log_file;
 mod page;
 mod slice_form;
 

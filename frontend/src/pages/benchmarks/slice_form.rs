@@ -1,15 +1,16 @@
 //! The part of the form that chooses a benchmark run's items.
 
-use graphmoot_core::modqa::generate::{Family, Modification, Slice};
+use graphmoot_core::modqa::generate::{Family, Modification, Slice, SliceError};
 use graphmoot_core::modqa::{Encoding, GraphSpec, Prompting, QuestionKind};
 use graphmoot_core::wording::counted;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use super::log_file::{LogError, LogFile};
 use crate::browser::TaskSlot;
 use crate::components::{Chips, Choice, FieldError, FormMemory, Number, Text, file_field, hint, joined};
-use crate::io::{FileError, ServerError, bytes_of, import_graph};
+use crate::io::{FileError, ServerError, as_sentence, bytes_of, import_graph};
 
 const FILE_LABEL: &str = "Edge list, matrix, GraphML, GEXF, GML, DOT, Pajek, SIF, GDF or JSON";
 
@@ -21,6 +22,10 @@ pub enum FormError {
     InvalidKs,
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Log(#[from] LogError),
+    #[error("{}", as_sentence(.0))]
+    Slice(#[from] SliceError),
     #[error(transparent)]
     Field(#[from] FieldError),
     #[error(transparent)]
@@ -40,6 +45,7 @@ pub struct SliceForm {
     own_graph: RwSignal<Option<OwnGraph>>,
     /// Why the last file could not be read.
     file_error: RwSignal<Option<FormError>>,
+    log: LogFile,
     graphs: RwSignal<u32>,
     max_nodes: RwSignal<u32>,
     ks: RwSignal<String>,
@@ -52,15 +58,17 @@ pub struct SliceForm {
 
 impl SliceForm {
     pub fn new() -> Self {
+        let family = RwSignal::new(Family::Random);
         Self {
-            family: RwSignal::new(Family::Random),
+            family,
             own_graph: RwSignal::new(None),
             file_error: RwSignal::new(None),
+            log: LogFile::new(family),
             graphs: RwSignal::new(2),
             max_nodes: RwSignal::new(Slice::LARGEST_GRAPH),
             ks: RwSignal::new("1, 2, 3".to_owned()),
             seed: RwSignal::new(0),
-            modifications: RwSignal::new(Modification::VARIANTS.to_vec()),
+            modifications: RwSignal::new(Modification::PAPER.to_vec()),
             questions: RwSignal::new(vec![QuestionKind::PrintGraph]),
             encodings: RwSignal::new(vec![Encoding::AdjacencyMatrix]),
             promptings: RwSignal::new(vec![Prompting::ZeroShot]),
@@ -89,6 +97,10 @@ impl SliceForm {
         self.family.get() == Family::Own
     }
 
+    fn has_log(self) -> bool {
+        self.family.get().is_temporal()
+    }
+
     fn fill_in_as_in_the_paper(self) {
         let paper = Slice { families: vec![self.family.get()], ..Slice::default() }.resolved();
         self.graphs.set(paper.graphs.unwrap_or(1));
@@ -104,7 +116,7 @@ impl SliceForm {
         let graph = if self.has_own_graph() { Some(self.read_own_graph()?) } else { None };
         let limits_nodes = graph.is_none() && self.max_nodes.get() < Slice::LARGEST_GRAPH;
         let ks: Result<_, _> = self.ks.read().split([',', ' ']).filter(|k| !k.is_empty()).map(str::parse).collect();
-        Ok(Slice {
+        let slice = Slice {
             seed: self.seed.get(),
             families: vec![self.family.get()],
             graphs: Some(self.graphs.get()),
@@ -115,7 +127,13 @@ impl SliceForm {
             questions: self.questions.get(),
             encodings: self.encodings.get(),
             promptings: self.promptings.get(),
-        })
+            ..Slice::default()
+        };
+        if !self.has_log() {
+            return Ok(slice);
+        }
+        let log = self.log.read()?;
+        Ok(Slice { modifications: Vec::new(), ..slice }.with_log(&log.file_name, &log.edges)?)
     }
 }
 
@@ -146,6 +164,7 @@ pub fn SliceFields(form: SliceForm) -> impl IntoView {
         <div class="row fields">
             <Choice label="Family of graphs" value=form.family all=Family::VARIANTS />
             <Show when=move || form.has_own_graph()>{file_field(FILE_LABEL, false, choose_file)}</Show>
+            <Show when=move || form.has_log()>{form.log.field()}</Show>
             <Number label="Graphs" value=form.graphs min=1 max=100_000 />
             <Show when=move || !form.has_own_graph()>
                 <Number label="Nodes, at most" value=form.max_nodes min=5 max=Slice::LARGEST_GRAPH />
@@ -155,7 +174,10 @@ pub fn SliceFields(form: SliceForm) -> impl IntoView {
             <button on:click=move |_| form.fill_in_as_in_the_paper()>"Fill in the paper's experiment"</button>
         </div>
         {graph_in_use}
-        <Chips label="Modifications" chosen=form.modifications all=Modification::VARIANTS />
+        {move || form.log.notes()}
+        <Show when=move || !form.has_log()>
+            <Chips label="Modifications" chosen=form.modifications all=Modification::VARIANTS />
+        </Show>
         <Chips label="Questions" chosen=form.questions all=QuestionKind::VARIANTS />
         <Chips label="Encodings" chosen=form.encodings all=Encoding::VARIANTS />
         <Chips label="Prompting" chosen=form.promptings all=Prompting::VARIANTS />

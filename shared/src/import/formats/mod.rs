@@ -21,6 +21,7 @@ mod sif;
 mod unread;
 mod xml;
 
+pub(super) use delimited::{Lines, ends_of_rows, remove_titles};
 pub use detect::read_graph_file;
 pub(super) use detect::{GRAPH_EXTENSIONS, read_in_detail, read_with_columns};
 pub use fence::unfenced;

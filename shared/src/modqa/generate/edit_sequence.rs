@@ -1,7 +1,5 @@
 //! Draws the edits of an item, and the nodes that it asks about.
 
-use strum::VariantArray;
-
 use super::graph_key::GraphKey;
 use super::modification::Modification;
 use crate::graph::generate::random_edit;
@@ -56,11 +54,6 @@ impl EditSequence {
         }
     }
 
-    /// Draws from every kind of edit, and not only from the paper's.
-    pub fn with_every_edit(self) -> Self {
-        Self { kinds: EditKind::VARIANTS, ..self }
-    }
-
     /// Returns whether the graph could take that many edits.
     pub fn extend_to(&mut self, length: usize) -> bool {
         while self.stable.edits.len() < length {
@@ -71,8 +64,18 @@ impl EditSequence {
         true
     }
 
+    /// As [`Self::extend_to`], with given edits in place of random ones. Their nodes keep their numbers.
+    pub fn follow(&mut self, edits: &[Edit], length: usize) -> bool {
+        let Some(further) = edits.get(self.stable.edits.len()..length) else { return false };
+        further.iter().all(|&edit| self.push(edit).is_some())
+    }
+
     fn add_edit(&mut self) -> Option<()> {
         let edit = random_edit(&self.stable.state, self.kinds, &mut self.stream)?;
+        self.push(edit)
+    }
+
+    fn push(&mut self, edit: Edit) -> Option<()> {
         let renumbered = edit.map_numbers(|number| self.contiguous.state.number(NodeId(number)))?;
         self.stable.push(edit)?;
         self.contiguous.push(renumbered)

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::edit_sequence::EditSequence;
 use super::graph_key::GraphKey;
 use super::modification::Modification;
+use crate::graph::GraphKind;
 use crate::graph::generate::with_kind;
-use crate::graph::{EditKind, GraphKind};
 use crate::modqa::encoding::Encoding;
 use crate::modqa::graph_spec::GraphSpec;
 use crate::modqa::problem::{Problem, Trace};
@@ -25,7 +25,6 @@ struct Shape {
     question: QuestionKind,
     encoding: Encoding,
     graph: GraphKind,
-    has_only_paper_edits: bool,
 }
 
 /// Examples depend on the seed and the item's shape, and not on its graph, so they are made once each.
@@ -90,7 +89,6 @@ impl Examples {
             question: problem.question.kind(),
             encoding: problem.encoding,
             graph: problem.kind(),
-            has_only_paper_edits: problem.operations.iter().all(|edit| EditKind::PAPER.contains(&edit.kind())),
         };
         let (text, json_escaped) = self.made.entry((shape, count)).or_insert_with(|| {
             let text: String = (0..count as u32).filter_map(|position| example(seed, shape, position)).collect();
@@ -107,11 +105,8 @@ fn example(seed: u64, shape: Shape, position: u32) -> Option<String> {
 
 /// `None` if the graph cannot take the edits and the question.
 fn example_over(key: GraphKey, shape: Shape) -> Option<String> {
-    let graph = with_kind(&key.draw(None), shape.graph, &mut key.stream(Purpose::Graph, 1));
+    let graph = with_kind(&key.draw_example(), shape.graph, &mut key.stream(Purpose::Graph, 1));
     let mut sequence = EditSequence::new(key, shape.modification, &graph);
-    if !shape.has_only_paper_edits {
-        sequence = sequence.with_every_edit();
-    }
     if !sequence.extend_to(shape.k) {
         return None;
     }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::graph::GraphKind;
+
 pub(super) const SMALLEST_GRAPH: u32 = 7;
 pub(super) const LARGEST_GRAPH: u32 = 20;
 const GRID_SIZES: [u32; 4] = [7, 10, 15, 20];
@@ -26,9 +28,29 @@ pub enum Family {
     Static,
     /// The user's own graph.
     Own,
+    /// Erdős–Rényi graphs in which each direction of an edge is drawn on its own.
+    Directed,
+    /// Erdős–Rényi graphs with weights from 1 to 9.
+    Weighted,
+    WeightedDirected,
+    /// Windows of the user's log of timestamped edges, with the edits that really followed.
+    Temporal,
+    TemporalDirected,
 }
 
 impl Family {
+    /// Of its graphs. The user's own graph has a kind of its own.
+    pub fn kind(self) -> GraphKind {
+        GraphKind {
+            directed: matches!(self, Self::Directed | Self::WeightedDirected | Self::TemporalDirected),
+            weighted: matches!(self, Self::Weighted | Self::WeightedDirected),
+        }
+    }
+
+    pub fn is_temporal(self) -> bool {
+        matches!(self, Self::Temporal | Self::TemporalDirected)
+    }
+
     pub(super) fn smallest_size(self) -> u32 {
         if self == Self::Static { 5 } else { SMALLEST_GRAPH }
     }
@@ -40,7 +62,7 @@ impl Family {
         if self == Self::Grid {
             let sizes = GRID_SIZES.into_iter().filter(|&size| fits(size)).count();
             (sizes * GRID_DENSITIES.len()) as u32
-        } else if fits(self.smallest_size()) {
+        } else if self.is_temporal() || fits(self.smallest_size()) {
             1
         } else {
             0

@@ -10,6 +10,8 @@ use super::graph_key::GraphKey;
 use super::modification::Modification;
 use super::problems::{ItemCounts, for_each_problem};
 use super::slice::Slice;
+use super::window::{LogWindows, Window};
+use crate::import::EdgeLog;
 use crate::modqa::encoding::Encoding;
 use crate::modqa::graph_spec::GraphSpec;
 use crate::modqa::problem::Problem;
@@ -35,25 +37,50 @@ pub struct Item {
 impl Item {
     /// Makes an item again from its id, which holds its coordinates. One over the user's own graph needs that graph.
     pub fn with_id(id: &str, own_graph: Option<&GraphSpec>) -> Option<Self> {
-        let parts: Vec<&str> = id.split('/').collect();
-        let [graph, modification, k, question, encoding, prompting] = parts[..] else { return None };
-        let (key, family, seed) = GraphKey::parse(graph)?;
-        let slice = Slice {
-            seed,
-            families: vec![family],
-            graphs: None,
-            max_nodes: None,
-            graph: if family == Family::Own { own_graph.cloned() } else { None },
-            modifications: Vec::from_iter(Modification::from_name(modification).ok()),
-            ks: vec![k.strip_prefix('k')?.parse().ok()?],
-            questions: vec![QuestionKind::from_name(question).ok()?],
-            encodings: vec![Encoding::from_name(encoding).ok()?],
-            promptings: vec![Prompting::from_name(prompting).ok()?],
-        };
-        slice.check().ok()?;
-        let first = items_over(&slice.resolved(), [key].into_iter(), ControlFlow::Break).break_value()?;
-        (first.id == id).then_some(first)
+        let (key, mut slice) = coordinates_in(id)?;
+        slice.graph = own_graph.filter(|_| slice.families == [Family::Own]).cloned();
+        only_item(id, key, &slice)
     }
+
+    /// As [`Self::with_id`], for an item over a window of this log.
+    pub fn with_id_in_log(id: &str, log: &EdgeLog) -> Option<Self> {
+        let (key, mut slice) = coordinates_in(id)?;
+        let (start, max_nodes) = key.place_in_log()?;
+        slice.max_nodes = Some(max_nodes);
+        slice.check_log_filters().ok()?;
+        let window = Window::of(log, start, max_nodes, *slice.ks.first()?)?;
+        slice.log = Some(LogWindows { file_name: String::new(), windows: vec![window] });
+        only_item(id, key, &slice)
+    }
+
+    /// The seed that a generated item's id names.
+    pub fn seed_in(id: &str) -> Option<u64> {
+        coordinates_in(id).map(|(_, slice)| slice.seed)
+    }
+}
+
+/// The graph that an id names, and the slice with its other coordinates.
+fn coordinates_in(id: &str) -> Option<(GraphKey, Slice)> {
+    let parts: Vec<&str> = id.split('/').collect();
+    let [graph, modification, k, question, encoding, prompting] = parts[..] else { return None };
+    let (key, family, seed) = GraphKey::parse(graph)?;
+    let slice = Slice {
+        seed,
+        families: vec![family],
+        modifications: Vec::from_iter(Modification::from_name(modification).ok()),
+        ks: vec![k.strip_prefix('k')?.parse().ok()?],
+        questions: vec![QuestionKind::from_name(question).ok()?],
+        encodings: vec![Encoding::from_name(encoding).ok()?],
+        promptings: vec![Prompting::from_name(prompting).ok()?],
+        ..Slice::default()
+    };
+    Some((key, slice))
+}
+
+fn only_item(id: &str, key: GraphKey, slice: &Slice) -> Option<Item> {
+    slice.check().ok()?;
+    let first = items_over(&slice.resolved(), [key].into_iter(), ControlFlow::Break).break_value()?;
+    (first.id == id).then_some(first)
 }
 
 impl Slice {

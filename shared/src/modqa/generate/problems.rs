@@ -6,7 +6,7 @@ use super::edit_sequence::EditSequence;
 use super::graph_key::GraphKey;
 use super::modification::Modification;
 use super::slice::Slice;
-use crate::graph::{Graph, NumberedGraph};
+use crate::graph::{Edit, Graph, NumberedGraph};
 use crate::modqa::encoding::Encoding;
 use crate::modqa::graph_spec::GraphSpec;
 use crate::modqa::problem::Problem;
@@ -46,6 +46,8 @@ struct DrawnGraph {
     id: String,
     graph: Graph,
     spec: GraphSpec,
+    /// Of a window of a log. Other graphs get random edits.
+    real_edits: Option<Vec<Edit>>,
     /// For each of the slice's encodings.
     encoded: Vec<EncodedGraph>,
 }
@@ -57,14 +59,15 @@ struct EncodedGraph {
 
 impl DrawnGraph {
     fn new(key: GraphKey, slice: &Slice) -> Self {
-        let graph = key.draw(slice.graph.as_ref());
+        let graph = key.draw(slice);
         let encode = |&encoding: &Encoding| {
             let start = NumberedGraph::new(graph.clone(), encoding.numbering());
             let text = encoding.introduce(&start, encoding.labels());
             EncodedGraph { start, text }
         };
         let encoded = slice.encodings.iter().map(encode).collect();
-        Self { id: key.id(), spec: GraphSpec::of(&graph), graph, encoded }
+        let real_edits = key.window(slice).map(|window| window.operations.clone());
+        Self { id: key.id(), spec: GraphSpec::of(&graph), graph, real_edits, encoded }
     }
 }
 
@@ -104,7 +107,11 @@ impl<B, V: FnMut(&ItemGroup) -> ControlFlow<B>> Walk<'_, V> {
     ) -> ControlFlow<B> {
         let Slice { questions, encodings, .. } = self.slice;
         let promptings = self.slice.promptings_for(length);
-        if !sequence.extend_to(length) {
+        let is_possible = match &graph.real_edits {
+            Some(edits) => sequence.follow(edits, length),
+            None => sequence.extend_to(length),
+        };
+        if !is_possible {
             self.counts.skipped += (questions.len() * encodings.len() * promptings.len()) as u64;
             return ControlFlow::Continue(());
         }

@@ -108,7 +108,7 @@ impl Row {
             Family::Path => Some(is_joined(size.checked_sub(1)?)),
             Family::Complete => Some((0..size).all(is_joined)),
             Family::Empty => Some((0..size + self.k).any(is_joined)),
-            Family::Random | Family::Grid | Family::Static | Family::Own => None,
+            _ => None,
         }
     }
 

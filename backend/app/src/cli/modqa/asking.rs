@@ -47,9 +47,10 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let limits = args.limits.over(&Limits::default());
+    let items = Arc::new(args.slice.into_items()?);
     let spec = BenchmarkSpec {
         model: args.model,
-        slice: args.slice.into_slice()?,
+        slice: items.slice().clone(),
         max_tokens: args.max_tokens,
         sampling: args.sampling.params(),
         repeat: args.repeat,
@@ -57,7 +58,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     };
     let app = App::open().await?;
     let spec = benchmark::complete(&app, spec)?;
-    let quote = benchmark::quote(&app, &spec).await?;
+    let quote = benchmark::quote_items(&app, &spec, items.clone()).await?;
     let estimate = quote.forecast.sentence(quote.price);
     if args.estimate {
         say(&estimate)?;
@@ -67,6 +68,9 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         note(&notice);
     }
     let request = benchmark::find_or_create(&app, spec, args.retry_failed).await?;
+    items.save(&app.store).await?;
+    // The run reads its own items back from the store, and they may be large.
+    drop(items);
     note_dropped_caps(&app, &request).await?;
     let stop = stop_signal()?;
     let watcher = Arc::new(Watcher { meter: Meter::new(), estimate: Mutex::new(Some(estimate)) });

@@ -2,16 +2,17 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use graphmoot_core::api::DEFAULT_MAX_TOKENS;
 use graphmoot_core::chat::ChatRequest;
-use graphmoot_core::wording::counted;
+use graphmoot_core::modqa::generate::Slice;
+use graphmoot_core::wording::{counted, listed};
 use graphmoot_llm::batch::{MAX_BYTES_A_FILE, MAX_REQUESTS_A_FILE, request_line};
 
 use super::flags::SliceFlags;
+use super::item_lookup::id_suffix;
 use crate::cli::exit::ExitStatus;
 use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{note, say};
@@ -81,23 +82,36 @@ impl BatchFiles {
 
 pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
     check_output_folder(&args.out, [])?;
-    let slice = args.slice.into_slice()?;
+    let items = args.slice.into_items()?;
     let sampling = args.sampling.params();
     sampling.check()?;
     let is_reasoning_model = args.reasoning || sampling.reasoning_effort.is_some();
+    let id_suffix = id_suffix(items.slice())?;
+    // A template that fails on a later item must leave no files.
+    let count = items.count()?.items;
     create_folder(&args.out)?;
     let mut files = BatchFiles { folder: args.out, current: None, count: 0 };
     let model = args.model.strip_prefix("openai/").unwrap_or(&args.model);
-    let flow = slice.for_each_item(|item| {
+    items.try_for_each(|item| {
         let request = ChatRequest { sampling, ..ChatRequest::free_text(item.prompt, args.max_tokens) };
-        let line = request_line(&item.id, model, &request, is_reasoning_model);
-        files.write(&line).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-    });
-    let tally = flow.continue_ok()?;
+        files.write(&request_line(&(item.id + &id_suffix), model, &request, is_reasoning_model))
+    })?;
     files.flush()?;
+    let requests = counted(count as usize, "request");
     note(&format!(
-        "Wrote {}. For their results: graphmoot modqa import FILE…",
-        counted(tally.items as usize, "request")
+        "Wrote {requests}. For their results: graphmoot modqa import FILE…{}",
+        flags_to_repeat(items.slice())
     ));
     Ok(ExitStatus::Success)
+}
+
+/// The flags whose files `import` needs too.
+fn flags_to_repeat(slice: &Slice) -> String {
+    let flags = [
+        (slice.graph.is_some() || slice.log.is_some(), "--graph"),
+        (slice.own_items.is_some(), "--items"),
+        (slice.template.is_some(), "--template"),
+    ];
+    let given: Vec<&str> = flags.into_iter().filter_map(|(is_given, flag)| is_given.then_some(flag)).collect();
+    if given.is_empty() { String::new() } else { format!(", with the same {}", listed(&given)) }
 }

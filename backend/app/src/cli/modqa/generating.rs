@@ -10,7 +10,7 @@ use crate::cli::terminal::{buffered_stdout, note};
 
 pub fn run(flags: SliceFlags) -> anyhow::Result<ExitStatus> {
     let mut out = buffered_stdout()?;
-    let tally = flags.into_slice()?.write_lines(&mut out)?;
+    let tally = flags.into_items()?.write_lines(&mut out)?;
     out.flush()?;
     if tally.skipped > 0 {
         note(&format!(

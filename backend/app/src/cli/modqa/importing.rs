@@ -7,7 +7,7 @@ use graphmoot_core::api::RunSpec;
 use graphmoot_core::chat::Price;
 use graphmoot_core::wording::counted;
 
-use super::flags::own_graph;
+use super::item_lookup::{ItemLookup, LookupFlags};
 use crate::cli::exit::ExitStatus;
 use crate::cli::limit_flags::parse_price;
 use crate::cli::terminal::{note, say};
@@ -31,9 +31,8 @@ pub struct Args {
     /// The model's prices per million input and output tokens
     #[arg(long, value_name = "INPUT,OUTPUT", value_parser = parse_price)]
     price: Option<Price>,
-    /// Your own graph, if the items were made from one with `batch` or `generate`
-    #[arg(long, value_name = "DATA")]
-    graph: Option<String>,
+    #[command(flatten)]
+    lookup: LookupFlags,
 }
 
 #[derive(Default)]
@@ -51,7 +50,7 @@ impl BadLines {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
-    let graph = args.graph.as_deref().map(own_graph).transpose()?;
+    let mut items = ItemLookup::new(args.lookup)?;
     // All are opened first, so that a wrong name leaves no half-made run.
     let files = args.files.iter().map(|path| json_lines::read(path)).collect::<Result<Vec<_>, _>>()?;
     let app = App::open().await?;
@@ -64,7 +63,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
         for line in lines {
             let Line { number, text } = line?;
             let place = format!("{}, line {number}", path.display());
-            let line = match text.map_err(Into::into).and_then(|text| read_line(&text, &place, graph.as_ref())) {
+            let line = match text.map_err(Into::into).and_then(|text| read_line(&text, &place, |id| items.find(id))) {
                 Ok(line) => line,
                 Err(cause) => {
                     bad_lines.add(&place, cause);

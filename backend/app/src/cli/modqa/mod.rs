@@ -8,6 +8,9 @@ mod flags;
 mod generating;
 mod grading;
 mod importing;
+mod item_file;
+mod item_lookup;
+mod own_files;
 mod regrading;
 mod reporting;
 

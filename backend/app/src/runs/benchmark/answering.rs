@@ -1,19 +1,19 @@
 //! Gets an answer to each item of a benchmark run, from the cache or the model, and grades it.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
 use graphmoot_core::api::{BenchmarkSpec, Progress, StopCause};
 use graphmoot_core::chat::{ChatRequest, Reply};
-use graphmoot_core::modqa::generate::{Item, Slice};
+use graphmoot_core::modqa::generate::Item;
 use graphmoot_core::modqa::run::Answered;
 use graphmoot_core::modqa::{Outcome, Response};
 use graphmoot_llm::{ChatError, ChatErrorKind};
 use tokio::sync::mpsc;
 
+use super::item_source::ItemSource;
 use super::revision::pinned_model;
 use crate::asking::{DEFAULT_CONCURRENCY, Request, Spending, Workload, ask};
 use crate::blocking::blocking;
@@ -28,8 +28,8 @@ const MAX_FAILURES_IN_A_ROW: usize = 25;
 
 pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_failed: bool) -> anyhow::Result<()> {
     let store = &context.app.store;
-    let slice = spec.slice.clone();
-    let total = blocking(move || slice.write_lines(&mut std::io::sink())).await??.items;
+    let source = ItemSource::load(store, &spec.slice).await?;
+    let (source, total) = blocking(move || source.count().map(|counts| (source, counts.items))).await??;
     let mut rows = store.rows(context.run).await?;
     let has_unasked_items = (rows.len() as u64) < total;
     let failed_rows = rows.iter().filter(|row| has_unasked_items && row.outcome == Outcome::ServiceError);
@@ -48,7 +48,7 @@ pub async fn execute(context: &RunContext<'_>, spec: &BenchmarkSpec, retry_faile
         pinned_model,
         connection: None,
         progress: Progress::of("Asking", answered_ids.len() as u64, total),
-        unanswered: generate_except(spec.slice.clone(), answered_ids),
+        unanswered: generate_except(source, answered_ids),
         failures_in_a_row: 0,
         failed_before,
         last_failure: String::new(),
@@ -69,19 +69,20 @@ async fn has_every_request_failed(context: &RunContext<'_>, total: u64) -> anyho
     Ok(failed > 0 && failed >= total)
 }
 
-/// Generates the slice's items on a thread of its own, a few ahead of their use.
-fn generate_except(slice: Slice, skipped_ids: HashSet<String>) -> mpsc::Receiver<Item> {
+/// Generates the items on a thread of its own, a few ahead of their use.
+fn generate_except(source: ItemSource, skipped_ids: HashSet<String>) -> mpsc::Receiver<anyhow::Result<Item>> {
     let (sender, receiver) = mpsc::channel(16);
     std::thread::spawn(move || {
-        slice.for_each_item(|item| {
-            if skipped_ids.contains(&item.id) {
-                return ControlFlow::Continue(());
+        let generated = source.try_for_each(|item| {
+            if !skipped_ids.contains(&item.id) {
+                sender.blocking_send(Ok(item))?;
             }
-            match sender.blocking_send(item) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            }
-        })
+            Ok(())
+        });
+        if let Err(error) = generated {
+            // This fails only where the run has ended, and wants no more.
+            let _ = sender.blocking_send(Err(error));
+        }
     });
     receiver
 }
@@ -95,7 +96,7 @@ struct OpenItems<'a> {
     revision: Option<String>,
     /// Made only once an item needs it, so that a finished or fully cached run needs no model.
     connection: Option<Connection>,
-    unanswered: mpsc::Receiver<Item>,
+    unanswered: mpsc::Receiver<anyhow::Result<Item>>,
     progress: Progress,
     failures_in_a_row: usize,
     /// These items do not count as failures in a row, or a stretch that always fails would keep the rest from being asked.
@@ -114,7 +115,7 @@ impl Workload for OpenItems<'_> {
 
     /// Answers items from the cache until it comes to one that needs the model.
     async fn next_batch(&mut self) -> anyhow::Result<Option<Vec<Request<Arc<Item>>>>> {
-        while let Some(item) = self.unanswered.recv().await {
+        while let Some(item) = self.unanswered.recv().await.transpose()? {
             ensure!(!self.context.stop.is_cancelled(), StopCause::Request);
             let cached = self.context.app.store.cached_reply(&self.request_hash(&item)?).await?;
             let Some(reply) = cached.filter(|reply| is_of_revision(reply, self.revision.as_deref())) else {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use graphmoot_core::api::{Progress, RunSpec};
 use graphmoot_core::modqa::generate::{Item, Modification};
 use graphmoot_core::modqa::run::Answered;
-use graphmoot_core::modqa::{GraphSpec, Problem, Prompting, Response, parse_line};
+use graphmoot_core::modqa::{Problem, Prompting, Response, parse_line};
 use graphmoot_core::names::Named;
 use graphmoot_llm::batch;
 use jiff::Timestamp;
@@ -26,21 +26,25 @@ pub struct ImportedLine {
     pub date: Option<Timestamp>,
 }
 
-/// A line holds its whole problem, or else the id of an item that can be generated again.
-pub fn read_line(text: &str, fallback_id: &str, own_graph: Option<&GraphSpec>) -> anyhow::Result<ImportedLine> {
+/// A line holds its whole problem, or else the id of an item that `item_with_id` finds.
+pub fn read_line(
+    text: &str,
+    fallback_id: &str,
+    item_with_id: impl FnOnce(&str) -> anyhow::Result<Item>,
+) -> anyhow::Result<ImportedLine> {
     let line = parse_line(text)?;
     let date = line["date"].as_str().and_then(|date| format!("{date}T00:00:00Z").parse().ok());
     let cached = line["cached"] == true;
     let settings = line["settings"].clone();
     if let Some(result) = batch::read_result(&line) {
-        let item = generated_item(&result.id, own_graph)?;
+        let item = item_with_id(&result.id)?;
         let answered =
             Answered { item, response: result.response, usage: result.usage, cached, settings, restated: None };
         return Ok(ImportedLine { answered, model: result.model, date });
     }
     let id = text_of(&line["id"]).or_else(|| text_of(&line["custom_id"]));
     let item = match id {
-        Some(id) if line.get("graph").is_none() => generated_item(&id, own_graph)?,
+        Some(id) if line.get("graph").is_none() => item_with_id(&id)?,
         id => described_item(&line, id.unwrap_or_else(|| fallback_id.to_owned()))?,
     };
     let usage = serde_json::from_value(line["usage"].clone()).ok();
@@ -56,12 +60,6 @@ fn text_of(value: &Value) -> Option<String> {
         Value::Number(number) => Some(number.to_string()),
         _ => None,
     }
-}
-
-fn generated_item(id: &str, own_graph: Option<&GraphSpec>) -> anyhow::Result<Item> {
-    let hint = if id.starts_with("own-") { ": give its graph with --graph" } else { "" };
-    Item::with_id(id, own_graph)
-        .with_context(|| format!("the line has no `graph`, and {id:?} is not the id of a generated item{hint}"))
 }
 
 fn described_item(line: &Value, id: String) -> anyhow::Result<Item> {

@@ -2,12 +2,16 @@
 
 mod answering;
 pub mod importing;
+mod item_source;
 pub mod recordings;
 pub mod report_page;
 pub mod restating;
 pub mod results;
 mod revision;
 mod setup;
+mod template;
 
 pub use answering::execute;
-pub use setup::{complete, find_or_create, quote};
+pub use item_source::ItemSource;
+pub use setup::{complete, find_or_create, quote, quote_items};
+pub use template::{MAX_TEMPLATE_BYTES, Template};

@@ -27,7 +27,8 @@ pub async fn install(app: &App, id: &str) -> anyhow::Result<()> {
         return Ok(());
     }
     let text = str::from_utf8(&file.data)?;
-    let lines = text.lines().map(|line| read_line(line, "", None)).collect::<Result<Vec<_>, _>>()?;
+    let missing_graph = |item: &str| Err(anyhow::anyhow!("the recorded item {item} has no graph"));
+    let lines = text.lines().map(|line| read_line(line, "", missing_graph)).collect::<Result<Vec<_>, _>>()?;
     let Some(first) = lines.first() else { return Ok(()) };
     let spec = RunSpec::Imported { model: first.model.clone().unwrap_or_default(), is_recording: true, price: None };
     let mut importer = Importer::start(app, Some(id), spec, first.date).await?;

@@ -122,7 +122,7 @@ fn leave_out_other_columns(rows: &Rows, header: &[String], columns: EdgeColumns,
 }
 
 /// How a cell becomes an id.
-struct IdSpelling {
+pub struct IdSpelling {
     /// All ids are whole numbers, and some are written with a point or an exponent, as NumPy, pandas and R may do.
     has_decimals: bool,
     /// What stands before a source's id and a target's, if they are different kinds of node.
@@ -130,7 +130,7 @@ struct IdSpelling {
 }
 
 impl IdSpelling {
-    fn of(rows: &Rows, ends: [usize; 2], kinds: Option<[String; 2]>, missing: &MissingIds) -> Result<Self, Fault> {
+    pub fn of(rows: &Rows, ends: [usize; 2], kinds: Option<[String; 2]>, missing: &MissingIds) -> Result<Self, Fault> {
         let mut has_decimals = false;
         let mut has_words = false;
         for row in rows.iter() {
@@ -147,7 +147,7 @@ impl IdSpelling {
     }
 
     /// `end` is 0 for a source, and 1 for a target.
-    fn id<'a>(&self, cell: &'a str, end: usize) -> Cow<'a, str> {
+    pub fn id<'a>(&self, cell: &'a str, end: usize) -> Cow<'a, str> {
         let rewritten = if self.has_decimals && !is_digits(cell) { whole_number_in(cell) } else { None };
         let id: Cow<str> = rewritten.map_or(cell.into(), |number| number.to_string().into());
         match &self.kinds {

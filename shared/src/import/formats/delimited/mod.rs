@@ -10,8 +10,12 @@ mod ids;
 mod lines;
 mod matrix;
 mod read;
+mod row_ends;
 mod shape;
 mod titles;
 
 pub(super) use ids::note_on_letter_case;
+pub(in crate::import) use lines::Lines;
 pub(super) use read::read;
+pub(in crate::import) use row_ends::ends_of_rows;
+pub(in crate::import) use titles::remove_titles;
