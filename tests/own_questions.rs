@@ -1,8 +1,10 @@
 //! A researcher's own items, prompt template and timestamped edges, from the command line to the report.
 
+use fantoccini::Locator;
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
+use crate::support::browser::Browser;
 use crate::support::scripted_llm::ScriptedLlm;
 
 /// The answers are 3, 2 and 3.
@@ -198,4 +200,23 @@ async fn timestamped_edges_make_a_run_that_the_same_edges_resume() {
     assert_eq!(llm.prompts().len(), 4);
     let report = sandbox.run(&format!("modqa report {} --family temporal", first.last_line())).await.stdout;
     assert!(report.contains("m (log log.txt)") && report.contains("1 of 4"), "{report}");
+}
+
+#[tokio::test]
+async fn the_form_offers_the_further_families_and_reads_timestamped_edges() {
+    let (_llm, sandbox) = always_three().await;
+    let server = sandbox.serve("--model openai/m").await;
+    let browser = Browser::open(&server.page("benchmarks")).await;
+    browser.choose("Family of graphs", "weighted directed").await;
+    browser.click("reverse edge").await;
+    browser.wait_for("#estimate", "36 items").await;
+    browser.choose("Family of graphs", "temporal").await;
+    let upload = browser.client.wait().for_element(Locator::Css("input[type=file]")).await.unwrap();
+    upload.send_keys(sandbox.path("log.txt").to_str().unwrap()).await.unwrap();
+    browser.wait_for("main", "Read log.txt as 5 additions").await;
+    browser.wait_for("#estimate", "6 items").await;
+    browser.check_layout("temporal-benchmark-form").await;
+    browser.click("Start").await;
+    browser.wait_for(".status", "finished").await;
+    browser.wait_for("main", "openai/m (log log.txt)").await;
 }

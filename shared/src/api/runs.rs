@@ -160,7 +160,7 @@ pub enum StopCause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "a process holds few specs at a time")]
+#[allow(clippy::large_enum_variant, reason = "a process holds few specs at a time")]
 pub enum RunSpec {
     Analysis(AnalysisSpec),
     Benchmark(BenchmarkSpec),

@@ -34,6 +34,8 @@ fn every_usual_layout_of_additions_gives_the_same_changes() {
         "date,time,caller,callee\n2020-01-01,10:30,b,c\n2020-01-01,9:15,a,b\n2020-01-02,8:00,c,d\n",
         ",u,v,sent_on,sign\n0,a,b,2020-01-01,1\n1,b,c,2020-01-02,-1\n2,c,d,2020-01-03,1\n",
         "{\"src\": 1, \"dst\": 2, \"t\": 1}\n{\"src\": 2, \"dst\": 3, \"t\": 2}\n{\"src\": 3, \"dst\": 4, \"t\": 3}\n",
+        "Messages of 2020\n1 2 10\n2 3 20\n3 4 30\n",
+        "Our messages\n1 2 10\n2 3 20\n3 4 30\n",
         "s,t,1\nt,u,2\nu,w,3\n",
         "a b 5\nb c 5\nc d 5\n",
         "c d 6\nb c 5\na b 5\n",
@@ -122,6 +124,7 @@ fn what_is_wrong_or_has_two_readings_is_refused_with_its_cause() {
         ("u,v,start,end\na,b,5,4\n".into(), "line 2: the edge ends before it starts"),
         ("u,v,year,month\na,b,2020,4\n".into(), "the date is spread over several columns"),
         ("id,one,other,time\n1,a,b,4\n".into(), "it is not clear which columns are the edge's ends"),
+        ("Messages from Irvine\n1 2 1082040961\n".into(), "it is not clear which columns are the edge's ends"),
         ("source,target,time\n".into(), "it has no edges"),
         (String::new(), "it has no edges"),
     ];

@@ -81,6 +81,7 @@ fn what_would_be_ignored_or_guessed_is_refused() {
         (json!({"prompt": ["Hello"]}), "prompt: invalid type"),
         (json!({"id": "a\nb"}), "`id` must be a number, or one line"),
         (json!({"prompt": "Who is next to 1?"}), "give an `encoding`"),
+        (json!({"question": {"kind": "node_degree", "node": 3}}), "there is no node 3. Without an `encoding`"),
     ];
     for (fields, expected) in cases {
         assert_contains(read(fields).err().unwrap(), expected);

@@ -84,5 +84,6 @@ fn read_action(row: Row, column: usize, table: &LogTable) -> Result<bool, Fault>
 fn note_on_ties(events: &[Event], is_newest_first: bool) -> Option<String> {
     let ties = events.chunk_by(|one, next| one.time == next.time).filter(|tied| tied.len() > 1).count();
     let order = if is_newest_first { "from the bottom up, since the newest is first" } else { "in the file's order" };
-    (ties > 0).then(|| format!("Rows share {}. Those with the same time are taken {order}.", counted(ties, "time")))
+    (ties > 0)
+        .then(|| format!("At {}, several rows have the same time. They are taken {order}.", counted(ties, "point")))
 }

@@ -7,7 +7,7 @@ use super::actions::{ActionColumn, sign_in};
 use super::dates::is_clock;
 use super::names::{END_TIME, PART_OF_DATE, SIGN, TIME, WEIGHT};
 use super::table::LogTable;
-use crate::import::cells::{is_date, number_in};
+use crate::import::cells::{is_date, is_number, number_in};
 use crate::import::error::Fault;
 use crate::import::table::{Row, SOURCE, TARGET, column_of};
 use crate::wording::listed;
@@ -62,7 +62,7 @@ impl Layout {
         if end_time.is_some() && action.is_some() {
             return Err(Fault::new("it has both end times and a column of additions and removals; keep one of them"));
         }
-        let ends = known_ends.map_or_else(|| free.take_last_two(), Ok)?;
+        let ends = known_ends.map_or_else(|| free.take_last_two(time), Ok)?;
         Ok(Self { ends, time, end_time, action, unused: free.columns })
     }
 
@@ -143,9 +143,11 @@ impl FreeColumns<'_> {
         }
     }
 
-    fn take_last_two(&mut self) -> Result<[usize; 2], Fault> {
+    fn take_last_two(&mut self, time: TimeColumns) -> Result<[usize; 2], Fault> {
         let mut ends = self.columns.clone();
         ends.retain(|&column| !self.table.is_named(column, WEIGHT) && !self.table.is_named(column, SIGN));
+        // The header may be a title that only happens to have a word such as "time".
+        ends.retain(|&column| self.table.holds_times(time.main) || !self.table.holds_times(column));
         let [source, target] = ends[..] else {
             return Err(Fault::new(
                 "it is not clear which columns are the edge's ends; call them `source` and `target`",
@@ -178,7 +180,7 @@ fn ends_by_position(table: &LogTable) -> Result<[usize; 2], Fault> {
     }
     let [first, second, third] = [0, 1, 2].map(|column| table.cells(column).collect::<HashSet<&str>>());
     let share_in_second = |cells: &HashSet<&str>| cells.intersection(&second).count() as f64 / cells.len() as f64;
-    let is_first_in_order = table.cells(0).map(number_in).is_sorted();
+    let is_first_in_order = table.mostly(0, is_number) && table.cells(0).map(number_in).is_sorted();
     if is_first_in_order && share_in_second(&third) > 0.5 && share_in_second(&first) < 0.25 {
         return Err(Fault::new(format!("the time could be in the first column or the third; {NAME_THE_COLUMNS}")));
     }

@@ -3,7 +3,7 @@
 use super::dates::{is_clock, is_clock_suffix};
 use super::names::TIME;
 use crate::import::builder::Builder;
-use crate::import::cells::{is_date, is_value, number_in};
+use crate::import::cells::{is_date, is_digits, is_value, number_in};
 use crate::import::columns::{Columns, normalised};
 use crate::import::error::Fault;
 use crate::import::formats::{Lines, remove_titles};
@@ -106,6 +106,7 @@ fn split_lines(text: &str, builder: &mut Builder) -> Result<(Vec<String>, Rows),
     let mut lines = Lines::split(text, builder)?;
     remove_titles(&mut lines, &Columns::default(), builder);
     let mut rows = lines.rows;
+    builder.notes.extend(remove_words_above_numbers(&mut rows).left_out_as("a title"));
     let first: Vec<String> = rows.iter().take(1).flat_map(Row::cells).map(str::to_owned).collect();
     let mut header = header_in_comment(text).unwrap_or_default();
     if is_header(&first) {
@@ -113,6 +114,22 @@ fn split_lines(text: &str, builder: &mut Builder) -> Result<(Vec<String>, Rows),
         rows.remove_first();
     }
     Ok((header, rows))
+}
+
+/// Between spaces, a title such as "Messages of 2020" has the cells of an edge. Only its ids give it away.
+fn remove_words_above_numbers(rows: &mut Rows) -> LineTally {
+    const FEW_ROWS: usize = 3;
+    let mut titles = LineTally::default();
+    let has_numbered_ends = |row: Row| is_digits(row.cell(0)) && is_digits(row.cell(1));
+    let is_numbered_below = rows.len() > FEW_ROWS && rows.iter().skip(1).all(has_numbered_ends);
+    let Some(first) = rows.iter().next().filter(|_| is_numbered_below) else { return titles };
+    let cells: Vec<String> = first.cells().map(str::to_owned).collect();
+    let could_be_header = is_header(&cells) && cells.len() > 2;
+    if !is_value(first.cell(0)) && !could_be_header {
+        titles.add(first.line, &first.in_words());
+        rows.remove_first();
+    }
+    titles
 }
 
 /// SNAP names the columns in a comment above the rows.

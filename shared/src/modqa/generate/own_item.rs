@@ -50,6 +50,11 @@ pub enum OwnItemError {
          `adjacency_matrix` renumbers them, and the others do not"
     )]
     UnknownNumbering,
+    #[error(
+        "{0}. Without an `encoding` the graph is a matrix, whose later nodes move up after a removal; to keep their \
+         numbers, give one such as `incident`"
+    )]
+    Renumbered(Box<Self>),
 }
 
 pub struct OwnItem {
@@ -78,10 +83,17 @@ impl OwnItem {
         let problem = Problem::from_line(&line)?;
         check_inner_fields(&line, &problem)?;
         let optional: OptionalFields = serde_path_to_error::deserialize(&line).map_err(LineError::from)?;
-        let trace = problem.solve().map_err(LineError::from)?;
-        let has_answer = check_answer(&line, &problem, &trace)?;
+        let with_stable_numbers =
+            || solve_as_stated(&line, &Problem { encoding: Encoding::Incident, ..problem.clone() });
+        let trace = match solve_as_stated(&line, &problem) {
+            Err(cause) if !has_encoding && with_stable_numbers().is_ok() => {
+                return Err(OwnItemError::Renumbered(Box::new(cause)));
+            }
+            solved => solved?,
+        };
         let own_prompt = optional.prompt.filter(|prompt| !prompt.trim().is_empty());
-        if own_prompt.is_some() && !has_encoding && !has_answer && depends_on_numbering(&problem, &trace) {
+        let has_other_answer = || with_stable_numbers().is_ok_and(|other| other.answer != trace.answer);
+        if own_prompt.is_some() && !has_encoding && has_other_answer() {
             return Err(OwnItemError::UnknownNumbering);
         }
         let prompting = optional.prompting.unwrap_or(Prompting::ZeroShot);
@@ -142,20 +154,14 @@ fn unread_field<'a>(given: &'a Value, read: &impl Serialize) -> Option<&'a str> 
     fields_of(given).find(|&field| read.get(field).is_none())
 }
 
-/// Returns whether the line states one. Only of a shortest path is null an answer.
-fn check_answer(line: &Value, problem: &Problem, trace: &Trace) -> Result<bool, OwnItemError> {
+/// Fails if the line states another answer. Only of a shortest path is null an answer.
+fn solve_as_stated(line: &Value, problem: &Problem) -> Result<Trace, OwnItemError> {
+    let trace = problem.solve().map_err(LineError::from)?;
     let may_be_null = problem.question.kind() == QuestionKind::ShortestPath;
-    let Some(stated) = line.get("answer").filter(|stated| may_be_null || !stated.is_null()) else { return Ok(false) };
-    if is_true_answer(stated, trace) {
-        return Ok(true);
-    }
+    let stated = line.get("answer").filter(|stated| may_be_null || !stated.is_null());
+    let Some(stated) = stated.filter(|stated| !is_true_answer(stated, &trace)) else { return Ok(trace) };
     let truth = serde_json::to_string(&trace.answer).unwrap_or_default();
     Err(OwnItemError::WrongAnswer { stated: clipped(&stated.to_string(), 120), truth: clipped(&truth, 120) })
-}
-
-fn depends_on_numbering(problem: &Problem, trace: &Trace) -> bool {
-    let without_renumbering = Problem { encoding: Encoding::Incident, ..problem.clone() };
-    without_renumbering.solve().is_ok_and(|other| other.answer != trace.answer)
 }
 
 fn id_in(line: &Value, field: &'static str) -> Result<String, OwnItemError> {

@@ -49,7 +49,7 @@ pub struct Template {
     file: TemplateFile,
     /// It has no loader, so the template cannot read a file.
     environment: Environment<'static>,
-    used_variables: HashSet<String>,
+    used_variables: HashSet<&'static str>,
 }
 
 impl Template {
@@ -66,8 +66,7 @@ impl Template {
         environment.set_debug(true);
         let invalid = |error| Refusal::Invalid(in_words(file, &error));
         environment.add_template_owned(NAME, file.source.clone()).map_err(invalid)?;
-        let used_variables = environment.get_template(NAME).map_err(invalid)?.undeclared_variables(false);
-        Ok(Self { file: file.clone(), environment, used_variables })
+        Ok(Self { file: file.clone(), environment, used_variables: variables_in(&file.source) })
     }
 
     /// Leaves out the default promptings and encodings that the template would make all alike.
@@ -144,6 +143,15 @@ impl Template {
         let file = &self.file.file_name;
         Refusal::Invalid(format!("{file} would ignore {what}, since it uses none of {}", in_backticks(variables)))
     }
+}
+
+/// Those that are named inside a tag. minijinja's `undeclared_variables` misses some, such as that in `prompt[:-2]`.
+fn variables_in(source: &str) -> HashSet<&'static str> {
+    let inside = |open, close| source.split(open).skip(1).filter_map(move |rest: &str| rest.split(close).next());
+    let tags = inside("{{", "}}").chain(inside("{%", "%}"));
+    let paths = tags.flat_map(|tag| tag.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter)));
+    let names: HashSet<&str> = paths.filter_map(|path| path.split('.').next()).collect();
+    VARIABLES.iter().copied().filter(|variable| names.contains(variable)).collect()
 }
 
 fn in_backticks(names: &[&str]) -> String {

@@ -3,7 +3,9 @@
 use super::edges::IdSpelling;
 use super::ids::{MissingIds, check_for_lists, kinds_of_ends, note_on_letter_case};
 use crate::import::builder::Builder;
+use crate::import::cells::is_missing_mark;
 use crate::import::error::Fault;
+use crate::import::notes::LineTally;
 use crate::import::table::Rows;
 
 /// With `are_ids_apart`, each of the two columns has nodes of its own. The `header` may be empty.
@@ -23,7 +25,11 @@ pub fn ends_of_rows(
     };
     let spelling = IdSpelling::of(rows, columns, kinds, &missing)?;
     let mut edges = Vec::new();
+    let mut missing_marks = LineTally::default();
     for row in rows.iter() {
+        if columns.iter().any(|&column| is_missing_mark(row.cell(column))) {
+            missing_marks.add(row.line, &row.in_words());
+        }
         let mut edge = [0; 2];
         for (end, name) in ["source", "target"].into_iter().enumerate() {
             let id = row.cell(columns[end]);
@@ -34,6 +40,8 @@ pub fn ends_of_rows(
         }
         edges.push(edge);
     }
+    let advice = "If an end is missing there, delete the line.";
+    builder.notes.extend(missing_marks.in_words().map(|lines| format!("Read {lines} as an edge. {advice}")));
     builder.notes.extend(note_on_letter_case(builder));
     Ok(edges)
 }
