@@ -40,6 +40,7 @@ mod no_labels;
 mod offline;
 mod openapi;
 mod opinions;
+mod own_questions;
 mod playground;
 mod predict;
 mod presenting;

@@ -160,7 +160,7 @@ pub enum StopCause {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "a process holds few specs at a time")]
+#[allow(clippy::large_enum_variant, reason = "a process holds few specs at a time")]
 pub enum RunSpec {
     Analysis(AnalysisSpec),
     Benchmark(BenchmarkSpec),
@@ -186,7 +186,7 @@ impl RunSpec {
         let model = self.model()?;
         let settings = match self {
             Self::Analysis(spec) => spec.settings.sampling.in_words(),
-            Self::Benchmark(spec) => spec.sampling.in_words(),
+            Self::Benchmark(spec) => [spec.sampling.in_words(), spec.slice.files_in_words()].concat(),
             Self::Imported { .. } => Vec::new(),
         };
         Some(if settings.is_empty() { model.to_owned() } else { format!("{model} ({})", settings.join(", ")) })
