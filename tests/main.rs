@@ -25,6 +25,7 @@ mod faults;
 mod few_labels;
 mod formats;
 mod graph_canvas;
+mod graphgpt;
 mod history;
 mod http;
 mod large_graphs;

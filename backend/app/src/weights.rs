@@ -38,6 +38,14 @@ pub fn cache_key(
     fingerprint(&(key, settings.labels_per_class, settings.adds_training_examples()))
 }
 
+/// The key of GraphGPT's training through this revision of its language model.
+pub fn key_with_decoder(key: String, revision: Option<&str>) -> anyhow::Result<String> {
+    match revision {
+        Some(revision) => fingerprint(&(key, revision)),
+        None => Ok(key),
+    }
+}
+
 /// The key of the same training with the `model_labels` as further labels.
 pub fn taught_key(key: String, model_labels: &[(CaseId, Answer)]) -> anyhow::Result<String> {
     if model_labels.is_empty() { Ok(key) } else { fingerprint(&(key, model_labels)) }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Question, Split, Supervision, Types};
+use graphmoot_core::gmagent::FeatureSource;
 use graphmoot_core::graph::NodeId;
-use graphmoot_models::{Trainer, TrainingGraph, TrainingJob, device_name};
+use graphmoot_models::{Design, Trainer, TrainingGraph, TrainingJob, device_name};
 use tch::Tensor;
 
 const WARM_UP_EPOCHS: usize = 2;
@@ -49,6 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut trainer = Trainer::new(TrainingJob {
         agent: agent.parse()?,
         graph: Arc::new(graph),
+        feature_source: FeatureSource::Data,
         features: vec![Arc::new(features)],
         class_examples: None,
         self_trains: false,
@@ -57,6 +59,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         seed: 0,
         max_epochs: usize::MAX,
         revgnn_layers: layers.parse()?,
+        design: Design::default(),
+        language: None,
         saved: None,
         frozen: None,
     })?;

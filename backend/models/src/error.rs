@@ -156,6 +156,8 @@ pub enum SavedWeightsError {
     Weight(#[from] WeightError),
     #[error("{name} should have the type F32, and has {actual}")]
     Type { name: String, actual: String },
+    #[error("their metadata does not describe a network that this release can build")]
+    Design,
     #[error("the network has no weight named {name}")]
     Unexpected { name: String },
 }
@@ -218,6 +220,12 @@ pub enum TrainingError {
     Diverged { agent: Agent, loss: f64, epoch: usize },
     #[error("{}'s predictions are not numbers", agent.title())]
     PredictionsNotFinite { agent: Agent },
+    #[error("GraphGPT was given no language model, or no sentence embeddings")]
+    NoLanguageInput,
+    #[error("GraphGPT cannot use an adapter, which may have seen the test labels: name its base model")]
+    DecoderIsAdapter,
+    #[error("GraphGPT needs a token for each of {classes} classes, and its language model has only {tokens}")]
+    TooManyClasses { classes: usize, tokens: usize },
     #[error("no epoch was trained")]
     NoEpoch,
     #[error("the weights cannot be saved: {0}")]

@@ -29,6 +29,7 @@ pub use error::{
 pub use files::{DownloadProgress, ModelFiles, adapter_version, is_offline};
 pub use generation::{Generation, GenerationOptions, Priority};
 pub use gnn::{
-    ConversionError, Frozen, TRAINING_VERSION, Trainer, TrainingGraph, TrainingJob, convert_nameless_weights,
+    ConversionError, Design, Frozen, LanguageInput, TRAINING_VERSION, Trainer, TrainingGraph, TrainingJob,
+    convert_nameless_weights,
 };
 pub use self_check::self_check;

@@ -26,8 +26,8 @@ pub use debate::{
     Round, Speaker, Step, StopReason, Tally, Turn, WeightedAnswer, entropy, tally,
 };
 pub use gnn::{
-    Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, MissingLink, MissingLinks, Opinion, TrainedAgent, Training,
-    TrainingRecord, VoteWeights, label_queue,
+    Calibration, EXAMPLES_A_CLASS_NAME, GnnOutputs, GraphGptRecord, MissingLink, MissingLinks, NetworkSize, Opinion,
+    TrainedAgent, Training, TrainingRecord, TriedSize, VoteWeights, label_queue,
 };
 pub use report::missing_links_csv;
 pub use report::{

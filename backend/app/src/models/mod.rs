@@ -18,7 +18,7 @@ mod spec;
 pub mod torch;
 
 pub use connected::{ConnectedModel, ModelProfile};
-pub use inputs::{AdapterJob, TrainingInput, TrainingProgress};
+pub use inputs::{AdapterJob, Decoder, TrainingInput, TrainingProgress};
 pub use probe::probe;
 pub use registry::{ChatOptions, Models, download_notice, needs_download, revision_of};
 pub use revision::{is_of_revision, revision_in};

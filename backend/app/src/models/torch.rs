@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Context;
 use graphmoot_core::api::Progress;
 use graphmoot_core::chat::{ChatRequest, Delta, Reply};
 use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::{ChatError, ChatErrorKind, ChatModel, OnDelta};
 use graphmoot_models::{
-    DownloadProgress, Engine, Frozen, Generation, GenerationOptions, ModelError, ModelFiles, Priority, TrainingGraph,
-    TrainingJob, TrainingUpdate, TuningJob, fetch_decoder, fetch_encoder,
+    Design, DownloadProgress, Engine, Frozen, Generation, GenerationOptions, LanguageInput, ModelError, ModelFiles,
+    Priority, TrainingGraph, TrainingJob, TrainingUpdate, TuningJob, fetch_decoder, fetch_encoder,
 };
 pub use graphmoot_models::{SENTENCE_ENCODER, TRAINING_VERSION, adapter_version, convert_nameless_weights, is_offline};
 
 use super::built_in::Memory;
-use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
+use super::inputs::{AdapterJob, Decoder, TrainingInput, TrainingProgress};
 use super::revision::REVISION_SETTING;
 use super::spec::LocalSpec;
 use crate::progress::OnProgress;
@@ -96,6 +97,12 @@ impl Torch {
         fetch(Arc::new(move |done, total| report(Progress::of(&activity, done / 1_000_000, total / 1_000_000)))).await
     }
 
+    /// Finds or downloads the local model that `spec` names, and does not load it.
+    pub async fn decoder(&self, spec: &str, on_progress: &OnProgress) -> anyhow::Result<Decoder> {
+        let LocalSpec { name, .. } = LocalSpec::of(spec).with_context(|| format!("{spec} is not a local model"))?;
+        Ok(self.files(name, on_progress, |on_bytes| fetch_decoder(name, on_bytes)).await?)
+    }
+
     pub async fn encoder(&self, on_progress: OnProgress) -> anyhow::Result<Encoder> {
         let fetch = |on_bytes| fetch_encoder(SENTENCE_ENCODER, on_bytes);
         Ok(Encoder { engine: self.engine().clone(), files: self.files(SENTENCE_ENCODER, &on_progress, fetch).await? })
@@ -114,10 +121,10 @@ impl Torch {
         Ok(crate::blocking::blocking(move || graphmoot_models::tune(job, should_continue)).await??)
     }
 
-    pub fn train(
-        &self,
-        TrainingInput { agent, dataset, supervision, settings, features, class_examples, saved, frozen }: TrainingInput,
-    ) -> anyhow::Result<TrainingUpdates> {
+    pub fn train(&self, input: TrainingInput) -> anyhow::Result<TrainingUpdates> {
+        let TrainingInput { agent, dataset, supervision, settings, features, class_examples, decoder, saved, frozen } =
+            input;
+        let texts = || dataset.nodes.iter().map(|node| node.text.clone()).collect();
         let node_count = dataset.nodes.len();
         let node_types = dataset.node_types.clone();
         let graph = Arc::new(TrainingGraph { node_count, node_types, supervision: supervision.clone() });
@@ -127,6 +134,7 @@ impl Torch {
         Ok(TrainingUpdates(self.engine().train(TrainingJob {
             agent,
             graph,
+            feature_source: settings.features_of(agent),
             features,
             class_examples,
             self_trains: settings.adds_training_examples(),
@@ -135,6 +143,8 @@ impl Torch {
             seed,
             max_epochs,
             revgnn_layers,
+            design: Design::default(),
+            language: decoder.map(|decoder| Arc::new(LanguageInput { decoder, texts: texts() })),
             saved,
             frozen: frozen.map(|(features, record)| Frozen { features, scaling: record.scaling }),
         })))
@@ -159,6 +169,7 @@ impl TrainingUpdates {
     pub async fn next(&mut self) -> anyhow::Result<TrainingProgress> {
         Ok(match self.0.recv().await.ok_or(ModelError::EngineStopped)? {
             TrainingUpdate::Epoch(training) => TrainingProgress::Epoch(training),
+            TrainingUpdate::Predicting { done, total } => TrainingProgress::Predicting { done, total },
             TrainingUpdate::Done(result) => {
                 let (agent, weights) = result?;
                 TrainingProgress::Done { agent, weights }

@@ -9,7 +9,7 @@ use graphmoot_core::tuning::TuningState;
 use graphmoot_llm::ChatModel;
 
 use super::built_in::Memory;
-use super::inputs::{AdapterJob, TrainingInput, TrainingProgress};
+use super::inputs::{AdapterJob, Decoder, TrainingInput, TrainingProgress};
 use super::spec::LocalSpec;
 use crate::progress::OnProgress;
 
@@ -77,6 +77,10 @@ impl Torch {
     pub async fn load(&self, model: LocalSpec<'_>, _: bool, _: OnProgress) -> anyhow::Result<Arc<dyn ChatModel>> {
         let mode = if model.thinks { ":think" } else { "" };
         bail!("local/{}{mode} needs a build with the feature `torch`", model.name)
+    }
+
+    pub async fn decoder(&self, spec: &str, _: &OnProgress) -> anyhow::Result<Decoder> {
+        bail!("{spec} needs a build with the feature `torch`")
     }
 
     pub async fn encoder(&self, _: OnProgress) -> anyhow::Result<Absent> {

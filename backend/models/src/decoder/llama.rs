@@ -143,7 +143,7 @@ impl Llama {
     }
 
     /// The precision of the values between the layers.
-    fn kind(&self) -> Kind {
+    pub fn kind(&self) -> Kind {
         self.final_norm.kind()
     }
 
@@ -166,7 +166,7 @@ impl Llama {
         let _no_gradients = tch::no_grad_guard();
         let new = cache.begin_pass();
         let attend = |layer, heads| cache.attend(layer, &new, heads);
-        let hidden = self.hidden_states(&new.tokens, &new.positions, &new.rows_of(wanted), attend);
+        let hidden = self.hidden_states(self.embed(&new.tokens), &new.positions, &new.rows_of(wanted), attend);
         self.logits(&hidden)
     }
 
@@ -180,7 +180,8 @@ impl Llama {
             let [queries, keys, values] = heads.map(|heads| heads.unsqueeze(0));
             Tensor::scaled_dot_product_attention(&queries, &keys, &values, None::<Tensor>, 0.0, true, None, true)
         };
-        let hidden = self.hidden_states(&token_tensor(tokens, device), &positions, &wanted, attend_causally);
+        let inputs = self.embed(&token_tensor(tokens, device));
+        let hidden = self.hidden_states(inputs, &positions, &wanted, attend_causally);
         self.logits(&hidden)
     }
 
@@ -193,17 +194,22 @@ impl Llama {
         loss.double_value(&[]).exp()
     }
 
-    /// The states of the `wanted` rows. `attend` is given the layer, and its queries, keys and values by head.
-    fn hidden_states(
+    pub fn embed(&self, tokens: &Tensor) -> Tensor {
+        self.embeddings.rows(tokens)
+    }
+
+    /// The states of the `wanted` rows of the embedded `inputs`. `attend` is given the layer, and its queries, keys and
+    /// values by head.
+    pub fn hidden_states(
         &self,
-        tokens: &Tensor,
+        inputs: Tensor,
         positions: &Tensor,
         wanted: &Tensor,
         mut attend: impl FnMut(usize, [Tensor; 3]) -> Tensor,
     ) -> Tensor {
         let rotation = Rotation::new(positions, &self.frequencies, self.kind());
         let by_head = [self.config.num_attention_heads, -1, self.config.head_size()];
-        let mut hidden = self.embeddings.rows(tokens);
+        let mut hidden = inputs;
         for (layer, block) in self.blocks.iter().enumerate() {
             let heads = self.queries_keys_values(layer, &hidden, &rotation);
             let mut attended = attend(layer, heads).reshape(by_head).transpose(0, 1).flatten(1, 2);
@@ -243,9 +249,18 @@ impl Llama {
         block.down.apply(&gated)
     }
 
-    fn logits(&self, hidden: &Tensor) -> Tensor {
-        let unembeddings = self.unembeddings.as_ref().unwrap_or(&self.embeddings);
-        unembeddings.apply(&self.norm(hidden, &self.final_norm)).to_kind(Kind::Float)
+    fn unembeddings(&self) -> &Projection {
+        self.unembeddings.as_ref().unwrap_or(&self.embeddings)
+    }
+
+    pub fn logits(&self, hidden: &Tensor) -> Tensor {
+        self.unembeddings().apply(&self.norm(hidden, &self.final_norm)).to_kind(Kind::Float)
+    }
+
+    /// The columns of [`Self::logits`] for these tokens alone.
+    pub fn logits_of(&self, hidden: &Tensor, tokens: &Tensor) -> Tensor {
+        let rows = self.unembeddings().rows(tokens).to_kind(Kind::Float);
+        self.norm(hidden, &self.final_norm).to_kind(Kind::Float).matmul(&rows.tr())
     }
 
     fn norm(&self, hidden: &Tensor, weight: &Tensor) -> Tensor {

@@ -13,6 +13,7 @@ mod lora_settings;
 mod projection;
 mod reply;
 mod sampler;
+mod soft_prompts;
 #[cfg(test)]
 mod tests;
 mod tuner;
@@ -24,4 +25,5 @@ mod vocabulary;
 pub(crate) use batching::Decoder;
 pub use fetch::fetch_decoder;
 pub use inspection::{logits_after, perplexity, prompt_tokens};
+pub(crate) use soft_prompts::{FrozenDecoder, Prefix};
 pub use tuning_job::{TuningJob, tune};

@@ -13,6 +13,11 @@ use crate::gnn::TrainingJob;
 #[derive(Debug)]
 pub enum TrainingUpdate {
     Epoch(Training),
+    /// GraphGPT takes many steps to predict.
+    Predicting {
+        done: usize,
+        total: usize,
+    },
     /// The predictions, and the weights as safetensors, for [`TrainingJob::saved`].
     Done(Result<(TrainedAgent, Vec<u8>), ModelError>),
 }

@@ -15,7 +15,7 @@ use crate::encoder::Encoder;
 use crate::error::ModelError;
 use crate::files::ModelFiles;
 use crate::generation::{Generation, GenerationOptions, Priority};
-use crate::gnn::{Trainer, TrainingJob};
+use crate::gnn::{AgentTraining, TrainingJob, TrainingStep, start_training};
 use crate::panics::catch_panic;
 
 /// Room for the experts' model and the summary agent's.
@@ -29,7 +29,7 @@ struct Loaded<Model> {
 #[derive(Default)]
 pub(super) struct Scheduler {
     /// They take turns, an epoch each.
-    trainers: VecDeque<(Trainer, UnboundedSender<TrainingUpdate>)>,
+    trainers: VecDeque<(Box<dyn AgentTraining>, UnboundedSender<TrainingUpdate>)>,
     /// The least recently used comes first.
     decoders: Vec<Loaded<Decoder>>,
     encoder: Option<Loaded<Encoder>>,
@@ -78,7 +78,7 @@ impl Scheduler {
     }
 
     fn start_training(&mut self, job: TrainingJob, updates: UnboundedSender<TrainingUpdate>) {
-        match catch_panic(|| Trainer::new(job)) {
+        match catch_panic(|| start_training(job)) {
             Ok(trainer) => self.trainers.push_back((trainer, updates)),
             Err(error) => {
                 let _ = updates.send(TrainingUpdate::Done(Err(error)));
@@ -141,7 +141,8 @@ impl Scheduler {
     fn step_trainer(&mut self) {
         let Some((mut trainer, updates)) = self.trainers.pop_front() else { return };
         let update = match catch_panic(|| trainer.step()) {
-            Ok(Some(epoch)) => TrainingUpdate::Epoch(epoch),
+            Ok(Some(TrainingStep::Epoch(epoch))) => TrainingUpdate::Epoch(epoch),
+            Ok(Some(TrainingStep::Predicting { done, total })) => TrainingUpdate::Predicting { done, total },
             Ok(None) => TrainingUpdate::Done(catch_panic(|| trainer.finish())),
             Err(error) => TrainingUpdate::Done(Err(error)),
         };

@@ -133,7 +133,7 @@ impl ModelFiles {
         Ok(Self { revision: Revision::Commit(commit), ..Self::in_folder(folder)? })
     }
 
-    fn in_folder(folder: &Path) -> Result<Self, FileError> {
+    pub(crate) fn in_folder(folder: &Path) -> Result<Self, FileError> {
         let shards = Shards::in_folder(folder)?;
         let shard_names = shards.names.iter().map(String::as_str);
         for name in [CONFIG].into_iter().chain(TOKENIZER_FILES).chain(shard_names) {

@@ -11,7 +11,7 @@ struct Moments {
 }
 
 pub(super) struct Adam {
-    learning_rate: f32,
+    pub learning_rate: f32,
     weight_decay: f32,
     /// For each weight. They are made at the first step, since an agent with saved weights takes none.
     moments: Vec<Moments>,

@@ -121,6 +121,14 @@ impl Pass {
         })
     }
 
+    /// [`Self::backward`] from a scalar, whose value it returns.
+    pub fn backward_from_loss(self, loss: Value) -> f64 {
+        let value = loss.tensor.double_value(&[]);
+        let one = loss.tensor.ones_like();
+        self.backward(loss, one);
+        value
+    }
+
     /// Each step is dropped once it is done, and with it whatever it kept.
     pub fn backward(self, result: Value, gradient: Tensor) {
         result.gradient.add(|| gradient);

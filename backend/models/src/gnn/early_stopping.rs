@@ -35,7 +35,15 @@ impl EarlyStopping {
         score >= best - standard_error
     }
 
+    pub fn best_score(&self) -> Option<f64> {
+        self.best_score
+    }
+
+    pub fn epochs_without_improving(&self, epoch: usize) -> usize {
+        epoch - self.improved_at
+    }
+
     pub fn has_stalled(&self, epoch: usize) -> bool {
-        self.validation_cases > 0 && epoch >= self.improved_at + PATIENCE
+        self.validation_cases > 0 && self.epochs_without_improving(epoch) >= PATIENCE
     }
 }

@@ -10,6 +10,17 @@ use crate::sparse::SparseMatrix;
 /// From this share of values that are not zero, a dense product is the faster one.
 const DENSE_SHARE: f64 = 0.25;
 
+/// Where outliers are clipped, a column's values count up to this many times its typical one.
+const OUTLIER_FACTOR: f32 = 2.0;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct SparseScaling {
+    /// Rows are scaled to this length on average.
+    pub row_length: Option<f32>,
+    /// Otherwise one film's enormous budget would shrink all other budgets to nothing.
+    pub clips_outliers: bool,
+}
+
 #[derive(Clone)]
 pub(super) enum Features {
     Sparse {
@@ -22,13 +33,12 @@ pub(super) enum Features {
 
 impl Features {
     /// `trained_on` decides the form and the scales. It is `rows` as they were before any were added or changed.
-    /// With a `sparse_length`, sparse rows are scaled to that length on average.
-    pub fn new(rows: &FeatureRows, trained_on: &FeatureRows, sparse_length: Option<f32>, device: Device) -> Self {
+    pub fn new(rows: &FeatureRows, trained_on: &FeatureRows, scaling: SparseScaling, device: Device) -> Self {
         let cell_count = trained_on.row_count() * trained_on.width();
         if trained_on.entry_count() as f64 > DENSE_SHARE * cell_count as f64 {
             Self::standardised(rows, trained_on, device)
         } else {
-            Self::sparse(rows, trained_on, sparse_length, device)
+            Self::sparse(rows, trained_on, scaling, device)
         }
     }
 
@@ -45,14 +55,14 @@ impl Features {
         Self::Dense(Value::constant(matrix.to_kind(Kind::Float).to(device)))
     }
 
-    /// Each column is scaled to at most 1. A node without features gets one of its own, so it is learnt from its edges.
-    fn sparse(rows: &FeatureRows, trained_on: &FeatureRows, length: Option<f32>, device: Device) -> Self {
-        let divisors = column_divisors(trained_on, rows.width());
+    /// Large columns are scaled down. A node without features gets one of its own, so it is learnt from its edges.
+    fn sparse(rows: &FeatureRows, trained_on: &FeatureRows, scaling: SparseScaling, device: Device) -> Self {
+        let columns = ColumnScales::new(trained_on, rows.width(), scaling.clips_outliers);
         let mut entries = Vec::with_capacity(rows.entry_count());
         let mut width = rows.width();
         for (node, row) in rows.rows().enumerate() {
             for &(column, value) in row {
-                entries.push((node as u32, column, value / divisors[column as usize]));
+                entries.push((node as u32, column, columns.apply(column, value)));
             }
             let was_featureless = node < trained_on.row_count() && trained_on.row(node).is_empty();
             if was_featureless {
@@ -60,8 +70,8 @@ impl Features {
                 width += 1;
             }
         }
-        if let Some(length) = length {
-            let factor = length / root_mean_square_length(trained_on, &divisors);
+        if let Some(length) = scaling.row_length {
+            let factor = length / root_mean_square_length(trained_on, &columns);
             for (_, _, value) in &mut entries {
                 *value *= factor;
             }
@@ -71,6 +81,15 @@ impl Features {
         entries.resize(entries.len().next_multiple_of(LANES), padding);
         let (matrix, origins) = SparseMatrix::with_origins([rows.row_count(), width], entries.iter().copied(), device);
         Self::Sparse { matrix, origins: Value::constant(origins) }
+    }
+
+    pub fn to_dense(&self) -> Tensor {
+        match self {
+            Self::Sparse { matrix, origins } => {
+                matrix.rows.times(&Tensor::eye(self.width(), (Kind::Float, origins.tensor.device())))
+            }
+            Self::Dense(matrix) => matrix.tensor.shallow_clone(),
+        }
     }
 
     pub fn width(&self) -> i64 {
@@ -91,6 +110,37 @@ fn dense_matrix(rows: &FeatureRows) -> Tensor {
     Tensor::from_slice(&values).view([-1, rows.width() as i64])
 }
 
+struct ColumnScales {
+    divisors: Vec<f32>,
+    /// The largest absolute value that is left.
+    limit: f32,
+}
+
+impl ColumnScales {
+    fn new(rows: &FeatureRows, width: usize, clips_outliers: bool) -> Self {
+        if !clips_outliers {
+            return Self { divisors: column_divisors(rows, width), limit: f32::INFINITY };
+        }
+        let divisors = typical_values(rows, width).map(|typical| (typical as f32).max(1.0)).collect();
+        Self { divisors, limit: OUTLIER_FACTOR }
+    }
+
+    fn apply(&self, column: u32, value: f32) -> f32 {
+        (value / self.divisors[column as usize]).clamp(-self.limit, self.limit)
+    }
+}
+
+/// For each column, the root mean square of its values that are not zero.
+fn typical_values(rows: &FeatureRows, width: usize) -> impl Iterator<Item = f64> {
+    let mut sums_and_counts = vec![(0.0, 0.0); width];
+    for &(column, value) in rows.rows().flatten() {
+        let (sum, count) = &mut sums_and_counts[column as usize];
+        *sum += f64::from(value).powi(2);
+        *count += 1.0;
+    }
+    sums_and_counts.into_iter().map(|(sum, count)| (sum / f64::max(count, 1.0)).sqrt())
+}
+
 /// For each column, its largest absolute value, or 1 if that is more.
 fn column_divisors(rows: &FeatureRows, width: usize) -> Vec<f32> {
     let mut divisors = vec![1.0_f32; width];
@@ -101,9 +151,9 @@ fn column_divisors(rows: &FeatureRows, width: usize) -> Vec<f32> {
     divisors
 }
 
-/// Of the rows once each column is divided. An empty row counts as the one feature that it gets.
-fn root_mean_square_length(rows: &FeatureRows, divisors: &[f32]) -> f32 {
-    let square = |&(column, value): &(u32, f32)| f64::from(value / divisors[column as usize]).powi(2);
+/// Of the rows once each column is scaled. An empty row counts as the one feature that it gets.
+fn root_mean_square_length(rows: &FeatureRows, columns: &ColumnScales) -> f32 {
+    let square = |&(column, value): &(u32, f32)| f64::from(columns.apply(column, value)).powi(2);
     let squared_length = |row: &[(u32, f32)]| if row.is_empty() { 1.0 } else { row.iter().map(square).sum() };
     let mean = rows.rows().map(squared_length).sum::<f64>() / rows.row_count() as f64;
     (mean.sqrt() as f32).max(1e-6)

@@ -46,7 +46,7 @@ impl TrainingGraph {
         })
     }
 
-    fn degrees(&self) -> Vec<f32> {
+    pub(super) fn degrees(&self) -> Vec<f32> {
         let mut degrees = vec![0.0; self.node_count];
         for arc in self.arcs() {
             degrees[arc.target as usize] += 1.0;

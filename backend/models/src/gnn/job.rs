@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use graphmoot_core::dataset::{Answer, CaseId, FeatureRows, Target};
-use graphmoot_core::gmagent::{Agent, EXAMPLES_A_CLASS_NAME};
+use graphmoot_core::gmagent::{Agent, EXAMPLES_A_CLASS_NAME, FeatureSource};
 use tch::Device;
 
-use super::features::Features;
+use super::design::Design;
+use super::features::{Features, SparseScaling};
 use super::graph::TrainingGraph;
 use super::networks::prepare_features;
+use crate::files::ModelFiles;
 
 /// Under self-training's strong weight decay, a network on rows as short as TF-IDF's would learn nothing.
 const SELF_TRAINING_ROW_LENGTH: f32 = 8.0;
@@ -17,6 +19,8 @@ const SELF_TRAINING_ROW_LENGTH: f32 = 8.0;
 pub struct TrainingJob {
     pub agent: Agent,
     pub graph: Arc<TrainingGraph>,
+    /// Where the first of `features` comes from. The agent names it only if it differs from the analysis's.
+    pub feature_source: FeatureSource,
     /// A network is trained on each, and their logits are averaged. Only TAPE has more than one.
     pub features: Vec<Arc<FeatureRows>>,
     /// A row of features for each class. Each is trained on as further nodes of that class, with no edges.
@@ -30,10 +34,21 @@ pub struct TrainingJob {
     pub seed: u64,
     pub max_epochs: usize,
     pub revgnn_layers: usize,
+    /// Saved weights bring their own.
+    pub design: Design,
+    /// Only GraphGPT has it.
+    pub language: Option<Arc<LanguageInput>>,
     /// The safetensors that the same job gave before, to be used in place of training.
     pub saved: Option<Vec<u8>>,
     /// Set where the graph has changed since. Then `saved` must fit, and nothing is trained or calibrated again.
     pub frozen: Option<Frozen>,
+}
+
+/// GraphGPT's language model, and what it reads.
+pub struct LanguageInput {
+    pub decoder: ModelFiles,
+    /// By node.
+    pub texts: Vec<String>,
 }
 
 /// What a trained agent keeps from its original graph when it predicts a changed one.
@@ -41,7 +56,7 @@ pub struct TrainingJob {
 pub struct Frozen {
     /// The features that it was trained on, which decide how the new ones are scaled.
     pub features: Arc<FeatureRows>,
-    /// The slope and the intercept that calibrate its link logits.
+    /// The slope and the intercept for its logits.
     pub scaling: Option<[f64; 2]>,
 }
 
@@ -64,15 +79,16 @@ impl TrainingJob {
 
     fn convert(&self, rows: &FeatureRows, class_examples: Option<&FeatureRows>, device: Device) -> Features {
         let trained_on = self.frozen.as_ref().map_or(rows, |frozen| &frozen.features);
-        let sparse_length = self.self_trains.then_some(SELF_TRAINING_ROW_LENGTH);
-        let Some(examples) = class_examples else { return Features::new(rows, trained_on, sparse_length, device) };
+        let row_length = self.self_trains.then_some(SELF_TRAINING_ROW_LENGTH);
+        let scaling = SparseScaling { row_length, clips_outliers: self.design.clips_outliers };
+        let Some(examples) = class_examples else { return Features::new(rows, trained_on, scaling, device) };
         let mut extended = rows.clone();
         for example in examples.rows() {
             for _ in 0..EXAMPLES_A_CLASS_NAME {
                 extended.push(example.iter().copied());
             }
         }
-        Features::new(&extended, trained_on, sparse_length, device)
+        Features::new(&extended, trained_on, scaling, device)
     }
 
     fn add_example_nodes(&mut self, classes: usize) {

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use graphmoot_core::dataset::{Dataset, Supervision, Target};
 use graphmoot_core::gmagent::{Agent, GnnKind, Settings};
 
+use super::design::Design;
 use super::saved_weights::{SavedWeights, WeightSpec};
 use crate::error::SavedWeightsError;
 
@@ -50,7 +51,7 @@ pub fn convert_nameless_weights(
     let (floats, _) = bytes.as_chunks();
     let mut values: Vec<f32> = floats.iter().copied().map(f32::from_le_bytes).collect();
     let epoch = values.remove(0) as usize;
-    Ok(SavedWeights { epoch, values }.to_safetensors(&specs)?)
+    Ok(SavedWeights { epoch, values }.to_safetensors(&specs, &Design::ORIGINAL)?)
 }
 
 /// All that the shapes depend on, apart from the number of the first member's inputs.
@@ -124,7 +125,8 @@ impl ReleasedNetwork {
                 list.sage_layer("layer2", HIDDEN, outputs);
             }
             GnnKind::Sgc | GnnKind::Logreg => list.linear("output", inputs, outputs),
-            GnnKind::Lp => {}
+            // The last two are newer than nameless weights.
+            GnnKind::Lp | GnnKind::Sehgnn | GnnKind::GraphGpt => {}
             GnnKind::RevGnn => {
                 list.linear("input", inputs, HIDDEN);
                 list.reversible_stack(self.revgnn_layers);

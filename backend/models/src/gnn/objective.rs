@@ -90,6 +90,11 @@ fn to_doubles(tensor: &Tensor) -> Result<Vec<f64>, ModelError> {
     Ok(Vec::try_from(tensor.to_kind(Kind::Double).to(Device::Cpu).reshape([-1]))?)
 }
 
+/// Applies a slope and an intercept, if there are any.
+pub(super) fn scaled(logits: &Tensor, scaling: Option<[f64; 2]>) -> Tensor {
+    scaling.map_or_else(|| logits.shallow_clone(), |[slope, intercept]| logits * slope + intercept)
+}
+
 impl Objective {
     /// `labelled` are the nodes to learn from. Links are learnt from the graph's training links.
     pub fn new(graph: &TrainingGraph, labelled: &[(CaseId, Answer)], device: Device) -> Self {
@@ -165,13 +170,10 @@ impl Objective {
         // The backward pass frees each value once it is done with it, unless it is still held here.
         drop(logits);
         drop(encoded);
-        let value = loss.tensor.double_value(&[]);
-        let one = loss.tensor.ones_like();
-        pass.backward(loss, one);
-        value
+        pass.backward_from_loss(loss)
     }
 
-    fn loss(&self, logits: &Tensor, answers: &Tensor) -> Tensor {
+    pub fn loss(&self, logits: &Tensor, answers: &Tensor) -> Tensor {
         let logits = self.without_padding(logits);
         if self.target == Target::OneLabel {
             return logits.cross_entropy_for_logits(answers);
@@ -188,6 +190,16 @@ impl Objective {
             Target::SeveralLabels => logits.sigmoid(),
             Target::Link => Tensor::cat(&[(-logits).sigmoid(), logits.sigmoid()], 1),
         }
+    }
+
+    /// [`Self::probabilities`] as they are stored, by case. `None` if any is not a number.
+    pub fn probability_rows(&self, logits: &Tensor) -> Result<Option<Vec<Vec<f32>>>, ModelError> {
+        // Five decimals halve what is stored and sent, and are finer than training can resolve.
+        let rounded = self.probabilities(logits).round_decimals(5);
+        let class_count = rounded.size()[1] as usize;
+        let flat = Vec::<f32>::try_from(rounded.reshape([-1]))?;
+        let are_finite = flat.iter().all(|probability| probability.is_finite());
+        Ok(are_finite.then(|| flat.chunks(class_count).map(<[f32]>::to_vec).collect()))
     }
 
     /// Micro-F1, or for links AUC.

@@ -23,6 +23,7 @@ pub(super) fn optimiser_for(job: &TrainingJob) -> Adam {
     let learning_rate = match (job.agent.kind, target) {
         (GnnKind::Hgt | GnnKind::Hinormer | GnnKind::RevGnn, Target::Link) => 0.005,
         (GnnKind::Hgt | GnnKind::Hinormer, _) => 0.0015,
+        (GnnKind::Sehgnn, _) => 0.005,
         _ => 0.01,
     };
     // Self-training would memorise its own mistakes, so it gets the strong decay that its few labels call for.
@@ -37,7 +38,7 @@ pub(super) fn optimiser_for(job: &TrainingJob) -> Adam {
 /// most nodes from the classes that have only their names. Sentence embeddings do not suffer from this.
 pub(super) fn centring_for(job: &TrainingJob) -> f64 {
     let supervision = &job.graph.supervision;
-    let is_prone = job.agent.kind.is_linear() && job.agent.features != Some(FeatureSource::MiniLm);
+    let is_prone = job.agent.kind.is_linear() && job.feature_source != FeatureSource::MiniLm;
     if !is_prone || supervision.question.target != Target::OneLabel {
         return 0.0;
     }

@@ -1,4 +1,5 @@
-//! A trained agent's weights as they are stored: named 32-bit tensors in safetensors, with the epoch in the metadata.
+//! A trained agent's weights as they are stored: named 32-bit tensors in safetensors, with the epoch and the
+//! design in the metadata.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -6,9 +7,11 @@ use std::sync::Arc;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
+use super::design::Design;
 use crate::error::{SavedWeightsError, WeightError};
 
 const EPOCH_KEY: &str = "epoch";
+const DESIGN_KEY: &str = "design";
 
 /// A weight's name, such as `fit0.member0.layer1.weight`, and its shape.
 pub(super) struct WeightSpec {
@@ -34,7 +37,7 @@ fn format_error(error: SafeTensorError) -> SavedWeightsError {
 }
 
 impl SavedWeights {
-    pub fn to_safetensors(&self, specs: &[WeightSpec]) -> Result<Vec<u8>, SavedWeightsError> {
+    pub fn to_safetensors(&self, specs: &[WeightSpec], design: &Design) -> Result<Vec<u8>, SavedWeightsError> {
         let bytes: Vec<u8> = self.values.iter().flat_map(|value| value.to_le_bytes()).collect();
         let mut rest = bytes.as_slice();
         let mut tensors = Vec::new();
@@ -44,7 +47,11 @@ impl SavedWeights {
             let tensor = TensorView::new(Dtype::F32, shape, own).map_err(format_error)?;
             tensors.push((&spec.name, tensor));
         }
-        let metadata = HashMap::from([(EPOCH_KEY.to_owned(), self.epoch.to_string())]);
+        let mut metadata = HashMap::from([(EPOCH_KEY.to_owned(), self.epoch.to_string())]);
+        if *design != Design::ORIGINAL {
+            let json = serde_json::to_string(design).map_err(|_| SavedWeightsError::Design)?;
+            metadata.insert(DESIGN_KEY.to_owned(), json);
+        }
         safetensors::serialize(tensors, &Some(metadata)).map_err(format_error)
     }
 
@@ -65,9 +72,18 @@ impl SavedWeights {
     }
 }
 
-fn read_epoch(bytes: &[u8]) -> Result<usize, SavedWeightsError> {
+fn read_metadata(bytes: &[u8], key: &str) -> Result<Option<String>, SavedWeightsError> {
     let (_, header) = SafeTensors::read_metadata(bytes).map_err(format_error)?;
-    let text = header.metadata().as_ref().and_then(|metadata| metadata.get(EPOCH_KEY));
+    Ok(header.metadata().as_ref().and_then(|metadata| metadata.get(key)).cloned())
+}
+
+pub(super) fn read_design(bytes: &[u8]) -> Result<Design, SavedWeightsError> {
+    let Some(json) = read_metadata(bytes, DESIGN_KEY)? else { return Ok(Design::ORIGINAL) };
+    Design::from_json(&json).ok_or(SavedWeightsError::Design)
+}
+
+fn read_epoch(bytes: &[u8]) -> Result<usize, SavedWeightsError> {
+    let text = read_metadata(bytes, EPOCH_KEY)?;
     text.and_then(|text| text.parse().ok()).ok_or(SavedWeightsError::NoEpoch)
 }
 
@@ -86,6 +102,8 @@ fn tensor_bytes<'a>(file: &'a SafeTensors, spec: &WeightSpec) -> Result<&'a [u8]
 
 #[cfg(test)]
 mod tests {
+    use graphmoot_core::gmagent::NetworkSize;
+
     use super::*;
 
     fn spec(name: &str, shape: &[i64]) -> WeightSpec {
@@ -94,7 +112,7 @@ mod tests {
 
     fn file() -> Vec<u8> {
         let saved = SavedWeights { epoch: 7, values: vec![1.0, 2.0, 3.0, 4.0, 5.0] };
-        saved.to_safetensors(&[spec("weight", &[1, 3]), spec("bias", &[2])]).unwrap()
+        saved.to_safetensors(&[spec("weight", &[1, 3]), spec("bias", &[2])], &Design::ORIGINAL).unwrap()
     }
 
     #[test]
@@ -102,6 +120,18 @@ mod tests {
         let read = SavedWeights::from_safetensors(&file(), &[spec("bias", &[2]), spec("weight", &[1, 3])]).unwrap();
         assert_eq!(read.epoch, 7);
         assert_eq!(read.values, [4.0, 5.0, 1.0, 2.0, 3.0]);
+    }
+
+    #[test]
+    fn weights_that_name_no_design_have_the_original_and_an_impossible_one_is_refused() {
+        assert_eq!(read_design(&file()).unwrap(), Design::ORIGINAL);
+        let read_back = |width, depth| {
+            let design = Design { size: NetworkSize { width, depth }, ..Design::default() };
+            let file = SavedWeights { epoch: 1, values: vec![0.0] }.to_safetensors(&[spec("bias", &[1])], &design);
+            read_design(&file.unwrap()).is_ok_and(|read| read == design)
+        };
+        assert!(read_back(128, 1));
+        assert!(!read_back(0, 1) && !read_back(100, 1) && !read_back(64_000, 1) && !read_back(64, 0));
     }
 
     #[test]

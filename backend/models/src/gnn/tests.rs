@@ -3,25 +3,30 @@ use std::sync::Arc;
 use graphmoot_core::dataset::{
     Answer, AnswerKey, CaseId, Dataset, LabelUse, Node, Supervision, Target, Task, TfIdf, Types,
 };
-use graphmoot_core::gmagent::{Agent, GnnKind, Options, Settings, TrainedAgent};
+use graphmoot_core::gmagent::{
+    Agent, FeatureSource, GnnKind, NetworkSize, Options, Settings, TrainedAgent, TrainingRecord,
+};
 use graphmoot_core::graph::NodeId;
 use graphmoot_core::random::{Purpose, Stream};
 use strum::VariantArray;
 use tch::{Device, Kind, Tensor};
 
 use super::autograd::Pass;
-use super::features::Features;
+use super::by_kind::start_training;
+use super::design::Design;
+use super::features::{Features, SparseScaling};
 use super::graph::TrainingGraph;
 use super::job::{Frozen, TrainingJob};
 use super::nameless_weights::convert_nameless_weights;
 use super::networks::build_network;
+use super::recipe::centring_for;
 use super::trainer::Trainer;
 use super::weights::Weights;
 use crate::engine::{Engine, TrainingUpdate};
 use crate::testing::{device, kernel_choices, tolerance};
 
 /// Three communities in two node types, in which only every other node's text tells its own.
-fn communities(size: u32, with_second_label: bool) -> Dataset {
+pub(super) fn communities(size: u32, with_second_label: bool) -> Dataset {
     let node = |id: u32| {
         let class = ["red", "green", "blue"][id as usize % 3];
         let mut labels = vec![class.to_owned()];
@@ -51,7 +56,7 @@ fn with_plain_texts(dataset: &Dataset) -> Dataset {
     plain
 }
 
-fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
+pub(super) fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
     let texts: Vec<&str> = dataset.nodes.iter().map(|node| node.text.as_str()).collect();
     let supervision = Supervision::of(dataset, task, 0).unwrap();
     let rows = Arc::new(TfIdf::of(&texts).rows(&texts));
@@ -59,6 +64,7 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
     TrainingJob {
         agent: Agent::plain(kind),
         graph: Arc::new(TrainingGraph { node_count: texts.len(), node_types: dataset.node_types.clone(), supervision }),
+        feature_source: FeatureSource::TfIdf,
         features: vec![rows; members],
         class_examples: None,
         self_trains: false,
@@ -67,14 +73,21 @@ fn job(dataset: &Dataset, task: Task, kind: GnnKind) -> TrainingJob {
         seed: 1,
         max_epochs: 100,
         revgnn_layers: 2,
+        design: Design::default(),
+        language: None,
         saved: None,
         frozen: None,
     }
 }
 
+/// All but GraphGPT, which has tests of its own.
+fn network_kinds() -> impl Iterator<Item = GnnKind> {
+    GnnKind::VARIANTS.iter().copied().filter(|kind| *kind != GnnKind::GraphGpt)
+}
+
 /// The kinds that have weights.
 fn trained_kinds() -> impl Iterator<Item = GnnKind> {
-    GnnKind::VARIANTS.iter().copied().filter(|kind| *kind != GnnKind::Lp)
+    network_kinds().filter(|kind| *kind != GnnKind::Lp)
 }
 
 /// libtorch's seed is global, and tests run side by side.
@@ -89,7 +102,14 @@ fn finish(trainer: &mut Trainer) -> (TrainedAgent, Vec<u8>) {
     trainer.finish().unwrap()
 }
 
-fn accuracy(trained: &TrainedAgent, target: Target, key: &AnswerKey) -> f64 {
+/// As the engine would.
+pub(super) fn train(job: TrainingJob) -> (TrainedAgent, Vec<u8>) {
+    let mut training = start_training(job).unwrap();
+    while training.step().unwrap().is_some() {}
+    training.finish().unwrap()
+}
+
+pub(super) fn accuracy(trained: &TrainedAgent, target: Target, key: &AnswerKey) -> f64 {
     let answer = |case: usize| {
         let probabilities: Vec<f64> = trained.probabilities[case].iter().copied().map(f64::from).collect();
         target.answer(&probabilities)
@@ -110,7 +130,7 @@ fn every_agent_learns_every_task_on_both_paths() {
     for (task, target, dataset, least) in tasks {
         // Half of the texts tell nothing without the edges, so agents that ignore those get plain ones.
         let plain = with_plain_texts(&dataset);
-        for &kind in GnnKind::VARIANTS {
+        for kind in network_kinds() {
             if (kind, task) == (GnnKind::Lp, Task::Link) {
                 continue;
             }
@@ -235,6 +255,7 @@ fn train_together(engine: &Engine, jobs: [TrainingJob; 3]) -> [Outcome; 3] {
         loop {
             match updates.blocking_recv().unwrap() {
                 TrainingUpdate::Epoch(_) => epochs += 1,
+                TrainingUpdate::Predicting { .. } => {}
                 TrainingUpdate::Done(result) => {
                     let (trained, weights) = result.unwrap();
                     return Outcome { epochs, trained, weights };
@@ -287,7 +308,7 @@ fn settings_of(job: &TrainingJob, dataset: &Dataset) -> Settings {
 
 /// Trains the job, writes its weights as release 0.1.0 did, converts them, and predicts with them.
 fn assert_nameless_weights_convert(job: TrainingJob, dataset: &Dataset, case: &str) {
-    let job = TrainingJob { max_epochs: 2, reads_paths: false, ..job };
+    let job = TrainingJob { max_epochs: 2, reads_paths: false, design: Design::ORIGINAL, ..job };
     let label = format!("{} on {case}", job.agent.kind);
     let mut trainer = Trainer::new(job.clone()).unwrap();
     let (trained, named) = finish(&mut trainer);
@@ -345,6 +366,50 @@ fn nameless_weights_of_an_impossible_length_are_refused() {
 }
 
 #[test]
+fn validation_chooses_the_size_and_saved_weights_bring_it_back() {
+    let _lock = lock_libtorch_seed();
+    for kind in [GnnKind::Hgt, GnnKind::Hinormer] {
+        let job = TrainingJob { max_epochs: 3, ..job(&communities(510, true), Task::Node, kind) };
+        let (trained, weights) = train(job.clone());
+        let TrainingRecord { size, sizes_tried, scaling, .. } = trained.record.clone();
+        assert_eq!(Vec::from_iter(sizes_tried.iter().map(|tried| tried.size)), NetworkSize::CANDIDATES);
+        let best = sizes_tried.iter().max_by(|a, b| a.criterion.total_cmp(&b.criterion)).unwrap();
+        assert_eq!(size, Some(best.size), "{kind}");
+        assert_ne!(size, Some(NetworkSize::USUAL), "{kind}: the rest of the test would show nothing");
+
+        let frozen = Frozen { features: job.features[0].clone(), scaling };
+        for frozen in [None, Some(frozen)] {
+            let (again, _) = train(TrainingJob { saved: Some(weights.clone()), frozen, ..job.clone() });
+            assert!(again.record.was_reused, "{kind}");
+            assert_eq!(again.probabilities, trained.probabilities, "{kind}");
+            assert_eq!(again.record.sizes_tried.len(), sizes_tried.len(), "{kind}");
+        }
+    }
+    let (on_few, _) = train(TrainingJob { max_epochs: 1, ..job(&communities(150, false), Task::Node, GnnKind::Hgt) });
+    assert_eq!(on_few.record.size, None);
+}
+
+#[test]
+fn weights_from_before_outliers_were_clipped_keep_their_own_scaling() {
+    let _lock = lock_libtorch_seed();
+    let mut job = TrainingJob { max_epochs: 3, ..job(&communities(150, false), Task::Node, GnnKind::Gcn) };
+    let row = |node: u32| [(0, if node == 0 { 900.0 } else { 1.0 + (node % 3) as f32 }), (1 + node % 40, 1.0)];
+    job.features = vec![Arc::new((0..150).map(row).collect())];
+    let (earlier, weights) = train(TrainingJob { design: Design::ORIGINAL, ..job.clone() });
+    assert_ne!(train(job.clone()).0.probabilities, earlier.probabilities);
+    let frozen = Some(Frozen { features: job.features[0].clone(), scaling: None });
+    assert_eq!(train(TrainingJob { saved: Some(weights), frozen, ..job }).0.probabilities, earlier.probabilities);
+}
+
+#[test]
+fn an_agent_is_centred_by_the_features_that_it_gets_and_not_by_its_name() {
+    let mut job = job_with_few_labels(&communities(150, false), GnnKind::Sgc);
+    Arc::make_mut(&mut job.graph).supervision.train.truncate(1);
+    assert!(centring_for(&job) > 0.9);
+    assert!(centring_for(&TrainingJob { feature_source: FeatureSource::MiniLm, ..job }) < 1e-9);
+}
+
+#[test]
 fn training_stops_once_validation_has_stalled() {
     let _lock = lock_libtorch_seed();
     let mut trainer =
@@ -368,7 +433,7 @@ fn with_dropout_each_gradient_is_the_slope_of_the_output() {
         tch::manual_seed(0);
         let job = job(&dataset, Task::Node, kind);
         let mut weights = Weights::new(device());
-        let features = Features::new(&job.features[0], &job.features[0], None, device());
+        let features = Features::new(&job.features[0], &job.features[0], SparseScaling::default(), device());
         let network = build_network(&job, &[], &mut weights.scope("network"), &features, 72);
         let nodes = Tensor::arange(900, (Kind::Int64, device()));
         let forward = || {

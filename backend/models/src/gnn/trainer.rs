@@ -3,31 +3,28 @@
 use std::time::Instant;
 
 use graphmoot_core::dataset::{Answer, CaseId, Split, Target};
-use graphmoot_core::gmagent::{TrainedAgent, Training, TrainingRecord};
+use graphmoot_core::gmagent::{TrainedAgent, Training, TrainingRecord, TriedSize};
 use graphmoot_core::random::{Purpose, Stream};
 use tch::{Device, Kind, Tensor};
 
 use super::adam::Adam;
+use super::agent_training::{AgentTraining, TrainingStep};
 use super::autograd::Pass;
 use super::early_stopping::EarlyStopping;
 use super::features::Features;
 use super::fit::Fit;
 use super::job::TrainingJob;
+use super::kept_epoch::{KeptEpoch, follow_saved_design, take_saved_epoch};
+use super::label_threshold::LabelThreshold;
+use super::objective::scaled;
 use super::recipe::{centring_for, max_epochs_for, optimiser_for};
-use super::saved_weights::SavedWeights;
 use super::weights::Weights;
 use super::{calibration, self_training};
 use crate::device::{device_name, selected_device};
-use crate::error::{ModelError, RequestError, TrainingError};
+use crate::error::{ModelError, TrainingError};
 
 /// Raise it with any change to what training gives, so that a new run does not reuse older weights.
-pub const TRAINING_VERSION: u32 = 3;
-
-/// The epoch that is the best so far, with a snapshot of its weights.
-struct KeptEpoch {
-    epoch: usize,
-    snapshot: Tensor,
-}
+pub const TRAINING_VERSION: u32 = 4;
 
 pub struct Trainer {
     job: TrainingJob,
@@ -48,7 +45,7 @@ pub struct Trainer {
 }
 
 /// Other jobs draw from libtorch's one generator too, so each job seeds it just before it makes its weights.
-fn seed_libtorch(job: &TrainingJob) {
+pub(super) fn seed_libtorch(job: &TrainingJob) {
     let mut stream = Stream::new(job.seed, Purpose::Training, [0, job.agent.kind as u64 + 2]);
     // The CPU's generator keeps only 32 bits.
     tch::manual_seed(stream.below(1 << 31) as i64);
@@ -69,20 +66,6 @@ fn make_fits(job: &TrainingJob, features: &[Features], weights: &mut Weights) ->
     fits
 }
 
-/// The job's saved weights. If it has none that fit, it is trained, unless it is frozen.
-fn take_saved_epoch(job: &mut TrainingJob, weights: &Weights) -> Result<Option<KeptEpoch>, RequestError> {
-    // Label propagation has no weights, and safetensors cannot read back a file without any.
-    if job.frozen.is_some() && weights.specs.is_empty() {
-        return Ok(Some(KeptEpoch { epoch: 1, snapshot: weights.snapshot() }));
-    }
-    let bytes = job.saved.take().unwrap_or_default();
-    match SavedWeights::from_safetensors(&bytes, &weights.specs) {
-        Ok(saved) => Ok(Some(KeptEpoch { epoch: saved.epoch, snapshot: Tensor::from_slice(&saved.values) })),
-        Err(cause) if job.frozen.is_some() => Err(RequestError::WeightsDoNotFit { agent: job.agent, cause }),
-        Err(_) => Ok(None),
-    }
-}
-
 impl Trainer {
     pub fn new(mut job: TrainingJob) -> Result<Self, ModelError> {
         let device = selected_device()?;
@@ -90,6 +73,7 @@ impl Trainer {
             job.self_trains = false;
         }
         job.max_epochs = max_epochs_for(&job);
+        follow_saved_design(&mut job)?;
         seed_libtorch(&job);
         let features = job.take_features(device);
         let mut weights = Weights::new(device);
@@ -139,9 +123,13 @@ impl Trainer {
         }
         let started = Instant::now();
         let loss = self.train_epoch()?;
-        let score = self.score(self.validation_logits().as_ref())?;
-        self.early_stopping.record(self.epoch, score);
-        if self.early_stopping.is_worth_keeping(score) {
+        let logits = self.validation_logits();
+        let threshold = self.label_threshold(logits.as_ref())?;
+        let score = self.score(logits.as_ref(), threshold.as_ref().map(|threshold| threshold.scaling))?;
+        // With several labels, the likelihood is far less noisy than F1.
+        let criterion = threshold.map(|threshold| threshold.likelihood).or(score);
+        self.early_stopping.record(self.epoch, criterion);
+        if self.early_stopping.is_worth_keeping(criterion) {
             self.kept = Some(KeptEpoch { epoch: self.epoch, snapshot: self.weights.snapshot() });
         }
         self.training_seconds += started.elapsed().as_secs_f64();
@@ -171,23 +159,52 @@ impl Trainer {
         if self.job.refits {
             logits = self.with_refitted_rows(&logits);
         }
-        let scaling = self.link_scaling(validation_logits.as_ref())?;
-        if let Some([slope, intercept]) = scaling {
-            logits = logits * slope + intercept;
-        }
+        let threshold = self.label_threshold(validation_logits.as_ref())?;
+        let scaling = match &threshold {
+            Some(threshold) => Some(threshold.scaling),
+            None => self.frozen_or_link_scaling(validation_logits.as_ref())?,
+        };
+        logits = scaled(&logits, scaling);
+        let design = &self.job.design;
         let record = TrainingRecord {
             best_epoch: kept.epoch,
-            validation_score: self.score(validation_logits.as_ref())?,
+            validation_score: self.score(validation_logits.as_ref(), scaling)?,
             was_reused: self.was_reused,
             device: device_name().to_owned(),
             training_seconds: self.training_seconds,
             inference_seconds,
             scaling,
+            threshold: threshold.map(|threshold| threshold.threshold),
+            size: (!design.sizes_tried.is_empty()).then_some(design.size),
+            sizes_tried: design.sizes_tried.clone(),
+            graphgpt: None,
         };
-        let probabilities = self.probabilities(&logits)?;
+        let probabilities = self.fits[0].objective.probability_rows(&logits)?;
+        let probabilities = probabilities.ok_or(TrainingError::PredictionsNotFinite { agent: self.job.agent })?;
         let attention = self.attention()?;
         let trained = TrainedAgent { agent: self.job.agent.into(), probabilities, attention, record };
-        Ok((trained, self.to_safetensors(&kept)?))
+        Ok((trained, kept.to_safetensors(&self.weights, &self.job)?))
+    }
+
+    pub(super) fn was_reused(&self) -> bool {
+        self.was_reused
+    }
+
+    pub(super) fn training_seconds(&self) -> f64 {
+        self.training_seconds
+    }
+
+    /// The best value so far of what early stopping follows.
+    pub(super) fn best_criterion(&self) -> Option<f64> {
+        self.early_stopping.best_score()
+    }
+
+    pub(super) fn epochs_without_improving(&self) -> usize {
+        self.early_stopping.epochs_without_improving(self.epoch)
+    }
+
+    pub(super) fn record_sizes_tried(&mut self, sizes_tried: Vec<TriedSize>) {
+        self.job.design.sizes_tried = sizes_tried;
     }
 
     /// The refit's logits for the unlabelled nodes, and `logits` for the others.
@@ -196,11 +213,6 @@ impl Trainer {
         let are_unlabelled: Vec<bool> = splits.iter().map(|split| *split == Split::Unlabelled).collect();
         let refitted = self.fits[self.fits.len() - 1].all_logits(&self.job, self.uses_kernels).to(Device::Cpu);
         refitted.where_self(&Tensor::from_slice(&are_unlabelled).unsqueeze(1), logits)
-    }
-
-    fn to_safetensors(&self, kept: &KeptEpoch) -> Result<Vec<u8>, ModelError> {
-        let saved = SavedWeights { epoch: kept.epoch, values: Vec::try_from(kept.snapshot.to(Device::Cpu))? };
-        Ok(saved.to_safetensors(&self.weights.specs).map_err(TrainingError::Saving)?)
     }
 
     /// A row for each of the validation cases. `None` where there are none.
@@ -213,13 +225,18 @@ impl Trainer {
         Some(Tensor::cat(&parts, 0).to(Device::Cpu))
     }
 
-    fn score(&self, validation_logits: Option<&Tensor>) -> Result<Option<f64>, ModelError> {
+    fn score(&self, validation_logits: Option<&Tensor>, scaling: Option<[f64; 2]>) -> Result<Option<f64>, ModelError> {
         let Some(logits) = validation_logits else { return Ok(None) };
-        self.fits[0].objective.score(logits, &self.validation)
+        self.fits[0].objective.score(&scaled(logits, scaling), &self.validation)
     }
 
-    /// The slope and the intercept that calibrate a link's logit. `None` where the cases are nodes.
-    fn link_scaling(&self, validation_logits: Option<&Tensor>) -> Result<Option<[f64; 2]>, ModelError> {
+    fn label_threshold(&self, validation_logits: Option<&Tensor>) -> Result<Option<LabelThreshold>, ModelError> {
+        let logits = validation_logits.filter(|_| LabelThreshold::applies_to(&self.job));
+        logits.map(|logits| LabelThreshold::fit(logits, &self.validation)).transpose()
+    }
+
+    /// The slope and the intercept that a frozen agent keeps, or else those that calibrate a link's logit.
+    fn frozen_or_link_scaling(&self, validation_logits: Option<&Tensor>) -> Result<Option<[f64; 2]>, ModelError> {
         if let Some(scaling) = self.job.frozen.as_ref().and_then(|frozen| frozen.scaling) {
             return Ok(Some(scaling));
         }
@@ -236,17 +253,6 @@ impl Trainer {
         Ok(Some([slope, intercept]))
     }
 
-    fn probabilities(&self, logits: &Tensor) -> Result<Vec<Vec<f32>>, ModelError> {
-        // Five decimals halve what is stored and sent, and are finer than training can resolve.
-        let rounded = self.fits[0].objective.probabilities(logits).round_decimals(5);
-        let flat = Vec::<f32>::try_from(rounded.reshape([-1]))?;
-        if !flat.iter().all(|probability| probability.is_finite()) {
-            return Err(TrainingError::PredictionsNotFinite { agent: self.job.agent }.into());
-        }
-        let class_count = self.job.graph.supervision.question.classes.len();
-        Ok(flat.chunks(class_count).map(<[f32]>::to_vec).collect())
-    }
-
     /// As [`TrainedAgent::attention`] has it.
     fn attention(&self) -> Result<Vec<[f32; 2]>, ModelError> {
         let member = &self.fits[0].members[0];
@@ -257,5 +263,15 @@ impl Trainer {
         let by_arc = Vec::<f32>::try_from(shares.round_decimals(4).to(Device::Cpu))?;
         let (by_edge, _) = by_arc.as_chunks();
         Ok(by_edge.to_vec())
+    }
+}
+
+impl AgentTraining for Trainer {
+    fn step(&mut self) -> Result<Option<TrainingStep>, ModelError> {
+        Ok(Self::step(self)?.map(TrainingStep::Epoch))
+    }
+
+    fn finish(&mut self) -> Result<(TrainedAgent, Vec<u8>), ModelError> {
+        Self::finish(self)
     }
 }

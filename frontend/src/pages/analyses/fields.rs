@@ -58,6 +58,8 @@ fn agent_warning(form: AnalysisForm) -> Option<&'static str> {
     let agents = form.chosen_agents();
     if agents.contains(&GnnKind::Tape) {
         Some("TAPE first asks the model about every node. A local model on a CPU takes a few seconds for each.")
+    } else if agents.contains(&GnnKind::GraphGpt) {
+        Some("GraphGPT runs a small local language model on every node. On a CPU, 3,000 nodes take a few minutes.")
     } else if agents.len() == 1 && form.preset.get() == Preset::Paper {
         Some("The paper's preset debates only where GNNs disagree, so with one GNN nothing will be debated.")
     } else {

@@ -42,11 +42,12 @@ impl TrainedAgent {
     }
 
     /// An outside agent may have no opinion. Nor has label propagation where no label arrives, or a linear agent that
-    /// had nothing to learn from.
+    /// had nothing to learn from, or GraphGPT on a node that is only context.
     pub fn abstains_on(&self, case: CaseId) -> bool {
         // Where a node may have several labels, an even row above one half says yes to them all.
         let is_even = |row: &Vec<f32>| row.iter().all(|&share| share == row[0] && share <= 0.5);
-        let may_abstain = self.agent.gnn().is_none_or(|agent| agent.kind == GnnKind::Lp || agent.kind.is_linear());
+        let can_abstain = |kind: GnnKind| matches!(kind, GnnKind::Lp | GnnKind::GraphGpt) || kind.is_linear();
+        let may_abstain = self.agent.gnn().is_none_or(|agent| can_abstain(agent.kind));
         may_abstain && self.probabilities.get(case.index()).is_none_or(is_even)
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::network_size::{NetworkSize, TriedSize};
 use crate::gmagent::settings::AnyAgent;
 
 /// Probabilities are stored to five decimals.
@@ -43,7 +44,35 @@ pub struct TrainingRecord {
     pub training_seconds: f64,
     /// The time to predict all cases at once.
     pub inference_seconds: f64,
-    /// For links, the slope and the intercept that calibrate its logits.
+    /// The slope and the intercept that were applied to its logits. They calibrate a link's. With several labels, they
+    /// also move `threshold` to one half.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scaling: Option<[f64; 2]>,
+    /// With several labels, the calibrated probability from which it gives a label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// The size that validation chose among `sizes_tried`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<NetworkSize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sizes_tried: Vec<TriedSize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graphgpt: Option<Box<GraphGptRecord>>,
+}
+
+/// Which language model GraphGPT was trained through, and whether that model uses the graph tokens.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct GraphGptRecord {
+    pub model_revision: String,
+    /// Pairs of nodes that the projector was not fitted on.
+    pub matching_pairs: usize,
+    /// The share of those pairs whose texts it matches to the right graph tokens. Chance is one half.
+    pub matching_accuracy: Option<f64>,
+    /// The validation nodes that both scores below are on.
+    pub ablated_nodes: usize,
+    /// Micro-F1.
+    pub score_with_own_tokens: Option<f64>,
+    /// Micro-F1 when each node keeps its text and gets another's graph tokens.
+    pub score_with_shuffled_tokens: Option<f64>,
 }

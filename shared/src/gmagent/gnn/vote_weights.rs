@@ -73,12 +73,20 @@ fn evidence(target: Target, probability: f32) -> f64 {
     if target == Target::SeveralLabels { log(probability) - log(1.0 - probability) } else { log(probability) }
 }
 
+/// What an agent added to each label's calibrated log-odds, to move its threshold to one half.
+fn threshold_shift(trained: &TrainedAgent) -> f64 {
+    trained.record.threshold.map_or(0.0, |threshold| -evidence(Target::SeveralLabels, threshold as f32))
+}
+
 /// One choice among the classes or, with several labels, a choice for and against each.
-fn observations_of(agents: &[TrainedAgent], target: Target, case: CaseId, truth: &Answer) -> Vec<Observation> {
-    let rows: Vec<&Vec<f32>> = agents.iter().filter_map(|trained| trained.probabilities.get(case.index())).collect();
-    let classes = 0..rows.first().map_or(0, |row| row.len());
+fn observations_of<'a>(agents: &'a [TrainedAgent], target: Target, case: CaseId, truth: &Answer) -> Vec<Observation> {
+    // The weights are fitted by likelihood, so to the probabilities as they were before any shift.
+    let with_shift =
+        |trained: &'a TrainedAgent| Some((trained.probabilities.get(case.index())?, threshold_shift(trained)));
+    let rows: Vec<(&Vec<f32>, f64)> = agents.iter().filter_map(with_shift).collect();
+    let classes = 0..rows.first().map_or(0, |(row, _)| row.len());
     let outcome = |class: usize| {
-        let features = rows.iter().map(|row| evidence(target, row[class])).collect();
+        let features = rows.iter().map(|(row, shift)| evidence(target, row[class]) - shift).collect();
         Outcome { log_prior: 0.0, features }
     };
     if target != Target::SeveralLabels {

@@ -27,6 +27,10 @@ pub enum GnnKind {
     Sgc,
     Logreg,
     Lp,
+    Sehgnn,
+    #[serde(rename = "graphgpt")]
+    #[strum(serialize = "graphgpt")]
+    GraphGpt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,6 +63,8 @@ impl GnnKind {
             Self::Sgc => "SGC",
             Self::Logreg => "Logistic regression",
             Self::Lp => "Label propagation",
+            Self::Sehgnn => "SeHGNN",
+            Self::GraphGpt => "GraphGPT",
         }
     }
 
@@ -77,6 +83,8 @@ impl GnnKind {
             Self::Sgc => "smooths the features over the graph, and then classifies each node with one linear layer",
             Self::Logreg => "classifies each node alone with one linear layer, and ignores the links",
             Self::Lp => "spreads the known labels along the links, and ignores the texts",
+            Self::Sehgnn => "averages the features and the known labels that it reaches through each type of neighbour",
+            Self::GraphGpt => "has a language model read each node's neighbourhood as tokens, beside its first words",
         }
     }
 

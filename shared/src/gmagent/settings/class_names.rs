@@ -35,7 +35,8 @@ impl Settings {
     /// An agent that cannot read the names. It does no harm if it has no opinion without labels, and another can.
     fn agent_in_the_way(&self) -> Option<Agent> {
         let reads_names = |&agent: &Agent| {
-            !matches!(agent.kind, GnnKind::Tape | GnnKind::Lp) && self.features_of(agent) != FeatureSource::Data
+            !matches!(agent.kind, GnnKind::Tape | GnnKind::GraphGpt | GnnKind::Lp)
+                && self.features_of(agent) != FeatureSource::Data
         };
         let has_reader = self.agents.iter().any(reads_names);
         let is_harmless = |agent: &Agent| has_reader && (agent.kind.is_linear() || agent.kind == GnnKind::Lp);

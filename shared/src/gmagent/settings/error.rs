@@ -11,6 +11,8 @@ pub enum SettingsError {
     RepeatedAgent(Agent),
     #[error("label propagation (lp) cannot predict links: leave it out of the agents")]
     LabelPropagationForLinks,
+    #[error(transparent)]
+    GraphGpt(#[from] GraphGptUnusable),
     #[error("the data has no features of its own: use tfidf or minilm")]
     NoDataFeatures,
     #[error("no node has a label to learn from, and {0}")]
@@ -37,6 +39,18 @@ pub enum SettingsError {
     ZeroReplyTokens,
     #[error(transparent)]
     Temperature(#[from] InvalidTemperature),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GraphGptUnusable {
+    #[error("GraphGPT cannot predict links: leave it out of the agents")]
+    Links,
+    #[error("GraphGPT learns from the nodes' texts, and most nodes have none: add a text column, or leave it out")]
+    NoText,
+    #[error("GraphGPT reads only sentence embeddings: write graphgpt with no features after it")]
+    OtherFeatures,
+    #[error("GraphGPT is trained through its language model, so that must be local/NAME, and not {0:?}")]
+    NotLocal(String),
 }
 
 /// Why the classes' names teach an agent nothing.

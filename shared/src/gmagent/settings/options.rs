@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::{Agent, FeatureSource};
+use super::agents::{Agent, FeatureSource, GnnKind};
 use super::error::SettingsError;
 use super::experts::Expert;
 use super::preset::Preset;
@@ -20,6 +20,8 @@ const DEFAULT_REVGNN_LAYERS: usize = 3;
 const MAX_REVGNN_LAYERS: usize = 1001;
 /// On a larger graph, embedding the texts would take far longer than training all the agents.
 const MAX_NODES_EMBEDDED_FOR_LINKS: usize = 20_000;
+/// On a larger graph, SeHGNN would need several times the memory of the other default agents.
+const MAX_NODES_FOR_SEHGNN: usize = 100_000;
 const DEFAULT_TRIAL_CASES: usize = 40;
 const DEFAULT_DESCRIPTION_TOKENS: usize = 600;
 
@@ -40,6 +42,9 @@ pub struct Options {
     pub features: Option<FeatureSource>,
     pub epochs: Option<usize>,
     pub revgnn_layers: Option<usize>,
+    /// It may be a path, so no request can give it.
+    #[serde(skip)]
+    pub graphgpt_model: Option<String>,
     /// How many of the built-in experts to use.
     pub experts: Option<usize>,
     /// Experts to use in place of the built-in ones.
@@ -81,7 +86,7 @@ impl Options {
         } else if cross_validates && preset != Preset::Paper {
             Agent::for_few_labels(dataset.has_text() && self.features.is_none())
         } else {
-            Agent::usual(preset, dataset.has_text(), features)
+            usual_agents(preset, dataset, features)
         };
         let reflect_without: BTreeSet<ReflectionPart> = self.reflect_without.iter().copied().collect();
         let revgnn_layers = self.revgnn_layers.unwrap_or(DEFAULT_REVGNN_LAYERS);
@@ -98,6 +103,7 @@ impl Options {
             features,
             max_epochs: in_range("the epochs", self.epochs.unwrap_or(DEFAULT_EPOCHS), MAX_EPOCHS)?,
             revgnn_layers: in_range("RevGNN's layers", revgnn_layers, MAX_REVGNN_LAYERS)?,
+            graphgpt_model: self.graphgpt_model.clone(),
             experts,
             max_reflections: self.max_reflections(preset),
             reflect_without: reflect_without.into_iter().collect(),
@@ -151,6 +157,16 @@ impl Options {
             _ => DEFAULT_TRIAL_CASES,
         }
     }
+}
+
+/// The preset's agents. The default adds SeHGNN where the nodes are of several types.
+fn usual_agents(preset: Preset, dataset: &Dataset, features: FeatureSource) -> Vec<Agent> {
+    let mut agents = Agent::usual(preset, dataset.has_text(), features);
+    let suits_sehgnn = dataset.node_types.count() > 1 && dataset.nodes.len() <= MAX_NODES_FOR_SEHGNN;
+    if preset == Preset::Default && suits_sehgnn {
+        agents.push(Agent::plain(GnnKind::Sehgnn));
+    }
+    agents
 }
 
 fn in_range(option: &'static str, value: usize, max: usize) -> Result<usize, SettingsError> {

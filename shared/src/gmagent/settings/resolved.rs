@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::agents::{Agent, FeatureSource, GnnKind};
-use super::error::SettingsError;
+use super::error::{GraphGptUnusable, SettingsError};
 use super::experts::Expert;
 use super::outside::{AnyAgent, OutsideAgent};
 use super::preset::Preset;
@@ -17,6 +17,7 @@ use crate::names::normalised_words;
 
 pub(crate) const MAX_EXPERTS: usize = 16;
 pub(super) const DEFAULT_REPLY_TOKENS: u32 = 1024;
+const DEFAULT_GRAPHGPT_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 const DESCRIPTION_TOKENS: RangeInclusive<usize> = 200..=20_000;
 
 /// A part of the previous round that a reflection is shown.
@@ -61,6 +62,9 @@ pub struct Settings {
     pub features: FeatureSource,
     pub max_epochs: usize,
     pub revgnn_layers: usize,
+    /// The local model that reads GraphGPT's tokens, unless it is the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graphgpt_model: Option<String>,
     pub experts: Vec<Expert>,
     pub max_reflections: usize,
     pub reflect_without: Vec<ReflectionPart>,
@@ -124,10 +128,16 @@ impl Settings {
     }
 
     /// The features that `agent` is trained on. TAPE defaults to sentence embeddings, because its paper encodes a
-    /// node's text and its explanation with the same language model.
+    /// node's text and its explanation with the same language model. GraphGPT reads nothing else.
     pub fn features_of(&self, agent: Agent) -> FeatureSource {
-        let default = if agent.kind == GnnKind::Tape { FeatureSource::MiniLm } else { self.features };
+        let reads_embeddings = matches!(agent.kind, GnnKind::Tape | GnnKind::GraphGpt);
+        let default = if reads_embeddings { FeatureSource::MiniLm } else { self.features };
         agent.features.unwrap_or(default)
+    }
+
+    /// The spec of the language model inside GraphGPT.
+    pub fn graphgpt_decoder(&self) -> &str {
+        self.graphgpt_model.as_deref().unwrap_or(DEFAULT_GRAPHGPT_MODEL)
     }
 
     /// A limit that the user chose is kept, however much the model thinks.
@@ -154,6 +164,7 @@ impl Settings {
     }
 
     pub(super) fn check(&self, dataset: &Dataset) -> Result<(), SettingsError> {
+        self.check_graphgpt(dataset)?;
         self.check_agents(dataset)?;
         self.check_labels_per_class(dataset)?;
         if self.task == Task::Link && !self.corrections.is_empty() {
@@ -177,6 +188,24 @@ impl Settings {
         let needs_data_features = self.agents.iter().any(|&agent| self.features_of(agent) == FeatureSource::Data);
         if needs_data_features && dataset.features.is_none() {
             return Err(SettingsError::NoDataFeatures);
+        }
+        Ok(())
+    }
+
+    fn check_graphgpt(&self, dataset: &Dataset) -> Result<(), GraphGptUnusable> {
+        for &agent in self.agents.iter().filter(|agent| agent.kind == GnnKind::GraphGpt) {
+            if self.task == Task::Link {
+                return Err(GraphGptUnusable::Links);
+            }
+            if !dataset.has_text() {
+                return Err(GraphGptUnusable::NoText);
+            }
+            if self.features_of(agent) != FeatureSource::MiniLm {
+                return Err(GraphGptUnusable::OtherFeatures);
+            }
+            if !self.graphgpt_decoder().starts_with("local/") {
+                return Err(GraphGptUnusable::NotLocal(self.graphgpt_decoder().to_owned()));
+            }
         }
         Ok(())
     }

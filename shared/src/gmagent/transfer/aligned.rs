@@ -33,7 +33,8 @@ impl Aligned {
     /// `trained_on` is what the original's agents saw.
     pub fn of(new: &NewGraph, original: &Original, trained_on: &Supervision) -> Result<Self, TransferError> {
         let agents = &original.settings.agents;
-        let reader_of_types = agents.iter().find(|agent| matches!(agent.kind, GnnKind::Hgt | GnnKind::Hinormer));
+        let reader_of_types =
+            agents.iter().find(|agent| matches!(agent.kind, GnnKind::Hgt | GnnKind::Hinormer | GnnKind::Sehgnn));
         let node_types = node_types(&new.dataset, &original.dataset.node_types, reader_of_types)?;
         let positions = positions(new, original.dataset, &node_types);
         let mut dataset = with_nodes(&new.dataset, original.dataset, &node_types, &positions);

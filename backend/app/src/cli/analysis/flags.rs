@@ -19,9 +19,9 @@ use crate::files::read_text;
 use crate::models::download_notice;
 use crate::runs::analysis::{self, AnalysisModels};
 
-pub const AGENTS_HELP: &str = "The GNNs to train: any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, tape, \
-    mlp, logreg and lp. Add a suffix, as in `gcn:minilm`, to give an agent its own features [default: a mix of \
-    architectures and features]";
+pub const AGENTS_HELP: &str = "The GNNs to train: any of gcn, gat, graphsage, appnp, sgc, revgnn, hgt, hinormer, sehgnn, \
+    tape, graphgpt, mlp, logreg and lp. Add a suffix, as in `gcn:minilm`, to give an agent its own features \
+    [default: a mix of architectures and features]";
 pub const ROLES_HELP: &str =
     "Your own experts: a JSON list of {\"name\": …, \"role\": …}, each optionally with a \"focus\"";
 
@@ -84,6 +84,10 @@ pub struct MethodFlags {
     /// The model that writes an explanation of every node for the TAPE agent [default: the experts' model]
     #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
     tape_model: Option<String>,
+    /// The local model that reads the GraphGPT agent's graph tokens [default:
+    /// local/HuggingFaceTB/SmolLM2-135M-Instruct]
+    #[arg(long, value_name = "SPEC", help_heading = "The GNNs")]
+    graphgpt_model: Option<String>,
 
     /// The experts' model as provider/model, or `none` to leave every case to the GNN vote [default: the best local
     /// model that fits in memory]
@@ -154,6 +158,7 @@ impl AnalysisFlags {
             features: method.features,
             epochs: method.epochs,
             revgnn_layers: method.revgnn_layers,
+            graphgpt_model: method.graphgpt_model,
             experts: method.experts,
             roles: read_roles(method.roles.as_deref())?,
             trial: method.trial,

@@ -1,7 +1,9 @@
 //! The counts that decide how much memory and time an analysis takes. They are floats, since they are only multiplied.
 
-use graphmoot_core::dataset::{Dataset, FeatureRows, Supervision, Target, TfIdf};
-use graphmoot_core::gmagent::{FeatureSource, Settings};
+use graphmoot_core::dataset::{Dataset, FeatureRows, Split, Supervision, Target, TfIdf};
+use graphmoot_core::gmagent::{FeatureSource, NetworkSize, Settings};
+
+use crate::models::built_in;
 
 /// TF-IDF is estimated from this many texts.
 const SAMPLED_TEXTS: usize = 5000;
@@ -22,11 +24,19 @@ pub struct GraphSize {
     pub text_bytes: f64,
     pub embedded_bytes: f64,
     pub cases: f64,
+    /// The cases that are not only context.
+    pub predicted_cases: f64,
     pub classes: f64,
+    pub node_types: f64,
     /// A network's, for each node.
     pub outputs: f64,
     /// How many copies of each network are trained: more than one under cross-validation.
     pub fits: f64,
+    pub max_epochs: f64,
+    /// Whether HGT and HINormer are trained at several sizes.
+    pub tries_sizes: bool,
+    /// GraphGPT's language model, as a multiple of the default one.
+    pub decoder_scale: f64,
     /// 0 where nodes are classified.
     pub training_links: f64,
     /// The kinds of edge and of neighbour that nodes have, past each node's first. HGT keeps a row for each.
@@ -75,6 +85,11 @@ fn further_relations(dataset: &Dataset) -> usize {
     relations.iter().map(|bits| bits.count_ones().saturating_sub(1) as usize).sum()
 }
 
+/// `None` unless the model is built in, since another's size is not known before it is loaded.
+fn decoder_scale(settings: &Settings) -> Option<f64> {
+    Some(built_in::cpu_bytes(settings.graphgpt_decoder())? / built_in::cpu_bytes(built_in::SMALLEST)?)
+}
+
 impl GraphSize {
     /// `features` are the data's own, which a stored data set does not carry.
     pub fn of(
@@ -96,9 +111,14 @@ impl GraphSize {
             text_bytes: text_lengths().sum::<usize>() as f64,
             embedded_bytes: text_lengths().map(|length| length.min(EMBEDDED_BYTES)).sum::<usize>() as f64,
             cases: question.splits.len() as f64,
+            predicted_cases: question.splits.iter().filter(|split| **split != Split::Context).count() as f64,
             classes: classes as f64,
+            node_types: dataset.node_types.count() as f64,
             outputs: outputs as f64,
             fits: 1.0 + supervision.folds.len() as f64 + f64::from(settings.refits),
+            max_epochs: settings.max_epochs as f64,
+            tries_sizes: NetworkSize::is_chosen_on(nodes, supervision),
+            decoder_scale: decoder_scale(settings).unwrap_or(1.0),
             training_links: supervision.training_links.len() as f64,
             further_relations: further_relations(dataset) as f64,
             data_features: features.map(|rows| FeatureSize::of(rows, nodes)).unwrap_or_default(),

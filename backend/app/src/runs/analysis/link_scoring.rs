@@ -21,7 +21,9 @@ async fn predict(app: &App, input: &TrainingInput<'_>, supervision: &Supervision
     let mut updates = app.models.torch.train(TrainingInput { supervision, ..input.clone() })?;
     match updates.next().await? {
         TrainingProgress::Done { agent, .. } => Ok(agent),
-        TrainingProgress::Epoch(_) => bail!("{} has no weights to score pairs with", input.agent.title()),
+        TrainingProgress::Epoch(_) | TrainingProgress::Predicting { .. } => {
+            bail!("{} has no weights to score pairs with", input.agent.title())
+        }
     }
 }
 
@@ -108,6 +110,7 @@ pub(super) async fn suggest_links(
             settings,
             features,
             class_examples: None,
+            decoder: None,
             saved,
             frozen,
         });

@@ -3,7 +3,7 @@
 //! The figures are fitted to runs on random graphs of 60,000 nodes, in which the edges, the classes and the features
 //! were varied in turn. A change to a network or a kernel calls for new ones; `./dev bench limits` checks some of them.
 
-use graphmoot_core::gmagent::GnnKind;
+use graphmoot_core::gmagent::{GnnKind, NetworkSize};
 
 use super::graph_size::GraphSize;
 
@@ -11,8 +11,27 @@ const HIDDEN_UNITS: f64 = 64.0;
 /// RevGNN was measured with this many. Its time grows with them, and its memory does not.
 const MEASURED_REVGNN_LAYERS: f64 = 3.0;
 
+/// SeHGNN was measured with this many, and tells at most twice as many apart.
+const MEASURED_NODE_TYPES: f64 = 4.0;
+/// What trying all sizes multiplies the memory and the time by.
+const SIZES_MEMORY_FACTOR: f64 = 2.5;
+const SIZES_TIME_FACTOR: f64 = 3.0;
+/// GraphGPT's default language model in 32 bits, with one step's activations.
+const DECODER_BYTES: f64 = 1.1e9;
+/// With that model: its tuning and its ablation together, and predicting one node.
+const GRAPHGPT_TUNING_NANOSECONDS: f64 = 170e9;
+const GRAPHGPT_NODE_NANOSECONDS: f64 = 50e6;
+
+#[derive(Clone, Copy)]
+enum Resource {
+    Memory,
+    Time,
+}
+
 /// An amount for each node, for each edge, and for each of a node's outputs.
 pub struct Rates {
+    kind: GnnKind,
+    resource: Resource,
     node: f64,
     edge: f64,
     output: f64,
@@ -20,7 +39,28 @@ pub struct Rates {
 
 impl Rates {
     pub fn on(&self, size: &GraphSize) -> f64 {
-        size.nodes * (self.node + self.output * size.outputs) + size.edges * self.edge
+        let network = size.nodes * (self.node + self.output * size.outputs) + size.edges * self.edge;
+        network * self.factor(size) + self.for_decoder(size)
+    }
+
+    fn factor(&self, size: &GraphSize) -> f64 {
+        let tries_sizes = size.tries_sizes && NetworkSize::varies_for(self.kind);
+        match (self.kind, self.resource) {
+            (GnnKind::Sehgnn, _) => (size.node_types / MEASURED_NODE_TYPES).clamp(1.0, 2.0),
+            (_, Resource::Memory) if tries_sizes => SIZES_MEMORY_FACTOR,
+            (_, Resource::Time) if tries_sizes => SIZES_TIME_FACTOR,
+            _ => 1.0,
+        }
+    }
+
+    /// GraphGPT's language model works once and not in each epoch, so its time is spread over the epochs.
+    fn for_decoder(&self, size: &GraphSize) -> f64 {
+        let nanoseconds = GRAPHGPT_TUNING_NANOSECONDS + GRAPHGPT_NODE_NANOSECONDS * size.predicted_cases;
+        match (self.kind, self.resource) {
+            (GnnKind::GraphGpt, Resource::Memory) => size.decoder_scale * DECODER_BYTES,
+            (GnnKind::GraphGpt, Resource::Time) => size.decoder_scale * nanoseconds / (size.max_epochs * size.fits),
+            _ => 0.0,
+        }
     }
 }
 
@@ -43,8 +83,11 @@ pub fn bytes(kind: GnnKind) -> Rates {
         GnnKind::Hinormer => (2500.0, 24.0, 12.0),
         // Not measured: three GCNs, and each node's explanation with its embedding.
         GnnKind::Tape => (12_000.0, 72.0, 36.0),
+        GnnKind::Sehgnn => (5000.0, 60.0, 60.0),
+        // Not measured: a GCN, and each neighbourhood's mean embedding.
+        GnnKind::GraphGpt => (3200.0, 40.0, 24.0),
     };
-    Rates { node, edge, output }
+    Rates { kind, resource: Resource::Memory, node, edge, output }
 }
 
 /// For one epoch with its validation, on one core.
@@ -61,8 +104,10 @@ pub fn nanoseconds(kind: GnnKind, revgnn_layers: usize) -> Rates {
         GnnKind::Hgt => (34_000.0, 2400.0, 60.0),
         GnnKind::Hinormer => (20_000.0, 270.0, 15.0),
         GnnKind::Tape => (5000.0, 480.0, 93.0),
+        GnnKind::Sehgnn => (9000.0, 500.0, 60.0),
+        GnnKind::GraphGpt => (450.0, 160.0, 0.0),
     };
-    Rates { node, edge, output }
+    Rates { kind, resource: Resource::Time, node, edge, output }
 }
 
 /// The first layer's weights for each column of the features. No other layer grows with the graph.

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use graphmoot_core::dataset::{Answer, CaseId, Dataset, FeatureRows, Supervision, TfIdf};
-use graphmoot_core::gmagent::{FeatureSource, GnnOutputs, TrainedAgent};
+use graphmoot_core::gmagent::{FeatureSource, GnnKind, GnnOutputs, TrainedAgent};
 
 use super::features::{FeatureMaker, embed};
 use super::link_scoring::rescore_asked_pairs;
 use super::outcome::Outcome;
 use crate::context::App;
-use crate::models::{TrainingInput, TrainingProgress};
+use crate::models::{Decoder, TrainingInput, TrainingProgress, at_revision};
 use crate::progress::OnProgress;
 use crate::refusal::Refusal;
 
@@ -29,6 +29,8 @@ pub(super) struct TrainedAgents {
     pub weights: Weights,
     class_examples: BTreeMap<FeatureSource, Option<FeatureRows>>,
     tf_idf: Option<Arc<TfIdf>>,
+    /// GraphGPT's, if it is among them.
+    decoder: Option<Decoder>,
 }
 
 /// A graph whose first nodes are the run's own, in their order.
@@ -53,6 +55,26 @@ impl Weights {
     }
 }
 
+/// The language model that the run's GraphGPT was trained through, at the same revision.
+async fn graphgpt_decoder(app: &App, outcome: &Outcome, on_progress: &OnProgress) -> anyhow::Result<Option<Decoder>> {
+    let trained = outcome.state.gnns.agents.iter().find_map(|trained| trained.record.graphgpt.as_deref());
+    let Some(record) = trained else { return Ok(None) };
+    let spec = at_revision(outcome.spec.settings.graphgpt_decoder(), Some(&record.model_revision));
+    Ok(Some(app.models.torch.decoder(&spec, on_progress).await.context("GraphGPT has no language model")?))
+}
+
+/// The predictions of a frozen agent.
+async fn predict_with(app: &App, input: &TrainingInput<'_>) -> anyhow::Result<TrainedAgent> {
+    let mut updates = app.models.torch.train(input.clone())?;
+    loop {
+        match updates.next().await.map_err(Refusal::invalid)? {
+            TrainingProgress::Predicting { .. } => {}
+            TrainingProgress::Done { agent, .. } => return Ok(agent),
+            TrainingProgress::Epoch(_) => bail!("{} has no weights to predict with", input.agent.title()),
+        }
+    }
+}
+
 impl TrainedAgents {
     /// It makes the run's features again, which is slow.
     pub async fn of(app: &App, outcome: Outcome, on_progress: &OnProgress) -> anyhow::Result<Self> {
@@ -73,7 +95,8 @@ impl TrainedAgents {
             }
         }
         let FeatureMaker { made: features, tf_idf, .. } = maker;
-        Ok(Self { outcome, supervision, features, weights, class_examples, tf_idf })
+        let decoder = graphgpt_decoder(app, &outcome, on_progress).await?;
+        Ok(Self { outcome, supervision, features, weights, class_examples, tf_idf, decoder })
     }
 
     /// The run's features, with those of the `changed` nodes made anew: from their texts by the run's own vocabulary,
@@ -126,6 +149,7 @@ impl TrainedAgents {
                 features: vec![graph.features[&source].clone()],
                 // Label propagation counts them.
                 class_examples: self.class_examples.get(&source).cloned().flatten(),
+                decoder: self.decoder.clone().filter(|_| agent.kind == GnnKind::GraphGpt),
                 saved: Some(weights.clone()),
                 frozen: Some((self.features[&source].clone(), &trained.record)),
             }
@@ -147,10 +171,7 @@ impl TrainedAgents {
         let mut agents = Vec::new();
         let inputs: Vec<TrainingInput> = self.inputs(graph, weights, trained).collect();
         for (input, weights) in inputs.into_iter().zip(&weights.0) {
-            let mut predicting = app.models.torch.train(input.clone())?;
-            let TrainingProgress::Done { mut agent, .. } = predicting.next().await.map_err(Refusal::invalid)? else {
-                bail!("{} has no weights to predict with", input.agent.title());
-            };
+            let mut agent = predict_with(app, &input).await?;
             rescore_asked_pairs(app, &input, weights, &mut agent).await?;
             agents.push(agent);
         }

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use graphmoot_core::api::Progress;
 use graphmoot_core::dataset::{Dataset, FeatureRows, Question, Supervision, Target};
 use graphmoot_core::gmagent::{AnalysisSpec, Event, Explanation, FeatureSource, GnnKind, TrainedAgent};
@@ -15,7 +16,7 @@ use super::log::Log;
 use super::memory_check::check_fits;
 use crate::asking::Spending;
 use crate::models::torch::TRAINING_VERSION;
-use crate::models::{TrainingInput, TrainingProgress};
+use crate::models::{Decoder, TrainingInput, TrainingProgress};
 use crate::runs::context::RunContext;
 use crate::store::Blob;
 use crate::weights;
@@ -52,13 +53,18 @@ pub(super) async fn train_agents(
         let mut features = vec![maker.get(source).await?];
         let mut explanations = Vec::new();
         let mut class_examples = None;
+        let mut decoder = None;
         if agent.kind == GnnKind::Tape {
             explanations = explain(log, spending, dataset, spec).await?;
             features.extend(tape_features(context, &explanations, &supervision.question).await?);
+        } else if agent.kind == GnnKind::GraphGpt {
+            let found = context.app.models.torch.decoder(settings.graphgpt_decoder(), &context.on_progress).await;
+            decoder = Some(found.context("GraphGPT has no language model")?);
         } else if settings.adds_training_examples() {
             class_examples = maker.of_classes(source, &supervision.question).await?;
         }
         let key = weights::cache_key(TRAINING_VERSION, spec, agent, &explanations)?;
+        let key = weights::key_with_decoder(key, decoder.as_ref().map(Decoder::revision))?;
         let key = weights::taught_key(key, &model_labels)?;
         let mut input = TrainingInput {
             agent,
@@ -67,6 +73,7 @@ pub(super) async fn train_agents(
             settings,
             features,
             class_examples,
+            decoder,
             saved: None,
             frozen: None,
         };
@@ -112,6 +119,10 @@ async fn train(log: &mut Log<'_>, input: TrainingInput<'_>) -> anyhow::Result<(T
                 if !is_teaching && (training.epoch % EPOCHS_AN_EVENT == 0 || training.epoch == 1) {
                     log.record(Event::Epoch { agent, training }).await?;
                 }
+            }
+            TrainingProgress::Predicting { done, total } => {
+                let activity = format!("Predicting with {}", agent.title());
+                (log.context.on_progress)(Progress::of(activity, done as u64, total as u64));
             }
             TrainingProgress::Done { agent, weights } => return Ok((agent, weights)),
         }

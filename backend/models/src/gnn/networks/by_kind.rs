@@ -14,6 +14,7 @@ use super::linear::linear_network;
 use super::mlp::Mlp;
 use super::network::{Network, Widths};
 use super::revgnn::RevGnn;
+use super::sehgnn::Sehgnn;
 use crate::gnn::features::Features;
 use crate::gnn::job::TrainingJob;
 use crate::gnn::weights::Scope;
@@ -29,13 +30,14 @@ pub(in crate::gnn) fn build_network(
     let graph = &*job.graph;
     let widths = Widths { inputs: features.width(), outputs };
     match job.agent.kind {
-        // TAPE is a GCN on each of its three kinds of features.
-        GnnKind::Gcn | GnnKind::Tape => Box::new(Gcn::new(weights, graph, widths)),
+        // TAPE is a GCN on each of its three kinds of features, and GraphGPT's graph encoder is one.
+        GnnKind::Gcn | GnnKind::Tape | GnnKind::GraphGpt => Box::new(Gcn::new(weights, graph, widths)),
         GnnKind::Gat => Box::new(Gat::new(weights, graph, widths)),
         GnnKind::GraphSage => Box::new(GraphSage::new(weights, graph, widths)),
         GnnKind::RevGnn => Box::new(RevGnn::new(weights, graph, widths, job.revgnn_layers)),
-        GnnKind::Hgt => Box::new(Hgt::new(weights, graph, widths)),
-        GnnKind::Hinormer => Box::new(Hinormer::new(weights, graph, widths, job.seed)),
+        GnnKind::Hgt => Box::new(Hgt::new(weights, graph, widths, job.design.size)),
+        GnnKind::Hinormer => Box::new(Hinormer::new(weights, graph, widths, job.design.size, job.seed)),
+        GnnKind::Sehgnn => Box::new(Sehgnn::new(weights, graph, labelled, widths)),
         GnnKind::Appnp => Box::new(Appnp::new(weights, graph, widths)),
         GnnKind::Mlp => Box::new(Mlp::new(weights, widths)),
         GnnKind::Sgc | GnnKind::Logreg => linear_network(job.agent.kind, weights, graph, features, outputs),

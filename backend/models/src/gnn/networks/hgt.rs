@@ -1,11 +1,12 @@
-//! The Heterogeneous Graph Transformer (Hu et al., 2020) in two layers of eight heads. The graphs here have no
+//! The Heterogeneous Graph Transformer (Hu et al., 2020) in layers of eight heads. The graphs here have no
 //! timestamps, so there is no temporal encoding.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use graphmoot_core::gmagent::NetworkSize;
 use tch::{Device, Tensor};
 
-use super::network::{HIDDEN_UNITS, Network, Widths};
+use super::network::{Network, Widths};
 use crate::cpu::{Activation, LANES};
 use crate::gnn::autograd::{Pass, Value};
 use crate::gnn::features::Features;
@@ -192,26 +193,22 @@ impl HgtLayer {
 
 pub(super) struct Hgt {
     input: Linear,
-    layer1: HgtLayer,
-    norm1: LayerNorm,
-    layer2: HgtLayer,
-    norm2: LayerNorm,
+    layers: Vec<(HgtLayer, LayerNorm)>,
     output: Linear,
     graph: TypedGraph,
 }
 
 impl Hgt {
-    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths) -> Self {
+    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths, size: NetworkSize) -> Self {
         let graph = TypedGraph::new(graph, weights.device());
-        Self {
-            input: weights.linear("input", widths.inputs, HIDDEN_UNITS),
-            layer1: HgtLayer::new(weights.scope("layer1"), &graph, HIDDEN_UNITS),
-            norm1: weights.layer_norm("norm1", HIDDEN_UNITS),
-            layer2: HgtLayer::new(weights.scope("layer2"), &graph, HIDDEN_UNITS),
-            norm2: weights.layer_norm("norm2", HIDDEN_UNITS),
-            output: weights.linear("output", HIDDEN_UNITS, widths.outputs),
-            graph,
+        let width = i64::from(size.width);
+        let input = weights.linear("input", widths.inputs, width);
+        let mut layers = Vec::new();
+        for number in 1..=size.depth {
+            let layer = HgtLayer::new(weights.scope(&format!("layer{number}")), &graph, width);
+            layers.push((layer, weights.layer_norm(&format!("norm{number}"), width)));
         }
+        Self { input, layers, output: weights.linear("output", width, widths.outputs), graph }
     }
 }
 
@@ -220,10 +217,10 @@ impl Network for Hgt {
         let mut hidden = pass.feature_linear(features, &self.input);
         hidden = pass.libtorch([&hidden], |[hidden]| hidden.tanh());
         hidden = pass.activate_with_dropout(hidden, Activation::Identity);
-        hidden = self.layer1.apply(pass, &self.graph, &hidden);
-        hidden = pass.layer_norm(&hidden, &self.norm1);
-        hidden = self.layer2.apply(pass, &self.graph, &hidden);
-        hidden = pass.layer_norm(&hidden, &self.norm2);
+        for (layer, norm) in &self.layers {
+            hidden = layer.apply(pass, &self.graph, &hidden);
+            hidden = pass.layer_norm(&hidden, norm);
+        }
         pass.linear(&hidden, &self.output)
     }
 }

@@ -1,10 +1,11 @@
 //! HINormer (Mao et al., 2023): a transformer over a sample of each node's surroundings. Propagation encodes local
 //! structure, a small network the types nearby, and attention is GATv2's with a bias from those types.
 
+use graphmoot_core::gmagent::NetworkSize;
 use graphmoot_core::random::{Purpose, Stream};
 use tch::{Kind, Tensor};
 
-use super::network::{HIDDEN_UNITS, Network, Widths};
+use super::network::{Network, Widths};
 use crate::cpu::{Activation, LANES};
 use crate::gnn::autograd::{Pass, Value};
 use crate::gnn::features::Features;
@@ -19,7 +20,7 @@ const STRUCTURE_STEPS: usize = 4;
 const HEADS: i64 = 2;
 /// The paper's β.
 const RELATION_WEIGHT: f64 = 0.1;
-/// Attention within a context holds 12 × 12 × 64 values.
+/// Attention within a context holds 12 × 12 values for each hidden unit.
 const BATCH_NODES: usize = 512;
 
 /// A row with the context of each node.
@@ -153,29 +154,33 @@ pub(super) struct Hinormer {
     type_by_node: Tensor,
     /// The number of node types, padded to whole lanes.
     type_width: i64,
+    width: i64,
     input: Linear,
     relation1: RelationLayer,
     relation2: RelationLayer,
-    transformer1: TransformerLayer,
-    transformer2: TransformerLayer,
+    transformers: Vec<TransformerLayer>,
     output: Linear,
 }
 
 impl Hinormer {
-    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths, seed: u64) -> Self {
+    pub fn new(weights: &mut Scope, graph: &TrainingGraph, widths: Widths, size: NetworkSize, seed: u64) -> Self {
         let device = weights.device();
         let type_width = graph.node_types.count().next_multiple_of(LANES) as i64;
+        let width = i64::from(size.width);
+        let transformer = |weights: &mut Scope, number: u8| {
+            TransformerLayer::new(weights.scope(&format!("transformer{number}")), width, type_width)
+        };
         Self {
             edges: graph.normalised_adjacency(device),
             contexts: sample_contexts(graph, seed).to(device),
             type_by_node: graph.type_by_node(device),
             type_width,
-            input: weights.linear("input", widths.inputs, HIDDEN_UNITS),
+            width,
+            input: weights.linear("input", widths.inputs, width),
             relation1: RelationLayer::new(weights.scope("relation1"), type_width),
             relation2: RelationLayer::new(weights.scope("relation2"), type_width),
-            transformer1: TransformerLayer::new(weights.scope("transformer1"), HIDDEN_UNITS, type_width),
-            transformer2: TransformerLayer::new(weights.scope("transformer2"), HIDDEN_UNITS, type_width),
-            output: weights.linear("output", HIDDEN_UNITS, widths.outputs),
+            transformers: (1..=size.depth).map(|number| transformer(weights, number)).collect(),
+            output: weights.linear("output", width, widths.outputs),
         }
     }
 }
@@ -203,11 +208,13 @@ impl Network for Hinormer {
         let columns_by_context = |start: i64, width: i64| {
             pass.libtorch([&rows], |[rows]| rows.narrow(1, start, width).unflatten(0, [-1, length]))
         };
-        let mut states = columns_by_context(0, HIDDEN_UNITS);
-        let relations = columns_by_context(HIDDEN_UNITS, self.type_width);
-        states = self.transformer1.apply(pass, &states, &relations, &absent, length);
-        // Only the node itself is read from the last layer.
-        states = self.transformer2.apply(pass, &states, &relations, &absent, 1);
+        let mut states = columns_by_context(0, self.width);
+        let relations = columns_by_context(self.width, self.type_width);
+        for (number, transformer) in (1..).zip(&self.transformers) {
+            // Only the node itself is read from the last layer.
+            let target_count = if number == self.transformers.len() { 1 } else { length };
+            states = transformer.apply(pass, &states, &relations, &absent, target_count);
+        }
         states = pass.libtorch([&states], |[states]| states.squeeze_dim(1));
         pass.linear(&states, &self.output)
     }

@@ -14,6 +14,7 @@ mod network;
 #[cfg(test)]
 mod reference_tests;
 mod revgnn;
+mod sehgnn;
 
 pub(super) use by_kind::build_network;
 pub(super) use linear::prepare_features;
