@@ -174,7 +174,9 @@ impl NamedDataset {
 
     fn missing(&self, what: &str) -> anyhow::Error {
         match self.own_folder() {
-            Ok(folder) => anyhow!("{} is not here: get {what}. Its place is the folder {}", self.name, folder.display()),
+            Ok(folder) => {
+                anyhow!("{} is not here: get {what}. Its place is the folder {}", self.name, folder.display())
+            }
             Err(error) => error,
         }
     }

@@ -59,7 +59,7 @@ impl Method {
                 Options { single_llm: true, max_conflicts, ..debates }
             }
             Self::Gnns => Options { agents: GNN_BASELINES.map(Agent::plain).into(), ..paper },
-            Self::GraphGpt => Options { agents: vec![Agent::plain(GnnKind::Mlp)], ..paper },
+            Self::GraphGpt => Options { agents: vec![Agent::plain(GnnKind::GraphGpt)], ..paper },
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Puts the tables and the figure together, with what a reader must know to compare them with the paper's.
 
 use graphmoot_core::gmagent::Report;
-use graphmoot_core::wording::{TitledTable, counted, listed};
+use graphmoot_core::stats::mean_and_deviation;
+use graphmoot_core::wording::{TitledTable, counted, listed, percent};
 
 use super::figure_3::figure_3;
 use super::method::{Method, QUESTIONS_FOR_A_DEBATE};
@@ -42,13 +43,15 @@ pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document 
     let mut omissions = plan.omissions.clone();
     omissions.extend(run_record::shortfalls(runs));
     omissions.extend(OTHER_PARTS.map(|(what, reason)| Omission::new(what, reason)));
+    let mut method = Vec::from(METHOD.map(str::to_owned));
+    method.extend(plan.data.iter().filter_map(|data| graph_tokens_sentence(&data.name, results)));
     Document {
         title: "GMAgent: our results beside the paper's".to_owned(),
         introduction,
         tables: vec![table_2(plan, results), table_5(plan, results), debates_table(plan, results)],
         figure_groups: vec![figure_3(plan, results)],
         omissions,
-        method: METHOD.map(str::to_owned).into(),
+        method,
         runs: run_record::table(runs),
     }
 }
@@ -73,6 +76,22 @@ fn sample_caveat(sample: usize) -> String {
         counted(sample, "node"),
         counted(sample.saturating_mul(QUESTIONS_FOR_A_DEBATE), "test node")
     )
+}
+
+/// GraphGPT's ablation, as a mean over the seeds.
+fn graph_tokens_sentence(data: &str, results: &Results) -> Option<String> {
+    let trainings = results.reports(data, Method::GraphGpt).flat_map(|(_, report)| report.training.values());
+    let records = trainings.filter_map(|training| training.graphgpt.as_deref());
+    let scores = records.filter_map(|record| record.score_with_own_tokens.zip(record.score_with_shuffled_tokens));
+    let (own, shuffled): (Vec<f64>, Vec<f64>) = scores.unzip();
+    if own.is_empty() {
+        return None;
+    }
+    let [own, shuffled] = [own, shuffled].map(|scores| percent(mean_and_deviation(&scores).0));
+    Some(format!(
+        "On validation nodes of {data}, our GraphGPT has a Micro-F1 of {own} with each node's own graph tokens, and of \
+         {shuffled} with another node's."
+    ))
 }
 
 /// The paper has no such table. It shows how many debates stand behind the differences in the other two.

@@ -46,7 +46,7 @@ pub fn table_2(plan: &Plan, results: &Results) -> Table {
     entries.extend(published::LANGUAGE_MODELS.map(|title| Entry { title: title.to_owned(), source: None }));
     let model_alone = format!("{} alone", short_model_name(&plan.choices.model));
     entries.push(Entry::new(&model_alone, Method::SingleLlm, SINGLE_LLM));
-    entries.push(Entry::new(Method::GraphGpt.title(), Method::GraphGpt, GnnKind::Mlp));
+    entries.push(Entry::new(Method::GraphGpt.title(), Method::GraphGpt, GnnKind::GraphGpt));
     entries.push(Entry::without_debates());
     entries.push(Entry::of_debates(Method::Gmagent));
     let data = plan.data.iter().map(|data| data.name.as_str());

@@ -74,7 +74,7 @@ pub fn figure_groups(results: &Results) -> Vec<FigureGroup> {
 }
 
 fn modifications() -> impl Iterator<Item = Modification> {
-    SINGLE_MODIFICATIONS.into_iter().chain([Modification::Mix])
+    Modification::PAPER.iter().copied()
 }
 
 fn printing_the_matrix(modification: Modification) -> Filter {

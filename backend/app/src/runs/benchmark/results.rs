@@ -44,7 +44,8 @@ pub async fn rows_of(app: &App, ids: &[impl AsRef<str> + Sync]) -> anyhow::Resul
 fn as_repeat(run: &Run) -> anyhow::Result<Option<Repeat>> {
     match &run.spec {
         RunSpec::Benchmark(spec) if run.status == RunStatus::Finished => {
-            let shared = BenchmarkSpec { repeat: 0, limits: Limits::default(), ..spec.clone() };
+            let slice = spec.slice.without_file_names();
+            let shared = BenchmarkSpec { slice, repeat: 0, limits: Limits::default(), ..spec.clone() };
             Ok(Some(Repeat { of: fingerprint(&shared)?, index: spec.repeat }))
         }
         _ => Ok(None),
