@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use crate::support::Sandbox;
 use crate::support::own_graph::OwnGraph;
@@ -44,14 +44,14 @@ async fn gmagents_tables_come_from_ordinary_runs_under_one_cap_and_stand_beside_
 
     let estimate = sandbox.run(&format!("{command} --estimate --price 1,1")).await.stdout;
     assert!(estimate.starts_with("12 runs put about 28 cases to the model"), "{estimate}");
-    assert!(estimate.contains("Left out: GraphGPT on cora: "), "{estimate}");
+    assert!(estimate.contains("Left out: GraphGPT on cora: GraphGPT learns from"), "{estimate}");
     assert!(llm.prompts().is_empty() && !sandbox.path("out").exists());
 
-    let capped = sandbox.try_run(&format!("{command} --cap-tokens 7000")).await;
+    let capped = sandbox.try_run(&format!("{command} --cap-tokens 11000")).await;
     assert_eq!(capped.code, Some(3), "{}", capped.stderr);
     assert!(capped.stderr.starts_with("12 runs"), "{}", capped.stderr);
-    assert!((30..=7000 / TOKENS_A_REPLY).contains(&llm.prompts().len()), "{}", llm.prompts().len());
-    assert!(sandbox.read("out/report.html").contains("it stopped because one more request could pass its cap"));
+    assert!((30..=11000 / TOKENS_A_REPLY).contains(&llm.prompts().len()), "{}", llm.prompts().len());
+    assert!(sandbox.read("out/report.html").contains("the cap was reached"));
     let micro_f1 = |file, method| record(&sandbox, file, &[("method", method), ("metric", "micro_f1")]);
     assert_eq!(micro_f1("out/table-2.csv", "HGT")["seeds"], "2");
 
@@ -71,6 +71,9 @@ async fn gmagents_tables_come_from_ordinary_runs_under_one_cap_and_stand_beside_
     assert_eq!([&gmagent["paper_mean"], &gmagent["paper_deviation"]], ["0.8561", "0.0102"]);
     assert!(sandbox.read("out/table-2.tex").contains("cora & GraphGPT & 0 & -- & 24.47 $\\pm$ 2.06 & -- & 15.16"));
 
+    let caveats = ["Our cora has 200 nodes and the paper's 2,708", "Each run debates at most 1 node"];
+    assert!(caveats.iter().all(|caveat| sandbox.read("out/table-5.tex").contains(caveat)));
+
     let validation = |seed| {
         sandbox.json(&format!("same/seed-{seed}/report.json"))["training"]["gcn"]["validation_score"].as_f64().unwrap()
     };
@@ -89,7 +92,7 @@ async fn graphmodqas_repeats_are_pooled_and_a_cap_covers_all_its_experiments() {
     let capped = sandbox.try_run(&format!("{command} --cap-tokens 21000")).await;
     assert_eq!(capped.code, Some(3), "{}", capped.stderr);
     assert!((151..=21000 / TOKENS_A_REPLY).contains(&llm.prompts().len()), "{}", llm.prompts().len());
-    assert!(capped.stdout.contains("Sizes and densities, 1 of 1 run: the command stopped"), "{}", capped.stdout);
+    assert!(capped.stdout.contains("Sizes and densities, 1 of 1 run: not finished"), "{}", capped.stdout);
     assert!(sandbox.path("out/figure-2.svg").exists() && !sandbox.path("out/figure-25.svg").exists());
 
     let pooled = sandbox.run(&format!("{command} --repeats 2")).await.stdout;
@@ -122,10 +125,29 @@ async fn a_reproduction_names_its_failed_requests_and_asks_only_those_again() {
     let command = "reproduce graphmodqa --model openai/m --out out --quick --graphs 1";
     let first = sandbox.run(command).await.stdout;
     assert!(first.contains("Questions with no edits, 1 of 1 run: 10 requests failed"), "{first}");
+    assert!(sandbox.read("out/table-2.tex").contains("incomplete, since 10 requests failed"));
     let asked = llm.prompts().len();
     fails.store(false, SeqCst);
     assert!(!sandbox.run(command).await.stdout.contains("failed"));
     assert!((1..=10).contains(&(llm.prompts().len() - asked)));
+}
+
+#[tokio::test]
+async fn a_failed_analysis_holds_up_no_other_and_unreadable_replies_are_flagged() {
+    let replies = Arc::new(AtomicUsize::new(0));
+    let llm = ScriptedLlm::start(move |_| match replies.fetch_add(1, SeqCst) {
+        2 => Err(400),
+        _ => Ok("Hmm.".to_owned()),
+    })
+    .await;
+    let sandbox = llm.sandbox();
+    write_graph_without_texts(&sandbox, "bare");
+    let command = "reproduce gmagent --model openai/m --out out --data bare --seeds 1 --sample 1 --concurrency 1";
+    let ran = sandbox.try_run(command).await;
+    assert_eq!(ran.code, Some(1), "{}", ran.stderr);
+    assert!(ran.stdout.contains("Finished: 5 of 6 runs"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("GMAgent on bare, 1 of 1 run: it failed"), "{}", ran.stdout);
+    assert!(sandbox.read("out/table-2.tex").contains("no readable answer in 100.0\\% of its turns"));
 }
 
 #[tokio::test]

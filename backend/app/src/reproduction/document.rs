@@ -17,6 +17,16 @@ pub struct Document {
     pub runs: Vec<Vec<String>>,
 }
 
+impl Document {
+    /// Says it at the top, and under each table, which may be pasted elsewhere without the rest.
+    pub(super) fn add_caveat(&mut self, caveat: &str) {
+        self.introduction.push(caveat.to_owned());
+        for table in &mut self.tables {
+            table.shown.note += &format!(" {caveat}");
+        }
+    }
+}
+
 pub struct Table {
     /// Its files' name, without the extension.
     pub file_stem: &'static str,

@@ -19,7 +19,7 @@ pub fn write_files(document: &Document, folder: &Path) -> anyhow::Result<()> {
     for table in &document.tables {
         let stem = folder.join(table.file_stem);
         write_file(&stem.with_extension("csv"), &csv_text(table.numbers.clone()))?;
-        write_file(&stem.with_extension("tex"), &latex::table(&table.shown))?;
+        write_file(&stem.with_extension("tex"), &latex::table(table.file_stem, &table.shown))?;
     }
     let mut figures = document.figure_groups.iter().flat_map(|group| &group.figures);
     figures.try_for_each(|figure| write_figure(figure, folder))

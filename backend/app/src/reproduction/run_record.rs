@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use graphmoot_core::api::{Run, RunStatus};
+use graphmoot_core::api::{Run, RunStatus, StopCause};
 use graphmoot_core::chat::{Price, Usage};
-use graphmoot_core::wording::{counted, thousands};
+use graphmoot_core::wording::{counted, listed, thousands};
 
 use super::document::{Omission, row};
+
+const NOT_FINISHED: &str = "not finished, since the command stopped early";
 
 pub struct RunRecord {
     /// Such as "GMAgent on cora".
@@ -24,12 +26,16 @@ impl RunRecord {
 
     /// Why its results are missing, or some of them.
     fn shortfall(&self) -> Option<String> {
-        let Some(run) = &self.run else { return Some("the command stopped before it got there".to_owned()) };
-        match (run.status, &run.reason) {
-            (RunStatus::Finished, _) => run.failures_in_words().map(|failures| format!("{failures}, and are left out")),
-            (RunStatus::Failed, Some(reason)) => Some(format!("it failed: {reason}")),
-            (_, Some(reason)) => Some(format!("it stopped because {reason}")),
-            (_, None) => Some("the command stopped before it was finished".to_owned()),
+        let Some(run) = &self.run else { return Some(NOT_FINISHED.to_owned()) };
+        match (run.status, run.stop_cause, &run.reason) {
+            (RunStatus::Finished, ..) => {
+                run.failures_in_words().map(|failures| format!("{failures}, which the same command asks again"))
+            }
+            (RunStatus::Failed, _, Some(reason)) => Some(format!("it failed: {reason}")),
+            // The reason's figures would be this run's alone, and the cap is for all.
+            (_, Some(StopCause::Cap), _) => Some("the cap was reached".to_owned()),
+            (_, _, Some(reason)) => Some(format!("it stopped because {reason}")),
+            (_, _, None) => Some(NOT_FINISHED.to_owned()),
         }
     }
 }
@@ -67,13 +73,28 @@ pub fn progress_sentence(records: &[RunRecord], price: Option<Price>) -> String 
     )
 }
 
+/// For the top of the report and for each table, if some results are missing.
+pub fn incompleteness(records: &[RunRecord]) -> Option<String> {
+    let unfinished = records.iter().filter(|record| !record.is_finished()).count();
+    let failed: u64 = records.iter().filter_map(|record| record.run.as_ref()).map(|run| run.failed_requests).sum();
+    let mut gaps = Vec::new();
+    if unfinished > 0 {
+        gaps.push(format!("{} did not finish", counted(unfinished, "run")));
+    }
+    if failed > 0 {
+        gaps.push(format!("{} failed", counted(failed as usize, "request")));
+    }
+    (!gaps.is_empty()).then(|| format!("These results are incomplete, since {}.", listed(&gaps)))
+}
+
 /// A row for each run that was started, under a header.
 pub fn table(records: &[RunRecord]) -> Vec<Vec<String>> {
-    let mut rows = vec![row(["experiment", "index", "run", "status", "date", "tokens"])];
+    let mut rows = vec![row(["experiment", "index", "run", "status", "date", "tokens", "failed_requests"])];
     for RunRecord { experiment, index, run } in records {
         let Some(run) = run else { continue };
-        let tokens = run.committed.tokens().to_string();
-        rows.push(row([experiment, &index.to_string(), &run.id, &run.status.to_string(), run.date(), &tokens]));
+        let mut cells = row([experiment, &index.to_string(), &run.id, &run.status.to_string(), run.date()]);
+        cells.extend([run.committed.tokens(), run.failed_requests].map(|count| count.to_string()));
+        rows.push(cells);
     }
     rows
 }

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::cli::exit::{ExitStatus, with_recovery};
 use crate::cli::runs::{RECOVERY, exit_status};
-use crate::cli::terminal::{say, say_lines, say_tables};
+use crate::cli::terminal::{note, say, say_lines, say_tables};
 use crate::reproduction::{Document, Omission, REPORT_FILE, write_files};
 use crate::runs::shared_cap::SharedCap;
 
@@ -34,11 +34,11 @@ pub async fn status(
     stop: &CancellationToken,
 ) -> anyhow::Result<ExitStatus> {
     let Some(run) = unfinished else { return Ok(ExitStatus::Success) };
-    let mut advice = "The same command resumes it.".to_owned();
     if run.stop_cause == Some(StopCause::Cap) {
         let spent = cap.spent().await?;
         let cost = cap.limits.price.map(|price| format!(" (a cost of {:.4})", price.of(spent))).unwrap_or_default();
-        advice = format!("The cap is for all runs, which have {} tokens{cost}. {advice}", thousands(spent.tokens()));
+        let tokens = thousands(spent.tokens());
+        note(&format!("The cap is for all runs, which count {tokens} tokens{cost}. Run {} reached it.", run.id));
     }
-    exit_status(&run, stop, &advice)
+    exit_status(&run, stop, "The same command resumes it.")
 }

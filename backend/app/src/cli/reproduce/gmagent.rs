@@ -134,8 +134,8 @@ fn data_names(args: &Args) -> Vec<&str> {
 
 /// Works on each run that is not finished. Returns the one that best explains why some are left, if any are.
 ///
-/// Once a cap or the service's limit is reached, the runs that ask no model still go ahead. One of those that fails
-/// holds up nothing else either.
+/// Once a cap or the service's limit is reached, the runs that ask no model still go ahead. A run that fails
+/// holds up no other, unless the model never replied to it, as with a wrong key.
 async fn work(runs: &[PlannedRun], cap: &SharedCap<'_>, stop: &CancellationToken) -> anyhow::Result<Option<Run>> {
     let mut paused = None;
     let mut failed = None;
@@ -152,7 +152,10 @@ async fn work(runs: &[PlannedRun], cap: &SharedCap<'_>, stop: &CancellationToken
         let run = work_on(cap.app, &planned.id, &name, spec, &planned.dataset, stop).await?;
         match run.status {
             RunStatus::Finished => {}
-            RunStatus::Failed if !asks_the_model => failed = Some(run),
+            RunStatus::Failed if !asks_the_model || run.committed.tokens() > 0 => {
+                note(&format!("Run {} failed. The others go on.", run.id));
+                failed = Some(run);
+            }
             RunStatus::Stopped if asks_the_model && !stop.is_cancelled() => {
                 note("No more can be asked of the model. The runs that need none go on.");
                 paused = Some(run);

@@ -14,7 +14,7 @@ const SCORERS: [&str; 3] = ["GCN", "GAT", "Where both agree"];
 
 pub fn figure_3(plan: &Plan, results: &Results) -> FigureGroup {
     FigureGroup {
-        title: "Figure 3: accuracy and speed of the GNNs",
+        title: "Figure 3: Accuracy and speed of the GNNs",
         in_the_paper: "over its three data sets, the GCN has a mean accuracy of 73.08% and the GAT of 73.79%, and they \
             are right more often where they agree. Its language models of 7 and 8 billion weights take far longer for \
             a node than the GCN. Its text gives no other values.",
@@ -43,7 +43,7 @@ fn accuracy(plan: &Plan, results: &Results) -> Option<DrawnFigure> {
         }
         facets.push(Facet { title: data.name.clone(), values });
     }
-    let svg = spread_svg("(a) Micro-F1 on the validation nodes", &SCORERS, &facets);
+    let svg = spread_svg("(a) Micro-F1 on the validation nodes: each seed, and their mean and SD", &SCORERS, &facets);
     (!facets.is_empty()).then_some(DrawnFigure { svg, shown, numbers })
 }
 

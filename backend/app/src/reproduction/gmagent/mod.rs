@@ -1,5 +1,6 @@
 //! The GMAgent paper's Table 2, Table 5 and Figure 3.
 
+mod debates_table;
 mod figure_3;
 mod method;
 mod plan;

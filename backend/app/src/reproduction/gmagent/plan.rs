@@ -8,7 +8,7 @@ use graphmoot_core::gmagent::{AnalysisSpec, DebateForecast, Options, Settings};
 use graphmoot_core::import::Summary;
 use graphmoot_core::wording::{counted, duration, thousands};
 
-use super::method::Method;
+use super::method::{Method, QUESTIONS_FOR_A_DEBATE};
 use super::published;
 use crate::asking::expected_reasoning;
 use crate::context::App;
@@ -92,7 +92,9 @@ impl Plan {
             match self.add_method(app, &dataset, method).await {
                 Ok(spec) => specs.push((method, AnalysisSpec { columns: Some(summary.columns.clone()), ..spec })),
                 Err(error) => {
-                    self.omissions.push(Omission::new(format!("{} on {name}", method.title()), format!("{error:#}")));
+                    let cause = format!("{error:#}");
+                    let reason = cause.trim_start_matches(&format!("{}: ", dataset.name));
+                    self.omissions.push(Omission::new(format!("{} on {name}", method.title()), reason));
                 }
             }
         }
@@ -127,6 +129,29 @@ impl Plan {
 
     pub fn run_count(&self) -> usize {
         self.choices.seeds as usize * self.data.iter().map(|data| data.specs.len()).sum::<usize>()
+    }
+
+    /// Why scores on these data sets would not compare with the paper's. A table carries this wherever it is pasted.
+    pub(super) fn caveats(&self, data_sets: &[&PlannedData]) -> Vec<String> {
+        let mut caveats = Vec::new();
+        for PlannedData { name, dataset, .. } in data_sets {
+            let ours = dataset.nodes.len() as u64;
+            if let Some(theirs) = published::node_count(name).filter(|&theirs| theirs != ours) {
+                let [ours, theirs] = [ours, theirs].map(thousands);
+                caveats.push(format!(
+                    "Our {name} has {ours} nodes and the paper's {theirs}, so the scores do not compare."
+                ));
+            }
+        }
+        if let Some(sample) = self.choices.sample {
+            caveats.push(format!(
+                "Each run debates at most {}, and the GNNs decide the rest, so GMAgent and its ablations stay close to \
+                 the score with no debate. The model alone is scored on at most {}.",
+                counted(sample, "node"),
+                counted(sample.saturating_mul(QUESTIONS_FOR_A_DEBATE), "test node")
+            ));
+        }
+        caveats
     }
 
     pub fn estimate(&self) -> Vec<String> {

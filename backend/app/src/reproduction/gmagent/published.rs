@@ -6,6 +6,7 @@ use super::method::Method;
 
 /// The columns of both tables have these in turn, each with Micro-F1 and then Macro-F1. Table 5 has the first two.
 pub const DATA_SETS: [&str; 3] = ["arxiv", "cora", "imdb"];
+const NODE_COUNTS: [u64; 3] = [169_343, 2_708, 21_420];
 pub const LANGUAGE_MODELS: [&str; 5] = ["Baichuan2-7B", "Qwen2-7B", "LLaMA3-8B", "GPT-3.5", "GPT-4"];
 
 /// Each score is a mean and a standard deviation.
@@ -42,9 +43,17 @@ pub fn is_ablated(data: &str) -> bool {
     data != "imdb"
 }
 
+pub fn node_count(data: &str) -> Option<u64> {
+    Some(NODE_COUNTS[position_of(data)?])
+}
+
+fn position_of(data: &str) -> Option<usize> {
+    DATA_SETS.iter().position(|name| *name == data)
+}
+
 /// `method` is a row's title.
 pub fn score(data: &str, method: &str, metric: Metric) -> Option<Published> {
-    let column = 2 * DATA_SETS.iter().position(|name| *name == data)? + usize::from(metric == Metric::MacroF1);
+    let column = 2 * position_of(data)? + usize::from(metric == Metric::MacroF1);
     if let Some(ablation) = Method::ABLATIONS.iter().position(|ablation| ablation.title() == method) {
         return Some(Published { mean: TABLE_5[ablation].get(column)? / 100.0, deviation: None });
     }

@@ -1,16 +1,19 @@
 //! Puts the tables and the figure together, with what a reader must know to compare them with the paper's.
 
-use graphmoot_core::gmagent::Report;
 use graphmoot_core::stats::mean_and_deviation;
-use graphmoot_core::wording::{TitledTable, counted, listed, percent};
+use graphmoot_core::wording::{counted, listed, percent};
 
+use super::debates_table::debates_table;
 use super::figure_3::figure_3;
-use super::method::{Method, QUESTIONS_FOR_A_DEBATE};
+use super::method::Method;
 use super::plan::{Choices, Plan};
 use super::results::Results;
 use super::score_tables::{table_2, table_5};
-use crate::reproduction::document::{Document, Omission, Table, row};
+use crate::reproduction::document::{Document, Omission};
 use crate::reproduction::run_record::{self, RunRecord};
+
+/// With a larger share of turns that give no answer, the scores say little about the method.
+const MAX_USUAL_ABSTENTIONS: f64 = 0.1;
 
 const METHOD: [&str; 3] = [
     "Every run has the settings of --preset paper. A GCN and a GAT label the nodes, and four experts debate those on \
@@ -27,13 +30,12 @@ const METHOD: [&str; 3] = [
 const OTHER_PARTS: [(&str, &str); 4] = [
     ("Table 2's five language models", "only the model that you name is asked"),
     ("Tables 3 and 4, which compare models", "run this command with another --model or --summary-model"),
-    ("Figures 4 and 7, on links", "run `graphmoot experiment --preset paper` on pubmed and dblp"),
-    ("Figures 5 and 6", "run `graphmoot experiment --preset paper` with other --agents or --experts"),
+    ("Figures 4 and 7, on links", "run graphmoot experiment with --preset paper on pubmed and dblp"),
+    ("Figures 5 and 6", "run graphmoot experiment with --preset paper, and other --agents or --experts"),
 ];
 
 pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document {
     let mut introduction = vec![setup(plan), run_record::progress_sentence(runs, plan.choices.limits.price)];
-    introduction.extend(plan.choices.sample.map(sample_caveat));
     for data in &plan.data {
         let remarks = data.summary.remarks();
         if !remarks.is_empty() {
@@ -45,7 +47,7 @@ pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document 
     omissions.extend(OTHER_PARTS.map(|(what, reason)| Omission::new(what, reason)));
     let mut method = Vec::from(METHOD.map(str::to_owned));
     method.extend(plan.data.iter().filter_map(|data| graph_tokens_sentence(&data.name, results)));
-    Document {
+    let mut document = Document {
         title: "GMAgent: our results beside the paper's".to_owned(),
         introduction,
         tables: vec![table_2(plan, results), table_5(plan, results), debates_table(plan, results)],
@@ -53,7 +55,16 @@ pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document 
         omissions,
         method,
         runs: run_record::table(runs),
+    };
+    for caveat in [run_record::incompleteness(runs), abstentions_caveat(results)].into_iter().flatten() {
+        document.add_caveat(&caveat);
     }
+    document
+}
+
+fn abstentions_caveat(results: &Results) -> Option<String> {
+    let share = results.all_abstentions().value().filter(|&share| share > MAX_USUAL_ABSTENTIONS)?;
+    Some(format!("The model gave no readable answer in {} of its turns, so its scores say little.", percent(share)))
 }
 
 fn setup(plan: &Plan) -> String {
@@ -63,18 +74,9 @@ fn setup(plan: &Plan) -> String {
     let settings = sampling.in_words();
     let settings = if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) };
     format!(
-        "The experts are {model}{settings}, and the summary agent is {summary_model}. Each method has {} on {}.",
+        "The experts are {model}{settings}, and the summary agent is {summary_model}. Each method is to have {} on {}.",
         counted(*seeds as usize, "seed"),
         listed(&data)
-    )
-}
-
-fn sample_caveat(sample: usize) -> String {
-    format!(
-        "This is a sample. Each run debates at most {}, and the GNNs decide the rest, so GMAgent and its ablations \
-         stay close to the score with no debate. The model alone is scored on at most {}.",
-        counted(sample, "node"),
-        counted(sample.saturating_mul(QUESTIONS_FOR_A_DEBATE), "test node")
     )
 }
 
@@ -92,34 +94,4 @@ fn graph_tokens_sentence(data: &str, results: &Results) -> Option<String> {
         "On validation nodes of {data}, our GraphGPT has a Micro-F1 of {own} with each node's own graph tokens, and of \
          {shuffled} with another node's."
     ))
-}
-
-/// The paper has no such table. It shows how many debates stand behind the differences in the other two.
-fn debates_table(plan: &Plan, results: &Results) -> Table {
-    let header = ["Data", "Method", "Conflicts", "Debated", "Fixed", "Broken", "Abstentions"];
-    let mut shown = TitledTable::new("What the debates changed", &header);
-    shown.note = "Sums over the seeds. A conflict is a node on which the GCN and the GAT disagree. Fixed and broken \
-        are the test nodes that a debate made right and made wrong. An abstention is an expert's turn with no answer."
-        .to_owned();
-    for data in &plan.data {
-        for method in [Method::Gmagent].into_iter().chain(Method::ABLATIONS) {
-            let reports: Vec<&Report> = results.reports(&data.name, method).map(|(_, report)| report).collect();
-            if reports.is_empty() {
-                continue;
-            }
-            let sum = |count: fn(&Report) -> usize| reports.iter().copied().map(count).sum::<usize>().to_string();
-            shown.rows.push(row([
-                &data.name,
-                method.title(),
-                &sum(|report| report.conflicts),
-                &sum(|report| report.debated),
-                &sum(|report| report.fixed.len()),
-                &sum(|report| report.broken.len()),
-                &sum(|report| report.abstentions),
-            ]));
-        }
-    }
-    let mut numbers = shown.rows.clone();
-    numbers[0] = header.map(str::to_lowercase).into();
-    Table { file_stem: "debates", shown, numbers }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use graphmoot_core::dataset::{Answer, CaseId};
 use graphmoot_core::gmagent::{GnnOutputs, Report, TrainedAgent};
-use graphmoot_core::stats::{Metric, f1_scores};
+use graphmoot_core::stats::{Metric, Share, f1_scores};
 
 use super::method::Method;
 use super::plan::PlannedRun;
@@ -17,6 +17,8 @@ pub struct Results {
     reports: BTreeMap<(String, Method), BTreeMap<u64, Report>>,
     /// By data set, with one for each seed.
     validation: BTreeMap<String, Vec<ValidationScores>>,
+    /// By data set and method: the share of the experts' turns that gave no answer.
+    abstentions: BTreeMap<(String, Method), Share>,
 }
 
 /// The Micro-F1 on the validation nodes.
@@ -37,6 +39,11 @@ impl Results {
             let scores = ValidationScores::of(&outcome.state.gnns, &validation);
             self.validation.entry(run.data.clone()).or_default().extend(scores);
         }
+        let abstentions = self.abstentions.entry((run.data.clone(), run.method)).or_default();
+        let rounds = outcome.state.debates.values().flat_map(|debate| &debate.rounds);
+        for turn in rounds.flat_map(|round| &round.experts) {
+            abstentions.record(turn.answer().is_none());
+        }
         let by_seed = self.reports.entry((run.data.clone(), run.method)).or_default();
         by_seed.insert(settings.seed, outcome.report().report);
         Ok(())
@@ -54,6 +61,14 @@ impl Results {
             Some((seed, *scores.get(scorer)?.get(&metric)?))
         };
         self.reports(data, method).filter_map(score).collect()
+    }
+
+    pub(super) fn abstentions(&self, data: &str, method: Method) -> Share {
+        self.abstentions.get(&(data.to_owned(), method)).copied().unwrap_or_default()
+    }
+
+    pub(super) fn all_abstentions(&self) -> Share {
+        self.abstentions.values().copied().sum()
     }
 
     pub(super) fn validation(&self, data: &str) -> &[ValidationScores] {

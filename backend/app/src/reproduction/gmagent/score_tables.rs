@@ -7,18 +7,19 @@ use graphmoot_core::stats::{Metric, mean_and_deviation, signed_rank_p_value};
 use graphmoot_core::wording::{TitledTable, short_model_name};
 
 use super::method::{GNN_BASELINES, Method};
-use super::plan::Plan;
+use super::plan::{Plan, PlannedData};
 use super::published::{self, Published};
 use super::results::Results;
 use crate::reproduction::document::{NO_VALUE, Table, number, row};
 
 const METRICS: [Metric; 2] = [Metric::MicroF1, Metric::MacroF1];
 const SIGNIFICANCE: f64 = 0.05;
-const HEADER: [&str; 7] = ["Data", "Method", "Seeds", "Micro-F1", "In the paper", "Macro-F1", "In the paper"];
+const HEADER: [&str; 7] = ["Data", "Method", "Seeds", "Our Micro-F1", "The paper's", "Our Macro-F1", "The paper's"];
 const COLUMNS: [&str; 9] =
     ["data", "method", "metric", "seeds", "mean", "deviation", "p_value", "paper_mean", "paper_deviation"];
 const NOTE: &str = "Test scores in percent, as the mean and the standard deviation over the seeds. A star marks a \
-    score that differs from our GMAgent's by a two-sided Wilcoxon test at the 0.05 level, which takes 6 seeds or more.";
+    score that differs from our GMAgent's by a two-sided Wilcoxon test at the 0.05 level, which takes 6 seeds or more. \
+    The paper puts its star on GMAgent instead.";
 
 /// A row of a table, for any data set.
 struct Entry {
@@ -49,28 +50,30 @@ pub fn table_2(plan: &Plan, results: &Results) -> Table {
     entries.push(Entry::new(Method::GraphGpt.title(), Method::GraphGpt, GnnKind::GraphGpt));
     entries.push(Entry::without_debates());
     entries.push(Entry::of_debates(Method::Gmagent));
-    let data = plan.data.iter().map(|data| data.name.as_str());
-    score_table("table-2", "Table 2: node classification", data, &entries, results)
+    let data: Vec<&PlannedData> = plan.data.iter().collect();
+    score_table("table-2", "Table 2: Node classification", plan, &data, &entries, results)
 }
 
 pub fn table_5(plan: &Plan, results: &Results) -> Table {
     let mut entries = vec![Entry::of_debates(Method::Gmagent)];
     entries.extend(Method::ABLATIONS.map(Entry::of_debates));
     entries.push(Entry::without_debates());
-    let data = plan.data.iter().map(|data| data.name.as_str()).filter(|name| published::is_ablated(name));
-    score_table("table-5", "Table 5: what the experts see when they reflect", data, &entries, results)
+    let data: Vec<&PlannedData> = plan.data.iter().filter(|data| published::is_ablated(&data.name)).collect();
+    score_table("table-5", "Table 5: What the experts see when they reflect", plan, &data, &entries, results)
 }
 
-fn score_table<'a>(
+fn score_table(
     file_stem: &'static str,
     title: &str,
-    data_sets: impl Iterator<Item = &'a str>,
+    plan: &Plan,
+    data_sets: &[&PlannedData],
     entries: &[Entry],
     results: &Results,
 ) -> Table {
-    let mut shown = TitledTable { note: NOTE.to_owned(), ..TitledTable::new(title, &HEADER) };
+    let note = [vec![NOTE.to_owned()], plan.caveats(data_sets)].concat().join(" ");
+    let mut shown = TitledTable { note, ..TitledTable::new(title, &HEADER) };
     let mut numbers = vec![row(COLUMNS)];
-    for data in data_sets {
+    for PlannedData { name: data, .. } in data_sets {
         for entry in entries {
             let cells = METRICS.map(|metric| Cell::of(data, entry, metric, results));
             if entry.source.is_none() && cells[0].paper.is_none() {

@@ -29,7 +29,7 @@ impl Experiment {
             Self::ZeroShot => "Edits, zero-shot",
             Self::Prompting => "Edits, with examples or MAP",
             Self::Static => "Questions with no edits",
-            Self::Shapes => "Star, path, complete and empty graphs",
+            Self::Shapes => "Shapes of graph",
             Self::Grid => "Sizes and densities",
         }
     }

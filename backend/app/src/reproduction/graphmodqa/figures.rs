@@ -32,40 +32,40 @@ pub fn figure_groups(results: &Results) -> Vec<FigureGroup> {
     let printing = by_modification(results, "figure-2", QuestionKind::PrintGraph, Encoding::AdjacencyMatrix);
     vec![
         FigureGroup {
-            title: "Figure 2: printing the matrix after k edits",
+            title: "Figure 2: Printing the matrix after k edits",
             in_the_paper: "accuracy falls as k grows, and is lowest for removing nodes and for the mix.",
             figures: vec![printing],
         },
         FigureGroup {
-            title: "Figures 3 to 6: worked examples, and modify-and-print (MAP)",
+            title: "Figures 3 to 6: Worked examples, and modify-and-print (MAP)",
             in_the_paper: "examples help Claude 3.5 Sonnet and Llama 3.1, change little for GPT-4o mini, and harm \
                 o1-mini. Their number hardly matters. MAP helps most where edges are added or removed.",
             figures: modifications().map(|modification| by_prompting(results, modification)).collect(),
         },
         FigureGroup {
-            title: "Figures 7 to 9: star, path, complete and empty graphs",
+            title: "Figures 7 to 9: Star, path, complete and empty graphs",
             in_the_paper: "all three models that were tried lose accuracy when nodes are added to a complete graph.",
             figures: modifications().map(|modification| by_shape(results, modification)).collect(),
         },
         FigureGroup {
-            title: "Figure 10: joining a new node to the graph's shape",
+            title: "Figure 10: Joining a new node to the graph's shape",
             in_the_paper: "a large share of o1-mini's wrong answers give the new node edges that continue the shape.",
             figures: vec![structure_bias(results)],
         },
         FigureGroup {
-            title: "Figures 11 to 24: other questions and encodings",
+            title: "Figures 11 to 24: Other questions and encodings",
             in_the_paper: "the matrix is the hardest encoding, and the incident list the easiest. Most models count \
                 nodes almost without fault, and printing the graph is the hardest question.",
             figures: other_questions(results),
         },
         FigureGroup {
-            title: "Figures 25 to 28: size and density",
+            title: "Figures 25 to 28: Size and density",
             in_the_paper: "Claude 3.5 Sonnet does worse on larger graphs. Dense graphs are the hardest for removing \
                 edges, and sparse ones for removing nodes.",
             figures: (25..).zip(SINGLE_MODIFICATIONS).map(|(number, edit)| grid(results, number, edit)).collect(),
         },
         FigureGroup {
-            title: "Figures 29 to 32: classes of error",
+            title: "Figures 29 to 32: Classes of error",
             in_the_paper: "the commonest error on edges is to change a nearby cell as well as the right one. On \
                 removing nodes it is a matrix of the right size with wrong cells, or for GPT-4o mini a ragged one.",
             figures: (29..).zip(SINGLE_MODIFICATIONS).map(|(number, edit)| errors(results, number, edit)).collect(),

@@ -15,29 +15,32 @@ use crate::reproduction::run_record::{self, RunRecord};
 
 const FIGURES_NOTE: &str = "The paper draws its figures without printing their numbers, so ours stand beside its \
     findings in words. Its graphs were random too, and are not the same as ours. For the baselines and the paired \
-    comparisons of any run below, use `graphmoot modqa report RUN`.";
+    comparisons of any run below, use the command graphmoot modqa report.";
 const QUICK_CAVEAT: &str = "This is the quick version. It has only graphs of up to 7 nodes, which are the easiest, and \
     too few of them to compare with the paper.";
 
 pub fn document(plan: &Plan, results: &Results, runs: &[RunRecord]) -> Document {
     let choices = &plan.choices;
-    let mut introduction = vec![setup(choices), run_record::progress_sentence(runs, choices.limits.price)];
-    if choices.is_quick {
-        introduction.push(QUICK_CAVEAT.to_owned());
-    }
     let mut omissions = run_record::shortfalls(runs);
     omissions.push(Omission::new("The paper's own models", "only the model that you name is asked"));
     let mut tables = vec![overview(results)];
     tables.extend(static_tables(&choices.model, results));
-    Document {
+    let mut document = Document {
         title: "GraphModQA: our results beside the paper's".to_owned(),
-        introduction,
+        introduction: vec![setup(choices), run_record::progress_sentence(runs, choices.limits.price)],
         tables,
         figure_groups: figure_groups(results),
         omissions,
         method: vec![FIGURES_NOTE.to_owned(), METHOD.to_owned()],
         runs: run_record::table(runs),
+    };
+    if choices.is_quick {
+        document.add_caveat(QUICK_CAVEAT);
     }
+    if let Some(caveat) = run_record::incompleteness(runs) {
+        document.add_caveat(&caveat);
+    }
+    document
 }
 
 fn setup(Choices { model, graphs, repeats, max_tokens, sampling, .. }: &Choices) -> String {
@@ -49,7 +52,7 @@ fn setup(Choices { model, graphs, repeats, max_tokens, sampling, .. }: &Choices)
     }
     if *repeats > 1 {
         text += &format!(
-            " Each item is asked {repeats} times. The finished repeats are pooled, and SD is the standard deviation \
+            " Each item is to be asked {repeats} times. The finished repeats are pooled, and SD is the standard deviation \
              between them, in points."
         );
     }
@@ -59,7 +62,7 @@ fn setup(Choices { model, graphs, repeats, max_tokens, sampling, .. }: &Choices)
 /// The paper has no such table. It shows whether low scores come from wrong answers, or from responses with no answer.
 fn overview(results: &Results) -> Table {
     const OUTCOMES: [Outcome; 3] = [Outcome::Wrong, Outcome::Unreadable, Outcome::Truncated];
-    let header = ["Experiment", "Repeats", "Accuracy", "Wrong", "No answer found", "Cut off"];
+    let header = ["Experiment", "Repeats", "Accuracy", "Wrong", "No answer", "Cut off"];
     let mut shown = TitledTable::new("The experiments", &header);
     shown.note = "A response that is cut off, or in which no answer is found, counts as not correct.".to_owned();
     let columns = ["experiment", "repeats", "accuracy", "deviation", "items", "wrong", "unreadable", "truncated"];

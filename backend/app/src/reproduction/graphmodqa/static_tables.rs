@@ -11,12 +11,12 @@ use crate::reproduction::document::{NO_VALUE, Table, number, row};
 
 const COLUMNS: [&str; 8] = ["encoding", "question", "accuracy", "low", "high", "deviation", "hits", "items"];
 const NOTE: &str = "Accuracy in percent. Ours has its 95% interval, and the last four columns are the paper's. \
-    Their means are computed here from its rows.";
+    Their means are computed from its rows, and a few differ from those that it prints. Its PaLM 2 is left out.";
 
 pub fn static_tables(model: &str, results: &Results) -> Vec<Table> {
     let is_matrix = |encoding| encoding == Encoding::AdjacencyMatrix;
-    let table_1 = "Table 1: questions about a graph with no edits, in nine encodings";
-    let table_2 = "Table 2: the same questions about an adjacency matrix";
+    let table_1 = "Table 1: Questions about a graph with no edits, in nine encodings";
+    let table_2 = "Table 2: Questions about an adjacency matrix with no edits";
     vec![
         static_table("table-1", table_1, |encoding| !is_matrix(encoding), model, results),
         static_table("table-2", table_2, is_matrix, model, results),
@@ -30,7 +30,8 @@ fn static_table(
     model: &str,
     results: &Results,
 ) -> Table {
-    let header = [["Encoding", "Question", short_model_name(model), "Responses"], MODELS].concat();
+    let ours = format!("Ours: {}", short_model_name(model));
+    let header = [["Encoding", "Question", &ours, "Responses"], MODELS].concat();
     let mut shown = TitledTable { note: NOTE.to_owned(), ..TitledTable::new(title, &header) };
     let mut numbers = vec![[row(COLUMNS), row(MODELS)].concat()];
     for (encoding, by_question) in ACCURACIES.into_iter().filter(|&(encoding, _)| has_encoding(encoding)) {
