@@ -49,6 +49,7 @@ async fn the_single_llm_is_asked_once_a_case_and_scored_on_those_alone() {
     let share_of_games = ids.filter(|id| id % 3 == 0).count() as f64 / 12.0;
     assert_eq!(sandbox.json("out/report.json")["debated_scores"]["single_llm"]["micro_f1"], share_of_games);
     assert!(ran.stdout.starts_with("12 test nodes"), "{}", ran.stdout);
+    assert!(!ran.stderr.contains("how many rounds"), "{}", ran.stderr);
     assert!(ran.stdout.contains("Single LLM"), "{}", ran.stdout);
 }
 

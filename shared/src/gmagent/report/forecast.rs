@@ -121,19 +121,19 @@ impl DebateForecast {
     fn amount(&self, count: u64, price: Option<Price>) -> String {
         let low = self.shortest.times(count);
         let high = self.longest.times(count);
-        let reasoning = match low.reasoning_tokens {
-            0 => String::new(),
-            tokens => format!(" ({} to {} of them reasoning)", thousands(tokens), thousands(high.reasoning_tokens)),
+        let range = |words: &dyn Fn(Usage) -> String| {
+            if low == high { words(low) } else { format!("{} to {}", words(low), words(high)) }
         };
-        let cost = match price {
-            Some(price) => format!(", which cost {:.2} to {:.2}", price.of(low), price.of(high)),
-            None => String::new(),
-        };
-        let rounded = |usage: Usage| thousands(usage.tokens().div_ceil(100) * 100);
-        format!(
-            "about {} to {} tokens{reasoning}{cost}, depending on how many rounds are needed",
-            rounded(low),
-            rounded(high)
-        )
+        let mut text = format!("about {} tokens", range(&|usage| thousands(usage.tokens().div_ceil(100) * 100)));
+        if low.reasoning_tokens > 0 {
+            text += &format!(" ({} of them reasoning)", range(&|usage| thousands(usage.reasoning_tokens)));
+        }
+        if let Some(price) = price {
+            text += &format!(", which cost {}", range(&|usage| format!("{:.2}", price.of(usage))));
+        }
+        if low != high {
+            text += ", depending on how many rounds are needed";
+        }
+        text
     }
 }
