@@ -57,3 +57,4 @@ mod support;
 mod teaching;
 mod thinking;
 mod tuning;
+mod typed_graphs;

@@ -11,7 +11,7 @@ const HIDDEN_UNITS: f64 = 64.0;
 /// RevGNN was measured with this many. Its time grows with them, and its memory does not.
 const MEASURED_REVGNN_LAYERS: f64 = 3.0;
 
-/// SeHGNN was measured with this many, and tells at most twice as many apart.
+/// SeHGNN's time was measured on IMDB, which has this many. It tells at most twice as many apart.
 const MEASURED_NODE_TYPES: f64 = 4.0;
 /// What trying all sizes multiplies the memory and the time by.
 const SIZES_MEMORY_FACTOR: f64 = 2.5;
@@ -19,7 +19,7 @@ const SIZES_TIME_FACTOR: f64 = 3.0;
 /// GraphGPT's default language model in 32 bits, with one step's activations.
 const DECODER_BYTES: f64 = 1.1e9;
 /// With that model: its tuning and its ablation together, and predicting one node.
-const GRAPHGPT_TUNING_NANOSECONDS: f64 = 170e9;
+const GRAPHGPT_TUNING_NANOSECONDS: f64 = 180e9;
 const GRAPHGPT_NODE_NANOSECONDS: f64 = 50e6;
 
 #[derive(Clone, Copy)]
@@ -83,6 +83,7 @@ pub fn bytes(kind: GnnKind) -> Rates {
         GnnKind::Hinormer => (2500.0, 24.0, 12.0),
         // Not measured: three GCNs, and each node's explanation with its embedding.
         GnnKind::Tape => (12_000.0, 72.0, 36.0),
+        // Not measured: about twenty rows of hidden units for each node.
         GnnKind::Sehgnn => (5000.0, 60.0, 60.0),
         // Not measured: a GCN, and each neighbourhood's mean embedding.
         GnnKind::GraphGpt => (3200.0, 40.0, 24.0),
@@ -104,7 +105,7 @@ pub fn nanoseconds(kind: GnnKind, revgnn_layers: usize) -> Rates {
         GnnKind::Hgt => (34_000.0, 2400.0, 60.0),
         GnnKind::Hinormer => (20_000.0, 270.0, 15.0),
         GnnKind::Tape => (5000.0, 480.0, 93.0),
-        GnnKind::Sehgnn => (9000.0, 500.0, 60.0),
+        GnnKind::Sehgnn => (4500.0, 400.0, 60.0),
         GnnKind::GraphGpt => (450.0, 160.0, 0.0),
     };
     Rates { kind, resource: Resource::Time, node, edge, output }
@@ -117,5 +118,35 @@ pub fn weights_a_column(kind: GnnKind, size: &GraphSize) -> f64 {
         GnnKind::Sgc | GnnKind::Logreg => size.outputs,
         GnnKind::Lp => 0.0,
         _ => HIDDEN_UNITS,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runs::analysis::estimate::tests::size;
+
+    #[test]
+    fn graphgpts_language_model_counts_once_whatever_the_epochs() {
+        let cora = |max_epochs| GraphSize {
+            predicted_cases: 2708.0,
+            decoder_scale: 1.0,
+            max_epochs,
+            ..size(2708.0, 5278.0, 7.0)
+        };
+        for max_epochs in [120.0, 1000.0] {
+            let seconds = nanoseconds(GnnKind::GraphGpt, 3).on(&cora(max_epochs)) * max_epochs / 1e9;
+            assert!((300.0..330.0).contains(&seconds), "{seconds}");
+        }
+        assert!(bytes(GnnKind::GraphGpt).on(&cora(200.0)) > 1e9);
+        assert!(bytes(GnnKind::Gcn).on(&cora(200.0)) < 1e8);
+    }
+
+    #[test]
+    fn only_the_networks_whose_size_is_chosen_cost_more_for_it() {
+        let plain = size(20e3, 40e3, 8.0);
+        let trying = GraphSize { tries_sizes: true, ..size(20e3, 40e3, 8.0) };
+        let costs_more = |kind| nanoseconds(kind, 3).on(&trying) > 2.0 * nanoseconds(kind, 3).on(&plain);
+        assert_eq!([GnnKind::Hgt, GnnKind::Hinormer, GnnKind::Gcn].map(costs_more), [true, true, false]);
     }
 }

@@ -95,8 +95,11 @@ impl Sehgnn {
         let device = weights.device();
         let types = 0..graph.node_types.count().min(MAX_TYPES);
         let first_steps: Vec<_> = types.clone().map(|node_type| FirstStep::to_type(node_type, graph, device)).collect();
-        let known = if graph.predicts_links() { &[] } else { labelled };
-        let labels = averaged_labels(graph, &centred_labels(graph, known, device), &first_steps);
+        // The examples made of class names have no edges, so they would only move the labels' mean.
+        let is_labelled_node =
+            |case: CaseId| !graph.predicts_links() && case.index() < graph.supervision.question.splits.len();
+        let known: Vec<_> = labelled.iter().filter(|(case, _)| is_labelled_node(*case)).cloned().collect();
+        let labels = averaged_labels(graph, &centred_labels(graph, &known, device), &first_steps);
         // Glorot's bound for one layer on all the averages side by side.
         let bound = (6.0 / (HIDDEN_UNITS * (2 * first_steps.len() as i64 + 2)) as f64).sqrt();
         let mut fusion = |name: &str, inputs| weights.uniform(name, &[inputs, HIDDEN_UNITS], bound);
