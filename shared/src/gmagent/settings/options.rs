@@ -159,12 +159,12 @@ impl Options {
     }
 }
 
-/// The preset's agents. The default adds SeHGNN where the nodes are of several types.
+/// The preset's agents. The default adds SeHGNN and SGC where the nodes are of several types.
 fn usual_agents(preset: Preset, dataset: &Dataset, features: FeatureSource) -> Vec<Agent> {
     let mut agents = Agent::usual(preset, dataset.has_text(), features);
     let suits_sehgnn = dataset.node_types.count() > 1 && dataset.nodes.len() <= MAX_NODES_FOR_SEHGNN;
     if preset == Preset::Default && suits_sehgnn {
-        agents.push(Agent::plain(GnnKind::Sehgnn));
+        agents.extend([GnnKind::Sehgnn, GnnKind::Sgc].map(Agent::plain));
     }
     agents
 }

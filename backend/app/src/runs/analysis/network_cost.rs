@@ -14,7 +14,7 @@ const MEASURED_REVGNN_LAYERS: f64 = 3.0;
 /// SeHGNN's time was measured on IMDB, which has this many. It tells at most twice as many apart.
 const MEASURED_NODE_TYPES: f64 = 4.0;
 /// What trying all sizes multiplies the memory and the time by.
-const SIZES_MEMORY_FACTOR: f64 = 2.5;
+const SIZES_MEMORY_FACTOR: f64 = 4.0;
 const SIZES_TIME_FACTOR: f64 = 3.0;
 /// GraphGPT's default language model in 32 bits, with one step's activations.
 const DECODER_BYTES: f64 = 1.1e9;
@@ -117,6 +117,9 @@ pub fn weights_a_column(kind: GnnKind, size: &GraphSize) -> f64 {
         GnnKind::GraphSage => 2.0 * HIDDEN_UNITS,
         GnnKind::Sgc | GnnKind::Logreg => size.outputs,
         GnnKind::Lp => 0.0,
+        _ if size.tries_sizes && NetworkSize::varies_for(kind) => {
+            NetworkSize::CANDIDATES.iter().map(|candidate| f64::from(candidate.width)).sum()
+        }
         _ => HIDDEN_UNITS,
     }
 }
