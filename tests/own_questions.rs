@@ -101,6 +101,8 @@ async fn every_bad_line_and_every_needless_flag_is_named_before_anything_is_aske
     sandbox.write("list.json", "[\n{}\n]");
     sandbox.try_run(&run("--items list.json")).await.assert_fails_in_one_line("put each item on one line");
     sandbox.try_run(&run("--family temporal")).await.assert_fails_in_one_line("give their file with --graph");
+    let ran = sandbox.try_run(&run("--graph log.txt --family weighted_directed")).await;
+    ran.assert_fails_in_one_line("Leave out --family");
     for flag in ["--k 1", "--seed 0", "--encoding got", "--graph log.txt"] {
         let ran = sandbox.try_run(&run(&format!("--items mine.jsonl {flag}"))).await;
         assert!(ran.stderr.contains("cannot be used with"), "{flag}: {}", ran.stderr);
@@ -131,7 +133,9 @@ async fn a_template_gets_the_parts_of_the_prompt_and_the_item_as_data() {
         ["```\n2 [(0, 1)] [[0, 1], [1, 0]] 0<1<2 add_node node_count adjacency_matrix zero_shot\n[[0 1]\n [1 0]]\n```"]
     );
     // The other default promptings and encodings would only repeat this prompt.
-    assert_eq!(prompts("{{ data.edges }} {{ question }}", ONE_ITEM).await.len(), 1);
+    assert_eq!(prompts("{{ data.edges }} {{ operations }} {{ question }}", ONE_ITEM).await.len(), 1);
+    let own_question = "{{ data['matrix'] }} {{ data.operations }} How many nodes are left?";
+    assert_eq!(prompts(own_question, &ONE_ITEM.replace("--graphs 1", "--graphs 3")).await.len(), 3);
     assert_eq!(prompts("{% set prompt = prompt[:9] %}{{ prompt }}", ONE_ITEM).await.len(), 15);
 }
 
@@ -142,7 +146,7 @@ async fn a_bad_template_is_refused_with_its_line_before_anything_is_asked() {
     let cases = [
         ("{{ graph }}\n{{ answer }}", "", "t.j2, line 2: undefined value in `answer`"),
         ("{{ graph }}\n\n{% if data.answer %}!{% endif %}", "", "t.j2, line 3: undefined value"),
-        ("{{ graph }}\n{% if encoding == 'coauthorship' %}{{ late }}{% endif %}", "", "t.j2, line 2: undefined value"),
+        ("{{ prompt }}\n{% if encoding == 'coauthorship' %}{{ late }}{% endif %}", "", "t.j2, line 2: undefined value"),
         ("{{ graph }}\n{% for %}", "", "t.j2, line 2: syntax error"),
         ("{{ graph }}{% include 'terse.j2' %}", "", "a template cannot read other files"),
         (endless, "", "takes too many steps"),
@@ -150,6 +154,15 @@ async fn a_bad_template_is_refused_with_its_line_before_anything_is_asked() {
         ("Solve {graph}", "", "t.j2 would ignore the item"),
         ("{{ graph }}", "--prompting map", "t.j2 would ignore the prompting `map`"),
         ("{{ data.edges }}", "--encoding got,expert", "would ignore the choice among encodings"),
+        ("{{ graph }} {{ question }} {# {{ operations }} #} {{ 'operations' }}", "", "would ignore the operations"),
+        ("{{ graph }} {{ operations | join('\\n') }}", "", "t.j2 would ignore the question"),
+        ("{{ graph }} {{ operations }} How many?", "--question edge_count", "t.j2 would ignore the question"),
+        ("A graph. {{ data.operations }} {{ question }}", "--family random,star", "t.j2 would ignore the graph"),
+        (
+            "{{ data.edges }} {{ operations }} {{ question }}",
+            "--family random,directed",
+            "whether the graph is directed",
+        ),
         (&"é".repeat(300_000), "", "over 256 KB"),
     ];
     for (template, flags, expected) in cases {

@@ -36,6 +36,14 @@ fn every_usual_layout_of_additions_gives_the_same_changes() {
         "{\"src\": 1, \"dst\": 2, \"t\": 1}\n{\"src\": 2, \"dst\": 3, \"t\": 2}\n{\"src\": 3, \"dst\": 4, \"t\": 3}\n",
         "Messages of 2020\n1 2 10\n2 3 20\n3 4 30\n",
         "Our messages\n1 2 10\n2 3 20\n3 4 30\n",
+        "from,to,date,time\nc,d,20200102,0400\nb,c,20200101,1900\na,b,20200101,0900\n",
+        "from,to,day,time\nc,d,2,4\nb,c,1,19\na,b,1,9\n",
+        "from,to,day,time\nb,c,1,17:00\na,b,1,9:00\nc,d,2,08:00\n",
+        "from,to,date,hour\nb,c,2020-01-01,19\na,b,2020-01-01,9\nc,d,2020-01-02,4\n",
+        "from,to,date,time\nb,c,2020-01-01 00:00:00,19:00\na,b,2020-01-01 00:00:00,9:00\nc,d,2020-01-02 00:00:00,4:00\n",
+        "from,to,sent_on,at\nb,c,2020-01-01,19:00\na,b,2020-01-01,9:00\nc,d,2020-01-02,4:00\n",
+        "from,to,day,time\nb,c,7,1600000002\na,b,7,1600000001\nc,d,1,1600000003\n",
+        "tail,head,time\na,b,1\nb,c,2\nc,d,3\n",
         "s,t,1\nt,u,2\nu,w,3\n",
         "a b 5\nb c 5\nc d 5\n",
         "c d 6\nb c 5\na b 5\n",
@@ -70,6 +78,7 @@ fn every_usual_layout_of_removals_gives_the_same_changes() {
         "% sym dynamic\n1 2 +1 1\n2 3 +1 2\n2 1 -1 3\n1 3 -1 4\n1 2 +1 5\n",
         "1 2 1 1\n2 3 1 2\n2 1 -1 3\n1 2 1 5\n",
         "source,target,time,what\na,b,1,Add\nb,c,2,ADD\nb,a,3,Remove\na,b,5,add\n",
+        "u,v,start_day,start_time,end_day,end_time\na,b,1,900,1,1200\nb,a,1,1000,2,800\nb,c,1,1700,,\na,b,2,830,,\n",
         "a b + 1\nb c + 2\nb a - 3\na b + 5\n",
         "one,other,start,end\na,b,1,2\nb,a,2,3\nb,c,2,NA\na,b,5,\n",
         "source,target,from,to\nb,a,2020-02-01,2020-04-01\na,b,2020-01-01,2020-03-01\nb,c,2020-02-01,9999-12-31\n\
@@ -87,6 +96,23 @@ fn directions_and_the_two_sides_of_a_bipartite_graph_are_kept_apart() {
     assert_eq!(changes(follows, false), "+01 +12 -10");
     assert_eq!(changes("% bip unweighted\n1 1 1 1\n2 1 1 2\n", false), "+01 +21");
     assert_eq!(changes("user_id,item_id,timestamp\n1,1,1\n2,1,2\n", false), "+01 +21");
+}
+
+#[test]
+fn the_source_is_the_tail_in_r_and_the_head_in_a_knowledge_graph() {
+    let files = [
+        "onset,terminus,tail,head\n1,Inf,a,b\n2,Inf,a,c\n",
+        "head,tail,onset\nb,a,1\nc,a,2\n",
+        "head,relation,tail,time\na,meets,b,1\na,meets,c,2\n",
+        "to_user,from_user,time\nb,a,1\nc,a,2\n",
+    ];
+    for text in files {
+        assert_eq!(changes(text, true), "+01 +02", "{text}");
+    }
+    for header in ["tail,head,time", "head,tail,time", "head_id,tail_id,time"] {
+        let error = EdgeLog::read("log", &format!("{header}\na,b,1\n"), true).unwrap_err();
+        assert_contains(error.to_string(), "call these columns `source` and `target`");
+    }
 }
 
 #[test]
@@ -123,6 +149,12 @@ fn what_is_wrong_or_has_two_readings_is_refused_with_its_cause() {
         ("u,v,time,action\na,b,1,add\na,b,2,0\n".into(), "line 3: \"action\" holds \"0\""),
         ("u,v,start,end\na,b,5,4\n".into(), "line 2: the edge ends before it starts"),
         ("u,v,year,month\na,b,2020,4\n".into(), "the date is spread over several columns"),
+        ("u,v,month,day,time\na,b,4,3,9:00\n".into(), "the date is spread over several columns"),
+        ("u,v,week,time\na,b,4,900\n".into(), "the date is spread over several columns"),
+        ("u,v,date,hour,minute\na,b,2020-01-01,9,30\n".into(), "the date is spread over several columns"),
+        ("u,v,day,time\na,b,1,9:00\nb,c,1,1700\nc,d,1,18:00\n".into(), "line 3: the time of day \"1700\" must be"),
+        ("u,v,day,start,end\na,b,1,900,1000\n".into(), "the start and the end are not both"),
+        (with_times(["31012020", "01022020", "02022020"]), "looks like a date with the year last"),
         ("id,one,other,time\n1,a,b,4\n".into(), "it is not clear which columns are the edge's ends"),
         ("Messages from Irvine\n1 2 1082040961\n".into(), "it is not clear which columns are the edge's ends"),
         ("source,target,time\n".into(), "it has no edges"),

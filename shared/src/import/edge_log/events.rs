@@ -3,7 +3,7 @@
 use super::actions::is_addition;
 use super::layout::Layout;
 use super::table::LogTable;
-use super::times::{TimeCell, read_times};
+use super::times::{Time, TimeCell, read_times};
 use crate::import::builder::Builder;
 use crate::import::cells::{is_any_of, is_date, is_missing_mark};
 use crate::import::error::Fault;
@@ -18,15 +18,14 @@ pub struct Event<'a> {
     pub edge: [u32; 2],
     pub is_added: bool,
     pub row: Row<'a>,
-    time: i128,
+    time: Time,
 }
 
 /// Rows with the same time keep their order. End times come after the starts at that time, so that an edge which is
 /// renewed just as it ends stays in place.
 pub fn read_events<'a>(table: &'a LogTable, layout: &Layout, builder: &mut Builder) -> Result<Vec<Event<'a>>, Fault> {
     let edges = ends_of_rows(&table.rows, &table.header, layout.ends, table.declares("bip"), builder)?;
-    let mut cells: Vec<TimeCell> =
-        table.rows.iter().map(|row| TimeCell { line: row.line, text: layout.time.text_in(row) }).collect();
+    let mut cells: Vec<TimeCell> = table.rows.iter().map(|row| layout.time.cell_in(row)).collect();
     let (ending_rows, end_cells): (Vec<usize>, Vec<TimeCell>) = end_cells(table, layout).unzip();
     cells.extend(end_cells);
     let times = read_times(&cells, &mut builder.notes)?;
@@ -60,10 +59,11 @@ pub fn read_events<'a>(table: &'a LogTable, layout: &Layout, builder: &mut Build
 fn end_cells<'a>(table: &'a LogTable, layout: &Layout) -> impl Iterator<Item = (usize, TimeCell<'a>)> {
     let columns = layout.end_time;
     table.rows.iter().enumerate().filter_map(move |(index, row)| {
-        let text = columns?.text_in(row);
+        let cell = columns?.cell_in(row);
+        let text = &cell.text;
         // Databases write 9999-12-31.
-        let is_open = is_any_of(&text, NOT_ENDED) || is_missing_mark(&text) || is_in_year_9999(&text);
-        (!is_open).then_some((index, TimeCell { line: row.line, text }))
+        let is_open = is_any_of(text, NOT_ENDED) || is_missing_mark(text) || is_in_year_9999(text);
+        (!is_open).then_some((index, cell))
     })
 }
 

@@ -1,15 +1,16 @@
 //! Finds what each column of a log holds. Where the cells allow two readings, it asks for a header.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::actions::{ActionColumn, sign_in};
 use super::dates::is_clock;
-use super::names::{END_TIME, PART_OF_DATE, SIGN, TIME, WEIGHT};
+use super::direction::oriented;
+use super::names::{END, SIGN, START, TIME, TimeNames, WEIGHT};
 use super::table::LogTable;
+use super::time_columns::TimeColumns;
 use crate::import::cells::{is_date, is_number, number_in};
 use crate::import::error::Fault;
-use crate::import::table::{Row, SOURCE, TARGET, column_of};
+use crate::import::table::{SOURCE, TARGET, column_of};
 use crate::wording::listed;
 
 const NAME_THE_COLUMNS: &str = "in a header, name the columns `source`, `target` and `time`";
@@ -22,28 +23,8 @@ pub struct Layout {
     unused: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct TimeColumns {
-    main: usize,
-    /// The time of day, where it has a column apart from the date.
-    clock: Option<usize>,
-}
-
-impl TimeColumns {
-    fn only(main: usize) -> Self {
-        Self { main, clock: None }
-    }
-
-    pub fn text_in(self, row: Row<'_>) -> Cow<'_, str> {
-        match self.clock.map(|clock| row.cell(clock)).filter(|clock| !clock.is_empty()) {
-            Some(clock) => format!("{} {clock}", row.cell(self.main)).into(),
-            None => row.cell(self.main).into(),
-        }
-    }
-}
-
 impl Layout {
-    pub fn of(table: &LogTable) -> Result<Self, Fault> {
+    pub fn of(table: &LogTable, is_directed: bool) -> Result<Self, Fault> {
         let mut free = FreeColumns { table, columns: (0..table.width).collect() };
         // A column without a name is a row index, or a margin.
         free.columns.retain(|&column| table.header.get(column).is_none_or(|name| !name.is_empty()));
@@ -51,18 +32,22 @@ impl Layout {
         free.take(known_ends.into_iter().flatten());
         let action = ActionColumn::among(&free.columns, table);
         free.take(action.map(|action| action.column));
-        let mut end_time = free.take_named_time(END_TIME);
-        let time = match free.take_named_time(TIME) {
+        let mut end_time = free.take_named_time(&END);
+        let time = match free.take_named_time(&START) {
             Some(time) => time,
             None => free.take_unnamed_times(&mut end_time)?,
         };
-        if table.is_named(time.main, PART_OF_DATE) && free.columns.iter().any(|&it| table.is_named(it, PART_OF_DATE)) {
-            return Err(Fault::new("the date is spread over several columns; join them in one, called `time`"));
+        time.check_whole(&free.columns, table)?;
+        if end_time.is_some_and(|end| end.has_separate_clock() != time.has_separate_clock()) {
+            return Err(Fault::new(
+                "the start and the end are not both a day and a time of day; give each one column, `start` and `end`",
+            ));
         }
         if end_time.is_some() && action.is_some() {
             return Err(Fault::new("it has both end times and a column of additions and removals; keep one of them"));
         }
         let ends = known_ends.map_or_else(|| free.take_last_two(time), Ok)?;
+        let ends = oriented(ends, table, is_directed)?;
         Ok(Self { ends, time, end_time, action, unused: free.columns })
     }
 
@@ -73,6 +58,7 @@ impl Layout {
             (Some(self.time.main), "the time"),
             (self.time.clock, "the time of day"),
             (self.end_time.map(|end| end.main), "the end time"),
+            (self.end_time.and_then(|end| end.clock), "the end's time of day"),
             (self.action.map(|action| action.column), "addition or removal"),
         ];
         let in_words =
@@ -104,16 +90,20 @@ impl FreeColumns<'_> {
         }
     }
 
-    fn take_named_time(&mut self, names: &[&str]) -> Option<TimeColumns> {
+    fn take_named_time(&mut self, names: &TimeNames) -> Option<TimeColumns> {
         let table = self.table;
         let with_name = |name| self.columns.iter().copied().filter(move |&column| table.is_named(column, &[name]));
-        let named = names.iter().copied().flat_map(with_name);
+        let named = names.whole.iter().copied().flat_map(with_name);
         let (clocks, others): (Vec<usize>, Vec<usize>) = named.partition(|&column| table.mostly(column, is_clock));
-        let main = *others.first().or(clocks.first())?;
-        let is_bare_date = table.mostly(main, |cell| is_date(cell) && !cell.contains(':'));
-        let clock = clocks.first().copied().filter(|_| is_bare_date);
-        self.take([main].into_iter().chain(clock));
-        Some(TimeColumns { main, clock })
+        let found = *others.first().or(clocks.first())?;
+        Some(self.take_time_at(found, names))
+    }
+
+    fn take_time_at(&mut self, found: usize, names: &TimeNames) -> TimeColumns {
+        self.take([found]);
+        let time = TimeColumns::around(found, &self.columns, names, self.table);
+        self.take(time.columns());
+        time
     }
 
     /// Goes by the cells. Without a header, a second column of times has the end times.
@@ -134,10 +124,10 @@ impl FreeColumns<'_> {
         self.take(times.iter().copied());
         match times[..] {
             [] => Err(Fault::new(format!("no column holds times; {NAME_THE_COLUMNS}"))),
-            [time] => Ok(TimeColumns::only(time)),
+            [time] => Ok(self.take_time_at(time, &START)),
             [start, end] if !has_header => {
-                *end_time = Some(TimeColumns::only(end));
-                Ok(TimeColumns::only(start))
+                *end_time = Some(self.take_time_at(end, &END));
+                Ok(self.take_time_at(start, &START))
             }
             _ => Err(Fault::new("several columns hold times; call one `time`, and any column of end times `end`")),
         }

@@ -86,7 +86,7 @@ fn read_changes(text: &str, is_directed: bool, builder: &mut Builder) -> Result<
     if is_directed && table.declares("sym") {
         return Err(Fault::new("its first line says that the edges have no direction, so use the family `temporal`"));
     }
-    let layout = Layout::of(&table)?;
+    let layout = Layout::of(&table, is_directed)?;
     builder.notes.extend(layout.notes(&table));
     let events = read_events(&table, &layout, builder)?;
     changes_of(&events, &table, &layout, is_directed, &mut builder.notes)

@@ -6,11 +6,13 @@
 mod actions;
 mod changes;
 mod dates;
+mod direction;
 mod events;
 mod layout;
 mod log;
 mod names;
 mod table;
+mod time_columns;
 mod times;
 
 pub use changes::EdgeChange;

@@ -3,7 +3,7 @@
 use super::dates::{is_clock, is_clock_suffix};
 use super::names::TIME;
 use crate::import::builder::Builder;
-use crate::import::cells::{is_date, is_digits, is_value, number_in};
+use crate::import::cells::{is_any_of, is_date, is_digits, is_value, number_in};
 use crate::import::columns::{Columns, normalised};
 use crate::import::error::Fault;
 use crate::import::formats::{Lines, remove_titles};
@@ -59,6 +59,12 @@ impl LogTable {
 
     pub fn is_named(&self, column: usize, names: &[&str]) -> bool {
         self.header.get(column).is_some_and(|name| names.contains(&normalised(name).as_str()))
+    }
+
+    /// As `from_user` has "from".
+    pub fn has_word(&self, column: usize, words: &[&str]) -> bool {
+        let name = self.header.get(column).map_or("", String::as_str);
+        name.split(|letter: char| !letter.is_alphanumeric()).any(|word| is_any_of(word, words))
     }
 
     /// For a message: its name in quotes, or "column 3".

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::dates::{Form, Moment, NANOSECONDS, Order, read_date};
-use crate::import::cells::number_in;
+use super::dates::{Form, Moment, NANOSECONDS, Order, is_clock, read_date};
+use crate::import::cells::{is_digits, number_in};
 use crate::import::error::Fault;
 use crate::wording::clipped;
 
@@ -12,6 +12,15 @@ const WRITE_ISO: &str = "write dates with the year first, as in 2020-04-03";
 pub struct TimeCell<'a> {
     pub line: usize,
     pub text: Cow<'a, str>,
+    /// The time of day, where `text` is only the day.
+    pub of_day: Option<&'a str>,
+}
+
+/// Its order is that of the times.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time {
+    main: i128,
+    of_day: i128,
 }
 
 impl TimeCell<'_> {
@@ -20,10 +29,13 @@ impl TimeCell<'_> {
     }
 }
 
-/// Numbers whose order is that of the times.
-pub fn read_times(cells: &[TimeCell], notes: &mut Vec<String>) -> Result<Vec<i128>, Fault> {
+pub fn read_times(cells: &[TimeCell], notes: &mut Vec<String>) -> Result<Vec<Time>, Fault> {
     if let Some(cell) = cells.iter().find(|cell| has_doubtful_comma(&cell.text)) {
         return Err(cell.fault("could have a decimal comma or a thousands separator; write it with neither"));
+    }
+    let are_year_last = cells.iter().all(|cell| ends_in_year(&cell.text));
+    if let Some(cell) = cells.first().filter(|_| are_year_last) {
+        return Err(cell.fault(&format!("looks like a date with the year last; {WRITE_ISO}")));
     }
     let mut note_order = |first: &str, proof: usize| {
         notes.push(format!("Read the dates with the {first} first, as line {} has them.", cells[proof].line));
@@ -46,7 +58,31 @@ pub fn read_times(cells: &[TimeCell], notes: &mut Vec<String>) -> Result<Vec<i12
         (Err(one), Err(other)) => return Err(unreadable(&cells[one.max(other)])),
     };
     check_comparable(cells, &moments)?;
-    Ok(moments.into_iter().map(|moment| moment.nanoseconds).collect())
+    let has_clocks = cells.iter().filter_map(|cell| cell.of_day).any(is_clock);
+    let time = |(cell, moment): (&TimeCell, Moment)| {
+        Ok(Time { main: moment.nanoseconds, of_day: read_time_of_day(cell, has_clocks)? })
+    };
+    cells.iter().zip(moments).map(time).collect()
+}
+
+/// Either all of them are like 14:30, or all are numbers, such as hours or 1430.
+fn read_time_of_day(cell: &TimeCell, is_like_clock: bool) -> Result<i128, Fault> {
+    let Some(text) = cell.of_day else { return Ok(0) };
+    let (whole, form, example) = if is_like_clock {
+        (format!("1970-01-01 {text}"), Form::LocalTime, "like 14:30, with no zone")
+    } else {
+        (text.to_owned(), Form::Number, "a number, or like 14:30")
+    };
+    let moment = read_time(&whole, Order::DayFirst).filter(|moment| moment.form == form);
+    let fault = || Fault::on_line(cell.line, format!("the time of day {:?} must be {example}", clipped(text, 40)));
+    moment.map(|moment| moment.nanoseconds).ok_or_else(fault)
+}
+
+/// As 03042020 does, which is out of order as a number.
+fn ends_in_year(text: &str) -> bool {
+    let has_date_length = is_digits(text) && (7..=8).contains(&text.len());
+    has_date_length
+        && text.parse::<u32>().is_ok_and(|date| (1950..2050).contains(&(date % 10_000)) && date < 31_130_000)
 }
 
 /// As in 1,234.

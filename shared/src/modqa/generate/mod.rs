@@ -5,6 +5,7 @@ mod defaults;
 mod edit_sequence;
 mod examples;
 mod family;
+mod field_types;
 mod graph_key;
 mod items;
 mod lines;
@@ -15,6 +16,9 @@ mod own_item;
 mod problems;
 mod prompt_parts;
 mod slice;
+mod stale_prompt;
+mod standard_graph;
+mod standard_task;
 mod stated_answer;
 mod window;
 

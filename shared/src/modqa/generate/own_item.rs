@@ -1,13 +1,18 @@
 //! Reads an item that the user wants asked: one that was generated, exported or written by hand.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::examples::Examples;
+use super::field_types::{WrongType, check_types};
 use super::items::Item;
 use super::modification::Modification;
+use super::stale_prompt::stale_part;
 use super::stated_answer::is_true_answer;
 use crate::modqa::encoding::Encoding;
+use crate::modqa::graph_spec::GraphSpec;
 use crate::modqa::line::{LineError, parse_line};
 use crate::modqa::problem::{Problem, Trace};
 use crate::modqa::prompt::Prompting;
@@ -33,6 +38,16 @@ const GRAPH_FIELDS: &[&str] = &["nodes", "edges", "directed", "weights"];
 pub enum OwnItemError {
     #[error(transparent)]
     Line(#[from] LineError),
+    #[error(transparent)]
+    WrongType(#[from] WrongType),
+    #[error("`{given}` is {value}, but there is no such field; call it `{known}`, or give `{known}` too")]
+    MisnamedField { given: String, value: String, known: &'static str },
+    #[error("the edge {0:?} is listed twice; list it once, since a graph has no parallel edges")]
+    RepeatedEdge([u32; 2]),
+    #[error("the edges {0:?} and {1:?} are the same in an undirected graph; list one, or add `\"directed\": true`")]
+    OppositeEdges([u32; 2], [u32; 2]),
+    #[error("`prompt` is the one that Graphmoot writes for {0}; delete `prompt`, and it is written anew")]
+    StalePrompt(&'static str),
     #[error("there is no field `{given}`; did you mean `{known}`?")]
     MisspeltField { given: String, known: &'static str },
     #[error("`{0}` belongs inside `graph`")]
@@ -76,12 +91,17 @@ impl OwnItem {
     pub fn read(text: &str, examples: &mut Examples) -> Result<Self, OwnItemError> {
         let mut line = parse_line(text)?;
         let other_fields = other_fields(&line)?;
+        check_types(&line)?;
         let has_encoding = !line["encoding"].is_null();
         if !has_encoding {
             line["encoding"] = Encoding::AdjacencyMatrix.name().into();
         }
         let problem = Problem::from_line(&line)?;
         check_inner_fields(&line, &problem)?;
+        // A run that was imported may have such edges, and its export must be read as it was graded.
+        if !is_export(&line) {
+            check_edges_differ(&problem.graph)?;
+        }
         let optional: OptionalFields = serde_path_to_error::deserialize(&line).map_err(LineError::from)?;
         let with_stable_numbers =
             || solve_as_stated(&line, &Problem { encoding: Encoding::Incident, ..problem.clone() });
@@ -93,7 +113,8 @@ impl OwnItem {
         };
         let own_prompt = optional.prompt.filter(|prompt| !prompt.trim().is_empty());
         let has_other_answer = || with_stable_numbers().is_ok_and(|other| other.answer != trace.answer);
-        if own_prompt.is_some() && !has_encoding && has_other_answer() {
+        let has_prompt = own_prompt.is_some();
+        if has_prompt && !has_encoding && has_other_answer() {
             return Err(OwnItemError::UnknownNumbering);
         }
         let prompting = optional.prompting.unwrap_or(Prompting::ZeroShot);
@@ -103,9 +124,12 @@ impl OwnItem {
             modification: modification_of(&problem, optional.modification)?,
             prompt: own_prompt.unwrap_or_else(|| examples.prompt(&problem, &trace, prompting)),
             prompting,
-            answer: trace.answer,
+            answer: trace.answer.clone(),
             problem,
         };
+        if has_prompt && let Some(part) = stale_part(&item, &trace, examples) {
+            return Err(OwnItemError::StalePrompt(part));
+        }
         Ok(Self { item, other_fields })
     }
 }
@@ -114,10 +138,16 @@ fn fields_of(value: &Value) -> impl Iterator<Item = &str> {
     value.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()).map(|(name, _)| name.as_str())
 }
 
+/// An export's `format` is the number of its version.
+fn is_export(line: &Value) -> bool {
+    line["format"].is_u64()
+}
+
 /// Refuses any that was surely meant for the item, since ignoring it would change what is asked.
 fn other_fields(line: &Value) -> Result<Vec<String>, OwnItemError> {
     let mut others = Vec::new();
-    for given in fields_of(line).filter(|name| !ITEM_FIELDS.contains(name) && !RESPONSE_FIELDS.contains(name)) {
+    let is_known = |name: &str| ITEM_FIELDS.contains(&name) || is_export(line) && RESPONSE_FIELDS.contains(&name);
+    for given in fields_of(line).filter(|name| !is_known(name)) {
         if GRAPH_FIELDS.contains(&given) {
             return Err(OwnItemError::MisplacedField(given.to_owned()));
         }
@@ -127,9 +157,31 @@ fn other_fields(line: &Value) -> Result<Vec<String>, OwnItemError> {
         if let Some(&known) = ITEM_FIELDS.iter().find(|known| line[**known].is_null() && is_alike(known)) {
             return Err(OwnItemError::MisspeltField { given: given.to_owned(), known });
         }
+        if let Some(known) = field_that_takes(&line[given]).filter(|&known| line[known].is_null()) {
+            return Err(OwnItemError::MisnamedField { given: given.to_owned(), value: line[given].to_string(), known });
+        }
         others.push(given.to_owned());
     }
     Ok(others)
+}
+
+fn field_that_takes(value: &Value) -> Option<&'static str> {
+    if Encoding::deserialize(value).is_ok() {
+        return Some("encoding");
+    }
+    Prompting::deserialize(value).is_ok().then_some("prompting")
+}
+
+fn check_edges_differ(graph: &GraphSpec) -> Result<(), OwnItemError> {
+    let mut listed = BTreeMap::new();
+    for &edge in &graph.edges {
+        match listed.insert(graph.kind().edge(edge), edge) {
+            Some(earlier) if earlier == edge => return Err(OwnItemError::RepeatedEdge(edge)),
+            Some(earlier) => return Err(OwnItemError::OppositeEdges(earlier, edge)),
+            None => {}
+        }
+    }
+    Ok(())
 }
 
 fn check_inner_fields(line: &Value, problem: &Problem) -> Result<(), OwnItemError> {

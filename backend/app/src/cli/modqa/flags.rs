@@ -94,6 +94,12 @@ impl SliceFlags {
             (Some(family), None) => {
                 bail!("the family `{family}` needs timestamped edges: give their file with --graph")
             }
+            (None, Some(_)) if !slice.families.is_empty() && !slice.families.contains(&Family::Own) => bail!(
+                "the family `{}` generates its own graphs, so it cannot go with --graph. Leave out --family to ask \
+                 about your graph without its directions and weights, or write it in a file for --items to keep them. \
+                 For timestamped edges, use --family temporal or temporal_directed",
+                slice.families[0]
+            ),
             (None, Some(data)) => slice.graph = Some(own_files::own_graph(&data)?),
             (None, None) => {}
         }

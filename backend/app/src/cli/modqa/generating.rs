@@ -10,7 +10,12 @@ use crate::cli::terminal::{buffered_stdout, note};
 
 pub fn run(flags: SliceFlags) -> anyhow::Result<ExitStatus> {
     let mut out = buffered_stdout()?;
-    let tally = flags.into_items()?.write_lines(&mut out)?;
+    let items = flags.into_items()?;
+    // A template that fails on a later item must leave no output.
+    if items.slice().template.is_some() {
+        items.count()?;
+    }
+    let tally = items.write_lines(&mut out)?;
     out.flush()?;
     if tally.skipped > 0 {
         note(&format!(

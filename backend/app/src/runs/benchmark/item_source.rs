@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use graphmoot_core::modqa::generate::{Examples, Item, ItemCounts, Slice};
 
 use super::template::Template;
+use super::template_gaps::Gaps;
 use crate::store::Store;
 
 pub struct ItemSource {
@@ -49,9 +50,13 @@ impl ItemSource {
     /// Passes each item to `visit`, one at a time, until the first error.
     pub fn try_for_each(&self, mut visit: impl FnMut(Item) -> anyhow::Result<()>) -> anyhow::Result<ItemCounts> {
         let mut examples = Examples::new(self.slice.seed);
+        let mut gaps = self.template.as_ref().map(Gaps::of);
         let mut visit_with_prompt = |mut item: Item| {
             if let Some(template) = &self.template {
                 item.prompt = template.render(&item, &mut examples)?;
+            }
+            if let Some(gaps) = &mut gaps {
+                gaps.check(&item)?;
             }
             visit(item)
         };

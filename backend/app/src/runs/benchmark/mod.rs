@@ -10,6 +10,8 @@ pub mod results;
 mod revision;
 mod setup;
 mod template;
+mod template_gaps;
+mod template_usage;
 
 pub use answering::execute;
 pub use item_source::ItemSource;

@@ -1,7 +1,5 @@
 //! Writes each item's prompt with the user's minijinja template.
 
-use std::collections::HashSet;
-
 use graphmoot_core::graph::{Edit, Matrix, Weight};
 use graphmoot_core::modqa::generate::{Examples, Item, PromptParts, Slice, TemplateFile};
 use graphmoot_core::modqa::{Encoding, Prompting, Question};
@@ -10,6 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior};
 use serde::Serialize;
 
+use super::template_usage::Usage;
 use crate::refusal::Refusal;
 
 pub const MAX_TEMPLATE_BYTES: usize = 256_000;
@@ -49,7 +48,7 @@ pub struct Template {
     file: TemplateFile,
     /// It has no loader, so the template cannot read a file.
     environment: Environment<'static>,
-    used_variables: HashSet<&'static str>,
+    usage: Usage,
 }
 
 impl Template {
@@ -66,7 +65,7 @@ impl Template {
         environment.set_debug(true);
         let invalid = |error| Refusal::Invalid(in_words(file, &error));
         environment.add_template_owned(NAME, file.source.clone()).map_err(invalid)?;
-        Ok(Self { file: file.clone(), environment, used_variables: variables_in(&file.source) })
+        Ok(Self { file: file.clone(), environment, usage: Usage::of(&file.source) })
     }
 
     /// Leaves out the default promptings and encodings that the template would make all alike.
@@ -79,7 +78,7 @@ impl Template {
             slice.promptings.retain(|&prompting| self.check_shows(prompting).is_ok());
         }
         let variables = ["prompt", "graph", "bare_graph", "encoding"];
-        if self.uses_any(&variables) {
+        if self.usage.has_any(&variables) {
             return Ok(());
         }
         if slice.encodings.is_empty() {
@@ -100,7 +99,7 @@ impl Template {
             directed: problem.graph.directed,
             weights: problem.graph.weights.as_deref(),
             // It grows with the square of the nodes.
-            matrix: self.file.source.contains("matrix").then(|| trace.start.matrix()),
+            matrix: self.usage.has_any(&["data.matrix"]).then(|| trace.start.matrix()),
             labels: (0..problem.nodes_ever()).map(|number| problem.label(number)).collect(),
             operations: &problem.operations,
             question: problem.question,
@@ -115,7 +114,7 @@ impl Template {
             return Err(refuse(format!("{}: the prompt is empty", self.file.file_name)).into());
         }
         // These come last, since a misspelt variable is better named with its line.
-        if !self.uses_any(VARIABLES) {
+        if !self.usage.has_any(VARIABLES) {
             return Err(self.would_ignore("the item", &["prompt", "graph", "question", "data"]).into());
         }
         self.check_shows(*prompting).map_err(|refusal| refuse(refusal.to_string()))?;
@@ -129,29 +128,20 @@ impl Template {
             Prompting::Map => ["prompt", "instruction", "prompting"],
             Prompting::Cot1 | Prompting::Cot2 | Prompting::Cot3 => ["prompt", "examples", "prompting"],
         };
-        if self.uses_any(&variables) {
+        if self.usage.has_any(&variables) {
             return Ok(());
         }
         Err(self.would_ignore(&format!("the prompting `{prompting}`"), &variables))
     }
 
-    fn uses_any(&self, variables: &[&str]) -> bool {
-        variables.iter().any(|&variable| self.used_variables.contains(variable))
+    pub(super) fn usage(&self) -> &Usage {
+        &self.usage
     }
 
-    fn would_ignore(&self, what: &str, variables: &[&str]) -> Refusal {
+    pub(super) fn would_ignore(&self, what: &str, variables: &[&str]) -> Refusal {
         let file = &self.file.file_name;
         Refusal::Invalid(format!("{file} would ignore {what}, since it uses none of {}", in_backticks(variables)))
     }
-}
-
-/// Those that are named inside a tag. minijinja's `undeclared_variables` misses some, such as that in `prompt[:-2]`.
-fn variables_in(source: &str) -> HashSet<&'static str> {
-    let inside = |open, close| source.split(open).skip(1).filter_map(move |rest: &str| rest.split(close).next());
-    let tags = inside("{{", "}}").chain(inside("{%", "%}"));
-    let paths = tags.flat_map(|tag| tag.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter)));
-    let names: HashSet<&str> = paths.filter_map(|path| path.split('.').next()).collect();
-    VARIABLES.iter().copied().filter(|variable| names.contains(variable)).collect()
 }
 
 fn in_backticks(names: &[&str]) -> String {
