@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use crate::support::Sandbox;
 use crate::support::own_graph::OwnGraph;
@@ -134,18 +134,15 @@ async fn a_reproduction_names_its_failed_requests_and_asks_only_those_again() {
 
 #[tokio::test]
 async fn a_failed_analysis_holds_up_no_other_and_unreadable_replies_are_flagged() {
-    let replies = Arc::new(AtomicUsize::new(0));
-    let llm = ScriptedLlm::start(move |_| match replies.fetch_add(1, SeqCst) {
-        2 => Err(400),
-        _ => Ok("Hmm.".to_owned()),
-    })
-    .await;
+    // The service always rejects this expert, who speaks after two others.
+    let respond = |prompt: &str| if prompt.contains("Centrality Expert") { Err(400) } else { Ok("Hmm.".to_owned()) };
+    let llm = ScriptedLlm::start(respond).await;
     let sandbox = llm.sandbox();
     write_graph_without_texts(&sandbox, "bare");
     let command = "reproduce gmagent --model openai/m --out out --data bare --seeds 1 --sample 1 --concurrency 1";
     let ran = sandbox.try_run(command).await;
     assert_eq!(ran.code, Some(1), "{}", ran.stderr);
-    assert!(ran.stdout.contains("Finished: 5 of 6 runs"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("Finished: 2 of 6 runs"), "{}", ran.stdout);
     assert!(ran.stdout.contains("GMAgent on bare, 1 of 1 run: it failed"), "{}", ran.stdout);
     assert!(sandbox.read("out/table-2.tex").contains("no readable answer in 100.0\\% of its turns"));
 }
