@@ -43,7 +43,7 @@ fn accuracy(plan: &Plan, results: &Results) -> Option<DrawnFigure> {
         }
         facets.push(Facet { title: data.name.clone(), values });
     }
-    let svg = spread_svg("(a) Micro-F1 on the validation nodes: each seed, and their mean and SD", &SCORERS, &facets);
+    let svg = spread_svg("(a) Validation Micro-F1: seeds, mean and SD", &SCORERS, &facets);
     (!facets.is_empty()).then_some(DrawnFigure { svg, shown, numbers })
 }
 

@@ -18,9 +18,9 @@ const MAX_USUAL_ABSTENTIONS: f64 = 0.1;
 const METHOD: [&str; 4] = [
     "Every run has the settings of --preset paper. A GCN and a GAT label the nodes, and four experts debate those on \
      which they disagree. Each seed has its own training, and its own split unless the data has a fixed one.",
-    "The paper's experts are a Qwen2-7B that was tuned on each graph, and its summary agent is GPT-4o. Its GraphGPT \
-     has 7 billion weights, and ours is built on a far smaller model. Scores of these methods are therefore not \
-     comparable like for like. An LLM alone that gives no readable answer counts as wrong.",
+    "The paper's experts are a Qwen2-7B that was tuned on each graph, and its summary agent is GPT-4o. Our GraphGPT is \
+     built on a small model, and is tuned on each graph's training labels. Our model alone also sees the training labels \
+     of a node's neighbours, and is wrong where it gives no readable answer. So these rows do not compare like with like.",
     "Where a node has several labels, as on IMDB, each of our agents fits its threshold on the validation nodes. That \
      raises its F1, and the paper mentions no such step.",
     "Figure 3 (a) is scored on the validation nodes, as in the paper. Those also chose each network's best epoch. With \
