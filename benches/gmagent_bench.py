@@ -5,7 +5,7 @@ import json
 from common import MIRROR, SCRATCH, finish, graphmoot
 
 ALL_AGENTS = "gcn,gat,graphsage,revgnn,hgt,hinormer"
-# Seeds and agents. The larger graphs have fewer, so that the whole takes under half an hour on 2 cores.
+# Seeds and agents. The larger graphs have fewer, since they take far longer.
 RUNS = {
     "debian": (10, "gcn,gat"),
     "cora": (10, ALL_AGENTS),
@@ -18,7 +18,8 @@ PAPER = {
     "cora": [(81.87, 81.29), (81.50, 81.42), (84.53, 83.68), (84.19, 82.21), (82.61, 81.05), (82.84, 81.28)],
     "imdb": [(64.35, 58.17), (64.31, 58.94), (62.34, 53.57), (65.89, 59.90), (67.12, 63.38), (67.47, 64.09)],
 }
-MAX_SHORTFALL = 2
+MAX_SHORTFALL = 1
+MIN_DEFAULT_ON_IMDB = 69
 
 
 def gaps_to_the_paper(data: str) -> dict[str, float]:
@@ -34,6 +35,14 @@ def gaps_to_the_paper(data: str) -> dict[str, float]:
     return gaps
 
 
+def default_vote_on_imdb() -> float:
+    """The mean Micro-F1 of the default agents' vote, in percent."""
+    folder = SCRATCH / "imdb-default"
+    print(graphmoot("experiment", "imdb", "--out", str(folder), "--model", "none", "--seeds", "5"), flush=True)
+    vote = json.loads((folder / "experiment.json").read_text())["results"]["rows"][-1]
+    return float(100 * vote["scores"]["micro_f1"]["mean"])
+
+
 def main() -> None:
     if not MIRROR:
         gaps_to_the_paper("debian")
@@ -42,7 +51,9 @@ def main() -> None:
     for data in RUNS:
         gaps |= gaps_to_the_paper(data)
     short = [f"{name} {gap:+.1f}" for name, gap in gaps.items() if gap < -MAX_SHORTFALL]
-    finish(f"{len(short)} of {len(gaps)} figures are over {MAX_SHORTFALL} points under the paper's: {short}", not short)
+    default = default_vote_on_imdb()
+    figure = f"{len(short)} of {len(gaps)} figures are over {MAX_SHORTFALL} point under the paper's: {short}"
+    finish(f"{figure}; the default vote on IMDB has {default:.1f}", not short and default >= MIN_DEFAULT_ON_IMDB)
 
 
 if __name__ == "__main__":
