@@ -32,7 +32,7 @@ async fn runs_on_other_graphs_are_not_paired_and_unreported_usage_is_estimated_a
     let sandbox = llm.sandbox();
     let path = run_on(&sandbox, "a b\nb c\nc d\nd e\n", "").await;
     let star = run_on(&sandbox, "a b\na c\na d\na e\n", "").await;
-    let path_again = run_on(&sandbox, "a b\nb c\nc d\nd e\n", "--repeat 1").await;
+    let path_again = run_on(&sandbox, "a b\nb c\nc d\nd e\n", "--max-tokens 99").await;
     let command = format!("modqa report {path} {star} {path_again}");
     let report = sandbox.run(&command).await.stdout;
     let comparison = |run: &str| line_of(&report, &format!("m ({run}) against"));

@@ -100,7 +100,7 @@ async fn choices_that_cannot_run_are_refused_before_any_work() {
         ("debian --single-llm --model none", "needs a model"),
         ("debian --model ollama/m --cap-money 1", "needs the model's price"),
         ("debian --label-column topic", "no column \"topic\""),
-        ("imdb", "get IMDB.zip by the link for node classification at github.com/THUDM/HGB. Its place is the folder /"),
+        ("imdb", "get IMDB.zip by the link for node classification at github.com/THUDM/HGB, and put the download in /"),
     ] {
         sandbox.try_run(&format!("experiment --out out {arguments}")).await.assert_fails_in_one_line(cause);
     }

@@ -89,7 +89,7 @@ async fn graphmodqas_repeats_are_pooled_and_a_cap_covers_all_its_experiments() {
     let command = "reproduce graphmodqa --model openai/m --out out --quick --graphs 1 --max-tokens 10";
 
     // The first experiment has 150 items.
-    let capped = sandbox.try_run(&format!("{command} --cap-tokens 21000")).await;
+    let capped = sandbox.try_run(&format!("{command} --cap-tokens 21000 --price 1,1")).await;
     assert_eq!(capped.code, Some(3), "{}", capped.stderr);
     assert!((151..=21000 / TOKENS_A_REPLY).contains(&llm.prompts().len()), "{}", llm.prompts().len());
     assert!(capped.stdout.contains("Sizes and densities, 1 of 1 run: not finished"), "{}", capped.stdout);
@@ -110,6 +110,9 @@ async fn graphmodqas_repeats_are_pooled_and_a_cap_covers_all_its_experiments() {
     let run = |index| record(&sandbox, "out/runs.csv", &[("experiment", "Edits, zero-shot"), ("index", index)]);
     let report = sandbox.run(&format!("modqa report {} {}", run("0")["run"], run("1")["run"])).await.stdout;
     assert!(report.contains("## Repeats") && report.contains("0 of 150"), "{report}");
+    let resumed = record(&sandbox, "out/runs.csv", &[("experiment", "Edits, with examples or MAP"), ("index", "0")]);
+    let report = sandbox.run(&format!("modqa report {}", resumed["run"])).await.stdout;
+    assert!(!report.contains("no price given"), "{report}");
 }
 
 #[tokio::test]

@@ -175,7 +175,7 @@ impl NamedDataset {
     fn missing(&self, what: &str) -> anyhow::Error {
         match self.own_folder() {
             Ok(folder) => {
-                anyhow!("{} is not here: get {what}. Its place is the folder {}", self.name, folder.display())
+                anyhow!("{} is not here: get {what}, and put the download in {}", self.name, folder.display())
             }
             Err(error) => error,
         }

@@ -87,7 +87,9 @@ async fn work(runs: &[PlannedRun], cap: &SharedCap<'_>, stop: &CancellationToken
             continue;
         }
         if let RunSpec::Benchmark(spec) = &mut request.spec {
-            spec.limits = cap.limits_for(&request.run).await?;
+            let limits = cap.limits_for(&request.run).await?;
+            // A resumed run keeps its price if the command gives none.
+            spec.limits = Limits { price: limits.price.or(spec.limits.price), ..limits };
         }
         note(&format!("{} ({number} of {}) is run {}.", planned.experiment.title(), runs.len(), request.run));
         let run = execute_in_foreground(cap.app, request, stop, Arc::new(Watcher(Meter::new()))).await?;
