@@ -87,17 +87,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitStatus> {
     sampling.check()?;
     let is_reasoning_model = args.reasoning || sampling.reasoning_effort.is_some();
     let id_suffix = id_suffix(items.slice())?;
-    // A template that fails on a later item must leave no files.
-    let count = items.count()?.items;
+    items.check_template()?;
     create_folder(&args.out)?;
     let mut files = BatchFiles { folder: args.out, current: None, count: 0 };
     let model = args.model.strip_prefix("openai/").unwrap_or(&args.model);
-    items.try_for_each(|item| {
+    let counts = items.try_for_each(|item| {
         let request = ChatRequest { sampling, ..ChatRequest::free_text(item.prompt, args.max_tokens) };
         files.write(&request_line(&(item.id + &id_suffix), model, &request, is_reasoning_model))
     })?;
     files.flush()?;
-    let requests = counted(count as usize, "request");
+    let requests = counted(counts.items as usize, "request");
     note(&format!(
         "Wrote {requests}. For their results: graphmoot modqa import FILE…{}",
         flags_to_repeat(items.slice())

@@ -11,10 +11,7 @@ use crate::cli::terminal::{buffered_stdout, note};
 pub fn run(flags: SliceFlags) -> anyhow::Result<ExitStatus> {
     let mut out = buffered_stdout()?;
     let items = flags.into_items()?;
-    // A template that fails on a later item must leave no output.
-    if items.slice().template.is_some() {
-        items.count()?;
-    }
+    items.check_template()?;
     let tally = items.write_lines(&mut out)?;
     out.flush()?;
     if tally.skipped > 0 {

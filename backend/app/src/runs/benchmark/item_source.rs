@@ -79,6 +79,14 @@ impl ItemSource {
         self.try_for_each(|item| Ok(writeln!(out, "{}", serde_json::to_string(&item)?)?))
     }
 
+    /// Tries any template on every item, so that one which fails on a later item leaves no output.
+    pub fn check_template(&self) -> anyhow::Result<()> {
+        if self.template.is_some() {
+            self.count()?;
+        }
+        Ok(())
+    }
+
     /// It writes every prompt, and so fails if the template fails on any item.
     pub fn count(&self) -> anyhow::Result<ItemCounts> {
         self.write_lines(&mut std::io::sink())
