@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::cli::limit_flags::LimitFlags;
+use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{note, say_lines};
+use crate::files::check_output_folder;
 use crate::models::download_notice;
+use crate::reproduction::REPORT_FILE;
 
 #[derive(clap::Args)]
 pub struct ReproduceFlags {
@@ -19,12 +23,18 @@ pub struct ReproduceFlags {
     /// Print the estimated tokens and cost, without calling the model
     #[arg(long)]
     estimate: bool,
+    #[command(flatten)]
+    pub sampling: SamplingFlags,
+    #[command(flatten)]
+    pub limits: LimitFlags,
 }
 
 impl ReproduceFlags {
-    /// `None` if only the estimate is wanted.
-    pub fn folder(&self) -> Option<&PathBuf> {
-        self.out.as_ref().filter(|_| !self.estimate)
+    /// Makes sure that the report could be written there. `None` if only the estimate is wanted.
+    pub fn checked_folder(&self) -> anyhow::Result<Option<&PathBuf>> {
+        let Some(folder) = self.out.as_ref().filter(|_| !self.estimate) else { return Ok(None) };
+        check_output_folder(folder, [REPORT_FILE])?;
+        Ok(Some(folder))
     }
 
     /// The estimate is the command's result under `--estimate`, and otherwise a note.

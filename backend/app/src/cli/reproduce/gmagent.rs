@@ -11,15 +11,12 @@ use super::ending;
 use super::flags::ReproduceFlags;
 use crate::cli::analysis::series::work_on;
 use crate::cli::exit::ExitStatus;
-use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::stop_signal;
-use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{note, show_progress};
 use crate::context::App;
 use crate::datasets;
-use crate::files::check_output_folder;
 use crate::reproduction::gmagent::{Choices, DATA_SETS, Plan, PlannedRun, Results, document};
-use crate::reproduction::{Omission, REPORT_FILE, RunRecord};
+use crate::reproduction::{Omission, RunRecord};
 use crate::runs::shared_cap::SharedCap;
 
 const SEEDS: u64 = 10;
@@ -29,8 +26,6 @@ const QUICK_DATA: &str = "cora";
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    flags: ReproduceFlags,
     /// The summary agent's model [default: the experts' model]
     #[arg(long, value_name = "SPEC")]
     summary_model: Option<String>,
@@ -49,22 +44,18 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_tokens: Option<u32>,
     #[command(flatten)]
-    sampling: SamplingFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
+    flags: ReproduceFlags,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let flags = &args.flags;
-    if let Some(folder) = flags.folder() {
-        check_output_folder(folder, [REPORT_FILE])?;
-    }
+    let folder = flags.checked_folder()?;
     let app = App::open().await?;
     let plan = plan(&app, &args).await?;
     let mut estimate = plan.estimate();
     estimate.extend(plan.omissions.iter().map(|omission| format!("Left out: {}", omission.sentence())));
     flags.show_estimate(&estimate).await?;
-    let Some(folder) = flags.folder() else { return Ok(ExitStatus::Success) };
+    let Some(folder) = folder else { return Ok(ExitStatus::Success) };
 
     let runs = plan.runs(&app).await?;
     let cap =
@@ -96,8 +87,8 @@ async fn plan(app: &App, args: &Args) -> anyhow::Result<Plan> {
         seeds: args.seeds.unwrap_or(if is_quick { QUICK_SEEDS } else { SEEDS }),
         sample: args.sample.or(is_quick.then_some(QUICK_SAMPLE)).map(|sample| sample as usize),
         max_tokens: args.max_tokens,
-        sampling: args.sampling.params(),
-        limits: args.limits.over(&Limits::default()),
+        sampling: args.flags.sampling.params(),
+        limits: args.flags.limits.over(&Limits::default()),
     };
     let mut plan = Plan::new(app, choices)?;
     let names = data_names(args);

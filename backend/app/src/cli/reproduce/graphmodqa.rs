@@ -9,22 +9,17 @@ use tokio_util::sync::CancellationToken;
 use super::ending;
 use super::flags::ReproduceFlags;
 use crate::cli::exit::ExitStatus;
-use crate::cli::limit_flags::LimitFlags;
 use crate::cli::runs::stop_signal;
-use crate::cli::sampling_flags::SamplingFlags;
 use crate::cli::terminal::{Meter, note};
 use crate::context::App;
-use crate::files::check_output_folder;
+use crate::reproduction::RunRecord;
 use crate::reproduction::graphmodqa::{Choices, Plan, PlannedRun, Results, document};
-use crate::reproduction::{REPORT_FILE, RunRecord};
 use crate::runs::Observer;
 use crate::runs::shared_cap::SharedCap;
 use crate::worker::execute_in_foreground;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    flags: ReproduceFlags,
     /// How many graphs each family has, and each size and density [default: the paper's 100 to 500; with --quick, 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     graphs: Option<u32>,
@@ -35,29 +30,25 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
     #[command(flatten)]
-    sampling: SamplingFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
+    flags: ReproduceFlags,
 }
 
 pub async fn run(args: Args) -> anyhow::Result<ExitStatus> {
     let flags = &args.flags;
-    if let Some(folder) = flags.folder() {
-        check_output_folder(folder, [REPORT_FILE])?;
-    }
+    let folder = flags.checked_folder()?;
     let choices = Choices {
         model: flags.model.clone(),
         is_quick: flags.quick,
         graphs: args.graphs,
         repeats: args.repeats,
         max_tokens: args.max_tokens,
-        sampling: args.sampling.params(),
-        limits: args.limits.over(&Limits::default()),
+        sampling: flags.sampling.params(),
+        limits: flags.limits.over(&Limits::default()),
     };
     let app = App::open().await?;
     let plan = Plan::new(&app, choices)?;
     flags.show_estimate(&plan.estimate(&app).await?).await?;
-    let Some(folder) = flags.folder() else { return Ok(ExitStatus::Success) };
+    let Some(folder) = folder else { return Ok(ExitStatus::Success) };
 
     let runs = plan.runs(&app).await?;
     let ids = runs.iter().map(|run| run.request.run.clone()).collect();

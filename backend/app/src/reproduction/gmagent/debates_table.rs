@@ -17,7 +17,7 @@ pub fn debates_table(plan: &Plan, results: &Results) -> Table {
     let mut shown = TitledTable { note: NOTE.to_owned(), ..TitledTable::new("What the debates changed", &HEADER) };
     for data in &plan.data {
         for method in Method::all().filter(|method| method.asks_the_model()) {
-            let reports: Vec<&Report> = results.reports(&data.name, method).map(|(_, report)| report).collect();
+            let reports: Vec<&Report> = results.reports(&data.name, method).collect();
             if reports.is_empty() {
                 continue;
             }

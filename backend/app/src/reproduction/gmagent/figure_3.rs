@@ -65,7 +65,7 @@ fn speed(plan: &Plan, results: &Results) -> Option<DrawnFigure> {
         for (title, method) in [("GCN", Method::Gnns), (model, Method::SingleLlm), ("a debate", Method::Gmagent)] {
             let seconds_in = if method.asks_the_model() { llm_seconds } else { gcn_seconds };
             let reports = results.reports(&data.name, method);
-            let by_seed: Vec<f64> = reports.filter_map(|(_, report)| seconds_in(report)).collect();
+            let by_seed: Vec<f64> = reports.filter_map(seconds_in).collect();
             if by_seed.is_empty() {
                 continue;
             }

@@ -84,7 +84,7 @@ fn setup(plan: &Plan) -> String {
 
 /// GraphGPT's ablation, as a mean over the seeds.
 fn graph_tokens_sentence(data: &str, results: &Results) -> Option<String> {
-    let trainings = results.reports(data, Method::GraphGpt).flat_map(|(_, report)| report.training.values());
+    let trainings = results.reports(data, Method::GraphGpt).flat_map(|report| report.training.values());
     let records = trainings.filter_map(|training| training.graphgpt.as_deref());
     let scores = records.filter_map(|record| record.score_with_own_tokens.zip(record.score_with_shuffled_tokens));
     let (own, shuffled): (Vec<f64>, Vec<f64>) = scores.unzip();

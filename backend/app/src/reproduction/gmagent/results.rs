@@ -49,9 +49,12 @@ impl Results {
         Ok(())
     }
 
-    /// Each seed with its report.
-    pub(super) fn reports(&self, data: &str, method: Method) -> impl Iterator<Item = (&u64, &Report)> {
+    fn reports_by_seed(&self, data: &str, method: Method) -> impl Iterator<Item = (&u64, &Report)> {
         self.reports.get(&(data.to_owned(), method)).into_iter().flatten()
+    }
+
+    pub(super) fn reports(&self, data: &str, method: Method) -> impl Iterator<Item = &Report> {
+        self.reports_by_seed(data, method).map(|(_, report)| report)
     }
 
     /// By seed. `scorer` is a name in the `scores` of the method's reports.
@@ -60,7 +63,7 @@ impl Results {
             let scores = if method == Method::SingleLlm { &report.debated_scores } else { &report.scores };
             Some((seed, *scores.get(scorer)?.get(&metric)?))
         };
-        self.reports(data, method).filter_map(score).collect()
+        self.reports_by_seed(data, method).filter_map(score).collect()
     }
 
     pub(super) fn abstentions(&self, data: &str, method: Method) -> Share {
